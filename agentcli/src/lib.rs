@@ -1,1 +1,205 @@
-//! agentcli
+//! A derive framework, on clap, for command-line tools that AI agents call.
+//!
+//! One promise: **a command does the same thing wherever it was launched from, and says where it
+//! did it.** Derive [`AgentCommand`] beside clap's derives, mark the path fields `#[rooted]`, and
+//! put the body under [`#[agentcli::command]`](macro@command):
+//!
+//! ```no_run
+//! use agentcli::{AgentCommand, App, Context, Result};
+//! use clap::{Args, Parser};
+//! use serde::Serialize;
+//! use std::{path::PathBuf, process::ExitCode};
+//!
+//! #[derive(Parser, AgentCommand)]
+//! #[command(name = "tool", version)]
+//! enum Tool {
+//!     Lint(Lint),
+//! }
+//!
+//! /// Check source files.
+//! #[derive(Args, AgentCommand)]
+//! #[agent(safe)]
+//! struct Lint {
+//!     /// Files or directories to check.
+//!     #[rooted(exists)]
+//!     #[arg(default_value = ".")]
+//!     paths: Vec<PathBuf>,
+//! }
+//!
+//! #[derive(Serialize)]
+//! struct Report {
+//!     checked_paths: Vec<PathBuf>,
+//! }
+//!
+//! #[agentcli::command]
+//! impl Lint {
+//!     fn run(&self, _cx: &Context) -> Result<Report> {
+//!         Ok(Report { checked_paths: self.paths.clone() }) // already absolute
+//!     }
+//! }
+//!
+//! fn main() -> ExitCode {
+//!     let mut app = App::new::<Tool>();
+//!     app.enable_cwd_flag();
+//!     app.run()
+//! }
+//! ```
+//!
+//! `tool lint src --cwd /project` now answers with one line of JSON, in which every path is
+//! absolute and `meta.cwd` is `/project`. The process never changes directory, and a command that
+//! calls `std::env::set_current_dir` does not compile.
+//!
+//! # Features
+//!
+//! None is on by default.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `toml`, `yaml` | Those formats for [`Context::config`] |
+//! | `tokio` | `async fn` hooks |
+//! | `camino` | `Utf8PathBuf` in rooted fields and results |
+
+#![cfg_attr(docsrs, feature(doc_cfg))]
+#![warn(missing_docs)]
+
+mod app;
+mod args;
+mod call;
+mod cast;
+mod child;
+mod config;
+mod context;
+mod dispatch;
+mod error;
+mod exit;
+mod failure;
+mod output;
+mod paths;
+mod pipeline;
+mod process;
+mod response;
+mod rooted;
+#[cfg(feature = "tokio")]
+mod runtime;
+mod shape;
+mod sys;
+
+#[doc(hidden)]
+#[path = "private/mod.rs"]
+pub mod __private;
+
+pub use app::App;
+pub use child::Command;
+pub use context::Context;
+pub use dispatch::AgentCommand;
+pub use error::Error;
+pub use exit::Exit;
+pub use failure::{Failure, Result};
+pub use output::Verbatim;
+pub use response::Response;
+pub use rooted::{Rooted, Rooter};
+
+/// Makes a clap type a command: roots its paths, and dispatches to its subcommands.
+///
+/// Newtype variants and a `#[command(subcommand)]` field dispatch, to any depth. Whatever does not
+/// (a plain struct; unit, inline and external variants; an absent optional subcommand) goes to the
+/// type's own `run`, under [`#[agentcli::command]`](macro@command).
+///
+/// ```
+/// # use agentcli::{AgentCommand, Context, Result};
+/// # use std::path::PathBuf;
+/// #[derive(clap::Parser, AgentCommand)]
+/// #[agent(mutating, project_root = [".git"], timeout = "30s")]
+/// struct Link {
+///     /// Stored in the link as typed.
+///     #[unrooted]
+///     target: PathBuf,
+///     #[rooted(confined)]
+///     name: PathBuf,
+///     #[arg(short = 'C')]
+///     #[agent(cwd)]
+///     directory: Option<PathBuf>,
+/// }
+/// # #[agentcli::command]
+/// # impl Link { fn run(&self, _: &Context) -> Result<()> { Ok(()) } }
+/// ```
+///
+/// | On a type or variant | Meaning |
+/// |---|---|
+/// | `#[agent(safe)]`, `mutating`, `destructive` | The danger; `mutating` unless declared. The strictest on the invoked path wins. A destructive command needs `preview`, and runs only with `--confirm-destructive`. |
+/// | `#[agent(project_root = [".git"])]` | Markers of the project root. Subcommands inherit them. |
+/// | `#[agent(timeout = "30s")]` | The default for `--timeout`. Subcommands inherit it. |
+/// | `#[agent(leaf)]` | Never dispatch: this type's `run` matches on the subcommand itself. |
+/// | `#[agent(raw)]` | No envelope: `run` owns stdout and may return an `ExitCode`. On a type it covers that type's own `run`; on a variant, all beneath it. |
+///
+/// | On a field | Meaning |
+/// |---|---|
+/// | `#[rooted]`, `#[unrooted]` | As for [`derive(Rooted)`](macro@Rooted). Every path field needs one. |
+/// | `#[agent(cwd)]` | This flag is another spelling of `--cwd`, and the field holds the base. |
+pub use agentcli_derive::AgentCommand;
+
+/// Roots the marked fields of a flattened group, a leaf's subcommand enum or a config struct.
+///
+/// ```
+/// # use std::path::PathBuf;
+/// #[derive(serde::Deserialize, agentcli::Rooted)]
+/// struct Settings {
+///     #[rooted(dir)]
+///     sources: Vec<PathBuf>,
+///     #[rooted(base = "project_root")]
+///     cache: Option<PathBuf>,
+/// }
+/// ```
+///
+/// `#[rooted]` makes a field absolute before any hook sees it; `#[unrooted]` leaves it as typed.
+/// Flattened and subcommand fields are descended into without a mark. The options combine:
+///
+/// | `#[rooted(..)]` | Meaning |
+/// |---|---|
+/// | `exists` | Something is there, if only a dangling link |
+/// | `file`, `dir` | It exists, and is not or is a directory |
+/// | `stdin`, `stdout` | `-` is kept as `-`; for `stdout`, the call then has no envelope |
+/// | `confined` | It physically lies under its base. This catches mistakes; it is no sandbox |
+/// | `base = "cwd"`, `"project_root"` | What to resolve against. The default is the base for an argument, and the file's directory in a config |
+pub use agentcli_derive::Rooted;
+
+/// Checks a command's `impl` at compile time, and connects its hooks.
+///
+/// ```
+/// # use agentcli::{AgentCommand, Context, Result};
+/// # use std::path::PathBuf;
+/// #[derive(clap::Parser, AgentCommand)]
+/// #[agent(destructive)]
+/// struct Remove {
+///     #[rooted(file)]
+///     path: PathBuf,
+/// }
+///
+/// #[agentcli::command(strict)]
+/// impl Remove {
+///     fn preview(&self, _cx: &Context) -> Result<[&PathBuf; 1]> {
+///         Ok([&self.path])
+///     }
+///
+///     fn run(&self, cx: &Context) -> Result<[&PathBuf; 1]> {
+///         std::fs::remove_file(&self.path)?;
+///         self.preview(cx)
+///     }
+/// }
+/// ```
+///
+/// | Hook | When it runs |
+/// |---|---|
+/// | `validate(&self, &Context) -> Result<()>` | First, for each type on the invoked path, outermost first. An error is exit 2. |
+/// | `before(&self, &Context) -> Result<()>` | After all validation, in the same order: set-up such as logging. |
+/// | `run(&self, &Context) -> Result<T>` | Last, on the innermost type. `T: Serialize` becomes `data`. |
+/// | `preview(&self, &Context) -> Result<P>` | Instead of `run`, for `--dry-run` and for an unconfirmed destructive call. |
+/// | `render(&self, &T) -> String` | On `run`'s result, in text mode, instead of the built-in layout. |
+///
+/// A hook may return `anyhow::Result` or `Result<_, Box<dyn Error>>` too, and may be `async` under
+/// feature `tokio`. Hooks remain plain methods.
+///
+/// Changing directory, in the `impl` or in what it reaches in its own package, is a compile error.
+/// Reading the launch directory is a warning. `strict` makes that an error and checks the reached
+/// helpers for it too; `allow(..)` silences a named warning or helper.
+pub use agentcli_derive::command;

@@ -1,0 +1,104 @@
+//! Our own attributes: `#[agent(..)]`, `#[rooted(..)]` and `#[unrooted]`.
+
+use darling::ast::NestedMeta;
+use darling::util::{Flag, SpannedValue};
+use darling::{Error, FromMeta, Result};
+use syn::{Attribute, Expr, LitStr, Meta};
+
+/// Every key is read wherever it stands, so that a misplaced one gets advice, not "unknown".
+#[derive(Default, FromMeta)]
+pub(super) struct Agent {
+    pub(super) safe: Flag,
+    pub(super) mutating: Flag,
+    pub(super) destructive: Flag,
+    pub(super) project_root: Option<SpannedValue<Markers>>,
+    #[darling(default, with = timeout_text)]
+    pub(super) timeout: Option<LitStr>,
+    pub(super) leaf: Flag,
+    pub(super) raw: Flag,
+    pub(super) cwd: Flag,
+}
+
+pub(super) struct Markers(pub(super) Vec<LitStr>);
+
+#[derive(Default, FromMeta)]
+pub(super) struct Rules {
+    pub(super) exists: Flag,
+    pub(super) file: Flag,
+    pub(super) dir: Flag,
+    pub(super) stdin: Flag,
+    pub(super) stdout: Flag,
+    pub(super) confined: Flag,
+    pub(super) base: Option<Anchor>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Anchor {
+    Cwd,
+    ProjectRoot,
+}
+
+/// Reads all the attributes called `name` as one list of options.
+pub(super) fn options<T: FromMeta>(attrs: &[Attribute], name: &str) -> Result<T> {
+    let mut items = Vec::new();
+    for attr in attrs.iter().filter(|attr| attr.path().is_ident(name)) {
+        match &attr.meta {
+            Meta::Path(_) => {}
+            Meta::List(list) => items.extend(NestedMeta::parse_meta_list(list.tokens.clone())?),
+            Meta::NameValue(_) => {
+                return Err(error(attr, format!("options go in brackets: write `#[{name}(..)]`")));
+            }
+        }
+    }
+    if let Some(NestedMeta::Lit(literal)) =
+        items.iter().find(|item| matches!(item, NestedMeta::Lit(_)))
+    {
+        return Err(error(
+            literal,
+            format!("an option of `#[{name}(..)]` starts with its name, without quotes"),
+        ));
+    }
+    T::from_list(&items)
+}
+
+pub(super) fn find<'a>(attrs: &'a [Attribute], name: &str) -> Option<&'a Attribute> {
+    attrs.iter().find(|attr| attr.path().is_ident(name))
+}
+
+pub(super) fn error(tokens: impl quote::ToTokens, message: impl std::fmt::Display) -> Error {
+    syn::Error::new_spanned(tokens, message).into()
+}
+
+fn timeout_text(meta: &Meta) -> Result<Option<LitStr>> {
+    LitStr::from_meta(meta)
+        .map(Some)
+        .map_err(|_| error(meta, r#"write the timeout as text, such as `timeout = "30s"`"#))
+}
+
+impl FromMeta for Markers {
+    fn from_meta(meta: &Meta) -> Result<Self> {
+        let markers = match meta {
+            Meta::NameValue(pair) if matches!(pair.value, Expr::Lit(_)) => {
+                LitStr::from_meta(meta).map(|one| vec![one])
+            }
+            _ => Vec::from_meta(meta),
+        };
+        let is_name =
+            |marker: &LitStr| !marker.value().is_empty() && !marker.value().starts_with('/');
+        let markers = markers.ok().filter(|all| !all.is_empty() && all.iter().all(is_name));
+        let advice = r#"name the files or directories that mark the root: `project_root = [".git", "Cargo.toml"]`"#;
+        markers.map(Self).ok_or_else(|| error(meta, advice))
+    }
+}
+
+impl FromMeta for Anchor {
+    fn from_meta(meta: &Meta) -> Result<Self> {
+        match String::from_meta(meta).as_deref() {
+            Ok("cwd") => Ok(Self::Cwd),
+            Ok("project_root") => Ok(Self::ProjectRoot),
+            _ => {
+                Err(error(meta, r#"unknown base: write `base = "cwd"` or `base = "project_root"`"#))
+            }
+        }
+    }
+}

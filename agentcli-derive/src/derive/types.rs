@@ -1,0 +1,104 @@
+//! Small questions about types, as far as syntax can answer them.
+
+use super::Derive;
+use proc_macro2::{Group, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+use syn::{
+    DeriveInput, GenericArgument, GenericParam, Generics, Ident, PathArguments, Type, parse_quote,
+};
+
+/// Asks which of the framework's traits `ty` has; see `Probe` in the runtime.
+pub(super) fn probe(ty: impl ToTokens) -> TokenStream {
+    quote!(::agentcli::__private::Probe::<#ty>)
+}
+
+/// The `T` of `Option<T>`, recognised by name as clap does.
+pub(super) fn inside_option(ty: &Type) -> Option<&Type> {
+    match ty {
+        Type::Group(group) => inside_option(&group.elem),
+        Type::Path(path) if path.path.segments.last()?.ident == "Option" => children(ty).pop(),
+        _ => None,
+    }
+}
+
+/// `ty` and every type written inside it.
+pub(super) fn parts(ty: &Type) -> Vec<&Type> {
+    let mut all = vec![ty];
+    all.extend(children(ty).into_iter().flat_map(parts));
+    all
+}
+
+fn children(ty: &Type) -> Vec<&Type> {
+    match ty {
+        Type::Array(array) => vec![&array.elem],
+        Type::Group(group) => vec![&group.elem],
+        Type::Paren(paren) => vec![&paren.elem],
+        Type::Reference(reference) => vec![&reference.elem],
+        Type::Slice(slice) => vec![&slice.elem],
+        Type::Tuple(tuple) => tuple.elems.iter().collect(),
+        Type::Path(path) => match path.path.segments.last() {
+            Some(syn::PathSegment { ident, arguments: PathArguments::AngleBracketed(list) })
+                if ident != "PhantomData" =>
+            {
+                let types = list.args.iter().filter_map(|argument| match argument {
+                    GenericArgument::Type(ty) => Some(ty),
+                    _ => None,
+                });
+                types.collect()
+            }
+            _ => Vec::new(),
+        },
+        _ => Vec::new(),
+    }
+}
+
+/// Whether `tokens` can only be understood inside the generic impl.
+pub(super) fn is_generic(tokens: TokenStream, generics: &Generics) -> bool {
+    tokens.into_iter().any(|token| match token {
+        TokenTree::Group(group) => is_generic(group.stream(), generics),
+        TokenTree::Ident(ident) => generics.params.iter().any(|param| {
+            let name = match param {
+                GenericParam::Lifetime(param) => &param.lifetime.ident,
+                GenericParam::Type(param) => &param.ident,
+                GenericParam::Const(param) => &param.ident,
+            };
+            ident == *name || ident == "Self"
+        }),
+        _ => false,
+    })
+}
+
+/// `tokens` with `Self` spelled out, for use outside an impl.
+pub(super) fn without_self(tokens: TokenStream, own: &Ident) -> TokenStream {
+    let spell = |token| match token {
+        TokenTree::Group(group) => {
+            let mut spelled = Group::new(group.delimiter(), without_self(group.stream(), own));
+            spelled.set_span(group.span());
+            spelled.into()
+        }
+        TokenTree::Ident(ident) if ident == "Self" => own.clone().into(),
+        token => token,
+    };
+    tokens.into_iter().map(spell).collect()
+}
+
+/// The type's generics, with what any generic command must promise.
+pub(super) fn with_command_bounds(node: &DeriveInput, derive: Derive) -> Generics {
+    let mut generics = node.generics.clone();
+    if derive == Derive::AgentCommand && !generics.params.is_empty() {
+        let bound = parse_quote!(Self: ::core::marker::Send + ::core::marker::Sync + 'static);
+        generics.make_where_clause().predicates.push(bound);
+    }
+    generics
+}
+
+/// The type as an author would write it in a sentence.
+pub(super) fn display(ty: &Type) -> String {
+    ty.to_token_stream().to_string().replace(' ', "").replace(',', ", ")
+}
+
+/// The name of the type that `ty` boxes or makes optional.
+pub(super) fn display_innermost(ty: &Type) -> String {
+    let is_wrapper = |part: &&Type| matches!(part, Type::Path(path) if path.path.segments.last().is_some_and(|last| last.ident == "Box" || last.ident == "Option"));
+    display(parts(ty).into_iter().find(|part| !is_wrapper(part)).unwrap_or(ty))
+}

@@ -1,0 +1,21 @@
+//! Reading the command line.
+//!
+//! The framework's flags are not handed to clap. [`scan`] finds them, reading each token as clap
+//! would, and clap parses what is left. That way they are known even when parsing fails, cannot
+//! clash with the author's, and cost nothing to register. They are added to the clap command only
+//! to be shown: in help, in did-you-mean and in completions.
+
+mod decorate;
+mod duration;
+mod flags;
+mod line;
+mod quote;
+mod scan;
+mod tree;
+mod usage;
+
+pub(crate) use decorate::with_framework_flags;
+pub use duration::parse_duration;
+pub(crate) use flags::Options;
+pub(crate) use line::{Line, Unparsed};
+pub(crate) use usage::Usage;

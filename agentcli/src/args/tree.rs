@@ -1,0 +1,57 @@
+//! Small questions about a clap command tree.
+
+use clap::builder::Resettable;
+use clap::{Arg, Command};
+use std::{iter, mem};
+
+/// Applies one of clap's by-value builder methods in place.
+pub(crate) fn edit(command: &mut Command, edit: impl FnOnce(Command) -> Command) {
+    *command = edit(mem::take(command));
+}
+
+/// Finishes one level as parsing would: runs its `defer` and passes its global arguments down.
+///
+/// `Command::build` would also build every subcommand, which is what `defer` exists to avoid.
+/// Rendering the usage builds this level alone, and an empty override leaves nothing to render.
+pub(crate) fn build_level(command: &mut Command) {
+    let usage = command.get_overridden_usage().cloned();
+    edit(command, |command| command.override_usage(""));
+    let _ = command.render_usage();
+    // A deferred definition may have set a usage of its own just now.
+    if command.get_overridden_usage().is_some_and(|usage| *usage == "".into()) {
+        edit(command, |command| command.override_usage(Resettable::from(usage)));
+    }
+}
+
+/// `root`, then each subcommand on `route` that clap knows.
+pub(crate) fn levels<'a>(
+    root: &'a Command,
+    route: &'a [String],
+) -> impl Iterator<Item = &'a Command> {
+    let mut names = route.iter();
+    iter::successors(Some(root), move |level| level.find_subcommand(names.next()?))
+}
+
+pub(crate) fn arg<'a>(level: &'a Command, id: &str) -> Option<&'a Arg> {
+    level.get_arguments().find(|arg| arg.get_id() == id)
+}
+
+/// Every name that `arg` answers to after `--`.
+pub(crate) fn longs(arg: &Arg) -> impl Iterator<Item = &str> {
+    arg.get_long().into_iter().chain(arg.get_all_aliases().into_iter().flatten())
+}
+
+/// How a message refers to `arg`.
+pub(crate) fn label(arg: &Arg) -> String {
+    match (arg.get_long(), arg.get_short(), arg.get_value_names()) {
+        (Some(long), ..) => format!("--{long}"),
+        (_, Some(short), _) => format!("-{short}"),
+        (.., Some([name, ..])) => format!("<{name}>"),
+        _ => format!("<{}>", arg.get_id()),
+    }
+}
+
+/// Whether `name` is the `help` subcommand that clap adds to `parent`.
+pub(crate) fn is_automatic_help(parent: &Command, name: &str) -> bool {
+    name == "help" && !parent.is_disable_help_subcommand_set()
+}

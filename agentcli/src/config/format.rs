@@ -1,0 +1,104 @@
+//! Choosing a parser, and putting its errors in one form.
+
+use super::Invalid;
+use serde::de::DeserializeOwned;
+use std::path::Path;
+
+const CORRECT: &str = "Correct the file at that place";
+
+#[derive(Clone, Copy)]
+pub(super) enum Format {
+    Json,
+    Toml,
+    Yaml,
+}
+
+impl Format {
+    pub(super) fn of(path: &Path, text: &str) -> Self {
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        match extension.to_str() {
+            Some("json") => Self::Json,
+            Some("toml") => Self::Toml,
+            Some("yaml" | "yml") => Self::Yaml,
+            _ if text.trim_start().starts_with('{') => Self::Json,
+            _ => Self::Toml,
+        }
+    }
+
+    pub(super) fn parse<T: DeserializeOwned>(self, text: &str) -> Result<T, Invalid> {
+        match self {
+            // An empty file sets nothing, whatever its format.
+            _ if text.trim().is_empty() => json("{}"),
+            Self::Json => json(text),
+            Self::Toml => toml(text),
+            Self::Yaml => yaml(text),
+        }
+    }
+}
+
+fn json<T: DeserializeOwned>(text: &str) -> Result<T, Invalid> {
+    // Reading a `Value` first applies the depth limit to keys that `T` would skip.
+    let read =
+        serde_json::from_str::<serde_json::Value>(text).and_then(|_| serde_json::from_str(text));
+    read.map_err(|error| located(&error.to_string(), Some(error.line())))
+}
+
+/// Moves the position out of a message that ends in it.
+fn located(message: &str, line: Option<usize>) -> Invalid {
+    let cause = match message.rsplit_once(" at line ") {
+        Some((cause, position)) if !position.contains(',') && !cause.contains(" at line ") => cause,
+        _ => message,
+    };
+    let cause = cause.replace("recursion limit exceeded", "it is nested too deeply");
+    Invalid::new(cause, CORRECT).at(line)
+}
+
+#[cfg(feature = "toml")]
+fn toml<T: DeserializeOwned>(text: &str) -> Result<T, Invalid> {
+    toml::from_str(text).map_err(|error| {
+        let before = error.span().and_then(|span| text.as_bytes().get(..span.start));
+        located(error.message(), before.map(super::line_after))
+    })
+}
+
+#[cfg(feature = "yaml")]
+fn yaml<T: DeserializeOwned>(text: &str) -> Result<T, Invalid> {
+    // The scanner takes quadratic time over open brackets, before any limit of its own applies.
+    const MAX_OPEN_BRACKETS: usize = 1000;
+    let mut open = 0_usize;
+    for (offset, byte) in text.bytes().enumerate() {
+        match byte {
+            b'[' | b'{' => open += 1,
+            b']' | b'}' => open = open.saturating_sub(1),
+            _ => {}
+        }
+        if open > MAX_OPEN_BRACKETS {
+            return Err(located(
+                "it is nested too deeply",
+                Some(super::line_after(&text.as_bytes()[..offset])),
+            ));
+        }
+    }
+    // As for JSON; a `Value` also refuses duplicate keys.
+    let read =
+        yaml_serde::from_str::<yaml_serde::Value>(text).and_then(|_| yaml_serde::from_str(text));
+    read.map_err(|error| located(&error.to_string(), error.location().map(|at| at.line())))
+}
+
+#[cfg(not(feature = "toml"))]
+fn toml<T>(_: &str) -> Result<T, Invalid> {
+    Err(not_built("TOML", "toml"))
+}
+
+#[cfg(not(feature = "yaml"))]
+fn yaml<T>(_: &str) -> Result<T, Invalid> {
+    Err(not_built("YAML", "yaml"))
+}
+
+#[cfg(not(all(feature = "toml", feature = "yaml")))]
+fn not_built(format: &str, feature: &str) -> Invalid {
+    let fix = format!(
+        "Write the config as JSON, or build the program with agentcli's `{feature}` feature"
+    );
+    Invalid::new(format!("this program was built without {format} support"), fix)
+}

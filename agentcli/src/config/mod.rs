@@ -1,0 +1,87 @@
+//! Config files, found from the base.
+
+mod format;
+mod read;
+
+use crate::rooted::{Origin, Problem};
+use crate::{Context, Error, Exit, Rooted, Rooter, paths};
+use format::Format;
+use serde::de::DeserializeOwned;
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// Why a config file cannot be used.
+struct Invalid {
+    cause: String,
+    line: Option<usize>,
+    fix: String,
+}
+
+impl Invalid {
+    fn new(cause: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self { cause: cause.into(), line: None, fix: fix.into() }
+    }
+
+    fn at(self, line: Option<usize>) -> Self {
+        Self { line, ..self }
+    }
+
+    fn in_file(self, path: &Path) -> Error {
+        let line = self.line.map(|line| format!(", line {line}")).unwrap_or_default();
+        let message = format!("invalid config {}{line}: {}", path.display(), self.cause);
+        let error = Error::new(Exit::GeneralError, "CONFIG_INVALID", message);
+        let error = error.with_suggestion(self.fix).with_context("path", path);
+        match self.line {
+            Some(line) => error.with_context("line", line),
+            None => error,
+        }
+    }
+}
+
+/// The nearest `name` at or above `base`. One that cannot be used is an error rather than skipped,
+/// since a farther file would silently take its place.
+pub(crate) fn find(base: &Path, name: &Path) -> Result<Option<PathBuf>, Error> {
+    for path in base.ancestors().map(|dir| paths::attach(dir, name)) {
+        match path.symlink_metadata().map_err(|error| error.kind()) {
+            Err(io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {}
+            // Opening a named pipe would block.
+            _ if path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) => {
+                return Err(Invalid::new("it is not a regular file", "Replace it with a file")
+                    .in_file(&path));
+            }
+            _ => return Ok(Some(path)),
+        }
+    }
+    Ok(None)
+}
+
+/// Reads the file at the absolute `path`, and roots it.
+pub(crate) fn load<T: DeserializeOwned + Rooted>(cx: &Context, path: &Path) -> Result<T, Error> {
+    let path = &paths::locate(cx.cwd(), path, &[]).unwrap_or_else(|_| path.to_owned());
+    let text = read::text(path).map_err(|invalid| invalid.in_file(path))?;
+    note_source(cx, path);
+    let mut config: T =
+        Format::of(path, &text).parse(&text).map_err(|invalid| invalid.in_file(path))?;
+
+    let dir = path.parent().unwrap_or(path);
+    let mut rooter = Rooter::new(&cx.call, cx.cwd(), Origin::Config { dir });
+    config.root(&mut rooter);
+    if rooter.problems.is_empty() {
+        return Ok(config);
+    }
+    let (cause, fix) =
+        Problem::summarize(&rooter.problems, |problem| format!("`{}`", problem.fields.join(".")));
+    Err(Invalid::new(cause, fix).in_file(path))
+}
+
+fn note_source(cx: &Context, path: &Path) {
+    let sources = &mut cx.call.notes().config_sources;
+    if !sources.iter().any(|source| source == path) {
+        sources.push(path.to_owned());
+    }
+}
+
+/// The line, counted from 1, on which the end of `before` lies.
+fn line_after(before: &[u8]) -> usize {
+    before.split(|byte| *byte == b'\n').count()
+}

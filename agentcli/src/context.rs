@@ -1,0 +1,145 @@
+//! What a command uses in place of the process's directory.
+
+use crate::call::{Call, Settings};
+use crate::dispatch::Cli;
+use crate::output::Warning;
+use crate::{Command, Error, Rooted, config, paths, sys};
+use serde::de::DeserializeOwned;
+use std::ffi::OsStr;
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Instant;
+
+/// Where a command works, and its line to the framework. Clones share the same call.
+///
+/// ```
+/// # #[cfg(unix)] {
+/// let cx = agentcli::Context::new("/");
+/// assert_eq!(cx.resolve("./etc/hosts"), std::path::Path::new("/etc/hosts"));
+/// assert_eq!(cx.command("pwd").output()?.stdout, b"/\n");
+/// # }
+/// # Ok::<(), std::io::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Context {
+    cwd: PathBuf,
+    pub(crate) call: Arc<Call>,
+    cli: Option<Arc<dyn Cli>>,
+    #[cfg(feature = "tokio")]
+    pub(crate) runtime: Arc<crate::runtime::Lazy>,
+}
+
+impl Context {
+    /// A context based in `dir`, for calling a hook directly in a unit test. It has no project
+    /// root and no parsed command line.
+    pub fn new(dir: impl AsRef<Path>) -> Self {
+        let dir = dir.as_ref();
+        let cwd = sys::canonicalize(dir).or_else(|_| std::path::absolute(dir));
+        let call = Arc::new(Call::new(Settings::default(), Instant::now()));
+        Self::for_call(cwd.unwrap_or_else(|_| dir.to_owned()), call, None)
+    }
+
+    pub(crate) fn for_call(cwd: PathBuf, call: Arc<Call>, cli: Option<Arc<dyn Cli>>) -> Self {
+        Self {
+            cwd,
+            call,
+            cli,
+            #[cfg(feature = "tokio")]
+            runtime: Arc::default(),
+        }
+    }
+
+    /// The base: `--cwd`, or else the launch directory. It is absolute and holds no symlink.
+    pub fn cwd(&self) -> &Path {
+        &self.cwd
+    }
+
+    /// Joins `path` to the base, unless it is absolute. It does not touch the disk.
+    pub fn resolve(&self, path: impl AsRef<Path>) -> PathBuf {
+        paths::attach(&self.cwd, path.as_ref())
+    }
+
+    /// The nearest directory, at or above the base, that holds a marker named by
+    /// `#[agent(project_root = [..])]`.
+    pub fn project_root(&self) -> Option<&Path> {
+        self.call.settings.project_root.as_deref()
+    }
+
+    /// The command of type `T` on the invoked path, already rooted: the way to a parent's options.
+    pub fn cli<T: 'static>(&self) -> Option<&T> {
+        self.cli.as_ref()?.steps().into_iter().find_map(|step| step.value.downcast_ref())
+    }
+
+    /// Adds a warning to the answer. `code` is put in `UPPER_SNAKE_CASE`.
+    pub fn warn(&self, code: impl AsRef<str>, message: impl fmt::Display) {
+        self.call.warn(Warning::new(code.as_ref(), message.to_string()));
+    }
+
+    /// Prepares a child process that runs in the base.
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        Command::new(self, program.as_ref())
+    }
+
+    /// Reads the nearest file called `file_name`, at or above the base.
+    ///
+    /// The extension picks the format: JSON, or TOML and YAML under those features. Any other file
+    /// is JSON if it opens with `{`, and TOML otherwise. `#[rooted]` fields resolve against the
+    /// file's directory, and the file is listed in `meta.config_sources`.
+    ///
+    /// ```
+    /// # use std::path::PathBuf;
+    /// #[derive(Default, serde::Deserialize, agentcli::Rooted)]
+    /// struct Settings {
+    ///     #[rooted]
+    ///     sources: Vec<PathBuf>,
+    /// }
+    ///
+    /// # let cx = agentcli::Context::new("/");
+    /// let settings: Settings = cx.config("tool.json")?.unwrap_or_default();
+    /// # Ok::<(), agentcli::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// `CONFIG_INVALID`, naming the file, the line and the cause.
+    pub fn config<T>(&self, file_name: impl AsRef<Path>) -> Result<Option<T>, Error>
+    where
+        T: DeserializeOwned + Rooted,
+    {
+        config::find(&self.cwd, file_name.as_ref())?
+            .map(|path| config::load(self, &path))
+            .transpose()
+    }
+
+    /// Reads the config file at `path`, taken from the base, as [`config`](Self::config) does.
+    ///
+    /// # Errors
+    ///
+    /// `CONFIG_INVALID`, also when the file is missing.
+    pub fn config_at<T>(&self, path: impl AsRef<Path>) -> Result<T, Error>
+    where
+        T: DeserializeOwned + Rooted,
+    {
+        config::load(self, &self.resolve(path))
+    }
+
+    /// The config files read so far, in order: what `meta.config_sources` will list.
+    pub fn config_sources(&self) -> Vec<PathBuf> {
+        self.call.notes().config_sources.clone()
+    }
+
+    /// Whether a signal, a timeout or the client has asked the command to stop.
+    ///
+    /// A command that asks gets two seconds to return, and its result is kept in the answer.
+    pub fn cancelled(&self) -> bool {
+        self.call.cooperative.set();
+        self.call.stop().is_some()
+    }
+}
+
+impl fmt::Debug for Context {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Context").field("cwd", &self.cwd).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,133 @@
+//! Any error at all, and how its chain of causes becomes one [`Error`].
+
+use crate::{Error, cast};
+use std::error::Error as StdError;
+use std::{fmt, io, iter};
+
+/// What hooks return.
+pub type Result<T, E = Failure> = std::result::Result<T, E>;
+
+/// Any error, so that `?` works on everything, and in both directions with anyhow.
+///
+/// The first [`Error`] among its causes sets the exit. Without one it is exit 1, `GENERAL_ERROR`.
+///
+/// ```
+/// fn parse(text: &str) -> agentcli::Result<u16> {
+///     Ok(text.parse()?)
+/// }
+///
+/// fn caller() -> anyhow::Result<u16> {
+///     Ok(parse("eighty")?)
+/// }
+///
+/// assert_eq!(caller().unwrap_err().to_string(), "invalid digit found in string");
+/// ```
+pub struct Failure(Held);
+
+enum Held {
+    // Kept as it is: boxing an anyhow error would hide its type from `downcast_ref`.
+    Anyhow(anyhow::Error),
+    Boxed(Box<dyn StdError + Send + Sync>),
+}
+
+impl<E: Into<Box<dyn StdError + Send + Sync>>> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Self(match cast::into_anyhow(error) {
+            Ok(error) => Held::Anyhow(error),
+            Err(error) => Held::Boxed(error.into()),
+        })
+    }
+}
+
+impl From<Failure> for anyhow::Error {
+    fn from(failure: Failure) -> Self {
+        match failure.0 {
+            Held::Anyhow(error) => error,
+            Held::Boxed(error) => match error.downcast::<Error>() {
+                Ok(error) => Self::new(*error),
+                Err(error) => Self::new(Unboxed(error)),
+            },
+        }
+    }
+}
+
+impl From<Failure> for Box<dyn StdError> {
+    fn from(failure: Failure) -> Self {
+        match failure.0 {
+            Held::Anyhow(error) => error.reallocate_into_boxed_dyn_error_without_backtrace(),
+            Held::Boxed(error) => error,
+        }
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Held::Anyhow(error) => fmt::Display::fmt(error, f),
+            Held::Boxed(error) => fmt::Display::fmt(error, f),
+        }
+    }
+}
+
+impl fmt::Debug for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Held::Anyhow(error) => fmt::Debug::fmt(error, f),
+            Held::Boxed(error) => fmt::Debug::fmt(error, f),
+        }
+    }
+}
+
+/// A boxed error as a sized one that [`look_inside`] can still open.
+#[derive(Debug)]
+struct Unboxed(Box<dyn StdError + Send + Sync>);
+
+impl fmt::Display for Unboxed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl StdError for Unboxed {
+    fn source(&self) -> Option<&(dyn StdError + 'static)> {
+        self.0.source()
+    }
+}
+
+/// Turns whatever a hook failed with into the error that the envelope reports.
+pub fn report<E: Into<Box<dyn StdError>>>(error: E) -> Error {
+    match cast::into_anyhow(error).map_err(cast::into_failure) {
+        Ok(error) | Err(Ok(Failure(Held::Anyhow(error)))) => {
+            // anyhow alone can find an `Error` that was attached as context.
+            summarize(error.as_ref(), error.downcast_ref())
+        }
+        Err(Ok(Failure(Held::Boxed(error)))) => summarize(&*error, None),
+        Err(Err(error)) => summarize(&*error.into(), None),
+    }
+}
+
+fn summarize(outermost: &(dyn StdError + 'static), attached: Option<&Error>) -> Error {
+    // The bound ends a chain that loops.
+    let chain = || iter::successors(Some(outermost), |&link| link.source()).take(256);
+    let layers = || chain().flat_map(|link| iter::successors(Some(link), |&l| look_inside(l)));
+
+    let chosen = attached.or_else(|| layers().find_map(|layer| layer.downcast_ref()));
+    let mut error = chosen.cloned().unwrap_or_else(|| Error::general(String::new()));
+    let mut messages: Vec<String> = chain().map(ToString::to_string).collect();
+    // Many errors repeat their source in their own message.
+    messages.dedup_by(|cause, effect| effect.ends_with(cause.as_str()));
+    error.0.message = messages.remove(0);
+    error.0.causes = messages;
+    error.0.broken_pipe = layers()
+        .filter_map(|layer| layer.downcast_ref::<io::Error>())
+        .any(|cause| cause.kind() == io::ErrorKind::BrokenPipe);
+    error
+}
+
+/// Opens the wrappers whose `source` skips the error that they hold.
+fn look_inside<'a>(link: &'a (dyn StdError + 'static)) -> Option<&'a (dyn StdError + 'static)> {
+    match link.downcast_ref::<Unboxed>() {
+        Some(Unboxed(inner)) => Some(&**inner),
+        None => Some(link.downcast_ref::<io::Error>()?.get_ref()?),
+    }
+}

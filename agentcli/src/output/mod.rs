@@ -1,0 +1,24 @@
+//! From a command's result to the bytes that the caller reads.
+
+mod adapter;
+mod cap;
+mod encode;
+mod envelope;
+mod node;
+mod reply;
+mod text;
+
+pub use adapter::Verbatim;
+pub(crate) use cap::checked_cap;
+pub(crate) use encode::Deferred;
+pub(crate) use envelope::{Envelope, Warning};
+pub use reply::Reply;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Format {
+    #[default]
+    Json,
+    Text,
+    /// Text, with usage errors in clap's own words: a raw command still looks like plain clap.
+    Plain,
+}

@@ -1,0 +1,78 @@
+//! The base: the one directory that a call works from.
+
+use super::join::{check_searchable, enter, expand};
+use super::{Fault, attach, locate};
+use crate::Error;
+use std::borrow::Cow;
+use std::path::{Component, Path, PathBuf};
+
+pub(crate) struct Base {
+    pub(crate) path: PathBuf,
+    /// What the caller passed, when a symlink led elsewhere.
+    pub(crate) arg: Option<PathBuf>,
+}
+
+/// One place where the base was named.
+pub(crate) struct Spelling<'a> {
+    pub(crate) flag: Cow<'a, str>,
+    pub(crate) value: Cow<'a, Path>,
+    /// On the command line, rather than in the environment or a default.
+    pub(crate) typed: bool,
+}
+
+impl Base {
+    /// The directory that all of `spellings` name, or `launch` when there are none.
+    pub(crate) fn establish(
+        launch: Option<&Path>,
+        spellings: &[Spelling<'_>],
+    ) -> Result<Self, Error> {
+        let Some((first, others)) = spellings.split_first() else {
+            let launch =
+                launch.filter(|dir| check_searchable(dir).is_ok()).ok_or_else(launch_gone)?;
+            return Ok(Self { path: launch.to_owned(), arg: None });
+        };
+        let base = Self::named(launch, first)?;
+        for other in others {
+            let path = Self::named(launch, other)?.path;
+            if path != base.path {
+                let (flag, a, b) = (&other.flag, base.path.display(), path.display());
+                let message =
+                    format!("{flag} was given twice, with different directories: {a} and {b}");
+                return Err(Error::argument(message, "Name the directory once"));
+            }
+        }
+        Ok(base)
+    }
+
+    fn named(launch: Option<&Path>, spelling: &Spelling<'_>) -> Result<Self, Error> {
+        let explain =
+            |fault: Fault| Error::argument(fault.message(&spelling.flag), fault.suggestion());
+        let globbed_in = launch.filter(|_| spelling.typed);
+        let expanded = expand(&spelling.value, globbed_in.as_slice()).map_err(explain)?;
+        let given = expanded.as_deref().unwrap_or(&spelling.value);
+        let from =
+            if given.is_absolute() { Path::new("") } else { launch.ok_or_else(launch_gone)? };
+        let path = locate(from, given, &[]).and_then(|dir| enter(&dir)).map_err(explain)?;
+        let arg = (path != as_text(from, given)).then(|| spelling.value.to_path_buf());
+        Ok(Self { path, arg })
+    }
+}
+
+/// Where `given` would lead if nothing on the way were a link.
+fn as_text(from: &Path, given: &Path) -> PathBuf {
+    let mut path = PathBuf::new();
+    for step in attach(from, given).components() {
+        match step {
+            Component::ParentDir => _ = path.pop(),
+            step => path.push(step),
+        }
+    }
+    path
+}
+
+fn launch_gone() -> Error {
+    Error::argument(
+        "the launch directory no longer exists, or cannot be searched".to_owned(),
+        "Pass --cwd with an absolute path, or launch from a directory that exists",
+    )
+}

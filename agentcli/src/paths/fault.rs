@@ -1,0 +1,108 @@
+//! What can be wrong with a path, and what to tell the caller.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+pub(crate) enum Fault {
+    Empty,
+    HoldsNul,
+    Dash,
+    Url(String),
+    AmbiguousTilde(PathBuf),
+    NoHome,
+    /// `C:name` on Windows, for a drive other than the base's.
+    DriveRelative(PathBuf),
+    Missing(PathBuf),
+    NotDirectory(PathBuf),
+    NotSearchable(PathBuf),
+    IsDirectory(PathBuf),
+    Unusable(PathBuf, io::Error),
+    Outside {
+        path: PathBuf,
+        base: PathBuf,
+    },
+    /// `--output json`, where `--output` is the author's path.
+    MeantFormat,
+    /// The field's type holds only text.
+    NotUtf8(PathBuf),
+}
+
+impl Fault {
+    /// Classifies the error from looking `path` up.
+    pub(crate) fn from_io(path: &Path, error: io::Error) -> Self {
+        let path = path.to_owned();
+        match error.kind() {
+            io::ErrorKind::NotFound => Self::Missing(path),
+            io::ErrorKind::NotADirectory => Self::NotDirectory(path),
+            io::ErrorKind::PermissionDenied => Self::NotSearchable(path),
+            _ => Self::Unusable(path, error),
+        }
+    }
+
+    /// A sentence about the argument or field called `label`.
+    pub(crate) fn message(&self, label: &str) -> String {
+        let about = |what: &str, path: &Path| format!("{label} path {what}: {}", path.display());
+        match self {
+            Self::Empty => format!("{label} path is empty"),
+            Self::HoldsNul => format!("{label} path holds a NUL byte"),
+            Self::Dash => format!("{label} does not take `-` for a standard stream"),
+            Self::Url(url) => format!("{label} takes a path, not a URL: {url}"),
+            Self::AmbiguousTilde(entry) => {
+                about("is ambiguous, as `~` may mean the home directory or this entry", entry)
+            }
+            Self::NoHome => {
+                format!("{label} path starts with `~`, but the home directory is unknown")
+            }
+            Self::DriveRelative(path) => about("is relative to another drive", path),
+            Self::Missing(path) => about("does not exist", path),
+            Self::NotDirectory(path) => about("is not a directory", path),
+            Self::NotSearchable(path) => about("is not searchable (permission denied)", path),
+            Self::IsDirectory(path) => about("is a directory, not a file", path),
+            Self::Unusable(path, cause) => format!("{} ({cause})", about("cannot be used", path)),
+            Self::Outside { path, base } => about(&format!("is outside {}", base.display()), path),
+            Self::MeantFormat => format!("{label} takes a path here, so `json` would name a file"),
+            Self::NotUtf8(path) => about("is not UTF-8", path),
+        }
+    }
+
+    pub(crate) fn suggestion(&self) -> String {
+        match self {
+            Self::Empty => "Give a path, or `.` for the directory itself",
+            Self::HoldsNul => "Remove the NUL byte; no file name can hold one",
+            Self::Dash => "Write `./-` for an entry called `-`",
+            Self::Url(url) => {
+                return match plain_path(url) {
+                    Some(path) => format!("Give the plain path: {path}"),
+                    None => "Give the plain path of a local file".to_owned(),
+                };
+            }
+            Self::AmbiguousTilde(_) => "Write `./~` for that entry, or the home directory in full",
+            Self::NoHome => "Set HOME, or give the path in full",
+            Self::DriveRelative(_) => "Give the path in full, from the root of its drive",
+            Self::Missing(_) => "Check the spelling, or give the absolute path of one that exists",
+            Self::NotDirectory(_) => "Give the path of a directory",
+            Self::NotSearchable(_) => "Check the permissions of each directory on that path",
+            Self::IsDirectory(_) => "Give the path of a file",
+            Self::Unusable(..) => "Check that path and the links on it",
+            Self::Outside { base, .. } => return format!("Give a path under {}", base.display()),
+            Self::MeantFormat => "Pass --json for JSON output, or write `./json` for that file",
+            Self::NotUtf8(_) => "Use a directory whose path is UTF-8",
+        }
+        .to_owned()
+    }
+}
+
+/// The path that a `file://` URL stands for.
+fn plain_path(url: &str) -> Option<String> {
+    let rest = url.strip_prefix("file://")?;
+    let mut rest = rest.strip_prefix("localhost").unwrap_or(rest).as_bytes();
+    let mut path = Vec::new();
+    while let [byte, tail @ ..] = rest {
+        let hex = tail.get(..2).and_then(|digits| str::from_utf8(digits).ok());
+        let escaped =
+            hex.filter(|_| *byte == b'%').and_then(|hex| u8::from_str_radix(hex, 16).ok());
+        path.push(escaped.unwrap_or(*byte));
+        rest = if escaped.is_some() { &tail[2..] } else { tail };
+    }
+    String::from_utf8(path).ok().filter(|path| !path.is_empty())
+}

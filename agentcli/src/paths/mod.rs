@@ -1,0 +1,27 @@
+//! The path rules: finding the base, and making what the caller typed absolute.
+
+mod base;
+mod fault;
+mod join;
+mod physical;
+
+pub(crate) use base::{Base, Spelling};
+pub(crate) use fault::Fault;
+pub(crate) use join::{attach, is_dash, locate};
+pub(crate) use physical::lies_under;
+
+use std::path::{Path, PathBuf};
+
+/// The nearest directory at or above `base` that holds any of `markers`.
+pub(crate) fn project_root(base: &Path, markers: &[&str]) -> Option<PathBuf> {
+    if markers.is_empty() {
+        return None;
+    }
+    let marked = |dir: &&Path| markers.iter().any(|marker| has_entry(dir, marker));
+    base.ancestors().find(marked).map(Path::to_owned)
+}
+
+/// Whether `dir` holds anything called `name`, if only a dangling link.
+pub(crate) fn has_entry(dir: &Path, name: &str) -> bool {
+    dir.join(name).symlink_metadata().is_ok()
+}

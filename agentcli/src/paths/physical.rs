@@ -1,0 +1,31 @@
+//! Where a path really leads, even when its end does not exist yet.
+
+use std::path::{Component, Path, PathBuf};
+
+/// As many links as Linux follows in one lookup.
+const MAX_LINKS: usize = 40;
+
+/// Whether writing to the absolute `path` would land in `dir` or beneath it.
+pub(crate) fn lies_under(path: &Path, dir: &Path) -> bool {
+    let physical = |path| follow(PathBuf::new(), path, &mut { MAX_LINKS });
+    matches!((physical(path), physical(dir)), (Some(path), Some(dir)) if path.starts_with(&dir))
+}
+
+/// Walks `path` from `at`, following every link, dangling or not. `None` for a loop.
+fn follow(mut at: PathBuf, path: &Path, links_left: &mut usize) -> Option<PathBuf> {
+    for step in path.components() {
+        match step {
+            Component::CurDir => {}
+            Component::ParentDir => _ = at.pop(),
+            Component::Prefix(_) | Component::RootDir => at.push(step),
+            Component::Normal(name) => match at.join(name).read_link() {
+                Ok(target) => {
+                    *links_left = links_left.checked_sub(1)?;
+                    at = follow(at, crate::sys::simplified(&target), links_left)?;
+                }
+                Err(_) => at.push(name),
+            },
+        }
+    }
+    Some(at)
+}

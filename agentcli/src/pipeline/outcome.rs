@@ -1,0 +1,63 @@
+//! How a call ended, and the envelope that says so.
+
+use crate::Error;
+use crate::args::Usage;
+use crate::call::{Call, Stop};
+use crate::output::{Envelope, Reply};
+
+pub(crate) enum Outcome {
+    Ran(Reply),
+    Previewed(Reply),
+    Unconfirmed(Reply, Error),
+    Validated,
+    Help(clap::Error),
+    Version {
+        version: clap::Error,
+        as_json: bool,
+    },
+    Refused(Usage),
+    Failed(Error),
+    /// With what the command returned after being told to stop, if it did.
+    Stopped(Stop, Option<Box<Outcome>>),
+}
+
+impl Outcome {
+    pub(crate) fn seal(self, call: &Call) -> Envelope {
+        let mut envelope = match self {
+            Self::Ran(reply) => Envelope::success(call, reply),
+            Self::Previewed(reply) => {
+                let mut envelope = Envelope::success(call, reply);
+                envelope.meta.dry_run = true;
+                envelope
+            }
+            Self::Unconfirmed(preview, error) => Envelope::failure(call, error, Some(preview)),
+            Self::Validated => {
+                let mut envelope =
+                    Envelope::success(call, Reply::json(br#"{"valid":true}"#.to_vec()));
+                envelope.meta.validate_only = true;
+                envelope
+            }
+            Self::Help(_) => {
+                let mut envelope = Envelope::success(call, Reply::default());
+                envelope.meta.help = true;
+                envelope
+            }
+            Self::Version { version, .. } => {
+                Envelope::success(call, Reply::version(&version.to_string()))
+            }
+            Self::Refused(usage) => Envelope::failure(call, usage.into_error(), None),
+            Self::Failed(error) => Envelope::failure(call, error, None),
+            Self::Stopped(stop, late) => {
+                let result = match late.map(|late| *late) {
+                    Some(Self::Ran(reply) | Self::Previewed(reply)) => Some(reply),
+                    _ => None,
+                };
+                Envelope::failure(call, stop.error(), Some(Reply::partial(result)))
+            }
+        };
+        if let Some(cap) = call.settings.max_output.filter(|_| !call.raw.is_set()) {
+            envelope.cap(cap);
+        }
+        envelope
+    }
+}

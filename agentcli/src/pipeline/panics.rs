@@ -1,0 +1,52 @@
+//! Turning a panic into an error.
+
+use crate::call::lock;
+use crate::{Error, Exit};
+use std::any::Any;
+use std::collections::VecDeque;
+use std::panic::{self, AssertUnwindSafe, PanicHookInfo};
+use std::sync::Mutex;
+
+/// The latest panics, as message and location. Only a panic hook learns the location, and the panic
+/// may be caught on another thread, so the two meet here.
+static RECENT: Mutex<VecDeque<(String, String)>> = Mutex::new(VecDeque::new());
+const REMEMBERED: usize = 64;
+
+pub(crate) fn catch<T>(work: impl FnOnce() -> T) -> Result<T, Error> {
+    panic::catch_unwind(AssertUnwindSafe(work)).map_err(|payload| error(&*payload))
+}
+
+/// For the panic hook to call.
+pub(crate) fn remember(info: &PanicHookInfo<'_>) {
+    if let Some(location) = info.location() {
+        let mut recent = lock(&RECENT);
+        recent.truncate(REMEMBERED - 1);
+        recent.push_front((message(info.payload()).to_owned(), location.to_string()));
+    }
+}
+
+pub(crate) fn error(payload: &(dyn Any + Send)) -> Error {
+    let message = message(payload);
+    let location = lock(&RECENT).iter().find(|(seen, _)| seen == message).map(|(_, at)| at.clone());
+    let at = location.as_ref().map(|at| format!(" at {at}")).unwrap_or_default();
+    let mut error =
+        Error::new(Exit::GeneralError, "PANIC", format!("the command panicked{at}: {message}"))
+            .with_suggestion(
+                "This is a bug in the program. Check what it had already done, and report it",
+            );
+    error.0.broken_pipe = is_failed_print(payload);
+    match location {
+        Some(location) => error.with_context("location", location),
+        None => error,
+    }
+}
+
+/// Whether this is how `println!` reacts to a stdout that it cannot write.
+pub(crate) fn is_failed_print(payload: &(dyn Any + Send)) -> bool {
+    message(payload).starts_with("failed printing to stdout")
+}
+
+fn message(payload: &(dyn Any + Send)) -> &str {
+    let owned = || payload.downcast_ref::<String>().map(String::as_str);
+    payload.downcast_ref::<&str>().copied().or_else(owned).unwrap_or("(a value that is not text)")
+}

@@ -1,0 +1,125 @@
+//! Asking whether a type implements a trait, without an error when it does not.
+//!
+//! `Probe::<T>::X` finds the inherent item where its bound holds, and [`Otherwise`]'s where it does
+//! not. So generated code always compiles, and each mistake is reported once, by an assertion that
+//! is worded for the author.
+
+use crate::dispatch::{Hooks, Step};
+use crate::rooted::{Content, HoldsBase, Rules};
+use crate::shape::{Runner, Shape};
+use crate::{AgentCommand, Rooted, Rooter};
+use std::marker::PhantomData;
+
+/// Which hooks an `#[agentcli::command]` impl has.
+pub trait Body: Hooks {
+    const RUN: bool = false;
+    const PREVIEW: bool = false;
+
+    fn output_schema() -> Option<serde_json::Value> {
+        None
+    }
+}
+
+pub struct Probe<T: ?Sized>(PhantomData<T>);
+
+impl<T: Rooted> Probe<T> {
+    pub const IS_ROOTED: bool = true;
+    pub const CONTENT: Content = T::__CONTENT;
+    pub const DESTRUCTIVE: bool = T::__DESTRUCTIVE;
+
+    pub fn descend(value: &mut T, rooter: &mut Rooter<'_>) {
+        value.root(rooter);
+    }
+
+    pub fn root(value: &mut T, rooter: &mut Rooter<'_>, id: &'static str, rules: Rules) {
+        rooter.field(value, id, rules);
+    }
+
+    pub fn describe(shape: &mut Shape, ahead: &[String]) -> bool {
+        T::__describe(shape, ahead)
+    }
+}
+
+impl<T: HoldsBase> Probe<T> {
+    pub const HOLDS_BASE: bool = true;
+
+    pub fn set_base(value: &mut T, rooter: &mut Rooter<'_>, id: &'static str) {
+        rooter.base_field(value, id);
+    }
+}
+
+impl<T: AgentCommand> Probe<T> {
+    pub const IS_COMMAND: bool = true;
+    pub const PREVIEWS: bool = T::__PREVIEWS;
+
+    pub fn steps<'a>(value: &'a T, steps: &mut Vec<Step<'a>>) {
+        value.__steps(steps);
+    }
+}
+
+impl<T: Body> Probe<T> {
+    pub const HAS_BODY: bool = true;
+    pub const HAS_RUN: bool = T::RUN;
+    pub const HAS_PREVIEW: bool = T::PREVIEW;
+
+    pub fn hooks(value: &T) -> Option<&dyn Hooks> {
+        Some(value)
+    }
+
+    pub fn runner(raw: bool) -> Runner {
+        Runner {
+            raw,
+            #[cfg(feature = "schemars")]
+            output_schema: T::output_schema,
+        }
+    }
+}
+
+impl<T: clap::FromArgMatches> Probe<T> {
+    pub const IS_CLAP: bool = true;
+}
+
+/// The answers for a type that lacks the trait. Those about previews are lenient, because the
+/// missing trait is reported already.
+pub trait Otherwise<T: ?Sized> {
+    const IS_ROOTED: bool = false;
+    const CONTENT: Content = Content::PLAIN;
+    const DESTRUCTIVE: bool = false;
+    const HOLDS_BASE: bool = false;
+    const IS_COMMAND: bool = false;
+    const PREVIEWS: bool = true;
+    const HAS_BODY: bool = false;
+    const HAS_RUN: bool = false;
+    const HAS_PREVIEW: bool = true;
+    const IS_CLAP: bool = false;
+
+    fn descend(_: &mut T, _: &mut Rooter<'_>) {}
+
+    fn root(_: &mut T, _: &mut Rooter<'_>, _: &'static str, _: Rules) {}
+
+    fn describe(_: &mut Shape, _: &[String]) -> bool {
+        false
+    }
+
+    fn set_base(_: &mut T, _: &mut Rooter<'_>, _: &'static str) {}
+
+    fn steps<'a>(_: &'a T, _: &mut Vec<Step<'a>>) {}
+
+    fn hooks(_: &T) -> Option<&dyn Hooks> {
+        None
+    }
+
+    fn runner(raw: bool) -> Runner {
+        Runner {
+            raw,
+            #[cfg(feature = "schemars")]
+            output_schema: || None,
+        }
+    }
+}
+
+impl<T: ?Sized> Otherwise<T> for Probe<T> {}
+
+impl Probe<std::path::Path> {
+    pub const CONTENT: Content = Content::PATH;
+}

@@ -1,0 +1,94 @@
+//! Writing the answer, in the form that the caller asked for.
+
+use super::Stdout;
+use crate::call::Call;
+use crate::output::{Envelope, Format};
+use crate::pipeline::Outcome;
+use crate::sys;
+use std::env;
+use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
+
+pub(super) fn give(outcome: Outcome, call: &Call, stdout: &Stdout) -> ExitCode {
+    let (code, written) = write(outcome, call, stdout);
+    match written {
+        // A reader that has left, as `head` does, had all it wanted.
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            tell(&format!("error: cannot write the answer to stdout: {error}\n"));
+            ExitCode::FAILURE
+        }
+        _ => code,
+    }
+}
+
+fn write(outcome: Outcome, call: &Call, mut stdout: &Stdout) -> (ExitCode, io::Result<()>) {
+    let format = call.settings.format;
+    match &outcome {
+        Outcome::Version { version, as_json: false } => {
+            return (ExitCode::SUCCESS, show(version, stdout));
+        }
+        Outcome::Help(help) if format != Format::Json => {
+            return (ExitCode::SUCCESS, show(help, stdout));
+        }
+        Outcome::Help(help) => tell(&help.render().to_string()),
+        Outcome::Refused(usage) if format == Format::Plain => {
+            let _ = usage.refusal.print();
+            return (ExitCode::from(2), Ok(()));
+        }
+        _ if call.raw.is_set() => return conclude_raw(outcome, call),
+        _ => {}
+    }
+    let envelope = outcome.seal(call);
+    let written = if format == Format::Json {
+        envelope.write_json(&mut stdout)
+    } else {
+        let written = stdout.write_all(envelope.data_text().as_bytes());
+        tell_diagnostics(&envelope);
+        written
+    };
+    (ExitCode::from(envelope.meta.exit_code), written.and_then(|()| stdout.flush()))
+}
+
+/// Prints help or the version on stdout, with clap's choice of colours.
+fn show(text: &clap::Error, mut stdout: &Stdout) -> io::Result<()> {
+    if text.use_stderr() {
+        return stdout.write_all(text.render().to_string().as_bytes());
+    }
+    stdout.restore();
+    text.print().and_then(|()| io::stdout().flush())
+}
+
+/// A raw command has said what it had to say on stdout; the rest goes to stderr.
+fn conclude_raw(outcome: Outcome, call: &Call) -> (ExitCode, io::Result<()>) {
+    let own_code = match &outcome {
+        Outcome::Ran(reply) => reply.exit,
+        Outcome::Failed(error) if error.0.broken_pipe && sys::stdout_reader_left() => {
+            return (ExitCode::SUCCESS, Ok(()));
+        }
+        _ => None,
+    };
+    // A stopped command may still hold the lock on stdout.
+    let stopped = matches!(outcome, Outcome::Stopped(..));
+    let flushed = if stopped { Ok(()) } else { io::stdout().flush() };
+    let envelope = outcome.seal(call);
+    if !stopped {
+        tell(&envelope.data_text());
+    }
+    tell_diagnostics(&envelope);
+    (own_code.unwrap_or(ExitCode::from(envelope.meta.exit_code)), flushed)
+}
+
+fn tell_diagnostics(envelope: &Envelope) {
+    let colour = io::stderr().is_terminal()
+        && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+        && env::var_os("TERM").map_or(cfg!(unix), |term| term != "dumb");
+    tell(&envelope.diagnostics_text(colour));
+}
+
+/// Writes to stderr without std's lock, which a blocked command may hold. A failure has nowhere
+/// to be reported.
+fn tell(text: &str) {
+    if !text.is_empty() {
+        let _ = sys::unlocked_stderr().and_then(|mut stderr| stderr.write_all(text.as_bytes()));
+    }
+}

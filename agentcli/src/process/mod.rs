@@ -1,0 +1,140 @@
+//! `App::run`: the pipeline, owning the process.
+//!
+//! All process-wide state lives here: stdout, the signal handlers, the panic hook and the exit hook.
+//! Their one purpose is that exactly one answer is given, by whichever thread gets there first.
+
+mod answer;
+mod stdout;
+mod watch;
+
+use crate::call::{Call, lock};
+use crate::output::{Format, Reply, Warning};
+use crate::pipeline::{Caller, Outcome, Request, panics};
+use crate::{App, Error, sys};
+use std::ffi::OsString;
+use std::io::{self, IsTerminal};
+use std::process::ExitCode;
+use std::sync::{Arc, Mutex};
+use std::{env, panic, thread};
+use stdout::Stdout;
+
+/// For the hooks, which take no argument.
+static OWNER: Mutex<Option<Arc<Owner>>> = Mutex::new(None);
+
+struct Owner {
+    call: Arc<Call>,
+    stdout: Stdout,
+    stage: Mutex<Stage>,
+    process_id: u32,
+}
+
+enum Stage {
+    Running,
+    /// The watcher will answer. The command leaves its outcome here, if it returns in time.
+    Stopping(Option<Outcome>),
+    Answered,
+}
+
+pub(crate) fn run(app: &App) -> ExitCode {
+    let argv: Vec<OsString> = env::args_os().collect();
+    let on_terminal = io::stdout().is_terminal();
+    let for_people = on_terminal && !is_ci();
+    let caller = Caller {
+        launch: app.launch.as_deref(),
+        format: Some(if for_people { Format::Text } else { Format::Json }),
+        interactive: for_people && io::stdin().is_terminal(),
+    };
+    let stdout = Stdout::divert();
+    hook_panics();
+
+    let request = Request::read(app, &argv, &caller);
+    let owner = Arc::new(Owner {
+        call: Arc::clone(&request.call),
+        stdout,
+        stage: Mutex::new(Stage::Running),
+        process_id: std::process::id(),
+    });
+    *lock(&OWNER) = Some(Arc::clone(&owner));
+    sys::on_exit(exited_early);
+    watch::start(&owner);
+
+    let outcome = request.run(&|| {
+        owner.stdout.restore();
+        Ok(())
+    });
+    owner.finish(outcome).unwrap_or(ExitCode::FAILURE)
+}
+
+fn is_ci() -> bool {
+    env::var_os("CI").is_some_and(|value| !value.is_empty() && value != "0" && value != "false")
+}
+
+impl Owner {
+    /// Answers, unless that is done. If the call is being stopped, leaves it to the watcher, which
+    /// ends the process.
+    fn finish(&self, outcome: Outcome) -> Option<ExitCode> {
+        let mut stage = lock(&self.stage);
+        match *stage {
+            Stage::Answered => None,
+            // Ctrl-C reaches children too, and the command may fail of that before the watcher wakes.
+            Stage::Running if !sys::Signals::any_arrived() => {
+                *stage = Stage::Answered;
+                drop(stage);
+                Some(answer::give(outcome, &self.call, &self.stdout))
+            }
+            Stage::Running | Stage::Stopping(_) => {
+                *stage = Stage::Stopping(Some(outcome));
+                drop(stage);
+                loop {
+                    thread::park();
+                }
+            }
+        }
+    }
+
+    /// The owner of this process; a forked copy has none.
+    fn current() -> Option<Arc<Self>> {
+        lock(&OWNER).clone().filter(|owner| owner.process_id == std::process::id())
+    }
+}
+
+fn hook_panics() {
+    let earlier = panic::take_hook();
+    panic::set_hook(Box::new(move |info| {
+        panics::remember(info);
+        if !(panics::is_failed_print(info.payload()) && sys::stdout_reader_left()) {
+            earlier(info);
+        }
+        // Nothing will be caught, so this is the last chance to answer.
+        if cfg!(panic = "abort")
+            && let Some(owner) = Owner::current()
+            && let Some(code) = owner.finish(Outcome::Failed(panics::error(info.payload())))
+        {
+            sys::exit_now(u8::from(code != ExitCode::SUCCESS));
+        }
+    }));
+}
+
+/// Answers for a command that called `process::exit`. Not every system tells the `status`.
+fn exited_early(status: Option<i32>) {
+    let Some(owner) = Owner::current() else { return };
+    if owner.call.raw.is_set() || matches!(*lock(&owner.stage), Stage::Answered) {
+        return;
+    }
+    let outcome = if status == Some(0) {
+        owner.call.warn(Warning::new(
+            "EXITED_EARLY",
+            "the command ended the process without a result".to_owned(),
+        ));
+        Outcome::Ran(Reply::default())
+    } else {
+        // Its own status could promise things, such as "nothing was changed", that it did not mean.
+        let status = status.map(|status| format!(" with status {status}")).unwrap_or_default();
+        let error =
+            Error::general(format!("the command ended the process{status} instead of returning"));
+        Outcome::Failed(error.with_suggestion("See stderr for its reason"))
+    };
+    if owner.finish(outcome).is_some_and(|code| code != ExitCode::SUCCESS) {
+        sys::exit_now(1);
+    }
+}

@@ -1,0 +1,46 @@
+//! The answer to an in-process call.
+
+use crate::output::Envelope;
+use serde_json::Value;
+use std::fmt;
+
+/// What [`App::call`](crate::App::call) returns: the envelope that the binary would print.
+///
+/// `Display` gives it as one line of JSON.
+#[derive(Clone)]
+pub struct Response {
+    exit_code: u8,
+    line: String,
+}
+
+impl Response {
+    pub(crate) fn new(envelope: &Envelope) -> Self {
+        Self { exit_code: envelope.meta.exit_code, line: envelope.to_line() }
+    }
+
+    /// The code that the process would exit with.
+    pub fn exit_code(&self) -> u8 {
+        self.exit_code
+    }
+
+    /// The envelope, with the keys `ok`, `data`, `error`, `warnings` and `meta`.
+    ///
+    /// # Panics
+    ///
+    /// If the result is nested deeper than `serde_json` reads, which is 128 levels.
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.line).expect("the result is nested too deeply for serde_json")
+    }
+}
+
+impl fmt::Display for Response {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.line)
+    }
+}
+
+impl fmt::Debug for Response {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.line)
+    }
+}

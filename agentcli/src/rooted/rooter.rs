@@ -1,0 +1,209 @@
+//! Applying a field's `#[rooted(..)]` options to each path in it.
+
+use super::{HoldsBase, Rooted};
+use crate::call::Call;
+use crate::output::Warning;
+use crate::paths::{self, Fault};
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+/// The options of one `#[rooted(..)]`.
+#[derive(Clone, Copy, Default)]
+#[doc(hidden)]
+pub struct Rules {
+    pub expect: Option<Expect>,
+    pub stdin: bool,
+    pub stdout: bool,
+    pub confined: bool,
+    pub anchor: Option<Anchor>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[doc(hidden)]
+pub enum Expect {
+    Exists,
+    File,
+    Dir,
+}
+
+#[derive(Clone, Copy)]
+#[doc(hidden)]
+pub enum Anchor {
+    Cwd,
+    ProjectRoot,
+}
+
+impl Rules {
+    /// The rules of a field inside a value that `outer` applies to.
+    fn within(self, outer: Self) -> Self {
+        Self {
+            expect: self.expect.max(outer.expect),
+            stdin: self.stdin || outer.stdin,
+            stdout: self.stdout || outer.stdout,
+            confined: self.confined || outer.confined,
+            anchor: self.anchor.or(outer.anchor),
+        }
+    }
+}
+
+/// Where the values being rooted came from.
+#[derive(Clone, Copy)]
+pub(crate) enum Origin<'a> {
+    Arguments {
+        launch: Option<&'a Path>,
+        /// Whether the caller typed a value, as opposed to its being a default or from `env`.
+        typed: &'a dyn Fn(&Path) -> bool,
+        /// The id of the author's own `--output`.
+        output_id: Option<&'a str>,
+    },
+    Config {
+        dir: &'a Path,
+    },
+}
+
+pub(crate) struct Problem {
+    /// The number of subcommands above the field.
+    pub(crate) depth: usize,
+    /// The field, then the fields inside it.
+    pub(crate) fields: Vec<&'static str>,
+    pub(crate) fault: Fault,
+}
+
+/// What [`Rooted::root`] passes down to each path. Only the framework creates one.
+pub struct Rooter<'a> {
+    call: &'a Call,
+    cwd: &'a Path,
+    origin: Origin<'a>,
+    rules: Rules,
+    depth: usize,
+    fields: Vec<&'static str>,
+    pub(crate) problems: Vec<Problem>,
+    /// A `stdout` field was given `-`.
+    pub(crate) wants_stdout: bool,
+}
+
+impl<'a> Rooter<'a> {
+    pub(crate) fn new(call: &'a Call, cwd: &'a Path, origin: Origin<'a>) -> Self {
+        Self {
+            call,
+            cwd,
+            origin,
+            rules: Rules::default(),
+            depth: 0,
+            fields: Vec::new(),
+            problems: Vec::new(),
+            wants_stdout: false,
+        }
+    }
+
+    pub(crate) fn field<T: Rooted>(&mut self, value: &mut T, id: &'static str, rules: Rules) {
+        let outer = self.rules;
+        self.rules = rules.within(outer);
+        self.fields.push(id);
+        value.root(self);
+        self.fields.pop();
+        self.rules = outer;
+    }
+
+    pub(crate) fn base_field<T: HoldsBase>(&mut self, value: &mut T, id: &'static str) {
+        if let Some(base) = T::from_base(self.cwd) {
+            *value = base;
+        } else {
+            let fault = Fault::NotUtf8(self.cwd.to_owned());
+            self.problems.push(Problem { depth: self.depth, fields: vec![id], fault });
+        }
+    }
+
+    /// Roots the fields of an enum's variant, which is one subcommand further down.
+    pub(crate) fn variant(&mut self, root: impl FnOnce(&mut Self)) {
+        // An enum inside a marked field is data, not a subcommand.
+        let step = usize::from(self.fields.is_empty());
+        self.depth += step;
+        root(self);
+        self.depth -= step;
+    }
+
+    /// The absolute form of `given`, or `None` to leave it as it is.
+    pub(super) fn resolve(&mut self, given: &Path) -> Option<PathBuf> {
+        if paths::is_dash(given) && (self.rules.stdin || self.rules.stdout) {
+            self.wants_stdout |= self.rules.stdout;
+            return None;
+        }
+        self.locate(given).map_err(|fault| self.refuse(fault)).ok()
+    }
+
+    pub(super) fn refuse(&mut self, fault: Fault) {
+        self.problems.push(Problem { depth: self.depth, fields: self.fields.clone(), fault });
+    }
+
+    fn locate(&self, given: &Path) -> Result<PathBuf, Fault> {
+        let base = self.base();
+        let mut globbed_in = Vec::new();
+        if let Origin::Arguments { launch, typed, output_id } = self.origin {
+            let bytes = given.as_os_str().as_encoded_bytes();
+            if bytes == b"json" && output_id == self.fields.first().copied() && typed(given) {
+                return Err(Fault::MeantFormat);
+            }
+            if bytes.starts_with(b"~") && typed(given) {
+                globbed_in.extend([base, self.cwd].into_iter().chain(launch));
+            }
+        }
+        let path = paths::locate(base, given, &globbed_in)?;
+        if self.rules.confined && !paths::lies_under(&path, base) {
+            return Err(Fault::Outside { path, base: base.to_owned() });
+        }
+        let Some(expect) = self.rules.expect else { return Ok(path) };
+        let found = path.symlink_metadata().map_err(|error| Fault::from_io(&path, error))?;
+        let is_dir = || found.is_dir() || (found.is_symlink() && path.is_dir());
+        match expect {
+            Expect::File if is_dir() => Err(Fault::IsDirectory(path)),
+            Expect::Dir if !is_dir() => Err(Fault::NotDirectory(path)),
+            _ => Ok(path),
+        }
+    }
+
+    fn base(&self) -> &'a Path {
+        match (self.rules.anchor, self.origin) {
+            (None, Origin::Config { dir }) => dir,
+            (None | Some(Anchor::Cwd), _) => self.cwd,
+            (Some(Anchor::ProjectRoot), _) => {
+                self.call.settings.project_root.as_deref().unwrap_or_else(|| self.base_instead())
+            }
+        }
+    }
+
+    fn base_instead(&self) -> &'a Path {
+        const CODE: &str = "NO_PROJECT_ROOT";
+        let warnings = &mut self.call.notes().warnings;
+        if !warnings.iter().any(|warning| warning.code == CODE) {
+            let cwd = self.cwd.display();
+            let message =
+                format!("no project root at or above {cwd}, so paths are taken from there");
+            warnings.push(Warning::new(CODE, message));
+        }
+        self.cwd
+    }
+}
+
+impl fmt::Debug for Rooter<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Rooter").field("cwd", &self.cwd).finish_non_exhaustive()
+    }
+}
+
+impl Problem {
+    /// One message and one suggestion for all of `problems`, each named by `label`.
+    pub(crate) fn summarize(
+        problems: &[Self],
+        label: impl Fn(&Self) -> String,
+    ) -> (String, String) {
+        let messages: Vec<_> = problems.iter().map(|p| p.fault.message(&label(p))).collect();
+        let mut suggestions = Vec::new();
+        for suggestion in problems.iter().map(|problem| problem.fault.suggestion()) {
+            if !suggestions.contains(&suggestion) {
+                suggestions.push(suggestion);
+            }
+        }
+        (messages.join("; "), suggestions.join(". "))
+    }
+}

@@ -1,0 +1,110 @@
+//! What the derives know about one route through the command tree, before anything is parsed.
+
+use std::time::Duration;
+
+/// How much a command can change.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[doc(hidden)]
+pub enum Danger {
+    Safe,
+    #[default]
+    Mutating,
+    Destructive,
+}
+
+/// One `#[agent(..)]` on a type or variant.
+#[doc(hidden)]
+pub struct Declared {
+    pub danger: Option<Danger>,
+    pub markers: &'static [&'static str],
+    pub timeout: Option<Duration>,
+    /// Set only for a variant, whose `raw` covers everything beneath it.
+    pub raw: bool,
+}
+
+/// The type whose `run` a route ends in.
+#[derive(Clone, Copy)]
+#[doc(hidden)]
+pub struct Runner {
+    pub raw: bool,
+    #[cfg(feature = "schemars")]
+    pub output_schema: fn() -> Option<serde_json::Value>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[doc(hidden)]
+pub enum Role {
+    /// `#[rooted]`.
+    Rooted,
+    /// `#[agent(cwd)]`.
+    Base,
+}
+
+/// A path argument, by clap's id and the number of subcommands above it.
+pub(crate) struct PathField {
+    pub(crate) depth: usize,
+    pub(crate) id: &'static str,
+    pub(crate) role: Role,
+}
+
+/// Filled in from the innermost command outwards, so the first to declare a thing wins.
+#[derive(Default)]
+#[doc(hidden)]
+pub struct Shape {
+    route_len: usize,
+    danger: Option<Danger>,
+    raw_variant: bool,
+    pub(crate) markers: &'static [&'static str],
+    pub(crate) timeout: Option<Duration>,
+    pub(crate) runner: Option<Runner>,
+    pub(crate) fields: Vec<PathField>,
+}
+
+/// Records a type's part of a route, given the subcommand names still ahead. False when the type
+/// is an enum that does not have the next one.
+pub(crate) type Describe = fn(&mut Shape, &[String]) -> bool;
+
+impl Shape {
+    pub(crate) fn of(describe: Describe, route: &[String]) -> Self {
+        let mut shape = Self { route_len: route.len(), ..Self::default() };
+        describe(&mut shape, route);
+        shape
+    }
+
+    pub fn declare(&mut self, declared: &Declared) {
+        self.danger = self.danger.max(declared.danger);
+        self.timeout = self.timeout.or(declared.timeout);
+        self.raw_variant |= declared.raw;
+        if self.markers.is_empty() {
+            self.markers = declared.markers;
+        }
+    }
+
+    pub fn field(&mut self, ahead: &[String], id: &'static str, role: Role) {
+        self.fields.push(PathField { depth: self.route_len - ahead.len(), id, role });
+    }
+
+    /// Offers a type's `run`. A leaf's wins over whatever lies beneath it.
+    pub fn runs(&mut self, runner: Runner, leaf: bool) {
+        if leaf || self.runner.is_none() {
+            self.runner = Some(runner);
+        }
+    }
+
+    pub(crate) fn danger(&self) -> Danger {
+        self.danger.unwrap_or_default()
+    }
+
+    pub(crate) fn is_raw(&self) -> bool {
+        self.raw_variant || self.runner.is_some_and(|runner| runner.raw)
+    }
+
+    pub(crate) fn touches_files(&self) -> bool {
+        !self.fields.is_empty() || !self.markers.is_empty()
+    }
+
+    /// The author's own spellings of `--cwd`.
+    pub(crate) fn base_fields(&self) -> impl Iterator<Item = &PathField> {
+        self.fields.iter().filter(|field| field.role == Role::Base)
+    }
+}

@@ -1,0 +1,50 @@
+//! Everything that differs between platforms, and all the `unsafe` that it takes.
+
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+#[allow(unsafe_code)]
+mod platform;
+#[cfg(unix)]
+mod process_table;
+
+pub(crate) use platform::*;
+#[cfg(unix)]
+pub(crate) use process_table::processes;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Signal {
+    Interrupt,
+    Terminate,
+}
+
+impl Signal {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Interrupt => "SIGINT",
+            Self::Terminate => "SIGTERM",
+        }
+    }
+
+    pub(crate) fn exit_code(self) -> u8 {
+        match self {
+            Self::Interrupt => 130,
+            Self::Terminate => 143,
+        }
+    }
+}
+
+/// A running process.
+pub(crate) struct Process {
+    pub(crate) id: u32,
+    pub(crate) parent: u32,
+}
+
+impl Process {
+    /// Whether its environment has an entry that starts with `prefix`. Only Linux tells.
+    pub(crate) fn has_variable(&self, prefix: &str) -> bool {
+        cfg!(target_os = "linux")
+            && std::fs::read(format!("/proc/{}/environ", self.id)).is_ok_and(|all| {
+                all.split(|byte| *byte == 0).any(|entry| entry.starts_with(prefix.as_bytes()))
+            })
+    }
+}

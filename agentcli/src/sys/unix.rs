@@ -1,0 +1,188 @@
+//! Unix.
+
+use super::Signal;
+use libc::c_int;
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, PipeReader, Read};
+use std::os::fd::{AsFd, AsRawFd, IntoRawFd};
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, AtomicI32, Ordering::SeqCst};
+use std::time::Duration;
+use std::{mem, ptr, thread};
+
+/// Which directory the process stands in. Unlike its path, this survives a rename or a removal.
+#[derive(PartialEq, Eq)]
+pub(crate) struct DirId(u64, u64);
+
+impl DirId {
+    pub(crate) fn current() -> Option<Self> {
+        fs::metadata(".").ok().map(|dir| Self(dir.dev(), dir.ino()))
+    }
+}
+
+pub(crate) fn canonicalize(path: &Path) -> io::Result<PathBuf> {
+    fs::canonicalize(path)
+}
+
+pub(crate) fn simplified(path: &Path) -> &Path {
+    path
+}
+
+pub(crate) fn create_private(path: &Path) -> io::Result<File> {
+    OpenOptions::new().write(true).create_new(true).mode(0o600).open(path)
+}
+
+/// Points descriptor 1 at stderr, and returns the real stdout.
+pub(crate) fn divert_stdout() -> io::Result<File> {
+    let real = io::stdout().as_fd().try_clone_to_owned()?;
+    // SAFETY: descriptor 1 stays open throughout; only what it refers to changes.
+    if unsafe { libc::dup2(libc::STDERR_FILENO, libc::STDOUT_FILENO) } < 0 {
+        return Err(io::Error::last_os_error());
+    }
+    Ok(real.into())
+}
+
+pub(crate) fn restore_stdout(real: &File) {
+    // SAFETY: as in `divert_stdout`.
+    unsafe { libc::dup2(real.as_raw_fd(), libc::STDOUT_FILENO) };
+}
+
+pub(crate) fn unlocked_stderr() -> io::Result<File> {
+    io::stderr().as_fd().try_clone_to_owned().map(File::from)
+}
+
+/// Whether descriptor 1 is a pipe that nobody reads any more.
+pub(crate) fn stdout_reader_left() -> bool {
+    poll(libc::STDOUT_FILENO, libc::POLLOUT, Some(Duration::ZERO)) & (libc::POLLERR | libc::POLLHUP)
+        != 0
+}
+
+/// The events that came within `time`; none if the wait was interrupted.
+fn poll(fd: c_int, events: i16, time: Option<Duration>) -> i16 {
+    let millis =
+        time.map_or(-1, |time| time.as_micros().div_ceil(1000).try_into().unwrap_or(c_int::MAX));
+    let mut entry = libc::pollfd { fd, events, revents: 0 };
+    // SAFETY: the pointer is to exactly one live entry.
+    unsafe { libc::poll(&raw mut entry, 1, millis) };
+    entry.revents
+}
+
+/// SIGINT and SIGTERM, which a handler passes on through a pipe.
+pub(crate) struct Signals(PipeReader);
+
+static SIGNAL_PIPE: AtomicI32 = AtomicI32::new(-1);
+static SIGNAL_ARRIVED: AtomicBool = AtomicBool::new(false);
+
+impl Signals {
+    pub(crate) fn new() -> io::Result<Self> {
+        let (reader, writer) = io::pipe()?;
+        SIGNAL_PIPE.store(writer.into_raw_fd(), SeqCst);
+        Ok(Self(reader))
+    }
+
+    pub(crate) fn catch() {
+        for signal in [libc::SIGINT, libc::SIGTERM] {
+            // SAFETY: all zeroes is a valid `sigaction`, and the handler is async-signal-safe.
+            unsafe {
+                let mut action: libc::sigaction = mem::zeroed();
+                action.sa_sigaction = handler_address();
+                action.sa_flags = libc::SA_RESTART;
+                libc::sigaction(signal, &raw const action, ptr::null_mut());
+            }
+        }
+    }
+
+    pub(crate) fn any_arrived() -> bool {
+        SIGNAL_ARRIVED.load(SeqCst)
+    }
+
+    /// The next signal. `None` when `time` has passed, and sometimes sooner.
+    pub(crate) fn wait(&self, time: Option<Duration>) -> Option<Signal> {
+        let mut is_interrupt = [0];
+        if poll(self.0.as_raw_fd(), libc::POLLIN, time) == 0
+            || (&self.0).read_exact(&mut is_interrupt).is_err()
+        {
+            return None;
+        }
+        Some(if is_interrupt == [1] { Signal::Interrupt } else { Signal::Terminate })
+    }
+}
+
+fn handler_address() -> libc::sighandler_t {
+    (on_signal as extern "C" fn(c_int)) as libc::sighandler_t
+}
+
+extern "C" fn on_signal(signal: c_int) {
+    // SAFETY: `sigaction` and `write` are async-signal-safe, and get pointers to live locals.
+    unsafe {
+        // A command that has installed its own handler owns the signal, even if that handler
+        // chains to this one, as tokio's does.
+        let mut current: libc::sigaction = mem::zeroed();
+        libc::sigaction(signal, ptr::null(), &raw mut current);
+        if current.sa_sigaction == handler_address() {
+            SIGNAL_ARRIVED.store(true, SeqCst);
+            let is_interrupt = u8::from(signal == libc::SIGINT);
+            libc::write(SIGNAL_PIPE.load(SeqCst), (&raw const is_interrupt).cast(), 1);
+        }
+    }
+}
+
+pub(crate) fn spawn_detached(work: Box<dyn FnOnce() + Send>) -> io::Result<()> {
+    thread::Builder::new().spawn(work).map(drop)
+}
+
+/// Calls `hook` when the process exits, with the status where the C library tells it.
+pub(crate) fn on_exit(hook: fn(Option<i32>)) {
+    static HOOK: OnceLock<fn(Option<i32>)> = OnceLock::new();
+    if HOOK.set(hook).is_err() {
+        return;
+    }
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        unsafe extern "C" {
+            fn on_exit(
+                hook: extern "C" fn(c_int, *mut libc::c_void),
+                argument: *mut libc::c_void,
+            ) -> c_int;
+        }
+        extern "C" fn exiting(status: c_int, _: *mut libc::c_void) {
+            HOOK.get().inspect(|hook| hook(Some(status)));
+        }
+        // SAFETY: this is glibc's signature, and the argument is not used.
+        unsafe { on_exit(exiting, ptr::null_mut()) };
+    }
+    #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+    {
+        extern "C" fn exiting() {
+            HOOK.get().inspect(|hook| hook(None));
+        }
+        // SAFETY: the function lives as long as the process.
+        unsafe { libc::atexit(exiting) };
+    }
+}
+
+/// Ends the process without running exit hooks, which other threads may be in the way of.
+pub(crate) fn exit_now(code: u8) -> ! {
+    // SAFETY: `_exit` has no preconditions.
+    unsafe { libc::_exit(code.into()) }
+}
+
+pub(crate) fn terminate(id: u32) {
+    send(id, libc::SIGTERM);
+    // A stopped process would not act on it.
+    send(id, libc::SIGCONT);
+}
+
+pub(crate) fn kill(id: u32) {
+    send(id, libc::SIGKILL);
+}
+
+fn send(id: u32, signal: c_int) {
+    // Zero and negative ids name whole groups.
+    if let Ok(id @ 1..) = libc::pid_t::try_from(id) {
+        // SAFETY: `kill` takes no pointer.
+        unsafe { libc::kill(id, signal) };
+    }
+}

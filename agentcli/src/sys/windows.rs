@@ -1,0 +1,179 @@
+//! Windows. Ctrl-C and Ctrl-Break stand for SIGINT and SIGTERM, and a child cannot be asked to
+//! end, only ended.
+
+use super::{Process, Signal};
+use crate::call::lock;
+use std::fs::{File, OpenOptions};
+use std::os::windows::io::{AsHandle, AsRawHandle, FromRawHandle, OwnedHandle};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::Duration;
+use std::{env, io, thread};
+use windows_sys::Win32::Foundation::{
+    HANDLE_FLAG_INHERIT, INVALID_HANDLE_VALUE, SetHandleInformation,
+};
+use windows_sys::Win32::System::Console::{
+    CTRL_C_EVENT, STD_OUTPUT_HANDLE, SetConsoleCtrlHandler, SetStdHandle,
+};
+use windows_sys::Win32::System::Diagnostics::ToolHelp::{
+    CreateToolhelp32Snapshot, PROCESSENTRY32W, Process32FirstW, Process32NextW, TH32CS_SNAPPROCESS,
+};
+use windows_sys::Win32::System::Threading::{OpenProcess, PROCESS_TERMINATE, TerminateProcess};
+
+pub(crate) use dunce::simplified;
+
+/// Which directory the process stands in. Windows lets nobody rename or remove it.
+#[derive(PartialEq, Eq)]
+pub(crate) struct DirId(PathBuf);
+
+impl DirId {
+    pub(crate) fn current() -> Option<Self> {
+        env::current_dir().ok().map(Self)
+    }
+}
+
+/// The physical path, without the `\\?\` that other programs stumble over.
+pub(crate) fn canonicalize(path: &Path) -> io::Result<PathBuf> {
+    let physical = dunce::canonicalize(path)?;
+    let share = physical.to_str().and_then(|text| text.strip_prefix(r"\\?\UNC\"));
+    Ok(share.map(|share| PathBuf::from(format!(r"\\{share}"))).unwrap_or(physical))
+}
+
+/// The user's temporary directory is private already.
+pub(crate) fn create_private(path: &Path) -> io::Result<File> {
+    OpenOptions::new().write(true).create_new(true).open(path)
+}
+
+/// Points the standard output handle at stderr, and returns the real stdout.
+pub(crate) fn divert_stdout() -> io::Result<File> {
+    let real = io::stdout().as_handle().try_clone_to_owned()?;
+    // SAFETY: both standard handles stay open for the life of the process.
+    let diverted = unsafe {
+        SetHandleInformation(io::stdout().as_raw_handle(), HANDLE_FLAG_INHERIT, 0);
+        SetStdHandle(STD_OUTPUT_HANDLE, io::stderr().as_raw_handle())
+    };
+    if diverted == 0 { Err(io::Error::last_os_error()) } else { Ok(real.into()) }
+}
+
+pub(crate) fn restore_stdout(real: &File) {
+    // SAFETY: the process's owner keeps `real` open until the process ends.
+    unsafe { SetStdHandle(STD_OUTPUT_HANDLE, real.as_raw_handle()) };
+}
+
+pub(crate) fn unlocked_stderr() -> io::Result<File> {
+    io::stderr().as_handle().try_clone_to_owned().map(File::from)
+}
+
+/// Windows cannot tell without writing.
+pub(crate) fn stdout_reader_left() -> bool {
+    false
+}
+
+pub(crate) struct Signals(Receiver<Signal>);
+
+static SIGNAL_SENDER: Mutex<Option<Sender<Signal>>> = Mutex::new(None);
+static SIGNAL_ARRIVED: AtomicBool = AtomicBool::new(false);
+
+impl Signals {
+    #[expect(clippy::unnecessary_wraps, reason = "it can fail on Unix")]
+    pub(crate) fn new() -> io::Result<Self> {
+        let (sender, receiver) = mpsc::channel();
+        *lock(&SIGNAL_SENDER) = Some(sender);
+        Ok(Self(receiver))
+    }
+
+    pub(crate) fn catch() {
+        // It runs on an ordinary thread of its own.
+        extern "system" fn on_event(event: u32) -> i32 {
+            let signal = if event == CTRL_C_EVENT { Signal::Interrupt } else { Signal::Terminate };
+            SIGNAL_ARRIVED.store(true, SeqCst);
+            lock(&SIGNAL_SENDER).as_ref().is_some_and(|sender| sender.send(signal).is_ok()).into()
+        }
+        // SAFETY: the function lives as long as the process.
+        unsafe { SetConsoleCtrlHandler(Some(on_event), 1) };
+    }
+
+    pub(crate) fn any_arrived() -> bool {
+        SIGNAL_ARRIVED.load(SeqCst)
+    }
+
+    pub(crate) fn wait(&self, time: Option<Duration>) -> Option<Signal> {
+        self.0.recv_timeout(time.unwrap_or(Duration::MAX)).ok()
+    }
+}
+
+pub(crate) fn spawn_detached(work: Box<dyn FnOnce() + Send>) -> io::Result<()> {
+    thread::Builder::new().spawn(work).map(drop)
+}
+
+/// `process::exit` runs no hook on Windows.
+pub(crate) fn on_exit(_: fn(Option<i32>)) {}
+
+pub(crate) fn exit_now(code: u8) -> ! {
+    std::process::exit(code.into())
+}
+
+pub(crate) fn processes() -> Vec<Process> {
+    let mut all = Vec::new();
+    // SAFETY: the snapshot is checked and then owned, and the entry carries its own size.
+    unsafe {
+        let snapshot = CreateToolhelp32Snapshot(TH32CS_SNAPPROCESS, 0);
+        if snapshot == INVALID_HANDLE_VALUE {
+            return all;
+        }
+        let snapshot = OwnedHandle::from_raw_handle(snapshot);
+        let size = size_of::<PROCESSENTRY32W>().try_into().unwrap_or_default();
+        let mut entry = PROCESSENTRY32W { dwSize: size, ..std::mem::zeroed() };
+        let mut more = Process32FirstW(snapshot.as_raw_handle(), &raw mut entry);
+        while more != 0 {
+            all.push(Process { id: entry.th32ProcessID, parent: entry.th32ParentProcessID });
+            more = Process32NextW(snapshot.as_raw_handle(), &raw mut entry);
+        }
+    }
+    // Windows keeps a dead parent's id, which this process may have been given since.
+    let started_here = started(std::process::id());
+    all.retain(|process| started(process.id) >= started_here);
+    all
+}
+
+/// When the process was created, if it may be asked.
+fn started(id: u32) -> Option<(u32, u32)> {
+    use windows_sys::Win32::Foundation::FILETIME;
+    use windows_sys::Win32::System::Threading::{
+        GetProcessTimes, PROCESS_QUERY_LIMITED_INFORMATION,
+    };
+    let process = open(id, PROCESS_QUERY_LIMITED_INFORMATION)?;
+    let [mut created, mut a, mut b, mut c] = [FILETIME { dwLowDateTime: 0, dwHighDateTime: 0 }; 4];
+    // SAFETY: the handle is open, and the pointers are to live locals.
+    let asked = unsafe {
+        GetProcessTimes(
+            process.as_raw_handle(),
+            &raw mut created,
+            &raw mut a,
+            &raw mut b,
+            &raw mut c,
+        )
+    };
+    (asked != 0).then_some((created.dwHighDateTime, created.dwLowDateTime))
+}
+
+fn open(id: u32, access: u32) -> Option<OwnedHandle> {
+    // SAFETY: a handle that is not null is ours to close.
+    unsafe {
+        let process = OpenProcess(access, 0, id);
+        (!process.is_null()).then(|| OwnedHandle::from_raw_handle(process))
+    }
+}
+
+pub(crate) fn terminate(id: u32) {
+    kill(id);
+}
+
+pub(crate) fn kill(id: u32) {
+    if let Some(process) = open(id, PROCESS_TERMINATE) {
+        // SAFETY: the handle is open.
+        unsafe { TerminateProcess(process.as_raw_handle(), 1) };
+    }
+}
