@@ -1,0 +1,6 @@
+//! Compiles the Rust examples of the README and the manual.
+
+#![cfg(doctest)]
+
+#[doc = include_str!("../../README.md")]
+mod readme {}
