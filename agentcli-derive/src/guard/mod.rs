@@ -1,8 +1,55 @@
-//! The compile-time guard.
+//! The compile-time guard: a command must not change directory, and should not read the launch
+//! directory.
+//!
+//! `input` prints the impl as text, and `cache` finds its place in the outline of its `package`.
+//! `search` then walks the `graph` of what it reaches, reading each `body` on the way for a
+//! `hazard`, and `report` words the result.
 
-pub(crate) fn check(
-    _args: proc_macro2::TokenStream,
-    _item: &syn::ItemImpl,
-) -> proc_macro2::TokenStream {
-    proc_macro2::TokenStream::new()
+mod body;
+mod cache;
+mod graph;
+mod hazard;
+mod input;
+mod options;
+mod package;
+mod report;
+mod roots;
+mod search;
+#[cfg(test)]
+mod tests;
+mod text;
+
+use proc_macro2::TokenStream;
+
+use input::{Input, Location};
+use options::Options;
+
+/// Code nested deeper than this is not read, so that no input can overflow the stack.
+const MAX_NESTING: usize = 128;
+
+/// The errors and warnings for a command's impl, as items to put after it.
+pub(crate) fn check(args: TokenStream, item: &syn::ItemImpl) -> TokenStream {
+    let options = match Options::parse(args) {
+        Ok(options) => options,
+        // What they would have allowed is unknown, so any further report might be wrong.
+        Err(error) => return error.into_compile_error(),
+    };
+    let input = Input::new(item);
+    let in_crate = Location::of(item).and_then(|location| {
+        let candidates = roots::candidates(&location.file);
+        cache::with_crate(&candidates, &location, |graph, scope| {
+            let violations = search::violations(graph, &input.code, scope, &options);
+            (violations, options.unknown_helpers(&graph.package))
+        })
+    });
+    let (violations, errors) = in_crate.unwrap_or_else(|| {
+        let (mut graph, scope) = cache::stand_in();
+        let violations = search::violations(&mut graph, &input.code, scope, &options);
+        (violations, Vec::new())
+    });
+    let errors = errors.into_iter().map(syn::Error::into_compile_error);
+    let diagnostics = violations.iter().map(|violation| {
+        report::diagnostic(violation, input.span_at(violation.at), options.strict)
+    });
+    errors.chain(diagnostics).collect()
 }

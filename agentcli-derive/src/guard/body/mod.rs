@@ -1,0 +1,199 @@
+//! Reads one body: what it names, what it does wrong, and where its relative paths go.
+
+mod calls;
+mod control;
+mod expressions;
+mod macros;
+mod methods;
+mod patterns;
+mod value;
+
+use super::{
+    hazard::Hazard,
+    package::{Dispatch, Function, Id, Macro, Package, Scope, Type, Types},
+    text::{Cursor, Excerpt},
+};
+use value::Value;
+pub(crate) use value::{Origin, Start};
+
+#[derive(Default)]
+pub(crate) struct Body {
+    pub(crate) references: Vec<Reference>,
+    pub(crate) findings: Vec<Finding>,
+    pub(crate) flows: Vec<Flow>,
+    pub(crate) returns: Option<Origin>,
+    /// It sets the directory of a `Command` that may have been made elsewhere.
+    pub(crate) directs_a_child: bool,
+}
+
+pub(crate) struct Reference {
+    pub(crate) target: Target,
+    pub(crate) at: usize,
+}
+
+/// Something of the package that a body can lead to.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) enum Target {
+    Function(Id<Function>),
+    /// One rule of a macro, whose names resolve where it is called.
+    Expansion(Id<Macro>, usize, Id<Scope>),
+    Dispatch(Dispatch),
+    /// A value is made here, so its `Drop` and the like will run.
+    Built(Id<Type>),
+    /// A value comes from a derive, and with it values of its fields' types.
+    Derived(Id<Type>),
+    /// A value exists, so a call on an unknown receiver may be a call on it.
+    Present(Id<Type>),
+}
+
+#[derive(Clone)]
+pub(crate) struct Finding {
+    pub(crate) hazard: Hazard,
+    pub(crate) at: usize,
+    /// The function or literal, as a message names it.
+    pub(crate) culprit: String,
+    /// A `Command` that leaves the body, and may get its directory elsewhere.
+    pub(crate) escapes: bool,
+}
+
+/// A value that may be a relative path, and what it is handed to.
+#[derive(Clone, Copy)]
+pub(crate) struct Flow {
+    pub(crate) from: Origin,
+    pub(crate) into: Sink,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Sink {
+    Disk,
+    /// A parameter, counting `self`.
+    Parameter(Id<Function>, usize),
+}
+
+impl Body {
+    pub(crate) fn of_function(package: &mut Package, id: Id<Function>) -> Self {
+        let function = package.functions[id].clone();
+        let mut scanner = Scanner::new(package, &function.body, function.scope);
+        if let Some(parameters) = &function.parameters {
+            scanner.bind_parameters(&parameters.tokens());
+        }
+        let value = scanner.statements(&function.body.tokens());
+        scanner.finish(&value)
+    }
+
+    pub(crate) fn of_rule(package: &mut Package, rule: &Excerpt, scope: Id<Scope>) -> Self {
+        let mut scanner = Scanner::new(package, rule, scope);
+        scanner.call_site = Some(scope);
+        let value = rule.tokens().first().map(|rule| scanner.block(rule));
+        scanner.finish(&value.unwrap_or_default())
+    }
+}
+
+/// Walks the tokens of a body in order. It accepts anything, as macro input need not be Rust.
+struct Scanner<'p, 's> {
+    package: &'p mut Package,
+    code: &'s Excerpt,
+    scope: Id<Scope>,
+    /// In a macro's rule, the scope of the call. A recursive macro keeps it, and so ends.
+    call_site: Option<Id<Scope>>,
+    /// Variables in scope, innermost last.
+    locals: Vec<(&'s str, Value)>,
+    /// What the parameters of a closure are, going by the method that it is passed to.
+    closure_input: Types,
+    /// Children that were handed to a function.
+    lent: Vec<usize>,
+    /// Values that were asked whether they are absolute, and so are handled with care.
+    examined: Vec<Origin>,
+    depth: usize,
+    body: Body,
+}
+
+impl<'p, 's> Scanner<'p, 's> {
+    fn new(package: &'p mut Package, code: &'s Excerpt, scope: Id<Scope>) -> Self {
+        Self {
+            package,
+            code,
+            scope,
+            call_site: None,
+            locals: Vec::new(),
+            closure_input: Types::unknown(),
+            lent: Vec::new(),
+            examined: Vec::new(),
+            depth: 0,
+            body: Body::default(),
+        }
+    }
+
+    fn finish(mut self, value: &Value) -> Body {
+        self.returned(value);
+        let Self { body, examined, .. } = &mut self;
+        body.flows.retain(|flow| !examined.contains(&flow.from));
+        // A dot is reported where it is made, and not again where the caller uses it.
+        if let Some(Origin::Start { at, .. }) = body.returns
+            && body.findings.iter().any(|finding| finding.at == at)
+        {
+            body.returns = None;
+        }
+        self.body
+    }
+
+    fn returned(&mut self, value: &Value) {
+        let earlier = self.body.returns;
+        self.body.returns = Some(earlier.map_or(value.origin, |earlier| earlier.or(value.origin)));
+    }
+
+    fn refer(&mut self, target: Target, at: usize) {
+        self.body.references.push(Reference { target, at });
+    }
+
+    fn find(&mut self, hazard: Hazard, at: usize, culprit: &str) {
+        if !self.body.findings.iter().any(|finding| finding.at == at) {
+            self.body.findings.push(Finding {
+                hazard,
+                at,
+                culprit: culprit.to_owned(),
+                escapes: hazard == Hazard::Command,
+            });
+        }
+    }
+
+    /// Withdraws a finding that later code has shown to be harmless.
+    fn acquit(&mut self, at: usize) {
+        self.body.findings.retain(|finding| finding.at != at);
+    }
+
+    fn flow(&mut self, value: &Value, into: Sink) {
+        let from = value.origin;
+        if from.may_be_relative() {
+            self.body.flows.push(Flow { from, into });
+        }
+    }
+
+    /// A literal has become a `Path`.
+    fn made_path(&mut self, value: &Value) {
+        if let Origin::Start { start: Start::Dot, at, .. } = value.origin {
+            self.find(Hazard::DotPath, at, self.code.source.token_at(at));
+        }
+    }
+
+    /// A path is only compared, or is joined to another.
+    fn used_as_text(&mut self, value: &Value) {
+        if let Origin::Start { at, .. } = value.origin {
+            self.acquit(at);
+        }
+    }
+
+    /// Runs `read`, then forgets the variables that it declared.
+    fn scoped<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
+        let (locals, scope) = (self.locals.len(), self.scope);
+        let result = read(self);
+        self.locals.truncate(locals);
+        self.scope = scope;
+        result
+    }
+
+    /// Takes the attributes that come next; true if they rule out what follows.
+    fn sees_disabled(&self, cursor: &mut Cursor) -> bool {
+        super::text::Attributes::take(cursor, self.package.tests).disabled
+    }
+}

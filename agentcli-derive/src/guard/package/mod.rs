@@ -1,0 +1,189 @@
+//! What a package declares: its scopes, names, functions, types and impls. Bodies stay unread.
+
+mod files;
+mod items;
+mod members;
+mod outline;
+mod resolve;
+mod signatures;
+mod table;
+mod types;
+
+use std::collections::HashMap;
+
+use super::text::{Excerpt, Tests};
+pub(crate) use files::{Files, Library, Roots};
+pub(crate) use items::partition;
+pub(crate) use members::{Dispatch, Receivers};
+pub(crate) use resolve::Namespace;
+pub(crate) use table::{Id, Table};
+pub(crate) use types::Types;
+
+/// One crate, and the library of its package if that is another crate.
+pub(crate) struct Package {
+    pub(crate) files: Files,
+    pub(crate) tests: Tests,
+    /// Test-only code that was left out.
+    pub(crate) skipped: Vec<Excerpt>,
+    /// The text of each module and block, outer ones first.
+    pub(crate) extents: Vec<(Excerpt, Id<Scope>)>,
+    pub(crate) scopes: Table<Scope>,
+    pub(crate) functions: Table<Function>,
+    pub(crate) types: Table<Type>,
+    pub(crate) impls: Table<Impl>,
+    pub(crate) macros: Table<Macro>,
+    /// Functions of impls and traits, by name.
+    members: HashMap<String, Vec<Id<Function>>>,
+    /// The library's name and those given by `extern crate`, which every module sees.
+    crates: HashMap<String, Vec<Binding>>,
+}
+
+/// A module, or whatever else introduces names: a block, an impl, a list of generics.
+pub(crate) struct Scope {
+    pub(crate) parent: Option<Id<Scope>>,
+    pub(crate) module_name: Option<String>,
+    names: HashMap<String, Vec<Binding>>,
+    globs: Vec<Glob>,
+}
+
+struct Binding {
+    public: bool,
+    meaning: Meaning,
+}
+
+enum Meaning {
+    Is(Definition),
+    Import(Vec<String>),
+}
+
+struct Glob {
+    public: bool,
+    path: Vec<String>,
+    targets: Vec<Definition>,
+}
+
+/// What a path can stand for.
+#[derive(Clone)]
+pub(crate) enum Definition {
+    Module(Id<Scope>),
+    Function(Id<Function>),
+    Macro(Id<Macro>),
+    Type(Id<Type>),
+    /// A variant or an associated item, by name.
+    Member(Id<Type>, String),
+    /// A type alias or `Self`.
+    Alias(Snippet),
+    /// A generic parameter, with its bounds.
+    Parameter(Snippet),
+    /// Anything outside the package, by its full path.
+    Foreign(String),
+}
+
+/// Code together with the scope that its names are looked up in.
+#[derive(Clone)]
+pub(crate) struct Snippet {
+    pub(crate) code: Excerpt,
+    pub(crate) scope: Id<Scope>,
+}
+
+/// A function, or a const or static: naming either may run its body.
+#[derive(Clone)]
+pub(crate) struct Function {
+    pub(crate) name: String,
+    pub(crate) owner: Option<Id<Impl>>,
+    pub(crate) scope: Id<Scope>,
+    /// With their parentheses.
+    pub(crate) parameters: Option<Excerpt>,
+    pub(crate) returns: Excerpt,
+    pub(crate) body: Excerpt,
+}
+
+/// A struct, an enum, a union or a trait.
+pub(crate) struct Type {
+    pub(crate) shape: Shape,
+    /// The bracketed fields or variants.
+    contents: Snippet,
+    impls: Vec<Id<Impl>>,
+    /// For a trait, the impls of it.
+    implementors: Vec<Id<Impl>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Shape {
+    Struct,
+    Enum,
+    Trait,
+}
+
+/// An impl block, or the body of a trait.
+pub(crate) struct Impl {
+    /// It has `#[agentcli::command]`, and so is checked by its own attribute.
+    pub(crate) is_command: bool,
+    pub(crate) self_type: Snippet,
+    self_name: String,
+    trait_path: Vec<String>,
+    functions: Vec<Id<Function>>,
+    /// The package's types that it is for: none for a foreign type or a blanket impl.
+    types: Vec<Id<Type>>,
+    /// The trait, if that is one of the package's.
+    local_trait: Option<Id<Type>>,
+}
+
+/// A `macro_rules!` definition.
+pub(crate) struct Macro {
+    pub(crate) name: String,
+    pub(crate) scope: Id<Scope>,
+    /// With their brackets.
+    pub(crate) rules: Excerpt,
+}
+
+impl Package {
+    pub(crate) fn empty(tests: Tests) -> Self {
+        Self {
+            files: Files::default(),
+            tests,
+            skipped: Vec::new(),
+            extents: Vec::new(),
+            scopes: Table::default(),
+            functions: Table::default(),
+            types: Table::default(),
+            impls: Table::default(),
+            macros: Table::default(),
+            members: HashMap::new(),
+            crates: HashMap::new(),
+        }
+    }
+
+    pub(crate) fn add_scope(&mut self, parent: Option<Id<Scope>>, name: Option<&str>) -> Id<Scope> {
+        self.scopes.add(Scope {
+            parent,
+            module_name: name.map(str::to_owned),
+            names: HashMap::new(),
+            globs: Vec::new(),
+        })
+    }
+
+    /// `scope` and all that enclose it, innermost first.
+    fn ancestors(&self, scope: Id<Scope>) -> impl Iterator<Item = Id<Scope>> {
+        std::iter::successors(Some(scope), |&scope| self.scopes[scope].parent)
+    }
+
+    fn crate_root(&self, scope: Id<Scope>) -> Id<Scope> {
+        self.ancestors(scope).last().unwrap_or(scope)
+    }
+
+    /// The path of an item called `name` in `scope`, from the crate's root.
+    pub(crate) fn path_to<'p>(&'p self, scope: Id<Scope>, name: &'p str) -> Vec<&'p str> {
+        let modules = self.ancestors(scope);
+        let mut path: Vec<_> =
+            modules.filter_map(|scope| self.scopes[scope].module_name.as_deref()).collect();
+        path.reverse();
+        path.push(name);
+        path
+    }
+
+    /// The name of the type or trait that a function belongs to.
+    pub(crate) fn owner_name(&self, function: Id<Function>) -> Option<&str> {
+        Some(&self.impls[self.functions[function].owner?].self_name)
+    }
+}

@@ -1,0 +1,151 @@
+//! What the syntax tells of a value's type.
+
+use super::{
+    Definition, Function, Id, Namespace, Package, Scope, Shape, Snippet, Type,
+    items::take_visibility,
+};
+use crate::guard::text::{Attributes, Cursor, Kind, Token, split, split_types};
+
+/// The package's types that a value is or holds. Wrappers are ignored, so that `Guard`,
+/// `&Guard` and `Result<Vec<Guard>>` are all the same; the default is a foreign type.
+#[derive(Clone, Default)]
+pub(crate) struct Types {
+    pub(crate) local: Vec<Id<Type>>,
+    /// It may be any other type as well.
+    pub(crate) unknown: bool,
+    /// It is or holds a `Path` or a `PathBuf`.
+    pub(crate) path: bool,
+}
+
+impl Types {
+    pub(crate) fn unknown() -> Self {
+        let unknown = true;
+        Self { unknown, ..Self::default() }
+    }
+
+    pub(crate) fn of(id: Id<Type>) -> Self {
+        let local = vec![id];
+        Self { local, ..Self::default() }
+    }
+
+    pub(crate) fn merge(&mut self, other: &Self) {
+        for id in &other.local {
+            if !self.local.contains(id) {
+                self.local.push(*id);
+            }
+        }
+        self.unknown |= other.unknown;
+        self.path |= other.path;
+    }
+}
+
+/// Steps into aliases, bounds and brackets that one type may take; circular ones use them up.
+const FUEL: usize = 64;
+
+impl Package {
+    /// The types that a written type mentions.
+    pub(crate) fn types_in(&self, written: &[Token], scope: Id<Scope>) -> Types {
+        self.collect_types(written, scope, &mut { FUEL })
+    }
+
+    pub(crate) fn types_of(&self, written: &Snippet) -> Types {
+        self.types_in(&written.code.tokens(), written.scope)
+    }
+
+    pub(crate) fn return_types(&self, function: Id<Function>) -> Types {
+        let Function { returns, scope, .. } = &self.functions[function];
+        self.types_in(&returns.tokens(), *scope)
+    }
+
+    fn collect_types(&self, written: &[Token], scope: Id<Scope>, fuel: &mut usize) -> Types {
+        let Some(left) = fuel.checked_sub(1) else {
+            return Types::unknown();
+        };
+        *fuel = left;
+        let mut types = Types::default();
+        let mut cursor = Cursor::new(written);
+        while let Some(token) = cursor.peek() {
+            if !cursor.sees_path() {
+                if token.is_group() {
+                    types.merge(&self.collect_types(&token.inner(), scope, fuel));
+                }
+                cursor.advance();
+                continue;
+            }
+            let path = cursor.path();
+            let definitions = self.resolve(scope, &path.segments, Namespace::Type);
+            types.unknown |= definitions.is_empty() || path.name().starts_with(['_', '$']);
+            for definition in definitions {
+                match definition {
+                    Definition::Type(id) => {
+                        types.merge(&Types::of(id));
+                        // Its own methods hide those of its arguments.
+                        cursor.generics();
+                    }
+                    Definition::Alias(Snippet { code, scope }) => {
+                        types.merge(&self.collect_types(&code.tokens(), scope, fuel));
+                    }
+                    Definition::Parameter(Snippet { code, scope }) => {
+                        let bounds = self.collect_types(&code.tokens(), scope, fuel);
+                        types.unknown |= bounds.local.is_empty() && !bounds.path;
+                        types.merge(&bounds);
+                    }
+                    Definition::Foreign(path) => {
+                        types.path |= path.ends_with("Path") || path.ends_with("PathBuf");
+                    }
+                    _ => types.unknown = true,
+                }
+            }
+        }
+        types
+    }
+
+    pub(crate) fn has_variant(&self, id: Id<Type>, name: &str) -> bool {
+        self.types[id].shape == Shape::Enum && self.fields_of(id, Some(name)).is_some()
+    }
+
+    /// The types of a field, named or numbered, of a struct or of one variant of an enum.
+    pub(crate) fn field(&self, id: Id<Type>, variant: Option<&str>, name: &str) -> Option<Types> {
+        let group = self.fields_of(id, variant)?;
+        let fields = group.inner();
+        split_types(&fields).enumerate().find_map(|(index, mut field)| {
+            Attributes::take(&mut field, self.tests);
+            take_visibility(&mut field);
+            let matches = match group.kind {
+                Kind::Braces => field.eat(name) && field.eat(":"),
+                _ => name.parse() == Ok(index),
+            };
+            matches.then(|| self.types_in(field.rest, self.types[id].contents.scope))
+        })
+    }
+
+    /// The types of all fields of all variants.
+    pub(crate) fn field_types(&self, id: Id<Type>) -> Vec<Id<Type>> {
+        let Snippet { code, scope } = &self.types[id].contents;
+        let mut types = Types::default();
+        for group in code.tokens() {
+            for mut part in split_types(&group.inner()) {
+                Attributes::take(&mut part, self.tests);
+                if self.types[id].shape == Shape::Enum {
+                    part.advance();
+                }
+                types.merge(&self.types_in(part.rest, *scope));
+            }
+        }
+        types.local
+    }
+
+    /// The group that holds the fields; for a unit variant, its name.
+    fn fields_of(&self, id: Id<Type>, variant: Option<&str>) -> Option<Token<'_>> {
+        let Type { shape, contents, .. } = &self.types[id];
+        let contents = *contents.code.tokens().first()?;
+        if *shape != Shape::Enum {
+            return Some(contents);
+        }
+        split(&contents.inner()).find_map(|mut part| {
+            Attributes::take(&mut part, self.tests);
+            let name = part.advance().filter(|name| Some(name.text) == variant)?;
+            Some(*part.peek().unwrap_or(name))
+        })
+    }
+}

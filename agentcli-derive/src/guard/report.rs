@@ -1,0 +1,99 @@
+//! Turns a violation into an error or a warning.
+
+use std::{env, fmt::Write, path::Path};
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::quote;
+
+use super::{
+    hazard::Hazard,
+    search::{Link, Violation},
+};
+
+pub(crate) fn diagnostic(violation: &Violation, span: Span, strict: bool) -> TokenStream {
+    let message = message(violation);
+    if strict || violation.hazard == Hazard::ChangeDirectory {
+        return syn::Error::new(span, message).into_compile_error();
+    }
+    // Deprecation is the only warning that a macro can raise on stable Rust. A macro's name is
+    // shown without a path, so the heading reads "use of deprecated macro `launch_directory`".
+    let name = match violation.hazard {
+        Hazard::Exit => "process_exit",
+        _ => "launch_directory",
+    };
+    let name = Ident::new(name, span);
+    let call = quote::quote_spanned!(span=> #name!(););
+    quote! {
+        const _: () = {
+            #[deprecated(note = #message)]
+            macro_rules! #name { () => {} }
+            #call
+        };
+    }
+}
+
+fn message(violation: &Violation) -> String {
+    let Violation { hazard, culprit, chain, .. } = violation;
+    let (fault, advice) = wording(*hazard);
+    let mut message = match chain.first() {
+        None => format!("`{culprit}` {fault}"),
+        Some(Link { helper, .. }) => format!("`{helper}` leads to `{culprit}`, which {fault}"),
+    };
+    let next = chain.iter().skip(1).map(|link| &link.helper).chain([culprit]);
+    // Writing to a string cannot fail.
+    for (link, next) in chain.iter().zip(next) {
+        let _ = write!(message, "\n  {}: `{}` uses `{next}`", place(link), link.helper);
+    }
+    let _ = write!(message, "\nhelp: {advice}");
+    let name = Hazard::NAMES.iter().find(|(_, hazards)| hazards.contains(hazard));
+    let _ = match (chain.last(), name) {
+        (Some(Link { helper, .. }), _) => write!(
+            message,
+            "\nnote: if this command never gets there, add `allow({})` to `#[agentcli::command]`",
+            helper.trim_end_matches('!')
+        ),
+        (None, Some((name, _))) => {
+            write!(message, "\nnote: if it is meant, add `allow({name})` to `#[agentcli::command]`")
+        }
+        (None, None) => Ok(()),
+    };
+    message
+}
+
+/// What is wrong, and what to write instead.
+fn wording(hazard: Hazard) -> (&'static str, &'static str) {
+    match hazard {
+        Hazard::ChangeDirectory => (
+            "changes the working directory of the whole process",
+            "a command must not change directory: use `cx.resolve(path)` for a file, and `cx.command(program)` for a child",
+        ),
+        Hazard::CurrentDir => ("reads the launch directory and ignores `--cwd`", "use `cx.cwd()`"),
+        Hazard::Absolute => {
+            ("resolves against the launch directory and ignores `--cwd`", "use `cx.resolve(path)`")
+        }
+        Hazard::RelativePath => (
+            "is a relative path, so the filesystem looks in the launch directory and ignores `--cwd`",
+            "pass it through `cx.resolve(path)`",
+        ),
+        Hazard::DotPath => {
+            ("as a path starts from the launch directory and ignores `--cwd`", "use `cx.cwd()`")
+        }
+        Hazard::Command => (
+            "makes a child that runs in the launch directory and ignores `--cwd`",
+            "use `cx.command(program)`, or give it a `current_dir`",
+        ),
+        Hazard::Exit => (
+            "ends the process before the response is written",
+            "return an `agentcli::Error` with the exit you want, or an `ExitCode` from a `raw` command",
+        ),
+    }
+}
+
+/// `file:line`, relative to the compiler's directory like the compiler's own messages.
+fn place(link: &Link) -> String {
+    let file = link.source.file.as_deref().unwrap_or(Path::new(""));
+    let base = env::current_dir().and_then(|directory| directory.canonicalize());
+    let relative = base.ok().and_then(|base| file.strip_prefix(base).ok());
+    let number = link.source.line_at(link.at);
+    format!("{}:{number}", relative.unwrap_or(file).display())
+}

@@ -1,0 +1,77 @@
+//! Files that change, are broken, or cannot be found.
+
+use std::fs;
+
+use super::{
+    super::{cache, graph::Graph, package::Package, package::Roots, text::Tests},
+    Input, Options, assert_accepted, check_in, search, write_main,
+};
+
+#[test]
+fn a_changed_or_new_file_is_noticed_by_a_running_process() {
+    let directory = tempfile::tempdir().unwrap();
+    let (directory, helper) = (directory.path(), directory.path().join("helper.rs"));
+    write_main(directory, "mod helper;", "helper::go();");
+    assert_eq!(check_in(directory, "").len(), 0);
+    fs::write(&helper, "pub fn go() { libc::chdir(p); }").unwrap();
+    assert_eq!(check_in(directory, "").len(), 1);
+    fs::write(&helper, "pub fn go() {}").unwrap();
+    assert_eq!(check_in(directory, "").len(), 0);
+}
+
+#[test]
+fn without_its_source_an_impl_is_still_checked() {
+    let item = syn::parse_quote! {
+        impl Cmd { fn run(&self) { env::set_current_dir(p); chdir(p); Command::new("tool"); } }
+    };
+    let (mut graph, scope) = cache::stand_in();
+    let found = search::violations(&mut graph, &Input::new(&item).code, scope, &Options::default());
+    let culprits: Vec<_> = found.iter().map(|violation| &violation.culprit).collect();
+    assert_eq!(culprits, ["env::set_current_dir"]);
+}
+
+#[test]
+fn circular_and_deep_code_ends() {
+    let (open, close) = ("(&{".repeat(2_000), "})".repeat(2_000));
+    let items = format!(
+        r#"use a as b; use b as a; type A = (B, B); type B = Box<A>; struct S<T: Tr<T>>(T);
+        mod m {{ pub use super::n::*; }} mod n {{ pub use super::m::*; }}
+        #[path = "main.rs"] mod again; include!("main.rs");
+        fn deep(x: A) {{ {open} {close} }}"#
+    );
+    assert_accepted(&items, &["a::f(); A::f(); m::f(); deep(S(1).0.f());"]);
+}
+
+/// Cuts pieces out of the guard's own source, as an editor sees files in the middle of a change.
+#[test]
+fn no_mangled_file_panics() {
+    let samples = [
+        include_str!("../package/outline.rs"),
+        include_str!("../text/lexer.rs"),
+        include_str!("names.rs"),
+        &include_str!("reach.rs").replace('"', " "),
+    ];
+    let directory = tempfile::tempdir().unwrap();
+    let own = directory.path().join("main.rs");
+    let mut seed = 1_usize;
+    let mut random = |below: usize| {
+        seed = (seed * 75 + 74) % 65_537;
+        seed % below
+    };
+    for sample in samples.iter().cycle().take(200) {
+        let mut text: Vec<char> = sample.chars().collect();
+        for _ in 0..40 {
+            let start = random(text.len());
+            text.drain(start..text.len().min(start + random(12)));
+        }
+        fs::write(&own, String::from_iter(text)).unwrap();
+        let (own, library) = (own.clone(), None);
+        let mut graph = Graph::new(Package::load(&Roots { own, library }, Tests::Keep));
+        for function in graph.package.functions.ids() {
+            let node = graph.node(&super::super::body::Target::Function(function));
+            for edge in &graph.summary(node).edges {
+                graph.summary(edge.to);
+            }
+        }
+    }
+}
