@@ -1,0 +1,13 @@
+use agentcli::{AgentCommand, Context, Result};
+
+#[derive(clap::Args, AgentCommand)]
+struct Build {}
+
+#[agentcli::command(allow("exit"))]
+impl Build {
+    fn run(&self, _cx: &Context) -> Result<()> {
+        Ok(())
+    }
+}
+
+fn main() {}

@@ -1,0 +1,16 @@
+use agentcli::{AgentCommand, Context, Result};
+
+#[derive(clap::Args, AgentCommand)]
+struct Build {}
+
+#[agentcli::command]
+impl Build {
+    fn run(&self, _cx: &Context) -> Result<()> {
+        standard::env::set_current_dir("/tmp")?;
+        Ok(())
+    }
+}
+
+extern crate std as standard;
+
+fn main() {}

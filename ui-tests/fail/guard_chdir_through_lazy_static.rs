@@ -1,0 +1,18 @@
+use std::sync::LazyLock;
+
+use agentcli::{AgentCommand, Context, Result};
+
+#[derive(clap::Args, AgentCommand)]
+struct Build {}
+
+#[agentcli::command]
+impl Build {
+    fn run(&self, _cx: &Context) -> Result<()> {
+        assert!(*ENTERED);
+        Ok(())
+    }
+}
+
+static ENTERED: LazyLock<bool> = LazyLock::new(|| std::env::set_current_dir("/tmp").is_ok());
+
+fn main() {}

@@ -1,0 +1,14 @@
+use agentcli::{AgentCommand, Context, Result};
+
+#[derive(clap::Args, AgentCommand)]
+struct Build {}
+
+#[agentcli::command(strict)]
+impl Build {
+    fn run(&self, _cx: &Context) -> Result<()> {
+        let _root = std::path::Path::new(".");
+        Ok(())
+    }
+}
+
+fn main() {}

@@ -1,0 +1,13 @@
+use agentcli::{AgentCommand, Context, Result};
+
+#[derive(clap::Args, AgentCommand)]
+struct Build {}
+
+#[agentcli::command(strict)]
+impl Build {
+    fn run(&self, _cx: &Context) -> Result<()> {
+        std::process::exit(3)
+    }
+}
+
+fn main() {}

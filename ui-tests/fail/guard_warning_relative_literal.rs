@@ -1,0 +1,16 @@
+#![deny(deprecated)]
+
+use agentcli::{AgentCommand, Context, Result};
+
+#[derive(clap::Args, AgentCommand)]
+struct Build {}
+
+#[agentcli::command]
+impl Build {
+    fn run(&self, _cx: &Context) -> Result<()> {
+        std::fs::write("out.txt", "done")?;
+        Ok(())
+    }
+}
+
+fn main() {}
