@@ -93,7 +93,9 @@ impl<'s> Scanner<'_, 's> {
                 self.flow(path, Sink::Disk);
             }
             (Origin::Child(_) | Origin::Opener, ..) => return receiver.origin,
-            (origin, "is_absolute" | "is_relative" | "has_root", []) => self.examined.push(origin),
+            (origin, "is_absolute" | "is_relative" | "has_root" | "components", []) => {
+                self.examined.push(origin)
+            }
             (_, _, []) if hazard::touches_disk(method) => self.flow(receiver, Sink::Disk),
             (_, "eq" | "ne" | "cmp", [other]) => {
                 self.used_as_text(receiver);

@@ -102,7 +102,7 @@ struct Scanner<'p, 's> {
     closure_input: Types,
     /// Children that were handed to a function.
     lent: Vec<usize>,
-    /// Values that were asked whether they are absolute, and so are handled with care.
+    /// Values that were asked about their form, and so are handled with care.
     examined: Vec<Origin>,
     depth: usize,
     body: Body,

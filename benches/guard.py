@@ -1,0 +1,204 @@
+#!/usr/bin/env python3
+"""Measures the guard's share of `cargo check` on a crate of 50,000 lines and 50 commands.
+
+The guard has no off switch, so this builds against a copy of agentcli in which `guard::check`
+logs the CPU time of its own thread. The total is the user and system time of `cargo check` on
+the generated crate alone. CPU time, unlike the clock, holds on a busy machine.
+
+Usage: benches/guard.py [RUNS]    (Linux; exits with 1 if a target is missed)
+"""
+
+import os
+import resource
+import shutil
+import statistics
+import subprocess
+import sys
+from pathlib import Path
+
+REPOSITORY = Path(__file__).resolve().parent.parent
+WORK = REPOSITORY / "target" / "guard-bench"
+COMMANDS = 50
+LINES = 50_000
+
+TIMER = """
+pub(crate) fn check(args: TokenStream, item: &syn::ItemImpl) -> TokenStream {
+    unsafe extern "C" {
+        safe fn clock_gettime(clock: i32, time: &mut [i64; 2]) -> i32;
+    }
+    let thread_time = || {
+        let mut time = [0; 2];
+        clock_gettime(3, &mut time);
+        time[0] * 1_000_000_000 + time[1]
+    };
+    let start = thread_time();
+    let output = untimed_check(args, item);
+    let line = format!("{}\\n", thread_time() - start);
+    let log = std::env::var_os("GUARD_LOG").unwrap();
+    let mut log = std::fs::File::options().append(true).open(log).unwrap();
+    std::io::Write::write_all(&mut log, line.as_bytes()).unwrap();
+    output
+}
+"""
+
+COMMAND = """\
+use std::{{collections::BTreeMap, fs, path::{{Path, PathBuf}}}};
+
+use agentcli::{{AgentCommand, Context, Result}};
+
+/// Command {number}.
+#[derive(clap::Args, AgentCommand)]
+pub struct Command{number} {{
+    #[rooted]
+    input: PathBuf,
+    #[arg(long, default_value_t = 3)]
+    limit: usize,
+}}
+
+{attribute}
+impl Command{number} {{
+    fn run(&self, cx: &Context) -> Result<Vec<usize>> {{
+        let own = step0(&self.input, self.limit)?;
+        let shared = crate::command{next}::step0(&cx.resolve("shared.txt"), own)?;
+        Ok(vec![own, shared])
+    }}
+}}
+"""
+
+STEP = """
+/// Counts the words of a file.
+pub struct Tally{step} {{
+    counts: BTreeMap<String, usize>,
+    limit: usize,
+}}
+
+impl Tally{step} {{
+    fn new(limit: usize) -> Self {{
+        Self {{ counts: BTreeMap::new(), limit }}
+    }}
+
+    /// Words longer than the limit are cut short.
+    fn add(&mut self, line: &str) {{
+        for word in line.split_whitespace().filter(|word| !word.starts_with('#')) {{
+            let key: String = word.chars().take(self.limit).collect();
+            *self.counts.entry(key).or_default() += 1;
+        }}
+    }}
+
+    fn total(&self) -> usize {{
+        match self.counts.values().max() {{
+            Some(&most) if most > {step} => most,
+            Some(_) => self.counts.len(),
+            None => 0,
+        }}
+    }}
+}}
+
+pub fn step{step}(path: &Path, limit: usize) -> std::io::Result<usize> {{
+    let mut tally = Tally{step}::new(limit);
+    let text = fs::read_to_string(path.join(format!("part-{{limit}}.txt")))?;
+    for line in text.lines() {{
+        // Blank lines end a section.
+        if line.trim().is_empty() {{
+            break;
+        }}
+        tally.add(line);
+    }}
+    {tail}
+}}
+"""
+
+
+def command_module(number, attribute):
+    """A command that reaches every line of its module, and all the modules after it."""
+    following = (number + 1) % COMMANDS
+    text = COMMAND.format(number=number, next=following, attribute=attribute)
+    steps = -(-(LINES // COMMANDS - text.count("\n")) // STEP.count("\n"))
+    for step in range(steps):
+        callee = f"step{step + 1}" if step + 1 < steps else f"crate::command{following}::step0"
+        text += STEP.format(step=step, tail=f"{callee}(path, tally.total())")
+    return text
+
+
+def generate(source, attribute, main_changes_directory):
+    source.mkdir(parents=True, exist_ok=True)
+    numbers = range(COMMANDS)
+    for number in numbers:
+        (source / f"command{number}.rs").write_text(command_module(number, attribute))
+    modules = "".join(f"mod command{n};\n" for n in numbers)
+    variants = "".join(f"    Command{n}(command{n}::Command{n}),\n" for n in numbers)
+    prelude = 'std::env::set_current_dir("/").unwrap();' if main_changes_directory else ""
+    (source / "main.rs").write_text(
+        f"{modules}\n#[derive(clap::Parser, agentcli::AgentCommand)]\nenum Tool {{\n{variants}}}\n"
+        f"fn main() -> std::process::ExitCode {{ {prelude} agentcli::App::new::<Tool>().run() }}\n"
+    )
+    return sum(file.read_text().count("\n") for file in source.glob("*.rs"))
+
+
+def prepare():
+    """A workspace of the generated crate and a copy of agentcli with the timer in it."""
+    for crate in ["agentcli", "agentcli-derive"]:
+        shutil.rmtree(WORK / crate, ignore_errors=True)
+        shutil.copytree(REPOSITORY / crate, WORK / crate)
+    for file in ["Cargo.lock", "README.md"]:
+        shutil.copy2(REPOSITORY / file, WORK)
+    manifest = (REPOSITORY / "Cargo.toml").read_text().splitlines()
+    members = 'members = ["agentcli", "agentcli-derive", "generated"]'
+    manifest = [members if line.startswith("members") else line for line in manifest]
+    (WORK / "Cargo.toml").write_text("\n".join(manifest).replace('unsafe_code = "deny"', ""))
+    guard = WORK / "agentcli-derive/src/guard/mod.rs"
+    guard.write_text(guard.read_text().replace("fn check(", "fn untimed_check(") + TIMER)
+    (WORK / "generated").mkdir(exist_ok=True)
+    (WORK / "generated/Cargo.toml").write_text(
+        '[package]\nname = "generated"\nedition = "2024"\n\n'
+        "[dependencies]\nagentcli.workspace = true\nclap.workspace = true\n"
+    )
+
+
+def cpu_seconds():
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def check(incremental):
+    """The CPU seconds of the guard, and of the whole `cargo check`."""
+    log = WORK / "guard.log"
+    log.write_text("")
+    (WORK / "generated/src/main.rs").touch()
+    environment = {"GUARD_LOG": str(log), "CARGO_TARGET_DIR": str(WORK / "target")}
+    setting = f"profile.dev.package.generated.incremental={str(incremental).lower()}"
+    command = ["cargo", "check", "--quiet", "--offline", "-p", "generated", "--config", setting]
+    start = cpu_seconds()
+    subprocess.run(command, cwd=WORK, env=os.environ | environment, check=True)
+    total = cpu_seconds() - start
+    calls = [int(line) / 1e9 for line in log.read_text().split()]
+    assert len(calls) == COMMANDS, f"the guard ran {len(calls)} times"
+    return sum(calls), total
+
+
+def main():
+    runs = int(sys.argv[1]) if len(sys.argv) > 1 else 5
+    plain, strict = "#[agentcli::command]", "#[agentcli::command(strict)]"
+    cases = [
+        # name, attribute, main changes directory, incremental, target
+        ("no banned name", plain, False, False, lambda guard, share: share <= 5),
+        ("no banned name, recheck", plain, False, True, None),
+        ("banned name in main", plain, True, False, None),
+        ("strict", strict, False, False, lambda guard, share: guard <= 3),
+    ]
+    prepare()
+    missed = False
+    for name, attribute, main_changes_directory, incremental, target in cases:
+        lines = generate(WORK / "generated/src", attribute, main_changes_directory)
+        check(incremental)
+        samples = [check(incremental) for _ in range(runs)]
+        guard, total = map(statistics.median, zip(*samples))
+        share = 100 * guard / (total - guard)
+        verdict = "" if target is None else "met" if target(guard, share) else "MISSED"
+        missed |= verdict == "MISSED"
+        print(f"{name:24} {lines} lines  guard {guard:.3f} s of {total:.2f} s  +{share:.1f}%  {verdict}", flush=True)
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
