@@ -43,7 +43,11 @@ fn scope_at(graph: &mut Graph, location: &Location) -> Option<Id<Scope>> {
     let source = graph.package.files.find(&location.file)?;
     let offset = source.offset_of(location.line, location.column);
     let holds = |code: &Excerpt| code.holds(&source, offset);
-    // The scopes inside a function exist only once it has been read.
+    if let Some(command) = graph.package.commands.iter().find(|command| holds(&command.code)) {
+        return Some(command.scope);
+    }
+    // Not in the outline: a macro writes it, or it stands in a function, whose scopes exist
+    // only once it has been read.
     let mut known = 0;
     while let Some(function) = {
         let functions = &graph.package.functions;

@@ -46,20 +46,28 @@ impl Hazard {
 
 /// Whether text holds the name of any function that changes directory.
 ///
-/// The names all hold `ir`, so one bare loop finds them. Unoptimised, as macros are,
-/// `str::contains` takes longer than all the rest of loading a package.
+/// The needles all end in `dir`, so a look at every third byte finds them. Unoptimised, as macros
+/// are, `str::contains` takes longer than all the rest of loading a package.
 pub(crate) fn may_change_directory(text: &str) -> bool {
     const NAMES: [&[u8]; 3] = [b"set_current_dir", b"chdir", b"SetCurrentDir"];
     let (bytes, len) = (text.as_bytes(), text.len());
-    let mut at = 1;
+    let mut at = 0;
     while at < len {
-        if bytes[at] == b'r'
-            && bytes[at - 1] == b'i'
-            && NAMES.iter().any(|name| bytes[..=at].ends_with(name))
+        let end = match bytes[at] {
+            b'd' | b'D' => at + 3,
+            b'i' => at + 2,
+            b'r' => at + 1,
+            _ => 0,
+        };
+        if end > 1
+            && end <= len
+            && bytes[end - 1] == b'r'
+            && bytes[end - 2] == b'i'
+            && NAMES.iter().any(|name| bytes[..end].ends_with(name))
         {
             return true;
         }
-        at += 1;
+        at += 3;
     }
     false
 }
@@ -144,4 +152,19 @@ pub(crate) fn is_relative(literal: &str) -> bool {
     let anchored = matches!(literal.as_bytes(), [] | [b'/' | b'\\' | b':', ..] | [_, b':', ..]);
     let device = matches!(literal, "-" | "NUL" | "CON" | "CONIN$" | "CONOUT$");
     !anchored && !device && !literal.contains("://")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::may_change_directory;
+
+    #[test]
+    fn a_name_is_noticed_at_any_offset() {
+        for padding in ["", "r", "ir", "dir", "di"] {
+            for name in ["set_current_dir", "fchdir", "chdir", "SetCurrentDirectoryW"] {
+                assert!(may_change_directory(&format!("{padding}{name}")));
+            }
+            assert!(!may_change_directory(&format!("{padding}current_dir{padding}")));
+        }
+    }
 }

@@ -57,7 +57,8 @@ impl Files {
     /// The source read from a physical path.
     pub(crate) fn find(&self, file: &Path) -> Option<Arc<Source>> {
         let mut sources = self.sources.iter();
-        let found = sources.find(|source| source.file.as_deref() == Some(file));
+        let found = sources
+            .find(|source| source.file.as_deref().map(Path::as_os_str) == Some(file.as_os_str()));
         found.cloned()
     }
 

@@ -27,6 +27,8 @@ pub(crate) struct Package {
     pub(crate) skipped: Vec<Excerpt>,
     /// The text of each module and block, outer ones first.
     pub(crate) extents: Vec<(Excerpt, Id<Scope>)>,
+    /// The type after each `#[agentcli::command] impl`.
+    pub(crate) commands: Vec<Snippet>,
     pub(crate) scopes: Table<Scope>,
     pub(crate) functions: Table<Function>,
     pub(crate) types: Table<Type>,
@@ -144,6 +146,7 @@ impl Package {
             tests,
             skipped: Vec::new(),
             extents: Vec::new(),
+            commands: Vec::new(),
             scopes: Table::default(),
             functions: Table::default(),
             types: Table::default(),

@@ -124,6 +124,9 @@ impl Outliner<'_> {
             types: Vec::new(),
             local_trait: None,
         });
+        if item.attributes.command {
+            self.package.commands.push(place.snippet(self_type));
+        }
         let mut inside = place;
         inside.owner = Some(owner);
         inside.scope = self.package.add_scope(Some(place.scope), None);

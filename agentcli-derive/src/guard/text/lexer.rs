@@ -142,21 +142,35 @@ fn word_end(bytes: &[u8], mut at: usize) -> usize {
     at
 }
 
+/// The bytes that open or close a group, a literal or a comment.
+static MATTERS: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut rest: &[u8] = b"()[]{}\"'/";
+    while let [byte, after @ ..] = rest {
+        table[*byte as usize] = true;
+        rest = after;
+    }
+    table
+};
+
 /// Every byte of a package passes through here, hence the bare indexing.
 fn group_end(bytes: &[u8], mut at: usize) -> usize {
     let len = bytes.len();
     let mut depth = 0_usize;
     while at < len {
-        match bytes[at] {
-            b'(' | b'[' | b'{' => depth += 1,
-            b')' | b']' | b'}' if depth == 1 => return at + 1,
-            b')' | b']' | b'}' => depth -= 1,
-            b'"' => at = string_end(bytes, at) - 1,
-            b'\'' => at = apostrophe_end(bytes, at) - 1,
-            b'/' => at = comment_end(bytes, at) - 1,
-            _ => {}
-        }
+        let byte = bytes[at];
         at += 1;
+        if !MATTERS[byte as usize] {
+            continue;
+        }
+        match byte {
+            b'(' | b'[' | b'{' => depth += 1,
+            b'"' => at = string_end(bytes, at - 1),
+            b'\'' => at = apostrophe_end(bytes, at - 1),
+            b'/' => at = comment_end(bytes, at - 1),
+            _ if depth == 1 => return at,
+            _ => depth -= 1,
+        }
     }
     len
 }

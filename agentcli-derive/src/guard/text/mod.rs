@@ -81,6 +81,6 @@ impl Excerpt {
     }
 
     pub(crate) fn holds(&self, source: &Arc<Source>, offset: usize) -> bool {
-        self.is_in(source) && self.range.contains(&offset)
+        self.range.start <= offset && offset < self.range.end && self.is_in(source)
     }
 }
