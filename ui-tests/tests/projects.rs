@@ -93,6 +93,17 @@ fn a_macro_is_followed_from_another_file() {
 }
 
 #[test]
+fn modules_that_a_macro_declares_are_read() {
+    let main = "macro_rules! modules { ($($name:ident),*) => { $(pub mod $name;)* } }
+        modules!(helper, tool);
+        fn main() { agentcli::App::new::<tool::Tool>(); }";
+    let tool = command("", "crate::helper::enter();");
+    Project::new(&[("src/main.rs", main), ("src/tool.rs", &tool), ("src/helper.rs", DIRTY)])
+        .check()
+        .has_one_error(&["src/helper.rs:2"]);
+}
+
+#[test]
 fn editing_only_a_helper_changes_the_verdict() {
     let main = program("mod helper;", "helper::enter();");
     let project = Project::new(&[("src/main.rs", &main), ("src/helper.rs", CLEAN)]);

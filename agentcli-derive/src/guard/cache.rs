@@ -14,23 +14,24 @@ static GRAPHS: Mutex<Vec<(Roots, Graph)>> = Mutex::new(Vec::new());
 
 /// Calls `read` with the first of the crates that holds `location`, and the scope there.
 pub(crate) fn with_crate<T>(
-    candidates: &[Roots],
+    candidates: impl IntoIterator<Item = Roots>,
     location: &Location,
-    read: impl FnOnce(&mut Graph, Id<Scope>) -> T,
+    read: impl FnOnce(&Roots, &mut Graph, Id<Scope>) -> T,
 ) -> Option<T> {
     let mut graphs = GRAPHS.lock().unwrap_or_else(PoisonError::into_inner);
     for roots in candidates {
         for tests in [Tests::Skip, Tests::Keep] {
             let is_wanted =
-                |(known, graph): &(Roots, Graph)| known == roots && graph.package.tests == tests;
+                |(known, graph): &(Roots, Graph)| *known == roots && graph.package.tests == tests;
             let kept = graphs.iter().position(is_wanted).map(|index| graphs.swap_remove(index).1);
-            let kept = kept.filter(|graph| graph.package.files.are_unchanged());
-            let mut graph = kept.unwrap_or_else(|| Graph::new(Package::load(roots, tests)));
+            let kept =
+                kept.filter(|graph| roots.from_compiler || graph.package.files.are_unchanged());
+            let mut graph = kept.unwrap_or_else(|| Graph::new(Package::load(&roots, tests)));
             let Some(scope) = scope_at(&mut graph, location) else {
                 graphs.push((roots.clone(), graph));
                 continue;
             };
-            let result = read(&mut graph, scope);
+            let result = read(&roots, &mut graph, scope);
             graphs.push((roots.clone(), graph));
             return Some(result);
         }

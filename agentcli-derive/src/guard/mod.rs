@@ -37,9 +37,11 @@ pub(crate) fn check(args: TokenStream, item: &syn::ItemImpl) -> TokenStream {
     let input = Input::new(item);
     let in_crate = Location::of(item).and_then(|location| {
         let candidates = roots::candidates(&location.file);
-        cache::with_crate(&candidates, &location, |graph, scope| {
+        cache::with_crate(candidates, &location, |roots, graph, scope| {
             let violations = search::violations(graph, &input.code, scope, &options);
-            (violations, options.unknown_helpers(&graph.package))
+            // A guessed crate may be only a part of the real one.
+            let unknown = roots.from_compiler.then(|| options.unknown_helpers(&graph.package));
+            (violations, unknown.unwrap_or_default())
         })
     });
     let (violations, errors) = in_crate.unwrap_or_else(|| {

@@ -8,7 +8,7 @@ use std::{
 use super::package::{Library, Roots};
 
 /// The crates that `file` may belong to, likeliest first. The last is the file by itself.
-pub(crate) fn candidates(file: &Path) -> Vec<Roots> {
+pub(crate) fn candidates(file: &Path) -> impl Iterator<Item = Roots> {
     let manifest_dir = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
     let library = manifest_dir.as_deref().and_then(library);
     // The compiler's command line names the root; an editor's macro server has no such thing.
@@ -18,16 +18,14 @@ pub(crate) fn candidates(file: &Path) -> Vec<Roots> {
     let conventional = manifest_dir.map(|directory| directory.join("src/main.rs"));
     let library_root = library.as_ref().map(|library| library.root.clone());
 
-    let roots = compiled.chain(conventional).chain(library_root);
-    let roots = roots.chain([file.to_owned()]).filter(|root| root.is_file());
-    roots
-        .map(|own| {
-            let is_another =
-                |library: &Library| library.root.canonicalize().ok() != own.canonicalize().ok();
-            let library = library.clone().filter(is_another);
-            Roots { own, library }
-        })
-        .collect()
+    let guesses = conventional.into_iter().chain(library_root).chain([file.to_owned()]);
+    let roots = compiled.map(|root| (root, true)).chain(guesses.map(|root| (root, false)));
+    roots.filter(|(own, _)| own.is_file()).map(move |(own, from_compiler)| {
+        let is_another =
+            |library: &Library| library.root.canonicalize().ok() != own.canonicalize().ok();
+        let library = library.clone().filter(is_another);
+        Roots { own, library, from_compiler }
+    })
 }
 
 fn library(manifest_dir: &Path) -> Option<Library> {

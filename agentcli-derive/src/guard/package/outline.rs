@@ -253,8 +253,28 @@ impl<'p> Outliner<'p> {
         {
             let file = Directories::beside(including).explicit.join(path);
             self.file(&file, place.scope, &Directories::beside(&file));
+        } else if self.declares_modules(name.text) {
+            for name in input.iter().filter(|token| token.is_name()) {
+                let (attributes, tokens) = (Attributes::default(), &[*name]);
+                self.module(
+                    &Item { attributes, public: true, kind: ItemKind::Module, tokens },
+                    place,
+                );
+            }
         } else {
             self.items(&input, place);
         }
     }
+
+    /// Whether one of the package's macros writes `mod $name;`, as lists of commands often do.
+    fn declares_modules(&self, name: &str) -> bool {
+        let macros = &self.package.macros;
+        let mut named = macros.ids().filter(|&id| macros[id].name == name);
+        named.any(|id| macros[id].rules.text().split(';').any(ends_with_module_variable))
+    }
+}
+
+fn ends_with_module_variable(statement: &str) -> bool {
+    let variable = statement.rsplit_once("mod $").map(|(_, variable)| variable);
+    variable.is_some_and(|name| name.chars().all(|c| c.is_alphanumeric() || c == '_'))
 }

@@ -22,9 +22,9 @@ fn check_in(directory: &Path, args: &str) -> Vec<Violation> {
     let text = fs::read_to_string(&file).unwrap();
     let item = syn::parse_str(text.lines().last().unwrap()).unwrap();
     let options = Options::parse(args.parse().unwrap()).unwrap();
-    let roots = Roots { own: file.clone(), library: None };
+    let roots = Roots { own: file.clone(), library: None, from_compiler: false };
     let (line, column) = (text.lines().count(), 1);
-    cache::with_crate(&[roots], &Location { file, line, column }, |graph, scope| {
+    cache::with_crate([roots], &Location { file, line, column }, |_, graph, scope| {
         search::violations(graph, &Input::new(&item).code, scope, &options)
     })
     .expect("the impl is in the crate")

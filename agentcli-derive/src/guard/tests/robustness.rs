@@ -65,8 +65,8 @@ fn no_mangled_file_panics() {
             text.drain(start..text.len().min(start + random(12)));
         }
         fs::write(&own, String::from_iter(text)).unwrap();
-        let (own, library) = (own.clone(), None);
-        let mut graph = Graph::new(Package::load(&Roots { own, library }, Tests::Keep));
+        let roots = Roots { own: own.clone(), library: None, from_compiler: false };
+        let mut graph = Graph::new(Package::load(&roots, Tests::Keep));
         for function in graph.package.functions.ids() {
             let node = graph.node(&super::super::body::Target::Function(function));
             for edge in &graph.summary(node).edges {
