@@ -1,5 +1,7 @@
 //! A program's answer, checked against the envelope's schema as it is read.
 
+use crate::Sandbox;
+use agentcli::{AgentCommand, App, Response};
 use jsonschema::Validator;
 use serde_json::Value;
 use std::process::{Command, Output};
@@ -35,7 +37,22 @@ impl Run for Command {
     }
 }
 
+/// Calls the program `T` in-process, with the sandbox as its base and `line` split at spaces.
+#[track_caller]
+pub fn call<T: clap::Parser + AgentCommand>(w: &Sandbox, line: &str) -> Answer {
+    let base = ["--cwd", w.root().to_str().unwrap()];
+    Answer::of_call(&App::new::<T>().enable_cwd_flag().call(base.into_iter().chain(line.split_whitespace())))
+}
+
 impl Answer {
+    #[track_caller]
+    pub fn of_call(response: &Response) -> Self {
+        let json = response.json();
+        assert_valid_envelope(&json);
+        assert_eq!(json["meta"]["exit_code"], response.exit_code());
+        Self { json, stderr: String::new() }
+    }
+
     #[track_caller]
     pub fn of(output: &Output) -> Self {
         let line = output.stdout.strip_suffix(b"\n").filter(|line| !line.contains(&b'\n'));

@@ -4,5 +4,17 @@ mod answer;
 mod docs;
 mod sandbox;
 
-pub use answer::{Answer, Run, assert_valid_envelope};
+pub use answer::{Answer, Run, assert_valid_envelope, call};
 pub use sandbox::Sandbox;
+
+/// Waits for something that another process brings about. The limit only ends a test that hangs.
+#[track_caller]
+pub fn eventually(what: &str, mut has_happened: impl FnMut() -> bool) {
+    for _ in 0..6000 {
+        if has_happened() {
+            return;
+        }
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    panic!("gave up waiting until {what}");
+}

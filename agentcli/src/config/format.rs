@@ -5,6 +5,7 @@ use serde::de::DeserializeOwned;
 use std::path::Path;
 
 const CORRECT: &str = "Correct the file at that place";
+const TOO_DEEP: &str = "it is nested too deeply";
 
 #[derive(Clone, Copy)]
 pub(super) enum Format {
@@ -49,8 +50,9 @@ fn located(message: &str, line: Option<usize>) -> Invalid {
         Some((cause, position)) if !position.contains(',') && !cause.contains(" at line ") => cause,
         _ => message,
     };
-    let cause = cause.replace("recursion limit exceeded", "it is nested too deeply");
-    Invalid::new(cause, CORRECT).at(line)
+    // Each parser has its own words for this.
+let is_too_deep = cause.contains("recursion limit") || cause.contains("recursion depth");
+Invalid::new(if is_too_deep { TOO_DEEP } else { cause }, CORRECT).at(line)
 }
 
 #[cfg(feature = "toml")]
@@ -73,8 +75,7 @@ fn yaml<T: DeserializeOwned>(text: &str) -> Result<T, Invalid> {
             _ => {}
         }
         if open > MAX_OPEN_BRACKETS {
-            return Err(located(
-                "it is nested too deeply",
+            return Err(located(TOO_DEEP,
                 Some(super::line_after(&text.as_bytes()[..offset])),
             ));
         }

@@ -129,7 +129,9 @@ impl<'a> Rooter<'a> {
             self.wants_stdout |= self.rules.stdout;
             return None;
         }
-        self.locate(given).map_err(|fault| self.refuse(fault)).ok()
+        // Under an envelope this name would lead to stderr.
+self.wants_stdout |= self.rules.stdout && given.as_os_str() == "/dev/stdout";
+self.locate(given).map_err(|fault| self.refuse(fault)).ok()
     }
 
     pub(super) fn refuse(&mut self, fault: Fault) {

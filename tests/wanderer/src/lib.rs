@@ -1,0 +1,7 @@
+//! A dependency that changes directory, where no compile-time check can see it.
+
+use std::path::Path;
+
+pub fn open_workspace(dir: &Path) -> std::io::Result<()> {
+    std::env::set_current_dir(dir)
+}

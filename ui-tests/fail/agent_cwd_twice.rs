@@ -1,0 +1,19 @@
+use agentcli::AgentCommand;
+use std::path::PathBuf;
+
+#[derive(clap::Args, AgentCommand)]
+struct Lint {
+    #[agent(cwd)]
+    here: PathBuf,
+    #[agent(cwd)]
+    there: PathBuf,
+}
+
+#[agentcli::command]
+impl Lint {
+    fn run(&self, _: &agentcli::Context) -> agentcli::Result<()> {
+        Ok(())
+    }
+}
+
+fn main() {}

@@ -1,0 +1,7 @@
+use agentcli::Rooted;
+
+#[derive(Rooted)]
+#[agent(leaf)]
+struct Group;
+
+fn main() {}

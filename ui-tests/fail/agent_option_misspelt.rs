@@ -1,0 +1,14 @@
+use agentcli::AgentCommand;
+
+#[derive(clap::Args, AgentCommand)]
+#[agent(destuctive)]
+struct Lint;
+
+#[agentcli::command]
+impl Lint {
+    fn run(&self, _: &agentcli::Context) -> agentcli::Result<()> {
+        Ok(())
+    }
+}
+
+fn main() {}

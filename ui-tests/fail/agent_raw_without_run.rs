@@ -1,0 +1,7 @@
+use agentcli::Rooted;
+
+#[derive(Rooted)]
+#[agent(raw)]
+struct Group;
+
+fn main() {}

@@ -1,0 +1,8 @@
+use agentcli::AgentCommand;
+
+#[derive(clap::Parser, AgentCommand)]
+enum Tool {
+    Status,
+}
+
+fn main() {}

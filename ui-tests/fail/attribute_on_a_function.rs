@@ -1,0 +1,6 @@
+
+
+#[agentcli::command]
+fn run() {}
+
+fn main() {}

@@ -1,0 +1,22 @@
+use agentcli::AgentCommand;
+use std::path::PathBuf;
+
+#[derive(clap::Args, AgentCommand)]
+struct Lint {
+    #[command(flatten)]
+    output: Output,
+}
+
+#[derive(clap::Args)]
+struct Output {
+    file: PathBuf,
+}
+
+#[agentcli::command]
+impl Lint {
+    fn run(&self, _: &agentcli::Context) -> agentcli::Result<()> {
+        Ok(())
+    }
+}
+
+fn main() {}

@@ -1,0 +1,8 @@
+use agentcli::Rooted;
+
+#[derive(Rooted)]
+union Bits {
+    byte: u8,
+}
+
+fn main() {}

@@ -1,0 +1,18 @@
+use agentcli::AgentCommand;
+use std::path::PathBuf;
+
+#[derive(clap::Args, AgentCommand)]
+struct Lint {
+    #[rooted]
+    #[arg(long)]
+    cwd: PathBuf,
+}
+
+#[agentcli::command]
+impl Lint {
+    fn run(&self, _: &agentcli::Context) -> agentcli::Result<()> {
+        Ok(())
+    }
+}
+
+fn main() {}

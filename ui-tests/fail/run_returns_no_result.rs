@@ -1,0 +1,13 @@
+use agentcli::{AgentCommand, Context};
+
+#[derive(clap::Args, AgentCommand)]
+struct Lint;
+
+#[agentcli::command]
+impl Lint {
+    fn run(&self, _: &Context) -> u8 {
+        0
+    }
+}
+
+fn main() {}
