@@ -41,7 +41,9 @@ impl Run for Command {
 #[track_caller]
 pub fn call<T: clap::Parser + AgentCommand>(w: &Sandbox, line: &str) -> Answer {
     let base = ["--cwd", w.root().to_str().unwrap()];
-    Answer::of_call(&App::new::<T>().enable_cwd_flag().call(base.into_iter().chain(line.split_whitespace())))
+    Answer::of_call(
+        &App::new::<T>().enable_cwd_flag().call(base.into_iter().chain(line.split_whitespace())),
+    )
 }
 
 impl Answer {

@@ -18,8 +18,12 @@ fn t(w: &Sandbox, args: &[&str]) -> Answer {
 #[test]
 fn without_the_flag_the_base_is_the_physical_launch_directory() {
     let w = Sandbox::new(&["real/", "link -> real"]);
-    let answer = w.command(T).arg("where").current_dir(w.path("link")).env("PWD", w.path("link")).answer();
-    assert_eq!(answer.timeless()["meta"], json!({"cwd": w.at("real"), "exit_code": 0, "duration_ms": null, "command": "where"}));
+    let answer =
+        w.command(T).arg("where").current_dir(w.path("link")).env("PWD", w.path("link")).answer();
+    assert_eq!(
+        answer.timeless()["meta"],
+        json!({"cwd": w.at("real"), "exit_code": 0, "duration_ms": null, "command": "where"})
+    );
 }
 
 #[test]
@@ -91,7 +95,10 @@ fn a_symlinked_base_is_physical_and_echoed() {
     let w = Sandbox::new(&["a/b/", "ln -> a/b"]);
     for (spelling, physical) in [("ln", "a/b"), ("ln/..", "a")] {
         let answer = t(&w, &["--cwd", spelling, "where"]);
-        assert_eq!((&answer.meta()["cwd"], &answer.meta()["cwd_arg"]), (&json!(w.at(physical)), &json!(spelling)));
+        assert_eq!(
+            (&answer.meta()["cwd"], &answer.meta()["cwd_arg"]),
+            (&json!(w.at(physical)), &json!(spelling))
+        );
     }
 }
 
@@ -100,7 +107,11 @@ fn the_flag_may_stand_anywhere() {
     let w = Sandbox::new(&["p/"]);
     let first = t(&w, &["--cwd", "p", "echo", "a", "b"]).timeless();
     assert_eq!(first["data"], json!([w.at("p/a"), w.at("p/b")]));
-    for args in [&["echo", "--cwd", "p", "a", "b"][..], &["echo", "a", "--root", "p", "b"], &["echo", "a", "b", "--cwd=p"]] {
+    for args in [
+        &["echo", "--cwd", "p", "a", "b"][..],
+        &["echo", "a", "--root", "p", "b"],
+        &["echo", "a", "b", "--cwd=p"],
+    ] {
         assert_eq!(t(&w, args).timeless(), first, "{args:?}");
     }
     assert_eq!(t(&w, &["remote", "--cwd", "p", "add"]).meta()["cwd"], w.at("p"));
@@ -138,7 +149,10 @@ fn the_launch_directory_may_be_gone() {
     };
     assert_eq!(from_nowhere(&["--version"]).stdout, b"t 1.2.3\n");
     Answer::of(&from_nowhere(&["--help"])).data();
-    assert_eq!(Answer::of(&from_nowhere(&["--cwd", &w.at("p"), "echo", "x"])).data(), &json!([w.at("p/x")]));
+    assert_eq!(
+        Answer::of(&from_nowhere(&["--cwd", &w.at("p"), "echo", "x"])).data(),
+        &json!([w.at("p/x")])
+    );
     Answer::of(&from_nowhere(&["where"])).refused("launch directory", "--cwd");
     Answer::of(&from_nowhere(&["where", "--cwd", "../p"])).refused("launch directory", "--cwd");
 }
@@ -146,8 +160,16 @@ fn the_launch_directory_may_be_gone() {
 #[test]
 fn usage_errors_say_where_they_happened() {
     let w = Sandbox::new(&["p/"]);
-    assert_eq!(t(&w, &["--output", "json", "--bogus"]).refused("'--bogus'", "--help").meta()["cwd"], w.at(""));
-    for args in [&["--bogus", "--cwd", "p"][..], &["bogus", "--cwd", "p"], &["read", "--cwd", "p"], &["where", "--output=xml", "--cwd=p"]] {
+    assert_eq!(
+        t(&w, &["--output", "json", "--bogus"]).refused("'--bogus'", "--help").meta()["cwd"],
+        w.at("")
+    );
+    for args in [
+        &["--bogus", "--cwd", "p"][..],
+        &["bogus", "--cwd", "p"],
+        &["read", "--cwd", "p"],
+        &["where", "--output=xml", "--cwd=p"],
+    ] {
         assert_eq!(t(&w, args).refused("", "").meta()["cwd"], w.at("p"), "{args:?}");
     }
     assert_eq!(t(&w, &["help", "read", "--cwd", "p"]).meta()["cwd"], w.at("p"));
@@ -158,10 +180,15 @@ fn names_that_are_not_utf8_work_everywhere() {
     let w = Sandbox::new(&[]);
     let odd = OsStr::from_bytes(b"\xff");
     w.write(w.path(odd).join("f"), "text");
-    let exact = |answer: &Answer| answer.json["warnings"][0]["context"]["bytes_hex"].as_str().unwrap().ends_with("2fff");
+    let exact = |answer: &Answer| {
+        answer.json["warnings"][0]["context"]["bytes_hex"].as_str().unwrap().ends_with("2fff")
+    };
 
     let as_base = w.command(T).args(["read", "f", "--cwd"]).arg(odd).answer();
-    assert_eq!((as_base.data()["text"].as_str(), as_base.warning_codes()), (Some("text"), vec!["PATH_NOT_UTF8"]));
+    assert_eq!(
+        (as_base.data()["text"].as_str(), as_base.warning_codes()),
+        (Some("text"), vec!["PATH_NOT_UTF8"])
+    );
     assert!(exact(&as_base));
     assert_eq!(w.command(T).arg("read").arg(w.path(odd).join("f")).answer().data()["text"], "text");
 
@@ -171,6 +198,10 @@ fn names_that_are_not_utf8_work_everywhere() {
 
     w.command(T).arg("where").env("UNRELATED", odd).env(odd, "x").answer().data();
     w.command(T).args(["echo", "--text"]).arg(odd).answer().refused("invalid UTF-8", "--help");
-    w.command(T).args(["where", "--cwd"]).arg(OsStr::from_bytes(b"\xfe")).answer().refused("does not exist", "");
+    w.command(T)
+        .args(["where", "--cwd"])
+        .arg(OsStr::from_bytes(b"\xfe"))
+        .answer()
+        .refused("does not exist", "");
     w.command(T).arg(OsStr::from_bytes(b"--\xff")).answer().refused("unexpected argument", "");
 }

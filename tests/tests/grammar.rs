@@ -63,13 +63,18 @@ fn random_lines_parse_as_clap_would_parse_them() {
     let mut rng = fastrand::Rng::with_seed(0xc1a9);
     let mut based = 0;
     for _ in 0..2500 {
-        let args: Vec<&str> = (0..rng.usize(1..6)).flat_map(|_| words[rng.usize(..words.len())].split('|')).collect();
+        let args: Vec<&str> =
+            (0..rng.usize(1..6)).flat_map(|_| words[rng.usize(..words.len())].split('|')).collect();
         let answer = Answer::of_call(&app.call(&args));
         let Ok(matches) = oracle.clone().try_get_matches_from(["g"].iter().chain(&args)) else {
             answer.error(2, "ARG_ERROR");
             continue;
         };
-        assert_eq!(answer.data()["value"], format!("{:?}", Grammar::from_arg_matches(&matches).unwrap()), "{args:?}");
+        assert_eq!(
+            answer.data()["value"],
+            format!("{:?}", Grammar::from_arg_matches(&matches).unwrap()),
+            "{args:?}"
+        );
         let mut levels = std::iter::successors(Some(&matches), |level| Some(level.subcommand()?.1));
         let has_cwd = levels.any(|level| level.contains_id("agentcli-cwd"));
         assert_eq!(answer.meta()["cwd"] == "/", has_cwd, "{args:?}");

@@ -60,7 +60,11 @@ impl Inner {
     }
 
     fn run(&self, cx: &Context) -> Result<(Option<String>, bool, bool)> {
-        Ok((cx.cli::<Outer>().and_then(|outer| outer.label.clone()), cx.cli::<Middle>().is_some(), cx.cli::<Fail>().is_some()))
+        Ok((
+            cx.cli::<Outer>().and_then(|outer| outer.label.clone()),
+            cx.cli::<Middle>().is_some(),
+            cx.cli::<Fail>().is_some(),
+        ))
     }
 }
 
@@ -68,7 +72,10 @@ impl Inner {
 fn all_validation_comes_first_then_set_up_outermost_first() {
     let w = Sandbox::new(&[]);
     let answer = call::<Outer>(&w, "inner --label x");
-    assert_eq!(answer.warning_codes(), ["OUTER_VALIDATE", "INNER_VALIDATE", "OUTER_BEFORE", "INNER_BEFORE"]);
+    assert_eq!(
+        answer.warning_codes(),
+        ["OUTER_VALIDATE", "INNER_VALIDATE", "OUTER_BEFORE", "INNER_BEFORE"]
+    );
     assert_eq!(answer.data(), &json!(["x", true, false]));
 
     let invalid = call::<Outer>(&w, "inner --invalid");
@@ -98,7 +105,9 @@ fn fail(way: Way) -> Result<()> {
     Err(match way {
         Way::Direct => not_found().into(),
         Way::UnderContext => anyhow::Error::new(not_found()).context("while loading").into(),
-        Way::AsContext => Err::<(), _>(io::Error::other("disk")).context(not_found()).unwrap_err().into(),
+        Way::AsContext => {
+            Err::<(), _>(io::Error::other("disk")).context(not_found()).unwrap_err().into()
+        }
         Way::InsideIo => io::Error::other(not_found()).into(),
         Way::Plain => "just words".into(),
         Way::Io => io::Error::from(io::ErrorKind::NotFound).into(),
@@ -162,7 +171,10 @@ fn the_first_error_in_the_chain_sets_the_exit_whatever_carries_it() {
         ] {
             let answer = call::<Outer>(&w, &format!("{command} {way}"));
             let error = answer.error(exit_code, code);
-            assert_eq!((answer.message(), &error["phase"], &error["retryable"]), (message, &json!("execution"), &json!(exit_code == 11)));
+            assert_eq!(
+                (answer.message(), &error["phase"], &error["retryable"]),
+                (message, &json!("execution"), &json!(exit_code == 11))
+            );
         }
     }
     for command in ["fail as-context", "anyhow as-context"] {
@@ -197,7 +209,10 @@ fn many_threads_each_see_only_their_own_base() {
                 start.wait();
                 for _ in 0..5 {
                     let answer = Answer::of_call(&app.call(["read", "name", "--cwd", &w.at("")]));
-                    assert_eq!((answer.data(), answer.warning_codes().len()), (&json!([name, name]), 2));
+                    assert_eq!(
+                        (answer.data(), answer.warning_codes().len()),
+                        (&json!([name, name]), 2)
+                    );
                 }
             });
         }
@@ -209,7 +224,10 @@ fn many_threads_each_see_only_their_own_base() {
 fn a_hook_is_a_plain_method() {
     let w = Sandbox::new(&["name"]);
     let cx = Context::new(w.root());
-    assert_eq!(Read { path: cx.resolve("./name") }.run(&cx).unwrap(), ("name\n".into(), "name\n".into()));
+    assert_eq!(
+        Read { path: cx.resolve("./name") }.run(&cx).unwrap(),
+        ("name\n".into(), "name\n".into())
+    );
 }
 
 #[derive(Args, AgentCommand)]

@@ -13,10 +13,20 @@ fn the_project_root_is_the_nearest_marked_directory_and_leaves_the_base_alone() 
     let w = Sandbox::new(&["t.root", "r/.git/", "r/src/", "wt/.git", "wt/s/"]);
     for (base, root) in [("r/src", "r"), ("r", "r"), ("wt/s", "wt")] {
         let answer = t(&w, &["--cwd", base, "status", "x"]);
-        assert_eq!(answer.data(), &json!({"root": w.at(root), "paths": [w.at(&format!("{root}/x"))]}));
-        assert_eq!((&answer.meta()["project_root"], &answer.meta()["cwd"]), (&json!(w.at(root)), &json!(w.at(base))));
+        assert_eq!(
+            answer.data(),
+            &json!({"root": w.at(root), "paths": [w.at(&format!("{root}/x"))]})
+        );
+        assert_eq!(
+            (&answer.meta()["project_root"], &answer.meta()["cwd"]),
+            (&json!(w.at(root)), &json!(w.at(base)))
+        );
     }
-    assert_eq!(t(&w, &["--cwd", "r/src", "remote", "add"]).meta()["project_root"], w.at(""), "inherited from the group");
+    assert_eq!(
+        t(&w, &["--cwd", "r/src", "remote", "add"]).meta()["project_root"],
+        w.at(""),
+        "inherited from the group"
+    );
     assert_eq!(t(&w, &["--cwd", "r/src", "where"]).meta().get("project_root"), None);
 }
 
@@ -32,10 +42,18 @@ fn without_a_project_root_the_base_stands_in_with_one_warning() {
 fn config_is_found_from_the_base_and_never_from_the_launch_directory() {
     let w = Sandbox::new(&["launch/", "p/deep/", "bare/"]);
     w.write("launch/t.toml", "v = 1").write("p/t.toml", "v = 2");
-    let from_launch = |base| w.command(env!("CARGO_BIN_EXE_paths")).current_dir(w.path("launch")).args(["show", "--cwd", base]).answer();
+    let from_launch = |base| {
+        w.command(env!("CARGO_BIN_EXE_paths"))
+            .current_dir(w.path("launch"))
+            .args(["show", "--cwd", base])
+            .answer()
+    };
     for base in ["../p", "../p/deep"] {
         let answer = from_launch(base);
-        assert_eq!((&answer.data()["v"], &answer.meta()["config_sources"]), (&json!(2), &json!([w.at("p/t.toml")])));
+        assert_eq!(
+            (&answer.data()["v"], &answer.meta()["config_sources"]),
+            (&json!(2), &json!([w.at("p/t.toml")]))
+        );
     }
     let none = from_launch("../bare");
     assert_eq!((none.data(), none.meta().get("config_sources")), (&json!(null), None));
@@ -59,7 +77,12 @@ fn paths_in_a_config_resolve_against_its_directory_unless_they_name_a_base() {
     w.write("c/t.toml", "[[jobs]]\nscript = 'gone.sh'");
     let answer = t(&w, &["--cwd", "c/s", "show"]);
     answer.error(1, "CONFIG_INVALID");
-    assert!(answer.message().ends_with(&format!("`jobs.script` path does not exist: {}", w.at("c/gone.sh"))), "{answer:?}");
+    assert!(
+        answer
+            .message()
+            .ends_with(&format!("`jobs.script` path does not exist: {}", w.at("c/gone.sh"))),
+        "{answer:?}"
+    );
 }
 
 const CLEAN: [(&str, &str); 6] = [
@@ -76,13 +99,27 @@ fn files_as_people_save_them_read_like_the_clean_file() {
     let w = Sandbox::new(&[]);
     for (name, clean) in CLEAN {
         let windows = format!("\u{feff}{}", clean.replace('\n', "\r\n"));
-        let utf16 = |unit: fn(u16) -> [u8; 2]| windows.encode_utf16().flat_map(unit).collect::<Vec<u8>>();
-        for bytes in [clean.into(), windows.clone().into_bytes(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
+        let utf16 =
+            |unit: fn(u16) -> [u8; 2]| windows.encode_utf16().flat_map(unit).collect::<Vec<u8>>();
+        for bytes in [
+            clean.into(),
+            windows.clone().into_bytes(),
+            utf16(u16::to_le_bytes),
+            utf16(u16::to_be_bytes),
+        ] {
             let answer = t(w.write(name, &bytes), &["show", name]);
-            assert_eq!((&answer.data()["v"], &answer.data()["name"]), (&json!(7), &json!("é\n😀")), "{name}: {bytes:?}");
+            assert_eq!(
+                (&answer.data()["v"], &answer.data()["name"]),
+                (&json!(7), &json!("é\n😀")),
+                "{name}: {bytes:?}"
+            );
         }
         for empty in [&b""[..], b" \r\n", b"\xef\xbb\xbf", b"\xff\xfe"] {
-            assert_eq!(t(w.write(name, empty), &["show", name]).data()["v"], 0, "{name}: {empty:?}");
+            assert_eq!(
+                t(w.write(name, empty), &["show", name]).data()["v"],
+                0,
+                "{name}: {empty:?}"
+            );
         }
     }
     for name in ["c.toml", "c.yaml"] {
@@ -94,7 +131,11 @@ fn files_as_people_save_them_read_like_the_clean_file() {
 fn assert_invalid(w: &Sandbox, name: &str, line: Option<u64>, cause: &str) {
     let answer = t(w, &["show", name]);
     let context = &answer.error(1, "CONFIG_INVALID")["context"];
-    assert_eq!((context["path"].as_str(), context["line"].as_u64()), (Some(w.at(name).as_str()), line), "{answer:?}");
+    assert_eq!(
+        (context["path"].as_str(), context["line"].as_u64()),
+        (Some(w.at(name).as_str()), line),
+        "{answer:?}"
+    );
     let place = line.map_or(w.at(name), |line| format!("{}, line {line}", w.at(name)));
     assert!(answer.message().contains(&place) && answer.message().contains(cause), "{answer:?}");
 }

@@ -7,7 +7,11 @@ const LEGACY: &str = env!("CARGO_BIN_EXE_legacy");
 /// The exit code, stdout and stderr.
 fn legacy(w: &Sandbox, args: &[&str]) -> (i32, String, String) {
     let output = w.command(LEGACY).args(args).output().unwrap();
-    (output.status.code().unwrap(), String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap())
+    (
+        output.status.code().unwrap(),
+        String::from_utf8(output.stdout).unwrap(),
+        String::from_utf8(output.stderr).unwrap(),
+    )
 }
 
 #[test]
@@ -30,7 +34,10 @@ fn failures_go_to_stderr() {
         (&[], 2, "Usage: legacy"),
     ] {
         let (exit_code, stdout, stderr) = legacy(&w, args);
-        assert!(exit_code == code && stdout.is_empty() && stderr.contains(said), "{args:?}: {exit_code} {stdout} {stderr}");
+        assert!(
+            exit_code == code && stdout.is_empty() && stderr.contains(said),
+            "{args:?}: {exit_code} {stdout} {stderr}"
+        );
     }
     assert!(legacy(&w, &["--help"]).1.contains("--cwd <DIR>"));
     w.command(LEGACY).args(["--json", "--bogus"]).answer().refused("--bogus", "");
@@ -40,7 +47,13 @@ fn failures_go_to_stderr() {
 fn the_authors_own_flag_is_one_more_spelling_of_the_base() {
     let w = Sandbox::new(&["p/p/f", "p/f", "q/"]);
     let holding = |dir| format!("Some({:?}) None\n", w.at(dir));
-    for args in [&["-C", "p", "pwd"][..], &["pwd", "-Cp"], &["pwd", "--directory=p"], &["pwd", "--cwd", "p"], &["--cwd=p", "pwd", "-C", "p/"]] {
+    for args in [
+        &["-C", "p", "pwd"][..],
+        &["pwd", "-Cp"],
+        &["pwd", "--directory=p"],
+        &["pwd", "--cwd", "p"],
+        &["--cwd=p", "pwd", "-C", "p/"],
+    ] {
         assert_eq!(legacy(&w, args).1, holding("p"), "{args:?}");
     }
     assert_eq!(legacy(&w, &["pwd"]).1, holding(""));
@@ -48,9 +61,13 @@ fn the_authors_own_flag_is_one_more_spelling_of_the_base() {
     for args in [["-C", "p", "pwd", "--cwd", "q"], ["-C", "p", "pwd", "-C", "q"]] {
         assert!(legacy(&w, &args).2.contains("given twice"), "{args:?}");
     }
-    assert!(legacy(&w, &["-C", "gone", "pwd"]).2.starts_with("error: --directory path does not exist"));
+    assert!(
+        legacy(&w, &["-C", "gone", "pwd"]).2.starts_with("error: --directory path does not exist")
+    );
 
-    let with_env = |args: &[&str]| w.command(LEGACY).env("LEGACY_DIR", "q").args(args).output().unwrap().stdout;
+    let with_env = |args: &[&str]| {
+        w.command(LEGACY).env("LEGACY_DIR", "q").args(args).output().unwrap().stdout
+    };
     assert_eq!(with_env(&["pwd"]), holding("q").as_bytes());
     assert_eq!(with_env(&["pwd", "--cwd", "p"]), holding("p").as_bytes());
 }

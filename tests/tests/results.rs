@@ -16,7 +16,15 @@ use std::sync::Arc;
 
 #[derive(Serialize)]
 struct Everything<'a> {
-    pointers: (&'a Path, &'a PathBuf, Box<Path>, Arc<Path>, Rc<PathBuf>, Cow<'a, Path>, camino::Utf8PathBuf),
+    pointers: (
+        &'a Path,
+        &'a PathBuf,
+        Box<Path>,
+        Arc<Path>,
+        Rc<PathBuf>,
+        Cow<'a, Path>,
+        camino::Utf8PathBuf,
+    ),
     nested: Option<Vec<Box<Option<PathBuf>>>>,
     borrowed: Vec<&'a Path>,
     set: BTreeSet<PathBuf>,
@@ -61,10 +69,16 @@ fn everything(p: &PathBuf) -> Everything<'_> {
         set: [owned()].into(),
         map: [("key".into(), owned())].into(),
         newtype: Newtype(owned()),
-        external: [External::One(owned()), External::Two(2, owned()), External::Named { path: owned() }],
+        external: [
+            External::One(owned()),
+            External::Two(2, owned()),
+            External::Named { path: owned() },
+        ],
         internal: Internal::Wrapping(Flat { inner: owned() }),
         flat: Flat { inner: owned() },
-        forms: [".", "", "./a/./b", "../up", "dir/", "-", "/already", "q\"\n"].map(PathBuf::from).into(),
+        forms: [".", "", "./a/./b", "../up", "dir/", "-", "/already", "q\"\n"]
+            .map(PathBuf::from)
+            .into(),
         untouched: ("p".into(), Verbatim(owned()), Verbatim(vec![Flat { inner: owned() }])),
         raw: RawValue::from_string("{\n\"a\": 1\r\n}".into()).unwrap(),
     }
@@ -137,6 +151,11 @@ impl Odd {
 fn a_name_that_is_not_utf8_is_lossy_with_its_exact_bytes_in_one_warning() {
     let answer = call::<Odd>(&Sandbox::new(&[]), "");
     assert_eq!(answer.data(), &json!(["/a\u{fffd}", "/a\u{fffd}", "b\u{fffd}"]));
-    let bytes: Vec<_> = answer.json["warnings"].as_array().unwrap().iter().map(|warning| &warning["context"]["bytes_hex"]).collect();
+    let bytes: Vec<_> = answer.json["warnings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|warning| &warning["context"]["bytes_hex"])
+        .collect();
     assert_eq!(bytes, ["2f61ff", "62fe"]);
 }

@@ -14,7 +14,10 @@ fn t(w: &Sandbox, args: &[&str]) -> Answer {
 #[test]
 fn typed_default_and_env_values_resolve_against_the_base() {
     let w = Sandbox::new(&["idx/", "p/idx/"]);
-    assert_eq!(t(&w, &["add", "--cwd", "p", "--index", "./idx"]).data()["paths"], json!([w.at("p/idx")]));
+    assert_eq!(
+        t(&w, &["add", "--cwd", "p", "--index", "./idx"]).data()["paths"],
+        json!([w.at("p/idx")])
+    );
     let nested = w.command(T).args(["remote", "add", "--cwd", "p"]).env("T_LOG", "t.log").answer();
     assert_eq!(nested.data(), &json!({"key": w.at("p/keys/id"), "log": w.at("p/t.log")}));
     assert_eq!(nested.meta()["command"], "remote.add");
@@ -76,11 +79,18 @@ fn process_substitution_works() {
 #[test]
 fn tilde_is_the_home_directory() {
     let w = Sandbox::new(&["home/o/"]);
-    assert_eq!(t(&w, &["--cwd=~/o", "where"]).timeless(), t(&w, &["--cwd=home/o", "where"]).timeless());
+    assert_eq!(
+        t(&w, &["--cwd=~/o", "where"]).timeless(),
+        t(&w, &["--cwd=home/o", "where"]).timeless()
+    );
     assert_eq!(t(&w, &["write", "--out=~/o/f"]).data(), &json!([w.at("home/o/f")]));
     assert_eq!(t(&w, &["echo", "~"]).data(), &json!([w.at("home")]));
     assert!(!w.path("~").exists());
-    w.command(T).args(["echo", "~/x"]).env("HOME", "relative").answer().refused("home directory is unknown", "HOME");
+    w.command(T)
+        .args(["echo", "~/x"])
+        .env("HOME", "relative")
+        .answer()
+        .refused("home directory is unknown", "HOME");
 }
 
 #[test]
@@ -89,18 +99,34 @@ fn a_typed_tilde_is_refused_beside_an_entry_of_that_name() {
     t(&w, &["rm", "~"]).refused("ambiguous", "./~");
     t(&w, &["--cwd", "~", "where"]).refused("ambiguous", "./~");
     t(&w, &["--cwd", "clean", "echo", "--", "~/x"]).refused("ambiguous", "./~");
-    w.command(T).current_dir(w.path("clean")).args(["--cwd=inner", "rm", "~"]).answer().refused("ambiguous", "./~");
+    w.command(T)
+        .current_dir(w.path("clean"))
+        .args(["--cwd=inner", "rm", "~"])
+        .answer()
+        .refused("ambiguous", "./~");
     // No shell glob produced this one.
-    assert_eq!(w.command(T).args(["remote", "add"]).env("T_LOG", "~/l").answer().data()["log"], w.at("home/l"));
+    assert_eq!(
+        w.command(T).args(["remote", "add"]).env("T_LOG", "~/l").answer().data()["log"],
+        w.at("home/l")
+    );
 }
 
 #[test]
 fn a_dash_is_a_stream_only_where_declared() {
     let w = Sandbox::new(&["p/", "input"]);
-    for stdout in ["-", "/dev/stdout"] { let stream = w.command(T).args(["--cwd", "p", "write", "--out", stdout]).output().unwrap();
-    assert_eq!((stream.stdout.as_slice(), stream.status.code()), (&b"written"[..], Some(0))); }
+    for stdout in ["-", "/dev/stdout"] {
+        let stream = w.command(T).args(["--cwd", "p", "write", "--out", stdout]).output().unwrap();
+        assert_eq!((stream.stdout.as_slice(), stream.status.code()), (&b"written"[..], Some(0)));
+    }
     assert_eq!(t(&w, &["--cwd", "p", "write", "--out", "./-"]).data(), &json!([w.at("p/-")]));
-    assert_eq!(w.command(T).args(["read", "-"]).stdin(fs::File::open(w.path("input")).unwrap()).answer().data()["text"], "input\n");
+    assert_eq!(
+        w.command(T)
+            .args(["read", "-"])
+            .stdin(fs::File::open(w.path("input")).unwrap())
+            .answer()
+            .data()["text"],
+        "input\n"
+    );
     t(&w, &["echo", "-"]).refused("<PATHS> does not take `-`", "./-");
 
     // Whoever reads the stream must not get an envelope in it.
@@ -131,7 +157,15 @@ fn every_bad_field_is_reported_at_once_by_its_flag() {
 
 #[test]
 fn a_confined_path_must_physically_lie_under_the_base() {
-    let w = Sandbox::new(&["p/d/", "p-old/", "p/out -> ../p-old", "p/dangling -> ../p-old/new", "p/in -> d", "p/loop -> loop", "back -> p"]);
+    let w = Sandbox::new(&[
+        "p/d/",
+        "p-old/",
+        "p/out -> ../p-old",
+        "p/dangling -> ../p-old/new",
+        "p/in -> d",
+        "p/loop -> loop",
+        "back -> p",
+    ]);
     for outside in ["../p-old/f", "out/f", "dangling", "loop", "..", "/tmp/f"] {
         t(&w, &["--cwd", "p", "write", outside]).refused("is outside", &w.at("p"));
     }
@@ -147,7 +181,9 @@ fn a_rooted_path_names_what_the_kernel_finds_from_the_base() {
     const NAMES: [&str; 4] = ["a", "b", "c", "d"];
     let mut rng = fastrand::Rng::with_seed(0x00c0_ffee);
     let walk = |rng: &mut fastrand::Rng| {
-        let steps = (0..rng.usize(1..=4)).map(|_| rng.choice(["a", "b", "c", "d", "..", "..", "."]).unwrap()).collect::<Vec<_>>();
+        let steps = (0..rng.usize(1..=4))
+            .map(|_| rng.choice(["a", "b", "c", "d", "..", "..", "."]).unwrap())
+            .collect::<Vec<_>>();
         steps.join(rng.choice(["/", "/", "//"]).unwrap()) + rng.choice(["", "", "", "/"]).unwrap()
     };
     let (mut found, mut through_dot_dot) = (0, 0);
@@ -176,12 +212,24 @@ fn a_rooted_path_names_what_the_kernel_finds_from_the_base() {
         for _ in 0..25 {
             let (base, typed) = (&entries[rng.usize(..entries.len())], walk(&mut rng));
             let listed = w.command("ls").current_dir(base).args(["-di", &typed]).output().unwrap();
-            let inode = String::from_utf8(listed.stdout).unwrap().split_whitespace().next().map(|inode| inode.parse::<u64>().unwrap());
+            let inode = String::from_utf8(listed.stdout)
+                .unwrap()
+                .split_whitespace()
+                .next()
+                .map(|inode| inode.parse::<u64>().unwrap());
             let answer = w.command(T).args(["identify", &typed, "--cwd"]).arg(base).answer();
-            assert_eq!(answer.json["data"]["inode"].as_u64(), inode, "{typed} from {}: {answer:?}", base.display());
+            assert_eq!(
+                answer.json["data"]["inode"].as_u64(),
+                inode,
+                "{typed} from {}: {answer:?}",
+                base.display()
+            );
             found += usize::from(inode.is_some());
             through_dot_dot += usize::from(inode.is_some() && typed.contains(".."));
         }
     }
-    assert!(found > 80 && through_dot_dot > 40, "the cases are too easy: {found}, {through_dot_dot}");
+    assert!(
+        found > 80 && through_dot_dot > 40,
+        "the cases are too easy: {found}, {through_dot_dot}"
+    );
 }

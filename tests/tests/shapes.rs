@@ -1,5 +1,7 @@
 //! The shapes that real clap tools have, called in-process.
 
+#![expect(dead_code, reason = "the fields are read through `Debug`")]
+
 use agentcli::{AgentCommand, App, Context, Result, Rooted, Rooter};
 use agentcli_tests::{Answer, Sandbox, call};
 use camino::Utf8PathBuf;
@@ -117,10 +119,21 @@ fn every_kind_of_variant_reaches_the_right_run() {
 fn only_commands_that_touch_files_take_cwd_unless_it_is_enabled() {
     let (w, app) = (Sandbox::new(&[]), App::new::<Mixed>());
     let call = |line: &str| Answer::of_call(&app.call(line.split(' ').chain(["--cwd", &w.at("")])));
-    for line in ["newtype f", "boxed f", "inline f", "other-name f", "group deep_one f", "deep_one f", "matched touch --file ."] {
+    for line in [
+        "newtype f",
+        "boxed f",
+        "inline f",
+        "other-name f",
+        "group deep_one f",
+        "deep_one f",
+        "matched touch --file .",
+    ] {
         call(line).data();
     }
-    assert_eq!(call("unit").refused("takes no directory", "Leave out --cwd").meta()["cwd"], w.at(""));
+    assert_eq!(
+        call("unit").refused("takes no directory", "Leave out --cwd").meta()["cwd"],
+        w.at("")
+    );
 }
 
 #[derive(Debug, Parser, AgentCommand)]
@@ -311,10 +324,18 @@ shows_itself!(OwnFlags, Convert);
 #[test]
 fn a_name_that_the_author_claims_is_the_authors() {
     let w = Sandbox::new(&[]);
-    let shown = ran::<OwnFlags>(&w, "convert --output text --root r --timeout never --dry-run --format json");
-    assert_eq!(shown, "Convert { output: Some(@/text), root: Some(r), timeout: Some(never), dry_run: true }");
+    let shown = ran::<OwnFlags>(
+        &w,
+        "convert --output text --root r --timeout never --dry-run --format json",
+    );
+    assert_eq!(
+        shown,
+        "Convert { output: Some(@/text), root: Some(r), timeout: Some(never), dry_run: true }"
+    );
     call::<OwnFlags>(&w, "--output json convert").refused("unexpected argument '--output'", "");
-    call::<OwnFlags>(&w, "convert --output json").refused("--output takes a path", "--json").refused("", "./json");
+    call::<OwnFlags>(&w, "convert --output json")
+        .refused("--output takes a path", "--json")
+        .refused("", "./json");
     assert!(ran::<OwnFlags>(&w, "convert -o ./json").contains("@/json"));
     call::<OwnFlags>(&w, "--output json nested deep_one f").data();
 }
@@ -338,7 +359,9 @@ fn cwd_satisfies_the_authors_flag_and_never_conflicts_with_its_default() {
 #[test]
 fn a_cwd_flag_that_the_derive_cannot_see_fails_at_start_up() {
     let answer = Answer::of_call(&App::new::<OwnFlags>().call(["clash"]));
-    assert!(answer.error(1, "GENERAL_ERROR")["suggestion"].as_str().unwrap().contains("#[agent(cwd)]"));
+    assert!(
+        answer.error(1, "GENERAL_ERROR")["suggestion"].as_str().unwrap().contains("#[agent(cwd)]")
+    );
 }
 
 #[test]

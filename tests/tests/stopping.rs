@@ -11,7 +11,13 @@ const EVENTS: &str = env!("CARGO_BIN_EXE_events");
 /// Starts a command in a process group of its own, and waits until it is under way.
 fn start(w: &Sandbox, args: &[&str]) -> Child {
     let mut command = w.command(EVENTS);
-    let child = command.args(args).process_group(0).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let child = command
+        .args(args)
+        .process_group(0)
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
     eventually("the command starts", || w.path("ready").exists());
     child
 }
@@ -43,14 +49,18 @@ fn a_signal_is_answered_even_when_the_command_is_blocked() {
         let w = Sandbox::new(&[]);
         let answer = stop(start(&w, &["block"]), signal);
         assert_eq!(answer.error(exit_code, "CANCELLED")["phase"], "execution");
-        assert_eq!((&answer.json["data"], &answer.meta()["cwd"]), (&json!({"partial": true}), &json!(w.at(""))));
+        assert_eq!(
+            (&answer.json["data"], &answer.meta()["cwd"]),
+            (&json!({"partial": true}), &json!(w.at("")))
+        );
     }
 }
 
 #[test]
 fn a_storm_of_signals_gives_one_envelope() {
     let w = Sandbox::new(&[]);
-    let mut child = start(&w, &["shell", "trap '' TERM; echo $$ > pids; touch ready; exec sleep 600"]);
+    let mut child =
+        start(&w, &["shell", "trap '' TERM; echo $$ > pids; touch ready; exec sleep 600"]);
     while child.try_wait().unwrap().is_none() {
         kill_process(Pid::from_child(&child), Signal::TERM).unwrap();
         std::thread::sleep(std::time::Duration::from_micros(200));
@@ -63,13 +73,19 @@ fn a_storm_of_signals_gives_one_envelope() {
 fn a_command_that_watches_for_cancellation_keeps_its_result() {
     let w = Sandbox::new(&[]);
     let result = json!({"done": 3, "late_child": "cannot run `true`: the call has been cancelled"});
-    assert_eq!(stop(start(&w, &["cooperate"]), Signal::TERM).json["data"], json!({"partial": true, "result": result}));
+    assert_eq!(
+        stop(start(&w, &["cooperate"]), Signal::TERM).json["data"],
+        json!({"partial": true, "result": result})
+    );
 }
 
 #[test]
 fn a_timeout_is_answered_and_is_retryable_only_for_a_safe_command() {
     let w = Sandbox::new(&[]);
-    assert_eq!(w.command(EVENTS).args(["block", "--timeout", "100ms"]).answer().error(10, "TIMEOUT")["retryable"], false);
+    assert_eq!(
+        w.command(EVENTS).args(["block", "--timeout", "100ms"]).answer().error(10, "TIMEOUT")["retryable"],
+        false
+    );
     assert_eq!(w.command(EVENTS).arg("slow").answer().error(10, "TIMEOUT")["retryable"], true);
     w.command(EVENTS).args(["greet", "--timeout", "1h"]).answer().data();
 
@@ -81,7 +97,9 @@ fn a_timeout_is_answered_and_is_retryable_only_for_a_safe_command() {
 #[test]
 fn the_flag_overrides_the_declared_timeout() {
     let w = Sandbox::new(&[]);
-    assert!(w.command(EVENTS).args(["slow", "--timeout", "0.15"]).answer().message().contains("150 ms"));
+    assert!(
+        w.command(EVENTS).args(["slow", "--timeout", "0.15"]).answer().message().contains("150 ms")
+    );
     let child = start(&Sandbox::new(&[]), &["slow", "--timeout", "0"]);
     std::thread::sleep(std::time::Duration::from_millis(400));
     stop(child, Signal::TERM).error(143, "CANCELLED");
@@ -95,21 +113,27 @@ fn children_and_their_descendants_are_stopped() {
     assert_all_die(&w, 3);
 
     let w = Sandbox::new(&[]);
-    Answer::of(&start(&w, &["shell", FAMILY, "--timeout=2s"]).wait_with_output().unwrap()).error(10, "TIMEOUT");
+    Answer::of(&start(&w, &["shell", FAMILY, "--timeout=2s"]).wait_with_output().unwrap())
+        .error(10, "TIMEOUT");
     assert_all_die(&w, 3);
 }
 
 #[test]
 fn children_that_a_library_started_are_stopped_too() {
     let w = Sandbox::new(&[]);
-    stop(start(&w, &["shell", "--unmanaged", "echo $$ > pids; touch ready; exec sleep 600"]), Signal::INT).error(130, "CANCELLED");
+    stop(
+        start(&w, &["shell", "--unmanaged", "echo $$ > pids; touch ready; exec sleep 600"]),
+        Signal::INT,
+    )
+    .error(130, "CANCELLED");
     assert_all_die(&w, 1);
 }
 
 #[test]
 fn a_child_is_asked_first_and_killed_if_it_stays() {
     let w = Sandbox::new(&[]);
-    let script = "trap 'touch asked' TERM; echo $$ > pids; touch ready; while :; do sleep 0.05; done";
+    let script =
+        "trap 'touch asked' TERM; echo $$ > pids; touch ready; while :; do sleep 0.05; done";
     stop(start(&w, &["shell", script]), Signal::TERM).error(143, "CANCELLED");
     assert!(w.path("asked").exists());
     assert_all_die(&w, 1);

@@ -16,11 +16,18 @@ fn screen(args: &[&str], env: &[(&str, &str)], typed: &str) -> String {
     pty::grantpt(&controller).unwrap();
     pty::unlockpt(&controller).unwrap();
     let name = pty::ptsname(&controller, Vec::new()).unwrap();
-    let device = || rustix::fs::open(&*name, OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC, Mode::empty()).unwrap();
+    let device = || {
+        rustix::fs::open(&*name, OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC, Mode::empty())
+            .unwrap()
+    };
 
     // `setsid --ctty` makes it the controlling terminal, with the program in the foreground.
     let mut command = w.command("setsid");
-    command.args(["--ctty", "--wait", env!("CARGO_BIN_EXE_events")]).args(args).env("TERM", "xterm").envs(env.iter().copied());
+    command
+        .args(["--ctty", "--wait", env!("CARGO_BIN_EXE_events")])
+        .args(args)
+        .env("TERM", "xterm")
+        .envs(env.iter().copied());
     let mut child = command.stdin(device()).stdout(device()).stderr(device()).spawn().unwrap();
     drop(command);
 
@@ -64,7 +71,10 @@ nested:
     q
 ";
     assert_eq!(shown(&data), expected);
-    assert_eq!((shown(&json!("alone")), shown(&json!(null))), ("alone\n".to_owned(), String::new()));
+    assert_eq!(
+        (shown(&json!("alone")), shown(&json!(null))),
+        ("alone\n".to_owned(), String::new())
+    );
 }
 
 #[test]
@@ -80,11 +90,24 @@ fn control_characters_in_names_are_escaped() {
 #[test]
 fn errors_and_warnings_are_coloured_unless_that_is_unwanted() {
     let failing = ["list", "0", "--fail"];
-    assert!(screen(&failing, &[], "").contains("\x1b[1;33mwarning:\x1b[0m this is late\n\x1b[1;31merror:\x1b[0m some failed\n"));
+    assert!(
+        screen(&failing, &[], "").contains(
+            "\x1b[1;33mwarning:\x1b[0m this is late\n\x1b[1;31merror:\x1b[0m some failed\n"
+        )
+    );
     for plain in [("NO_COLOR", "1"), ("TERM", "dumb")] {
-        assert!(screen(&failing, &[plain], "").ends_with("total: 0\nwarning: this is late\nerror: some failed\nhint: Try again\n"));
+        assert!(
+            screen(&failing, &[plain], "").ends_with(
+                "total: 0\nwarning: this is late\nerror: some failed\nhint: Try again\n"
+            )
+        );
     }
-    let piped = Sandbox::new(&[]).command(env!("CARGO_BIN_EXE_events")).args(failing).arg("--output=text").output().unwrap();
+    let piped = Sandbox::new(&[])
+        .command(env!("CARGO_BIN_EXE_events"))
+        .args(failing)
+        .arg("--output=text")
+        .output()
+        .unwrap();
     assert_eq!(piped.stderr, b"warning: this is late\nerror: some failed\nhint: Try again\n");
 }
 
@@ -98,6 +121,10 @@ fn render_overrides_the_layout_but_not_the_json() {
 
 #[test]
 fn a_child_can_use_the_terminal() {
-    let shown = screen(&["shell", r#"read word < /dev/tty; echo "got $word, pager $PAGER""#], &[("PAGER", "less")], "hi\n");
+    let shown = screen(
+        &["shell", r#"read word < /dev/tty; echo "got $word, pager $PAGER""#],
+        &[("PAGER", "less")],
+        "hi\n",
+    );
     assert!(shown.contains("got hi, pager less\n"), "{shown}");
 }

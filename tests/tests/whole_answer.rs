@@ -32,7 +32,10 @@ fn stray_output_moves_to_stderr() {
 fn a_lingering_child_does_not_hold_stdout_open() {
     let w = Sandbox::new(&[]);
     let script = "for i in $(seq 600); do [ -e released ] && exit; sleep 0.1; done; touch gave-up";
-    let output = command(&w, &["shell", "--detach", script]).stderr(File::create(w.path("log")).unwrap()).output().unwrap();
+    let output = command(&w, &["shell", "--detach", script])
+        .stderr(File::create(w.path("log")).unwrap())
+        .output()
+        .unwrap();
     // The end of stdout came while the child was still waiting.
     assert!(!w.path("gave-up").exists());
     Answer::of(&output).data();
@@ -45,7 +48,11 @@ fn a_panic_is_answered_with_message_and_location() {
     for args in [&["panic"][..], &["panic", "--in-thread"]] {
         let answer = events(&Sandbox::new(&[]), args);
         let location = answer.error(1, "PANIC")["context"]["location"].as_str().unwrap();
-        assert!(location.contains("events.rs:") && answer.message().ends_with(&format!("at {location}: out of cheese")), "{answer:?}");
+        assert!(
+            location.contains("events.rs:")
+                && answer.message().ends_with(&format!("at {location}: out of cheese")),
+            "{answer:?}"
+        );
     }
 }
 
@@ -70,7 +77,10 @@ fn a_result_that_fails_halfway_gives_an_error_envelope() {
 fn the_whole_chain_of_causes_is_reported() {
     let answer = events(&Sandbox::new(&[]), &["chain"]);
     assert_eq!(answer.message(), "cannot open the store");
-    assert_eq!(answer.error(1, "GENERAL_ERROR")["cause"], "cannot read the index: No such file or directory (os error 2)");
+    assert_eq!(
+        answer.error(1, "GENERAL_ERROR")["cause"],
+        "cannot read the index: No such file or directory (os error 2)"
+    );
 }
 
 #[test]
@@ -92,11 +102,20 @@ fn renaming_the_launch_directory_is_no_change_of_directory() {
 #[test]
 fn a_closed_pipe_is_silent_and_keeps_the_exit_code() {
     let w = Sandbox::new(&[]);
-    for (args, code) in [(&["list", "9"][..], 0), (&["list", "99999", "--fail"], 3), (&["--version"], 0), (&["--help", "--output=text"], 0)] {
+    for (args, code) in [
+        (&["list", "9"][..], 0),
+        (&["list", "99999", "--fail"], 3),
+        (&["--version"], 0),
+        (&["--help", "--output=text"], 0),
+    ] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
         let output = command(&w, args).stdout(writer).output().unwrap();
-        assert_eq!((output.status.code(), output.stderr.as_slice()), (Some(code), &b""[..]), "{args:?}");
+        assert_eq!(
+            (output.status.code(), output.stderr.as_slice()),
+            (Some(code), &b""[..]),
+            "{args:?}"
+        );
     }
 }
 
@@ -115,7 +134,12 @@ fn a_full_disk_is_reported_on_stderr() {
 #[test]
 fn data_is_an_object_an_array_or_null() {
     let w = Sandbox::new(&[]);
-    for (said, data) in [("null", json!(null)), ("[1]", json!([1])), ("7", json!({"value": 7})), ("\"n\"", json!({"value": "n"}))] {
+    for (said, data) in [
+        ("null", json!(null)),
+        ("[1]", json!([1])),
+        ("7", json!({"value": 7})),
+        ("\"n\"", json!({"value": "n"})),
+    ] {
         assert_eq!(events(&w, &["say", said]).data(), &data);
     }
 }
@@ -142,18 +166,34 @@ fn a_capped_result_is_cut_between_items_and_saved_whole() {
         let items = answer.data()["items"].as_array().unwrap();
         assert_eq!(whole, uncut);
         assert_eq!(items[..], uncut["data"]["items"].as_array().unwrap()[..items.len()]);
-        assert_eq!((&answer.data()["tags"], &answer.data()["total"]), (&json!(["a", "b"]), &json!(500)));
-        assert_eq!(answer.json["warnings"][0]["context"]["lists"], json!([{"pointer": "/items", "returned": items.len(), "total": 500}]));
+        assert_eq!(
+            (&answer.data()["tags"], &answer.data()["total"]),
+            (&json!(["a", "b"]), &json!(500))
+        );
+        assert_eq!(
+            answer.json["warnings"][0]["context"]["lists"],
+            json!([{"pointer": "/items", "returned": items.len(), "total": 500}])
+        );
         assert!(answer.json.to_string().len() > cap - 60, "room is wasted: {answer:?}");
     }
-    assert_eq!(events(&w, &["list", "2", "--max-output", "4000"]).timeless(), events(&w, &["list", "2"]).timeless());
+    assert_eq!(
+        events(&w, &["list", "2", "--max-output", "4000"]).timeless(),
+        events(&w, &["list", "2"]).timeless()
+    );
 }
 
 #[test]
 fn the_cap_holds_for_failures_and_for_what_cannot_be_cut() {
     let w = Sandbox::new(&[]);
     let refused = events(&w, &["greet", "--max-output", "10"]);
-    let least: usize = refused.refused("no room", "at least").suggestion().rsplit(' ').next().unwrap().parse().unwrap();
+    let least: usize = refused
+        .refused("no room", "at least")
+        .suggestion()
+        .rsplit(' ')
+        .next()
+        .unwrap()
+        .parse()
+        .unwrap();
     let long = json!({"text": "é".repeat(5000)}).to_string();
     let long_name = "é".repeat(100) + "/";
     for cap in [least + 5, least + 150, 2000] {
@@ -166,8 +206,12 @@ fn the_cap_holds_for_failures_and_for_what_cannot_be_cut() {
 #[test]
 fn an_answer_that_cannot_be_saved_is_not_cut() {
     let w = Sandbox::new(&[]);
-    let answer = command(&w, &["list", "500", "--max-output=900"]).env("TMPDIR", w.path("gone")).answer();
-    assert_eq!((answer.data()["items"].as_array().unwrap().len(), answer.warning_codes()), (500, vec!["OUTPUT_NOT_SAVED"]));
+    let answer =
+        command(&w, &["list", "500", "--max-output=900"]).env("TMPDIR", w.path("gone")).answer();
+    assert_eq!(
+        (answer.data()["items"].as_array().unwrap().len(), answer.warning_codes()),
+        (500, vec!["OUTPUT_NOT_SAVED"])
+    );
 }
 
 #[test]
@@ -176,7 +220,9 @@ fn a_destructive_command_shows_its_preview_until_confirmed() {
     let unconfirmed = events(&w, &["purge", "f"]);
     unconfirmed.error(2, "CONFIRMATION_REQUIRED");
     assert_eq!(unconfirmed.json["data"], json!([w.at("f")]));
-    for args in [&["purge", "f", "--dry-run"][..], &["--confirm-destructive", "purge", "f", "--dry-run"]] {
+    for args in
+        [&["purge", "f", "--dry-run"][..], &["--confirm-destructive", "purge", "f", "--dry-run"]]
+    {
         let dry = events(&w, args);
         assert_eq!((dry.data(), &dry.meta()["dry_run"]), (&json!([w.at("f")]), &json!(true)));
     }
@@ -190,52 +236,98 @@ fn a_destructive_command_shows_its_preview_until_confirmed() {
 #[test]
 fn a_suggested_command_keeps_the_base_and_survives_a_shell() {
     let w = Sandbox::new(&["elsewhere/"]);
-    let names = [&b"it's $(a) \"b\"\n*"[..], b"-rf", b"\xff\xfe"].map(|name| OsString::from_vec(name.to_vec()));
+    let names = [&b"it's $(a) \"b\"\n*"[..], b"-rf", b"\xff\xfe"]
+        .map(|name| OsString::from_vec(name.to_vec()));
     for name in &names {
         w.write(w.path("my dir").join(name), "");
     }
     let refused = command(&w, &["purge", "--cwd", "my dir", "--"]).args(&names).answer();
-    let confirmed = w.command("sh").current_dir(w.path("elsewhere")).args(["-c", refused.suggestion()]).answer();
+    let confirmed = w
+        .command("sh")
+        .current_dir(w.path("elsewhere"))
+        .args(["-c", refused.suggestion()])
+        .answer();
     assert_eq!((&confirmed.data()["value"], w.snapshot("my dir").len()), (&json!(3), 1));
 
     let bogus = events(&w, &["greet", "--cwd", "my dir", "--bogus"]);
     let help = w.command("sh").args(["-c", bogus.suggestion().split('`').nth(1).unwrap()]).answer();
-    assert_eq!((&help.meta()["cwd"], &help.meta()["command"]), (&json!(w.at("my dir")), &json!("greet")));
+    assert_eq!(
+        (&help.meta()["cwd"], &help.meta()["command"]),
+        (&json!(w.at("my dir")), &json!("greet"))
+    );
 }
 
 #[test]
 fn validate_only_stops_after_validation() {
     let w = Sandbox::new(&["f"]);
     let valid = events(&w, &["purge", "f", "--validate-only", "--confirm-destructive"]);
-    assert_eq!((valid.data(), valid.stderr.as_str(), w.path("f").exists()), (&json!({"valid": true}), "", true));
-    assert_eq!(events(&w, &["purge", "--validate-only"]).error(2, "ARG_ERROR")["message"], "name at least one file");
+    assert_eq!(
+        (valid.data(), valid.stderr.as_str(), w.path("f").exists()),
+        (&json!({"valid": true}), "", true)
+    );
+    assert_eq!(
+        events(&w, &["purge", "--validate-only"]).error(2, "ARG_ERROR")["message"],
+        "name at least one file"
+    );
     events(&w, &["purge", "gone", "--validate-only"]).refused("does not exist", "");
 }
 
 #[test]
 fn help_and_version_have_no_side_effect() {
     let w = Sandbox::new(&["f"]);
-    for (args, shown) in [(&[][..], "Commands:"), (&["--help"], "--cwd <DIR>"), (&["purge", "f", "--confirm-destructive", "-h"], "--dry-run"), (&["help", "purge"], "Removes files")] {
+    for (args, shown) in [
+        (&[][..], "Commands:"),
+        (&["--help"], "--cwd <DIR>"),
+        (&["purge", "f", "--confirm-destructive", "-h"], "--dry-run"),
+        (&["help", "purge"], "Removes files"),
+    ] {
         let answer = events(&w, args);
-        assert!(answer.data().is_null() && answer.stderr.contains(shown) && answer.meta()["cwd"] == w.at(""), "{answer:?}");
+        assert!(
+            answer.data().is_null()
+                && answer.stderr.contains(shown)
+                && answer.meta()["cwd"] == w.at(""),
+            "{answer:?}"
+        );
         let text = command(&w, args).args(["--output", "text"]).output().unwrap();
-        assert_eq!((text.status.code(), text.stdout, text.stderr.len()), (Some(0), answer.stderr.into_bytes(), 0), "{args:?}");
+        assert_eq!(
+            (text.status.code(), text.stdout, text.stderr.len()),
+            (Some(0), answer.stderr.into_bytes(), 0),
+            "{args:?}"
+        );
     }
     assert!(w.path("f").exists());
-    assert_eq!(command(&w, &["--version"]).env("CI", "true").output().unwrap().stdout, b"events 1.2.3\n");
-    assert_eq!(events(&w, &["--version", "--json"]).data(), &json!({"name": "events", "version": "1.2.3"}));
+    assert_eq!(
+        command(&w, &["--version"]).env("CI", "true").output().unwrap().stdout,
+        b"events 1.2.3\n"
+    );
+    assert_eq!(
+        events(&w, &["--version", "--json"]).data(),
+        &json!({"name": "events", "version": "1.2.3"})
+    );
 }
 
 #[test]
 fn a_near_miss_gets_a_did_you_mean_without_colour() {
     let w = Sandbox::new(&[]);
-    for (args, meant) in [(&["gret"][..], "'greet'"), (&["list", "1", "--fial"], "'--fail'"), (&["greet", "--timout", "1s"], "'--timeout'")] {
+    for (args, meant) in [
+        (&["gret"][..], "'greet'"),
+        (&["list", "1", "--fial"], "'--fail'"),
+        (&["greet", "--timout", "1s"], "'--timeout'"),
+    ] {
         let answer = command(&w, args).env("CLICOLOR_FORCE", "1").answer();
-        assert!(!answer.refused("", &format!("Did you mean {meant}")).json.to_string().contains("u001b"));
+        assert!(
+            !answer
+                .refused("", &format!("Did you mean {meant}"))
+                .json
+                .to_string()
+                .contains("u001b")
+        );
     }
     events(&w, &["list"]).refused("required arguments were not provided: <COUNT>", "list --help");
-    events(&w, &["greet", "--timeout", "soon"]).refused("invalid value 'soon' for --timeout", "30s");
-    events(&w, &["greet", "--format", "xml"]).refused("invalid value 'xml' for --format", "`json` or `text`");
+    events(&w, &["greet", "--timeout", "soon"])
+        .refused("invalid value 'soon' for --timeout", "30s");
+    events(&w, &["greet", "--format", "xml"])
+        .refused("invalid value 'xml' for --format", "`json` or `text`");
 }
 
 #[test]
@@ -249,7 +341,11 @@ fn arbitrary_arguments_always_give_one_valid_envelope() {
     for _ in 0..400 {
         let args: Vec<OsString> = (0..rng.usize(..6))
             .map(|_| {
-                let mut bytes = if rng.u8(..8) == 0 { Vec::new() } else { words[rng.usize(..words.len())].into() };
+                let mut bytes = if rng.u8(..8) == 0 {
+                    Vec::new()
+                } else {
+                    words[rng.usize(..words.len())].into()
+                };
                 bytes.extend((0..rng.usize(..24).saturating_sub(20)).map(|_| rng.u8(1..)));
                 OsString::from_vec(bytes)
             })

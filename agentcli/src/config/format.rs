@@ -51,8 +51,8 @@ fn located(message: &str, line: Option<usize>) -> Invalid {
         _ => message,
     };
     // Each parser has its own words for this.
-let is_too_deep = cause.contains("recursion limit") || cause.contains("recursion depth");
-Invalid::new(if is_too_deep { TOO_DEEP } else { cause }, CORRECT).at(line)
+    let is_too_deep = cause.contains("recursion limit") || cause.contains("recursion depth");
+    Invalid::new(if is_too_deep { TOO_DEEP } else { cause }, CORRECT).at(line)
 }
 
 #[cfg(feature = "toml")]
@@ -75,9 +75,7 @@ fn yaml<T: DeserializeOwned>(text: &str) -> Result<T, Invalid> {
             _ => {}
         }
         if open > MAX_OPEN_BRACKETS {
-            return Err(located(TOO_DEEP,
-                Some(super::line_after(&text.as_bytes()[..offset])),
-            ));
+            return Err(located(TOO_DEEP, Some(super::line_after(&text.as_bytes()[..offset]))));
         }
     }
     // As for JSON; a `Value` also refuses duplicate keys.

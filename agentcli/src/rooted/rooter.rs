@@ -130,8 +130,8 @@ impl<'a> Rooter<'a> {
             return None;
         }
         // Under an envelope this name would lead to stderr.
-self.wants_stdout |= self.rules.stdout && given.as_os_str() == "/dev/stdout";
-self.locate(given).map_err(|fault| self.refuse(fault)).ok()
+        self.wants_stdout |= self.rules.stdout && given.as_os_str() == "/dev/stdout";
+        self.locate(given).map_err(|fault| self.refuse(fault)).ok()
     }
 
     pub(super) fn refuse(&mut self, fault: Fault) {

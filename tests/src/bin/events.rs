@@ -100,19 +100,28 @@ impl Events {
                 return Ok(json!({ "done": 3, "late_child": late_child.err() }));
             }
             Self::Shell { script, unmanaged: true, .. } => {
-                std::process::Command::new("sh").args(["-c", script]).current_dir(cx.cwd()).status()?;
+                std::process::Command::new("sh")
+                    .args(["-c", script])
+                    .current_dir(cx.cwd())
+                    .status()?;
             }
             Self::Shell { script, detach: true, .. } => {
                 cx.command("sh").args(["-c", script]).stderr(Stdio::null()).spawn()?;
             }
-            Self::Shell { script, .. } => _ = cx.command("sh").args(["-c", script]).stdin(Stdio::inherit()).status()?,
+            Self::Shell { script, .. } => {
+                _ = cx.command("sh").args(["-c", script]).stdin(Stdio::inherit()).status()?
+            }
             Self::Say { json } => return Ok(serde_json::from_str(json)?),
             Self::List { count, fail } => {
-                let items: Vec<_> = (0..*count).map(|id| json!({ "id": id, "name": format!("é\"{id}") })).collect();
+                let items: Vec<_> =
+                    (0..*count).map(|id| json!({ "id": id, "name": format!("é\"{id}") })).collect();
                 let data = json!({ "items": items, "tags": ["a", "b"], "total": count });
                 if *fail {
                     cx.warn("LATE", "this is late");
-                    return Err(Error::new(Exit::PartialFailure, "SOME_FAILED", "some failed").with_suggestion("Try again").with_data(data).into());
+                    return Err(Error::new(Exit::PartialFailure, "SOME_FAILED", "some failed")
+                        .with_suggestion("Try again")
+                        .with_data(data)
+                        .into());
                 }
                 return Ok(data);
             }
@@ -194,7 +203,8 @@ struct Graceful;
 #[agentcli::command]
 impl Graceful {
     async fn run(&self, cx: &Context) -> Result<&'static str> {
-        let mut terminate = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())?;
+        let mut terminate =
+            tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())?;
         signal_ready(cx)?;
         terminate.recv().await;
         Ok("drained")

@@ -71,10 +71,18 @@ impl Commands {
                 Reply::Paths { paths: vec![index.clone()] }
             }
             // As text, so that the way out cannot hide a fault on the way in.
-            Self::Echo { paths, .. } => Reply::Json(json!(paths.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>())),
-            Self::Identify { path } => Reply::Json(json!({ "inode": path.symlink_metadata()?.ino(), "path": path })),
-            Self::Read { path } if path == Path::new("-") => Reply::Json(json!({ "text": io::read_to_string(io::stdin())? })),
-            Self::Read { path } => Reply::Json(json!({ "path": path.to_string_lossy(), "text": fs::read_to_string(path)? })),
+            Self::Echo { paths, .. } => Reply::Json(json!(
+                paths.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>()
+            )),
+            Self::Identify { path } => {
+                Reply::Json(json!({ "inode": path.symlink_metadata()?.ino(), "path": path }))
+            }
+            Self::Read { path } if path == Path::new("-") => {
+                Reply::Json(json!({ "text": io::read_to_string(io::stdin())? }))
+            }
+            Self::Read { path } => Reply::Json(
+                json!({ "path": path.to_string_lossy(), "text": fs::read_to_string(path)? }),
+            ),
             Self::Rm { path } => {
                 fs::remove_file(path)?;
                 Reply::Paths { paths: vec![path.clone()] }
