@@ -1,11 +1,11 @@
 use agentcli::AgentCommand;
 use std::path::PathBuf;
 
-type Inputs = Option<Vec<PathBuf>>;
+type Input = PathBuf;
 
 #[derive(clap::Args, AgentCommand)]
 struct Lint {
-    inputs: Inputs,
+    inputs: Option<Vec<Input>>,
 }
 
 #[agentcli::command]

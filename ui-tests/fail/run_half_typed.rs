@@ -6,7 +6,8 @@ struct Lint;
 #[agentcli::command]
 impl Lint {
     fn run(&self, cx: &Context) -> Result<()> {
-        cx.
+        let base = cx.cwd()
+        Ok(assert!(base.is_absolute()))
     }
 }
 

@@ -193,7 +193,7 @@ fn container_options(attrs: &[Attribute], errors: &mut Accumulator) -> Agent {
     for name in ["rooted", "unrooted"] {
         if let Some(mark) = attr::find(attrs, name) {
             errors.push(error(
-                mark,
+                mark.path(),
                 format!("`#[{name}]` marks a field: move it to each field that holds a path"),
             ));
         }
@@ -286,19 +286,19 @@ fn marked_role(attrs: &[Attribute], agent: &Agent, unmarked: Role) -> Result<Rol
     let rules: Rules = attr::options(attrs, "rooted")?;
     match (attr::find(attrs, "rooted"), attr::find(attrs, "unrooted")) {
         (Some(_), Some(mark)) => {
-            Err(error(mark, "a field is either `#[rooted]` or `#[unrooted]`: remove one"))
+            Err(error(mark.path(), "a field is either `#[rooted]` or `#[unrooted]`: remove one"))
         }
         (_, Some(mark)) if !matches!(mark.meta, Meta::Path(_)) => Err(error(
-            mark,
+            mark.path(),
             "`#[unrooted]` takes no options: write it bare, or use `#[rooted(..)]`",
         )),
         (_, Some(mark)) if is_base => Err(error(
-            mark,
+            mark.path(),
             "an `#[agent(cwd)]` field holds the base, which is absolute: remove `#[unrooted]`",
         )),
         (_, Some(_)) => Ok(Role::LeftAlone),
         (Some(mark), _) if is_group && !matches!(mark.meta, Meta::Path(_)) => Err(error(
-            mark,
+            mark.path(),
             "these options apply to a path: move them to the fields inside this group",
         )),
         _ if is_base && is_group => {

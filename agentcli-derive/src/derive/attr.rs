@@ -46,7 +46,10 @@ pub(super) fn options<T: FromMeta>(attrs: &[Attribute], name: &str) -> Result<T>
             Meta::Path(_) => {}
             Meta::List(list) => items.extend(NestedMeta::parse_meta_list(list.tokens.clone())?),
             Meta::NameValue(_) => {
-                return Err(error(attr, format!("options go in brackets: write `#[{name}(..)]`")));
+                return Err(error(
+                    attr.path(),
+                    format!("options go in brackets: write `#[{name}(..)]`"),
+                ));
             }
         }
     }

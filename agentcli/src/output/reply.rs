@@ -27,9 +27,9 @@ impl Reply {
         encode(value, cx.cwd(), &cx.call).map(Self::json).map_err(|cause| unserializable(&cause))
     }
 
-    pub fn exit(code: ExitCode, cx: &Context) -> Result<Self, Error> {
-        if cx.call.raw.is_set() || code == ExitCode::SUCCESS {
-            return Ok(Self { exit: Some(code), ..Self::default() });
+    pub fn with_exit(self, exit: Option<ExitCode>, cx: &Context) -> Result<Self, Error> {
+        if cx.call.raw.is_set() || exit.is_none_or(|code| code == ExitCode::SUCCESS) {
+            return Ok(Self { exit, ..self });
         }
         Err(Error::general("the command returned a failing `ExitCode`, but is not raw".to_owned())
             .with_suggestion(

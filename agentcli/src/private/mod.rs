@@ -17,7 +17,7 @@ pub use probe::{Body, Otherwise, Probe};
 pub use returned::{AsData, AsDiscarded, AsExitCode, Raw, Returned};
 #[cfg(feature = "schemars")]
 pub use returned::{Output, WithSchema, WithoutSchema};
-pub use {crate::rooted::HoldsBase, serde_json::Value};
+pub use {crate::rooted::HoldsBase, serde, serde_json};
 
 pub type Steps<'a> = Vec<Step<'a>>;
 

@@ -2,47 +2,40 @@
 //!
 //! Method lookup on `&&&Returned` tries the impls below in order, and takes the first that fits.
 
-use crate::output::Reply;
-use crate::{Context, Error};
-use serde::Serialize;
 use std::marker::PhantomData;
 use std::process::ExitCode;
 
 /// A type declared `#[agent(raw)]`, whose result need not be serializable.
 pub trait Raw {}
 
+/// Its `split` gives what to serialize, and the exit code to pass on.
 pub struct Returned<'a, Command: ?Sized, T>(pub &'a T, pub PhantomData<Command>);
 
 pub trait AsExitCode {
-    fn reply(&self, cx: &Context) -> Result<Reply, Error>;
+    fn split(&self) -> (&'static (), Option<ExitCode>);
 }
 
 impl<Command> AsExitCode for &&Returned<'_, Command, ExitCode> {
-    fn reply(&self, cx: &Context) -> Result<Reply, Error> {
-        Reply::exit(*self.0, cx)
+    fn split(&self) -> (&'static (), Option<ExitCode>) {
+        (&(), Some(*self.0))
     }
 }
 
 pub trait AsDiscarded {
-    fn reply(&self, _: &Context) -> Result<Reply, Error> {
-        Ok(Reply::default())
+    fn split(&self) -> (&'static (), Option<ExitCode>) {
+        (&(), None)
     }
 }
 
 impl<Command: Raw, T> AsDiscarded for &Returned<'_, Command, T> {}
 
-pub trait AsData<T> {
-    fn reply(&self, cx: &Context) -> Result<Reply, Error>
-    where
-        T: Serialize;
+pub trait AsData<'a, T> {
+    fn split(&self) -> (&'a T, Option<ExitCode>);
 }
 
-impl<Command, T> AsData<T> for Returned<'_, Command, T> {
-    fn reply(&self, cx: &Context) -> Result<Reply, Error>
-    where
-        T: Serialize,
-    {
-        Reply::data(self.0, cx)
+impl<'a, Command, T> AsData<'a, T> for Returned<'a, Command, T> {
+    fn split(&self) -> (&'a T, Option<ExitCode>) {
+        (self.0, None)
     }
 }
 

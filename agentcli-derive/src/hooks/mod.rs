@@ -1,7 +1,9 @@
 //! `#[agentcli::command]`: finds the hooks in an `impl`, and hands them to the runtime.
 
+mod parse;
+
 use crate::guard;
-use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
+use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{
@@ -23,19 +25,15 @@ struct Hook<'a> {
 }
 
 pub(crate) fn expand(args: TokenStream, tokens: &TokenStream) -> TokenStream {
-    let generated = match syn::parse2::<ItemImpl>(tokens.clone()) {
+    let generated = match parse::lenient_impl(tokens) {
         Ok(item) => {
             let guard = guard::check(args, &item);
             let wiring = hooks(&item)
                 .map_or_else(|error| fallback(&item, &error), |hooks| wire(&item, &hooks));
             quote!(#guard #wiring)
         }
-        Err(error) => {
-            let advice =
-                "`#[agentcli::command]` goes on the `impl` block that holds a command's `run`";
-            let misplaced = || Error::new(Span::call_site(), advice).into_compile_error();
-            header(tokens.clone()).map_or_else(misplaced, |item| fallback(&item, &error))
-        }
+        Err((error, Some(header))) => fallback(&header, &error),
+        Err((error, None)) => error.into_compile_error(),
     };
     quote! {
         // The hooks' signatures are ours, so the author should not be told to simplify them.
@@ -43,13 +41,6 @@ pub(crate) fn expand(args: TokenStream, tokens: &TokenStream) -> TokenStream {
         #tokens
         #generated
     }
-}
-
-/// An `impl` whose body does not parse, without that body.
-fn header(tokens: TokenStream) -> Option<ItemImpl> {
-    let mut tokens: Vec<TokenTree> = tokens.into_iter().collect();
-    *tokens.last_mut()? = Group::new(Delimiter::Brace, TokenStream::new()).into();
-    syn::parse2(tokens.into_iter().collect()).ok()
 }
 
 /// Claims every hook beside the error, so that the derive does not report them missing too.
@@ -163,13 +154,14 @@ impl<'a> Hook<'a> {
         let private = quote!(::agentcli::__private);
         let reply = quote!(#private::Reply);
         let span = self.output_span();
+        let answer = quote_spanned!(span=> answer_in_json);
         let (output, finish) = match self.kind {
             Kind::Render => return None,
             Kind::Validate | Kind::Before => {
                 (quote!(()), quote_spanned!(span=> let (): () = __value; let __reply = ();))
             }
             Kind::Preview => {
-                (reply.clone(), quote_spanned!(span=> let __reply = #reply::data(&__value, __cx)?;))
+                (reply.clone(), quote_spanned!(span=> let __reply = #answer(&__value, __cx)?;))
             }
             Kind::Run => {
                 let renders = all.iter().filter(|hook| hook.kind == Kind::Render).map(|hook| {
@@ -181,7 +173,8 @@ impl<'a> Hook<'a> {
                     quote!(&&&#private::Returned::<Self, _>(&__value, ::core::marker::PhantomData));
                 let finish = quote_spanned! {span=>
                     use #private::{AsData as _, AsDiscarded as _, AsExitCode as _};
-                    let __reply = (#returned).reply(__cx)?;
+                    let (__data, __exit) = (#returned).split();
+                    let __reply = #answer(__data, __cx)?.with_exit(__exit, __cx)?;
                     #(#renders)*
                 };
                 (reply, finish)
@@ -215,7 +208,7 @@ impl<'a> Hook<'a> {
             let call = self.call();
             quote! {
                 #(#conditions)*
-                fn output_schema() -> ::core::option::Option<::agentcli::__private::Value> {
+                fn output_schema() -> ::core::option::Option<::agentcli::__private::serde_json::Value> {
                     use ::agentcli::__private::{WithSchema as _, WithoutSchema as _};
                     let __output = &::agentcli::__private::Output(::core::marker::PhantomData);
                     let _ = |__this: &'static Self, __cx: &'static ::agentcli::Context| async move { __output.is_that_of(&#call) };
@@ -246,10 +239,20 @@ fn impls(item: &ItemImpl, methods: &TokenStream, facts: &TokenStream) -> TokenSt
             .push(syn::parse_quote!(Self: ::core::marker::Sync + 'static));
     }
     let (impl_generics, _, where_clause) = generics.split_for_impl();
+    let private = quote!(::agentcli::__private);
     quote! {
-        #[automatically_derived]
-        impl #impl_generics ::agentcli::__private::Hooks for #ty #where_clause { #methods }
-        #[automatically_derived]
-        impl #impl_generics ::agentcli::__private::Body for #ty #where_clause { #facts }
+        const _: () = {
+            // The compiler names the function whose bound a result fails, so that is this one.
+            fn answer_in_json<T: #private::serde::Serialize>(
+                __value: &T,
+                __cx: &::agentcli::Context,
+            ) -> ::core::result::Result<#private::Reply, ::agentcli::Error> {
+                #private::Reply::data(__value, __cx)
+            }
+            #[automatically_derived]
+            impl #impl_generics #private::Hooks for #ty #where_clause { #methods }
+            #[automatically_derived]
+            impl #impl_generics #private::Body for #ty #where_clause { #facts }
+        };
     }
 }
