@@ -1,0 +1,120 @@
+//! From the PROMPT argument and two templates to what the agent reads.
+
+use agentcli::{Context, Error, Exit};
+use anyhow::Result;
+use fs_err as fs;
+use minijinja::syntax::SyntaxConfig;
+use minijinja::{Environment, UndefinedBehavior, Value};
+use std::ffi::OsStr;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+pub(crate) const SYSTEM_TEMPLATE: &str = include_str!("../templates/system.md");
+pub(crate) const USER_TEMPLATE: &str = include_str!("../templates/user.md");
+
+/// What the user asked for.
+pub(crate) struct Task {
+    pub(crate) text: String,
+    pub(crate) file: Option<PathBuf>,
+}
+
+impl Task {
+    /// Takes `argument` as `-` for stdin, as a file if the base has one of that name, or as text.
+    pub(crate) fn read(cx: &Context, argument: &OsStr) -> Result<Self> {
+        let path = cx.resolve(argument);
+        let task = if argument == "-" {
+            let mut bytes = Vec::new();
+            io::stdin().read_to_end(&mut bytes)?;
+            Self { text: decode(&bytes, "stdin")?, file: None }
+        } else if path.metadata().is_ok_and(|found| !found.is_dir()) {
+            Self { text: read_text(&path)?, file: Some(path) }
+        } else {
+            let text = decode(argument.as_encoded_bytes(), "PROMPT")?;
+            if looks_like_a_file(&text) {
+                let message = format!("there is no file {}, so PROMPT is text", path.display());
+                cx.warn("PROMPT_TAKEN_AS_TEXT", message);
+            }
+            Self { text, file: None }
+        };
+        if task.text.trim().is_empty() {
+            let error = Error::new(Exit::Precondition, "EMPTY_PROMPT", "the prompt is empty");
+            return Err(error.with_suggestion("Say what the agent should do").into());
+        }
+        Ok(task)
+    }
+
+    /// The first line, made fit for a commit's subject or a terminal.
+    pub(crate) fn summary(&self) -> String {
+        let line = self.text.trim().lines().next().unwrap_or_default();
+        line.chars().map(|c| if c.is_control() { ' ' } else { c }).take(72).collect()
+    }
+}
+
+fn looks_like_a_file(text: &str) -> bool {
+    let has_extension = Path::new(text).extension().is_some_and(|found| !found.is_empty());
+    !text.contains(char::is_whitespace) && (has_extension || text.contains('/'))
+}
+
+pub(crate) struct Prompts {
+    system: String,
+    user: String,
+}
+
+impl Prompts {
+    /// `variables` are only ever values, so template syntax in a task stays as it was typed.
+    pub(crate) fn render(
+        system: Option<&Path>,
+        user: Option<&Path>,
+        variables: &Value,
+    ) -> Result<Self> {
+        let mut jinja = Environment::new();
+        jinja.set_undefined_behavior(UndefinedBehavior::Strict);
+        jinja.set_syntax(SyntaxConfig::builder().keep_trailing_newline(true).build()?);
+        let render = |file: Option<&Path>, built_in| -> Result<String> {
+            let Some(file) = file else {
+                return Ok(jinja.render_str(built_in, variables.clone())?);
+            };
+            let rendered = jinja.render_str(&read_text(file)?, variables.clone());
+            Ok(rendered.map_err(|cause| bad_template(file, &cause))?)
+        };
+        Ok(Self { system: render(system, SYSTEM_TEMPLATE)?, user: render(user, USER_TEMPLATE)? })
+    }
+
+    /// Writes the audit copies into `dir`, and returns the one that is the agent's stdin.
+    pub(crate) fn save(&self, dir: &Path) -> Result<PathBuf> {
+        fs::create_dir_all(dir)?;
+        fs::write(dir.join("system.md"), &self.system)?;
+        fs::write(dir.join("user.md"), &self.user)?;
+        let stdin = dir.join("stdin.md");
+        fs::write(&stdin, format!("{}\n\n{}", self.system.trim_end(), self.user))?;
+        Ok(stdin)
+    }
+}
+
+fn bad_template(file: &Path, cause: &minijinja::Error) -> Error {
+    let line = cause.line().map(|line| format!(", line {line}")).unwrap_or_default();
+    let detail = cause.detail().map(|detail| format!(": {detail}")).unwrap_or_default();
+    let message = format!("invalid template {}{line}: {}{detail}", file.display(), cause.kind());
+    Error::new(Exit::Precondition, "TEMPLATE_INVALID", message).with_suggestion(
+        "The variables are prompt, target, branch and engineer. \
+         Put literal braces between {% raw %} and {% endraw %}",
+    )
+}
+
+pub(crate) fn read_text(path: &Path) -> Result<String, Error> {
+    let bytes = fs::read(path).map_err(|cause| {
+        Error::new(Exit::Precondition, "FILE_UNREADABLE", cause)
+            .with_suggestion("Correct the path, or run `factory install` to restore a default file")
+    })?;
+    decode(&bytes, &path.to_string_lossy())
+}
+
+/// Reads UTF-8, or whatever a byte order mark announces.
+fn decode(bytes: &[u8], source: &str) -> Result<String, Error> {
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    if malformed {
+        let error = Error::new(Exit::Precondition, "NOT_TEXT", format!("{source} is not UTF-8"));
+        return Err(error.with_suggestion("Convert it to UTF-8"));
+    }
+    Ok(text.into_owned())
+}

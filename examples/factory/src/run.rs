@@ -1,0 +1,242 @@
+//! `factory run`.
+
+use crate::agent::{Agent, Program};
+use crate::git::{self, Git, Oid};
+use crate::prompt::{Prompts, Task};
+use crate::settings::{ConfigFlag, Settings};
+use crate::store::{Database, Event, Record, Recorder, Status};
+use agentcli::{AgentCommand, Context, Error, Exit};
+use anyhow::{Result, ensure};
+use clap::Args;
+use minijinja::context;
+use serde::Serialize;
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+/// Give a prompt to an agent in the target repository, and record what it does.
+#[derive(Args, AgentCommand)]
+pub(crate) struct Run {
+    /// The task: text, a file, or - for stdin.
+    #[arg(allow_hyphen_values = true)]
+    prompt: OsString,
+    /// The agent to start, instead of the configured one.
+    #[rooted]
+    #[arg(long, value_name = "PROGRAM")]
+    agent: Option<Program>,
+    #[command(flatten)]
+    config: ConfigFlag,
+    /// A template to use instead of the configured system prompt.
+    #[rooted(file)]
+    #[arg(long, value_name = "FILE")]
+    system_prompt: Option<PathBuf>,
+    /// A template to use instead of the configured user prompt.
+    #[rooted(file)]
+    #[arg(long, value_name = "FILE")]
+    user_prompt: Option<PathBuf>,
+    /// Create this branch, and switch to it, before the agent starts.
+    #[arg(long, value_name = "NAME")]
+    branch: Option<String>,
+    /// Commit the files that the agent changed, and no others, if it succeeds.
+    #[arg(long)]
+    commit: bool,
+    /// The commit's message [default: the prompt's first line].
+    #[arg(long, short, requires = "commit", allow_hyphen_values = true, value_name = "TEXT")]
+    message: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Report {
+    #[serde(flatten)]
+    record: Record,
+    log_file: PathBuf,
+    events_file: PathBuf,
+    database: PathBuf,
+}
+
+#[agentcli::command(strict)]
+impl Run {
+    fn validate(&self, cx: &Context) -> Result<()> {
+        ensure!(!self.prompt.is_empty(), "PROMPT is empty");
+        if let Some(name) = &self.branch {
+            ensure!(git::is_branch_name(cx, name)?, "--branch {name:?} is not a valid branch name");
+        }
+        Ok(())
+    }
+
+    fn run(&self, cx: &Context) -> Result<Report> {
+        // All that can be refused comes first, while nothing has been written.
+        let settings = Settings::load(cx, &self.config)?;
+        let agent = Agent::choose(self.agent.as_ref(), &settings)?;
+        let task = Task::read(cx, &self.prompt)?;
+        let git = self.repository(cx)?;
+        let target = git.as_ref().map_or(cx.cwd(), Git::root).to_owned();
+        let mut record = Record::new(&settings, target, &task, &agent);
+        record.engineer = git::engineer(cx)?;
+        record.branch = git.as_ref().map(Git::current_branch).transpose()?.flatten();
+        let prompts = self.prompts(&settings, &task, &record)?;
+
+        let database = Database::create(&settings)?;
+        let git = git.map(|git| git.overlooking(settings.private_paths()));
+        let _turn = git.as_ref().map(|git| git.take_turn(self.moves_head())).transpose()?;
+        let mut recorder = Recorder::start(database, record)?;
+        let outcome = self.perform(cx, git.as_ref(), &agent, &prompts, &mut recorder);
+
+        let (status, error) = match outcome {
+            Ok(()) => (Status::Succeeded, None),
+            // The framework answers TIMEOUT or CANCELLED, and includes the report.
+            Err(_) if cx.cancelled() => (Status::Cancelled, None),
+            Err(cause) => (Status::Failed, Some(explain(cause))),
+        };
+        let record = recorder.finish(status, error.as_ref())?;
+        let (log_file, events_file) = (record.log_file(), record.events_file());
+        let report = Report { record, log_file, events_file, database: settings.database };
+        match error {
+            Some(error) => Err(error.with_data(report).into()),
+            None => Ok(report),
+        }
+    }
+
+    fn moves_head(&self) -> bool {
+        self.commit || self.branch.is_some()
+    }
+
+    /// The target's repository, if it can do what the options ask.
+    fn repository(&self, cx: &Context) -> Result<Option<Git>> {
+        let Some(git) = Git::discover(cx)? else {
+            let error = git::not_a_repository(cx);
+            ensure!(!self.moves_head(), error);
+            cx.warn(error.code(), format!("{error}, so changes are not recorded"));
+            return Ok(None);
+        };
+        if let Some(name) = &self.branch
+            && git.ref_exists(&format!("refs/heads/{name}"))?
+        {
+            let message = format!("the branch {name} already exists");
+            return Err(Error::new(Exit::Conflict, "BRANCH_EXISTS", message)
+                .with_suggestion("Pick another name, or switch to it and leave out --branch")
+                .into());
+        }
+        if self.commit && !git.has_identity()? {
+            let message = "git does not know whom to commit as";
+            return Err(Error::new(Exit::Precondition, "NO_GIT_IDENTITY", message)
+                .with_suggestion("Set user.name and user.email with `git config`")
+                .into());
+        }
+        Ok(Some(git))
+    }
+
+    fn prompts(&self, settings: &Settings, task: &Task, record: &Record) -> Result<Prompts> {
+        let variables = context! {
+            prompt => task.text.as_str(),
+            target => record.target.display().to_string(),
+            branch => self.branch.as_deref().or(record.branch.as_deref()).unwrap_or_default(),
+            engineer => record.engineer.as_deref().unwrap_or_default(),
+        };
+        Prompts::render(
+            self.system_prompt.as_deref().or(settings.prompts.system.as_deref()),
+            self.user_prompt.as_deref().or(settings.prompts.user.as_deref()),
+            &variables,
+        )
+    }
+
+    fn perform(
+        &self,
+        cx: &Context,
+        git: Option<&Git>,
+        agent: &Agent,
+        prompts: &Prompts,
+        recorder: &mut Recorder,
+    ) -> Result<()> {
+        let stdin = prompts.save(&recorder.record.directory.join("prompts"))?;
+        let before = git.map(|git| self.prepare(git, recorder)).transpose()?;
+
+        // Asking now also tells the framework to wait for the record, should the call be stopped.
+        ensure!(!cx.cancelled(), "cancelled");
+        recorder.log(&Event::AgentStarted { agent: &agent.name() })?;
+        let status = agent.work(cx, &recorder.record, &stdin)?;
+        recorder.record.exit_code = status.code();
+        recorder.log(&Event::AgentExited { exit_code: status.code() })?;
+        // An agent that is told to stop may well exit with 0.
+        ensure!(!cx.cancelled(), "cancelled");
+
+        // What a failing agent changed is recorded too, but never committed.
+        let noted = before.as_ref().map(|before| before.record_changes(recorder)).transpose();
+        ensure!(status.success(), agent.failure(status, &recorder.record.log_file()));
+        noted?;
+        match before {
+            Some(before) if self.commit => self.commit_changes(cx, &before, recorder),
+            _ => Ok(()),
+        }
+    }
+
+    fn prepare<'a>(&self, git: &'a Git, recorder: &mut Recorder) -> Result<Before<'a>> {
+        if let Some(name) = &self.branch {
+            git.create_branch(name)?;
+            recorder.log(&Event::BranchCreated { branch: name })?;
+        }
+        recorder.record.branch = git.current_branch()?;
+        recorder.record.start_commit = git.rev("HEAD")?.map(String::from);
+        recorder.save()?;
+        let mut uncommitted = git.changed_files()?;
+        // An agent that rewrites .gitignore must not get the user's secrets committed.
+        uncommitted.extend(git.ignored_paths()?);
+        Ok(Before { git, tree: git.snapshot()?, uncommitted })
+    }
+
+    fn commit_changes(&self, cx: &Context, before: &Before, recorder: &mut Recorder) -> Result<()> {
+        let (git, record) = (before.git, &recorder.record);
+        // The agent may have committed some of its changes itself.
+        let uncommitted = git.changed_files()?;
+        let changed = record.changed_files.iter().flatten();
+        let files: BTreeSet<&Path> =
+            changed.filter(|file| uncommitted.contains(*file)).map(PathBuf::as_path).collect();
+        if files.is_empty() {
+            cx.warn("NOTHING_TO_COMMIT", "the agent left no changes to commit");
+            return Ok(());
+        }
+
+        let shared: Vec<_> = files.iter().filter(|file| before.had_work_in(file)).collect();
+        if !shared.is_empty() {
+            let message = "the changed files hold earlier uncommitted work, so none was committed";
+            return Err(Error::new(Exit::PartialFailure, "UNCOMMITTED_WORK", message)
+                .with_suggestion("Review them and commit; `factory diff` shows the agent's part")
+                .with_context("files", shared)
+                .into());
+        }
+
+        let subject = self.message.as_ref().unwrap_or(&record.summary);
+        let message = format!("{subject}\n\nFactory-Run: {}", record.id);
+        let commit = git.commit_all(&files, &message).map_err(|cause| {
+            Error::new(Exit::PartialFailure, "COMMIT_FAILED", format!("{cause:#}"))
+                .with_suggestion("The agent's changes are still in the work tree; commit them")
+        })?;
+        recorder.record.commit = Some(commit.to_string());
+        recorder.log(&Event::Committed { commit: &commit })
+    }
+}
+
+/// The work tree as the agent found it, by which its changes are told from the user's.
+struct Before<'a> {
+    git: &'a Git,
+    tree: Oid,
+    uncommitted: BTreeSet<PathBuf>,
+}
+
+impl Before<'_> {
+    fn had_work_in(&self, file: &Path) -> bool {
+        file.ancestors().any(|path| self.uncommitted.contains(path))
+    }
+
+    fn record_changes(&self, recorder: &mut Recorder) -> Result<()> {
+        let after = self.git.snapshot()?;
+        recorder.record_changes(&self.git.diff(&self.tree, Some(&after))?)
+    }
+}
+
+/// An error without a code of its own gets one, so that it can carry the report.
+fn explain(cause: anyhow::Error) -> Error {
+    cause
+        .downcast()
+        .unwrap_or_else(|cause| Error::new(Exit::GeneralError, "RUN_FAILED", format!("{cause:#}")))
+}

@@ -1,0 +1,85 @@
+//! What a run leaves behind: a row in the database, and a directory of its own.
+
+mod database;
+mod events;
+mod record;
+
+pub(crate) use database::Database;
+pub(crate) use events::{Event, read_events};
+pub(crate) use record::{Record, Status};
+
+use crate::git::Diff;
+use agentcli::{Error, Exit};
+use anyhow::Result;
+use fs_err::{self as fs, File};
+use fs4::FileExt;
+use jiff::Timestamp;
+use std::io::ErrorKind;
+use std::path::Path;
+
+/// Keeps the record of a run in progress.
+pub(crate) struct Recorder {
+    pub(crate) record: Record,
+    database: Database,
+    events: File,
+    /// Locked for as long as the run lives. The system unlocks it even after SIGKILL.
+    _alive: File,
+}
+
+impl Recorder {
+    /// Records the run as running, which it stays unless [`finish`](Self::finish) is reached.
+    pub(crate) fn start(database: Database, record: Record) -> Result<Self> {
+        fs::create_dir(&record.directory)?;
+        let alive = File::create(record.lock_file())?;
+        FileExt::lock(alive.file())?;
+        let events = File::options().create_new(true).append(true).open(record.events_file())?;
+        database.insert(&record)?;
+        let recorder = Self { record, database, events, _alive: alive };
+        let Record { summary, engineer, .. } = &recorder.record;
+        recorder.log(&Event::RunStarted { summary, engineer: engineer.as_deref() })?;
+        Ok(recorder)
+    }
+
+    pub(crate) fn log(&self, event: &Event) -> Result<()> {
+        event.append(&self.record.id, &self.events)
+    }
+
+    pub(crate) fn save(&self) -> Result<()> {
+        self.database.update(&self.record, &[])
+    }
+
+    pub(crate) fn record_changes(&mut self, diff: &Diff) -> Result<()> {
+        let changes = diff.files()?;
+        fs::write(self.record.patch_file(), diff.text()?)?;
+        self.record.stat = Some(diff.stat()?);
+        self.record.changed_files = Some(changes.iter().map(|file| file.path.clone()).collect());
+        self.database.update(&self.record, &changes)?;
+        self.log(&Event::ChangesRecorded { files: changes.len() })
+    }
+
+    pub(crate) fn finish(mut self, status: Status, error: Option<&Error>) -> Result<Record> {
+        self.record.status = status;
+        self.record.error = error.map(Error::to_string);
+        self.record.finished_at = Some(Timestamp::now());
+        self.save()?;
+        self.log(&Event::RunFinished { status, error: self.record.error.as_deref() })?;
+        Ok(self.record)
+    }
+}
+
+/// Whether the process that recorded `run` has ended.
+fn is_abandoned(run: &Record) -> bool {
+    match File::open(run.lock_file()) {
+        Ok(lock) => FileExt::try_lock_shared(lock.file()).is_ok(),
+        Err(error) => error.kind() == ErrorKind::NotFound,
+    }
+}
+
+fn too_new(file: &Path, found: u32, known: u32) -> Error {
+    let message = format!(
+        "{} has format version {found}, and this factory reads only up to {known}",
+        file.display()
+    );
+    Error::new(Exit::Precondition, "FORMAT_TOO_NEW", message)
+        .with_suggestion("Upgrade factory; the file has not been changed")
+}

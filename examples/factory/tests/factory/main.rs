@@ -1,0 +1,12 @@
+//! Black-box tests. Every one launches `factory` inside a repository that is not its target.
+
+#![cfg(unix)]
+
+mod agents;
+mod commits;
+mod findings;
+mod install;
+mod prompts;
+mod records;
+mod site;
+mod targets;
