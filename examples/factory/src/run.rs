@@ -8,6 +8,7 @@ use crate::store::{Database, Event, Record, Recorder, Status};
 use agentcli::{AgentCommand, Context, Error, Exit};
 use anyhow::{Result, ensure};
 use clap::Args;
+use clap::builder::NonEmptyStringValueParser;
 use minijinja::context;
 use serde::Serialize;
 use std::collections::BTreeSet;
@@ -42,6 +43,7 @@ pub(crate) struct Run {
     commit: bool,
     /// The commit's message [default: the prompt's first line].
     #[arg(long, short, requires = "commit", allow_hyphen_values = true, value_name = "TEXT")]
+    #[arg(value_parser = NonEmptyStringValueParser::new())]
     message: Option<String>,
 }
 

@@ -16,6 +16,8 @@ use bstr::ByteSlice;
 use fs_err::{File, OpenOptions};
 use fs4::FileExt;
 use invoke::{Invoke, line};
+use std::cell::RefCell;
+use std::collections::HashSet;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
@@ -23,6 +25,7 @@ pub(crate) struct Git {
     cx: Context,
     root: PathBuf,
     overlooked: Vec<PathBuf>,
+    warned_of: RefCell<HashSet<PathBuf>>,
 }
 
 /// An object's name as git itself gave it, and so safe as an argument.
@@ -35,7 +38,8 @@ impl Git {
         match git.args(["rev-parse", "--show-toplevel"]).env("LC_ALL", "C").bytes() {
             Ok(root) => {
                 let root = line(&root).to_path()?.to_owned();
-                Ok(Some(Self { cx: cx.clone(), root, overlooked: Vec::new() }))
+                let (overlooked, warned_of) = Default::default();
+                Ok(Some(Self { cx: cx.clone(), root, overlooked, warned_of }))
             }
             // The status is the same for a repository that is broken or not trusted.
             Err(error) if error.to_string().contains("not a git repository (or any") => Ok(None),

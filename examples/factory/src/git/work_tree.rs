@@ -149,7 +149,9 @@ impl Git {
         let is_file = path.symlink_metadata().is_ok_and(|found| found.is_file());
         match is_file.then(|| fs::File::open(path)) {
             Some(Err(error)) if error.kind() == ErrorKind::PermissionDenied => {
-                self.cx.warn("UNREADABLE", error);
+                if self.warned_of.borrow_mut().insert(path.to_owned()) {
+                    self.cx.warn("UNREADABLE", error);
+                }
                 false
             }
             _ => true,

@@ -58,6 +58,14 @@ impl Recorder {
     }
 
     pub(crate) fn finish(mut self, status: Status, error: Option<&Error>) -> Result<Record> {
+        if !self.record.directory.exists() {
+            let message = format!("{} was removed during the run", self.record.directory.display());
+            return Err(Error::new(Exit::GeneralError, "RECORD_LOST", message)
+                .with_suggestion(
+                    "If the agent runs `git clean -x`, set data_dir outside the target",
+                )
+                .into());
+        }
         self.record.status = status;
         self.record.error = error.map(Error::to_string);
         self.record.finished_at = Some(Timestamp::now());

@@ -68,6 +68,16 @@ fn the_env_file_reaches_the_agent_and_is_never_quoted_or_committed() {
     assert!(!answer.error(4, "ENV_FILE_INVALID").to_string().contains("secret"));
 }
 
+#[test]
+fn an_agent_that_deletes_the_records_is_reported() {
+    let site = Site::installed();
+    site.run("git clean -fd", &["task"]).data();
+    site.run("git clean -fdx", &["task"]).error(1, "RECORD_LOST");
+    site.write("target/factory.yaml", "data_dir: ../records");
+    site.run("git clean -fdx", &["task"]).data();
+    assert_eq!(site.runs().len(), 1);
+}
+
 /// On a loaded machine the process may end before it can write `cancelled`.
 fn assert_stopped(run: &Value) {
     assert!(run["status"] == "cancelled" || run["status"] == "interrupted", "{run}");

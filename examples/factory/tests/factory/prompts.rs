@@ -65,6 +65,7 @@ fn bad_input_is_refused_before_anything_is_written() {
         (&["go", "--config", "typo.yaml"], 1, "CONFIG_INVALID", "data_dri"),
         (&["go", "--config", "gone.yaml"], 4, "FILE_UNREADABLE", "target/gone.md"),
         (&["go", "--branch", "main"], 6, "BRANCH_EXISTS", "main"),
+        (&["go", "--commit", "-m", ""], 2, "ARG_ERROR", "--message"),
         (&["go", "--comit"], 2, "ARG_ERROR", "--comit"),
     ] {
         let answer = site.run("touch ran", args);

@@ -3,7 +3,8 @@
 use crate::site::{Site, column, content};
 use agentcli_tests::Run;
 use serde_json::{Value, json};
-use std::fs;
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
 
 #[test]
 fn a_linked_worktree_is_its_own_target() {
@@ -73,6 +74,17 @@ fn a_detached_head_and_a_nested_repository_are_no_obstacle() {
     let answer = site.run("touch new", &["task", "--commit"]);
     assert_eq!(answer.data()["branch"], Value::Null);
     assert_eq!(answer.data()["changed_files"], site.in_target(&["new"]));
+}
+
+#[test]
+fn an_unreadable_file_is_no_obstacle() {
+    let site = Site::installed();
+    let path = site.write("target/locked", "").path("target/locked");
+    fs::set_permissions(&path, Permissions::from_mode(0o000)).unwrap();
+    let answer = site.run("touch new", &["task", "--commit"]);
+    assert_eq!(answer.data()["changed_files"], site.in_target(&["new"]));
+    // Root can read it all the same.
+    assert_eq!(answer.warning_codes(), fs::read(path).err().map(|_| "UNREADABLE").as_slice());
 }
 
 #[test]
