@@ -1,13 +1,16 @@
 //! The program: a command tree, and the options that apply to all of it.
 
+use crate::builtin::{self, Builtin};
 use crate::dispatch::Cli;
 use crate::shape::{Describe, Shape};
-use crate::{AgentCommand, Response, args, pipeline, process};
+use crate::{AgentCommand, Response, args, manifest, pipeline, process};
 use clap::{ArgMatches, Parser};
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::{env, fmt};
+#[cfg(feature = "mcp")]
+use std::{panic::AssertUnwindSafe, sync::Arc};
 
 /// A program built from a clap [`Parser`].
 ///
@@ -38,6 +41,11 @@ pub struct App {
     pub(crate) launch: Option<PathBuf>,
     cwd_everywhere: bool,
     pub(crate) max_output: usize,
+    builtins: Vec<&'static Builtin>,
+    /// Replaces the author's tree for one MCP call. The wrapper keeps the feature from taking an
+    /// auto trait away from `App`.
+    #[cfg(feature = "mcp")]
+    stand_in: Option<Arc<AssertUnwindSafe<clap::Command>>>,
 }
 
 impl App {
@@ -50,6 +58,9 @@ impl App {
             launch: env::current_dir().ok(),
             cwd_everywhere: false,
             max_output: 0,
+            builtins: Vec::new(),
+            #[cfg(feature = "mcp")]
+            stand_in: None,
         }
     }
 
@@ -57,6 +68,24 @@ impl App {
     /// project root take it.
     pub fn enable_cwd_flag(&mut self) -> &mut Self {
         self.cwd_everywhere = true;
+        self
+    }
+
+    /// Adds the command `manifest`, which describes every command in one answer: its arguments, its
+    /// danger and its exit codes. A command of your own with that name wins.
+    pub fn enable_manifest(&mut self) -> &mut Self {
+        self.builtins.push(&manifest::BUILTIN);
+        self
+    }
+
+    /// Adds the command `mcp`, a server on stdio that offers each command that is not `raw` as a
+    /// tool. A command of your own with that name wins.
+    ///
+    /// Calls run at the same time, each in the directory that its `cwd` argument names, so a
+    /// command must not end the process or rely on being the only one in it.
+    #[cfg(feature = "mcp")]
+    pub fn enable_mcp(&mut self) -> &mut Self {
+        self.builtins.push(&crate::mcp::BUILTIN);
         self
     }
 
@@ -93,16 +122,48 @@ impl App {
     }
 
     /// The command tree as the author wrote it.
-    pub(crate) fn command(&self) -> clap::Command {
+    pub(crate) fn own_command(&self) -> clap::Command {
+        #[cfg(feature = "mcp")]
+        if let Some(stand_in) = &self.stand_in {
+            return stand_in.0.clone();
+        }
         (self.command)()
     }
 
+    /// The same program, with its command lines read by `command`.
+    #[cfg(feature = "mcp")]
+    pub(crate) fn standing_in(&self, command: clap::Command) -> Self {
+        let stand_in = Some(Arc::new(AssertUnwindSafe(command)));
+        Self { stand_in, builtins: Vec::new(), ..self.clone() }
+    }
+
+    /// The author's tree, and the built-in commands.
+    pub(crate) fn command(&self) -> clap::Command {
+        builtin::attach(self.own_command(), &self.builtins)
+    }
+
+    /// The program without its built-in commands, if they are its only subcommands.
+    pub(crate) fn as_single_command(&self) -> Option<Self> {
+        (!self.builtins.is_empty() && builtin::is_single_command(&self.own_command()))
+            .then(|| Self { builtins: Vec::new(), ..self.clone() })
+    }
+
+    /// The built-in command that `route` names, unless the author has one of that name.
+    pub(crate) fn builtin(&self, route: &[String]) -> Option<&'static Builtin> {
+        let name = route.first()?;
+        let builtin = self.builtins.iter().find(|builtin| builtin.name == name)?;
+        self.own_command().find_subcommand(name).is_none().then_some(builtin)
+    }
+
     pub(crate) fn shape(&self, route: &[String]) -> Shape {
-        Shape::of(self.describe, route)
+        match self.builtin(route) {
+            Some(builtin) => Shape::of_builtin(self.describe, builtin),
+            None => Shape::of(self.describe, route),
+        }
     }
 
     pub(crate) fn takes_cwd(&self, shape: &Shape) -> bool {
-        self.cwd_everywhere || shape.touches_files()
+        self.cwd_everywhere || shape.touches_files() || shape.builtin.is_some()
     }
 }
 

@@ -31,6 +31,8 @@ pub(crate) struct Settings {
 pub(crate) struct Notes {
     pub(crate) warnings: Vec<Warning>,
     pub(crate) config_sources: Vec<PathBuf>,
+    /// The caller has the data already.
+    pub(crate) not_modified: bool,
 }
 
 /// Why a call was told to stop.
@@ -38,6 +40,9 @@ pub(crate) struct Notes {
 pub(crate) enum Stop {
     Timeout(Duration),
     Signal(Signal),
+    /// An MCP client cancelled the call, or left.
+    #[cfg(feature = "mcp")]
+    Client,
 }
 
 /// A fact that becomes true once, and that any thread may ask about.
@@ -65,6 +70,9 @@ pub(crate) struct Call {
     pub(crate) cooperative: Latch,
     pub(crate) children: Family,
     stop: OnceLock<Stop>,
+    /// Wakes async code when `stop` is set.
+    #[cfg(feature = "mcp")]
+    stopping: tokio::sync::Notify,
     notes: Mutex<Notes>,
 }
 
@@ -78,6 +86,8 @@ impl Call {
             cooperative: Latch::default(),
             children: Family::default(),
             stop: OnceLock::new(),
+            #[cfg(feature = "mcp")]
+            stopping: tokio::sync::Notify::new(),
             notes: Mutex::default(),
         }
     }
@@ -99,6 +109,20 @@ impl Call {
     /// Makes `cancelled()` true. The first reason stands.
     pub(crate) fn cancel(&self, stop: Stop) {
         let _ = self.stop.set(stop);
+        #[cfg(feature = "mcp")]
+        self.stopping.notify_waiters();
+    }
+
+    /// Waits until the call is told to stop.
+    #[cfg(feature = "mcp")]
+    pub(crate) async fn stopped(&self) -> Stop {
+        loop {
+            let told = self.stopping.notified();
+            match self.stop() {
+                Some(stop) => return stop,
+                None => told.await,
+            }
+        }
     }
 
     pub(crate) fn stop(&self) -> Option<Stop> {
@@ -117,6 +141,12 @@ impl Stop {
             Self::Signal(signal) => {
                 let message = format!("the command was cancelled by {}", signal.name());
                 Error::with_exit_code(signal.exit_code(), "CANCELLED", message)
+                    .with_suggestion("Check what was already done before running it again")
+            }
+            #[cfg(feature = "mcp")]
+            Self::Client => {
+                let message = "the command was cancelled by the client".to_owned();
+                Error::with_exit_code(Signal::Interrupt.exit_code(), "CANCELLED", message)
                     .with_suggestion("Check what was already done before running it again")
             }
         }

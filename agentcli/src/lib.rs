@@ -58,12 +58,15 @@
 //! | `toml`, `yaml` | Those formats for [`Context::config`] |
 //! | `tokio` | `async fn` hooks |
 //! | `camino` | `Utf8PathBuf` in rooted fields and results |
+//! | `mcp` | `App::enable_mcp`: the commands as the tools of an MCP server |
+//! | `schemars` | `output_schema` in the [manifest](App::enable_manifest), for results that implement `JsonSchema` |
 
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![warn(missing_docs)]
 
 mod app;
 mod args;
+mod builtin;
 mod call;
 mod cast;
 mod child;
@@ -73,6 +76,9 @@ mod dispatch;
 mod error;
 mod exit;
 mod failure;
+mod manifest;
+#[cfg(feature = "mcp")]
+mod mcp;
 mod output;
 mod paths;
 mod pipeline;

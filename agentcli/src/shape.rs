@@ -1,5 +1,6 @@
 //! What the derives know about one route through the command tree, before anything is parsed.
 
+use crate::builtin::Builtin;
 use std::time::Duration;
 
 /// How much a command can change.
@@ -58,6 +59,7 @@ pub struct Shape {
     pub(crate) timeout: Option<Duration>,
     pub(crate) runner: Option<Runner>,
     pub(crate) fields: Vec<PathField>,
+    pub(crate) builtin: Option<&'static Builtin>,
 }
 
 /// Records a type's part of a route, given the subcommand names still ahead. False when the type
@@ -69,6 +71,22 @@ impl Shape {
         let mut shape = Self { route_len: route.len(), ..Self::default() };
         describe(&mut shape, route);
         shape
+    }
+
+    /// A built-in command keeps only the path fields of the author's root.
+    pub(crate) fn of_builtin(describe: Describe, builtin: &'static Builtin) -> Self {
+        let runner = Runner {
+            raw: builtin.serves,
+            #[cfg(feature = "schemars")]
+            output_schema: || None,
+        };
+        Self {
+            danger: Some(builtin.danger),
+            runner: Some(runner),
+            fields: Self::of(describe, &[]).fields,
+            builtin: Some(builtin),
+            ..Self::default()
+        }
     }
 
     pub fn declare(&mut self, declared: &Declared) {
@@ -97,6 +115,10 @@ impl Shape {
 
     pub(crate) fn is_raw(&self) -> bool {
         self.raw_variant || self.runner.is_some_and(|runner| runner.raw)
+    }
+
+    pub(crate) fn serves(&self) -> bool {
+        self.builtin.is_some_and(|builtin| builtin.serves)
     }
 
     pub(crate) fn touches_files(&self) -> bool {

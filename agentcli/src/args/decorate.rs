@@ -87,7 +87,7 @@ impl Decorator<'_> {
         self.app.takes_cwd(&self.app.shape(route))
             || subcommands(built).any(|sub| {
                 route.push(sub.get_name().to_owned());
-                let takes = self.any_takes_cwd(sub, route);
+                let takes = self.app.builtin(route).is_none() && self.any_takes_cwd(sub, route);
                 route.pop();
                 takes
             })

@@ -10,7 +10,7 @@ use crate::paths::{self, Spelling};
 use crate::shape::{Danger, Shape};
 use crate::{App, Error};
 use clap::error::ErrorKind;
-use clap::{Arg, Command};
+use clap::{Arg, ArgMatches, Command};
 use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
@@ -169,12 +169,10 @@ impl<'a> Line<'a> {
         // clap must see a flag that stands between a list of values and a later token.
         let separates = |found: &Found<'_>| found.ends_values && found.tokens.start < last;
         if !self.scan.found.iter().any(separates) {
-            if given_cwd {
-                satisfy_own_flag(&mut self.command, &self.scan.route, &self.shape);
-            }
+            relax(&mut self.command, &self.scan.route, &self.shape, given_cwd);
             let tokens = kept(self.argv, &self.scan.found, |_| false).map(|(_, token)| token);
             let matches = self.command.try_get_matches_from_mut(tokens);
-            match matches.and_then(|mut matches| (self.app.parse)(&mut matches)) {
+            match matches.and_then(|matches| self.cli(matches)) {
                 Ok(cli) => return Ok(cli),
                 Err(shown) if shown.kind() == ErrorKind::DisplayVersion => {
                     return Err(Unparsed::Version(shown));
@@ -184,16 +182,26 @@ impl<'a> Line<'a> {
             }
         }
         let withheld: Vec<&str> = self.claimed.iter().map(|(name, _)| *name).collect();
-        let mut command = with_framework_flags(self.app, &withheld);
-        if given_cwd {
-            satisfy_own_flag(&mut command, &self.scan.route, &self.shape);
-        }
+        let shown = |app: &App| {
+            let mut command = with_framework_flags(app, &withheld);
+            relax(&mut command, &self.scan.route, &self.shape, given_cwd);
+            command
+        };
+        let mut command = shown(self.app);
         let tokens = || self.tokens(separates).map(|(_, token)| token.as_os_str());
         let matches = command.try_get_matches_from_mut(tokens());
-        let refusal = match matches.and_then(|mut matches| (self.app.parse)(&mut matches)) {
+        let mut refusal = match matches.and_then(|matches| self.cli(matches)) {
             Ok(cli) => return Ok(cli),
             Err(refusal) => refusal,
         };
+        // Built-in commands would make clap take a stray value for a subcommand.
+        if self.scan.route.is_empty()
+            && refusal.kind() != ErrorKind::DisplayHelp
+            && let Some(app) = self.app.as_single_command()
+        {
+            command = shown(&app);
+            refusal = command.try_get_matches_from_mut(tokens()).err().unwrap_or(refusal);
+        }
         let is_group =
             tree::levels(&command, &self.scan.route).last().is_some_and(Command::has_subcommands);
         Err(match refusal.kind() {
@@ -211,6 +219,13 @@ impl<'a> Line<'a> {
             }
             _ => Unparsed::Refused(Usage { refusal, help_command: self.help_command(base) }),
         })
+    }
+
+    fn cli(&self, mut matches: ArgMatches) -> Result<Box<dyn Cli>, clap::Error> {
+        let Some(builtin) = self.shape.builtin else { return (self.app.parse)(&mut matches) };
+        let is_base = |id: &str| self.shape.base_fields().any(|field| field.id == id);
+        let values = builtin.values(&self.command, &matches, is_base)?;
+        Ok((builtin.start)(self.app, values, &self.options().0))
     }
 
     fn tokens(
@@ -273,6 +288,15 @@ fn kept<'a>(
     let removed =
         move |index| found.iter().any(|found| found.tokens.contains(&index) && !keep(found));
     argv.iter().enumerate().filter(move |(index, _)| !removed(*index))
+}
+
+/// Lifts the requirements that do not apply to this line.
+fn relax(root: &mut Command, route: &[String], shape: &Shape, given_cwd: bool) {
+    if shape.builtin.is_some() {
+        tree::edit(root, |root| root.subcommand_negates_reqs(true));
+    } else if given_cwd {
+        satisfy_own_flag(root, route, shape);
+    }
 }
 
 /// Lets `--cwd` stand in for a required `#[agent(cwd)]` flag. The field gets the base afterwards.

@@ -11,11 +11,11 @@ mod flags;
 mod line;
 mod quote;
 mod scan;
-mod tree;
+pub(crate) mod tree;
 mod usage;
 
 pub(crate) use decorate::with_framework_flags;
 pub use duration::parse_duration;
-pub(crate) use flags::Options;
+pub(crate) use flags::{Flag, Options};
 pub(crate) use line::{Line, Unparsed};
 pub(crate) use usage::Usage;

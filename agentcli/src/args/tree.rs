@@ -1,5 +1,6 @@
 //! Small questions about a clap command tree.
 
+use super::Flag;
 use clap::builder::Resettable;
 use clap::{Arg, Command};
 use std::{iter, mem};
@@ -39,6 +40,12 @@ pub(crate) fn arg<'a>(level: &'a Command, id: &str) -> Option<&'a Arg> {
 /// Every name that `arg` answers to after `--`.
 pub(crate) fn longs(arg: &Arg) -> impl Iterator<Item = &str> {
     arg.get_long().into_iter().chain(arg.get_all_aliases().into_iter().flatten())
+}
+
+/// The flag that `arg` shows, if the framework added it.
+pub(crate) fn framework_flag(arg: &Arg) -> Option<Flag> {
+    let long = arg.get_long().filter(|_| arg.get_id().as_str().starts_with("agentcli-"))?;
+    Some(Flag::named(long)?.0)
 }
 
 /// How a message refers to `arg`.

@@ -76,6 +76,8 @@ pub(crate) struct Meta {
     #[serde(skip_serializing_if = "Not::not")]
     pub(crate) help: bool,
     #[serde(skip_serializing_if = "Not::not")]
+    not_modified: bool,
+    #[serde(skip_serializing_if = "Not::not")]
     pub(super) truncated: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) full_output: Option<String>,
@@ -104,6 +106,7 @@ impl Envelope {
             command: settings.command.clone(),
             project_root: settings.project_root.as_deref().map(&mut text),
             config_sources: notes.config_sources.iter().map(|path| text(path)).collect(),
+            not_modified: notes.not_modified,
             ..Meta::default()
         };
         Self { reply, error: None, warnings, meta }

@@ -21,6 +21,15 @@ pub(crate) enum Fault {
         path: PathBuf,
         base: PathBuf,
     },
+    /// Outside the MCP server's `--allow` directories.
+    #[cfg(feature = "mcp")]
+    NotAllowed {
+        path: PathBuf,
+        allowed: String,
+    },
+    /// `-` in an MCP call.
+    #[cfg(feature = "mcp")]
+    NoStdin,
     /// `--output json`, where `--output` is the author's path.
     MeantFormat,
     /// The field's type holds only text.
@@ -60,6 +69,10 @@ impl Fault {
             Self::IsDirectory(path) => about("is a directory, not a file", path),
             Self::Unusable(path, cause) => format!("{} ({cause})", about("cannot be used", path)),
             Self::Outside { path, base } => about(&format!("is outside {}", base.display()), path),
+            #[cfg(feature = "mcp")]
+            Self::NotAllowed { path, .. } => about("is outside the allowed directories", path),
+            #[cfg(feature = "mcp")]
+            Self::NoStdin => format!("{label} is `-`, but a tool call has no stdin"),
             Self::MeantFormat => format!("{label} takes a path here, so `json` would name a file"),
             Self::NotUtf8(path) => about("is not UTF-8", path),
         }
@@ -85,6 +98,10 @@ impl Fault {
             Self::IsDirectory(_) => "Give the path of a file",
             Self::Unusable(..) => "Check that path and the links on it",
             Self::Outside { base, .. } => return format!("Give a path under {}", base.display()),
+            #[cfg(feature = "mcp")]
+            Self::NotAllowed { allowed, .. } => return format!("Stay under one of: {allowed}"),
+            #[cfg(feature = "mcp")]
+            Self::NoStdin => "Name a file instead",
             Self::MeantFormat => "Pass --json for JSON output, or write `./json` for that file",
             Self::NotUtf8(_) => "Use a directory whose path is UTF-8",
         }

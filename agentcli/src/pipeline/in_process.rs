@@ -1,6 +1,6 @@
 //! `App::call`: the pipeline, with no claim on the process.
 
-use super::{Caller, Outcome, Request};
+use super::{Caller, Request, stopping};
 use crate::child::Reach;
 use crate::{App, Error, Response};
 use std::ffi::OsString;
@@ -13,7 +13,13 @@ pub(crate) fn call(app: &App, mut argv: Vec<OsString>) -> Response {
     if !command.is_multicall_set() && !command.is_no_binary_name_set() {
         argv.insert(0, command.get_bin_name().unwrap_or(command.get_name()).into());
     }
-    let caller = Caller { launch: app.launch.as_deref(), format: None, interactive: false };
+    let caller = Caller {
+        launch: app.launch.as_deref(),
+        format: None,
+        interactive: false,
+        timeout: None,
+        admit: None,
+    };
     let request = Request::read(app, &argv, &caller);
     let call = Arc::clone(&request.call);
 
@@ -23,21 +29,14 @@ pub(crate) fn call(app: &App, mut argv: Vec<OsString>) -> Response {
             let call = &call;
             scope.spawn(move || {
                 if finished.recv_timeout(time_left) == Err(RecvTimeoutError::Timeout) {
-                    call.cancel(stop);
-                    call.children.stop(Reach::Call, &mut |pause| {
-                        thread::sleep(pause);
-                        true
-                    });
+                    // The caller's thread waits for the command, however long it takes.
+                    stopping::wind_down(call, stop, Reach::Call, &mut stopping::sleep, &|| false);
                 }
             });
         }
         request.run(&refuse_raw)
     });
-    let outcome = match call.stop() {
-        Some(stop) => Outcome::Stopped(stop, Some(Box::new(outcome))),
-        None => outcome,
-    };
-    Response::new(&outcome.seal(&call))
+    Response::new(&outcome.unless_stopped(&call).seal(&call))
 }
 
 fn refuse_raw() -> Result<(), Error> {

@@ -22,6 +22,14 @@ pub(crate) enum Outcome {
 }
 
 impl Outcome {
+    /// What a command returned is only a partial result, if it was told to stop first.
+    pub(crate) fn unless_stopped(self, call: &Call) -> Self {
+        match call.stop() {
+            Some(stop) => Self::Stopped(stop, Some(Box::new(self))),
+            None => self,
+        }
+    }
+
     pub(crate) fn seal(self, call: &Call) -> Envelope {
         let mut envelope = match self {
             Self::Ran(reply) => Envelope::success(call, reply),

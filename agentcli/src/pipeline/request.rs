@@ -6,13 +6,13 @@ use crate::call::{Call, Settings};
 use crate::dispatch::{Cli, Hooks};
 use crate::output::{self, Format, Reply};
 use crate::paths::{self, Base};
-use crate::rooted::{Origin, Problem};
+use crate::rooted::{Admit, Origin, Problem};
 use crate::shape::Danger;
 use crate::{App, Context, Error, Exit, Rooter, sys};
 use std::ffi::OsString;
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// Who is calling.
 pub(crate) struct Caller<'a> {
@@ -21,6 +21,9 @@ pub(crate) struct Caller<'a> {
     /// The format when no flag picks one. `None` if the caller can only take JSON.
     pub(crate) format: Option<Format>,
     pub(crate) interactive: bool,
+    /// The limit when no flag sets one; it comes before the author's.
+    pub(crate) timeout: Option<Duration>,
+    pub(crate) admit: Option<Admit<'a>>,
 }
 
 /// A call whose settings are known, and in which none of the author's code has run yet.
@@ -33,6 +36,7 @@ struct Job<'a> {
     line: Line<'a>,
     options: Options,
     launch: Option<&'a Path>,
+    admit: Option<Admit<'a>>,
     /// Why there is no base, which does not matter to `--help` unless the caller named one.
     no_base: Option<Error>,
 }
@@ -77,7 +81,8 @@ impl<'a> Job<'a> {
             settings.format = options.format.unwrap_or(usual);
         }
         settings.danger = line.shape.danger();
-        settings.timeout = options.timeout.or(line.shape.timeout).filter(|limit| !limit.is_zero());
+        let timeout = options.timeout.or(caller.timeout).or(line.shape.timeout);
+        settings.timeout = timeout.filter(|limit| !limit.is_zero() && !line.shape.serves());
 
         let spellings = line.spellings();
         let mut no_base = None;
@@ -85,8 +90,11 @@ impl<'a> Job<'a> {
             Ok(_) if line.lacks_base() => {}
             Ok(base) => {
                 settings.command = line.command_name();
+                let base = settings.base.insert(base);
+                if let Some(Err(fault)) = caller.admit.map(|admit| admit(&base.path)) {
+                    return Err(Error::argument(fault.message("--cwd"), fault.suggestion()));
+                }
                 settings.project_root = paths::project_root(&base.path, line.shape.markers);
-                settings.base = Some(base);
             }
             Err(error) if spellings.iter().any(|spelling| spelling.typed) => return Err(error),
             Err(error) => no_base = Some(error),
@@ -95,7 +103,7 @@ impl<'a> Job<'a> {
             return Err(fault);
         }
         settings.max_output = output::checked_cap(options.max_output, app.max_output, settings)?;
-        Ok(Self { line, options, launch: caller.launch, no_base })
+        Ok(Self { line, options, launch: caller.launch, admit: caller.admit, no_base })
     }
 
     fn run(mut self, call: &Arc<Call>, go_raw: GoRaw<'_>) -> Result<Outcome, Error> {
@@ -148,6 +156,7 @@ impl<'a> Job<'a> {
             launch: self.launch,
             typed: &typed,
             output_id: self.line.output_id(),
+            admit: self.admit,
         };
         let mut rooter = Rooter::new(call, base, origin);
         cli.root_paths(&mut rooter);

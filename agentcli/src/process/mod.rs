@@ -43,6 +43,8 @@ pub(crate) fn run(app: &App) -> ExitCode {
         launch: app.launch.as_deref(),
         format: Some(if for_people { Format::Text } else { Format::Json }),
         interactive: for_people && io::stdin().is_terminal(),
+        timeout: None,
+        admit: None,
     };
     let stdout = Stdout::divert();
     hook_panics();

@@ -4,15 +4,11 @@ use super::{Owner, Stage, answer};
 use crate::call::{Stop, lock};
 use crate::child::{GRACE, Reach};
 use crate::output::Warning;
-use crate::pipeline::Outcome;
+use crate::pipeline::{Outcome, stopping};
 use crate::sys::{self, Signals};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use std::{io, mem};
-
-/// How long a command that never asks `cancelled()` gets, to notice that its child has died.
-const BRIEF_GRACE: Duration = Duration::from_millis(200);
-const POLL: Duration = Duration::from_millis(5);
 
 pub(super) fn start(owner: &Arc<Owner>) {
     let start = || -> io::Result<()> {
@@ -40,7 +36,6 @@ fn watch(owner: &Owner, signals: &Signals) {
     if !claim(owner) {
         return outlast_answer(signals, stop);
     }
-    call.cancel(stop);
 
     // A further signal ends all waiting.
     let mut patient = true;
@@ -48,14 +43,8 @@ fn watch(owner: &Owner, signals: &Signals) {
         patient = patient && signals.wait(Some(time)).is_none();
         patient
     };
-    let stopped = Instant::now();
-    call.children.stop(Reach::Process, &mut pause);
-    let children_gone = Instant::now();
-    let has_time = || {
-        children_gone.elapsed() < BRIEF_GRACE
-            || (call.cooperative.is_set() && stopped.elapsed() < GRACE)
-    };
-    while matches!(*lock(&owner.stage), Stage::Stopping(None)) && has_time() && pause(POLL) {}
+    let is_running = || matches!(*lock(&owner.stage), Stage::Stopping(None));
+    stopping::wind_down(call, stop, Reach::Process, &mut pause, &is_running);
 
     let late = match &mut *lock(&owner.stage) {
         Stage::Stopping(late) => mem::take(late).map(Box::new),
@@ -79,7 +68,7 @@ fn claim(owner: &Owner) -> bool {
 fn outlast_answer(signals: &Signals, stop: Stop) {
     let signal = match stop {
         Stop::Signal(signal) => signal,
-        Stop::Timeout(_) => loop {
+        _ => loop {
             if let Some(signal) = signals.wait(None) {
                 break signal;
             }

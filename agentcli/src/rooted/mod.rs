@@ -3,8 +3,8 @@
 mod impls;
 mod rooter;
 
+pub(crate) use rooter::{Admit, Origin, Problem};
 pub use rooter::{Anchor, Expect, Rooter, Rules};
-pub(crate) use rooter::{Origin, Problem};
 
 use crate::shape::Shape;
 

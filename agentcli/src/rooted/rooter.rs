@@ -46,6 +46,9 @@ impl Rules {
     }
 }
 
+/// A caller's own limit on the paths that a call names: absolute ones, and `-` for stdin.
+pub(crate) type Admit<'a> = &'a dyn Fn(&Path) -> Result<(), Fault>;
+
 /// Where the values being rooted came from.
 #[derive(Clone, Copy)]
 pub(crate) enum Origin<'a> {
@@ -55,6 +58,7 @@ pub(crate) enum Origin<'a> {
         typed: &'a dyn Fn(&Path) -> bool,
         /// The id of the author's own `--output`.
         output_id: Option<&'a str>,
+        admit: Option<Admit<'a>>,
     },
     Config {
         dir: &'a Path,
@@ -127,6 +131,9 @@ impl<'a> Rooter<'a> {
     pub(super) fn resolve(&mut self, given: &Path) -> Option<PathBuf> {
         if paths::is_dash(given) && (self.rules.stdin || self.rules.stdout) {
             self.wants_stdout |= self.rules.stdout;
+            if let (false, Err(fault)) = (self.rules.stdout, self.admit(given)) {
+                self.refuse(fault);
+            }
             return None;
         }
         // Under an envelope this name would lead to stderr.
@@ -141,7 +148,7 @@ impl<'a> Rooter<'a> {
     fn locate(&self, given: &Path) -> Result<PathBuf, Fault> {
         let base = self.base();
         let mut globbed_in = Vec::new();
-        if let Origin::Arguments { launch, typed, output_id } = self.origin {
+        if let Origin::Arguments { launch, typed, output_id, .. } = self.origin {
             let bytes = given.as_os_str().as_encoded_bytes();
             if bytes == b"json" && output_id == self.fields.first().copied() && typed(given) {
                 return Err(Fault::MeantFormat);
@@ -151,6 +158,7 @@ impl<'a> Rooter<'a> {
             }
         }
         let path = paths::locate(base, given, &globbed_in)?;
+        self.admit(&path)?;
         if self.rules.confined && !paths::lies_under(&path, base) {
             return Err(Fault::Outside { path, base: base.to_owned() });
         }
@@ -161,6 +169,13 @@ impl<'a> Rooter<'a> {
             Expect::File if is_dir() => Err(Fault::IsDirectory(path)),
             Expect::Dir if !is_dir() => Err(Fault::NotDirectory(path)),
             _ => Ok(path),
+        }
+    }
+
+    fn admit(&self, path: &Path) -> Result<(), Fault> {
+        match self.origin {
+            Origin::Arguments { admit: Some(admit), .. } => admit(path),
+            _ => Ok(()),
         }
     }
 

@@ -44,6 +44,18 @@ pub(crate) fn divert_stdout() -> io::Result<File> {
     Ok(real.into())
 }
 
+/// Points descriptor 0 at `/dev/null`, and returns the real stdin.
+#[cfg(feature = "mcp")]
+pub(crate) fn divert_stdin() -> io::Result<File> {
+    let real = io::stdin().as_fd().try_clone_to_owned()?;
+    let null = File::open("/dev/null")?;
+    // SAFETY: descriptor 0 stays open throughout; only what it refers to changes.
+    if unsafe { libc::dup2(null.as_raw_fd(), libc::STDIN_FILENO) } < 0 {
+        return Err(io::Error::last_os_error());
+    }
+    Ok(real.into())
+}
+
 pub(crate) fn restore_stdout(real: &File) {
     // SAFETY: as in `divert_stdout`.
     unsafe { libc::dup2(real.as_raw_fd(), libc::STDOUT_FILENO) };

@@ -57,6 +57,21 @@ pub(crate) fn divert_stdout() -> io::Result<File> {
     if diverted == 0 { Err(io::Error::last_os_error()) } else { Ok(real.into()) }
 }
 
+/// Points the standard input handle at `NUL`, and returns the real stdin.
+#[cfg(feature = "mcp")]
+pub(crate) fn divert_stdin() -> io::Result<File> {
+    use std::os::windows::io::IntoRawHandle;
+    use windows_sys::Win32::System::Console::STD_INPUT_HANDLE;
+    let real = io::stdin().as_handle().try_clone_to_owned()?;
+    let null = File::open("NUL")?.into_raw_handle();
+    // SAFETY: the standard handle and its replacement stay open for the life of the process.
+    let diverted = unsafe {
+        SetHandleInformation(io::stdin().as_raw_handle(), HANDLE_FLAG_INHERIT, 0);
+        SetStdHandle(STD_INPUT_HANDLE, null)
+    };
+    if diverted == 0 { Err(io::Error::last_os_error()) } else { Ok(real.into()) }
+}
+
 pub(crate) fn restore_stdout(real: &File) {
     // SAFETY: the process's owner keeps `real` open until the process ends.
     unsafe { SetStdHandle(STD_OUTPUT_HANDLE, real.as_raw_handle()) };

@@ -24,6 +24,6 @@ enum Tool {
 
 fn main() -> ExitCode {
     let mut app = App::new::<Tool>();
-    app.enable_cwd_flag();
+    app.enable_cwd_flag().enable_manifest().enable_mcp();
     app.run()
 }

@@ -1,0 +1,216 @@
+//! Running calls: each on a thread of its own, a bounded number at once, and all of them answered.
+
+use super::fence::Fence;
+use super::tool::{Invocation, Tool};
+use crate::call::{Call, Settings, Stop};
+use crate::child::Reach;
+use crate::output::{Envelope, Warning};
+use crate::pipeline::{Caller, Outcome, Request, stopping};
+use crate::{App, Error, Exit};
+use rmcp::model::{CallToolResult, ContentBlock, JsonObject};
+use std::future::pending;
+use std::path::Path;
+use std::pin::pin;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+use tokio::sync::{Semaphore, SemaphorePermit, oneshot};
+use tokio::{select, task, time};
+
+const MAX_RUNNING: usize = 64;
+/// The running commands, and those that were stopped but have not returned.
+const MAX_THREADS: usize = 256;
+/// How long a call waits for its turn while no other call gets one.
+const PATIENCE: Duration = Duration::from_secs(10);
+/// What the main thread usually has, so that a command can go as deep here as there.
+const STACK: usize = 8 << 20;
+
+pub(super) struct Calls {
+    pub(super) app: App,
+    pub(super) fence: Fence,
+    timeout: Option<Duration>,
+    /// The `mcp` command's own call. When that stops, all do.
+    server: Arc<Call>,
+    turns: Semaphore,
+    turns_given: AtomicU64,
+    threads: Arc<Semaphore>,
+}
+
+impl Calls {
+    pub(super) fn new(
+        app: App,
+        fence: Fence,
+        timeout: Option<Duration>,
+        server: Arc<Call>,
+    ) -> Self {
+        let (turns, threads) = (Semaphore::new(MAX_RUNNING), Semaphore::new(MAX_THREADS).into());
+        Self { app, fence, timeout, server, turns, turns_given: AtomicU64::new(0), threads }
+    }
+
+    /// `cancelled` ends when the client cancels the call.
+    pub(super) async fn answer(
+        self: &Arc<Self>,
+        tool: Arc<Tool>,
+        arguments: JsonObject,
+        cancelled: impl Future<Output = ()>,
+    ) -> CallToolResult {
+        let started = Instant::now();
+        let command = Some(tool.name.clone());
+        let told_to_stop = async {
+            select! {
+                stop = self.server.stopped() => stop,
+                () = cancelled => Stop::Client,
+            }
+        };
+        self.supervise(tool, arguments, told_to_stop).await.unwrap_or_else(|error| {
+            let call = Call::new(Settings { command, ..Settings::default() }, started);
+            result(&Outcome::Failed(error).seal(&call))
+        })
+    }
+
+    /// Fails if the call did not get as far as having a base.
+    async fn supervise(
+        self: &Arc<Self>,
+        tool: Arc<Tool>,
+        arguments: JsonObject,
+        told_to_stop: impl Future<Output = Stop>,
+    ) -> Result<CallToolResult, Error> {
+        let mut told_to_stop = pin!(told_to_stop);
+        let _turn = select! {
+            biased;
+            stop = &mut told_to_stop => return Err(stop.error()),
+            turn = self.turn() => turn?,
+        };
+        let (begun, call) = oneshot::channel();
+        let (finished, mut answer) = oneshot::channel();
+        let calls = Arc::clone(self);
+        let worker = self.spawn(move || calls.work(&tool, &arguments, begun, finished))?;
+        let call = call.await.map_err(|_| lost())??;
+
+        let timed_out = async {
+            let Some((time_left, stop)) = call.deadline() else { return pending().await };
+            time::sleep(time_left).await;
+            stop
+        };
+        let stop = select! {
+            biased;
+            answer = &mut answer => return answer.map_err(|_| lost()),
+            stop = told_to_stop => stop,
+            stop = timed_out => stop,
+        };
+        let stopping = task::spawn_blocking(move || {
+            let is_running = || !worker.is_finished();
+            stopping::wind_down(&call, stop, Reach::Call, &mut stopping::sleep, &is_running);
+            answer.try_recv().unwrap_or_else(|_| {
+                let message = "the command has not returned, and may yet change things".to_owned();
+                call.warn(Warning::new("STILL_RUNNING", message));
+                result(&Outcome::Stopped(stop, None).seal(&call))
+            })
+        });
+        stopping.await.map_err(|_| lost())
+    }
+
+    /// Waits for as long as the queue moves.
+    async fn turn(&self) -> Result<SemaphorePermit<'_>, Error> {
+        let mut turn = pin!(self.turns.acquire());
+        loop {
+            let given = self.turns_given.load(Relaxed);
+            if let Ok(turn) = time::timeout(PATIENCE, &mut turn).await {
+                self.turns_given.fetch_add(1, Relaxed);
+                return turn.map_err(|_| lost());
+            }
+            if self.turns_given.load(Relaxed) == given {
+                let seconds = PATIENCE.as_secs();
+                let message =
+                    format!("{MAX_RUNNING} calls are running, and none has ended in {seconds} s");
+                return Err(Error::new(Exit::Unavailable, "SERVER_BUSY", message)
+                    .with_suggestion("Wait for some of them or cancel them, then call again"));
+            }
+        }
+    }
+
+    fn spawn(&self, work: impl FnOnce() + Send + 'static) -> Result<JoinHandle<()>, Error> {
+        let counted = Arc::clone(&self.threads).try_acquire_owned().map_err(|_| {
+            let message =
+                format!("{MAX_THREADS} commands have not returned, most of them though stopped");
+            Error::new(Exit::Unavailable, "SERVER_STUCK", message)
+                .with_suggestion("Restart the server")
+        })?;
+        let spawned = thread::Builder::new().stack_size(STACK).spawn(move || {
+            work();
+            drop(counted);
+        });
+        spawned.map_err(|cause| {
+            Error::new(Exit::Unavailable, "SERVER_BUSY", format!("cannot start a thread: {cause}"))
+        })
+    }
+
+    /// The pipeline, on the call's thread.
+    fn work(
+        &self,
+        tool: &Tool,
+        arguments: &JsonObject,
+        begun: oneshot::Sender<Result<Arc<Call>, Error>>,
+        finished: oneshot::Sender<CallToolResult>,
+    ) {
+        let (Invocation { command, argv }, refusal) = match tool.invocation(arguments) {
+            Ok(invocation) => (invocation, None),
+            Err(refusal) => match tool.whereabouts(arguments) {
+                Some(invocation) => (invocation, Some(refusal)),
+                None => return drop(begun.send(Err(refusal))),
+            },
+        };
+        let app = self.app.standing_in(command);
+        let caller = Caller {
+            launch: app.launch.as_deref(),
+            format: None,
+            interactive: false,
+            timeout: self.timeout,
+            admit: Some(&|path: &Path| self.fence.admit(path)),
+        };
+        let request = Request::read(&app, &argv, &caller);
+        let call = Arc::clone(&request.call);
+        let _ = begun.send(Ok(Arc::clone(&call)));
+        let outcome = refusal.map_or_else(|| request.run(&refuse_raw), Outcome::Failed);
+        if !finished.is_closed() {
+            let _ = finished.send(result(&reworded(outcome).unless_stopped(&call).seal(&call)));
+        }
+    }
+}
+
+fn lost() -> Error {
+    Error::general("the call ended without an answer".to_owned())
+}
+
+fn refuse_raw() -> Result<(), Error> {
+    let message = "a tool call has no stdout for `-` to stand for".to_owned();
+    Err(Error::argument(message, "Name a file instead"))
+}
+
+/// Replaces advice that is meant for a shell.
+fn reworded(outcome: Outcome) -> Outcome {
+    match outcome {
+        Outcome::Unconfirmed(preview, mut error) => {
+            error.0.message = error.0.message.replace("--confirm-destructive", "confirming");
+            let advice = r#"Check the preview, then call again with "confirm_destructive": true"#;
+            Outcome::Unconfirmed(preview, error.with_suggestion(advice))
+        }
+        Outcome::Refused(usage) => {
+            let mut error = usage.into_error();
+            error.0.context.clear();
+            Outcome::Failed(error.with_suggestion("Give the arguments as the input schema says"))
+        }
+        other => other,
+    }
+}
+
+fn result(envelope: &Envelope) -> CallToolResult {
+    let line = envelope.to_line();
+    // A result nested too deeply for `serde_json` is still there as text.
+    let structured = serde_json::from_str(&line).ok();
+    let mut result = CallToolResult::success(vec![ContentBlock::text(line)]);
+    result.structured_content = structured;
+    result.is_error = Some(envelope.meta.exit_code != 0);
+    result
+}

@@ -1,0 +1,34 @@
+//! The paths that a call may name.
+
+use crate::paths::{self, Fault};
+use crate::sys;
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// The `--allow` directories. With none, every path is allowed.
+pub(super) struct Fence(Vec<PathBuf>);
+
+impl Fence {
+    /// Links are followed now, so that changing one later does not move the fence.
+    pub(super) fn around(dirs: &[PathBuf]) -> io::Result<Self> {
+        dirs.iter().map(|dir| sys::canonicalize(dir)).collect::<Result<_, _>>().map(Self)
+    }
+
+    pub(super) fn admit(&self, path: &Path) -> Result<(), Fault> {
+        if paths::is_dash(path) {
+            return Err(Fault::NoStdin);
+        }
+        let is_inside = |path| self.0.iter().any(|dir| paths::lies_under(path, dir));
+        // A command may act on a link itself, so it has to be inside as well as lead inside.
+        let holder = || path.parent().filter(|_| path.is_symlink());
+        if self.0.is_empty() || (is_inside(path) && holder().is_none_or(is_inside)) {
+            return Ok(());
+        }
+        Err(Fault::NotAllowed { path: path.to_owned(), allowed: self.list() })
+    }
+
+    /// The directories, for a message.
+    pub(super) fn list(&self) -> String {
+        self.0.iter().map(|dir| dir.to_string_lossy()).collect::<Vec<_>>().join(", ")
+    }
+}

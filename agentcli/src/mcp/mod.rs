@@ -1,0 +1,103 @@
+//! `mcp`: every command as a tool of an MCP server on stdio.
+//!
+//! A request passes through [`transport`], [`server`] and [`calls`]. [`tool`] turns its arguments
+//! into a command line, and from there it takes the same pipeline as any other.
+
+mod calls;
+mod fence;
+mod incoming;
+mod param;
+mod server;
+mod stand_in;
+mod tool;
+mod transport;
+
+use crate::builtin::Builtin;
+use crate::child::Reach;
+use crate::dispatch::{Cli, Hooks, Step};
+use crate::output::Reply;
+use crate::pipeline::stopping;
+use crate::rooted::{Expect, Rules};
+use crate::shape::Danger;
+use crate::{App, Context, Error, Rooter};
+use calls::Calls;
+use clap::builder::ValueParser;
+use clap::{Arg, ArgAction, ValueHint};
+use fence::Fence;
+use rmcp::service::ServerInitializeError;
+use server::Server;
+use std::fmt::Display;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+use transport::Stdio;
+
+const DEFAULT_MAX_OUTPUT: usize = 1 << 20;
+const ALLOW: &str = "--allow";
+
+pub(crate) static BUILTIN: Builtin = Builtin {
+    name: "mcp",
+    about: "Serve the commands as MCP tools, on stdin and stdout",
+    danger: Danger::Mutating,
+    serves: true,
+    option: || {
+        let help = "Refuse a call whose directory or paths lie outside every such DIR";
+        let option = Arg::new(ALLOW).long("allow").value_name("DIR").help(help);
+        let option = option.value_parser(ValueParser::os_string()).value_hint(ValueHint::DirPath);
+        option.action(ArgAction::Append)
+    },
+    start: |app, allowed, options| {
+        let mut app = app.clone();
+        let own_cap = Some(app.max_output).filter(|cap| *cap > 0);
+        app.max_output = options.max_output.or(own_cap).unwrap_or(DEFAULT_MAX_OUTPUT);
+        let allowed = allowed.into_iter().map(PathBuf::from).collect();
+        Box::new(Serve { app, allowed, timeout: options.timeout })
+    },
+};
+
+struct Serve {
+    app: App,
+    allowed: Vec<PathBuf>,
+    timeout: Option<Duration>,
+}
+
+impl Cli for Serve {
+    fn root_paths(&mut self, rooter: &mut Rooter<'_>) {
+        let rules = Rules { expect: Some(Expect::Dir), ..Rules::default() };
+        rooter.variant(|rooter| rooter.field(&mut self.allowed, ALLOW, rules));
+    }
+
+    fn steps(&self) -> Vec<Step<'_>> {
+        vec![Step { value: self, hooks: Some(self) }]
+    }
+}
+
+impl Hooks for Serve {
+    fn run(&self, cx: &Context) -> Result<Reply, Error> {
+        let mut app = self.app.clone();
+        app.enable_cwd_flag().launch = Some(cx.cwd().to_owned());
+        let fence = Fence::around(&self.allowed).map_err(failed)?;
+        let server = Server::new(Calls::new(app, fence, self.timeout, Arc::clone(&cx.call)));
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build();
+        let runtime = runtime.map_err(failed)?;
+        let (stdio, writer) = Stdio::take(&cx.call).map_err(failed)?;
+        // After a signal, the calls that it stopped are still to be answered.
+        cx.call.cooperative.set();
+
+        let ended = runtime.block_on(async {
+            match rmcp::serve_server(server, stdio).await {
+                Ok(session) => session.waiting().await.map(drop).map_err(failed),
+                Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+                Err(cause) => Err(failed(cause)),
+            }
+        });
+        runtime.shutdown_background();
+        cx.call.children.stop(Reach::Process, &mut stopping::sleep);
+        writer.finish().map_err(failed)?;
+        ended.map(|()| Reply::default())
+    }
+}
+
+fn failed(cause: impl Display) -> Error {
+    Error::general(format!("the MCP server failed: {cause}"))
+}

@@ -1,0 +1,159 @@
+//! One argument of a tool: its JSON Schema, and the words that a JSON value for it stands for.
+
+use crate::Error;
+use crate::args::Flag;
+use crate::manifest::values::{Arity, Scalar, Takes, describe};
+use clap::Arg;
+use serde_json::{Number, Value, json};
+
+pub(super) struct Param {
+    pub(super) name: &'static str,
+    pub(super) required: bool,
+    takes: Takes,
+    description: String,
+    default: Option<Value>,
+    /// An empty list would bring the default back, which is not what it says.
+    needs_items: bool,
+}
+
+/// What a call asks of one argument.
+pub(super) enum Use {
+    /// The flag alone, this many times.
+    Times(u8),
+    Values(Vec<String>),
+}
+
+impl Param {
+    pub(super) fn of_arg(name: &'static str, arg: &Arg, is_rooted: bool) -> Self {
+        let takes = Takes::of(arg, is_rooted);
+        let notes = [
+            (takes.scalar == Scalar::Path && is_rooted).then_some("Paths may be relative."),
+            (takes.arity == Arity::Optional && takes.scalar != Scalar::Boolean)
+                .then_some("Pass true to use it without a value."),
+        ];
+        let takes_none = arg.get_num_args().is_some_and(|count| count.min_values() == 0);
+        let has_default = !arg.get_default_values().is_empty();
+        Self {
+            name,
+            required: arg.is_required_set(),
+            description: describe(arg, notes.into_iter().flatten()),
+            default: takes.default(arg),
+            needs_items: takes.arity == Arity::List && has_default && !takes_none,
+            takes,
+        }
+    }
+
+    /// The argument that stands for `flag`, if a tool has a use for it.
+    pub(super) fn of_flag(flag: Flag) -> Option<Self> {
+        let value = |scalar| Takes { arity: Arity::One, scalar };
+        let switch = Takes { arity: Arity::Switch(true), scalar: Scalar::Boolean };
+        let (name, takes, description) = match flag {
+            Flag::Output | Flag::Json => return None,
+            Flag::Cwd => (
+                "cwd",
+                value(Scalar::Path),
+                "The directory to work in. Give it in full: a relative one is taken from the server's",
+            ),
+            Flag::Timeout => {
+                ("timeout", value(Scalar::Parsed), "Give up after this long, such as 30s")
+            }
+            Flag::MaxOutput => {
+                ("max_output", value(Scalar::Integer), "Cut an answer longer than this many bytes")
+            }
+            Flag::ValidateOnly => ("validate_only", switch, "Check the arguments, and run nothing"),
+            Flag::DryRun => ("dry_run", switch, "Show what would be changed, and change nothing"),
+            Flag::Confirm => (
+                "confirm_destructive",
+                switch,
+                "Go ahead with changes that cannot be undone. Without it the call fails with a preview",
+            ),
+        };
+        let description = description.to_owned();
+        Some(Self { name, required: false, takes, description, default: None, needs_items: false })
+    }
+
+    pub(super) fn schema(&self) -> Value {
+        let one = self.takes.scalar.schema();
+        let mut schema = match self.takes.arity {
+            Arity::Switch(_) => json!({"type": "boolean"}),
+            Arity::Count => json!({"type": "integer", "minimum": 0, "maximum": u8::MAX}),
+            Arity::Optional if self.takes.scalar != Scalar::Boolean => {
+                json!({"anyOf": [one, {"type": "boolean"}]})
+            }
+            Arity::One | Arity::Optional => one,
+            Arity::List => json!({"type": "array", "items": one}),
+        };
+        if self.needs_items {
+            schema["minItems"] = 1.into();
+        }
+        if !self.description.is_empty() {
+            schema["description"] = self.description.as_str().into();
+        }
+        if let Some(default) = &self.default {
+            schema["default"] = default.clone();
+        }
+        schema
+    }
+
+    pub(super) fn read(&self, value: &Value) -> Result<Use, Error> {
+        let read = match (self.takes.arity, value) {
+            (Arity::Switch(sets), Value::Bool(wanted)) => {
+                Some(Use::Times((sets == *wanted).into()))
+            }
+            (Arity::Count, Value::Number(count)) => digits(count).parse().ok().map(Use::Times),
+            (Arity::Optional, Value::Bool(used)) if self.takes.scalar != Scalar::Boolean => {
+                Some(Use::Times((*used).into()))
+            }
+            (Arity::One | Arity::Optional, one) => self.word(one).map(|one| Use::Values(vec![one])),
+            (Arity::List, Value::Array(items)) if !(items.is_empty() && self.needs_items) => {
+                items.iter().map(|item| self.word(item)).collect::<Option<_>>().map(Use::Values)
+            }
+            _ => None,
+        };
+        let name = self.name;
+        match read {
+            Some(Use::Values(words)) if words.iter().any(|word| word.contains('\0')) => {
+                let message = format!("`{name}` holds a NUL character");
+                Err(Error::argument(message, "Remove it; no argument can hold one"))
+            }
+            Some(read) => Ok(read),
+            None => {
+                let expected = self.expected();
+                let message = format!("`{name}` must be {expected}");
+                Err(Error::argument(message, format!("Give `{name}` as the input schema says")))
+            }
+        }
+    }
+
+    /// A string always goes on to clap, whose parser may take more than the type suggests.
+    fn word(&self, value: &Value) -> Option<String> {
+        match (value, &self.takes.scalar) {
+            (Value::String(text), _) => Some(text.clone()),
+            (_, Scalar::Text | Scalar::Path) => None,
+            (Value::Number(number), _) => Some(digits(number)),
+            (Value::Bool(value), _) => Some(value.to_string()),
+            _ => None,
+        }
+    }
+
+    fn expected(&self) -> String {
+        let one = match self.takes.scalar {
+            Scalar::Boolean => "true or false",
+            Scalar::Integer => "an integer",
+            Scalar::Number => "a number",
+            _ => "a string",
+        };
+        match self.takes.arity {
+            Arity::Count => format!("an integer from 0 to {}", u8::MAX),
+            Arity::List if self.needs_items => format!("a list of one item or more, each {one}"),
+            Arity::List => format!("a list, each item {one}"),
+            _ => one.to_owned(),
+        }
+    }
+}
+
+/// To JSON Schema `3.0` is an integer, so it is written `3`.
+fn digits(number: &Number) -> String {
+    let float = number.as_f64().filter(|_| number.is_f64());
+    float.map_or_else(|| number.to_string(), |float| float.to_string())
+}

@@ -1,0 +1,71 @@
+//! What the server says of itself, and which tool a request is for.
+
+use super::calls::Calls;
+use super::tool::Tool;
+use crate::manifest::catalog;
+use crate::manifest::values::with_notes;
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, Implementation, ListToolsResult,
+    PaginatedRequestParams, ServerCapabilities, ServerConfig,
+};
+use rmcp::service::RequestContext;
+use rmcp::{ErrorData, RoleServer, ServerHandler};
+use std::sync::Arc;
+
+pub(super) struct Server {
+    info: ServerConfig,
+    tools: Vec<Arc<Tool>>,
+    calls: Arc<Calls>,
+}
+
+impl Server {
+    pub(super) fn new(calls: Calls) -> Self {
+        let mut root = calls.app.own_command();
+        root.build();
+        let entries = catalog::entries(&calls.app, &root);
+        let offered = entries.iter().filter(|entry| entry.runs() && !entry.shape.is_raw());
+        let tools = offered.map(|entry| Arc::new(Tool::of(entry))).collect();
+
+        let base = calls.app.launch.clone().unwrap_or_default();
+        let usage = format!(
+            "Pass `cwd` to say where a tool should work; without it, that is {}. \
+             Every answer says where it worked, in `meta.cwd`.",
+            base.display()
+        );
+        let allowed = Some(calls.fence.list()).filter(|list| !list.is_empty());
+        let allowed = allowed.map(|list| format!("Paths must lie under one of: {list}"));
+        let about = root.get_about().map(ToString::to_string).unwrap_or_default();
+        let version = root.get_version().unwrap_or(env!("CARGO_PKG_VERSION"));
+        let info = ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new(root.get_name(), version))
+            .with_instructions(with_notes(about, [&*usage].into_iter().chain(allowed.as_deref())));
+        Self { info, tools, calls: Arc::new(calls) }
+    }
+}
+
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        self.info.clone()
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        Ok(ListToolsResult::with_all_items(self.tools.iter().map(|tool| tool.listing()).collect()))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let Some(tool) = self.tools.iter().find(|tool| tool.name == request.name) else {
+            let message = format!("there is no tool `{}`; tools/list names them all", request.name);
+            return Err(ErrorData::invalid_params(message, None));
+        };
+        let arguments = request.arguments.unwrap_or_default();
+        Ok(self.calls.answer(Arc::clone(tool), arguments, context.ct.cancelled()).await.into())
+    }
+}

@@ -1,0 +1,203 @@
+//! A command as a tool: what a client is told of it, and the command line that a call stands for.
+
+use super::param::{Param, Use};
+use super::stand_in;
+use crate::Error;
+use crate::args::Flag;
+use crate::manifest::catalog::{Entry, is_offered};
+use crate::shape::{Danger, Role};
+use clap::builder::Resettable::Reset;
+use clap::{Arg, Command};
+use rmcp::model::{self, JsonObject, ToolAnnotations};
+use serde_json::{Value, json};
+use std::ffi::OsString;
+
+pub(super) struct Tool {
+    pub(super) name: String,
+    description: String,
+    danger: Danger,
+    /// The root first.
+    levels: Vec<Level>,
+    flags: Vec<(Flag, Param)>,
+}
+
+struct Level {
+    command: Command,
+    fields: Vec<Field>,
+}
+
+struct Field {
+    option: Arg,
+    /// `None` if a call cannot set it here.
+    param: Option<Param>,
+    is_base: bool,
+}
+
+/// A call, as the pipeline takes it.
+pub(super) struct Invocation {
+    pub(super) command: Command,
+    pub(super) argv: Vec<OsString>,
+}
+
+/// The arguments whose names are never the author's.
+const RESERVED: [Flag; 3] = [Flag::Cwd, Flag::DryRun, Flag::Confirm];
+
+impl Tool {
+    /// `entry` comes from the author's built tree, without the framework's flags.
+    pub(super) fn of(entry: &Entry<'_>) -> Self {
+        let danger = entry.shape.danger();
+        let applies = |flag: &Flag| !flag.is_for_destructive() || danger == Danger::Destructive;
+        let flags = Flag::ALL.into_iter().filter(applies);
+        let mut flags: Vec<_> =
+            flags.filter_map(|flag| Some((flag, Param::of_flag(flag)?))).collect();
+        let reserved = flags.iter().filter(|(flag, _)| RESERVED.contains(flag));
+        let mut taken: Vec<_> = reserved.map(|(_, param)| param.name).collect();
+
+        // From the command outwards, so that its own fields keep their names before a parent's.
+        let mut levels: Vec<Level> = Vec::new();
+        for depth in (0..entry.levels.len()).rev() {
+            let level = Level::of(entry, depth, levels.first(), &mut taken);
+            levels.insert(0, level);
+        }
+        flags.retain(|(flag, param)| RESERVED.contains(flag) || !taken.contains(&param.name));
+
+        let command = entry.command();
+        let about = command.get_long_about().or(command.get_about());
+        let description = about.map(ToString::to_string).unwrap_or_default();
+        Self { name: entry.name.clone(), description, danger, levels, flags }
+    }
+
+    fn fields(&self) -> impl Iterator<Item = &Field> {
+        self.levels.iter().flat_map(|level| &level.fields)
+    }
+
+    fn params(&self) -> impl Iterator<Item = &Param> {
+        let own = self.fields().filter_map(|field| field.param.as_ref());
+        own.chain(self.flags.iter().map(|(_, param)| param))
+    }
+
+    pub(super) fn listing(&self) -> model::Tool {
+        let properties = self.params().map(|param| (param.name.to_owned(), param.schema()));
+        let required = self.params().filter(|param| param.required).map(|param| param.name);
+        let schema = JsonObject::from_iter([
+            ("type".to_owned(), json!("object")),
+            ("properties".to_owned(), properties.collect()),
+            ("required".to_owned(), required.collect()),
+            ("additionalProperties".to_owned(), json!(false)),
+        ]);
+        let hints = ToolAnnotations::new()
+            .read_only(self.danger == Danger::Safe)
+            .destructive(self.danger == Danger::Destructive);
+        let mut tool = model::Tool::new(self.name.clone(), self.description.clone(), schema);
+        tool.annotations = Some(hints);
+        tool
+    }
+
+    /// A `null` counts as left out.
+    pub(super) fn invocation(&self, arguments: &JsonObject) -> Result<Invocation, Error> {
+        let is_known = |name: &&String| self.params().any(|param| param.name == *name);
+        if let Some(unknown) = arguments.keys().find(|name| !is_known(name)) {
+            let known: Vec<_> = self.params().map(|param| param.name).collect();
+            let message = format!("`{}` has no argument `{unknown}`", self.name);
+            return Err(Error::argument(message, format!("Use only {}", known.join(", "))));
+        }
+        let given = |param: &Param| arguments.get(param.name).filter(|value| !value.is_null());
+        let read = |param: &Param| given(param).map(|value| param.read(value)).transpose();
+
+        let mut argv = vec![self.levels[0].command.get_name().into()];
+        // Naming the server's base satisfies a required flag of the author's, as `--cwd` does.
+        let mut own_base = self.fields().filter(|field| field.is_base);
+        if own_base.all(|field| field.param.as_ref().and_then(given).is_none())
+            && arguments.get("cwd").is_none_or(Value::is_null)
+        {
+            argv.push("--cwd=.".into());
+        }
+        for (flag, param) in &self.flags {
+            let long = flag.names()[0];
+            match read(param)? {
+                None | Some(Use::Times(0)) => {}
+                Some(Use::Times(_)) => argv.push(format!("--{long}").into()),
+                Some(Use::Values(value)) => {
+                    argv.push(format!("--{long}={}", value.concat()).into())
+                }
+            }
+        }
+        let mut commands = Vec::new();
+        for (depth, level) in self.levels.iter().enumerate() {
+            argv.extend((depth > 0).then(|| level.command.get_name().into()));
+            let mut command = level.command.clone();
+            for Field { option, param, .. } in &level.fields {
+                command = command.arg(match param.as_ref().map(read).transpose()?.flatten() {
+                    Some(used) => stand_in::give(option.clone(), &used, &mut argv),
+                    None => option.clone(),
+                });
+            }
+            commands.push(command);
+        }
+        let command = commands.into_iter().rev().reduce(|below, parent| parent.subcommand(below));
+        Ok(Invocation { command: command.unwrap_or_default(), argv })
+    }
+
+    /// The call less everything but its directory, so that a refusal can say where it was.
+    pub(super) fn whereabouts(&self, arguments: &JsonObject) -> Option<Invocation> {
+        let cwd = arguments.get_key_value("cwd").map(|(name, dir)| (name.clone(), dir.clone()));
+        self.invocation(&cwd.into_iter().collect()).ok()
+    }
+}
+
+impl Level {
+    fn of(
+        entry: &Entry<'_>,
+        depth: usize,
+        below: Option<&Self>,
+        taken: &mut Vec<&'static str>,
+    ) -> Self {
+        let built = entry.levels[depth];
+        let is_parent = below.is_some();
+        let is_shut_out = is_parent && built.is_args_conflicts_with_subcommands_set();
+        let is_excused = is_parent && built.is_subcommand_negates_reqs_set();
+        let field = |arg: &Arg| {
+            let role = entry.role(depth, arg);
+            let is_base = role == Some(Role::Base);
+            // A global argument is set once, on the innermost command.
+            let mut inner = below.iter().flat_map(|below| &below.fields);
+            let inner =
+                inner.find(|field| arg.is_global_set() && field.option.get_id() == arg.get_id());
+            let name = free_name(built.get_name(), arg, inner.is_some(), taken);
+            let is_cwd = is_base && arg.get_id() == "cwd";
+            let is_param = is_offered(arg) && inner.is_none() && !is_shut_out && !is_cwd;
+            let param = is_param.then(|| {
+                let mut param = Param::of_arg(name, arg, role.is_some());
+                param.required &= !is_base && !is_excused;
+                param
+            });
+            let option = stand_in::option(name, arg);
+            let option = if inner.is_some() { option.env(Reset) } else { option };
+            Field { option, param, is_base }
+        };
+        let fields = built.get_arguments().map(field).collect();
+        Self { command: stand_in::level(built.get_name().to_owned().leak(), built), fields }
+    }
+}
+
+/// The field's name, with the command's in front if it is `taken`. clap wants names that live for
+/// ever, and a server makes its tools once.
+fn free_name(
+    command: &str,
+    arg: &Arg,
+    is_repeat: bool,
+    taken: &mut Vec<&'static str>,
+) -> &'static str {
+    let plain = |text: &str| text.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+    let mut name = plain(arg.get_id().as_str());
+    // One that no call sets must not use up a name that another could have.
+    if is_repeat || !is_offered(arg) {
+        name.insert_str(0, "unused-");
+    }
+    while taken.contains(&name.as_str()) {
+        name = format!("{}_{name}", plain(command));
+    }
+    let name = name.leak();
+    taken.push(name);
+    name
+}

@@ -1,0 +1,37 @@
+//! Stopping a call that is still running.
+
+use crate::call::{Call, Stop};
+use crate::child::{GRACE, Reach};
+use std::thread;
+use std::time::{Duration, Instant};
+
+/// How long a command that never asks `cancelled()` gets, to notice that its child has died.
+const BRIEF_GRACE: Duration = Duration::from_millis(200);
+const POLL: Duration = Duration::from_millis(5);
+
+/// Tells the command to stop, ends its children, and gives it a while to return.
+///
+/// `pause` waits for the given time, or returns false to end all waiting.
+pub(crate) fn wind_down(
+    call: &Call,
+    stop: Stop,
+    reach: Reach,
+    pause: &mut dyn FnMut(Duration) -> bool,
+    is_running: &dyn Fn() -> bool,
+) {
+    call.cancel(stop);
+    let stopped = Instant::now();
+    call.children.stop(reach, pause);
+    let children_gone = Instant::now();
+    let has_time = || {
+        children_gone.elapsed() < BRIEF_GRACE
+            || (call.cooperative.is_set() && stopped.elapsed() < GRACE)
+    };
+    while is_running() && has_time() && pause(POLL) {}
+}
+
+/// A pause that nothing cuts short.
+pub(crate) fn sleep(time: Duration) -> bool {
+    thread::sleep(time);
+    true
+}

@@ -1,0 +1,163 @@
+//! A client that writes the protocol by hand, so that it can also write it wrongly.
+
+use agentcli_tests::{Answer, Sandbox, assert_valid_envelope};
+use serde_json::{Value, json};
+use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
+use std::{fs, thread};
+
+/// Only a failing test waits this long.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+pub(crate) fn served(w: &Sandbox, args: &[&str]) -> Command {
+    let mut command = w.command(env!("CARGO_BIN_EXE_served"));
+    command.args(args).env("TMPDIR", w.root());
+    command
+}
+
+#[track_caller]
+pub(crate) fn eventually(mut holds: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !holds() {
+        assert!(started.elapsed() < PATIENCE, "it never came true");
+        thread::sleep(Duration::from_millis(10));
+    }
+}
+
+pub(crate) struct Client {
+    pub(crate) process: Child,
+    lines: Receiver<String>,
+    stderr: tempfile::NamedTempFile,
+    last_id: u64,
+}
+
+impl Client {
+    pub(crate) fn start(w: &Sandbox, args: &[&str]) -> Self {
+        Self::greet(&mut served(w, args))
+    }
+
+    pub(crate) fn greet(command: &mut Command) -> Self {
+        let mut client = Self::spawn(command);
+        let me = json!({"name": "test", "version": "0"});
+        let hello = json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": me});
+        assert_eq!(client.ask("initialize", &hello)["result"]["protocolVersion"], "2025-06-18");
+        client.notify("notifications/initialized", &json!({}));
+        client
+    }
+
+    pub(crate) fn spawn(command: &mut Command) -> Self {
+        let stderr = tempfile::NamedTempFile::new().unwrap();
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(stderr.reopen().unwrap());
+        let mut process = command.spawn().unwrap();
+        let stdout = BufReader::new(process.stdout.take().unwrap());
+        let (sender, lines) = mpsc::channel();
+        thread::spawn(move || stdout.lines().try_for_each(|line| sender.send(line.unwrap())));
+        Self { process, lines, stderr, last_id: 0 }
+    }
+
+    pub(crate) fn write(&mut self, line: impl AsRef<[u8]>) {
+        self.process.stdin.as_ref().unwrap().write_all(&[line.as_ref(), b"\n"].concat()).unwrap();
+    }
+
+    /// The next line, which must be a JSON-RPC message.
+    #[track_caller]
+    pub(crate) fn read(&self) -> Value {
+        let line = self.lines.recv_timeout(PATIENCE);
+        let line = line.unwrap_or_else(|cause| panic!("{cause}; stderr: {}", self.stderr()));
+        let message: Value = serde_json::from_str(&line).expect(&line);
+        assert_eq!(message["jsonrpc"], "2.0", "{line}");
+        message
+    }
+
+    pub(crate) fn notify(&mut self, method: &str, params: &Value) {
+        self.write(json!({"jsonrpc": "2.0", "method": method, "params": params}).to_string());
+    }
+
+    fn send(&mut self, method: &str, params: &Value) -> u64 {
+        self.last_id += 1;
+        let id = self.last_id;
+        self.write(
+            json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params}).to_string(),
+        );
+        id
+    }
+
+    #[track_caller]
+    pub(crate) fn ask(&mut self, method: &str, params: &Value) -> Value {
+        let id = self.send(method, params);
+        let response = self.read();
+        assert_eq!(response["id"], id, "{response}");
+        response
+    }
+
+    pub(crate) fn begin(&mut self, tool: &str, arguments: &Value) -> u64 {
+        self.send("tools/call", &json!({"name": tool, "arguments": arguments}))
+    }
+
+    /// The next answer to any call, with that call's id.
+    #[track_caller]
+    pub(crate) fn answer(&self) -> (u64, Answer) {
+        let response = self.read();
+        let (result, json) = (&response["result"], response["result"]["structuredContent"].clone());
+        assert!(result.is_object(), "{response}");
+        assert_valid_envelope(&json);
+        assert_eq!(result["isError"], json["ok"] == false);
+        let text = result["content"][0]["text"].as_str().unwrap();
+        assert_eq!(serde_json::from_str::<Value>(text).unwrap(), json);
+        (response["id"].as_u64().unwrap(), Answer { json, stderr: self.stderr() })
+    }
+
+    #[track_caller]
+    #[expect(clippy::needless_pass_by_value, reason = "callers write `json!` in place")]
+    pub(crate) fn call(&mut self, tool: &str, arguments: Value) -> Answer {
+        let id = self.begin(tool, &arguments);
+        let (answered, answer) = self.answer();
+        assert_eq!(answered, id, "{answer:?}");
+        answer
+    }
+
+    pub(crate) fn close_stdin(&mut self) {
+        self.process.stdin.take();
+    }
+
+    /// Expects the server to end without writing anything more.
+    #[track_caller]
+    pub(crate) fn end(&mut self) -> ExitStatus {
+        assert_eq!(self.lines.recv_timeout(PATIENCE), Err(RecvTimeoutError::Disconnected));
+        self.process.wait().unwrap()
+    }
+
+    pub(crate) fn stderr(&self) -> String {
+        fs::read_to_string(self.stderr.path()).unwrap()
+    }
+}
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        // Closing stdin, unlike a kill, lets the server stop its children.
+        self.close_stdin();
+        let _ = self.process.wait();
+    }
+}
+
+/// A process that a test's script started, known by the id that it wrote to a file.
+pub(crate) struct Descendant(String);
+
+impl Descendant {
+    pub(crate) fn from_file(path: &Path) -> Self {
+        let read = || fs::read_to_string(path).unwrap_or_default();
+        eventually(|| read().ends_with('\n'));
+        Self(read().trim().to_owned())
+    }
+
+    pub(crate) fn is_alive(&self) -> bool {
+        if cfg!(target_os = "linux") {
+            let stat = fs::read_to_string(format!("/proc/{}/stat", self.0));
+            return stat.is_ok_and(|stat| !stat.contains(") Z "));
+        }
+        Command::new("ps").args(["-p", &self.0]).output().unwrap().status.success()
+    }
+}
