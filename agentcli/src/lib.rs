@@ -56,6 +56,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `toml`, `yaml` | Those formats for [`Context::config`] |
+//! | `check` | The `check` module: score any program, assert on your own, or call one and verify where it worked |
 //! | `tokio` | `async fn` hooks |
 //! | `camino` | `Utf8PathBuf` in rooted fields and results |
 //! | `mcp` | `App::enable_mcp`: the commands as the tools of an MCP server |
@@ -69,6 +70,9 @@ mod args;
 mod builtin;
 mod call;
 mod cast;
+#[cfg(feature = "check")]
+#[cfg_attr(docsrs, doc(cfg(feature = "check")))]
+pub mod check;
 mod child;
 mod config;
 mod context;

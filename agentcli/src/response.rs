@@ -18,6 +18,12 @@ impl Response {
         Self { exit_code: envelope.meta.exit_code, line: envelope.to_line() }
     }
 
+    /// The answer of another process.
+    #[cfg(feature = "check")]
+    pub(crate) fn received(exit_code: u8, envelope: &Value) -> Self {
+        Self { exit_code, line: envelope.to_string() }
+    }
+
     /// The code that the process would exit with.
     pub fn exit_code(&self) -> u8 {
         self.exit_code

@@ -18,4 +18,6 @@ pub(crate) use decorate::with_framework_flags;
 pub use duration::parse_duration;
 pub(crate) use flags::{Flag, Options};
 pub(crate) use line::{Line, Unparsed};
+#[cfg(feature = "check")]
+pub(crate) use quote::shell_words;
 pub(crate) use usage::Usage;

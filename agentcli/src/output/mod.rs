@@ -13,6 +13,8 @@ pub(crate) use cap::checked_cap;
 pub(crate) use encode::Deferred;
 pub(crate) use envelope::{Envelope, Warning};
 pub use reply::Reply;
+#[cfg(feature = "check")]
+pub(crate) use text::printable;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Format {

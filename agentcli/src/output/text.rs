@@ -168,7 +168,7 @@ fn line(out: &mut String, indent: usize, text: &str) {
 }
 
 /// Escapes whatever would command the terminal, or reorder the text around it.
-fn printable(text: &str) -> String {
+pub(crate) fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for c in text.chars() {
         if c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {

@@ -1,0 +1,211 @@
+//! Which runs to make. Each further run answers a question that the earlier ones left open.
+
+use super::exec::End;
+use super::output::{self, Difference};
+use super::runner::{Flag, MetaCwd, Run, Runner};
+use super::stage::Launch;
+use super::trace::Trace;
+use crate::{Error, Exit};
+
+pub(super) struct Observed {
+    /// Two runs or more inside the project. What differs among them is volatile.
+    pub(super) inside: Vec<Run>,
+    pub(super) from_decoy: Compared,
+    pub(super) with_missing: Run,
+    pub(super) missing_accepted: bool,
+    pub(super) flag: FlagEffect,
+    /// Only if the flag works.
+    pub(super) from_empty: Option<Compared>,
+    /// Or why there is none.
+    pub(super) traced: Result<(Run, Trace), String>,
+}
+
+pub(super) struct Compared {
+    pub(super) run: Run,
+    pub(super) differences: Vec<Difference>,
+}
+
+pub(super) enum FlagEffect {
+    Works,
+    /// It spoils even this run inside the project.
+    Unknown(Box<Run>),
+    /// The result is that of this run without it.
+    Ignored(Box<Run>),
+}
+
+/// The flag in one place.
+struct Attempt {
+    place: usize,
+    from_decoy: Compared,
+    with_missing: Run,
+    missing_accepted: bool,
+}
+
+/// Repeated runs of one command from one directory, to hold others against.
+struct Reference {
+    launch: Launch,
+    flag: Flag,
+    runs: Vec<Run>,
+}
+
+pub(super) fn conduct(runner: &mut Runner) -> Result<Observed, Error> {
+    let mut places = runner.line.places();
+    if runner.check.in_place {
+        // In a wrong place the directory is an operand, and there is no copy to take the damage.
+        places.truncate(1);
+    }
+    let mut inside = baseline(runner, &places)?;
+    if let Flag::Project(place) = inside.flag {
+        places = vec![place];
+    }
+
+    let expected = Some(runner.check.expected_exit);
+    let rank = |attempt: &Attempt| {
+        let Compared { run, differences } = &attempt.from_decoy;
+        (run.end.code() == expected, differences.is_empty(), !attempt.missing_accepted)
+    };
+    let mut best = attempt(runner, &mut inside, places[0])?;
+    for &place in &places[1..] {
+        if rank(&best) == (true, true, true) {
+            break;
+        }
+        let next = attempt(runner, &mut inside, place)?;
+        if rank(&next) > rank(&best) {
+            best = next;
+        }
+    }
+
+    let flag = flag_effect(runner, &mut inside, &best)?;
+    let from_empty = match flag {
+        FlagEffect::Works => {
+            Some(inside.compare(runner, Launch::Empty, Flag::Project(best.place))?)
+        }
+        _ => None,
+    };
+    let traced = match flag {
+        FlagEffect::Unknown(_) => Err(String::from("the program does not take the flag")),
+        _ => runner.trace(best.place)?,
+    };
+    let Attempt { from_decoy, with_missing, missing_accepted, .. } = best;
+    let inside = inside.runs;
+    Ok(Observed { inside, from_decoy, with_missing, missing_accepted, flag, from_empty, traced })
+}
+
+/// The runs inside the project: without the flag, unless the program cannot do without it.
+fn baseline(runner: &mut Runner, places: &[usize]) -> Result<Reference, Error> {
+    let expected = Some(runner.check.expected_exit);
+    let (mut flag, mut first) = (Flag::Absent, runner.run(Launch::Project, Flag::Absent)?);
+    for &place in places {
+        if first.end.code() == expected || first.end == End::TimedOut {
+            break;
+        }
+        let run = runner.run(Launch::Project, Flag::Project(place))?;
+        if run.end.code() == expected {
+            (flag, first) = (Flag::Project(place), run);
+        }
+    }
+    if first.end.code() != expected {
+        return Err(nothing_to_score(runner, &first));
+    }
+    let second = runner.run(Launch::Project, flag)?;
+    if second.end != first.end {
+        let message = format!("the command worked once, and then {}", second.summary());
+        return Err(Error::new(Exit::GeneralError, "PROGRAM_FAILED", message)
+            .with_suggestion("Choose a command that can be repeated"));
+    }
+    Ok(Reference { launch: Launch::Project, flag, runs: vec![first, second] })
+}
+
+/// A command that fails everywhere would compare as equal without having done anything.
+fn nothing_to_score(runner: &Runner, run: &Run) -> Error {
+    if run.end == End::TimedOut {
+        let limit = runner.check.timeout;
+        let message = format!("`{}` did not finish within {limit:?}", run.command);
+        return Error::new(Exit::Timeout, "TIMEOUT", message)
+            .with_suggestion("Choose a quicker command, or allow longer with --run-timeout");
+    }
+    let mut advice = vec![String::from("Choose a command that works inside the project")];
+    advice
+        .extend(run.end.code().map(|code| format!("if this is normal, pass --expect-exit {code}")));
+    advice.extend(runner.stage.repository_left_behind().map(|root| {
+        format!("if it needs the repository at {}, check that directory", root.display())
+    }));
+    let message = format!("there is nothing to score, since {}", run.summary());
+    Error::new(Exit::GeneralError, "PROGRAM_FAILED", message).with_suggestion(advice.join("; "))
+}
+
+fn attempt(runner: &mut Runner, inside: &mut Reference, place: usize) -> Result<Attempt, Error> {
+    let from_decoy = inside.compare(runner, Launch::Decoy, Flag::Project(place))?;
+    let with_missing = runner.run(Launch::Decoy, Flag::Missing(place))?;
+    // Where failing is normal, failing just as usual is no refusal.
+    let missing_accepted = with_missing.end.code() == Some(0)
+        || with_missing.created_missing
+        || output::differences(&inside.runs, &with_missing).is_empty();
+    Ok(Attempt { place, from_decoy, with_missing, missing_accepted })
+}
+
+fn flag_effect(
+    runner: &mut Runner,
+    inside: &mut Reference,
+    attempt: &Attempt,
+) -> Result<FlagEffect, Error> {
+    let Compared { run, differences } = &attempt.from_decoy;
+    let says_project = matches!(run.meta_cwd, MetaCwd::Right);
+    let says_elsewhere = matches!(run.meta_cwd, MetaCwd::Wrong(_));
+    if differences.is_empty() && !says_elsewhere && (says_project || !attempt.missing_accepted) {
+        return Ok(FlagEffect::Works);
+    }
+
+    let at_home = inside.compare(runner, Launch::Project, Flag::Project(attempt.place))?;
+    let is_refused = at_home.run.end != inside.runs[0].end;
+    let is_operand = !at_home.differences.is_empty() && attempt.missing_accepted && !says_project;
+    if is_refused || is_operand {
+        return Ok(FlagEffect::Unknown(Box::new(at_home.run)));
+    }
+    if run.end == End::TimedOut {
+        return Ok(FlagEffect::Works);
+    }
+
+    let (launch, flag) = (Launch::Decoy, Flag::Absent);
+    let runs = vec![runner.run(launch, flag)?, runner.run(launch, flag)?];
+    let mut without = Reference { launch, flag, runs };
+    let with = without.compare(runner, launch, Flag::Project(attempt.place))?;
+    let without = without.runs.swap_remove(0);
+    // A program that stumbles over the decoy before its work begins shows nothing about the flag,
+    // unless it stumbles in the same way when the directory is missing.
+    let is_telling = run.end == inside.runs[0].end
+        || attempt.with_missing.output.complaint() == run.output.complaint();
+    let is_same =
+        with.differences.is_empty() && says_project == matches!(without.meta_cwd, MetaCwd::Right);
+    Ok(if is_same && is_telling {
+        FlagEffect::Ignored(Box::new(without))
+    } else {
+        FlagEffect::Works
+    })
+}
+
+impl Reference {
+    /// Makes a run, and keeps only the differences that survive repeating both sides.
+    fn compare(
+        &mut self,
+        runner: &mut Runner,
+        launch: Launch,
+        flag: Flag,
+    ) -> Result<Compared, Error> {
+        let run = runner.run(launch, flag)?;
+        let mut differences = output::differences(&self.runs, &run);
+        if differences.is_empty() || run.end != self.runs[0].end {
+            return Ok(Compared { run, differences });
+        }
+        // A clock that ticked since the reference runs has also ticked for this one.
+        self.runs.push(runner.run(self.launch, self.flag)?);
+        differences = output::differences(&self.runs, &run);
+        if !differences.is_empty() {
+            let again = runner.run(launch, flag)?;
+            if output::differences(&self.runs, &again).is_empty() {
+                return Ok(Compared { run: again, differences: Vec::new() });
+            }
+        }
+        Ok(Compared { run, differences })
+    }
+}

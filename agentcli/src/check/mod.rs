@@ -1,0 +1,208 @@
+//! Checks that a program, in any language, does the same wherever it is launched.
+//!
+//! | For | Use |
+//! |---|---|
+//! | A score from 0 to 3, with findings | [`Check::run`] |
+//! | An author's test | [`Check::assert_independent`] |
+//! | Calling a tool, and knowing where it worked | [`call`], or [`verify_cwd`] on an envelope that you have |
+//!
+//! ```no_run
+//! use agentcli::check::Check;
+//!
+//! let report = Check::new("/project", "git").flag("-C").args(["status", "--short"]).run()?;
+//! for finding in report.findings() {
+//!     println!("{}: {}", finding.fault().code(), finding.fix());
+//! }
+//! # Ok::<(), agentcli::Error>(())
+//! ```
+
+mod caller;
+mod exec;
+mod experiment;
+mod judge;
+mod line;
+mod output;
+mod report;
+mod runner;
+mod stage;
+mod trace;
+
+pub use caller::{call, verify_cwd};
+pub use report::{Aspect, Fault, Finding, NotChecked, Report};
+
+use crate::Error;
+use std::ffi::{OsStr, OsString};
+use std::fmt;
+use std::io::{self, Write as _};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+/// One command to examine.
+///
+/// **Running a check executes the program**, seven times or more: inside a temporary copy of the
+/// project, and from other directories with its directory flag pointing at that copy. The copy
+/// protects the project from a program that behaves ordinarily; it is no sandbox.
+#[derive(Clone)]
+pub struct Check {
+    project: PathBuf,
+    program: OsString,
+    args: Vec<OsString>,
+    env: Vec<(OsString, OsString)>,
+    flag: String,
+    timeout: Duration,
+    expected_exit: i32,
+    in_place: bool,
+    trace: bool,
+    should_stop: Arc<dyn Fn() -> bool + Send + Sync>,
+}
+
+impl Check {
+    /// Prepares to check `program` on the directory `project`.
+    ///
+    /// A `program` without a separator is found on `PATH`, and a relative one from `project`.
+    pub fn new(project: impl AsRef<Path>, program: impl AsRef<OsStr>) -> Self {
+        Self {
+            project: project.as_ref().to_owned(),
+            program: program.as_ref().to_owned(),
+            args: Vec::new(),
+            env: Vec::new(),
+            flag: String::from("--cwd"),
+            timeout: Duration::from_secs(30),
+            expected_exit: 0,
+            in_place: false,
+            trace: true,
+            should_stop: Arc::new(|| false),
+        }
+    }
+
+    /// Adds an argument, as you would type it inside the project.
+    ///
+    /// The directory flag is tried after the arguments and before them, unless an argument
+    /// `{flag}` marks its place.
+    pub fn arg(&mut self, arg: impl AsRef<OsStr>) -> &mut Self {
+        self.args([arg])
+    }
+
+    /// Adds arguments, as [`arg`](Self::arg) does.
+    pub fn args(&mut self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> &mut Self {
+        self.args.extend(args.into_iter().map(|arg| arg.as_ref().to_owned()));
+        self
+    }
+
+    /// Sets a variable for every run.
+    pub fn env(&mut self, key: impl AsRef<OsStr>, value: impl AsRef<OsStr>) -> &mut Self {
+        self.env.push((key.as_ref().to_owned(), value.as_ref().to_owned()));
+        self
+    }
+
+    /// Names the program's directory flag; the default is `--cwd`. One that ends in `=`, such as
+    /// `--dir=`, is joined to its value.
+    pub fn flag(&mut self, flag: impl Into<String>) -> &mut Self {
+        self.flag = flag.into();
+        self
+    }
+
+    /// Limits each run; the default is 30 seconds, and zero means no limit.
+    pub fn timeout(&mut self, timeout: Duration) -> &mut Self {
+        self.timeout = timeout;
+        self
+    }
+
+    /// Sets the exit code of a normal run, for a linter with findings, say; the default is 0.
+    pub fn expect_exit(&mut self, code: i32) -> &mut Self {
+        self.expected_exit = code;
+        self
+    }
+
+    /// Runs on the project itself rather than on a copy. What the program changes stays changed.
+    pub fn in_place(&mut self, in_place: bool) -> &mut Self {
+        self.in_place = in_place;
+        self
+    }
+
+    /// Whether to use `strace` where it works, as is the default. Without it, changes of directory
+    /// and reads of the launch directory are not checked.
+    pub fn trace(&mut self, trace: bool) -> &mut Self {
+        self.trace = trace;
+        self
+    }
+
+    /// Gives up, and cleans up, once `should_stop` returns true. It is asked often.
+    pub fn stop_when(
+        &mut self,
+        should_stop: impl Fn() -> bool + Send + Sync + 'static,
+    ) -> &mut Self {
+        self.should_stop = Arc::new(should_stop);
+        self
+    }
+
+    /// Runs the program, and scores it.
+    ///
+    /// # Errors
+    ///
+    /// When there is nothing to score: `PROJECT_NOT_FOUND`, `PROJECT_TOO_LARGE`, `CANNOT_START`,
+    /// `PROGRAM_FAILED` or `TIMEOUT` (inside the project), `ARG_ERROR`, `SETUP_FAILED` or
+    /// `CANCELLED`.
+    pub fn run(&self) -> Result<Report, Error> {
+        let mut runner = runner::Runner::new(self)?;
+        let observed = experiment::conduct(&mut runner)?;
+        Ok(judge::report(&observed, self, runner.stage.notes()))
+    }
+
+    /// Asserts that the program is independent of its launch directory: that there is no finding.
+    ///
+    /// What could not be checked, as without `strace`, is said on stderr and does not fail the
+    /// assertion. To insist on every check, assert that the returned report scores 3.
+    ///
+    /// ```no_run
+    /// # let binary = "tool";
+    /// // In an integration test, `binary` is `env!("CARGO_BIN_EXE_tool")`.
+    /// agentcli::check::Check::new("tests/sample", binary).args(["lint", "src"]).assert_independent();
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// With the report if there is a finding, and with the error if the check cannot be made.
+    #[track_caller]
+    pub fn assert_independent(&self) -> Report {
+        let program = self.program.display();
+        let report = match self.run() {
+            Ok(report) => report,
+            Err(error) => {
+                let hint = error.0.suggestion.as_deref().unwrap_or_default();
+                panic!("{program} could not be checked: {error}\n{hint}")
+            }
+        };
+        assert!(report.findings().is_empty(), "{program} is not independent:\n\n{report}");
+        for skipped in report.not_checked() {
+            // Not `eprintln!`, which the test harness hides when a test passes.
+            let _ = writeln!(io::stderr(), "{program}: not checked: {skipped}");
+        }
+        report
+    }
+}
+
+impl fmt::Debug for Check {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Check")
+            .field("project", &self.project)
+            .field("program", &self.program)
+            .field("args", &self.args)
+            .field("flag", &self.flag)
+            .finish_non_exhaustive()
+    }
+}
+
+fn cancelled() -> Error {
+    Error::new(crate::Exit::GeneralError, "CANCELLED", "the check was stopped")
+}
+
+/// The start of `text`, for quoting it.
+fn excerpt(text: &str) -> String {
+    const MOST_CHARS: usize = 240;
+    match text.char_indices().nth(MOST_CHARS) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text.to_owned(),
+    }
+}

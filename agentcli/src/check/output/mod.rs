@@ -1,0 +1,130 @@
+//! What a run printed, as JSON where it is JSON and as text otherwise.
+
+mod compare;
+mod facts;
+mod relative;
+
+pub(super) use compare::{Difference, differences, is_all_volatile};
+pub(super) use facts::Facts;
+pub(super) use relative::relative_paths;
+
+use super::exec::Ended;
+use super::stage::{PROJECT, Stage};
+use serde_json::Value;
+
+/// A stream that reaches this length is cut.
+pub(super) const MOST_BYTES: usize = 16 << 20;
+/// Nothing passes on a cut stream, so a look at its start for faults is enough.
+const BYTES_WHEN_CUT: usize = 256 << 10;
+
+/// All of it has placeholders for the stage's directories.
+pub(super) struct Output {
+    pub(super) stdout: String,
+    pub(super) stderr: String,
+    /// The JSON on stdout: one document, or one for each line that is one.
+    pub(super) documents: Vec<Value>,
+    /// The rest of stdout, or stderr if stdout is empty.
+    text: String,
+    pub(super) is_cut: bool,
+}
+
+impl Output {
+    /// Also returns `meta.cwd`, as it was printed.
+    pub(super) fn read(ended: &Ended, stage: &Stage) -> (Self, Option<Value>) {
+        let (stdout, stderr) = (plain_text(&ended.stdout), plain_text(&ended.stderr));
+        let is_silent = stdout.trim().is_empty();
+        let (mut documents, text) =
+            if is_silent { (Vec::new(), stderr.clone()) } else { split(&stdout) };
+        let mut reported = documents.iter().map(|document| &document["meta"]["cwd"]);
+        let reported = reported.rfind(|cwd| !cwd.is_null()).cloned();
+        for document in &mut documents {
+            redact(document, stage);
+        }
+        let output = Self {
+            is_cut: if is_silent { &ended.stderr } else { &ended.stdout }.len() >= MOST_BYTES,
+            stdout: stage.redact(&stdout),
+            stderr: stage.redact(&stderr),
+            text: stage.redact(&text),
+            documents,
+        };
+        (output, reported)
+    }
+
+    /// The line most likely to say why the run failed.
+    pub(super) fn complaint(&self) -> Option<String> {
+        let message = |document: &Value| Some(document["error"]["message"].as_str()?.to_owned());
+        self.documents.iter().find_map(message).or_else(|| {
+            let stream = if self.stderr.trim().is_empty() { &self.stdout } else { &self.stderr };
+            let mut lines = stream.lines().map(str::trim).filter(|line| !line.is_empty());
+            let error = lines.clone().find(|line| line.to_ascii_lowercase().contains("error:"));
+            error.or_else(|| lines.next()).map(str::to_owned)
+        })
+    }
+
+    pub(super) fn names_project(&self) -> bool {
+        self.text.contains(PROJECT)
+            || self.documents.iter().any(|document| document.to_string().contains(PROJECT))
+    }
+
+    /// A NUL ends a line too, as under `-z` and `-print0`.
+    fn lines(&self) -> impl Iterator<Item = &str> {
+        self.text.split(['\n', '\0']).map(str::trim).filter(|line| !line.is_empty())
+    }
+}
+
+fn plain_text(mut bytes: &[u8]) -> String {
+    if bytes.len() >= MOST_BYTES {
+        bytes = &bytes[..BYTES_WHEN_CUT];
+        bytes = &bytes[..bytes.iter().rposition(|byte| *byte == b'\n').unwrap_or(bytes.len())];
+    }
+    let text = String::from_utf8_lossy(bytes);
+    // Colours and cursor movements: `ESC [`, parameters, and one final letter.
+    let mut pieces = text.trim_start_matches('\u{feff}').split("\x1b[");
+    let first = pieces.next().unwrap_or_default();
+    let rest = pieces.map(|piece| piece.split_once(|c| ('@'..='~').contains(&c)));
+    [first].into_iter().chain(rest.flatten().map(|(_, after)| after)).collect()
+}
+
+/// Separates the JSON documents that begin a line from the text around them.
+fn split(stdout: &str) -> (Vec<Value>, String) {
+    let (mut documents, mut text, mut rest) = (Vec::new(), String::new(), stdout.trim_start());
+    while !rest.is_empty() {
+        if rest.starts_with(['{', '[']) {
+            let mut stream = serde_json::Deserializer::from_str(rest).into_iter();
+            // Alone on its lines, unlike the `[1]` of `[1] done`.
+            if let Some(Ok(document)) = stream.next()
+                && let after = rest[stream.byte_offset()..].trim_start_matches([' ', '\r'])
+                && (after.is_empty() || after.starts_with(['\n', '{']))
+            {
+                documents.push(document);
+                rest = after.trim_start();
+                continue;
+            }
+        }
+        let (line, after) = rest.split_at(rest.find('\n').map_or(rest.len(), |end| end + 1));
+        text.push_str(line);
+        rest = after;
+    }
+    (documents, text)
+}
+
+fn redact(value: &mut Value, stage: &Stage) {
+    match value {
+        Value::String(text) => *text = stage.redact(text),
+        Value::Array(items) => items.iter_mut().for_each(|item| redact(item, stage)),
+        Value::Object(members) => {
+            for (key, mut member) in std::mem::take(members) {
+                redact(&mut member, stage);
+                members.insert(stage.redact(&key), member);
+            }
+        }
+        _ => {}
+    }
+}
+
+/// The last word of a key in any case style: `checked_paths` and `outFile` give `paths` and `file`.
+fn last_word(key: &str) -> String {
+    let word = key.rsplit(['_', '-', '.', ' ']).next().unwrap_or(key);
+    let is_mixed = word.contains(char::is_lowercase);
+    word[word.rfind(char::is_uppercase).filter(|_| is_mixed).unwrap_or(0)..].to_lowercase()
+}

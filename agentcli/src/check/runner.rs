@@ -1,0 +1,192 @@
+//! Running the command once on a fresh stage, and recording all that it did.
+
+use super::exec::{self, End, Limits};
+use super::line::Line;
+use super::output::{self, Facts, Output};
+use super::stage::{Launch, Stage};
+use super::trace::{self, Trace};
+use super::{Check, caller, cancelled, excerpt};
+use crate::args::shell_words;
+use crate::{Context, Error, Exit};
+use std::cell::OnceCell;
+use std::ffi::OsString;
+use std::time::Duration;
+use std::{io, thread};
+
+/// Where the flag goes, and what it names.
+#[derive(Clone, Copy)]
+pub(super) enum Flag {
+    Absent,
+    Project(usize),
+    Missing(usize),
+}
+
+pub(super) enum MetaCwd {
+    Absent,
+    Right,
+    Wrong(String),
+}
+
+/// One run. Its text has placeholders for the stage's directories.
+pub(super) struct Run {
+    /// The shell command that would repeat it.
+    pub(super) command: String,
+    pub(super) end: End,
+    pub(super) output: Output,
+    pub(super) meta_cwd: MetaCwd,
+    pub(super) relative_paths: Vec<String>,
+    pub(super) project_changes: Facts,
+    /// The changes to the launch directory, in the form that they would have in the project.
+    pub(super) displaced_changes: Facts,
+    pub(super) launch_changes: Vec<String>,
+    pub(super) created_missing: bool,
+    facts: OnceCell<Facts>,
+}
+
+impl Run {
+    pub(super) fn facts(&self) -> &Facts {
+        self.facts.get_or_init(|| Facts::of_output(&self.output))
+    }
+
+    /// The command, how it ended, and its own word on why.
+    pub(super) fn summary(&self) -> String {
+        let said = self.output.complaint().map(|said| format!(": {}", excerpt(&said)));
+        format!("`{}` {}{}", self.command, self.end, said.unwrap_or_default())
+    }
+}
+
+pub(super) struct Runner<'a> {
+    pub(super) check: &'a Check,
+    pub(super) stage: Stage<'a>,
+    pub(super) line: Line,
+}
+
+impl<'a> Runner<'a> {
+    pub(super) fn new(check: &'a Check) -> Result<Self, Error> {
+        if check.flag.trim_matches(['-', '=']).is_empty() {
+            let message = format!("'{}' is not the name of a flag", check.flag);
+            return Err(Error::new(Exit::ArgError, "ARG_ERROR", message).with_suggestion(
+                "Name the program's directory flag, such as --cwd, -C or --dir=",
+            ));
+        }
+        let stage = Stage::new(check)?;
+        let mut line = Line::new(&check.program, &check.args, &check.flag, &stage.original);
+        line.redirect(&stage.original, &stage.project);
+        Ok(Self { check, stage, line })
+    }
+
+    pub(super) fn run(&mut self, launch: Launch, flag: Flag) -> Result<Run, Error> {
+        self.run_under(&[], launch, flag)?.map_err(|cause| exec::cannot_start(&cause))
+    }
+
+    /// Runs from the decoy under strace. The inner error says why that was not possible.
+    pub(super) fn trace(&mut self, place: usize) -> Result<Result<(Run, Trace), String>, Error> {
+        if !self.check.trace {
+            return Ok(Err(String::from("tracing was turned off")));
+        }
+        let (log, flag) = (self.stage.root.join("strace.log"), Flag::Project(place));
+        let run = match self.run_under(&trace::wrapper(&log), Launch::Decoy, flag)? {
+            Ok(run) => run,
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
+                return Ok(Err(String::from("strace is not installed")));
+            }
+            Err(cause) => return Ok(Err(cause.to_string())),
+        };
+        let words = self.words(flag);
+        let subject = trace::Subject { words: &words, head: self.line.head(), flag_at: place };
+        Ok(match trace::read(&log, &subject, &self.stage) {
+            Some(trace) => Ok((run, trace)),
+            None => Err(format!(
+                "strace could not trace the program: {}",
+                excerpt(run.output.stderr.lines().next().unwrap_or("it gave no reason"))
+            )),
+        })
+    }
+
+    fn words(&self, flag: Flag) -> Vec<OsString> {
+        match flag {
+            Flag::Absent => self.line.plain(),
+            Flag::Project(place) => self.line.with_flag(place, &self.stage.project),
+            Flag::Missing(place) => self.line.with_flag(place, &self.stage.missing),
+        }
+    }
+
+    /// The inner error is a failure to start.
+    fn run_under(
+        &mut self,
+        wrapper: &[OsString],
+        launch: Launch,
+        flag: Flag,
+    ) -> Result<io::Result<Run>, Error> {
+        self.stage.reset()?;
+        let (words, dir) = (self.words(flag), self.stage.dir(launch));
+        let ended = self.execute(&[wrapper, &words].concat(), launch);
+        if (self.check.should_stop)() {
+            return Err(cancelled());
+        }
+        let aftermath = self.stage.inspect();
+        let ended = match ended {
+            Ok(ended) => ended,
+            Err(cause) => return Ok(Err(cause)),
+        };
+
+        let stage = &self.stage;
+        let (output, reported) = Output::read(&ended, stage);
+        let shown = |word: &OsString| {
+            let (text, redacted) = (word.to_string_lossy(), stage.redact(&word.to_string_lossy()));
+            if text == redacted { shell_words([word]) } else { redacted }
+        };
+        let words: Vec<String> = words.iter().map(shown).collect();
+        Ok(Ok(Run {
+            command: format!("cd {} && {}", shown(&dir.clone().into()), words.join(" ")),
+            end: ended.end,
+            meta_cwd: match reported {
+                None => MetaCwd::Absent,
+                Some(cwd) if caller::names(&cwd, &stage.project) => MetaCwd::Right,
+                Some(cwd) => MetaCwd::Wrong(excerpt(&stage.redact(&cwd.to_string()))),
+            },
+            relative_paths: output::relative_paths(&output, stage, &dir),
+            output,
+            project_changes: Facts::of_changes(
+                aftermath.in_project.iter().map(|change| &*change.path),
+            ),
+            displaced_changes: Facts::of_changes(
+                aftermath
+                    .where_launched
+                    .iter()
+                    .filter_map(|change| change.path.strip_prefix(&dir).ok()),
+            ),
+            launch_changes: (aftermath.where_launched.iter())
+                .map(|change| stage.redact(&change.to_string()))
+                .collect(),
+            created_missing: aftermath.created_missing,
+            facts: OnceCell::new(),
+        }))
+    }
+
+    fn execute(&self, words: &[OsString], launch: Launch) -> io::Result<exec::Ended> {
+        let limits = Limits {
+            time: self.check.timeout,
+            bytes: output::MOST_BYTES,
+            should_stop: &*self.check.should_stop,
+            spare_children: false,
+        };
+        // Based in the project, so that relative `PATH` entries find the same program every time.
+        let cx = Context::new(&self.stage.project);
+        let mut command = cx.command(&words[0]);
+        command.args(&words[1..]).current_dir(self.stage.dir(launch));
+        // The temporary directory may itself lie in somebody's repository.
+        command.env("GIT_CEILING_DIRECTORIES", &self.stage.root);
+        command.envs(self.check.env.iter().map(|(key, value)| (key, value)));
+        // A program that was just copied is busy while another thread's fork holds its descriptor.
+        for _ in 0..100 {
+            match exec::run(&cx, &mut command, &limits) {
+                Err(cause) if cause.kind() == io::ErrorKind::ExecutableFileBusy => {
+                    thread::sleep(Duration::from_millis(20));
+                }
+                result => return result,
+            }
+        }
+        exec::run(&cx, &mut command, &limits)
+    }
+}

@@ -1,0 +1,224 @@
+//! The directories that a check runs in, put back as they were before every run.
+
+mod copy;
+mod decoy;
+mod git;
+mod snapshot;
+
+pub(super) use decoy::VERSION_FILES;
+
+use super::Check;
+use crate::{Error, Exit, sys};
+use copy::Copier;
+use snapshot::{Change, Snapshot};
+use std::path::{Component, Path, PathBuf};
+use std::{fs, io};
+use tempfile::TempDir;
+
+/// What stands for each directory in a report, since the real ones are gone by then.
+pub(super) const PROJECT: &str = "<project>";
+pub(super) const DECOY: &str = "<decoy>";
+pub(super) const EMPTY: &str = "<empty>";
+pub(super) const MISSING: &str = "<missing>";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Launch {
+    Project,
+    /// Holds other files under the project's names.
+    Decoy,
+    Empty,
+}
+
+pub(super) struct Stage<'a> {
+    pub(super) original: PathBuf,
+    /// The copy, or the original when working in place.
+    pub(super) project: PathBuf,
+    pub(super) missing: PathBuf,
+    pub(super) root: PathBuf,
+    copy: Option<Copy<'a>>,
+    /// The state of the launch directories and what surrounds them, and whether it still holds.
+    launch_area: Snapshot,
+    launch_area_is_fresh: bool,
+    _temporary: TempDir,
+}
+
+struct Copy<'a> {
+    copier: Copier<'a>,
+    original: Snapshot,
+    fresh: Snapshot,
+    stale: Vec<PathBuf>,
+}
+
+/// What a run left behind.
+pub(super) struct Aftermath {
+    pub(super) in_project: Vec<Change>,
+    /// With absolute paths.
+    pub(super) where_launched: Vec<Change>,
+    pub(super) created_missing: bool,
+}
+
+impl<'a> Stage<'a> {
+    pub(super) fn new(check: &'a Check) -> Result<Self, Error> {
+        let original = existing_directory(&check.project)?;
+        let temporary = tempfile::Builder::new().prefix("cwd-check-").tempdir().map_err(failed)?;
+        let root = sys::canonicalize(temporary.path()).map_err(failed)?;
+        // The copy keeps the project's name, which some tools use.
+        let name = original.file_name().unwrap_or("project".as_ref());
+        let project = if check.in_place { original.clone() } else { root.join("copy").join(name) };
+        let mut stage = Self {
+            missing: root.join("no-such-directory"),
+            copy: None,
+            launch_area: Snapshot::default(),
+            launch_area_is_fresh: false,
+            _temporary: temporary,
+            original,
+            project,
+            root,
+        };
+        if !check.in_place {
+            let original = Snapshot::of_project(&stage.original, &stage.root)?;
+            fs::create_dir(stage.root.join("copy")).map_err(failed)?;
+            stage.copy = Some(Copy {
+                copier: Copier::new(&stage, &*check.should_stop),
+                original,
+                fresh: Snapshot::default(),
+                stale: vec![PathBuf::new()],
+            });
+        }
+        stage.reset()?;
+        Ok(stage)
+    }
+
+    pub(super) fn dir(&self, launch: Launch) -> PathBuf {
+        // Deeper than the copy, so that no relative path reaches the project from both.
+        match launch {
+            Launch::Project => self.project.clone(),
+            Launch::Decoy => self.root.join("launch").join("from").join("decoy"),
+            Launch::Empty => self.root.join("launch").join("from").join("empty"),
+        }
+    }
+
+    /// Undoes what the last run did.
+    pub(super) fn reset(&mut self) -> Result<(), Error> {
+        remove(&self.missing).map_err(failed)?;
+        if let Some(copy) = self.copy.as_mut().filter(|copy| !copy.stale.is_empty()) {
+            copy.copier.restore(&std::mem::take(&mut copy.stale)).map_err(failed)?;
+            copy.fresh = Snapshot::of(&self.project);
+        }
+        if !self.launch_area_is_fresh {
+            let area = self.root.join("launch");
+            remove(&area).map_err(failed)?;
+            fs::create_dir_all(self.dir(Launch::Empty)).map_err(failed)?;
+            decoy::build(&self.original, &self.dir(Launch::Decoy), &self.root).map_err(failed)?;
+            (self.launch_area, self.launch_area_is_fresh) = (Snapshot::of(&area), true);
+        }
+        Ok(())
+    }
+
+    /// Looks at what has changed since the last reset.
+    pub(super) fn inspect(&mut self) -> Aftermath {
+        let area = self.root.join("launch");
+        let mut where_launched = self.launch_area.changes(&Snapshot::of(&area));
+        self.launch_area_is_fresh = where_launched.is_empty();
+        for change in &mut where_launched {
+            change.path = area.join(&change.path);
+        }
+        let mut in_project = Vec::new();
+        if let Some(copy) = &mut self.copy {
+            in_project = copy.fresh.changes(&Snapshot::of(&self.project));
+            copy.stale = in_project.iter().map(|change| change.path.clone()).collect();
+            // Whether git refreshes its index is a matter of timing.
+            in_project.retain(|change| change.path.iter().all(|name| name != ".git"));
+        }
+        Aftermath { in_project, where_launched, created_missing: self.missing.exists() }
+    }
+
+    /// `text` with the stage's directories replaced by their placeholders.
+    pub(super) fn redact(&self, text: &str) -> String {
+        let (decoy, empty) = (self.dir(Launch::Decoy), self.dir(Launch::Empty));
+        // The project comes last: in place, the others may lie inside it.
+        let names =
+            [(&decoy, DECOY), (&empty, EMPTY), (&self.missing, MISSING), (&self.project, PROJECT)];
+        let mut text = text.to_owned();
+        for (dir, placeholder) in names.into_iter().filter(|(dir, _)| dir.parent().is_some()) {
+            let dir = dir.to_string_lossy();
+            if text.contains(&*dir) {
+                text = text.replace(&*dir, placeholder);
+            }
+        }
+        text
+    }
+
+    /// Where the copy falls short of the project, or failed to protect it.
+    pub(super) fn notes(&self) -> Vec<String> {
+        let Some(copy) = &self.copy else { return Vec::new() };
+        let mut notes = copy.copier.notes();
+        let now = Snapshot::of_project(&self.original, &self.root).unwrap_or_default();
+        if let Some(change) = copy.original.changes(&now).first() {
+            notes.push(format!(
+                "the project itself changed during the check ({change}): either something else \
+                 was writing to it, or the program reached it by an absolute path"
+            ));
+        }
+        notes
+    }
+
+    /// The repository that the project is a part of, and that the copy therefore lacks.
+    pub(super) fn repository_left_behind(&self) -> Option<&Path> {
+        let root = self.original.ancestors().find(|dir| dir.join(".git").exists())?;
+        (self.copy.is_some() && root != self.original).then_some(root)
+    }
+}
+
+impl Drop for Stage<'_> {
+    fn drop(&mut self) {
+        // `TempDir` alone gives up on a read-only directory.
+        let _ = remove(&self.root);
+    }
+}
+
+pub(super) fn existing_directory(path: &Path) -> Result<PathBuf, Error> {
+    let why = match sys::canonicalize(path) {
+        Ok(dir) if dir.is_dir() => return Ok(dir),
+        Ok(_) => String::from("it is not a directory"),
+        Err(cause) => cause.to_string(),
+    };
+    let message = format!("cannot work in {}: {why}", path.display());
+    Err(Error::new(Exit::NotFound, "PROJECT_NOT_FOUND", message)
+        .with_suggestion("Name a directory that exists"))
+}
+
+/// `path` with `.` and `..` taken as text.
+pub(super) fn tidy(path: &Path) -> PathBuf {
+    let mut tidied = PathBuf::new();
+    for step in path.components() {
+        match step {
+            Component::CurDir => {}
+            Component::ParentDir => _ = tidied.pop(),
+            step => tidied.push(step),
+        }
+    }
+    tidied
+}
+
+#[expect(clippy::needless_pass_by_value, reason = "it is given to `map_err`")]
+fn failed(cause: io::Error) -> Error {
+    let message = format!("cannot prepare the temporary directories: {cause}");
+    Error::new(Exit::GeneralError, "SETUP_FAILED", message)
+        .with_suggestion("Point TMPDIR at a writable directory with room for the project")
+}
+
+/// Removes whatever is at `path`, read-only or not, without following links.
+fn remove(path: &Path) -> io::Result<()> {
+    let Ok(found) = path.symlink_metadata() else { return Ok(()) };
+    if !found.is_dir() {
+        // On Windows, a link to a directory is removed as a directory.
+        return fs::remove_file(path).or_else(|cause| fs::remove_dir(path).or(Err(cause)));
+    }
+    fs::remove_dir_all(path).or_else(|_| {
+        #[cfg(unix)]
+        fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
+        fs::read_dir(path)?.try_for_each(|entry| remove(&entry?.path()))?;
+        fs::remove_dir(path)
+    })
+}

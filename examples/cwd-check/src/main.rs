@@ -1,0 +1,110 @@
+//! Scores any command-line tool on how safely it can be launched from another directory.
+
+use agentcli::check::{Check, Report};
+use agentcli::{AgentCommand, App, Context, Error, Exit, Result};
+use clap::Parser;
+use std::ffi::OsString;
+use std::process::ExitCode;
+use std::time::Duration;
+
+const EXAMPLES: &str = "\
+Examples:
+  cwd-check --cwd /project -- tool lint src
+  cwd-check --cwd /project --flag=-C -- git status --short
+  cwd-check --cwd /project --min-score 3 -- python3 scripts/report.py {flag} --json";
+
+/// Score a command from 0 to 3 on how safely it can be launched from another directory.
+/// This EXECUTES the command, seven times or more.
+///
+/// It runs inside a temporary copy of the project that --cwd names, and then from other directories
+/// with its own directory flag pointing at that copy. The copy is no sandbox: whatever else the
+/// command does, such as sending mail or pushing, really happens each time.
+#[derive(Parser, AgentCommand)]
+#[command(name = "cwd-check", version, after_help = EXAMPLES)]
+#[agent(mutating)]
+struct CwdCheck {
+    /// The program's directory flag. End it with = to join it to its value, as in --flag=--dir=
+    #[arg(long, default_value = "--cwd", allow_hyphen_values = true, value_parser = flag_name)]
+    flag: String,
+
+    /// Fail if the score is lower. A 3 needs strace
+    #[arg(long, value_name = "SCORE", value_parser = clap::value_parser!(u8).range(0..=3))]
+    min_score: Option<u8>,
+
+    /// The limit for each run; 0 for none
+    #[arg(long, value_name = "DURATION", default_value = "30s", value_parser = duration)]
+    run_timeout: Duration,
+
+    /// The exit code of a normal run, such as 1 for a linter that has findings
+    #[arg(long, value_name = "CODE", default_value_t = 0)]
+    expect_exit: i32,
+
+    /// Run on the project itself instead of a copy. What the program changes stays changed
+    #[arg(long)]
+    in_place: bool,
+
+    /// Do not use strace, and so leave chdir and reads of the launch directory unchecked
+    #[arg(long)]
+    no_trace: bool,
+
+    /// The program to execute and its arguments, as typed inside the project. The flag is tried
+    /// after the arguments and before them, unless {flag} marks its place
+    #[arg(required = true, trailing_var_arg = true, value_names = ["PROGRAM", "ARGS"], num_args = 1..)]
+    command: Vec<OsString>,
+}
+
+#[agentcli::command(strict)]
+impl CwdCheck {
+    fn run(&self, cx: &Context) -> Result<Report> {
+        let call = cx.clone();
+        let report = Check::new(cx.cwd(), &self.command[0])
+            .args(&self.command[1..])
+            .flag(&self.flag)
+            .timeout(self.run_timeout)
+            .expect_exit(self.expect_exit)
+            .in_place(self.in_place)
+            .trace(!self.no_trace)
+            .stop_when(move || call.cancelled())
+            .run()?;
+        match self.min_score {
+            Some(least) if report.score() < least => Err(too_low(&report, least).into()),
+            _ => Ok(report),
+        }
+    }
+
+    #[expect(clippy::unused_self, reason = "the hook's signature")]
+    fn render(&self, report: &Report) -> String {
+        report.to_string()
+    }
+}
+
+fn too_low(report: &Report, least: u8) -> Error {
+    let suggestion = match (report.findings(), report.not_checked()) {
+        ([], [open, ..]) => format!("No fault was found, but this was not checked: {open}"),
+        _ => String::from("Apply the fix of each finding"),
+    };
+    let message = format!("the score is {}, and --min-score asks for {least}", report.score());
+    Error::new(Exit::GeneralError, "SCORE_TOO_LOW", message)
+        .with_suggestion(suggestion)
+        .with_data(report)
+}
+
+fn flag_name(text: &str) -> Result<String, &'static str> {
+    if text.trim_matches(['-', '=']).is_empty() || text.contains(char::is_whitespace) {
+        return Err("expected one flag, such as --cwd, -C or --dir=");
+    }
+    Ok(text.to_owned())
+}
+
+/// Takes a bare number as seconds, as --timeout does.
+fn duration(text: &str) -> Result<Duration, &'static str> {
+    humantime::parse_duration(text)
+        .or_else(|_| humantime::parse_duration(&format!("{text}s")))
+        .or(Err("expected a duration such as 500ms, 30s or 5m"))
+}
+
+fn main() -> ExitCode {
+    let mut app = App::new::<CwdCheck>();
+    app.enable_cwd_flag();
+    app.run()
+}

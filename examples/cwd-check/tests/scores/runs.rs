@@ -1,0 +1,69 @@
+//! Programs that fail, hang, linger or flood.
+
+use crate::{Case, Scored, assert_has};
+use agentcli_tests::Run;
+use std::fs;
+
+/// Starts a child that holds the pipes and would outlive any test, and records its id.
+const LINGER: &str = r#"sleep 9999 & echo $! >> "$0.children""#;
+
+#[track_caller]
+fn assert_no_child_is_left(case: &Case) {
+    for id in fs::read_to_string(case.0.path("program.children")).unwrap().lines() {
+        let command = fs::read(format!("/proc/{id}/cmdline")).unwrap_or_default();
+        assert!(!command.starts_with(b"sleep"), "{id} still runs");
+    }
+    assert_eq!(case.0.path("tmp").read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn a_program_that_cannot_start() {
+    let case = Case::new();
+    let answer = case.cwd_check().args(["--", "./absent"]).answer();
+    answer.error(5, "CANNOT_START");
+    assert_has(answer.message(), &case.0.at("project/absent"));
+    case.cwd_check().args(["--", "./notes.txt"]).answer().error(4, "CANNOT_START");
+}
+
+#[test]
+fn a_program_that_fails_everywhere_gets_no_score() {
+    let answer = Case::also_doing("echo 'no such subcommand' >&2; exit 2").check();
+    answer.error(1, "PROGRAM_FAILED");
+    assert_has(answer.message(), "exited with 2: no such subcommand");
+    assert_has(answer.suggestion(), "--expect-exit 2");
+}
+
+#[test]
+fn unless_that_exit_is_expected() {
+    let case = Case::doing(r#"answer '"issues":1'; exit 2"#);
+    case.check_with(&["--expect-exit", "2"]).scores(3, &[]);
+}
+
+#[test]
+fn a_run_that_hangs_is_ended_with_its_descendants() {
+    let case = Case::also_doing(&format!("trap '' TERM; {LINGER}; wait"));
+    case.check_with(&["--run-timeout", "3"]).error(10, "TIMEOUT");
+    assert_no_child_is_left(&case);
+}
+
+#[test]
+fn a_cancelled_check_cleans_up() {
+    let case = Case::also_doing(&format!("{LINGER}; kill -TERM $PPID; wait"));
+    case.check().error(143, "CANCELLED");
+    assert_no_child_is_left(&case);
+}
+
+#[test]
+fn a_child_that_lingers_delays_nothing() {
+    let case = Case::also_doing(LINGER);
+    case.check().scores(3, &[]);
+    assert_no_child_is_left(&case);
+}
+
+#[test]
+fn output_too_long_to_examine_has_not_passed() {
+    let answer = Case::also_doing("head -c 17000000 /dev/zero | tr '\\0' x").check();
+    answer.scores(1, &[]);
+    let open = Vec::from_iter(answer.not_checked().into_iter().map(|(check, _)| check));
+    assert_eq!(open, ["same_result", "absolute_paths", "meta_cwd"]);
+}

@@ -1,0 +1,20 @@
+//! Every command does the same wherever it is launched.
+
+#![cfg(unix)]
+
+use agentcli::check::Check;
+use agentcli_tests::Sandbox;
+
+#[test]
+fn every_command_is_independent_of_its_launch_directory() {
+    let project = Sandbox::new(&["package.json", "src/index.ts", "build/out.js", "vendor/lib.ts"]);
+    project.write(".toolrc", r#"{"exclude": ["vendor"]}"#).write(".gitignore", "build/\n");
+    project.write("src/untidy.ts", "trailing \n").repository("", "Someone");
+
+    for args in [&["lint"][..], &["lint", "src"], &["list-files"], &["build"], &["validate"]] {
+        let mut check = Check::new(project.root(), env!("CARGO_BIN_EXE_tool"));
+        let report = check.args(args).assert_independent();
+        // On Linux, insist on the checks that need strace.
+        assert!(report.score() == 3 || !cfg!(target_os = "linux"), "{report}");
+    }
+}
