@@ -27,8 +27,11 @@ pub(super) struct Compared {
 
 pub(super) enum FlagEffect {
     Works,
-    /// It spoils even this run inside the project.
-    Unknown(Box<Run>),
+    /// It spoils even a run inside the project, so the program has to be watched without it.
+    Unknown {
+        at_home: Box<Run>,
+        without: Box<Run>,
+    },
     /// The result is that of this run without it.
     Ignored(Box<Run>),
 }
@@ -39,6 +42,8 @@ struct Attempt {
     from_decoy: Compared,
     with_missing: Run,
     missing_accepted: bool,
+    /// The run inside the project, if the flag spoils even that.
+    spoiled: Option<Run>,
 }
 
 /// Repeated runs of one command from one directory, to hold others against.
@@ -62,11 +67,16 @@ pub(super) fn conduct(runner: &mut Runner) -> Result<Observed, Error> {
     let expected = Some(runner.check.expected_exit);
     let rank = |attempt: &Attempt| {
         let Compared { run, differences } = &attempt.from_decoy;
-        (run.end.code() == expected, differences.is_empty(), !attempt.missing_accepted)
+        [
+            attempt.spoiled.is_none(),
+            run.end.code() == expected,
+            differences.is_empty(),
+            !attempt.missing_accepted,
+        ]
     };
     let mut best = attempt(runner, &mut inside, places[0])?;
     for &place in &places[1..] {
-        if rank(&best) == (true, true, true) {
+        if rank(&best) == [true; 4] {
             break;
         }
         let next = attempt(runner, &mut inside, place)?;
@@ -75,7 +85,7 @@ pub(super) fn conduct(runner: &mut Runner) -> Result<Observed, Error> {
         }
     }
 
-    let flag = flag_effect(runner, &mut inside, &best)?;
+    let flag = flag_effect(runner, &inside, &mut best)?;
     let from_empty = match flag {
         FlagEffect::Works => {
             Some(inside.compare(runner, Launch::Empty, Flag::Project(best.place))?)
@@ -83,8 +93,8 @@ pub(super) fn conduct(runner: &mut Runner) -> Result<Observed, Error> {
         _ => None,
     };
     let traced = match flag {
-        FlagEffect::Unknown(_) => Err(String::from("the program does not take the flag")),
-        _ => runner.trace(best.place)?,
+        FlagEffect::Unknown { .. } => runner.trace(Flag::Absent)?,
+        _ => runner.trace(Flag::Project(best.place))?,
     };
     let Attempt { from_decoy, with_missing, missing_accepted, .. } = best;
     let inside = inside.runs;
@@ -141,28 +151,32 @@ fn attempt(runner: &mut Runner, inside: &mut Reference, place: usize) -> Result<
     let missing_accepted = with_missing.end.code() == Some(0)
         || with_missing.created_missing
         || output::differences(&inside.runs, &with_missing).is_empty();
-    Ok(Attempt { place, from_decoy, with_missing, missing_accepted })
+    let mut spoiled = None;
+    if !from_decoy.differences.is_empty() {
+        let Compared { run, differences } =
+            inside.compare(runner, Launch::Project, Flag::Project(place))?;
+        let is_operand =
+            !differences.is_empty() && missing_accepted && !matches!(run.meta_cwd, MetaCwd::Right);
+        spoiled = (run.end != inside.runs[0].end || is_operand).then_some(run);
+    }
+    Ok(Attempt { place, from_decoy, with_missing, missing_accepted, spoiled })
 }
 
 fn flag_effect(
     runner: &mut Runner,
-    inside: &mut Reference,
-    attempt: &Attempt,
+    inside: &Reference,
+    attempt: &mut Attempt,
 ) -> Result<FlagEffect, Error> {
+    if let Some(at_home) = attempt.spoiled.take() {
+        let without = Box::new(runner.run(Launch::Decoy, Flag::Absent)?);
+        return Ok(FlagEffect::Unknown { at_home: Box::new(at_home), without });
+    }
     let Compared { run, differences } = &attempt.from_decoy;
     let says_project = matches!(run.meta_cwd, MetaCwd::Right);
     let says_elsewhere = matches!(run.meta_cwd, MetaCwd::Wrong(_));
-    if differences.is_empty() && !says_elsewhere && (says_project || !attempt.missing_accepted) {
-        return Ok(FlagEffect::Works);
-    }
-
-    let at_home = inside.compare(runner, Launch::Project, Flag::Project(attempt.place))?;
-    let is_refused = at_home.run.end != inside.runs[0].end;
-    let is_operand = !at_home.differences.is_empty() && attempt.missing_accepted && !says_project;
-    if is_refused || is_operand {
-        return Ok(FlagEffect::Unknown(Box::new(at_home.run)));
-    }
-    if run.end == End::TimedOut {
+    let shows_effect =
+        differences.is_empty() && !says_elsewhere && (says_project || !attempt.missing_accepted);
+    if shows_effect || run.end == End::TimedOut {
         return Ok(FlagEffect::Works);
     }
 

@@ -5,9 +5,11 @@ use super::experiment::{Compared, FlagEffect, Observed};
 use super::output;
 use super::report::{Aspect, Fault, Finding, Report, Verdict};
 use super::runner::{MetaCwd, Run};
+use super::trace::Trace;
 use super::{Check, excerpt};
 
 const FLAG_FAILS: &str = "the directory flag does not work";
+const ONLY_INSIDE: &str = "the command works only inside the project";
 const TOO_LONG: &str = "the output is too long to examine in full";
 
 pub(super) fn report(observed: &Observed, check: &Check, notes: Vec<String>) -> Report {
@@ -43,7 +45,7 @@ impl Judge<'_> {
 
     /// The runs in which the command did its work.
     fn completed(&self) -> impl Iterator<Item = &Run> {
-        let takes_flag = !matches!(self.observed.flag, FlagEffect::Unknown(_));
+        let takes_flag = !matches!(self.observed.flag, FlagEffect::Unknown { .. });
         let elsewhere = self.elsewhere().map(|compared| &compared.run);
         let elsewhere = elsewhere.filter(move |run| takes_flag && run.end == self.inside().end);
         [self.inside()].into_iter().chain(elsewhere)
@@ -64,10 +66,10 @@ impl Judge<'_> {
         let (flag, Compared { run, differences }) = (self.flag, &self.observed.from_decoy);
         match &self.observed.flag {
             FlagEffect::Works if self.completed().count() == 1 => {
-                Verdict::NotChecked(String::from("the command works only inside the project"))
+                Verdict::NotChecked(ONLY_INSIDE.to_owned())
             }
             FlagEffect::Works => Verdict::Passed,
-            FlagEffect::Unknown(at_home) => found(
+            FlagEffect::Unknown { at_home, .. } => found(
                 Fault::FlagMissing,
                 format!("the program does not take {flag} as its directory"),
                 [at_home.summary()],
@@ -146,10 +148,13 @@ impl Judge<'_> {
     }
 
     fn launch_writes(&self) -> Verdict {
-        let runs = self.elsewhere().map(|compared| &compared.run);
-        let mut runs = runs.chain([&self.observed.with_missing]);
+        let runs: Vec<&Run> = match &self.observed.flag {
+            FlagEffect::Unknown { without, .. } => vec![without],
+            _ => self.elsewhere().map(|compared| &compared.run).collect(),
+        };
+        let mut all = runs.iter().copied().chain([&self.observed.with_missing]);
         let message = String::from("the program writes into the directory it was launched from");
-        if let Some(run) = runs.find(|run| !run.launch_changes.is_empty()) {
+        if let Some(run) = all.find(|run| !run.launch_changes.is_empty()) {
             return found(Fault::WritesLaunchDir, message, run.launch_changes.iter().cloned());
         }
         match &self.observed.traced {
@@ -157,8 +162,8 @@ impl Judge<'_> {
             Ok((_, trace)) if !trace.writes.is_empty() => {
                 found(Fault::WritesLaunchDir, message, trace.writes.iter().cloned())
             }
-            _ if self.completed().count() == 1 => {
-                Verdict::NotChecked(String::from("the command did not run from another directory"))
+            _ if runs.iter().all(|run| run.end != self.inside().end) => {
+                Verdict::NotChecked(ONLY_INSIDE.to_owned())
             }
             _ => Verdict::Passed,
         }
@@ -174,12 +179,7 @@ impl Judge<'_> {
         self.traced(Fault::Chdir, message, |trace| &trace.chdirs)
     }
 
-    fn traced(
-        &self,
-        fault: Fault,
-        message: &str,
-        events: fn(&super::trace::Trace) -> &Vec<String>,
-    ) -> Verdict {
+    fn traced(&self, fault: Fault, message: &str, events: fn(&Trace) -> &Vec<String>) -> Verdict {
         match &self.observed.traced {
             Err(reason) => Verdict::NotChecked(reason.clone()),
             Ok((_, trace)) if !events(trace).is_empty() => {

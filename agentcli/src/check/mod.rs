@@ -194,10 +194,6 @@ impl fmt::Debug for Check {
     }
 }
 
-fn cancelled() -> Error {
-    Error::new(crate::Exit::GeneralError, "CANCELLED", "the check was stopped")
-}
-
 /// The start of `text`, for quoting it.
 fn excerpt(text: &str) -> String {
     const MOST_CHARS: usize = 240;

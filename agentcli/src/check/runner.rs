@@ -5,7 +5,7 @@ use super::line::Line;
 use super::output::{self, Facts, Output};
 use super::stage::{Launch, Stage};
 use super::trace::{self, Trace};
-use super::{Check, caller, cancelled, excerpt};
+use super::{Check, caller, excerpt};
 use crate::args::shell_words;
 use crate::{Context, Error, Exit};
 use std::cell::OnceCell;
@@ -80,11 +80,11 @@ impl<'a> Runner<'a> {
     }
 
     /// Runs from the decoy under strace. The inner error says why that was not possible.
-    pub(super) fn trace(&mut self, place: usize) -> Result<Result<(Run, Trace), String>, Error> {
+    pub(super) fn trace(&mut self, flag: Flag) -> Result<Result<(Run, Trace), String>, Error> {
         if !self.check.trace {
             return Ok(Err(String::from("tracing was turned off")));
         }
-        let (log, flag) = (self.stage.root.join("strace.log"), Flag::Project(place));
+        let log = self.stage.root.join("strace.log");
         let run = match self.run_under(&trace::wrapper(&log), Launch::Decoy, flag)? {
             Ok(run) => run,
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
@@ -93,7 +93,12 @@ impl<'a> Runner<'a> {
             Err(cause) => return Ok(Err(cause.to_string())),
         };
         let words = self.words(flag);
-        let subject = trace::Subject { words: &words, head: self.line.head(), flag_at: place };
+        let head = self.line.head();
+        let telling_from = match flag {
+            Flag::Project(place) | Flag::Missing(place) => place,
+            Flag::Absent => head.min(words.len() - 1),
+        };
+        let subject = trace::Subject { words: &words, head, telling_from };
         Ok(match trace::read(&log, &subject, &self.stage) {
             Some(trace) => Ok((run, trace)),
             None => Err(format!(
@@ -119,11 +124,10 @@ impl<'a> Runner<'a> {
         flag: Flag,
     ) -> Result<io::Result<Run>, Error> {
         self.stage.reset()?;
+        self.go_on()?;
         let (words, dir) = (self.words(flag), self.stage.dir(launch));
         let ended = self.execute(&[wrapper, &words].concat(), launch);
-        if (self.check.should_stop)() {
-            return Err(cancelled());
-        }
+        self.go_on()?;
         let aftermath = self.stage.inspect();
         let ended = match ended {
             Ok(ended) => ended,
@@ -162,6 +166,13 @@ impl<'a> Runner<'a> {
             created_missing: aftermath.created_missing,
             facts: OnceCell::new(),
         }))
+    }
+
+    fn go_on(&self) -> Result<(), Error> {
+        if (self.check.should_stop)() {
+            return Err(Error::new(Exit::GeneralError, "CANCELLED", "the check was stopped"));
+        }
+        Ok(())
     }
 
     fn execute(&self, words: &[OsString], launch: Launch) -> io::Result<exec::Ended> {

@@ -153,6 +153,12 @@ impl<'a> Stage<'a> {
     pub(super) fn notes(&self) -> Vec<String> {
         let Some(copy) = &self.copy else { return Vec::new() };
         let mut notes = copy.copier.notes();
+        notes.extend(self.repository_left_behind().map(|root| {
+            format!(
+                "the copy is not a part of the repository at {}, as the project is",
+                root.display()
+            )
+        }));
         let now = Snapshot::of_project(&self.original, &self.root).unwrap_or_default();
         if let Some(change) = copy.original.changes(&now).first() {
             notes.push(format!(

@@ -46,7 +46,8 @@ pub(super) struct Subject<'a> {
     pub(super) words: &'a [OsString],
     /// How many words name the program.
     pub(super) head: usize,
-    pub(super) flag_at: usize,
+    /// Where the words begin that a wrapper must hand on: at the flag, if there is one.
+    pub(super) telling_from: usize,
 }
 
 /// The words to put before a command to trace it into `log`.
@@ -190,9 +191,9 @@ impl Replay<'_> {
 
         // `git -C DIR` as a child is being placed. A child that gets our own arguments, flag and
         // all, is the program behind a wrapper.
-        let Subject { words, head, flag_at } = *self.subject;
+        let Subject { words, head, telling_from } = *self.subject;
         let shared = argv.iter().rev().zip(words.iter().rev()).take_while(|(a, b)| a == b).count();
-        let has_flag = shared >= words.len() - flag_at;
+        let has_flag = shared >= words.len() - telling_from;
         process.is_program |=
             has_flag && (shared + head >= words.len() || shared + 1 >= argv.len());
     }

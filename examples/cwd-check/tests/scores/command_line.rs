@@ -36,6 +36,16 @@ fn the_flag_goes_where_the_program_takes_it() {
 }
 
 #[test]
+fn a_fault_is_not_blamed_on_the_place_of_the_flag() {
+    let takes_it_first = r#"[ $# = 1 ] || [ "$1" = --cwd ] || exit 2"#;
+    let needs_launch_dir = "grep -q project .toolrc || exit 1";
+    let case =
+        Case::with_script(&[takes_it_first, PARSE, VALIDATE, needs_launch_dir, ANSWER].join("\n"));
+    let answer = case.cwd_check().args(["--", "../program", "lint"]).answer();
+    answer.scores(1, &["RESULT_DIFFERS", "READS_LAUNCH_DIR"]);
+}
+
+#[test]
 fn its_place_can_be_marked() {
     let case = accepting("a b c", "a b --cwd DIR c");
     for mark in [&["{flag}"][..], &["--cwd", "."], &["--cwd", &case.0.at("project")]] {

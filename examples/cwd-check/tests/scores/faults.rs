@@ -127,8 +127,17 @@ fn a_flag_that_is_refused() {
     let refuse = r#"[ $# = 0 ] || { echo "error: unknown option $1" >&2; exit 2; }"#;
     let answer = Case::with_script(&format!("{refuse}\n{PARSE}\n{VALIDATE}\n{ANSWER}")).check();
     assert_has(&answer.scores(1, &["FLAG_MISSING"]), "error: unknown option --cwd");
-    assert_eq!(answer.data()["passed"], serde_json::json!(["absolute_paths", "meta_cwd"]));
-    assert_eq!(answer.not_checked().len(), 5);
+    let why = "the directory flag does not work";
+    assert_eq!(answer.not_checked(), [("same_result", why), ("missing_directory", why)]);
+}
+
+#[test]
+fn without_a_flag_the_report_lists_what_is_tied_to_the_launch_directory() {
+    let case = Case::with_script("[ $# = 0 ] || exit 2; cat .toolrc > build/state; cd /");
+    let codes =
+        ["FLAG_MISSING", "META_CWD_MISSING", "WRITES_LAUNCH_DIR", "READS_LAUNCH_DIR", "CHDIR"];
+    let evidence = case.check().scores(0, &codes);
+    assert_has(&evidence, "created <decoy>/build/state\ncat opened <decoy>/.toolrc");
 }
 
 #[test]

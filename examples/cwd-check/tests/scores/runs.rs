@@ -47,6 +47,12 @@ fn a_run_that_hangs_is_ended_with_its_descendants() {
 }
 
 #[test]
+fn a_run_that_hangs_only_elsewhere_is_a_finding() {
+    let answer = Case::also_doing("[ -d src ] || sleep 9999").check_with(&["--run-timeout", "10"]);
+    assert_has(&answer.scores(1, &["RESULT_DIFFERS", "READS_LAUNCH_DIR"]), "it timed out");
+}
+
+#[test]
 fn a_cancelled_check_cleans_up() {
     let case = Case::also_doing(&format!("{LINGER}; kill -TERM $PPID; wait"));
     case.check().error(143, "CANCELLED");
