@@ -7,3 +7,6 @@ mod readme {}
 
 #[doc = include_str!("../../docs/guarantees.md")]
 mod guarantees {}
+
+#[doc = include_str!("../../docs/cwd-check.md")]
+mod cwd_check {}
