@@ -141,6 +141,9 @@ impl<'a> Runner<'a> {
             if text == redacted { shell_words([word]) } else { redacted }
         };
         let words: Vec<String> = words.iter().map(shown).collect();
+        let is_judged = wrapper.is_empty() && !matches!(flag, Flag::Missing(_));
+        let relative_paths =
+            if is_judged { output::relative_paths(&output, stage, &dir) } else { Vec::new() };
         Ok(Ok(Run {
             command: format!("cd {} && {}", shown(&dir.clone().into()), words.join(" ")),
             end: ended.end,
@@ -149,7 +152,7 @@ impl<'a> Runner<'a> {
                 Some(cwd) if caller::names(&cwd, &stage.project) => MetaCwd::Right,
                 Some(cwd) => MetaCwd::Wrong(excerpt(&stage.redact(&cwd.to_string()))),
             },
-            relative_paths: output::relative_paths(&output, stage, &dir),
+            relative_paths,
             output,
             project_changes: Facts::of_changes(
                 aftermath.in_project.iter().map(|change| &*change.path),

@@ -2,7 +2,7 @@
 
 #![cfg(unix)]
 
-use agentcli::check::Check;
+use agentcli::check::{self, Check};
 use agentcli_tests::Sandbox;
 
 #[test]
@@ -17,4 +17,13 @@ fn every_command_is_independent_of_its_launch_directory() {
         // On Linux, insist on the checks that need strace.
         assert!(report.score() == 3 || !cfg!(target_os = "linux"), "{report}");
     }
+}
+
+#[test]
+fn a_caller_can_verify_where_it_worked() {
+    let site = Sandbox::new(&["project/src/index.ts", "alias -> project"]);
+    let call = |args| check::call(site.path("alias"), env!("CARGO_BIN_EXE_tool"), args).unwrap();
+    let found = call(["lint", "src"]).json();
+    assert_eq!(found["data"]["checked_paths"][0], site.at("project/src/index.ts"));
+    assert_eq!(call(["lint", "absent"]).exit_code(), 2);
 }

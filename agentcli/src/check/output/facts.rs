@@ -77,7 +77,7 @@ impl Facts {
     }
 
     fn add_line(&mut self, line: &str) {
-        let is_word = |c: char| c.is_alphanumeric() || "-_.:".contains(c);
+        let is_word = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_' | '.' | ':');
         // The first column counts the occurrences.
         let (mut shape, mut values) = (String::new(), vec![String::new()]);
         let mut pieces = line.split_inclusive(|c| !is_word(c)).peekable();

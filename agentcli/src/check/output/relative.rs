@@ -121,6 +121,9 @@ impl Search<'_> {
     }
 
     fn first_in_line<'t>(&self, line: &'t str, has_form: fn(&str) -> bool) -> Option<&'t str> {
+        if !line.contains(['/', '\\', '.']) {
+            return None;
+        }
         let is_gap = |c: char| c.is_whitespace() || "\"'`‘’“”()[]{},;=|".contains(c);
         // Where the last absolute path began, in case it has spaces in it.
         let (mut absolute_from, mut end) = (None, 0);

@@ -70,6 +70,6 @@ fn a_child_that_lingers_delays_nothing() {
 fn output_too_long_to_examine_has_not_passed() {
     let answer = Case::also_doing("head -c 17000000 /dev/zero | tr '\\0' x").check();
     answer.scores(1, &[]);
-    let open = Vec::from_iter(answer.not_checked().into_iter().map(|(check, _)| check));
+    let open: Vec<_> = answer.not_checked().into_iter().map(|(check, _)| check).collect();
     assert_eq!(open, ["same_result", "absolute_paths", "meta_cwd"]);
 }

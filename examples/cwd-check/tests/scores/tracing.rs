@@ -83,7 +83,7 @@ fn a_version_managers_look_around_is_not_the_programs() {
 fn assert_untraced(answer: &Answer, reason: &str) {
     answer.scores(2, &[]);
     let open = answer.not_checked();
-    assert_eq!(Vec::from_iter(open.iter().map(|(check, _)| *check)), ["launch_reads", "chdir"]);
+    assert_eq!(open.iter().map(|(check, _)| *check).collect::<Vec<_>>(), ["launch_reads", "chdir"]);
     assert_has(open[1].1, reason);
 }
 
