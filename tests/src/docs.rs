@@ -10,3 +10,6 @@ mod guarantees {}
 
 #[doc = include_str!("../../docs/cwd-check.md")]
 mod cwd_check {}
+
+#[doc = include_str!("../../docs/mcp.md")]
+mod mcp {}

@@ -344,6 +344,42 @@ impl Plain {
     }
 }
 
+/// A program of one command.
+#[derive(Parser, AgentCommand, Serialize)]
+#[command(name = "alone", version, disable_version_flag = true)]
+struct Alone {
+    #[agent(cwd)]
+    #[arg(long)]
+    cwd: PathBuf,
+    #[command(flatten)]
+    choice: Choice,
+    #[arg(long, requires = "left")]
+    json: bool,
+    #[arg(long, global = true)]
+    allow: Option<u8>,
+    #[arg(long, action = ArgAction::Version)]
+    version: Option<bool>,
+}
+
+#[derive(Args, Rooted, Serialize)]
+#[group(required = true, multiple = false)]
+struct Choice {
+    #[arg(long, alias = "right")]
+    left: Option<String>,
+    #[rooted]
+    #[arg(index = 1)]
+    right: Option<PathBuf>,
+}
+
+#[agentcli::command]
+impl Alone {
+    fn run(&self, _: &Context) -> Result<serde_json::Value> {
+        Ok(serde_json::to_value(self)?)
+    }
+}
+
 fn main() -> ExitCode {
-    App::new::<Served>().enable_manifest().enable_mcp().run()
+    let is_alone = std::env::var_os("SERVED_ALONE").is_some();
+    let mut app = if is_alone { App::new::<Alone>() } else { App::new::<Served>() };
+    app.enable_manifest().enable_mcp().run()
 }

@@ -76,9 +76,7 @@ fn a_call_answers_as_the_command_line_does() {
         ("mishap", json!({"kind": "fail"}), "mishap fail"),
     ] {
         let typed = w.command(env!("CARGO_BIN_EXE_served")).args(line.split(' ')).answer();
-        let (mut called, typed) = (client.call(tool, arguments).timeless(), typed.timeless());
-        called["meta"]["duration_ms"].take();
-        assert_eq!(called, typed, "{line}");
+        assert_eq!(client.call(tool, arguments).timeless(), typed.timeless(), "{line}");
     }
 }
 
@@ -110,6 +108,28 @@ fn a_value_stays_a_value() {
         let fields =
             json!({"profile": word, "group": word, "name": word, "rest": list, "verbose": 0});
         assert_eq!(*client.call("remote.add", arguments).data(), fields);
+    }
+}
+
+#[test]
+fn a_single_command_is_one_tool_that_keeps_its_rules() {
+    let w = Sandbox::new(&["p/"]);
+    let mut client = Client::greet(served(&w, &["mcp", "--allow", "p"]).env("SERVED_ALONE", "1"));
+    assert_eq!(tools(&mut client).keys().collect::<Vec<_>>(), ["alone"]);
+    let answer = client.call("alone", json!({"cwd": "p", "right": "mcp", "allow": 3}));
+    let (data, right) = (answer.data(), json!(w.at("p/mcp")));
+    assert_eq!((&data["cwd"], &data["choice"]["right"]), (&json!(w.at("p")), &right));
+    assert_eq!((&data["allow"], &answer.meta()["command"]), (&json!(3), &json!("alone")));
+    assert_eq!(
+        client.call("alone", json!({"cwd": "p", "left": "", "json": true})).data()["json"],
+        true
+    );
+    for (arguments, message) in [
+        (json!({"cwd": "p"}), "required"),
+        (json!({"cwd": "p", "left": "a", "right": "b"}), "cannot be used with"),
+        (json!({"left": "a"}), "outside the allowed"),
+    ] {
+        client.call("alone", arguments).refused(message, "");
     }
 }
 
