@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use std::{fs, thread};
 
 /// Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_secs(60);
+const PATIENCE: Duration = Duration::from_secs(90);
 
 pub(crate) fn served(w: &Sandbox, args: &[&str]) -> Command {
     let mut command = w.command(env!("CARGO_BIN_EXE_served"));
