@@ -23,7 +23,8 @@ CALLS = 10_000
 WARM_UP = 1_000
 DIRECTORIES = 64
 MAX_MS = 1.0
-MAX_GROWTH_KIB = 1024
+# By calls in flight. With many, the allocator's arenas take some 35,000 calls to level off.
+MAX_GROWTH_KIB = {1: 256, DIRECTORIES: 2048}
 META = {
     "io.modelcontextprotocol/protocolVersion": "2026-07-28",
     "io.modelcontextprotocol/clientInfo": {"name": "bench", "version": "0"},
@@ -101,7 +102,7 @@ def measure(program, base, in_flight):
     print(f"  descriptors  {early_descriptors} -> {descriptors}")
     # With many in flight a round trip is mostly the wait behind the others.
     is_quick = cpu < MAX_MS and (in_flight > 1 or median < MAX_MS)
-    return is_quick and kib - early_kib < MAX_GROWTH_KIB and descriptors == early_descriptors
+    return is_quick and kib - early_kib < MAX_GROWTH_KIB[in_flight] and descriptors == early_descriptors
 
 
 def build():
@@ -117,9 +118,9 @@ def main():
         for number in range(DIRECTORIES):
             (base / str(number)).mkdir()
             (base / str(number) / ".toolrc").write_text('{"exclude": ["target"]}')
-        met = [measure(program, base, in_flight) for in_flight in (1, DIRECTORIES)]
+        met = [measure(program, base, in_flight) for in_flight in MAX_GROWTH_KIB]
     if not all(met):
-        sys.exit(f"missed: under {MAX_MS} ms a call, under {MAX_GROWTH_KIB} KiB of growth, no new descriptor")
+        sys.exit(f"missed: under {MAX_MS} ms a call, with flat memory and descriptors")
 
 
 if __name__ == "__main__":
