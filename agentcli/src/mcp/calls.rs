@@ -162,12 +162,13 @@ impl Calls {
             },
         };
         let app = self.app.standing_in(command);
+        let admit = |path: &Path| self.fence.admit(path);
         let caller = Caller {
             launch: app.launch.as_deref(),
             format: None,
             interactive: false,
             timeout: self.timeout,
-            admit: Some(&|path: &Path| self.fence.admit(path)),
+            admit: Some(&admit),
         };
         let request = Request::read(&app, &argv, &caller);
         let call = Arc::clone(&request.call);
