@@ -13,3 +13,18 @@ mod cwd_check {}
 
 #[doc = include_str!("../../docs/mcp.md")]
 mod mcp {}
+
+#[doc = include_str!("../../docs/commands.md")]
+mod commands {}
+
+#[doc = include_str!("../../docs/paths.md")]
+mod paths {}
+
+#[doc = include_str!("../../docs/envelope.md")]
+mod envelope {}
+
+#[doc = include_str!("../../docs/migration.md")]
+mod migration {}
+
+#[doc = include_str!("../../docs/testing.md")]
+mod testing {}
