@@ -3,13 +3,14 @@
 //! One is reached only through the function pointers that its `enable_` method stores, so a program
 //! that does not call that method links none of it.
 
-use crate::App;
-use crate::args::{Options, tree};
+use crate::args::{Line, tree};
 use crate::dispatch::Cli;
 use crate::shape::Danger;
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Command};
 use std::ffi::OsString;
+
+type Parse = fn(&Line<'_>, &ArgMatches) -> Result<Box<dyn Cli>, clap::Error>;
 
 pub(crate) struct Builtin {
     pub(crate) name: &'static str,
@@ -19,8 +20,7 @@ pub(crate) struct Builtin {
     /// program's own options, which would not reach them.
     pub(crate) serves: bool,
     pub(crate) option: fn() -> Arg,
-    /// Takes the values given for `option`.
-    pub(crate) start: fn(&App, Vec<OsString>, &Options) -> Box<dyn Cli>,
+    pub(crate) parse: Parse,
 }
 
 /// `root` with those of `builtins` whose names the author has left free.
@@ -60,13 +60,10 @@ impl Builtin {
         }
     }
 
-    /// `is_base` tells the author's own spellings of `--cwd`, by id.
-    pub(crate) fn values(
-        &self,
-        root: &Command,
-        matches: &ArgMatches,
-        is_base: impl Fn(&str) -> bool,
-    ) -> Result<Vec<OsString>, clap::Error> {
+    /// The values given for `option`.
+pub(crate) fn values(&self, line: &Line<'_>, matches: &ArgMatches) -> Result<Vec<OsString>, clap::Error> {
+let root = &line.command;
+let is_base = |id: &str| line.shape.base_fields().any(|field| field.id == id);
         let typed = |matches: &ArgMatches, id: &str| {
             matches.value_source(id) == Some(ValueSource::CommandLine)
         };

@@ -135,19 +135,18 @@ impl Stop {
         match self {
             Self::Timeout(limit) => {
                 let message = format!("the command did not finish within {} ms", limit.as_millis());
-                Error::new(Exit::Timeout, "TIMEOUT", message)
-                    .with_suggestion("Check what was already done, then pass a longer --timeout")
+                Error::with_exit_code(Exit::Timeout.code(), "TIMEOUT", message).advising("Check what was already done, then pass a longer --timeout")
             }
             Self::Signal(signal) => {
                 let message = format!("the command was cancelled by {}", signal.name());
                 Error::with_exit_code(signal.exit_code(), "CANCELLED", message)
-                    .with_suggestion("Check what was already done before running it again")
+                    .advising("Check what was already done before running it again")
             }
             #[cfg(feature = "mcp")]
             Self::Client => {
                 let message = "the command was cancelled by the client".to_owned();
                 Error::with_exit_code(Signal::Interrupt.exit_code(), "CANCELLED", message)
-                    .with_suggestion("Check what was already done before running it again")
+                    .advising("Check what was already done before running it again")
             }
         }
     }

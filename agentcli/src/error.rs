@@ -26,7 +26,8 @@ pub(crate) struct Details {
     pub(crate) exit_code: u8,
     pub(crate) code: String,
     pub(crate) message: String,
-    pub(crate) causes: Vec<String>,
+    /// The underlying errors, outermost first.
+pub(crate) cause: Option<String>,
     pub(crate) suggestion: Option<String>,
     pub(crate) context: Vec<(String, Deferred)>,
     pub(crate) data: Option<Deferred>,
@@ -74,7 +75,8 @@ impl Error {
         self.0.exit_code
     }
 
-    pub(crate) fn with_exit_code(exit_code: u8, code: &str, message: String) -> Self {
+    #[cold]
+pub(crate) fn with_exit_code(exit_code: u8, code: &str, message: String) -> Self {
         Self(Box::new(Details {
             exit_code,
             code: well_formed(code),
@@ -87,11 +89,12 @@ impl Error {
         Self::with_exit_code(Exit::GeneralError.code(), "GENERAL_ERROR", message)
     }
 
-    pub(crate) fn argument(message: String, suggestion: impl Into<String>) -> Self {
-        let mut error = Self::with_exit_code(Exit::ArgError.code(), "ARG_ERROR", message);
-        error.0.suggestion = Some(suggestion.into());
-        error
-    }
+    pub(crate) fn argument(message: String, suggestion: &str) -> Self {
+ Self::with_exit_code(Exit::ArgError.code(), "ARG_ERROR", message).advising(suggestion) }
+
+/// `with_suggestion`, compiled once.
+#[inline(never)]
+pub(crate) fn advising(mut self, suggestion: &str) -> Self { self.0.suggestion = Some(suggestion.to_owned()); self }
 
     /// Whatever `validate` refuses is bad input.
     pub(crate) fn during_validation(mut self) -> Self {

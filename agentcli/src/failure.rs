@@ -113,11 +113,17 @@ fn summarize(outermost: &(dyn StdError + 'static), attached: Option<&Error>) -> 
 
     let chosen = attached.or_else(|| layers().find_map(|layer| layer.downcast_ref()));
     let mut error = chosen.cloned().unwrap_or_else(|| Error::general(String::new()));
-    let mut messages: Vec<String> = chain().map(ToString::to_string).collect();
-    // Many errors repeat their source in their own message.
-    messages.dedup_by(|cause, effect| effect.ends_with(cause.as_str()));
-    error.0.message = messages.remove(0);
-    error.0.causes = messages;
+    let mut effect = outermost.to_string();
+    let mut causes = String::new();
+    error.0.message.clone_from(&effect);
+    for cause in chain().skip(1).map(ToString::to_string) {
+        // Many errors repeat their source in their own message.
+        if !effect.ends_with(&cause) {
+            causes = if causes.is_empty() { cause.clone() } else { format!("{causes}: {cause}") };
+            effect = cause;
+        }
+    }
+    error.0.cause = (!causes.is_empty()).then_some(causes);
     error.0.broken_pipe = layers()
         .filter_map(|layer| layer.downcast_ref::<io::Error>())
         .any(|cause| cause.kind() == io::ErrorKind::BrokenPipe);

@@ -1,35 +1,13 @@
 //! Adding the framework's flags to a clap command, so that they are shown.
 
 use super::flags::Flag;
-use super::tree;
+use super::tree::{self, Claim};
 use crate::App;
-use crate::shape::{Danger, Shape};
-use clap::{Arg, Command};
-
-/// A name of the framework's that one of the author's arguments has too.
-pub(crate) struct Claim<'a> {
-    pub(crate) name: &'static str,
-    pub(crate) arg: &'a Arg,
-}
-
-/// The names that are the author's anywhere on `route`. An `#[agent(cwd)]` flag claims nothing: it
-/// means what the framework's would.
-pub(crate) fn claims<'a>(
-    root: &'a Command,
-    route: &'a [String],
-    shape: &'a Shape,
-) -> impl Iterator<Item = Claim<'a>> {
-    tree::levels(root, route).flat_map(Command::get_arguments).flat_map(move |arg| {
-        let is_base = move || shape.base_fields().any(|field| arg.get_id() == field.id);
-        tree::longs(arg)
-            .filter_map(Flag::named)
-            .filter(move |(flag, _)| *flag != Flag::Cwd || !is_base())
-            .map(move |(_, name)| Claim { name, arg })
-    })
-}
+use crate::shape::Danger;
+use clap::Command;
 
 /// The author's command tree with the flags that each command takes, less the `withheld` names.
-pub(crate) fn with_framework_flags(app: &App, withheld: &[&str]) -> Command {
+pub(crate) fn with_framework_flags(app: &App, withheld: &[Claim]) -> Command {
     // A deferred command shows its arguments only once built, when it is too late to add any. So
     // a built twin is consulted instead.
     let mut twin = app.command();
@@ -42,15 +20,14 @@ pub(crate) fn with_framework_flags(app: &App, withheld: &[&str]) -> Command {
 struct Decorator<'a> {
     app: &'a App,
     twin: &'a Command,
-    withheld: &'a [&'a str],
+    withheld: &'a [Claim],
 }
 
 impl Decorator<'_> {
     fn decorate(&self, level: &mut Command, built: &Command, route: &mut Vec<String>) {
         // clap allows no arguments beside the applets of a multicall binary.
         if !built.is_multicall_set() {
-            let flags = self.flags(built, route);
-            tree::edit(level, |level| level.args(flags));
+            self.add_flags(level, built, route);
         }
         if hides_subcommands(level, built) {
             tree::build_level(level);
@@ -64,22 +41,25 @@ impl Decorator<'_> {
         }
     }
 
-    fn flags(&self, built: &Command, route: &mut Vec<String>) -> Vec<Arg> {
+    fn add_flags(&self, level: &mut Command, built: &Command, route: &mut Vec<String>) {
         let shape = self.app.shape(route);
-        let takes_cwd = self.any_takes_cwd(built, route);
-        let mut taken: Vec<&str> =
-            claims(self.twin, route, &shape).map(|claim| claim.name).collect();
-        taken.extend(built.get_arguments().flat_map(tree::longs));
-        taken.extend(built.get_subcommands().filter_map(Command::get_long_flag));
-        taken.extend(self.withheld);
-        let applies = |flag: &Flag| match flag {
-            Flag::Cwd => takes_cwd,
-            flag => !flag.is_for_destructive() || shape.danger() == Danger::Destructive,
+        let claims = tree::claims(self.twin, route, &shape);
+        let is_free = |name: &&str| {
+            !claims.iter().chain(self.withheld).any(|claim| claim.name == *name)
+                && tree::long_arg(built, &|long| long == *name).is_none()
+                && !built.get_subcommands().any(|sub| sub.get_long_flag() == Some(name))
         };
-        let free = |flag: Flag| {
-            flag.names().iter().copied().filter(|name| !taken.contains(name)).collect::<Vec<_>>()
-        };
-        Flag::ALL.into_iter().filter(applies).filter_map(|flag| flag.arg(&free(flag))).collect()
+        for flag in Flag::ALL {
+            let applies = match flag {
+                Flag::Cwd => self.any_takes_cwd(built, route),
+                flag => !flag.is_for_destructive() || shape.danger() == Danger::Destructive,
+            };
+            let mut names = flag.names().iter().copied().filter(is_free);
+            if let (true, Some(long)) = (applies, names.next()) {
+                let alias = names.next();
+                tree::edit(level, &mut |level| level.arg(flag.arg(long, alias)));
+            }
+        }
     }
 
     /// `--cwd` may stand before the subcommand that takes it.

@@ -66,7 +66,7 @@ impl Flag {
     }
 
     /// The flag as clap shows it, under those of its names that the author left free.
-    pub(crate) fn arg(self, names: &[&'static str]) -> Option<Arg> {
+    pub(crate) fn arg(self, long: &'static str, alias: Option<&'static str>) -> Arg {
         let (id, help) = match self {
             Self::Cwd => ("agentcli-cwd", "Work as if launched in DIR"),
             Self::Output => {
@@ -85,18 +85,18 @@ impl Flag {
             Self::DryRun => ("agentcli-dry-run", "Show what would be changed, and change nothing"),
             Self::Confirm => ("agentcli-confirm", "Go ahead with changes that cannot be undone"),
         };
-        let (long, aliases) = names.split_first()?;
-        let arg = Arg::new(id).long(long).visible_aliases(aliases).help(help);
+        
+        let arg = Arg::new(id).long(long).visible_alias(alias).help(help);
         let arg = arg.help_heading("Agent options").overrides_with(id);
         let Some(value_name) = self.value_name() else {
-            return Some(arg.action(ArgAction::SetTrue));
+            return arg.action(ArgAction::SetTrue);
         };
         let arg = arg.value_name(value_name);
-        Some(match self {
-            Self::Cwd => arg.value_parser(ValueParser::os_string()).value_hint(ValueHint::DirPath),
+        match self {
+ Self::Cwd => arg.value_parser(ValueParser::os_string()).value_hint(ValueHint::DirPath),
             Self::Output => arg.value_parser(["json", "text"]),
             _ => arg.value_hint(ValueHint::Other),
-        })
+ }
     }
 }
 
@@ -122,13 +122,13 @@ impl Options {
         match (flag.value_name(), value) {
             (Some(value_name), None) => {
                 let message = format!("--{name} needs a value, but none was given");
-                return Err(Error::argument(message, format!("Write --{name} {value_name}")));
+                return Err(Error::argument(message, &format!("Write --{name} {value_name}")));
             }
             (None, Some(_)) => {
                 let message = format!("--{name} takes no value");
                 return Err(Error::argument(
                     message,
-                    format!("Write --{name} alone, or leave it out"),
+                    &format!("Write --{name} alone, or leave it out"),
                 ));
             }
             _ => {}
@@ -137,7 +137,7 @@ impl Options {
         let text = || value.to_str().unwrap_or_default();
         let invalid = |expected: &str| {
             let message = format!("invalid value '{}' for --{name}", value.display());
-            Error::argument(message, format!("Give --{name} {expected}"))
+            Error::argument(message, &format!("Give --{name} {expected}"))
         };
         match flag {
             Flag::Cwd => {}

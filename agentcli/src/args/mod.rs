@@ -9,15 +9,17 @@ mod decorate;
 mod duration;
 mod flags;
 mod line;
-mod quote;
+mod parse;
 mod scan;
+mod suggest;
 pub(crate) mod tree;
 mod usage;
 
 pub(crate) use decorate::with_framework_flags;
 pub use duration::parse_duration;
 pub(crate) use flags::{Flag, Options};
-pub(crate) use line::{Line, Unparsed};
+pub(crate) use line::Line;
+pub(crate) use parse::Unparsed;
 #[cfg(feature = "check")]
 pub(crate) use quote::shell_words;
 pub(crate) use usage::Usage;

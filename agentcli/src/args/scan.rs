@@ -2,6 +2,7 @@
 
 use super::flags::Flag;
 use super::tree;
+use crate::App;
 use clap::{Arg, ArgAction, Command, Id};
 use clap_lex::OsStrExt as _;
 use std::ffi::{OsStr, OsString};
@@ -37,9 +38,9 @@ pub(crate) struct Scan<'a> {
 }
 
 /// Scans `argv`, which starts with the program's name, and builds each level that it enters.
-pub(crate) fn scan<'a>(root: &mut Command, argv: &'a [OsString]) -> Scan<'a> {
+pub(crate) fn scan<'a>(app: &'a App, root: &mut Command, argv: &'a [OsString]) -> Scan<'a> {
     let next = usize::from(!root.is_no_binary_name_set());
-    let mut scanner = Scanner { argv, next, cluster: None, scan: Scan::default() };
+    let mut scanner = Scanner { app, argv, next, cluster: None, scan: Scan::default() };
     let mut applet = argv.first().filter(|_| root.is_multicall_set());
     let mut level = root;
     loop {
@@ -59,6 +60,7 @@ pub(crate) fn scan<'a>(root: &mut Command, argv: &'a [OsString]) -> Scan<'a> {
 }
 
 struct Scanner<'a> {
+app: &'a App,
     argv: &'a [OsString],
     next: usize,
     /// The rest of `-Sy`, after `-S` has entered a subcommand.
@@ -102,7 +104,7 @@ impl<'a> Scanner<'a> {
         while let Some(token) = self.argv.get(self.next) {
             self.next += 1;
             if !level.trailing {
-                let found = match level.subcommand(token) {
+                let found = match self.subcommand(&level, token) {
                     Some(found) => Hyphenated::Subcommand(found),
                     None => self.hyphenated(&mut level, token),
                 };
@@ -125,7 +127,26 @@ impl<'a> Scanner<'a> {
         None
     }
 
-    fn hyphenated<'c>(&mut self, level: &mut Level<'c>, token: &'a OsStr) -> Hyphenated<'c> {
+    fn subcommand<'c>(&self, level: &Level<'c>, token: &OsStr) -> Option<&'c Command> {
+    if !level.expects_subcommand() { return None; }
+    level.command.find_subcommand(token).or_else(|| self.abbreviated(level.command, token.to_str()?))
+}
+
+/// The subcommand that `token` abbreviates. clap has no getter for whether that is allowed, so in
+/// this rare case it is asked to parse the route alone.
+#[cold]
+fn abbreviated<'c>(&self, command: &'c Command, token: &str) -> Option<&'c Command> {
+    let fits = |sub: &&Command| sub.get_name().starts_with(token) || sub.get_all_aliases().any(|alias| alias.starts_with(token));
+    let candidate = command.get_subcommands().find(fits)?;
+    let mut tokens = Vec::from_iter(self.scan.route.iter().map(OsStr::new));
+    tokens.push(OsStr::new(token));
+    let mut probe = self.app.command().multicall(false).no_binary_name(true).ignore_errors(true);
+    let matches = tree::parse(&mut probe, &tokens).ok()?;
+    let parent = self.scan.route.iter().try_fold(&matches, |level, _| Some(level.subcommand()?.1))?;
+    (parent.subcommand_name() == Some(candidate.get_name())).then_some(candidate)
+}
+
+fn hyphenated<'c>(&mut self, level: &mut Level<'c>, token: &'a OsStr) -> Hyphenated<'c> {
         if !looks_like_flag(token) || level.open_arg().is_some_and(Arg::is_allow_hyphen_values_set)
         {
             return Hyphenated::Value;
@@ -164,7 +185,7 @@ impl<'a> Scanner<'a> {
                 .chain(sub.get_all_long_flag_aliases())
                 .any(|flag| flag == name)
         };
-        if let Some(arg) = level.long(|long| long == name) {
+        if let Some(arg) = tree::long_arg(command, &|long| long == name) {
             self.open(level, arg, attached);
         } else if let Some(found) = command.get_subcommands().find(named) {
             return Hyphenated::Subcommand(found);
@@ -172,7 +193,7 @@ impl<'a> Scanner<'a> {
             self.framework_flag(level, flag, name, attached);
         } else if level.positional_takes_hyphens() {
             return Hyphenated::Value;
-        } else if let Some(arg) = level.long(|long| long.starts_with(name)) {
+        } else if let Some(arg) = tree::long_arg(command, &|long| long.starts_with(name)) {
             // An abbreviation. If the author does not allow those, clap refuses the line anyway.
             self.open(level, arg, attached);
         } else {
@@ -312,10 +333,6 @@ impl<'c> Level<'c> {
         self.positional().is_some_and(|arg| arg.is_allow_hyphen_values_set() && !arg.is_last_set())
     }
 
-    fn long(&self, matches: impl Fn(&str) -> bool) -> Option<&'c Arg> {
-        self.command.get_arguments().find(|arg| tree::longs(arg).any(&matches))
-    }
-
     fn short(&self, letter: char) -> Option<&'c Arg> {
         self.command.get_arguments().find(|arg| {
             arg.get_short() == Some(letter)
@@ -323,29 +340,12 @@ impl<'c> Level<'c> {
         })
     }
 
-    fn subcommand(&self, token: &OsStr) -> Option<&'c Command> {
+    fn expects_subcommand(&self) -> bool {
         let command = self.command;
-        if !command.has_subcommands()
-            || (self.open_arg().is_some() && !command.is_subcommand_precedence_over_arg_set())
-            || (self.has_args && command.is_args_conflicts_with_subcommands_set())
-        {
-            return None;
-        }
-        command.find_subcommand(token).or_else(|| abbreviated(command, token.to_str()?))
+        command.has_subcommands()
+            && (self.open_arg().is_none() || command.is_subcommand_precedence_over_arg_set())
+            && !(self.has_args && command.is_args_conflicts_with_subcommands_set())
     }
-}
-
-/// The subcommand that `token` abbreviates. clap has no getter for whether that is allowed, so in
-/// this rare case a copy of the command is asked.
-fn abbreviated<'c>(command: &'c Command, token: &str) -> Option<&'c Command> {
-    let fits = |sub: &&Command| {
-        sub.get_name().starts_with(token)
-            || sub.get_all_aliases().any(|alias| alias.starts_with(token))
-    };
-    let candidate = command.get_subcommands().filter(|_| !token.starts_with('-')).find(fits)?;
-    let probe = command.clone().multicall(false).no_binary_name(true).ignore_errors(true);
-    let matches = probe.try_get_matches_from([token]).ok()?;
-    (matches.subcommand_name() == Some(candidate.get_name())).then_some(candidate)
 }
 
 fn most_values(arg: &Arg) -> usize {

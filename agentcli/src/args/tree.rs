@@ -1,12 +1,15 @@
 //! Small questions about a clap command tree.
 
 use super::Flag;
-use clap::builder::Resettable;
-use clap::{Arg, Command};
+use crate::shape::Shape;
+use clap::builder::{Resettable, StyledStr};
+use clap::{Arg, ArgMatches, Command, Id};
+use std::ffi::OsStr;
 use std::{iter, mem};
 
 /// Applies one of clap's by-value builder methods in place.
-pub(crate) fn edit(command: &mut Command, edit: impl FnOnce(Command) -> Command) {
+#[inline(never)]
+pub(crate) fn edit(command: &mut Command, edit: &mut dyn FnMut(Command) -> Command) {
     *command = edit(mem::take(command));
 }
 
@@ -15,13 +18,50 @@ pub(crate) fn edit(command: &mut Command, edit: impl FnOnce(Command) -> Command)
 /// `Command::build` would also build every subcommand, which is what `defer` exists to avoid.
 /// Rendering the usage builds this level alone, and an empty override leaves nothing to render.
 pub(crate) fn build_level(command: &mut Command) {
-    let usage = command.get_overridden_usage().cloned();
-    edit(command, |command| command.override_usage(""));
-    let _ = command.render_usage();
-    // A deferred definition may have set a usage of its own just now.
-    if command.get_overridden_usage().is_some_and(|usage| *usage == "".into()) {
-        edit(command, |command| command.override_usage(Resettable::from(usage)));
+    edit(command, &mut |command| {
+        let usage = command.get_overridden_usage().cloned();
+        let mut command = command.override_usage("");
+        let _ = command.render_usage();
+        // A deferred definition may have set a usage of its own just now.
+        if command.get_overridden_usage().is_some_and(|usage| *usage != StyledStr::new()) {
+            return command;
+        }
+        command.override_usage(Resettable::from(usage))
+    });
+}
+
+/// The one place that instantiates clap's parser.
+#[inline(never)]
+pub(super) fn parse(command: &mut Command, tokens: &[&OsStr]) -> Result<ArgMatches, clap::Error> {
+    command.try_get_matches_from_mut(tokens)
+}
+
+/// A name of the framework's that the author's argument `id` has too.
+pub(crate) struct Claim {
+    pub(super) name: &'static str,
+    pub(super) id: Id,
+}
+
+/// The names that are the author's anywhere on `route`. An `#[agent(cwd)]` flag claims nothing: it
+/// means what the framework's would.
+pub(super) fn claims(root: &Command, route: &[String], shape: &Shape) -> Vec<Claim> {
+    let mut claims = Vec::new();
+    for level in levels(root, route) {
+        for arg in level.get_arguments() {
+            for (flag, name) in longs(arg).filter_map(Flag::named) {
+                if flag != Flag::Cwd || !shape.base_fields().any(|field| arg.get_id() == field.id) {
+                    claims.push(Claim { name, id: arg.get_id().clone() });
+                }
+            }
+        }
     }
+    claims
+}
+
+/// The argument with a long name that `matches`.
+#[inline(never)]
+pub(super) fn long_arg<'a>(level: &'a Command, matches: &dyn Fn(&str) -> bool) -> Option<&'a Arg> {
+    level.get_arguments().find(|arg| longs(arg).any(matches))
 }
 
 /// `root`, then each subcommand on `route` that clap knows.

@@ -1,7 +1,7 @@
 //! clap's refusals, as errors for an agent.
 
 use crate::Error;
-use clap::error::{ContextKind, ContextValue};
+use clap::error::ContextKind;
 
 /// A command line that clap refused.
 pub(crate) struct Usage {
@@ -12,31 +12,23 @@ pub(crate) struct Usage {
 
 impl Usage {
     pub(crate) fn into_error(mut self) -> Error {
-        let mut take = |kind| self.refusal.remove(kind);
-        let similar = [
-            ContextKind::SuggestedArg,
-            ContextKind::SuggestedSubcommand,
-            ContextKind::SuggestedValue,
-        ];
-        let similar: Vec<String> =
-            similar.into_iter().filter_map(&mut take).flat_map(strings).collect();
-        let mut advice: Vec<String> =
-            take(ContextKind::Suggested).into_iter().flat_map(strings).collect();
-        let usage = take(ContextKind::Usage).map(|usage| usage.to_string());
-
-        for tip in &mut advice {
-            *tip = format!("Tip: {tip}.");
+        let mut take = |kind| self.refusal.remove(kind).map(|value| value.to_string());
+        let mut advice = String::new();
+        for kind in [ContextKind::SuggestedArg, ContextKind::SuggestedSubcommand, ContextKind::SuggestedValue] {
+            if let Some(names) = take(kind) {
+                advice = format!("Did you mean '{}'? ", names.replace(", ", "' or '"));
+            }
         }
-        if !similar.is_empty() {
-            // clap lists the closest last, and its other tips would only distract.
-            let names: Vec<_> = similar.iter().rev().map(|name| format!("'{name}'")).collect();
-            advice = vec![format!("Did you mean {}?", names.join(" or "))];
+        // Beside a near miss, clap's other tips would only distract.
+        if let (Some(tips), true) = (take(ContextKind::Suggested), advice.is_empty()) {
+            advice = format!("Tip: {tips}. ");
         }
-        advice.push(format!("Run `{}` for usage", self.help_command));
+        let usage = take(ContextKind::Usage);
 
-        let error = Error::argument(self.message(), advice.join(" "));
+        let advice = format!("{advice}Run `{}` for usage", self.help_command);
+        let error = Error::argument(self.message(), &advice);
         match usage {
-            Some(usage) => error.with_context("usage", usage.trim_start_matches("Usage: ")),
+            Some(usage) => error.with_context("usage", usage.strip_prefix("Usage: ").unwrap_or(&usage)),
             None => error,
         }
     }
@@ -47,19 +39,8 @@ impl Usage {
             return "this command needs arguments, but none were given".to_owned();
         }
         let text = self.refusal.render().to_string();
-        let text = text.strip_prefix("error: ").unwrap_or(&text);
-        let text =
-            text.rsplit_once("\n\nFor more information").map_or(text, |(message, _)| message);
-        let lines: Vec<&str> =
-            text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
-        lines.join(" ")
-    }
-}
-
-fn strings(value: ContextValue) -> Vec<String> {
-    match value {
-        ContextValue::Strings(all) => all,
-        ContextValue::StyledStrs(all) => all.iter().map(ToString::to_string).collect(),
-        one => vec![one.to_string()],
+        let lines = text.strip_prefix("error: ").unwrap_or(&text).lines().map(str::trim_ascii);
+        let lines = lines.filter(|line| !line.is_empty() && !line.starts_with("For more information, try"));
+        Vec::from_iter(lines).join(" ")
     }
 }

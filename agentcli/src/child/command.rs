@@ -38,8 +38,8 @@ pub struct Command {
 impl Command {
     pub(crate) fn new(cx: &Context, program: &OsStr) -> Self {
         let base = cx.cwd();
-        let is_path = Path::new(program).parent().is_some_and(|dir| !dir.as_os_str().is_empty());
-        let mut inner = if is_path {
+        
+        let mut inner = if paths::has_directory(program.as_ref()) {
             process::Command::new(cx.resolve(program))
         } else {
             process::Command::new(program)

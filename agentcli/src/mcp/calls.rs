@@ -170,7 +170,7 @@ impl Calls {
             timeout: self.timeout,
             admit: Some(&admit),
         };
-        let request = Request::read(&app, &argv, &caller);
+        let mut request = Request::read(&app, &argv, &caller);
         let call = Arc::clone(&request.call);
         let _ = begun.send(Ok(Arc::clone(&call)));
         let outcome = refusal.map_or_else(|| request.run(&refuse_raw), Outcome::Failed);

@@ -46,8 +46,9 @@ pub(crate) static BUILTIN: Builtin = Builtin {
         let option = option.value_parser(ValueParser::os_string()).value_hint(ValueHint::DirPath);
         option.action(ArgAction::Append)
     },
-    start: |app, allowed, options| {
-        let mut app = app.clone();
+    parse: |line, matches| {
+ let (allowed, (options, _)) = (BUILTIN.values(line, matches)?, line.options());
+let mut app = line.app.clone();
         let own_cap = Some(app.max_output).filter(|cap| *cap > 0);
         app.max_output = options.max_output.or(own_cap).unwrap_or(DEFAULT_MAX_OUTPUT);
         let allowed = allowed.into_iter().map(PathBuf::from).collect();

@@ -6,7 +6,8 @@ use crate::call::Call;
 use crate::paths;
 use serde::{Serialize, Serializer};
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::collections::HashSet;
+use std::hash::{BuildHasherDefault, DefaultHasher};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -15,13 +16,16 @@ pub(super) fn encode<T: Serialize + ?Sized>(
     value: &T,
     base: &Path,
     call: &Call,
-) -> serde_json::Result<Vec<u8>> {
+) -> serde_json::Result<String> {
     let mut json = Vec::with_capacity(256);
     let lossy = Lossy::default();
     write(&mut json, &Seen(value, Absolute { base: Some(base), lossy: &lossy }))?;
     lossy.report(call);
-    Ok(json)
+ Ok(into_text(json))
 }
+
+/// serde_json writes only UTF-8.
+fn into_text(json: Vec<u8>) -> String { String::from_utf8(json).unwrap_or_default() }
 
 fn write(out: impl Write, value: &impl Serialize) -> serde_json::Result<()> {
     value.serialize(&mut serde_json::Serializer::with_formatter(out, OneLine))
@@ -32,18 +36,26 @@ struct OneLine;
 
 impl serde_json::ser::Formatter for OneLine {
     fn write_raw_fragment<W: Write + ?Sized>(&mut self, out: &mut W, json: &str) -> io::Result<()> {
-        json.split(['\n', '\r']).try_for_each(|line| out.write_all(line.as_bytes()))
+        json.trim_ascii().split(['\n', '\r']).try_for_each(|line| out.write_all(line.as_bytes()))
     }
 }
 
 /// The paths that were written with replacement characters.
 #[derive(Default)]
-struct Lossy(RefCell<BTreeSet<PathBuf>>);
+struct Lossy(RefCell<Vec<PathBuf>>);
 
 impl Lossy {
+    #[cold]
+    fn text(&self, path: &Path) -> String {
+        self.0.borrow_mut().push(path.to_owned());
+        path.to_string_lossy().into_owned()
+    }
+
     fn report(self, call: &Call) {
-        for path in self.0.into_inner() {
-            call.warn(Warning::not_utf8(&path));
+        let paths = self.0.into_inner();
+        let mut seen = HashSet::<_, BuildHasherDefault<DefaultHasher>>::default();
+        for path in paths.iter().filter(|path| seen.insert(path.as_os_str())) {
+            call.warn(Warning::not_utf8(path));
         }
     }
 }
@@ -69,8 +81,7 @@ impl PathWriter for Absolute<'_> {
         if let Some(text) = path.to_str() {
             return serializer.serialize_str(text);
         }
-        self.lossy.0.borrow_mut().insert(path.to_owned());
-        serializer.serialize_str(&path.to_string_lossy())
+        serializer.serialize_str(&self.lossy.text(path))
     }
 
     fn verbatim(self) -> Self {
@@ -111,13 +122,13 @@ impl Deferred {
     }
 
     /// Fills the gaps. A value that could not be serialized becomes `null`, with a warning.
-    pub(super) fn finish(&self, call: &Call) -> Vec<u8> {
+    pub(super) fn finish(&self, call: &Call) -> String {
         let (json, gaps) = match &self.0 {
             Ok(encoded) => encoded,
             Err(cause) => {
                 let message = format!("part of the error could not be serialized: {cause}");
                 call.warn(Warning::new("NOT_SERIALIZED", message));
-                return b"null".to_vec();
+                return "null".to_owned();
             }
         };
         let base = call.settings.base.as_ref().map(|base| base.path.as_path());
@@ -131,7 +142,7 @@ impl Deferred {
         }
         out.extend_from_slice(&json[copied..]);
         lossy.report(call);
-        out
+ into_text(out)
     }
 }
 

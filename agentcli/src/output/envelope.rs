@@ -1,163 +1,127 @@
 //! The answer: `ok`, `data`, `error`, `warnings` and `meta`.
 
 use super::Reply;
+use super::json::{self, Object};
 use crate::call::Call;
 use crate::error::well_formed;
 use crate::shape::Danger;
 use crate::{Error, Exit};
-use serde::Serialize;
-use serde_json::value::{RawValue, to_raw_value};
 use std::fmt::Write as _;
 use std::io::{self, Write};
 use std::mem;
-use std::ops::Not;
 use std::path::Path;
 
-#[derive(Serialize)]
 pub(crate) struct Envelope {
-    // `data` is JSON already, and may be huge, so it is written around serde.
-    #[serde(skip)]
     pub(super) reply: Reply,
     pub(super) error: Option<ErrorBody>,
     pub(super) warnings: Vec<Warning>,
     pub(crate) meta: Meta,
 }
 
-#[derive(Serialize)]
 pub(super) struct ErrorBody {
-    pub(super) code: String,
+    code: String,
     pub(super) message: String,
     phase: Phase,
     retryable: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) suggestion: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) cause: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) context: Option<Box<RawValue>>,
+    /// A JSON object.
+    pub(super) context: Option<String>,
 }
 
-#[derive(Clone, Copy, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy)]
 enum Phase {
     Validation,
     Execution,
 }
 
-#[derive(Serialize)]
+#[derive(PartialEq)]
 pub(crate) struct Warning {
     pub(crate) code: String,
     pub(super) message: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) context: Option<Box<RawValue>>,
+    /// A JSON object.
+    pub(super) context: Option<String>,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Default)]
 #[expect(clippy::struct_excessive_bools, reason = "this is the wire format")]
 pub(crate) struct Meta {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) cwd: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    cwd: Option<String>,
     pub(super) cwd_arg: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    phase: Option<Phase>,
     pub(crate) exit_code: u8,
-    duration_ms: u64,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    duration_ms: usize,
     command: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) project_root: Option<String>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) config_sources: Vec<String>,
-    #[serde(skip_serializing_if = "Not::not")]
     pub(crate) dry_run: bool,
-    #[serde(skip_serializing_if = "Not::not")]
     pub(crate) validate_only: bool,
-    #[serde(skip_serializing_if = "Not::not")]
     pub(crate) help: bool,
-    #[serde(skip_serializing_if = "Not::not")]
     not_modified: bool,
-    #[serde(skip_serializing_if = "Not::not")]
-    pub(super) truncated: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    /// Set when the answer was cut.
     pub(super) full_output: Option<String>,
 }
 
 impl Envelope {
     pub(crate) fn success(call: &Call, reply: Reply) -> Self {
         let notes = mem::take(&mut *call.notes());
-        let mut warnings = notes.warnings;
-        let mut text = |path: &Path| {
-            if let Some(text) = path.to_str() {
-                return text.to_owned();
-            }
-            let warning = Warning::not_utf8(path);
-            if !warnings.iter().any(|earlier| earlier.is_same_as(&warning)) {
-                warnings.push(warning);
-            }
-            path.to_string_lossy().into_owned()
-        };
         let settings = &call.settings;
-        let base = settings.base.as_ref();
-        let meta = Meta {
-            cwd: base.map(|base| text(&base.path)),
-            cwd_arg: base.and_then(|base| base.arg.as_deref()).map(&mut text),
-            duration_ms: call.started.elapsed().as_millis().try_into().unwrap_or(u64::MAX),
+        let mut meta = Meta {
+            duration_ms: call.started.elapsed().as_millis().try_into().unwrap_or(usize::MAX),
             command: settings.command.clone(),
-            project_root: settings.project_root.as_deref().map(&mut text),
-            config_sources: notes.config_sources.iter().map(|path| text(path)).collect(),
             not_modified: notes.not_modified,
             ..Meta::default()
         };
+        let mut warnings = notes.warnings;
+        if let Some(base) = &settings.base {
+            meta.cwd = Some(path_text(&base.path, &mut warnings));
+            meta.cwd_arg = base.arg.as_ref().map(|arg| path_text(arg, &mut warnings));
+        }
+        meta.project_root = settings.project_root.as_ref().map(|root| path_text(root, &mut warnings));
+        for source in &notes.config_sources {
+            meta.config_sources.push(path_text(source, &mut warnings));
+        }
         Self { reply, error: None, warnings, meta }
     }
 
     /// `data` is `reply`, or else what the error carries.
     pub(crate) fn failure(call: &Call, error: Error, reply: Option<Reply>) -> Self {
-        let error = *error.0;
-        let reply = reply.or_else(|| Some(Reply::json(error.data?.finish(call))));
-        let members = error.context.iter().map(|(key, value)| {
-            let key = serde_json::to_string(key).unwrap_or_default();
-            format!("{key}:{}", String::from_utf8_lossy(&value.finish(call)))
-        });
-        let members = members.collect::<Vec<_>>().join(",");
+        let reply = reply.unwrap_or_else(|| Reply::of_error(&error, call));
+        let error = error.0;
+        let mut context = Object::new();
+        for (key, value) in &error.context {
+            context.json(key, &value.finish(call));
+        }
 
         let exit_is = |exit: Exit| error.exit_code == exit.code();
         let started = call.executing.is_set() && !exit_is(Exit::ArgError);
-        let phase = if started { Phase::Execution } else { Phase::Validation };
         let harmless = call.settings.danger == Danger::Safe;
-        let retryable = exit_is(Exit::RateLimited)
-            || exit_is(Exit::Unavailable)
-            || (exit_is(Exit::Timeout) && harmless);
+        let retryable = exit_is(Exit::RateLimited) || exit_is(Exit::Unavailable) || (exit_is(Exit::Timeout) && harmless);
 
-        let mut envelope = Self::success(call, reply.unwrap_or_default());
+        let mut envelope = Self::success(call, reply);
         envelope.meta.exit_code = error.exit_code;
-        envelope.meta.phase = Some(phase);
         envelope.error = Some(ErrorBody {
             code: error.code,
             message: error.message,
-            phase,
+            phase: if started { Phase::Execution } else { Phase::Validation },
             retryable,
             suggestion: error.suggestion,
-            cause: (!error.causes.is_empty()).then(|| error.causes.join(": ")),
-            context: RawValue::from_string(format!("{{{members}}}"))
-                .ok()
-                .filter(|_| !members.is_empty()),
+            cause: error.cause,
+            context: (!error.context.is_empty()).then(|| context.finish()),
         });
         envelope
     }
 
-    /// The JSON before `data`, `data`, and the JSON after it up to the newline.
-    fn pieces(&self) -> (&'static [u8], &[u8], Vec<u8>) {
-        let head: &[u8] =
-            if self.error.is_none() { br#"{"ok":true,"data":"# } else { br#"{"ok":false,"data":"# };
-        let data = if self.reply.json.is_empty() { b"null" } else { &*self.reply.json };
-        let mut tail = Vec::with_capacity(256);
-        // These fields hold only strings, numbers and finished JSON, which cannot fail.
-        let _ = serde_json::to_writer(&mut tail, self);
-        tail[0] = b',';
-        tail.push(b'\n');
-        (head, data, tail)
+    /// The JSON before `data`, `data` itself, which may be huge, and the rest of the line.
+    fn pieces(&self) -> (&'static str, &str, String) {
+        let head = if self.error.is_none() { r#"{"ok":true,"data":"# } else { r#"{"ok":false,"data":"# };
+        let data = if self.reply.json.is_empty() { "null" } else { &self.reply.json };
+        let mut tail = Object::with_capacity(256)
+            .json("error", self.error.as_ref().map(ErrorBody::to_json).as_deref().unwrap_or("null"))
+            .json("warnings", &json::list(&mut self.warnings.iter().map(Warning::to_json)))
+            .json("meta", &self.meta.to_json(self.error.as_ref().map(|error| error.phase)))
+            .finish();
+        tail.replace_range(..1, ",");
+        (head, data, tail + "\n")
     }
 
     /// The length of the line, newline included.
@@ -171,15 +135,70 @@ impl Envelope {
         let (head, data, tail) = self.pieces();
         if data.len() < COPY_LIMIT {
             // One write keeps the line whole among others on a shared pipe or log.
-            return out.write_all(&[head, data, &tail].concat());
+            return out.write_all([head, data, &tail].concat().as_bytes());
         }
-        [head, data, &tail].into_iter().try_for_each(|piece| out.write_all(piece))
+        [head, data, &tail].iter().try_for_each(|piece| out.write_all(piece.as_bytes()))
     }
 
     /// The line, without its newline.
     pub(crate) fn to_line(&self) -> String {
         let (head, data, tail) = self.pieces();
-        String::from_utf8([head, data, tail.trim_ascii_end()].concat()).unwrap_or_default()
+        [head, data, tail.trim_ascii_end()].concat()
+    }
+}
+
+fn path_text(path: &Path, warnings: &mut Vec<Warning>) -> String {
+    if let Some(text) = path.to_str() {
+        return text.to_owned();
+    }
+    let warning = Warning::not_utf8(path);
+    if !warnings.contains(&warning) {
+        warnings.push(warning);
+    }
+    path.to_string_lossy().into_owned()
+}
+
+impl Phase {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Validation => "validation",
+            Self::Execution => "execution",
+        }
+    }
+}
+
+impl ErrorBody {
+    fn to_json(&self) -> String {
+        let mut error = Object::new();
+        error.text("code", &self.code).text("message", &self.message).text("phase", self.phase.name());
+        error.json("retryable", if self.retryable { "true" } else { "false" });
+        error.text_if_any("suggestion", self.suggestion.as_ref()).text_if_any("cause", self.cause.as_ref());
+        if let Some(context) = &self.context {
+            error.json("context", context);
+        }
+        error.finish()
+    }
+}
+
+impl Meta {
+    fn to_json(&self, phase: Option<Phase>) -> String {
+        let mut meta = Object::with_capacity(192);
+        meta.text_if_any("cwd", self.cwd.as_ref()).text_if_any("cwd_arg", self.cwd_arg.as_ref());
+        if let Some(phase) = phase {
+            meta.text("phase", phase.name());
+        }
+        meta.number("exit_code", self.exit_code.into()).number("duration_ms", self.duration_ms);
+        meta.text_if_any("command", self.command.as_ref()).text_if_any("project_root", self.project_root.as_ref());
+        if !self.config_sources.is_empty() {
+            meta.json("config_sources", &json::list(&mut self.config_sources.iter().map(|path| json::string(path))));
+        }
+        meta.true_if("dry_run", self.dry_run)
+            .true_if("validate_only", self.validate_only)
+            .true_if("help", self.help)
+            .true_if("not_modified", self.not_modified)
+            .true_if("truncated", self.full_output.is_some())
+            .text_if_any("full_output", self.full_output.as_ref())
+            .finish()
     }
 }
 
@@ -188,27 +207,23 @@ impl Warning {
         Self { code: well_formed(code), message, context: None }
     }
 
-    pub(super) fn with_context(mut self, context: &impl Serialize) -> Self {
-        self.context = to_raw_value(context).ok();
-        self
-    }
-
     pub(super) fn not_utf8(path: &Path) -> Self {
-        #[derive(Serialize)]
-        struct Exact<'a> {
-            path: &'a str,
-            bytes_hex: &'a str,
-        }
         let mut hex = String::new();
         for byte in path.as_os_str().as_encoded_bytes() {
             let _ = write!(hex, "{byte:02x}");
         }
         let path = path.to_string_lossy();
-        let message = format!("a path is not UTF-8, so it is shown inexactly: {path}");
-        Self::new("PATH_NOT_UTF8", message).with_context(&Exact { path: &path, bytes_hex: &hex })
+        let mut warning = Self::new("PATH_NOT_UTF8", format!("a path is not UTF-8, so it is shown inexactly: {path}"));
+        warning.context = Some(Object::new().text("path", &path).text("bytes_hex", &hex).finish());
+        warning
     }
 
-    fn is_same_as(&self, other: &Self) -> bool {
-        self.context.as_deref().map(RawValue::get) == other.context.as_deref().map(RawValue::get)
+    pub(super) fn to_json(&self) -> String {
+        let mut warning = Object::new();
+        warning.text("code", &self.code).text("message", &self.message);
+        if let Some(context) = &self.context {
+            warning.json("context", context);
+        }
+        warning.finish()
     }
 }

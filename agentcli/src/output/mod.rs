@@ -4,7 +4,8 @@ mod adapter;
 mod cap;
 mod encode;
 mod envelope;
-mod node;
+mod fit;
+mod json;
 mod reply;
 mod text;
 

@@ -2,6 +2,8 @@
 
 use super::Format;
 use super::encode::encode;
+use super::json::Object;
+use crate::call::Call;
 use crate::{Context, Error};
 use serde::Serialize;
 use std::fmt::Display;
@@ -11,7 +13,7 @@ use std::process::ExitCode;
 #[doc(hidden)]
 pub struct Reply {
     /// The envelope's `data`; empty for `null`.
-    pub(super) json: Vec<u8>,
+    pub(super) json: String,
     /// What the author's `render` made of it.
     pub(super) text: Option<String>,
     pub(crate) exit: Option<ExitCode>,
@@ -32,9 +34,7 @@ impl Reply {
             return Ok(Self { exit, ..self });
         }
         Err(Error::general("the command returned a failing `ExitCode`, but is not raw".to_owned())
-            .with_suggestion(
-                "This is for the program's author: return an `Error`, or add `#[agent(raw)]`",
-            ))
+            .advising("This is for the program's author: return an `Error`, or add `#[agent(raw)]`"))
     }
 
     #[must_use]
@@ -46,36 +46,41 @@ impl Reply {
     }
 
     /// `data` must be an object, an array or null, so a scalar is wrapped.
-    pub(crate) fn json(json: Vec<u8>) -> Self {
-        let json = match json.trim_ascii_start().first() {
-            None | Some(b'n') => Vec::new(),
+    fn json(json: String) -> Self {
+        let json = match json.as_bytes().first() {
+            None | Some(b'n') => String::new(),
             Some(b'{' | b'[') => json,
-            Some(_) => [br#"{"value":"#, &*json, b"}"].concat(),
+            Some(_) => Object::new().json("value", &json).finish(),
         };
         Self { json, ..Self::default() }
     }
 
-    /// The `data` of a call that was stopped.
-    pub(crate) fn partial(result: Option<Self>) -> Self {
-        Self::json(match result.filter(|result| !result.json.is_empty()) {
-            Some(result) => [br#"{"partial":true,"result":"#, &*result.json, b"}"].concat(),
-            None => br#"{"partial":true}"#.to_vec(),
-        })
+    pub(crate) fn of_error(error: &Error, call: &Call) -> Self {
+        Self::json(error.0.data.as_ref().map(|data| data.finish(call)).unwrap_or_default())
+    }
+
+    pub(crate) fn valid() -> Self {
+        Self::json(Object::new().true_if("valid", true).finish())
+    }
+
+    /// The `data` of a call that was stopped, and then handed back this.
+    pub(crate) fn partial(&self) -> Self {
+        let mut data = Object::new();
+        data.true_if("partial", true);
+        if !self.json.is_empty() {
+            data.json("result", &self.json);
+        }
+        Self::json(data.finish())
     }
 
     /// The `data` for clap's `--version` line.
     pub(crate) fn version(line: &str) -> Self {
-        #[derive(Serialize)]
-        struct Version<'a> {
-            name: &'a str,
-            version: &'a str,
-        }
-        let (name, version) = line.trim().split_once(' ').unwrap_or(("", line));
-        Self::json(serde_json::to_vec(&Version { name, version }).unwrap_or_default())
+        let (name, version) = line.trim_ascii().split_once(' ').unwrap_or(("", line));
+        Self::json(Object::new().text("name", name).text("version", version).finish())
     }
 }
 
 fn unserializable(cause: &serde_json::Error) -> Error {
     Error::general(format!("the command ran, but its result could not be serialized: {cause}"))
-        .with_suggestion("This is a bug in the program. Check what it did before running it again")
+        .advising("This is a bug in the program. Check what it did before running it again")
 }

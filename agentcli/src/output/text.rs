@@ -1,10 +1,10 @@
 //! An envelope as people read it: the data for stdout, the rest for stderr.
 
 use super::Envelope;
-use super::node::{Node, unquote};
+use super::json::{Node, unquote};
 use std::fmt::Write as _;
 use std::path::Path;
-use unicode_width::UnicodeWidthStr as _;
+use unicode_width::UnicodeWidthChar;
 
 const INDENT: usize = 2;
 const GUTTER: usize = 2;
@@ -18,12 +18,12 @@ impl Envelope {
                 text.push('\n');
             }
         } else if !self.reply.json.is_empty() {
-            let json = String::from_utf8_lossy(&self.reply.json);
-            match Node::open(&json) {
+            let json = &self.reply.json;
+ match Node::open(json) {
                 Node::Object(members) if matches!(members[..], [("\"value\"", _)]) => {
                     block(&mut text, members[0].1, 0)
                 }
-                _ => block(&mut text, &json, 0),
+                _ => block(&mut text, json, 0),
             }
         }
         text
@@ -34,13 +34,7 @@ impl Envelope {
         const YELLOW: &str = "1;33";
         const CYAN: &str = "1;36";
         let mut text = String::new();
-        let mut say = |style: &str, label: &str, message: &str| {
-            let lines: Vec<String> = message.lines().map(printable).collect();
-            let message = lines.join(&format!("\n{:1$}", "", label.len() + 2));
-            let label =
-                if colour { format!("\x1b[{style}m{label}:\x1b[0m") } else { format!("{label}:") };
-            let _ = writeln!(text, "{label} {message}");
-        };
+        let mut say = |style, label, message: &str| say(&mut text, Some(style).filter(|_| colour), label, message);
         for warning in &self.warnings {
             say(YELLOW, "warning", &warning.message);
         }
@@ -59,47 +53,55 @@ impl Envelope {
     }
 }
 
+/// Writes one diagnostic. Further lines are indented, so that none can pass for another.
+fn say(out: &mut String, style: Option<&str>, label: &str, message: &str) {
+    let _ = match style {
+        Some(style) => write!(out, "\x1b[{style}m{label}:\x1b[0m "),
+        None => write!(out, "{label}: "),
+    };
+    for (index, text) in message.trim_ascii_end().split('\n').enumerate() {
+        line(out, if index == 0 { 0 } else { label.len() + 2 }, &printable(text, false));
+    }
+}
+
 /// Writes `json` on lines of its own.
 fn block(out: &mut String, json: &str, indent: usize) {
     if let Some(text) = inline(json) {
         return line(out, indent, &text);
     }
     match Node::open(json) {
-        Node::Scalar(text) => {
-            for text in unquote(text).lines() {
-                line(out, indent, &text.split('\t').map(printable).collect::<Vec<_>>().join("\t"));
+        Node::Scalar => {
+            for text in unquote(json).lines() {
+                line(out, indent, &printable(text, true));
             }
         }
         Node::Object(members) => fields(out, &members, indent),
-        Node::List(items) if items.iter().all(|item| !item.starts_with(['{', '['])) => {
-            for item in items {
-                line(out, indent, &cell(item));
-            }
-        }
         Node::List(items) => {
             if let Some(rows) = rows(&items) {
                 return table(out, &rows, indent);
             }
-            for (index, item) in items.iter().enumerate() {
-                if index > 0 {
-                    out.push('\n');
+            for (index, item) in items.into_iter().enumerate() {
+                if is_scalar(item) {
+                    line(out, indent, &cell(item));
+                } else {
+                    out.push_str(if index > 0 { "\n" } else { "" });
+                    block(out, item, indent);
                 }
-                block(out, item, indent);
             }
         }
     }
 }
 
 fn fields(out: &mut String, members: &[(&str, &str)], indent: usize) {
-    let members: Vec<_> =
-        members.iter().map(|&(key, json)| (cell(key) + ":", inline(json), json)).collect();
-    let beside = members.iter().filter(|(_, text, _)| text.is_some());
-    let width = beside.map(|(key, ..)| key.width()).max().unwrap_or(0);
-    for (key, text, json) in members {
-        if let Some(text) = text {
-            line(out, indent, &format!("{} {text}", padded(&key, width)));
+    let beside = members.iter().filter(|(_, json)| inline(json).is_some());
+    let column = beside.map(|(key, _)| width(&cell(key))).max().unwrap_or(0) + ": ".len();
+    for (key, json) in members {
+        let mut label = cell(key) + ":";
+        if let Some(text) = inline(json) {
+            pad(&mut label, 0, column);
+            line(out, indent, &(label + &text));
         } else {
-            line(out, indent, &key);
+            line(out, indent, &label);
             block(out, json, indent + INDENT);
         }
     }
@@ -112,55 +114,67 @@ fn rows(items: &[&str]) -> Option<Vec<Vec<String>>> {
     let mut rows = vec![Vec::new()];
     for item in items {
         let Node::Object(members) = Node::open(item) else { return None };
-        let mut row = vec![String::new(); keys.len()];
+        let mut row = Vec::new();
         for (key, json) in members {
             let column = keys.iter().position(|known| *known == key).unwrap_or(keys.len());
             if column == keys.len() {
                 keys.push(key);
-                row.push(String::new());
+                rows[0].push(printable(&unquote(key).to_ascii_uppercase(), false));
             }
+            row.resize_with(keys.len(), String::new);
             row[column] = inline(json).filter(|_| column < MOST_COLUMNS)?;
         }
         rows.push(row);
     }
-    rows[0] = keys.iter().map(|key| printable(&unquote(key).to_ascii_uppercase())).collect();
     Some(rows).filter(|_| !keys.is_empty())
 }
 
 fn table(out: &mut String, rows: &[Vec<String>], indent: usize) {
-    let width = |column| {
-        rows.iter().filter_map(|row| row.get(column)).map(|text: &String| text.width()).max()
-    };
-    let widths: Vec<usize> = (0..rows[0].len()).filter_map(width).collect();
+    let mut widths = vec![0; rows[0].len()];
     for row in rows {
-        let text: String =
-            row.iter().zip(&widths).map(|(text, width)| padded(text, width + GUTTER)).collect();
-        line(out, indent, text.trim_end());
+        for (widest, text) in widths.iter_mut().zip(row) {
+            *widest = width(text).max(*widest);
+        }
     }
+    for row in rows {
+        let mut text = String::new();
+        for (value, widest) in row.iter().zip(&widths) {
+            let start = text.len();
+            text.push_str(value);
+            pad(&mut text, start, widest + GUTTER);
+        }
+        line(out, indent, text.trim_ascii_end());
+    }
+}
+
+fn is_scalar(json: &str) -> bool {
+    !matches!(json.as_bytes().first(), Some(b'{' | b'['))
 }
 
 /// The text of a value that fits beside its name.
 fn inline(json: &str) -> Option<String> {
-    match json {
-        "[]" | "{}" => Some("(none)".to_owned()),
-        _ if json.starts_with(['{', '[']) => None,
-        // A line break in a path belongs to a name; anywhere else it is meant as one.
-        _ if json.contains("\\n")
-            && unquote(json).contains('\n')
-            && !Path::new(&unquote(json)).is_absolute() =>
-        {
-            None
-        }
-        _ => Some(cell(json)),
+    if matches!(json, "[]" | "{}") {
+        return Some("(none)".to_owned());
     }
+    // A line break in a path belongs to a name; anywhere else it is meant as one.
+    let is_paragraph = |text: String| text.as_bytes().contains(&b'\n') && !Path::new(&text).is_absolute();
+    (is_scalar(json) && !is_paragraph(unquote(json))).then(|| cell(json))
 }
 
 fn cell(json: &str) -> String {
-    if json == "null" { "-".to_owned() } else { printable(&unquote(json)) }
+    if json == "null" { "-".to_owned() } else { printable(&unquote(json), false) }
 }
 
-fn padded(text: &str, width: usize) -> String {
-    text.to_owned() + &" ".repeat(width.saturating_sub(text.width()))
+/// How many columns of a terminal `text` takes.
+fn width(text: &str) -> usize {
+    text.chars().filter_map(UnicodeWidthChar::width).sum()
+}
+
+/// Adds spaces until `text`, from `start` on, takes `columns`.
+fn pad(text: &mut String, start: usize, columns: usize) {
+    for _ in width(&text[start..])..columns {
+        text.push(' ');
+    }
 }
 
 fn line(out: &mut String, indent: usize, text: &str) {
@@ -168,14 +182,15 @@ fn line(out: &mut String, indent: usize, text: &str) {
 }
 
 /// Escapes whatever would command the terminal, or reorder the text around it.
-pub(crate) fn printable(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
+fn printable(text: &str, keep_tabs: bool) -> String {
+    let mut shown = String::new();
     for c in text.chars() {
-        if c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
-            shown.extend(c.escape_default());
+        let reorders = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        let _ = if (c.is_control() || reorders) && !(keep_tabs && c == '\t') {
+            write!(shown, "{}", c.escape_default())
         } else {
-            shown.push(c);
-        }
+            shown.write_char(c)
+        };
     }
     shown
 }

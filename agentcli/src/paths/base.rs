@@ -46,7 +46,7 @@ impl Base {
 
     fn named(launch: Option<&Path>, spelling: &Spelling<'_>) -> Result<Self, Error> {
         let explain =
-            |fault: Fault| Error::argument(fault.message(&spelling.flag), fault.suggestion());
+            |fault: Fault| Error::argument(fault.message(&spelling.flag), &fault.suggestion());
         let globbed_in = launch.filter(|_| spelling.typed);
         let expanded = expand(&spelling.value, globbed_in.as_slice()).map_err(explain)?;
         let given = expanded.as_deref().unwrap_or(&spelling.value);

@@ -20,7 +20,7 @@ pub(crate) fn call(app: &App, mut argv: Vec<OsString>) -> Response {
         timeout: None,
         admit: None,
     };
-    let request = Request::read(app, &argv, &caller);
+    let mut request = Request::read(app, &argv, &caller);
     let call = Arc::clone(&request.call);
 
     let outcome = thread::scope(|scope| {

@@ -41,7 +41,7 @@ impl Outcome {
             Self::Unconfirmed(preview, error) => Envelope::failure(call, error, Some(preview)),
             Self::Validated => {
                 let mut envelope =
-                    Envelope::success(call, Reply::json(br#"{"valid":true}"#.to_vec()));
+                    Envelope::success(call, Reply::valid());
                 envelope.meta.validate_only = true;
                 envelope
             }
@@ -57,10 +57,10 @@ impl Outcome {
             Self::Failed(error) => Envelope::failure(call, error, None),
             Self::Stopped(stop, late) => {
                 let result = match late.map(|late| *late) {
-                    Some(Self::Ran(reply) | Self::Previewed(reply)) => Some(reply),
-                    _ => None,
-                };
-                Envelope::failure(call, stop.error(), Some(Reply::partial(result)))
+                    Some(Self::Ran(reply) | Self::Previewed(reply)) => reply,
+Some(Self::Failed(error)) => Reply::of_error(&error, call),
+ _ => Reply::default(), };
+ Envelope::failure(call, stop.error(), Some(result.partial()))
             }
         };
         if let Some(cap) = call.settings.max_output.filter(|_| !call.raw.is_set()) {

@@ -59,11 +59,12 @@ impl<'a> Request<'a> {
         Self { call: Arc::new(Call::new(settings, started)), job }
     }
 
-    pub(crate) fn run(self, go_raw: GoRaw<'_>) -> Outcome {
-        let call = &self.call;
-        let run = |job: Job<'_>| panics::catch(|| job.run(call, go_raw))?;
-        self.job.and_then(run).unwrap_or_else(Outcome::Failed)
-    }
+    pub(crate) fn run(&mut self, go_raw: GoRaw<'_>) -> Outcome {
+ let outcome = match &mut self.job {
+   Ok(job) => panics::catch(|| job.run(&self.call, go_raw)).and_then(|outcome| outcome),
+   Err(error) => Err(error.clone()),
+ };
+ outcome.unwrap_or_else(Outcome::Failed) }
 }
 
 impl<'a> Job<'a> {
@@ -92,7 +93,7 @@ impl<'a> Job<'a> {
                 settings.command = line.command_name();
                 let base = settings.base.insert(base);
                 if let Some(Err(fault)) = caller.admit.map(|admit| admit(&base.path)) {
-                    return Err(Error::argument(fault.message("--cwd"), fault.suggestion()));
+                    return Err(Error::argument(fault.message("--cwd"), &fault.suggestion()));
                 }
                 settings.project_root = paths::project_root(&base.path, line.shape.markers);
             }
@@ -106,7 +107,7 @@ impl<'a> Job<'a> {
         Ok(Self { line, options, launch: caller.launch, admit: caller.admit, no_base })
     }
 
-    fn run(mut self, call: &Arc<Call>, go_raw: GoRaw<'_>) -> Result<Outcome, Error> {
+    fn run(&mut self, call: &Arc<Call>, go_raw: GoRaw<'_>) -> Result<Outcome, Error> {
         let standing = sys::DirId::current();
         let base = call.settings.base.as_ref().map(|base| base.path.as_path());
         let mut cli = match self.line.parse(base) {
@@ -121,9 +122,7 @@ impl<'a> Job<'a> {
             Err(Unparsed::Refused(usage)) => return Ok(Outcome::Refused(usage)),
         };
         let Some(base) = base else {
-            return Err(self
-                .no_base
-                .unwrap_or_else(|| Error::general("no base directory".to_owned())));
+            return Err(self.no_base.take().unwrap_or_else(|| Error::general("no base directory".to_owned())));
         };
         self.line.check_cwd_applies()?;
 
@@ -167,7 +166,7 @@ impl<'a> Job<'a> {
             self.line.label(problem.depth, problem.fields.first().unwrap_or(&"argument"))
         };
         let (message, suggestion) = Problem::summarize(&rooter.problems, label);
-        (rooter.wants_stdout, Err(Error::argument(message, suggestion)))
+        (rooter.wants_stdout, Err(Error::argument(message, &suggestion)))
     }
 
     fn reaches_run(&self, call: &Call) -> bool {

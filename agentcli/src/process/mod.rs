@@ -49,7 +49,7 @@ pub(crate) fn run(app: &App) -> ExitCode {
     let stdout = Stdout::divert();
     hook_panics();
 
-    let request = Request::read(app, &argv, &caller);
+    let mut request = Request::read(app, &argv, &caller);
     let owner = Arc::new(Owner {
         call: Arc::clone(&request.call),
         stdout,
@@ -64,7 +64,9 @@ pub(crate) fn run(app: &App) -> ExitCode {
         owner.stdout.restore();
         Ok(())
     });
-    owner.finish(outcome).unwrap_or(ExitCode::FAILURE)
+    // The process is about to end, so freeing the command tree would be wasted work.
+std::mem::forget(request);
+owner.finish(outcome).unwrap_or(ExitCode::FAILURE)
 }
 
 fn is_ci() -> bool {

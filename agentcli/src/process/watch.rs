@@ -13,7 +13,7 @@ use std::{io, mem};
 pub(super) fn start(owner: &Arc<Owner>) {
     let start = || -> io::Result<()> {
         let (signals, owner) = (Signals::new()?, Arc::clone(owner));
-        sys::spawn_detached(Box::new(move || watch(&owner, &signals)))?;
+        sys::spawn_detached(move || watch(&owner, &signals))?;
         Signals::catch();
         Ok(())
     };

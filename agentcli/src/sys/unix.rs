@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicI32, Ordering::SeqCst};
 use std::time::Duration;
-use std::{mem, ptr, thread};
+use std::{mem, ptr};
 
 /// Which directory the process stands in. Unlike its path, this survives a rename or a removal.
 #[derive(PartialEq, Eq)]
@@ -141,8 +141,22 @@ extern "C" fn on_signal(signal: c_int) {
     }
 }
 
-pub(crate) fn spawn_detached(work: Box<dyn FnOnce() + Send>) -> io::Result<()> {
-    thread::Builder::new().spawn(work).map(drop)
+/// Starts a thread that is never joined. Every call starts one, and `std::thread` would add 3% to
+/// the instructions of a trivial command.
+pub(crate) fn spawn_detached<F: FnOnce() + Send + 'static>(work: F) -> io::Result<()> {
+    extern "C" fn start<F: FnOnce()>(work: *mut libc::c_void) -> *mut libc::c_void {
+        // SAFETY: this is the box made below, and only this thread has it.
+        let work = unsafe { Box::from_raw(work.cast::<F>()) };
+        work();
+        ptr::null_mut()
+    }
+    let work = Box::into_raw(Box::new(work));
+    let mut thread = mem::MaybeUninit::uninit();
+    // SAFETY: `work` is `Send` and `'static`. If no thread starts, it merely leaks.
+    match unsafe { libc::pthread_create(thread.as_mut_ptr(), ptr::null(), start::<F>, work.cast()) } {
+        0 => Ok(()),
+        code => Err(io::Error::from_raw_os_error(code)),
+    }
 }
 
 /// Calls `hook` when the process exits, with the status where the C library tells it.

@@ -119,7 +119,7 @@ impl Signals {
     }
 }
 
-pub(crate) fn spawn_detached(work: Box<dyn FnOnce() + Send>) -> io::Result<()> {
+pub(crate) fn spawn_detached(work: impl FnOnce() + Send + 'static) -> io::Result<()> {
     thread::Builder::new().spawn(work).map(drop)
 }
 

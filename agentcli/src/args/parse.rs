@@ -1,0 +1,116 @@
+//! Having clap parse the author's part of a line.
+
+use super::decorate::with_framework_flags;
+use super::{Line, Usage, tree};
+use crate::App;
+use crate::dispatch::Cli;
+use crate::shape::Shape;
+use clap::error::ErrorKind;
+use clap::{Arg, ArgMatches, Command};
+use std::ffi::OsStr;
+use std::path::Path;
+
+/// Why a line gave no command to run.
+pub(crate) enum Unparsed {
+    Help(clap::Error),
+    Version(clap::Error),
+    Refused(Usage),
+}
+
+impl<'a> Line<'a> {
+    pub(crate) fn parse(&mut self, base: Option<&Path>) -> Result<Box<dyn Cli>, Unparsed> {
+        let (tokens, has_framework_flag) = self.tokens();
+        if !has_framework_flag {
+            let given_cwd = self.cwd_flags().next().is_some();
+            relax(&mut self.command, &self.scan.route, &self.shape, given_cwd);
+            match tree::parse(&mut self.command, &tokens).and_then(|matches| self.cli(matches)) {
+                Ok(cli) => return Ok(cli),
+                Err(shown) if shown.kind() == ErrorKind::DisplayVersion => return Err(Unparsed::Version(shown)),
+                // Help and refusals should know the framework's flags too.
+                Err(_) => {}
+            }
+        }
+        self.parse_with_framework_flags(tokens, base)
+    }
+
+    /// The line without the framework's flags. One that stands between a list of values and a
+    /// later token must stay, and the second value says whether any did.
+    fn tokens(&self) -> (Vec<&'a OsStr>, bool) {
+        let found = |index| self.scan.found.iter().find(|found| found.tokens.contains(&index));
+        let end = (0..self.argv.len()).rfind(|index| found(*index).is_none()).map_or(0, |last| last + 1);
+        let (mut tokens, mut has_framework_flag) = (Vec::with_capacity(end), false);
+        for (index, token) in self.argv[..end].iter().enumerate() {
+            match found(index) {
+                Some(found) if !found.ends_values => continue,
+                Some(_) => has_framework_flag = true,
+                None => {}
+            }
+            tokens.push(token.as_os_str());
+        }
+        (tokens, has_framework_flag)
+    }
+
+    #[cold]
+    fn parse_with_framework_flags(&self, mut tokens: Vec<&OsStr>, base: Option<&Path>) -> Result<Box<dyn Cli>, Unparsed> {
+        let mut command = self.shown(self.app);
+        let mut refusal = match tree::parse(&mut command, &tokens).and_then(|matches| self.cli(matches)) {
+            Ok(cli) => return Ok(cli),
+            Err(refusal) => refusal,
+        };
+        // Built-in commands would make clap take a stray value for a subcommand.
+        if self.scan.route.is_empty()
+            && refusal.kind() != ErrorKind::DisplayHelp
+            && let Some(app) = self.app.as_single_command()
+        {
+            command = self.shown(&app);
+            refusal = tree::parse(&mut command, &tokens).err().unwrap_or(refusal);
+        }
+        let is_group = tree::levels(&command, &self.scan.route).last().is_some_and(Command::has_subcommands);
+        Err(match refusal.kind() {
+            ErrorKind::DisplayHelp => Unparsed::Help(refusal),
+            ErrorKind::DisplayVersion => Unparsed::Version(refusal),
+            ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand if is_group && !self.shape.is_raw() => {
+                // The same text, but marked as help, so that clap colours it for stdout.
+                tokens.push(OsStr::new("-h"));
+                let asked = tree::parse(&mut command, &tokens).err();
+                Unparsed::Help(asked.filter(|help| help.kind() == ErrorKind::DisplayHelp).unwrap_or(refusal))
+            }
+            _ => Unparsed::Refused(Usage { refusal, help_command: self.help_command(base) }),
+        })
+    }
+
+    /// The command tree of `app` with those of the framework's flags that this line may use.
+    fn shown(&self, app: &App) -> Command {
+        let mut command = with_framework_flags(app, &self.claims);
+        relax(&mut command, &self.scan.route, &self.shape, self.cwd_flags().next().is_some());
+        command
+    }
+
+    fn cli(&self, mut matches: ArgMatches) -> Result<Box<dyn Cli>, clap::Error> {
+        match self.shape.builtin {
+            None => (self.app.parse)(&mut matches),
+            Some(builtin) => (builtin.parse)(self, &matches),
+        }
+    }
+}
+
+/// Lifts the requirements that do not apply to this line.
+fn relax(root: &mut Command, route: &[String], shape: &Shape, given_cwd: bool) {
+    if shape.builtin.is_some() {
+        return tree::edit(root, &mut |root| root.subcommand_negates_reqs(true));
+    }
+    // `--cwd` stands in for a required `#[agent(cwd)]` flag. The field gets the base afterwards.
+    for field in shape.base_fields().filter(|_| given_cwd) {
+        let mut level = &mut *root;
+        tree::build_level(level);
+        for name in &route[..field.depth] {
+            let Some(below) = level.find_subcommand_mut(name) else { return };
+            level = below;
+            tree::build_level(level);
+        }
+        let satisfy = |arg: Arg| {
+            if arg.get_id() == field.id && arg.is_required_set() { arg.required(false).default_value(".") } else { arg }
+        };
+        tree::edit(level, &mut |level| level.mut_args(satisfy));
+    }
+}

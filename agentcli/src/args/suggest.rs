@@ -1,0 +1,73 @@
+//! The commands that errors suggest. Each keeps the caller's base, and survives a shell.
+
+use super::Line;
+use crate::paths;
+use std::ffi::OsStr;
+use std::fmt::Write as _;
+use std::path::Path;
+
+impl Line<'_> {
+    /// The command that shows the help for this line.
+    pub(super) fn help_command(&self, base: Option<&Path>) -> String {
+        let mut command = self.program();
+        for name in self.scan.route.iter().skip(usize::from(self.command.is_multicall_set())) {
+            push_word(&mut command, name.as_ref());
+        }
+        if let (Some(base), Some(_)) = (base, self.cwd_flags().next()) {
+            self.push_cwd(&mut command, base);
+        }
+        command + " --help"
+    }
+
+    /// The same call with `--confirm-destructive`, in a form that works from any directory.
+    pub(crate) fn confirm_command(&self, base: &Path) -> String {
+        let mut command = self.program();
+        self.push_cwd(&mut command, base);
+        command.push_str(" --confirm-destructive");
+        for (index, token) in self.argv.iter().enumerate().skip(1) {
+            match self.cwd_flags().find(|found| found.tokens.contains(&index)) {
+                None => push_word(&mut command, token),
+                Some(found) if found.ends_values && found.tokens.start == index => self.push_cwd(&mut command, base),
+                Some(_) => {}
+            }
+        }
+        command
+    }
+
+    fn push_cwd(&self, command: &mut String, base: &Path) {
+        if self.app.takes_cwd(&self.shape) {
+            command.push_str(" --cwd");
+            push_word(command, base.as_os_str());
+        }
+    }
+
+    fn program(&self) -> String {
+        let name = self.argv.first().map_or(Path::new(self.command.get_name()), Path::new);
+        let mut command = String::new();
+        match &self.app.launch {
+            Some(launch) if paths::has_directory(name) => push_word(&mut command, paths::attach(launch, name).as_os_str()),
+            _ => push_word(&mut command, name.as_os_str()),
+        }
+        command
+    }
+}
+
+/// Appends `word`, quoted for a POSIX shell, or on Windows for PowerShell.
+fn push_word(command: &mut String, word: &OsStr) {
+    if !command.is_empty() {
+        command.push(' ');
+    }
+    let bytes = word.as_encoded_bytes();
+    if !bytes.is_empty() && bytes.iter().all(|byte| byte.is_ascii_alphanumeric() || b"-_./:=,+@".contains(byte)) {
+        return command.push_str(&word.to_string_lossy());
+    }
+    command.push('\'');
+    for chunk in bytes.utf8_chunks() {
+        command.push_str(&chunk.valid().replace('\'', if cfg!(windows) { "''" } else { r"'\''" }));
+        // JSON cannot carry these bytes, and `printf` makes them in every POSIX shell.
+        for byte in chunk.invalid() {
+            let _ = write!(command, "'\"$(printf '\\{byte:o}')\"'");
+        }
+    }
+    command.push('\'');
+}

@@ -1,0 +1,192 @@
+//! Putting finished pieces of JSON together, and taking them apart again.
+//!
+//! A result is serialized once. The envelope, the cap and the text layout then work on its text,
+//! which keeps the order of keys and the digits of numbers, and keeps a JSON parser and float
+//! formatting out of programs that have no other use for them.
+
+use std::fmt::Write as _;
+
+/// Writes an object, member by member.
+pub(super) struct Object(String);
+
+impl Object {
+    pub(super) fn new() -> Self {
+        Self::with_capacity(64)
+    }
+
+    pub(super) fn with_capacity(bytes: usize) -> Self {
+        let mut json = String::with_capacity(bytes);
+        json.push('{');
+        Self(json)
+    }
+
+    /// Starts a member, and returns where its value goes.
+    #[inline(never)]
+    fn key(&mut self, key: &str) -> &mut String {
+        if self.0.len() > 1 {
+            self.0.push(',');
+        }
+        push_string(&mut self.0, key);
+        self.0.push(':');
+        &mut self.0
+    }
+
+    #[inline(never)]
+    pub(super) fn json(&mut self, key: &str, json: &str) -> &mut Self {
+        self.key(key).push_str(json);
+        self
+    }
+
+    #[inline(never)]
+    pub(super) fn text(&mut self, key: &str, text: &str) -> &mut Self {
+        push_string(self.key(key), text);
+        self
+    }
+
+    pub(super) fn text_if_any(&mut self, key: &str, text: Option<&String>) -> &mut Self {
+        match text {
+            Some(text) => self.text(key, text),
+            None => self,
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn number(&mut self, key: &str, number: usize) -> &mut Self {
+        let _ = write!(self.key(key), "{number}");
+        self
+    }
+
+    pub(super) fn true_if(&mut self, key: &str, holds: bool) -> &mut Self {
+        if holds { self.json(key, "true") } else { self }
+    }
+
+    #[inline(never)]
+    pub(super) fn finish(&mut self) -> String {
+        self.0.push('}');
+        std::mem::take(&mut self.0)
+    }
+}
+
+/// Writes a list of finished values.
+pub(super) fn list(items: &mut dyn Iterator<Item = String>) -> String {
+    let mut json = String::from("[");
+    for item in items {
+        if json.len() > 1 {
+            json.push(',');
+        }
+        json.push_str(&item);
+    }
+    json + "]"
+}
+
+pub(super) fn string(text: &str) -> String {
+    serde_json::to_string(text).unwrap_or_default()
+}
+
+fn push_string(json: &mut String, text: &str) {
+    if text.bytes().any(|byte| byte < b' ' || byte == b'"' || byte == b'\\') {
+        return json.push_str(&string(text));
+    }
+    json.push('"');
+    json.push_str(text);
+    json.push('"');
+}
+
+/// The outermost level of a valid JSON value.
+pub(super) enum Node<'a> {
+    List(Vec<&'a str>),
+    /// Keys are still quoted.
+    Object(Vec<(&'a str, &'a str)>),
+    Scalar,
+}
+
+impl<'a> Node<'a> {
+    pub(super) fn open(json: &'a str) -> Self {
+        match json.as_bytes().first() {
+            Some(b'[') => Self::List(pieces(json)),
+            Some(b'{') => Self::Object(pieces(json).chunks_exact(2).map(|pair| (pair[0], pair[1])).collect()),
+            _ => Self::Scalar,
+        }
+    }
+}
+
+/// What lies between the outermost brackets, commas and colons.
+fn pieces(json: &str) -> Vec<&str> {
+    let (mut pieces, mut start, mut depth) = (Vec::new(), 1, 0_usize);
+    let (mut in_string, mut escaped) = (false, false);
+    for (at, byte) in json.bytes().enumerate().skip(1) {
+        match byte {
+            _ if escaped => escaped = false,
+            b'\\' => escaped = true,
+            b'"' => in_string = !in_string,
+            _ if in_string => {}
+            b'[' | b'{' => depth += 1,
+            b']' | b'}' if depth > 0 => depth -= 1,
+            b']' | b'}' | b',' | b':' if depth == 0 => {
+                pieces.extend(Some(json[start..at].trim_ascii()).filter(|piece| !piece.is_empty()));
+                start = at + 1;
+            }
+            _ => {}
+        }
+    }
+    pieces
+}
+
+/// The text of a JSON string, or the JSON of anything else.
+pub(super) fn unquote(json: &str) -> String {
+    let Some(mut rest) = json.strip_prefix('"').and_then(|json| json.strip_suffix('"')) else {
+        return json.to_owned();
+    };
+    // `\u` escapes are UTF-16 code units, and may come in pairs.
+    let mut units = Vec::new();
+    while let Some((plain, escape)) = rest.split_once('\\') {
+        units.extend(plain.encode_utf16());
+        let (unit, length) = match escape.as_bytes().first() {
+            Some(b'u') => (escape.get(1..5).and_then(|hex| u16::from_str_radix(hex, 16).ok()), 5),
+            Some(b'b') => (Some(0x08), 1),
+            Some(b'f') => (Some(0x0C), 1),
+            Some(b'n') => (Some(0x0A), 1),
+            Some(b'r') => (Some(0x0D), 1),
+            Some(b't') => (Some(0x09), 1),
+            literal => (literal.map(|byte| u16::from(*byte)), 1),
+        };
+        units.extend(unit);
+        rest = escape.get(length..).unwrap_or_default();
+    }
+    String::from_utf16_lossy(&units) + rest
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Node, Object, list, unquote};
+    use serde_json::{Value, json};
+
+    /// Takes `json` apart, and puts it together again.
+    fn rebuilt(json: &str) -> String {
+        match Node::open(json) {
+            Node::List(items) => list(&mut items.into_iter().map(rebuilt)),
+            Node::Object(members) => {
+                let mut object = Object::new();
+                for (key, value) in members {
+                    if value.starts_with('"') {
+                        object.text(&unquote(key), &unquote(value));
+                    } else {
+                        object.json(&unquote(key), &rebuilt(value));
+                    }
+                }
+                object.finish()
+            }
+            Node::Scalar => json.to_owned(),
+        }
+    }
+
+    #[test]
+    fn agrees_with_serde_json() {
+        let awkward: String = (0..=0x7f_u8).map(char::from).chain("é😀\\\"]\\".chars()).collect();
+        let value = json!({&awkward: awkward, "": [[], {}, [1.5e300, null, "],"], {"a": {"b": ""}}]});
+        for json in [value.to_string(), serde_json::to_string_pretty(&value).unwrap()] {
+            assert_eq!(serde_json::from_str::<Value>(&rebuilt(&json)).unwrap(), value);
+        }
+        assert_eq!(unquote(r#""\ud83d\ude00\/\u00e9""#), "😀/é");
+    }
+}
