@@ -49,7 +49,14 @@ class Tool:
         measured(["cargo", "fetch", "--quiet"], cwd=self.dir)
         usage = measured(["cargo", "build", "--quiet", "--release", "--target-dir", self.target], cwd=self.dir)
         self.build_seconds = usage.ru_utime + usage.ru_stime
-        self.binary = shutil.copy(self.target / "release" / f"bench-{name}", self.dir / "bench")
+        # Start-up reads the binary's path many times over, so all get one of the same length.
+        self.binary = shutil.copy(self.target / "release" / f"bench-{name}", WORK / f"{self.dir.name:_<16}")
+
+    def size_with_lto(self):
+        target = WORK / f"{self.name}-lto-target"
+        tuned = {**os.environ, "CARGO_PROFILE_RELEASE_LTO": "true", "CARGO_PROFILE_RELEASE_CODEGEN_UNITS": "1"}
+        measured(["cargo", "build", "--quiet", "--release", "--target-dir", target], cwd=self.dir, env=tuned)
+        return os.path.getsize(target / "release" / f"bench-{self.name}")
 
     def argv(self, count, flags=()):
         return [self.binary, "list", str(count), *flags, *EXTRA_ARGUMENTS.get(self.name, [])]
@@ -105,11 +112,12 @@ def main():
     many = Tool("agentcli", with_100_more_commands, copy="agentcli-many")
     against_itself("100 more commands, against one", many.instructions(0), ours.instructions(0), 1.5)
     compare("Instructions, 100,000 paths", lambda tool: tool.instructions(100_000), "{:,}", 1.05)
-    per_path = [ours.instructions(count) / count for count in (1_000_000, 100_000)]
-    against_itself("Per path at 1,000,000, against 100,000", *per_path, 1.05)
+    compare("Instructions, 1,000,000 paths", lambda tool: tool.instructions(1_000_000), "{:,}", 1.05)
     # The hand-written tool holds exactly the result and one copy of its JSON.
     compare("Peak MiB, 1,000,000 paths", lambda tool: tool.peak_mib(1_000_000), "{:.1f}", 1.02)
     compare("Stripped binary, MB", lambda tool: os.path.getsize(tool.binary) / 1e6, "{:.2f}", 1.3)
+    if not peers:
+        compare("The same with LTO", lambda tool: tool.size_with_lto() / 1e6, "{:.2f}", 1.3)
     compare("Crates in the build", Tool.crates, "{}", 35, absolute=True)
     if not WARM:
         compare("Cold release build, CPU seconds", lambda tool: tool.build_seconds, "{:.0f}", 1.6)

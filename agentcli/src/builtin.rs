@@ -61,9 +61,13 @@ impl Builtin {
     }
 
     /// The values given for `option`.
-pub(crate) fn values(&self, line: &Line<'_>, matches: &ArgMatches) -> Result<Vec<OsString>, clap::Error> {
-let root = &line.command;
-let is_base = |id: &str| line.shape.base_fields().any(|field| field.id == id);
+    pub(crate) fn values(
+        &self,
+        line: &Line<'_>,
+        matches: &ArgMatches,
+    ) -> Result<Vec<OsString>, clap::Error> {
+        let root = &line.command;
+        let is_base = |id: &str| line.shape.base_fields().any(|field| field.id == id);
         let typed = |matches: &ArgMatches, id: &str| {
             matches.value_source(id) == Some(ValueSource::CommandLine)
         };

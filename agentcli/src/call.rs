@@ -135,7 +135,8 @@ impl Stop {
         match self {
             Self::Timeout(limit) => {
                 let message = format!("the command did not finish within {} ms", limit.as_millis());
-                Error::with_exit_code(Exit::Timeout.code(), "TIMEOUT", message).advising("Check what was already done, then pass a longer --timeout")
+                Error::with_exit_code(Exit::Timeout.code(), "TIMEOUT", message)
+                    .advising("Check what was already done, then pass a longer --timeout")
             }
             Self::Signal(signal) => {
                 let message = format!("the command was cancelled by {}", signal.name());

@@ -27,7 +27,7 @@ pub(crate) struct Details {
     pub(crate) code: String,
     pub(crate) message: String,
     /// The underlying errors, outermost first.
-pub(crate) cause: Option<String>,
+    pub(crate) cause: Option<String>,
     pub(crate) suggestion: Option<String>,
     pub(crate) context: Vec<(String, Deferred)>,
     pub(crate) data: Option<Deferred>,
@@ -70,13 +70,18 @@ impl Error {
         &self.0.code
     }
 
+    /// What to do next, if the error says.
+    pub fn suggestion(&self) -> Option<&str> {
+        self.0.suggestion.as_deref()
+    }
+
     /// The exit code that the error asks for.
     pub fn exit_code(&self) -> u8 {
         self.0.exit_code
     }
 
     #[cold]
-pub(crate) fn with_exit_code(exit_code: u8, code: &str, message: String) -> Self {
+    pub(crate) fn with_exit_code(exit_code: u8, code: &str, message: String) -> Self {
         Self(Box::new(Details {
             exit_code,
             code: well_formed(code),
@@ -90,11 +95,15 @@ pub(crate) fn with_exit_code(exit_code: u8, code: &str, message: String) -> Self
     }
 
     pub(crate) fn argument(message: String, suggestion: &str) -> Self {
- Self::with_exit_code(Exit::ArgError.code(), "ARG_ERROR", message).advising(suggestion) }
+        Self::with_exit_code(Exit::ArgError.code(), "ARG_ERROR", message).advising(suggestion)
+    }
 
-/// `with_suggestion`, compiled once.
-#[inline(never)]
-pub(crate) fn advising(mut self, suggestion: &str) -> Self { self.0.suggestion = Some(suggestion.to_owned()); self }
+    /// `with_suggestion`, compiled once.
+    #[inline(never)]
+    pub(crate) fn advising(mut self, suggestion: &str) -> Self {
+        self.0.suggestion = Some(suggestion.to_owned());
+        self
+    }
 
     /// Whatever `validate` refuses is bad input.
     pub(crate) fn during_validation(mut self) -> Self {

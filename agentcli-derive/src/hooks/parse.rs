@@ -4,8 +4,10 @@ use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use syn::{Block, Error, ItemImpl};
 
 /// Parses the `impl`. On failure, gives the error and as much of its header as parses.
-pub(super) fn lenient_impl(tokens: &TokenStream) -> Result<ItemImpl, (Error, Option<Box<ItemImpl>>)> {
- let error = match syn::parse2(tokens.clone()) {
+pub(super) fn lenient_impl(
+    tokens: &TokenStream,
+) -> Result<ItemImpl, (Error, Option<Box<ItemImpl>>)> {
+    let error = match syn::parse2(tokens.clone()) {
         Ok(item) => return Ok(item),
         Err(error) => error,
     };
@@ -16,7 +18,10 @@ pub(super) fn lenient_impl(tokens: &TokenStream) -> Result<ItemImpl, (Error, Opt
     }
     let advice = "`#[agentcli::command]` goes on the `impl` block that holds a command's `run`";
     let header = with_items(tokens, |_| TokenStream::new());
-    Err((if header.is_some() { error } else { Error::new(Span::call_site(), advice) }, header.map(Box::new)))
+    Err((
+        if header.is_some() { error } else { Error::new(Span::call_site(), advice) },
+        header.map(Box::new),
+    ))
 }
 
 fn with_items(

@@ -46,6 +46,7 @@ impl Flag {
         }
     }
 
+    #[inline(never)]
     pub(crate) fn named(long: &str) -> Option<(Self, &'static str)> {
         let find = |flag: Self| Some((flag, *flag.names().iter().find(|name| **name == long)?));
         Self::ALL.into_iter().find_map(find)
@@ -85,7 +86,7 @@ impl Flag {
             Self::DryRun => ("agentcli-dry-run", "Show what would be changed, and change nothing"),
             Self::Confirm => ("agentcli-confirm", "Go ahead with changes that cannot be undone"),
         };
-        
+
         let arg = Arg::new(id).long(long).visible_alias(alias).help(help);
         let arg = arg.help_heading("Agent options").overrides_with(id);
         let Some(value_name) = self.value_name() else {
@@ -93,10 +94,10 @@ impl Flag {
         };
         let arg = arg.value_name(value_name);
         match self {
- Self::Cwd => arg.value_parser(ValueParser::os_string()).value_hint(ValueHint::DirPath),
+            Self::Cwd => arg.value_parser(ValueParser::os_string()).value_hint(ValueHint::DirPath),
             Self::Output => arg.value_parser(["json", "text"]),
             _ => arg.value_hint(ValueHint::Other),
- }
+        }
     }
 }
 

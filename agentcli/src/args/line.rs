@@ -93,7 +93,11 @@ impl<'a> Line<'a> {
     pub(crate) fn spellings(&self) -> Vec<Spelling<'_>> {
         let mut spellings = Vec::new();
         for value in self.cwd_flags().filter_map(|found| found.value) {
-            spellings.push(Spelling { flag: "--cwd".into(), value: Path::new(value).into(), typed: true });
+            spellings.push(Spelling {
+                flag: "--cwd".into(),
+                value: Path::new(value).into(),
+                typed: true,
+            });
         }
         let mut fallback = None;
         for field in self.shape.base_fields() {
@@ -105,7 +109,9 @@ impl<'a> Line<'a> {
                 }
             }
             let default = || arg.get_default_values().first().map(OsString::from);
-            if let (None, Some(value)) = (&fallback, arg.get_env().and_then(env::var_os).or_else(default)) {
+            if let (None, Some(value)) =
+                (&fallback, arg.get_env().and_then(env::var_os).or_else(default))
+            {
                 fallback = Some(spell(PathBuf::from(value).into(), false));
             }
         }
@@ -144,5 +150,4 @@ impl<'a> Line<'a> {
             _ => Ok(()),
         }
     }
-
 }

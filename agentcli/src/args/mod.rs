@@ -21,5 +21,6 @@ pub(crate) use flags::{Flag, Options};
 pub(crate) use line::Line;
 pub(crate) use parse::Unparsed;
 #[cfg(feature = "check")]
-pub(crate) use quote::shell_words;
+#[cfg(feature = "check")]
+pub(crate) use suggest::push_word;
 pub(crate) use usage::Usage;

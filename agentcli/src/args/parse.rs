@@ -25,7 +25,9 @@ impl<'a> Line<'a> {
             relax(&mut self.command, &self.scan.route, &self.shape, given_cwd);
             match tree::parse(&mut self.command, &tokens).and_then(|matches| self.cli(matches)) {
                 Ok(cli) => return Ok(cli),
-                Err(shown) if shown.kind() == ErrorKind::DisplayVersion => return Err(Unparsed::Version(shown)),
+                Err(shown) if shown.kind() == ErrorKind::DisplayVersion => {
+                    return Err(Unparsed::Version(shown));
+                }
                 // Help and refusals should know the framework's flags too.
                 Err(_) => {}
             }
@@ -37,7 +39,8 @@ impl<'a> Line<'a> {
     /// later token must stay, and the second value says whether any did.
     fn tokens(&self) -> (Vec<&'a OsStr>, bool) {
         let found = |index| self.scan.found.iter().find(|found| found.tokens.contains(&index));
-        let end = (0..self.argv.len()).rfind(|index| found(*index).is_none()).map_or(0, |last| last + 1);
+        let end =
+            (0..self.argv.len()).rfind(|index| found(*index).is_none()).map_or(0, |last| last + 1);
         let (mut tokens, mut has_framework_flag) = (Vec::with_capacity(end), false);
         for (index, token) in self.argv[..end].iter().enumerate() {
             match found(index) {
@@ -51,12 +54,17 @@ impl<'a> Line<'a> {
     }
 
     #[cold]
-    fn parse_with_framework_flags(&self, mut tokens: Vec<&OsStr>, base: Option<&Path>) -> Result<Box<dyn Cli>, Unparsed> {
+    fn parse_with_framework_flags(
+        &self,
+        mut tokens: Vec<&OsStr>,
+        base: Option<&Path>,
+    ) -> Result<Box<dyn Cli>, Unparsed> {
         let mut command = self.shown(self.app);
-        let mut refusal = match tree::parse(&mut command, &tokens).and_then(|matches| self.cli(matches)) {
-            Ok(cli) => return Ok(cli),
-            Err(refusal) => refusal,
-        };
+        let mut refusal =
+            match tree::parse(&mut command, &tokens).and_then(|matches| self.cli(matches)) {
+                Ok(cli) => return Ok(cli),
+                Err(refusal) => refusal,
+            };
         // Built-in commands would make clap take a stray value for a subcommand.
         if self.scan.route.is_empty()
             && refusal.kind() != ErrorKind::DisplayHelp
@@ -65,15 +73,20 @@ impl<'a> Line<'a> {
             command = self.shown(&app);
             refusal = tree::parse(&mut command, &tokens).err().unwrap_or(refusal);
         }
-        let is_group = tree::levels(&command, &self.scan.route).last().is_some_and(Command::has_subcommands);
+        let is_group =
+            tree::levels(&command, &self.scan.route).last().is_some_and(Command::has_subcommands);
         Err(match refusal.kind() {
             ErrorKind::DisplayHelp => Unparsed::Help(refusal),
             ErrorKind::DisplayVersion => Unparsed::Version(refusal),
-            ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand if is_group && !self.shape.is_raw() => {
+            ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand
+                if is_group && !self.shape.is_raw() =>
+            {
                 // The same text, but marked as help, so that clap colours it for stdout.
                 tokens.push(OsStr::new("-h"));
                 let asked = tree::parse(&mut command, &tokens).err();
-                Unparsed::Help(asked.filter(|help| help.kind() == ErrorKind::DisplayHelp).unwrap_or(refusal))
+                Unparsed::Help(
+                    asked.filter(|help| help.kind() == ErrorKind::DisplayHelp).unwrap_or(refusal),
+                )
             }
             _ => Unparsed::Refused(Usage { refusal, help_command: self.help_command(base) }),
         })
@@ -109,7 +122,11 @@ fn relax(root: &mut Command, route: &[String], shape: &Shape, given_cwd: bool) {
             tree::build_level(level);
         }
         let satisfy = |arg: Arg| {
-            if arg.get_id() == field.id && arg.is_required_set() { arg.required(false).default_value(".") } else { arg }
+            if arg.get_id() == field.id && arg.is_required_set() {
+                arg.required(false).default_value(".")
+            } else {
+                arg
+            }
         };
         tree::edit(level, &mut |level| level.mut_args(satisfy));
     }

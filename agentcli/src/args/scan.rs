@@ -60,7 +60,7 @@ pub(crate) fn scan<'a>(app: &'a App, root: &mut Command, argv: &'a [OsString]) -
 }
 
 struct Scanner<'a> {
-app: &'a App,
+    app: &'a App,
     argv: &'a [OsString],
     next: usize,
     /// The rest of `-Sy`, after `-S` has entered a subcommand.
@@ -128,25 +128,35 @@ impl<'a> Scanner<'a> {
     }
 
     fn subcommand<'c>(&self, level: &Level<'c>, token: &OsStr) -> Option<&'c Command> {
-    if !level.expects_subcommand() { return None; }
-    level.command.find_subcommand(token).or_else(|| self.abbreviated(level.command, token.to_str()?))
-}
+        if !level.expects_subcommand() {
+            return None;
+        }
+        level
+            .command
+            .find_subcommand(token)
+            .or_else(|| self.abbreviated(level.command, token.to_str()?))
+    }
 
-/// The subcommand that `token` abbreviates. clap has no getter for whether that is allowed, so in
-/// this rare case it is asked to parse the route alone.
-#[cold]
-fn abbreviated<'c>(&self, command: &'c Command, token: &str) -> Option<&'c Command> {
-    let fits = |sub: &&Command| sub.get_name().starts_with(token) || sub.get_all_aliases().any(|alias| alias.starts_with(token));
-    let candidate = command.get_subcommands().find(fits)?;
-    let mut tokens = Vec::from_iter(self.scan.route.iter().map(OsStr::new));
-    tokens.push(OsStr::new(token));
-    let mut probe = self.app.command().multicall(false).no_binary_name(true).ignore_errors(true);
-    let matches = tree::parse(&mut probe, &tokens).ok()?;
-    let parent = self.scan.route.iter().try_fold(&matches, |level, _| Some(level.subcommand()?.1))?;
-    (parent.subcommand_name() == Some(candidate.get_name())).then_some(candidate)
-}
+    /// The subcommand that `token` abbreviates. clap has no getter for whether that is allowed, so in
+    /// this rare case it is asked to parse the route alone.
+    #[cold]
+    fn abbreviated<'c>(&self, command: &'c Command, token: &str) -> Option<&'c Command> {
+        let fits = |sub: &&Command| {
+            sub.get_name().starts_with(token)
+                || sub.get_all_aliases().any(|alias| alias.starts_with(token))
+        };
+        let candidate = command.get_subcommands().find(fits)?;
+        let mut tokens: Vec<_> = self.scan.route.iter().map(OsStr::new).collect();
+        tokens.push(OsStr::new(token));
+        let mut probe =
+            self.app.command().multicall(false).no_binary_name(true).ignore_errors(true);
+        let matches = tree::parse(&mut probe, &tokens).ok()?;
+        let parent =
+            self.scan.route.iter().try_fold(&matches, |level, _| Some(level.subcommand()?.1))?;
+        (parent.subcommand_name() == Some(candidate.get_name())).then_some(candidate)
+    }
 
-fn hyphenated<'c>(&mut self, level: &mut Level<'c>, token: &'a OsStr) -> Hyphenated<'c> {
+    fn hyphenated<'c>(&mut self, level: &mut Level<'c>, token: &'a OsStr) -> Hyphenated<'c> {
         if !looks_like_flag(token) || level.open_arg().is_some_and(Arg::is_allow_hyphen_values_set)
         {
             return Hyphenated::Value;

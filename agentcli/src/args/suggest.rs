@@ -27,7 +27,9 @@ impl Line<'_> {
         for (index, token) in self.argv.iter().enumerate().skip(1) {
             match self.cwd_flags().find(|found| found.tokens.contains(&index)) {
                 None => push_word(&mut command, token),
-                Some(found) if found.ends_values && found.tokens.start == index => self.push_cwd(&mut command, base),
+                Some(found) if found.ends_values && found.tokens.start == index => {
+                    self.push_cwd(&mut command, base)
+                }
                 Some(_) => {}
             }
         }
@@ -45,7 +47,9 @@ impl Line<'_> {
         let name = self.argv.first().map_or(Path::new(self.command.get_name()), Path::new);
         let mut command = String::new();
         match &self.app.launch {
-            Some(launch) if paths::has_directory(name) => push_word(&mut command, paths::attach(launch, name).as_os_str()),
+            Some(launch) if paths::has_directory(name) => {
+                push_word(&mut command, paths::attach(launch, name).as_os_str())
+            }
             _ => push_word(&mut command, name.as_os_str()),
         }
         command
@@ -53,12 +57,14 @@ impl Line<'_> {
 }
 
 /// Appends `word`, quoted for a POSIX shell, or on Windows for PowerShell.
-fn push_word(command: &mut String, word: &OsStr) {
+pub(crate) fn push_word(command: &mut String, word: &OsStr) {
     if !command.is_empty() {
         command.push(' ');
     }
     let bytes = word.as_encoded_bytes();
-    if !bytes.is_empty() && bytes.iter().all(|byte| byte.is_ascii_alphanumeric() || b"-_./:=,+@".contains(byte)) {
+    if !bytes.is_empty()
+        && bytes.iter().all(|byte| byte.is_ascii_alphanumeric() || b"-_./:=,+@".contains(byte))
+    {
         return command.push_str(&word.to_string_lossy());
     }
     command.push('\'');

@@ -14,7 +14,11 @@ impl Usage {
     pub(crate) fn into_error(mut self) -> Error {
         let mut take = |kind| self.refusal.remove(kind).map(|value| value.to_string());
         let mut advice = String::new();
-        for kind in [ContextKind::SuggestedArg, ContextKind::SuggestedSubcommand, ContextKind::SuggestedValue] {
+        for kind in [
+            ContextKind::SuggestedArg,
+            ContextKind::SuggestedSubcommand,
+            ContextKind::SuggestedValue,
+        ] {
             if let Some(names) = take(kind) {
                 advice = format!("Did you mean '{}'? ", names.replace(", ", "' or '"));
             }
@@ -28,7 +32,9 @@ impl Usage {
         let advice = format!("{advice}Run `{}` for usage", self.help_command);
         let error = Error::argument(self.message(), &advice);
         match usage {
-            Some(usage) => error.with_context("usage", usage.strip_prefix("Usage: ").unwrap_or(&usage)),
+            Some(usage) => {
+                error.with_context("usage", usage.strip_prefix("Usage: ").unwrap_or(&usage))
+            }
             None => error,
         }
     }
@@ -40,7 +46,8 @@ impl Usage {
         }
         let text = self.refusal.render().to_string();
         let lines = text.strip_prefix("error: ").unwrap_or(&text).lines().map(str::trim_ascii);
-        let lines = lines.filter(|line| !line.is_empty() && !line.starts_with("For more information, try"));
-        Vec::from_iter(lines).join(" ")
+        let lines =
+            lines.filter(|line| !line.is_empty() && !line.starts_with("For more information, try"));
+        lines.collect::<Vec<_>>().join(" ")
     }
 }

@@ -6,7 +6,7 @@ use super::output::{self, Facts, Output};
 use super::stage::{Launch, Stage};
 use super::trace::{self, Trace};
 use super::{Check, caller, excerpt};
-use crate::args::shell_words;
+use crate::args::push_word;
 use crate::{Context, Error, Exit};
 use std::cell::OnceCell;
 use std::ffi::OsString;
@@ -138,7 +138,12 @@ impl<'a> Runner<'a> {
         let (output, reported) = Output::read(&ended, stage);
         let shown = |word: &OsString| {
             let (text, redacted) = (word.to_string_lossy(), stage.redact(&word.to_string_lossy()));
-            if text == redacted { shell_words([word]) } else { redacted }
+            if text != redacted {
+                return redacted;
+            }
+            let mut quoted = String::new();
+            push_word(&mut quoted, word);
+            quoted
         };
         let words: Vec<String> = words.iter().map(shown).collect();
         let is_judged = wrapper.is_empty() && !matches!(flag, Flag::Missing(_));

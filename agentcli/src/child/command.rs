@@ -38,7 +38,7 @@ pub struct Command {
 impl Command {
     pub(crate) fn new(cx: &Context, program: &OsStr) -> Self {
         let base = cx.cwd();
-        
+
         let mut inner = if paths::has_directory(program.as_ref()) {
             process::Command::new(cx.resolve(program))
         } else {

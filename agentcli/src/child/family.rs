@@ -6,11 +6,11 @@
 
 use crate::call::lock;
 use crate::sys::{self, Process};
+use std::io;
 use std::process::{self, Child};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
-use std::{io, thread};
 
 /// How long a child, or a command that asks `cancelled()`, gets to finish.
 pub(crate) const GRACE: Duration = Duration::from_secs(2);
@@ -78,7 +78,7 @@ impl Family {
                 break;
             }
             members.iter().copied().for_each(sys::kill);
-            thread::sleep(POLL / 4);
+            pause(POLL / 4);
         }
     }
 }

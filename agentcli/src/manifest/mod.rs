@@ -32,7 +32,10 @@ pub(crate) static BUILTIN: Builtin = Builtin {
         let help = "Answer without data if this is still the manifest's etag";
         Arg::new("agentcli.etag").long("etag").value_name("ETAG").help(help)
     },
-    parse: |line, matches| { let etag = BUILTIN.values(line, matches)?.pop(); Ok(Box::new(Describe { app: line.app.clone(), etag })) },
+    parse: |line, matches| {
+        let etag = BUILTIN.values(line, matches)?.pop();
+        Ok(Box::new(Describe { app: line.app.clone(), etag }))
+    },
 };
 
 struct Describe {

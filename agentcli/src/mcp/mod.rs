@@ -47,12 +47,12 @@ pub(crate) static BUILTIN: Builtin = Builtin {
         option.action(ArgAction::Append)
     },
     parse: |line, matches| {
- let (allowed, (options, _)) = (BUILTIN.values(line, matches)?, line.options());
-let mut app = line.app.clone();
+        let (allowed, (options, _)) = (BUILTIN.values(line, matches)?, line.options());
+        let mut app = line.app.clone();
         let own_cap = Some(app.max_output).filter(|cap| *cap > 0);
         app.max_output = options.max_output.or(own_cap).unwrap_or(DEFAULT_MAX_OUTPUT);
         let allowed = allowed.into_iter().map(PathBuf::from).collect();
-        Box::new(Serve { app, allowed, timeout: options.timeout })
+        Ok(Box::new(Serve { app, allowed, timeout: options.timeout }))
     },
 };
 

@@ -120,7 +120,7 @@ impl Param {
             None => {
                 let expected = self.expected();
                 let message = format!("`{name}` must be {expected}");
-                Err(Error::argument(message, format!("Give `{name}` as the input schema says")))
+                Err(Error::argument(message, &format!("Give `{name}` as the input schema says")))
             }
         }
     }

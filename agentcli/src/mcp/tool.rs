@@ -99,7 +99,7 @@ impl Tool {
         if let Some(unknown) = arguments.keys().find(|name| !is_known(name)) {
             let known: Vec<_> = self.params().map(|param| param.name).collect();
             let message = format!("`{}` has no argument `{unknown}`", self.name);
-            return Err(Error::argument(message, format!("Use only {}", known.join(", "))));
+            return Err(Error::argument(message, &format!("Use only {}", known.join(", "))));
         }
         let given = |param: &Param| arguments.get(param.name).filter(|value| !value.is_null());
         let read = |param: &Param| given(param).map(|value| param.read(value)).transpose();

@@ -1,14 +1,14 @@
 //! Keeping an answer within `--max-output`, without losing any of it.
 
+use super::envelope::ErrorBody;
 use super::fit::{Cut, fit};
 use super::json::{self, Object};
-use super::envelope::ErrorBody;
 use super::{Envelope, Warning};
 use crate::call::Settings;
 use crate::{Error, paths, sys};
 
-use std::time::{SystemTime, UNIX_EPOCH};
 use std::path::PathBuf;
+use std::time::{SystemTime, UNIX_EPOCH};
 use std::{env, fs, io, mem};
 
 /// The longest that a cut envelope can be after shedding everything, apart from the names in it.
@@ -41,7 +41,7 @@ pub(crate) fn checked_cap(
 
 impl Envelope {
     #[cold]
-pub(crate) fn cap(&mut self, cap: usize) {
+    pub(crate) fn cap(&mut self, cap: usize) {
         let total_bytes = self.len();
         if self.reply.text.as_ref().is_some_and(|text| text.len() > cap) {
             self.reply.text = None;
@@ -60,11 +60,12 @@ pub(crate) fn cap(&mut self, cap: usize) {
                 return self.warnings.push(Warning::new("OUTPUT_NOT_SAVED", message));
             }
         }
-        
 
         let json = mem::take(&mut self.reply.json);
         let (mut kept, mut room) = (0, cap / 4);
-        while let Some(rest) = self.warnings.get(kept).and_then(|next| room.checked_sub(next.to_json().len())) {
+        while let Some(rest) =
+            self.warnings.get(kept).and_then(|next| room.checked_sub(next.to_json().len()))
+        {
             (kept, room) = (kept + 1, rest);
         }
         let omitted_warnings = self.warnings.len() - kept;
@@ -151,9 +152,16 @@ fn notice(cuts: &[Cut], total_bytes: usize, omitted_warnings: usize) -> Warning 
     counts.number("total_bytes", total_bytes);
     let mut message = format!("cut from {total_bytes} bytes");
     if !cuts.is_empty() {
-        let describe = |cut: &Cut| Object::new().text("pointer", &cut.pointer).number("returned", cut.returned).number("total", cut.total).finish();
+        let describe = |cut: &Cut| {
+            Object::new()
+                .text("pointer", &cut.pointer)
+                .number("returned", cut.returned)
+                .number("total", cut.total)
+                .finish()
+        };
         counts.json("lists", &json::list(&mut cuts.iter().take(NAMED_CUTS).map(describe)));
-        let (returned, total) = cuts.iter().fold((0, 0), |(a, b), cut| (a + cut.returned, b + cut.total));
+        let (returned, total) =
+            cuts.iter().fold((0, 0), |(a, b), cut| (a + cut.returned, b + cut.total));
         message = format!("{returned} of {total} items shown");
     }
     if omitted_warnings > 0 {

@@ -21,11 +21,13 @@ pub(super) fn encode<T: Serialize + ?Sized>(
     let lossy = Lossy::default();
     write(&mut json, &Seen(value, Absolute { base: Some(base), lossy: &lossy }))?;
     lossy.report(call);
- Ok(into_text(json))
+    Ok(into_text(json))
 }
 
-/// serde_json writes only UTF-8.
-fn into_text(json: Vec<u8>) -> String { String::from_utf8(json).unwrap_or_default() }
+/// `serde_json` writes only UTF-8.
+fn into_text(json: Vec<u8>) -> String {
+    String::from_utf8(json).unwrap_or_default()
+}
 
 fn write(out: impl Write, value: &impl Serialize) -> serde_json::Result<()> {
     value.serialize(&mut serde_json::Serializer::with_formatter(out, OneLine))
@@ -142,7 +144,7 @@ impl Deferred {
         }
         out.extend_from_slice(&json[copied..]);
         lossy.report(call);
- into_text(out)
+        into_text(out)
     }
 }
 

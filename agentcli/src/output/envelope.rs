@@ -76,7 +76,8 @@ impl Envelope {
             meta.cwd = Some(path_text(&base.path, &mut warnings));
             meta.cwd_arg = base.arg.as_ref().map(|arg| path_text(arg, &mut warnings));
         }
-        meta.project_root = settings.project_root.as_ref().map(|root| path_text(root, &mut warnings));
+        meta.project_root =
+            settings.project_root.as_ref().map(|root| path_text(root, &mut warnings));
         for source in &notes.config_sources {
             meta.config_sources.push(path_text(source, &mut warnings));
         }
@@ -95,7 +96,9 @@ impl Envelope {
         let exit_is = |exit: Exit| error.exit_code == exit.code();
         let started = call.executing.is_set() && !exit_is(Exit::ArgError);
         let harmless = call.settings.danger == Danger::Safe;
-        let retryable = exit_is(Exit::RateLimited) || exit_is(Exit::Unavailable) || (exit_is(Exit::Timeout) && harmless);
+        let retryable = exit_is(Exit::RateLimited)
+            || exit_is(Exit::Unavailable)
+            || (exit_is(Exit::Timeout) && harmless);
 
         let mut envelope = Self::success(call, reply);
         envelope.meta.exit_code = error.exit_code;
@@ -113,15 +116,18 @@ impl Envelope {
 
     /// The JSON before `data`, `data` itself, which may be huge, and the rest of the line.
     fn pieces(&self) -> (&'static str, &str, String) {
-        let head = if self.error.is_none() { r#"{"ok":true,"data":"# } else { r#"{"ok":false,"data":"# };
+        let head =
+            if self.error.is_none() { r#"{"ok":true,"data":"# } else { r#"{"ok":false,"data":"# };
         let data = if self.reply.json.is_empty() { "null" } else { &self.reply.json };
-        let mut tail = Object::with_capacity(256)
-            .json("error", self.error.as_ref().map(ErrorBody::to_json).as_deref().unwrap_or("null"))
-            .json("warnings", &json::list(&mut self.warnings.iter().map(Warning::to_json)))
-            .json("meta", &self.meta.to_json(self.error.as_ref().map(|error| error.phase)))
-            .finish();
-        tail.replace_range(..1, ",");
-        (head, data, tail + "\n")
+        let mut tail = Object::continued();
+        match &self.error {
+            Some(error) => tail.object("error", &|object| error.write(object)),
+            None => tail.json("error", "null"),
+        };
+        tail.json("warnings", &json::list(&mut self.warnings.iter().map(Warning::to_json)));
+        let phase = self.error.as_ref().map(|error| error.phase);
+        tail.object("meta", &|object| self.meta.write(object, phase));
+        (head, data, tail.finish() + "\n")
     }
 
     /// The length of the line, newline included.
@@ -168,37 +174,42 @@ impl Phase {
 }
 
 impl ErrorBody {
-    fn to_json(&self) -> String {
-        let mut error = Object::new();
-        error.text("code", &self.code).text("message", &self.message).text("phase", self.phase.name());
+    fn write(&self, error: &mut Object) {
+        error
+            .text("code", &self.code)
+            .text("message", &self.message)
+            .text("phase", self.phase.name());
         error.json("retryable", if self.retryable { "true" } else { "false" });
-        error.text_if_any("suggestion", self.suggestion.as_ref()).text_if_any("cause", self.cause.as_ref());
+        error
+            .text_if_any("suggestion", self.suggestion.as_ref())
+            .text_if_any("cause", self.cause.as_ref());
         if let Some(context) = &self.context {
             error.json("context", context);
         }
-        error.finish()
     }
 }
 
 impl Meta {
-    fn to_json(&self, phase: Option<Phase>) -> String {
-        let mut meta = Object::with_capacity(192);
+    fn write(&self, meta: &mut Object, phase: Option<Phase>) {
         meta.text_if_any("cwd", self.cwd.as_ref()).text_if_any("cwd_arg", self.cwd_arg.as_ref());
         if let Some(phase) = phase {
             meta.text("phase", phase.name());
         }
         meta.number("exit_code", self.exit_code.into()).number("duration_ms", self.duration_ms);
-        meta.text_if_any("command", self.command.as_ref()).text_if_any("project_root", self.project_root.as_ref());
+        meta.text_if_any("command", self.command.as_ref())
+            .text_if_any("project_root", self.project_root.as_ref());
         if !self.config_sources.is_empty() {
-            meta.json("config_sources", &json::list(&mut self.config_sources.iter().map(|path| json::string(path))));
+            meta.json(
+                "config_sources",
+                &json::list(&mut self.config_sources.iter().map(|path| json::string(path))),
+            );
         }
         meta.true_if("dry_run", self.dry_run)
             .true_if("validate_only", self.validate_only)
             .true_if("help", self.help)
             .true_if("not_modified", self.not_modified)
             .true_if("truncated", self.full_output.is_some())
-            .text_if_any("full_output", self.full_output.as_ref())
-            .finish()
+            .text_if_any("full_output", self.full_output.as_ref());
     }
 }
 
@@ -213,7 +224,10 @@ impl Warning {
             let _ = write!(hex, "{byte:02x}");
         }
         let path = path.to_string_lossy();
-        let mut warning = Self::new("PATH_NOT_UTF8", format!("a path is not UTF-8, so it is shown inexactly: {path}"));
+        let mut warning = Self::new(
+            "PATH_NOT_UTF8",
+            format!("a path is not UTF-8, so it is shown inexactly: {path}"),
+        );
         warning.context = Some(Object::new().text("path", &path).text("bytes_hex", &hex).finish());
         warning
     }

@@ -21,20 +21,23 @@ pub(super) fn fit(json: &str, room: usize, pointer: &str, cuts: &mut Vec<Cut>) -
         Node::List(items) => {
             // Each item brings a comma, except one.
             let (mut returned, mut left) = (0, spare + 1);
-            while let Some(rest) = items.get(returned).and_then(|item| left.checked_sub(item.len() + 1)) {
+            while let Some(rest) =
+                items.get(returned).and_then(|item| left.checked_sub(item.len() + 1))
+            {
                 (returned, left) = (returned + 1, rest);
             }
             cuts.push(Cut { pointer: pointer.to_owned(), returned, total: items.len() });
             Some(format!("[{}]", items[..returned].join(",")))
         }
         Node::Object(members) => {
-            let wants: Vec<usize> = members.iter().map(|(_, value)| value.len() - least(value)).collect();
-            let share = fair_share(&wants, spare);
+            let wants: Vec<usize> =
+                members.iter().map(|(_, value)| value.len() - least(value)).collect();
+            let each = fair_share(&wants, spare);
             let mut object = Object::new();
             for ((key, value), wanted) in members.into_iter().zip(wants) {
                 let key = unquote(key);
                 let pointer = format!("{pointer}/{}", key.replace('~', "~0").replace('/', "~1"));
-                object.json(&key, &fit(value, value.len() - wanted + share, &pointer, cuts)?);
+                object.json(&key, &fit(value, value.len() - wanted + each, &pointer, cuts)?);
             }
             Some(object.finish())
         }
@@ -46,11 +49,11 @@ pub(super) fn fit(json: &str, room: usize, pointer: &str, cuts: &mut Vec<Cut>) -
 fn fair_share(wants: &[usize], spare: usize) -> usize {
     let (mut fits, mut too_much) = (0, spare + 1);
     while too_much - fits > 1 {
-        let share = fits.midpoint(too_much);
-        if wants.iter().map(|wanted| share.min(*wanted)).sum::<usize>() <= spare {
-            fits = share;
+        let each = fits.midpoint(too_much);
+        if wants.iter().map(|wanted| each.min(*wanted)).sum::<usize>() <= spare {
+            fits = each;
         } else {
-            too_much = share;
+            too_much = each;
         }
     }
     fits
@@ -63,7 +66,10 @@ fn least(json: &str) -> usize {
     }
     match Node::open(json) {
         Node::Object(members) if !members.is_empty() => {
-            1 + members.iter().map(|(key, value)| key.len() + least(value) + ":,".len()).sum::<usize>()
+            1 + members
+                .iter()
+                .map(|(key, value)| key.len() + least(value) + ":,".len())
+                .sum::<usize>()
         }
         _ => json.len(),
     }

@@ -11,19 +11,26 @@ pub(super) struct Object(String);
 
 impl Object {
     pub(super) fn new() -> Self {
-        Self::with_capacity(64)
+        Self(String::from("{"))
     }
 
-    pub(super) fn with_capacity(bytes: usize) -> Self {
-        let mut json = String::with_capacity(bytes);
-        json.push('{');
-        Self(json)
+    /// The members that follow one already written, which may be too large to copy.
+    pub(super) fn continued() -> Self {
+        Self(String::with_capacity(256))
+    }
+
+    /// Adds a member that is an object, which `fill` writes in place.
+    pub(super) fn object(&mut self, key: &str, fill: &dyn Fn(&mut Self)) -> &mut Self {
+        self.key(key).push('{');
+        fill(self);
+        self.0.push('}');
+        self
     }
 
     /// Starts a member, and returns where its value goes.
     #[inline(never)]
     fn key(&mut self, key: &str) -> &mut String {
-        if self.0.len() > 1 {
+        if self.0.as_bytes().last() != Some(&b'{') {
             self.0.push(',');
         }
         push_string(&mut self.0, key);
@@ -84,7 +91,7 @@ pub(super) fn string(text: &str) -> String {
 }
 
 fn push_string(json: &mut String, text: &str) {
-    if text.bytes().any(|byte| byte < b' ' || byte == b'"' || byte == b'\\') {
+    if text.bytes().any(|byte| matches!(byte, ..b' ' | b'"' | b'\\')) {
         return json.push_str(&string(text));
     }
     json.push('"');
@@ -104,7 +111,9 @@ impl<'a> Node<'a> {
     pub(super) fn open(json: &'a str) -> Self {
         match json.as_bytes().first() {
             Some(b'[') => Self::List(pieces(json)),
-            Some(b'{') => Self::Object(pieces(json).chunks_exact(2).map(|pair| (pair[0], pair[1])).collect()),
+            Some(b'{') => {
+                Self::Object(pieces(json).chunks_exact(2).map(|pair| (pair[0], pair[1])).collect())
+            }
             _ => Self::Scalar,
         }
     }
@@ -183,7 +192,8 @@ mod tests {
     #[test]
     fn agrees_with_serde_json() {
         let awkward: String = (0..=0x7f_u8).map(char::from).chain("é😀\\\"]\\".chars()).collect();
-        let value = json!({&awkward: awkward, "": [[], {}, [1.5e300, null, "],"], {"a": {"b": ""}}]});
+        let value =
+            json!({&awkward: awkward, "": [[], {}, [1.5e300, null, "],"], {"a": {"b": ""}}]});
         for json in [value.to_string(), serde_json::to_string_pretty(&value).unwrap()] {
             assert_eq!(serde_json::from_str::<Value>(&rebuilt(&json)).unwrap(), value);
         }

@@ -34,7 +34,9 @@ impl Reply {
             return Ok(Self { exit, ..self });
         }
         Err(Error::general("the command returned a failing `ExitCode`, but is not raw".to_owned())
-            .advising("This is for the program's author: return an `Error`, or add `#[agent(raw)]`"))
+            .advising(
+                "This is for the program's author: return an `Error`, or add `#[agent(raw)]`",
+            ))
     }
 
     #[must_use]

@@ -19,7 +19,7 @@ impl Envelope {
             }
         } else if !self.reply.json.is_empty() {
             let json = &self.reply.json;
- match Node::open(json) {
+            match Node::open(json) {
                 Node::Object(members) if matches!(members[..], [("\"value\"", _)]) => {
                     block(&mut text, members[0].1, 0)
                 }
@@ -34,7 +34,9 @@ impl Envelope {
         const YELLOW: &str = "1;33";
         const CYAN: &str = "1;36";
         let mut text = String::new();
-        let mut say = |style, label, message: &str| say(&mut text, Some(style).filter(|_| colour), label, message);
+        let mut say = |style, label, message: &str| {
+            say(&mut text, Some(style).filter(|_| colour), label, message)
+        };
         for warning in &self.warnings {
             say(YELLOW, "warning", &warning.message);
         }
@@ -60,7 +62,7 @@ fn say(out: &mut String, style: Option<&str>, label: &str, message: &str) {
         None => write!(out, "{label}: "),
     };
     for (index, text) in message.trim_ascii_end().split('\n').enumerate() {
-        line(out, if index == 0 { 0 } else { label.len() + 2 }, &printable(text, false));
+        line(out, if index == 0 { 0 } else { label.len() + 2 }, &printable(text));
     }
 }
 
@@ -72,7 +74,7 @@ fn block(out: &mut String, json: &str, indent: usize) {
     match Node::open(json) {
         Node::Scalar => {
             for text in unquote(json).lines() {
-                line(out, indent, &printable(text, true));
+                line(out, indent, &escaped(text, true));
             }
         }
         Node::Object(members) => fields(out, &members, indent),
@@ -119,7 +121,7 @@ fn rows(items: &[&str]) -> Option<Vec<Vec<String>>> {
             let column = keys.iter().position(|known| *known == key).unwrap_or(keys.len());
             if column == keys.len() {
                 keys.push(key);
-                rows[0].push(printable(&unquote(key).to_ascii_uppercase(), false));
+                rows[0].push(printable(&unquote(key).to_ascii_uppercase()));
             }
             row.resize_with(keys.len(), String::new);
             row[column] = inline(json).filter(|_| column < MOST_COLUMNS)?;
@@ -157,12 +159,13 @@ fn inline(json: &str) -> Option<String> {
         return Some("(none)".to_owned());
     }
     // A line break in a path belongs to a name; anywhere else it is meant as one.
-    let is_paragraph = |text: String| text.as_bytes().contains(&b'\n') && !Path::new(&text).is_absolute();
+    let is_paragraph =
+        |text: String| text.as_bytes().contains(&b'\n') && !Path::new(&text).is_absolute();
     (is_scalar(json) && !is_paragraph(unquote(json))).then(|| cell(json))
 }
 
 fn cell(json: &str) -> String {
-    if json == "null" { "-".to_owned() } else { printable(&unquote(json), false) }
+    if json == "null" { "-".to_owned() } else { printable(&unquote(json)) }
 }
 
 /// How many columns of a terminal `text` takes.
@@ -182,7 +185,11 @@ fn line(out: &mut String, indent: usize, text: &str) {
 }
 
 /// Escapes whatever would command the terminal, or reorder the text around it.
-fn printable(text: &str, keep_tabs: bool) -> String {
+pub(crate) fn printable(text: &str) -> String {
+    escaped(text, false)
+}
+
+fn escaped(text: &str, keep_tabs: bool) -> String {
     let mut shown = String::new();
     for c in text.chars() {
         let reorders = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');

@@ -9,7 +9,9 @@ pub(crate) fn is_dash(path: &Path) -> bool {
 }
 
 /// Whether a program's name is a path, rather than something to look for on `PATH`.
-pub(crate) fn has_directory(program: &Path) -> bool { program.parent().is_some_and(|dir| !dir.as_os_str().is_empty()) }
+pub(crate) fn has_directory(program: &Path) -> bool {
+    program.parent().is_some_and(|dir| !dir.as_os_str().is_empty())
+}
 
 /// Joins as text and drops `.`, without touching the disk. An absolute `path` is kept as it is.
 pub(crate) fn attach(base: &Path, path: &Path) -> PathBuf {

@@ -40,8 +40,7 @@ impl Outcome {
             }
             Self::Unconfirmed(preview, error) => Envelope::failure(call, error, Some(preview)),
             Self::Validated => {
-                let mut envelope =
-                    Envelope::success(call, Reply::valid());
+                let mut envelope = Envelope::success(call, Reply::valid());
                 envelope.meta.validate_only = true;
                 envelope
             }
@@ -58,9 +57,10 @@ impl Outcome {
             Self::Stopped(stop, late) => {
                 let result = match late.map(|late| *late) {
                     Some(Self::Ran(reply) | Self::Previewed(reply)) => reply,
-Some(Self::Failed(error)) => Reply::of_error(&error, call),
- _ => Reply::default(), };
- Envelope::failure(call, stop.error(), Some(result.partial()))
+                    Some(Self::Failed(error)) => Reply::of_error(&error, call),
+                    _ => Reply::default(),
+                };
+                Envelope::failure(call, stop.error(), Some(result.partial()))
             }
         };
         if let Some(cap) = call.settings.max_output.filter(|_| !call.raw.is_set()) {

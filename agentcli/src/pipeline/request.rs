@@ -60,11 +60,12 @@ impl<'a> Request<'a> {
     }
 
     pub(crate) fn run(&mut self, go_raw: GoRaw<'_>) -> Outcome {
- let outcome = match &mut self.job {
-   Ok(job) => panics::catch(|| job.run(&self.call, go_raw)).and_then(|outcome| outcome),
-   Err(error) => Err(error.clone()),
- };
- outcome.unwrap_or_else(Outcome::Failed) }
+        let outcome = match &mut self.job {
+            Ok(job) => panics::catch(|| job.run(&self.call, go_raw)).and_then(|outcome| outcome),
+            Err(error) => Err(error.clone()),
+        };
+        outcome.unwrap_or_else(Outcome::Failed)
+    }
 }
 
 impl<'a> Job<'a> {
@@ -122,7 +123,10 @@ impl<'a> Job<'a> {
             Err(Unparsed::Refused(usage)) => return Ok(Outcome::Refused(usage)),
         };
         let Some(base) = base else {
-            return Err(self.no_base.take().unwrap_or_else(|| Error::general("no base directory".to_owned())));
+            return Err(self
+                .no_base
+                .take()
+                .unwrap_or_else(|| Error::general("no base directory".to_owned())));
         };
         self.line.check_cwd_applies()?;
 

@@ -20,12 +20,11 @@ pub(crate) fn wind_down(
     is_running: &dyn Fn() -> bool,
 ) {
     call.cancel(stop);
-    
+
     call.children.stop(reach, pause);
     let children_gone = Instant::now();
-    let has_time = || {
-        children_gone.elapsed() < if call.cooperative.is_set() { GRACE } else { BRIEF_GRACE }
-    };
+    let has_time =
+        || children_gone.elapsed() < if call.cooperative.is_set() { GRACE } else { BRIEF_GRACE };
     while is_running() && has_time() && pause(POLL) {}
 }
 

@@ -13,6 +13,7 @@ use crate::pipeline::{Caller, Outcome, Request, panics};
 use crate::{App, Error, sys};
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
+use std::mem::ManuallyDrop;
 use std::process::ExitCode;
 use std::sync::{Arc, Mutex};
 use std::{env, panic, thread};
@@ -36,7 +37,8 @@ enum Stage {
 }
 
 pub(crate) fn run(app: &App) -> ExitCode {
-    let argv: Vec<OsString> = env::args_os().collect();
+    // The process is about to end, so freeing these and the command tree would be wasted work.
+    let argv: &[OsString] = env::args_os().collect::<Vec<_>>().leak();
     let on_terminal = io::stdout().is_terminal();
     let for_people = on_terminal && !is_ci();
     let caller = Caller {
@@ -49,7 +51,7 @@ pub(crate) fn run(app: &App) -> ExitCode {
     let stdout = Stdout::divert();
     hook_panics();
 
-    let mut request = Request::read(app, &argv, &caller);
+    let mut request = ManuallyDrop::new(Request::read(app, argv, &caller));
     let owner = Arc::new(Owner {
         call: Arc::clone(&request.call),
         stdout,
@@ -64,9 +66,7 @@ pub(crate) fn run(app: &App) -> ExitCode {
         owner.stdout.restore();
         Ok(())
     });
-    // The process is about to end, so freeing the command tree would be wasted work.
-std::mem::forget(request);
-owner.finish(outcome).unwrap_or(ExitCode::FAILURE)
+    owner.finish(outcome).unwrap_or(ExitCode::FAILURE)
 }
 
 fn is_ci() -> bool {

@@ -3,8 +3,6 @@
 use crate::sys;
 use std::fs::File;
 use std::io::{self, Write};
-use std::thread;
-use std::time::Duration;
 
 /// The real stdout, while descriptor 1 leads to stderr. Children do not inherit it.
 pub(super) struct Stdout(Option<File>);
@@ -29,9 +27,7 @@ impl Write for &Stdout {
         loop {
             match real.write(bytes) {
                 // Some harnesses hand over a non-blocking pipe.
-                Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
-                    thread::sleep(Duration::from_millis(1))
-                }
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => sys::wait_writable(real),
                 written => return written,
             }
         }

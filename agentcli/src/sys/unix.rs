@@ -71,6 +71,11 @@ pub(crate) fn stdout_reader_left() -> bool {
         != 0
 }
 
+/// Waits until a non-blocking `file` takes more.
+pub(crate) fn wait_writable(file: &File) {
+    poll(file.as_raw_fd(), libc::POLLOUT, None);
+}
+
 /// The events that came within `time`; none if the wait was interrupted.
 fn poll(fd: c_int, events: i16, time: Option<Duration>) -> i16 {
     let millis =
@@ -153,7 +158,8 @@ pub(crate) fn spawn_detached<F: FnOnce() + Send + 'static>(work: F) -> io::Resul
     let work = Box::into_raw(Box::new(work));
     let mut thread = mem::MaybeUninit::uninit();
     // SAFETY: `work` is `Send` and `'static`. If no thread starts, it merely leaks.
-    match unsafe { libc::pthread_create(thread.as_mut_ptr(), ptr::null(), start::<F>, work.cast()) } {
+    match unsafe { libc::pthread_create(thread.as_mut_ptr(), ptr::null(), start::<F>, work.cast()) }
+    {
         0 => Ok(()),
         code => Err(io::Error::from_raw_os_error(code)),
     }

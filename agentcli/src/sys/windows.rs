@@ -86,6 +86,11 @@ pub(crate) fn stdout_reader_left() -> bool {
     false
 }
 
+/// Waits until a non-blocking `file` may take more.
+pub(crate) fn wait_writable(_: &File) {
+    thread::sleep(Duration::from_millis(1));
+}
+
 pub(crate) struct Signals(Receiver<Signal>);
 
 static SIGNAL_SENDER: Mutex<Option<Sender<Signal>>> = Mutex::new(None);

@@ -72,7 +72,6 @@ impl CwdCheck {
         }
     }
 
-    #[expect(clippy::unused_self, reason = "the hook's signature")]
     fn render(&self, report: &Report) -> String {
         report.to_string()
     }

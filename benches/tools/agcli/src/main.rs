@@ -10,7 +10,8 @@ async fn main() {
         let count: usize = request.arg_parse(0, "count")?;
         let cwd = request.flag("cwd").map_or_else(std::env::current_dir, std::fs::canonicalize);
         let dir = cwd.unwrap().join("src");
-        let files: Vec<_> = (0..count).map(|number| dir.join(format!("file-{number}.rs"))).collect();
+        let files: Vec<_> =
+            (0..count).map(|number| dir.join(format!("file-{number}.rs"))).collect();
         Ok(CommandOutput::new(json!({ "files": files })))
     });
     AgentCli::new("bench", "Benchmark").command(list).run_env().await.finish()

@@ -32,7 +32,11 @@ struct Listing {
 #[agentcli::command]
 impl List {
     fn run(&self, _: &Context) -> Result<Listing> {
-        Ok(Listing { files: (0..self.count).map(|number| self.dir.join(format!("file-{number}.rs"))).collect() })
+        Ok(Listing {
+            files: (0..self.count)
+                .map(|number| self.dir.join(format!("file-{number}.rs")))
+                .collect(),
+        })
     }
 }
 

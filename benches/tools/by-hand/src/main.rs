@@ -64,8 +64,10 @@ fn main() -> io::Result<()> {
     let dir = cwd.join(list.dir);
     let files = (0..list.count).map(|number| dir.join(format!("file-{number}.rs"))).collect();
 
-    let meta = Meta { cwd, exit_code: 0, duration_ms: started.elapsed().as_millis(), command: "list" };
-    let envelope = Envelope { ok: true, data: Listing { files }, error: None, warnings: Vec::new(), meta };
+    let meta =
+        Meta { cwd, exit_code: 0, duration_ms: started.elapsed().as_millis(), command: "list" };
+    let envelope =
+        Envelope { ok: true, data: Listing { files }, error: None, warnings: Vec::new(), meta };
     let mut line = serde_json::to_vec(&envelope)?;
     line.push(b'\n');
     io::stdout().write_all(&line)

@@ -23,12 +23,22 @@ struct Listing {
 }
 
 async fn list(call: TypedContext<Arguments, Options, ()>) -> TypedResult<Listing> {
-    let dir = call.options.cwd.map_or_else(std::env::current_dir, std::fs::canonicalize).unwrap().join("src");
-    TypedResult::ok(Listing { files: (0..call.args.count).map(|number| dir.join(format!("file-{number}.rs"))).collect() })
+    let dir = call
+        .options
+        .cwd
+        .map_or_else(std::env::current_dir, std::fs::canonicalize)
+        .unwrap()
+        .join("src");
+    TypedResult::ok(Listing {
+        files: (0..call.args.count).map(|number| dir.join(format!("file-{number}.rs"))).collect(),
+    })
 }
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<(), Box<dyn std::error::Error>> {
     let command = CommandDef::typed::<Arguments, Options, (), Listing, _, _>("list", list);
-    Cli::create("bench").command("list", command.description("List made-up files").done()).serve().await
+    Cli::create("bench")
+        .command("list", command.description("List made-up files").done())
+        .serve()
+        .await
 }
