@@ -134,7 +134,8 @@ impl Stop {
     pub(crate) fn error(self) -> Error {
         match self {
             Self::Timeout(limit) => {
-                let message = format!("the command did not finish within {} ms", limit.as_millis());
+                let millis = u64::try_from(limit.as_millis()).unwrap_or(u64::MAX);
+                let message = format!("the command did not finish within {millis} ms");
                 Error::with_exit_code(Exit::Timeout.code(), "TIMEOUT", message)
                     .advising("Check what was already done, then pass a longer --timeout")
             }

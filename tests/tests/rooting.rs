@@ -87,6 +87,11 @@ fn tilde_is_the_home_directory() {
     assert_eq!(t(&w, &["echo", "~"]).data(), &json!([w.at("home")]));
     assert!(!w.path("~").exists());
     w.command(T)
+        .args(["echo", "~"])
+        .env_remove("HOME")
+        .answer()
+        .refused("home directory is unknown", "HOME");
+    w.command(T)
         .args(["echo", "~/x"])
         .env("HOME", "relative")
         .answer()

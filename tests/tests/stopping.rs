@@ -80,6 +80,15 @@ fn a_command_that_watches_for_cancellation_keeps_its_result() {
 }
 
 #[test]
+fn the_data_of_a_failure_after_cancellation_is_kept() {
+    let w = Sandbox::new(&[]);
+    assert_eq!(
+        stop(start(&w, &["cooperate", "--fail"]), Signal::TERM).json["data"],
+        json!({"partial": true, "result": [3]})
+    );
+}
+
+#[test]
 fn a_timeout_is_answered_and_is_retryable_only_for_a_safe_command() {
     let w = Sandbox::new(&[]);
     assert_eq!(

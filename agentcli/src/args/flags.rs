@@ -48,8 +48,8 @@ impl Flag {
 
     #[inline(never)]
     pub(crate) fn named(long: &str) -> Option<(Self, &'static str)> {
-        let find = |flag: Self| Some((flag, *flag.names().iter().find(|name| **name == long)?));
-        Self::ALL.into_iter().find_map(find)
+        let find = |&flag: &Self| Some((flag, *flag.names().iter().find(|name| **name == long)?));
+        Self::ALL.iter().find_map(find)
     }
 
     pub(crate) const fn value_name(self) -> Option<&'static str> {

@@ -2,7 +2,7 @@
 
 use super::envelope::ErrorBody;
 use super::fit::{Cut, fit};
-use super::json::{self, Object};
+use super::json::Object;
 use super::{Envelope, Warning};
 use crate::call::Settings;
 use crate::{Error, paths, sys};
@@ -144,7 +144,8 @@ fn shorten(text: &mut String, excess: usize) {
     while !text.is_char_boundary(end) {
         end -= 1;
     }
-    text.replace_range(end.., "...");
+    text.truncate(end);
+    text.push_str("...");
 }
 
 fn notice(cuts: &[Cut], total_bytes: usize, omitted_warnings: usize) -> Warning {
@@ -159,7 +160,7 @@ fn notice(cuts: &[Cut], total_bytes: usize, omitted_warnings: usize) -> Warning 
                 .number("total", cut.total)
                 .finish()
         };
-        counts.json("lists", &json::list(&mut cuts.iter().take(NAMED_CUTS).map(describe)));
+        counts.list("lists", &mut cuts.iter().take(NAMED_CUTS).map(describe));
         let (returned, total) =
             cuts.iter().fold((0, 0), |(a, b), cut| (a + cut.returned, b + cut.total));
         message = format!("{returned} of {total} items shown");

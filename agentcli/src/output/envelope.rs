@@ -124,7 +124,7 @@ impl Envelope {
             Some(error) => tail.object("error", &|object| error.write(object)),
             None => tail.json("error", "null"),
         };
-        tail.json("warnings", &json::list(&mut self.warnings.iter().map(Warning::to_json)));
+        tail.list("warnings", &mut self.warnings.iter().map(Warning::to_json));
         let phase = self.error.as_ref().map(|error| error.phase);
         tail.object("meta", &|object| self.meta.write(object, phase));
         (head, data, tail.finish() + "\n")
@@ -136,7 +136,7 @@ impl Envelope {
         head.len() + data.len() + tail.len()
     }
 
-    pub(crate) fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+    pub(crate) fn write_json(&self, out: &mut impl Write) -> io::Result<()> {
         const COPY_LIMIT: usize = 1 << 16;
         let (head, data, tail) = self.pieces();
         if data.len() < COPY_LIMIT {
@@ -199,9 +199,9 @@ impl Meta {
         meta.text_if_any("command", self.command.as_ref())
             .text_if_any("project_root", self.project_root.as_ref());
         if !self.config_sources.is_empty() {
-            meta.json(
+            meta.list(
                 "config_sources",
-                &json::list(&mut self.config_sources.iter().map(|path| json::string(path))),
+                &mut self.config_sources.iter().map(|path| json::string(path)),
             );
         }
         meta.true_if("dry_run", self.dry_run)

@@ -63,6 +63,18 @@ impl Object {
         self
     }
 
+    /// Adds a member that is a list of finished values.
+    #[inline(never)]
+    pub(super) fn list(&mut self, key: &str, items: &mut dyn Iterator<Item = String>) {
+        let json = self.key(key);
+        json.push('[');
+        for (index, item) in items.enumerate() {
+            json.push_str(if index > 0 { "," } else { "" });
+            json.push_str(&item);
+        }
+        json.push(']');
+    }
+
     pub(super) fn true_if(&mut self, key: &str, holds: bool) -> &mut Self {
         if holds { self.json(key, "true") } else { self }
     }
@@ -72,18 +84,6 @@ impl Object {
         self.0.push('}');
         std::mem::take(&mut self.0)
     }
-}
-
-/// Writes a list of finished values.
-pub(super) fn list(items: &mut dyn Iterator<Item = String>) -> String {
-    let mut json = String::from("[");
-    for item in items {
-        if json.len() > 1 {
-            json.push(',');
-        }
-        json.push_str(&item);
-    }
-    json + "]"
 }
 
 pub(super) fn string(text: &str) -> String {
@@ -167,13 +167,15 @@ pub(super) fn unquote(json: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::{Node, Object, list, unquote};
+    use super::{Node, Object, unquote};
     use serde_json::{Value, json};
 
     /// Takes `json` apart, and puts it together again.
     fn rebuilt(json: &str) -> String {
         match Node::open(json) {
-            Node::List(items) => list(&mut items.into_iter().map(rebuilt)),
+            Node::List(items) => {
+                format!("[{}]", items.into_iter().map(rebuilt).collect::<Vec<_>>().join(","))
+            }
             Node::Object(members) => {
                 let mut object = Object::new();
                 for (key, value) in members {

@@ -62,7 +62,7 @@ pub(super) fn expand(given: &Path, globbed_in: &[&Path]) -> Result<Option<PathBu
             if let Some(dir) = globbed_in.iter().find(|dir| has_entry(dir, "~")) {
                 return Err(Fault::AmbiguousTilde(dir.join("~")));
             }
-            let home = std::env::home_dir().filter(|home| home.is_absolute());
+            let home = sys::home_dir().filter(|home| home.is_absolute());
             Ok(Some(home.ok_or(Fault::NoHome)?.join(rest)))
         }
         _ => Ok(None),

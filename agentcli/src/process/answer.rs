@@ -7,6 +7,7 @@ use crate::pipeline::Outcome;
 use crate::sys;
 use std::env;
 use std::io::{self, IsTerminal, Write};
+use std::mem::ManuallyDrop;
 use std::process::ExitCode;
 
 pub(super) fn give(outcome: Outcome, call: &Call, stdout: &Stdout) -> ExitCode {
@@ -38,7 +39,8 @@ fn write(outcome: Outcome, call: &Call, mut stdout: &Stdout) -> (ExitCode, io::R
         _ if call.raw.is_set() => return conclude_raw(outcome, call),
         _ => {}
     }
-    let envelope = outcome.seal(call);
+    // The process is about to end, so this is not worth freeing.
+    let envelope = ManuallyDrop::new(outcome.seal(call));
     let written = if format == Format::Json {
         envelope.write_json(&mut stdout)
     } else {

@@ -26,6 +26,11 @@ pub(crate) fn canonicalize(path: &Path) -> io::Result<PathBuf> {
     fs::canonicalize(path)
 }
 
+/// `HOME` alone, as in git: a harness that clears it does not want the account's home touched.
+pub(crate) fn home_dir() -> Option<PathBuf> {
+    std::env::var_os("HOME").map(PathBuf::from)
+}
+
 pub(crate) fn simplified(path: &Path) -> &Path {
     path
 }

@@ -23,6 +23,7 @@ use windows_sys::Win32::System::Diagnostics::ToolHelp::{
 use windows_sys::Win32::System::Threading::{OpenProcess, PROCESS_TERMINATE, TerminateProcess};
 
 pub(crate) use dunce::simplified;
+pub(crate) use std::env::home_dir;
 
 /// Which directory the process stands in. Windows lets nobody rename or remove it.
 #[derive(PartialEq, Eq)]

@@ -32,7 +32,10 @@ enum Events {
     #[agent(safe, timeout = "100ms")]
     Slow,
     /// Works until it is cancelled.
-    Cooperate,
+    Cooperate {
+        #[arg(long)]
+        fail: bool,
+    },
     /// Runs a shell script, through the context or behind its back.
     Shell {
         script: String,
@@ -91,10 +94,15 @@ impl Events {
                 signal_ready(cx)?;
                 thread::sleep(Duration::from_secs(600));
             }
-            Self::Cooperate => {
+            Self::Cooperate { fail } => {
                 signal_ready(cx)?;
                 while !cx.cancelled() {
                     thread::sleep(Duration::from_millis(5));
+                }
+                if *fail {
+                    return Err(Error::new(Exit::PartialFailure, "STOPPED", "stopped")
+                        .with_data([3])
+                        .into());
                 }
                 let late_child = cx.command("true").status().map_err(|error| error.to_string());
                 return Ok(json!({ "done": 3, "late_child": late_child.err() }));
@@ -212,5 +220,6 @@ impl Graceful {
 }
 
 fn main() -> ExitCode {
-    App::new::<Events>().enable_cwd_flag().run()
+    let cap = std::env::var("EVENTS_CAP").map_or(0, |cap| cap.parse().unwrap());
+    App::new::<Events>().enable_cwd_flag().max_output(cap).run()
 }
