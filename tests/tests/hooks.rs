@@ -262,6 +262,7 @@ struct Wait {
 #[agentcli::command]
 impl Wait {
     async fn before(&self, _: &Context) -> Result<()> {
+        tokio::task::yield_now().await;
         let task = tokio::spawn(async {
             tokio::time::sleep(Duration::from_millis(5)).await;
             7

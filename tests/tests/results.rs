@@ -15,6 +15,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 #[derive(Serialize)]
+#[expect(clippy::type_complexity, clippy::vec_box, reason = "awkward types are the point")]
 struct Everything<'a> {
     pointers: (
         &'a Path,

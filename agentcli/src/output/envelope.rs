@@ -90,7 +90,7 @@ impl Envelope {
         let error = error.0;
         let mut context = Object::new();
         for (key, value) in &error.context {
-            context.json(key, &value.finish(call));
+            context.member(&json::string(key), &value.finish(call));
         }
 
         let exit_is = |exit: Exit| error.exit_code == exit.code();

@@ -35,9 +35,9 @@ pub(super) fn fit(json: &str, room: usize, pointer: &str, cuts: &mut Vec<Cut>) -
             let each = fair_share(&wants, spare);
             let mut object = Object::new();
             for ((key, value), wanted) in members.into_iter().zip(wants) {
-                let key = unquote(key);
-                let pointer = format!("{pointer}/{}", key.replace('~', "~0").replace('/', "~1"));
-                object.json(&key, &fit(value, value.len() - wanted + each, &pointer, cuts)?);
+                let pointer =
+                    format!("{pointer}/{}", unquote(key).replace('~', "~0").replace('/', "~1"));
+                object.member(key, &fit(value, value.len() - wanted + each, &pointer, cuts)?);
             }
             Some(object.finish())
         }

@@ -4,8 +4,6 @@
 //! which keeps the order of keys and the digits of numbers, and keeps a JSON parser and float
 //! formatting out of programs that have no other use for them.
 
-use std::fmt::Write as _;
-
 /// Writes an object, member by member.
 pub(super) struct Object(String);
 
@@ -20,37 +18,41 @@ impl Object {
     }
 
     /// Adds a member that is an object, which `fill` writes in place.
-    pub(super) fn object(&mut self, key: &str, fill: &dyn Fn(&mut Self)) -> &mut Self {
+    pub(super) fn object(&mut self, key: &'static str, fill: &dyn Fn(&mut Self)) -> &mut Self {
         self.key(key).push('{');
         fill(self);
         self.0.push('}');
         self
     }
 
-    /// Starts a member, and returns where its value goes.
+    /// Starts a member, and returns where its value goes. `key` needs no escaping.
     #[inline(never)]
     fn key(&mut self, key: &str) -> &mut String {
-        if self.0.as_bytes().last() != Some(&b'{') {
-            self.0.push(',');
-        }
-        push_string(&mut self.0, key);
-        self.0.push(':');
+        let is_first = self.0.as_bytes().last() == Some(&b'{');
+        self.0.push_str(if is_first { "\"" } else { ",\"" });
+        self.0.push_str(key);
+        self.0.push_str("\":");
         &mut self.0
     }
 
+    /// Adds a member whose key came from outside, and is a JSON string already.
+    pub(super) fn member(&mut self, quoted_key: &str, json: &str) {
+        self.key(quoted_key.get(1..quoted_key.len() - 1).unwrap_or_default()).push_str(json);
+    }
+
     #[inline(never)]
-    pub(super) fn json(&mut self, key: &str, json: &str) -> &mut Self {
+    pub(super) fn json(&mut self, key: &'static str, json: &str) -> &mut Self {
         self.key(key).push_str(json);
         self
     }
 
     #[inline(never)]
-    pub(super) fn text(&mut self, key: &str, text: &str) -> &mut Self {
+    pub(super) fn text(&mut self, key: &'static str, text: &str) -> &mut Self {
         push_string(self.key(key), text);
         self
     }
 
-    pub(super) fn text_if_any(&mut self, key: &str, text: Option<&String>) -> &mut Self {
+    pub(super) fn text_if_any(&mut self, key: &'static str, text: Option<&String>) -> &mut Self {
         match text {
             Some(text) => self.text(key, text),
             None => self,
@@ -58,14 +60,14 @@ impl Object {
     }
 
     #[inline(never)]
-    pub(super) fn number(&mut self, key: &str, number: usize) -> &mut Self {
-        let _ = write!(self.key(key), "{number}");
+    pub(super) fn number(&mut self, key: &'static str, number: usize) -> &mut Self {
+        self.key(key).push_str(&number.to_string());
         self
     }
 
     /// Adds a member that is a list of finished values.
     #[inline(never)]
-    pub(super) fn list(&mut self, key: &str, items: &mut dyn Iterator<Item = String>) {
+    pub(super) fn list(&mut self, key: &'static str, items: &mut dyn Iterator<Item = String>) {
         let json = self.key(key);
         json.push('[');
         for (index, item) in items.enumerate() {
@@ -75,7 +77,7 @@ impl Object {
         json.push(']');
     }
 
-    pub(super) fn true_if(&mut self, key: &str, holds: bool) -> &mut Self {
+    pub(super) fn true_if(&mut self, key: &'static str, holds: bool) -> &mut Self {
         if holds { self.json(key, "true") } else { self }
     }
 
@@ -167,7 +169,7 @@ pub(super) fn unquote(json: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::{Node, Object, unquote};
+    use super::{Node, Object, push_string, unquote};
     use serde_json::{Value, json};
 
     /// Takes `json` apart, and puts it together again.
@@ -179,13 +181,14 @@ mod tests {
             Node::Object(members) => {
                 let mut object = Object::new();
                 for (key, value) in members {
-                    if value.starts_with('"') {
-                        object.text(&unquote(key), &unquote(value));
-                    } else {
-                        object.json(&unquote(key), &rebuilt(value));
-                    }
+                    object.member(key, &rebuilt(value));
                 }
                 object.finish()
+            }
+            Node::Scalar if json.starts_with('"') => {
+                let mut text = String::new();
+                push_string(&mut text, &unquote(json));
+                text
             }
             Node::Scalar => json.to_owned(),
         }

@@ -92,7 +92,7 @@ impl Events {
             Self::Block | Self::Slow => {
                 let _locks = (io::stdout().lock(), io::stderr().lock());
                 signal_ready(cx)?;
-                thread::sleep(Duration::from_secs(600));
+                thread::sleep(Duration::from_secs(999));
             }
             Self::Cooperate { fail } => {
                 signal_ready(cx)?;
