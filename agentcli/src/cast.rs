@@ -50,7 +50,7 @@ pub(crate) fn as_path<'a, T: ?Sized>(value: &'a T) -> Option<&'a Path> {
         return Some(path);
     }
     try_each!(PathBuf, Box<Path>, Arc<Path>, Rc<Path>, Cow<'a, Path>);
-    try_each!(Box<PathBuf>, Arc<PathBuf>, Rc<PathBuf>);
+    try_each!(Box<PathBuf>, Arc<PathBuf>, Rc<PathBuf>, Cow<'a, PathBuf>);
     #[cfg(feature = "camino")]
     {
         use camino::{Utf8Path, Utf8PathBuf};

@@ -105,6 +105,15 @@ impl Error {
         self
     }
 
+    /// The code, the message and the causes, on one line.
+    pub(crate) fn summary(&self) -> String {
+        let Details { code, message, cause, .. } = &*self.0;
+        match cause {
+            Some(cause) => format!("{code}: {message}: {cause}"),
+            None => format!("{code}: {message}"),
+        }
+    }
+
     /// Whatever `validate` refuses is bad input.
     pub(crate) fn during_validation(mut self) -> Self {
         self.0.exit_code = Exit::ArgError.code();

@@ -84,3 +84,8 @@ fn a_reader_that_leaves_ends_it_silently() {
     let output = Sandbox::new(&[]).command(LEGACY).arg("yes").stdout(writer).output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
+
+#[test]
+fn validating_alone_keeps_its_envelope() {
+    Sandbox::new(&[]).command(LEGACY).args(["pwd", "--validate-only"]).answer().data();
+}

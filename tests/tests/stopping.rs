@@ -82,10 +82,9 @@ fn a_command_that_watches_for_cancellation_keeps_its_result() {
 #[test]
 fn the_data_of_a_failure_after_cancellation_is_kept() {
     let w = Sandbox::new(&[]);
-    assert_eq!(
-        stop(start(&w, &["cooperate", "--fail"]), Signal::TERM).json["data"],
-        json!({"partial": true, "result": [3]})
-    );
+    let answer = stop(start(&w, &["cooperate", "--fail"]), Signal::TERM);
+    assert_eq!(answer.json["data"], json!({"partial": true, "result": [3]}));
+    assert_eq!(answer.error(143, "CANCELLED")["cause"], "STOPPED: stopped");
 }
 
 #[test]
@@ -169,4 +168,45 @@ fn ctrl_c_on_the_group_is_a_cancellation_and_not_the_childs_failure() {
 fn a_command_with_its_own_handler_keeps_the_signal() {
     let w = Sandbox::new(&[]);
     assert_eq!(stop(start(&w, &["graceful"]), Signal::TERM).data()["value"], "drained");
+}
+
+#[test]
+fn a_hang_up_is_answered_unless_it_is_ignored() {
+    for (disposition, signal) in
+        [("--default-signal=HUP", "SIGHUP"), ("--ignore-signal=HUP", "SIGTERM")]
+    {
+        let w = Sandbox::new(&[]);
+        let child = w
+            .command("env")
+            .args([disposition, EVENTS, "block"])
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        eventually("the command starts", || w.path("ready").exists());
+        kill_process(Pid::from_child(&child), Signal::HUP).unwrap();
+        std::thread::sleep(std::time::Duration::from_millis(100));
+        assert!(stop(child, Signal::TERM).message().ends_with(signal));
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_child_inherited_from_the_launcher_is_spared() {
+    let script = r#"exec > >(cat); exec "$0" block --timeout 100ms"#;
+    Sandbox::new(&[]).command("bash").args(["-c", script, EVENTS]).answer().error(10, "TIMEOUT");
+}
+
+#[test]
+fn a_signal_ends_a_process_whose_answer_nobody_reads() {
+    let w = Sandbox::new(&[]);
+    let (_unread, mut full) = std::io::pipe().unwrap();
+    rustix::io::ioctl_fionbio(&full, true).unwrap();
+    while std::io::Write::write(&mut full, &[0; 4096]).is_ok() {}
+    let mut child =
+        w.command(EVENTS).args(["block", "--timeout=300ms"]).stdout(full).spawn().unwrap();
+    std::thread::sleep(std::time::Duration::from_secs(1));
+    eventually("it ends", || {
+        kill_process(Pid::from_child(&child), Signal::TERM).unwrap();
+        child.try_wait().unwrap().is_some()
+    });
 }

@@ -137,7 +137,10 @@ impl Checker<'_, '_> {
                 self.marked(field, &quote!(#is::CONTENT.derived));
             }
             Role::Unmarked => self.marked(field, &quote!(false)),
-            Role::LeftAlone => {}
+            Role::LeftAlone => {
+                let message = "`#[unrooted]` would hide this type's destructive commands from confirmation: remove it";
+                self.assert(&quote!(!#is::DESTRUCTIVE), ty.span(), message);
+            }
         }
         if field.is_descended() && !matches!(target, Target::Nobody) {
             let (own, is_command) = (probe(quote!(Self)), probe(field.command_ty()));

@@ -6,7 +6,7 @@ use super::tree::{self, Claim};
 use crate::paths::Spelling;
 use crate::shape::{Danger, Shape};
 use crate::{App, Error};
-use clap::{Arg, Command};
+use clap::{Arg, ArgMatches, Command};
 use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -20,6 +20,8 @@ pub(crate) struct Line<'a> {
     pub(super) scan: Scan<'a>,
     pub(super) claims: Vec<Claim>,
     pub(crate) shape: Shape,
+    /// Set when the line had to be parsed to learn the base.
+    pub(super) matches: Option<ArgMatches>,
 }
 
 impl<'a> Line<'a> {
@@ -37,7 +39,12 @@ impl<'a> Line<'a> {
             };
             applies && !claims.iter().any(|claim| claim.name == found.name)
         });
-        Self { app, argv, command, scan, claims, shape }
+        let mut line = Self { app, argv, command, scan, claims, shape, matches: None };
+        // Only clap knows for certain what the author's own flag comes to.
+        if line.shape.base_fields().next().is_some() {
+            line.matches = line.own_matches().and_then(Result::ok);
+        }
+        line
     }
 
     /// The dotted name of the command, if the line names one.
@@ -103,16 +110,29 @@ impl<'a> Line<'a> {
         for field in self.shape.base_fields() {
             let Some(arg) = self.arg(field.depth, field.id) else { continue };
             let spell = |value, typed| Spelling { flag: tree::label(arg).into(), value, typed };
-            for given in &self.scan.given {
+            let parsed =
+                self.matches.as_ref().and_then(|all| tree::matched_levels(all).nth(field.depth));
+            // clap keeps only the last use of a global option, so the scan has the others.
+            for given in self.scan.given.iter().filter(|_| parsed.is_none() || !arg.is_positional())
+            {
                 if given.id == field.id && given.depth.is_none_or(|depth| depth == field.depth) {
                     spellings.push(spell(Path::new(given.value).into(), true));
                 }
             }
-            let default = || arg.get_default_values().first().map(OsString::from);
-            if let (None, Some(value)) =
-                (&fallback, arg.get_env().and_then(env::var_os).or_else(default))
-            {
-                fallback = Some(spell(PathBuf::from(value).into(), false));
+            let value = match parsed {
+                Some(parsed) => {
+                    parsed.get_raw(field.id).and_then(Iterator::last).map(OsString::from)
+                }
+                None => arg
+                    .get_env()
+                    .and_then(env::var_os)
+                    .or_else(|| arg.get_default_values().first().map(OsString::from)),
+            };
+            let Some(value) = value.map(PathBuf::from) else { continue };
+            if parsed.is_some_and(|parsed| tree::is_typed(parsed, arg)) {
+                spellings.push(spell(value.into(), true));
+            } else {
+                fallback.get_or_insert(spell(value.into(), false));
             }
         }
         if spellings.is_empty() {
@@ -134,9 +154,9 @@ impl<'a> Line<'a> {
         self.scan.given.iter().any(|given| given.value == value.as_os_str())
     }
 
-    /// The id of the author's own `--output`.
-    pub(crate) fn output_id(&self) -> Option<&str> {
-        self.claims.iter().find(|claim| claim.name == "output").map(|claim| claim.id.as_str())
+    /// Whether the argument `id` is the author's own `--output`.
+    pub(crate) fn is_output(&self, id: &str) -> bool {
+        self.claims.iter().any(|claim| claim.name == "output" && claim.id == id)
     }
 
     /// Refuses a `--cwd` that this command would ignore.

@@ -19,20 +19,23 @@ pub(crate) enum Unparsed {
 
 impl<'a> Line<'a> {
     pub(crate) fn parse(&mut self, base: Option<&Path>) -> Result<Box<dyn Cli>, Unparsed> {
-        let (tokens, has_framework_flag) = self.tokens();
-        if !has_framework_flag {
-            let given_cwd = self.cwd_flags().next().is_some();
-            relax(&mut self.command, &self.scan.route, &self.shape, given_cwd);
-            match tree::parse(&mut self.command, &tokens).and_then(|matches| self.cli(matches)) {
-                Ok(cli) => return Ok(cli),
-                Err(shown) if shown.kind() == ErrorKind::DisplayVersion => {
-                    return Err(Unparsed::Version(shown));
-                }
-                // Help and refusals should know the framework's flags too.
-                Err(_) => {}
+        let early = self.matches.take().map(Ok);
+        match early.or_else(|| self.own_matches()).map(|matches| self.cli(matches?)) {
+            Some(Ok(cli)) => Ok(cli),
+            Some(Err(shown)) if shown.kind() == ErrorKind::DisplayVersion => {
+                Err(Unparsed::Version(shown))
             }
+            // Help and refusals should know the framework's flags too.
+            _ => self.parse_with_framework_flags(base),
         }
-        self.parse_with_framework_flags(tokens, base)
+    }
+
+    /// Parses the line against the author's own tree; `None` if that cannot read it.
+    pub(super) fn own_matches(&mut self) -> Option<Result<ArgMatches, clap::Error>> {
+        let (tokens, false) = self.tokens() else { return None };
+        let given_cwd = self.cwd_flags().next().is_some();
+        relax(&mut self.command, &self.scan.route, &self.shape, given_cwd);
+        Some(tree::parse(&mut self.command, &tokens))
     }
 
     /// The line without the framework's flags. One that stands between a list of values and a
@@ -54,17 +57,14 @@ impl<'a> Line<'a> {
     }
 
     #[cold]
-    fn parse_with_framework_flags(
-        &self,
-        mut tokens: Vec<&OsStr>,
-        base: Option<&Path>,
-    ) -> Result<Box<dyn Cli>, Unparsed> {
-        let mut command = self.shown(self.app);
-        let mut refusal =
-            match tree::parse(&mut command, &tokens).and_then(|matches| self.cli(matches)) {
-                Ok(cli) => return Ok(cli),
-                Err(refusal) => refusal,
-            };
+    fn parse_with_framework_flags(&self, base: Option<&Path>) -> Result<Box<dyn Cli>, Unparsed> {
+        let (mut command, (mut tokens, _)) = (self.shown(self.app), self.tokens());
+        let matches = tree::parse(&mut command, &tokens)
+            .and_then(|matches| self.unabbreviated(&command, matches));
+        let mut refusal = match matches.and_then(|matches| self.cli(matches)) {
+            Ok(cli) => return Ok(cli),
+            Err(refusal) => refusal,
+        };
         // Built-in commands would make clap take a stray value for a subcommand.
         if self.scan.route.is_empty()
             && refusal.kind() != ErrorKind::DisplayHelp
@@ -99,7 +99,38 @@ impl<'a> Line<'a> {
         command
     }
 
+    /// Refuses a framework flag that only clap recognised, as it would have no effect.
+    fn unabbreviated(
+        &self,
+        command: &Command,
+        matches: ArgMatches,
+    ) -> Result<ArgMatches, clap::Error> {
+        for (level, matched) in
+            tree::levels(command, &self.scan.route).zip(tree::matched_levels(&matches))
+        {
+            for arg in level.get_arguments() {
+                let is_ours = |flag| {
+                    self.scan.found.iter().any(|found| found.flag == flag && found.ends_values)
+                };
+                if tree::framework_flag(arg).is_some_and(|flag| !is_ours(flag))
+                    && tree::is_typed(matched, arg)
+                {
+                    let message =
+                        format!("{} cannot be abbreviated: write it in full\n", tree::label(arg));
+                    return Err(clap::Error::raw(ErrorKind::UnknownArgument, message));
+                }
+            }
+        }
+        Ok(matches)
+    }
+
     fn cli(&self, mut matches: ArgMatches) -> Result<Box<dyn Cli>, clap::Error> {
+        // The danger was read from the scanned route, so no other command may run.
+        let names = tree::matched_levels(&matches).filter_map(ArgMatches::subcommand_name);
+        if !names.eq(&self.scan.route) {
+            let message = "it is unclear which subcommand is meant: write its name in full, before any values\n";
+            return Err(clap::Error::raw(ErrorKind::InvalidSubcommand, message));
+        }
         match self.shape.builtin {
             None => (self.app.parse)(&mut matches),
             Some(builtin) => (builtin.parse)(self, &matches),

@@ -141,19 +141,30 @@ impl<'a> Scanner<'a> {
     /// this rare case it is asked to parse the route alone.
     #[cold]
     fn abbreviated<'c>(&self, command: &'c Command, token: &str) -> Option<&'c Command> {
-        let fits = |sub: &&Command| {
-            sub.get_name().starts_with(token)
-                || sub.get_all_aliases().any(|alias| alias.starts_with(token))
+        let fits = |sub: &Command| match token.strip_prefix("--") {
+            Some("") => false,
+            Some(long) => {
+                sub.get_long_flag().is_some()
+                    && tree::long_arg(command, &|known| known == long).is_none()
+                    && Flag::named(long).is_none()
+            }
+            None => {
+                sub.get_name().starts_with(token)
+                    || sub.get_all_aliases().any(|alias| alias.starts_with(token))
+            }
         };
-        let candidate = command.get_subcommands().find(fits)?;
+        if !command.get_subcommands().any(fits) {
+            return None;
+        }
         let mut tokens: Vec<_> = self.scan.route.iter().map(OsStr::new).collect();
         tokens.push(OsStr::new(token));
         let mut probe =
             self.app.command().multicall(false).no_binary_name(true).ignore_errors(true);
         let matches = tree::parse(&mut probe, &tokens).ok()?;
-        let parent =
-            self.scan.route.iter().try_fold(&matches, |level, _| Some(level.subcommand()?.1))?;
-        (parent.subcommand_name() == Some(candidate.get_name())).then_some(candidate)
+        let parent = tree::matched_levels(&matches).nth(self.scan.route.len())?;
+        let found = command.find_subcommand(parent.subcommand_name()?)?;
+        // Anything else is an external subcommand, or a value.
+        fits(found).then_some(found)
     }
 
     fn hyphenated<'c>(&mut self, level: &mut Level<'c>, token: &'a OsStr) -> Hyphenated<'c> {
@@ -352,8 +363,16 @@ impl<'c> Level<'c> {
 
     fn expects_subcommand(&self) -> bool {
         let command = self.command;
+        let is_free = match self.open {
+            Open::Nothing => true,
+            Open::Option { .. } => false,
+            // As in `cp SOURCE... TARGET`: clap gives the value before a subcommand to the last one.
+            Open::Positional(_) => command
+                .get_arguments()
+                .any(|arg| arg.get_index() == Some(self.position + 1) && !arg.is_last_set()),
+        };
         command.has_subcommands()
-            && (self.open_arg().is_none() || command.is_subcommand_precedence_over_arg_set())
+            && (is_free || command.is_subcommand_precedence_over_arg_set())
             && !(self.has_args && command.is_args_conflicts_with_subcommands_set())
     }
 }

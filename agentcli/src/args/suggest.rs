@@ -13,7 +13,8 @@ impl Line<'_> {
         for name in self.scan.route.iter().skip(usize::from(self.command.is_multicall_set())) {
             push_word(&mut command, name.as_ref());
         }
-        if let (Some(base), Some(_)) = (base, self.cwd_flags().next()) {
+        if let Some(base) = base.filter(|_| self.spellings().iter().any(|spelling| spelling.typed))
+        {
             self.push_cwd(&mut command, base);
         }
         command + " --help"

@@ -73,6 +73,16 @@ pub(crate) fn levels<'a>(
     iter::successors(Some(root), move |level| level.find_subcommand(names.next()?))
 }
 
+/// `root`, then the matches of each subcommand in turn.
+pub(super) fn matched_levels(root: &ArgMatches) -> impl Iterator<Item = &ArgMatches> {
+    iter::successors(Some(root), |level| Some(level.subcommand()?.1))
+}
+
+/// Whether `arg`, of the level that `matches` belongs to, was on the command line.
+pub(super) fn is_typed(matches: &ArgMatches, arg: &Arg) -> bool {
+    matches.value_source(arg.get_id().as_str()) == Some(clap::parser::ValueSource::CommandLine)
+}
+
 pub(crate) fn arg<'a>(level: &'a Command, id: &str) -> Option<&'a Arg> {
     level.get_arguments().find(|arg| arg.get_id() == id)
 }

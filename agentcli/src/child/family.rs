@@ -27,7 +27,8 @@ pub(crate) struct Family {
 pub(crate) enum Reach {
     /// What this call started through its context.
     Call,
-    /// Every descendant of the process, whoever started it.
+    /// Also any child started since the calling thread was. An earlier one came from whatever
+    /// launched this program, and may be the reader of its stdout.
     Process,
 }
 
@@ -59,9 +60,9 @@ impl Family {
             Reach::Call => return,
         };
         let is_root = |process: &Process| {
-            let is_ours = process.parent == process::id()
-                && (reach == Reach::Process || own.contains(&process.id));
-            is_ours || process.has_variable(&marker)
+            let is_ours =
+                own.contains(&process.id) || (reach == Reach::Process && !process.predates_thread);
+            (is_ours && process.parent == process::id()) || process.has_variable(&marker)
         };
 
         // Only those alive now are asked: later ones may be doing their clean-up.

@@ -3,7 +3,7 @@
 use super::envelope::ErrorBody;
 use super::fit::{Cut, fit};
 use super::json::Object;
-use super::{Envelope, Warning};
+use super::{Envelope, Format, Warning};
 use crate::call::Settings;
 use crate::{Error, paths, sys};
 
@@ -41,12 +41,15 @@ pub(crate) fn checked_cap(
 
 impl Envelope {
     #[cold]
-    pub(crate) fn cap(&mut self, cap: usize) {
+    pub(crate) fn cap(&mut self, cap: usize, format: Format) {
+        // A padded table can be much longer than its JSON.
+        let text_len =
+            |envelope: &Self| if format == Format::Json { 0 } else { envelope.data_text().len() };
         let total_bytes = self.len();
         if self.reply.text.as_ref().is_some_and(|text| text.len() > cap) {
             self.reply.text = None;
         }
-        if total_bytes <= cap {
+        if total_bytes <= cap && text_len(self) <= cap {
             return;
         }
         match self.save() {
@@ -82,11 +85,13 @@ impl Envelope {
             }
             self.reply.json = data.unwrap_or_default();
             self.warnings.push(notice(&cuts, total_bytes, omitted_warnings));
-            match self.len().saturating_sub(cap) {
-                0 => return,
+            let used = room.min(self.reply.json.len());
+            room = match (self.len().saturating_sub(cap), text_len(self) > cap) {
+                (0, false) => return,
                 _ if is_least => return self.shed(cap),
-                excess => room = room.min(self.reply.json.len()).saturating_sub(excess),
-            }
+                (0, true) => used * 3 / 4,
+                (excess, _) => used.saturating_sub(excess),
+            };
             self.warnings.pop();
         }
     }

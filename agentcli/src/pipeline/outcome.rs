@@ -55,16 +55,22 @@ impl Outcome {
             Self::Refused(usage) => Envelope::failure(call, usage.into_error(), None),
             Self::Failed(error) => Envelope::failure(call, error, None),
             Self::Stopped(stop, late) => {
+                let mut error = stop.error();
                 let result = match late.map(|late| *late) {
                     Some(Self::Ran(reply) | Self::Previewed(reply)) => reply,
-                    Some(Self::Failed(error)) => Reply::of_error(&error, call),
+                    Some(Self::Failed(late)) => {
+                        let reply = Reply::of_error(&late, call);
+                        // It may say what was left half done.
+                        error.0.cause = (late.code() != error.code()).then(|| late.summary());
+                        reply
+                    }
                     _ => Reply::default(),
                 };
-                Envelope::failure(call, stop.error(), Some(result.partial()))
+                Envelope::failure(call, error, Some(result.partial()))
             }
         };
         if let Some(cap) = call.settings.max_output.filter(|_| !call.raw.is_set()) {
-            envelope.cap(cap);
+            envelope.cap(cap, call.settings.format);
         }
         envelope
     }

@@ -79,7 +79,8 @@ impl<'a> Job<'a> {
     ) -> Result<Self, Error> {
         let (options, fault) = line.options();
         if let Some(usual) = caller.format {
-            let usual = if line.shape.is_raw() { Format::Plain } else { usual };
+            let is_raw = line.shape.is_raw() && reaches_run(&options, line.shape.danger());
+            let usual = if is_raw { Format::Plain } else { usual };
             settings.format = options.format.unwrap_or(usual);
         }
         settings.danger = line.shape.danger();
@@ -131,7 +132,9 @@ impl<'a> Job<'a> {
         self.line.check_cwd_applies()?;
 
         let (wants_stdout, rooted) = self.root(&mut *cli, call, base);
-        if (wants_stdout || self.line.shape.is_raw()) && self.reaches_run(call) {
+        if (wants_stdout || self.line.shape.is_raw())
+            && reaches_run(&self.options, call.settings.danger)
+        {
             go_raw()?;
             call.raw.set();
         }
@@ -158,7 +161,7 @@ impl<'a> Job<'a> {
         let origin = Origin::Arguments {
             launch: self.launch,
             typed: &typed,
-            output_id: self.line.output_id(),
+            is_output: &|id| self.line.is_output(id),
             admit: self.admit,
         };
         let mut rooter = Rooter::new(call, base, origin);
@@ -173,16 +176,9 @@ impl<'a> Job<'a> {
         (rooter.wants_stdout, Err(Error::argument(message, &suggestion)))
     }
 
-    fn reaches_run(&self, call: &Call) -> bool {
-        let options = &self.options;
-        let held_back =
-            call.settings.danger == Danger::Destructive && (options.dry_run || !options.confirmed);
-        !options.validate_only && !held_back
-    }
-
     fn execute(&self, hooks: &[&dyn Hooks], cx: &Context) -> Result<Outcome, Error> {
         let command = hooks.last().copied().unwrap_or(&());
-        let reaches_run = self.reaches_run(&cx.call);
+        let reaches_run = reaches_run(&self.options, cx.call.settings.danger);
         cx.call.executing.set();
         let start = || -> Result<Reply, Error> {
             hooks.iter().try_for_each(|hooks| hooks.before(cx))?;
@@ -204,6 +200,11 @@ impl<'a> Job<'a> {
             Outcome::Unconfirmed(reply, error.with_suggestion(self.line.confirm_command(cx.cwd())))
         })
     }
+}
+
+fn reaches_run(options: &Options, danger: Danger) -> bool {
+    let held_back = danger == Danger::Destructive && (options.dry_run || !options.confirmed);
+    !options.validate_only && !held_back
 }
 
 /// The backstop for what the compiler cannot see. The directory is not put back: other threads

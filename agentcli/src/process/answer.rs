@@ -69,15 +69,14 @@ fn conclude_raw(outcome: Outcome, call: &Call) -> (ExitCode, io::Result<()>) {
         }
         _ => None,
     };
-    // A stopped command may still hold the lock on stdout.
-    let stopped = matches!(outcome, Outcome::Stopped(..));
-    let flushed = if stopped { Ok(()) } else { io::stdout().flush() };
+    let is_stopped = matches!(outcome, Outcome::Stopped(..));
     let envelope = outcome.seal(call);
-    if !stopped {
+    if !is_stopped {
         tell(&envelope.data_text());
     }
     tell_diagnostics(&envelope);
-    (own_code.unwrap_or(ExitCode::from(envelope.meta.exit_code)), flushed)
+    // Last, because a stopped command may still hold the lock on stdout.
+    (own_code.unwrap_or(ExitCode::from(envelope.meta.exit_code)), io::stdout().flush())
 }
 
 fn tell_diagnostics(envelope: &Envelope) {

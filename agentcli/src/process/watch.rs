@@ -6,9 +6,9 @@ use crate::child::{GRACE, Reach};
 use crate::output::Warning;
 use crate::pipeline::{Outcome, stopping};
 use crate::sys::{self, Signals};
+use std::io;
 use std::sync::Arc;
-use std::time::Duration;
-use std::{io, mem};
+use std::time::{Duration, Instant};
 
 pub(super) fn start(owner: &Arc<Owner>) {
     let start = || -> io::Result<()> {
@@ -23,7 +23,7 @@ pub(super) fn start(owner: &Arc<Owner>) {
     }
 }
 
-fn watch(owner: &Owner, signals: &Signals) {
+fn watch(owner: &Arc<Owner>, signals: &Signals) {
     let call = &owner.call;
     let stop = loop {
         let deadline = call.deadline();
@@ -34,7 +34,7 @@ fn watch(owner: &Owner, signals: &Signals) {
         }
     };
     if !claim(owner) {
-        return outlast_answer(signals, stop);
+        return outlast_answer(signals, stop, false);
     }
 
     // A further signal ends all waiting.
@@ -46,12 +46,21 @@ fn watch(owner: &Owner, signals: &Signals) {
     let is_running = || matches!(*lock(&owner.stage), Stage::Stopping(None));
     stopping::wind_down(call, stop, Reach::Process, &mut pause, &is_running);
 
-    let late = match &mut *lock(&owner.stage) {
-        Stage::Stopping(late) => mem::take(late).map(Box::new),
-        _ => None,
+    // Writing may block, and this thread must stay free for signals.
+    let answering = Arc::clone(owner);
+
+    let answer = move || {
+        let late = match &mut *lock(&answering.stage) {
+            Stage::Stopping(late) => late.take().map(Box::new),
+            _ => None,
+        };
+        answer::give(Outcome::Stopped(stop, late), &answering.call, &answering.stdout);
+        sys::exit_now(stop.error().exit_code())
     };
-    answer::give(Outcome::Stopped(stop, late), call, &owner.stdout);
-    sys::exit_now(stop.error().exit_code());
+    if sys::spawn_detached(answer.clone()).is_err() {
+        answer();
+    }
+    outlast_answer(signals, stop, call.raw.is_set());
 }
 
 /// Takes over the duty to answer, unless the answer has begun.
@@ -65,15 +74,14 @@ fn claim(owner: &Owner) -> bool {
 
 /// The answer is on its way, and must not be cut off. But a reader that never takes it, or a `main`
 /// that goes on afterwards, should not make the process immune to signals.
-fn outlast_answer(signals: &Signals, stop: Stop) {
-    let signal = match stop {
-        Stop::Signal(signal) => signal,
-        _ => loop {
-            if let Some(signal) = signals.wait(None) {
-                break signal;
-            }
-        },
-    };
-    signals.wait(Some(GRACE));
-    sys::exit_now(signal.exit_code());
+/// A timeout ends it too if `is_final`: a raw command has no answer to wait for.
+fn outlast_answer(signals: &Signals, mut stop: Stop, is_final: bool) {
+    while !is_final && !matches!(stop, Stop::Signal(_)) {
+        stop = signals.wait(None).map_or(stop, Stop::Signal);
+    }
+    let since = Instant::now();
+    while let Some(left) = GRACE.checked_sub(since.elapsed()) {
+        signals.wait(Some(left));
+    }
+    sys::exit_now(stop.error().exit_code());
 }

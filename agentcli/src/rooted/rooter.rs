@@ -56,8 +56,8 @@ pub(crate) enum Origin<'a> {
         launch: Option<&'a Path>,
         /// Whether the caller typed a value, as opposed to its being a default or from `env`.
         typed: &'a dyn Fn(&Path) -> bool,
-        /// The id of the author's own `--output`.
-        output_id: Option<&'a str>,
+        /// Whether an id is that of the author's own `--output`.
+        is_output: &'a dyn Fn(&str) -> bool,
         admit: Option<Admit<'a>>,
     },
     Config {
@@ -136,8 +136,9 @@ impl<'a> Rooter<'a> {
             }
             return None;
         }
-        // Under an envelope this name would lead to stderr.
-        self.wants_stdout |= self.rules.stdout && given.as_os_str() == "/dev/stdout";
+        // Under an envelope these names would lead to stderr.
+        self.wants_stdout |= self.rules.stdout
+            && matches!(given.as_os_str().as_encoded_bytes(), b"/dev/stdout" | b"/dev/fd/1");
         self.locate(given).map_err(|fault| self.refuse(fault)).ok()
     }
 
@@ -148,9 +149,12 @@ impl<'a> Rooter<'a> {
     fn locate(&self, given: &Path) -> Result<PathBuf, Fault> {
         let base = self.base();
         let mut globbed_in = Vec::new();
-        if let Origin::Arguments { launch, typed, output_id, .. } = self.origin {
+        if let Origin::Arguments { launch, typed, is_output, .. } = self.origin {
             let bytes = given.as_os_str().as_encoded_bytes();
-            if bytes == b"json" && output_id == self.fields.first().copied() && typed(given) {
+            if bytes == b"json"
+                && self.fields.first().is_some_and(|id| is_output(id))
+                && typed(given)
+            {
                 return Err(Fault::MeantFormat);
             }
             if bytes.starts_with(b"~") && typed(given) {

@@ -15,6 +15,8 @@ pub(crate) use process_table::processes;
 pub(crate) enum Signal {
     Interrupt,
     Terminate,
+    #[cfg(unix)]
+    HangUp,
 }
 
 impl Signal {
@@ -22,14 +24,13 @@ impl Signal {
         match self {
             Self::Interrupt => "SIGINT",
             Self::Terminate => "SIGTERM",
+            #[cfg(unix)]
+            Self::HangUp => "SIGHUP",
         }
     }
 
     pub(crate) fn exit_code(self) -> u8 {
-        match self {
-            Self::Interrupt => 130,
-            Self::Terminate => 143,
-        }
+        if matches!(self, Self::Interrupt) { 130 } else { 143 }
     }
 }
 
@@ -37,6 +38,8 @@ impl Signal {
 pub(crate) struct Process {
     pub(crate) id: u32,
     pub(crate) parent: u32,
+    /// It was started before the thread that listed it. Only Linux tells.
+    pub(crate) predates_thread: bool,
 }
 
 impl Process {

@@ -5,22 +5,31 @@ use super::Process;
 /// Every live process that is not older than this one.
 #[cfg(target_os = "linux")]
 pub(crate) fn processes() -> Vec<Process> {
-    /// The parent and the start time, unless the process is a zombie.
-    fn stat(id: u32) -> Option<(u32, u64)> {
-        let stat = std::fs::read(format!("/proc/{id}/stat")).ok()?;
-        // The program's name comes first, in brackets, and may hold any bytes.
+    /// The parent, and a key that sorts by age, unless the process is a zombie. Times are coarse,
+    /// so the id breaks a tie.
+    fn stat(name: &str) -> Option<(u32, (u64, u32))> {
+        let stat = std::fs::read(format!("/proc/{name}/stat")).ok()?;
+        // After the id comes the program's name, in brackets, which may hold any bytes.
+        let id = str::from_utf8(stat.split(|byte| *byte == b' ').next()?).ok()?.parse().ok()?;
         let after_name = stat.rsplit(|byte| *byte == b')').next()?;
         let mut fields = str::from_utf8(after_name).ok()?.split_ascii_whitespace();
         fields.next().filter(|state| !matches!(*state, "Z" | "X"))?;
-        Some((fields.next()?.parse().ok()?, fields.nth(17)?.parse().ok()?))
+        Some((fields.next()?.parse().ok()?, (fields.nth(17)?.parse().ok()?, id)))
     }
-    let own_start = stat(std::process::id()).map_or(0, |(_, start)| start);
-    let entries = std::fs::read_dir("/proc").into_iter().flatten().flatten();
-    let ids = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
-    let young = |id| {
-        stat(id).filter(|(_, start)| *start >= own_start).map(|(parent, _)| Process { id, parent })
-    };
-    ids.filter_map(young).collect()
+    let [(own_time, _), this_thread] =
+        ["self", "thread-self"].map(|name| stat(name).unwrap_or_default().1);
+    let mut all = Vec::new();
+    let Ok(entries) = std::fs::read_dir("/proc") else { return all };
+    for entry in entries.flatten() {
+        let name = entry.file_name();
+        let Some(name) = name.to_str().filter(|name| name.parse::<u32>().is_ok()) else { continue };
+        if let Some((parent, birth @ (time, id))) = stat(name)
+            && time >= own_time
+        {
+            all.push(Process { id, parent, predates_thread: birth < this_thread });
+        }
+    }
+    all
 }
 
 /// Every live process, as `ps` lists them.
@@ -36,8 +45,11 @@ pub(crate) fn processes() -> Vec<Process> {
     let listing = ps.wait_with_output().map(|output| output.stdout).unwrap_or_default();
     let read = |line: &str| {
         let mut fields = line.split_ascii_whitespace();
-        let process =
-            Process { id: fields.next()?.parse().ok()?, parent: fields.next()?.parse().ok()? };
+        let process = Process {
+            id: fields.next()?.parse().ok()?,
+            parent: fields.next()?.parse().ok()?,
+            predates_thread: false,
+        };
         (process.id != ps_id && !fields.next()?.starts_with('Z')).then_some(process)
     };
     String::from_utf8_lossy(&listing).lines().filter_map(read).collect()

@@ -91,7 +91,7 @@ fn poll(fd: c_int, events: i16, time: Option<Duration>) -> i16 {
     entry.revents
 }
 
-/// SIGINT and SIGTERM, which a handler passes on through a pipe.
+/// SIGINT, SIGTERM and SIGHUP, which a handler passes on through a pipe.
 pub(crate) struct Signals(PipeReader);
 
 static SIGNAL_PIPE: AtomicI32 = AtomicI32::new(-1);
@@ -105,7 +105,11 @@ impl Signals {
     }
 
     pub(crate) fn catch() {
-        for signal in [libc::SIGINT, libc::SIGTERM] {
+        for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
+            // `nohup` must keep working.
+            if signal == libc::SIGHUP && current_handler(signal) == libc::SIG_IGN {
+                continue;
+            }
             // SAFETY: all zeroes is a valid `sigaction`, and the handler is async-signal-safe.
             unsafe {
                 let mut action: libc::sigaction = mem::zeroed();
@@ -122,13 +126,27 @@ impl Signals {
 
     /// The next signal. `None` when `time` has passed, and sometimes sooner.
     pub(crate) fn wait(&self, time: Option<Duration>) -> Option<Signal> {
-        let mut is_interrupt = [0];
+        let mut number = [0];
         if poll(self.0.as_raw_fd(), libc::POLLIN, time) == 0
-            || (&self.0).read_exact(&mut is_interrupt).is_err()
+            || (&self.0).read_exact(&mut number).is_err()
         {
             return None;
         }
-        Some(if is_interrupt == [1] { Signal::Interrupt } else { Signal::Terminate })
+        Some(match number[0].into() {
+            libc::SIGINT => Signal::Interrupt,
+            libc::SIGHUP => Signal::HangUp,
+            _ => Signal::Terminate,
+        })
+    }
+}
+
+fn current_handler(signal: c_int) -> libc::sighandler_t {
+    // SAFETY: all zeroes is a valid `sigaction`, and the call, which is async-signal-safe, only
+    // fills it in.
+    unsafe {
+        let mut current: libc::sigaction = mem::zeroed();
+        libc::sigaction(signal, ptr::null(), &raw mut current);
+        current.sa_sigaction
     }
 }
 
@@ -137,17 +155,13 @@ fn handler_address() -> libc::sighandler_t {
 }
 
 extern "C" fn on_signal(signal: c_int) {
-    // SAFETY: `sigaction` and `write` are async-signal-safe, and get pointers to live locals.
-    unsafe {
-        // A command that has installed its own handler owns the signal, even if that handler
-        // chains to this one, as tokio's does.
-        let mut current: libc::sigaction = mem::zeroed();
-        libc::sigaction(signal, ptr::null(), &raw mut current);
-        if current.sa_sigaction == handler_address() {
-            SIGNAL_ARRIVED.store(true, SeqCst);
-            let is_interrupt = u8::from(signal == libc::SIGINT);
-            libc::write(SIGNAL_PIPE.load(SeqCst), (&raw const is_interrupt).cast(), 1);
-        }
+    // A command that has installed its own handler owns the signal, even if that handler chains to
+    // this one, as tokio's does.
+    if current_handler(signal) == handler_address() {
+        SIGNAL_ARRIVED.store(true, SeqCst);
+        let number = u8::try_from(signal).unwrap_or_default();
+        // SAFETY: `write` is async-signal-safe, and reads one byte of a live local.
+        unsafe { libc::write(SIGNAL_PIPE.load(SeqCst), (&raw const number).cast(), 1) };
     }
 }
 

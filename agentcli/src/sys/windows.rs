@@ -149,7 +149,11 @@ pub(crate) fn processes() -> Vec<Process> {
         let mut entry = PROCESSENTRY32W { dwSize: size, ..std::mem::zeroed() };
         let mut more = Process32FirstW(snapshot.as_raw_handle(), &raw mut entry);
         while more != 0 {
-            all.push(Process { id: entry.th32ProcessID, parent: entry.th32ParentProcessID });
+            all.push(Process {
+                id: entry.th32ProcessID,
+                parent: entry.th32ParentProcessID,
+                predates_thread: false,
+            });
             more = Process32NextW(snapshot.as_raw_handle(), &raw mut entry);
         }
     }

@@ -22,6 +22,7 @@ macro_rules! shows_itself {
 }
 
 mod fields;
+mod grammar_corners;
 mod own_flags;
 
 /// What ran, with the base written as `@`.

@@ -88,3 +88,13 @@ fn an_answer_that_cannot_be_saved_is_not_cut() {
         (500, vec!["OUTPUT_NOT_SAVED"])
     );
 }
+
+#[test]
+fn a_padded_table_is_capped_too() {
+    let mut rows = vec![json!({"name": "x".repeat(400), "size": 1})];
+    rows.resize(40, json!({"name": "y", "size": 2}));
+    let args = ["say", &json!(rows).to_string(), "--output=text", "--max-output=2000"];
+    let output = command(&Sandbox::new(&[]), &args).output().unwrap();
+    assert!((800..=2000).contains(&output.stdout.len()), "{output:?}");
+    assert!(String::from_utf8_lossy(&output.stderr).contains("the whole answer is in"));
+}
