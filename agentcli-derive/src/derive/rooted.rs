@@ -43,7 +43,10 @@ pub(super) fn expand(input: &Input<'_>, generics: &Generics) -> TokenStream {
 }
 
 fn is_recursive(field: &Field<'_>, input: &Input<'_>) -> bool {
-    let is_own = |part: &&syn::Type| matches!(part, syn::Type::Path(ty) if ty.path.is_ident("Self") || ty.path.is_ident(&input.node.ident));
+    let is_own = |part: &&syn::Type| match part {
+        syn::Type::Path(ty) => ty.path.is_ident("Self") || ty.path.is_ident(&input.node.ident),
+        _ => false,
+    };
     super::types::parts(field.ty()).iter().any(is_own)
 }
 

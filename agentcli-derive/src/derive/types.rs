@@ -16,9 +16,14 @@ pub(super) fn probe(ty: impl ToTokens) -> TokenStream {
 pub(super) fn inside_option(ty: &Type) -> Option<&Type> {
     match ty {
         Type::Group(group) => inside_option(&group.elem),
-        Type::Path(path) if path.path.segments.last()?.ident == "Option" => children(ty).pop(),
+        _ if is_named(ty, "Option") => children(ty).pop(),
         _ => None,
     }
+}
+
+fn is_named(ty: &Type, name: &str) -> bool {
+    let Type::Path(ty) = ty else { return false };
+    ty.path.segments.last().is_some_and(|last| last.ident == name)
 }
 
 /// `ty` and every type written inside it.
@@ -99,6 +104,6 @@ pub(super) fn display(ty: &Type) -> String {
 
 /// The name of the type that `ty` boxes or makes optional.
 pub(super) fn display_innermost(ty: &Type) -> String {
-    let is_wrapper = |part: &&Type| matches!(part, Type::Path(path) if path.path.segments.last().is_some_and(|last| last.ident == "Box" || last.ident == "Option"));
+    let is_wrapper = |part: &&Type| is_named(part, "Box") || is_named(part, "Option");
     display(parts(ty).into_iter().find(|part| !is_wrapper(part)).unwrap_or(ty))
 }

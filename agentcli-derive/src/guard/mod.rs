@@ -21,6 +21,7 @@ mod text;
 
 use proc_macro2::TokenStream;
 
+pub(crate) use hazard::may_change_directory;
 use input::{Input, Location};
 use options::Options;
 

@@ -1,5 +1,6 @@
 //! Reading an `impl` that may be half typed.
 
+use crate::guard::may_change_directory;
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use syn::{Block, Error, ItemImpl};
 
@@ -40,8 +41,7 @@ fn without_broken_body(token: TokenTree) -> TokenTree {
     let TokenTree::Group(body) = &token else { return token };
     let is_broken =
         body.delimiter() == Delimiter::Brace && syn::parse2::<Block>(token.clone().into()).is_err();
-    if is_broken && !["set_current_dir", "chdir"].iter().any(|name| body.to_string().contains(name))
-    {
+    if is_broken && !may_change_directory(&body.to_string()) {
         return Group::new(Delimiter::Brace, TokenStream::new()).into();
     }
     token

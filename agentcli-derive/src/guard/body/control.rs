@@ -1,6 +1,9 @@
 //! Blocks, statements and control flow: everything that opens a scope.
 
-use super::{Origin, Scanner, Target, Value, expressions::Position};
+use super::{
+    Origin, Scanner, Target, Value,
+    expressions::{Position, is_separator},
+};
 use crate::guard::{
     package::{Types, partition},
     text::{Cursor, Kind, Token, split_types},
@@ -31,9 +34,10 @@ impl<'s> Scanner<'_, 's> {
         let mut values = Vec::new();
         let mut cursor = Cursor::new(tokens);
         while let Some(token) = cursor.peek() {
-            match token.text.as_bytes() {
-                b"," | b";" | b"=>" => cursor.rest = &cursor.rest[1..],
-                _ => values.extend(self.unless_disabled(&mut cursor, Self::statement)),
+            if is_separator(token) {
+                cursor.advance();
+            } else {
+                values.extend(self.unless_disabled(&mut cursor, Self::statement));
             }
         }
         values

@@ -162,7 +162,7 @@ impl<'s> Scanner<'_, 's> {
     }
 }
 
-fn is_separator(token: &Token) -> bool {
+pub(super) fn is_separator(token: &Token) -> bool {
     matches!(token.text.as_bytes(), b"," | b";" | b"=>")
 }
 
