@@ -2,7 +2,8 @@
 
 use super::exec::{self, Limits};
 use super::line::Line;
-use super::{excerpt, stage};
+use super::stage;
+use super::text::excerpt;
 use crate::{Context, Error, Exit, Response, sys};
 use serde_json::Value;
 use std::ffi::{OsStr, OsString};

@@ -132,11 +132,12 @@ fn nothing_to_score(runner: &Runner, run: &Run) -> Error {
         let limit = runner.check.timeout;
         let message = format!("`{}` did not finish within {limit:?}", run.command);
         return Error::new(Exit::Timeout, "TIMEOUT", message)
-            .with_suggestion("Choose a quicker command, or allow longer with --run-timeout");
+            .with_suggestion("Choose a quicker command, or allow longer with `Check::timeout`");
     }
     let mut advice = vec![String::from("Choose a command that works inside the project")];
-    advice
-        .extend(run.end.code().map(|code| format!("if this is normal, pass --expect-exit {code}")));
+    advice.extend(
+        run.end.code().map(|code| format!("if this is normal, set `Check::expect_exit` to {code}")),
+    );
     advice.extend(runner.stage.repository_left_behind().map(|root| {
         format!("if it needs the repository at {}, check that directory", root.display())
     }));

@@ -1,12 +1,13 @@
 //! From what was observed to findings, and to what can be called passed.
 
+use super::Check;
 use super::exec::End;
 use super::experiment::{Compared, FlagEffect, Observed};
 use super::output;
 use super::report::{Aspect, Fault, Finding, Report, Verdict};
 use super::runner::{MetaCwd, Run};
+use super::text::excerpt;
 use super::trace::Trace;
-use super::{Check, excerpt};
 
 const FLAG_FAILS: &str = "the directory flag does not work";
 const ONLY_INSIDE: &str = "the command works only inside the project";

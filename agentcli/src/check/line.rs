@@ -1,5 +1,6 @@
 //! The command line under test, and the places in it where the directory flag might go.
 
+use super::text::tidy;
 use crate::{paths, sys};
 use clap_lex::OsStrExt as _;
 use std::ffi::{OsStr, OsString};
@@ -28,7 +29,7 @@ impl Line {
         let mut words = vec![program.to_owned()];
         words.extend_from_slice(args);
         let marked_place = take_mark(&mut words, flag, project);
-        if Path::new(program).parent().is_some_and(|dir| !dir.as_os_str().is_empty()) {
+        if paths::has_directory(program.as_ref()) {
             words[0] = paths::attach(project, program.as_ref()).into();
         }
         let head = anchor_script(&mut words, project);
@@ -158,7 +159,7 @@ pub(super) fn moved_path(path: &Path, project: &Path, copy: &Path) -> Option<Pat
     starts.into_iter().find_map(|start| {
         let (physical, rest) = (sys::canonicalize(start).ok()?, path.strip_prefix(start).ok()?);
         let inside = physical.strip_prefix(project).ok()?.join(rest);
-        let stays = super::stage::tidy(&project.join(&inside)).starts_with(project);
+        let stays = tidy(&project.join(&inside)).starts_with(project);
         stays.then(|| copy.components().chain(inside.components()).collect())
     })
 }

@@ -25,6 +25,7 @@ mod output;
 mod report;
 mod runner;
 mod stage;
+mod text;
 mod trace;
 
 pub use caller::{call, verify_cwd};
@@ -43,6 +44,17 @@ use std::time::Duration;
 /// **Running a check executes the program**, seven times or more: inside a temporary copy of the
 /// project, and from other directories with its directory flag pointing at that copy. The copy
 /// protects the project from a program that behaves ordinarily; it is no sandbox.
+///
+/// ```no_run
+/// // A linter that exits with 1 when it has findings, and takes `--dir=DIR`.
+/// let report = agentcli::check::Check::new("/project", "linter")
+///     .args(["--json", "src"])
+///     .flag("--dir=")
+///     .expect_exit(1)
+///     .run()?;
+/// println!("{} of 3", report.score());
+/// # Ok::<(), agentcli::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Check {
     project: PathBuf,
@@ -170,7 +182,7 @@ impl Check {
         let report = match self.run() {
             Ok(report) => report,
             Err(error) => {
-                let hint = error.0.suggestion.as_deref().unwrap_or_default();
+                let hint = error.suggestion().unwrap_or_default();
                 panic!("{program} could not be checked: {error}\n{hint}")
             }
         };
@@ -191,14 +203,5 @@ impl fmt::Debug for Check {
             .field("args", &self.args)
             .field("flag", &self.flag)
             .finish_non_exhaustive()
-    }
-}
-
-/// The start of `text`, for quoting it.
-fn excerpt(text: &str) -> String {
-    const MOST_CHARS: usize = 240;
-    match text.char_indices().nth(MOST_CHARS) {
-        Some((end, _)) => format!("{}...", &text[..end]),
-        None => text.to_owned(),
     }
 }

@@ -8,6 +8,16 @@ use std::fmt;
 ///
 /// In its strings, `<project>`, `<decoy>`, `<empty>` and `<missing>` stand for the directories of
 /// the check.
+///
+/// ```no_run
+/// use agentcli::check::{Check, Fault};
+///
+/// let report = Check::new("/project", "make").flag("-C").run()?;
+/// if report.findings().iter().any(|finding| finding.fault() == Fault::WritesLaunchDir) {
+///     eprintln!("{report}");
+/// }
+/// # Ok::<(), agentcli::Error>(())
+/// ```
 #[derive(Clone, Debug, Serialize)]
 pub struct Report {
     score: u8,
@@ -145,6 +155,11 @@ impl Report {
         &self.passed
     }
 
+    /// The run from the decoy as a shell command, with the flag where it worked best.
+    pub fn command(&self) -> &str {
+        &self.command
+    }
+
     /// Where the copy fell short of the project, or could not protect it.
     pub fn notes(&self) -> &[String] {
         &self.notes
@@ -217,11 +232,11 @@ impl Fault {
     fn fix(self) -> &'static str {
         match self {
             Self::FlagMissing => {
-                "Give every command a --cwd flag. If it has another name, check again with --flag"
+                "Give every command a --cwd flag. If it has another name, check that flag instead"
             }
             Self::FlagIgnored => {
                 "Resolve arguments, defaults and config against the flag's directory. If the flag \
-                 has another name, check again with --flag"
+                 has another name, check that flag instead"
             }
             Self::ResultDiffers => {
                 "Resolve defaults and config against the flag's directory too, and start child \

@@ -4,8 +4,9 @@ use super::exec::{self, End, Limits};
 use super::line::Line;
 use super::output::{self, Facts, Output};
 use super::stage::{Launch, Stage};
+use super::text::excerpt;
 use super::trace::{self, Trace};
-use super::{Check, caller, excerpt};
+use super::{Check, caller};
 use crate::args::push_word;
 use crate::{Context, Error, Exit};
 use std::cell::OnceCell;
@@ -48,10 +49,14 @@ impl Run {
         self.facts.get_or_init(|| Facts::of_output(&self.output))
     }
 
-    /// The command, how it ended, and its own word on why.
-    pub(super) fn summary(&self) -> String {
+    /// How it ended, and its own word on why.
+    pub(super) fn ending(&self) -> String {
         let said = self.output.complaint().map(|said| format!(": {}", excerpt(&said)));
-        format!("`{}` {}{}", self.command, self.end, said.unwrap_or_default())
+        format!("{}{}", self.end, said.unwrap_or_default())
+    }
+
+    pub(super) fn summary(&self) -> String {
+        format!("`{}` {}", self.command, self.ending())
     }
 }
 
@@ -65,9 +70,8 @@ impl<'a> Runner<'a> {
     pub(super) fn new(check: &'a Check) -> Result<Self, Error> {
         if check.flag.trim_matches(['-', '=']).is_empty() {
             let message = format!("'{}' is not the name of a flag", check.flag);
-            return Err(Error::new(Exit::ArgError, "ARG_ERROR", message).with_suggestion(
-                "Name the program's directory flag, such as --cwd, -C or --dir=",
-            ));
+            let advice = "Name the program's directory flag, such as --cwd, -C or --dir=";
+            return Err(Error::argument(message, advice));
         }
         let stage = Stage::new(check)?;
         let mut line = Line::new(&check.program, &check.args, &check.flag, &stage.original);

@@ -63,6 +63,11 @@ impl<'a> Entry<'a> {
     }
 }
 
+/// The program's version, or agentcli's if it has none.
+pub(crate) fn version(root: &Command) -> &str {
+    root.get_version().unwrap_or(env!("CARGO_PKG_VERSION"))
+}
+
 /// Whether a caller should be told of `arg`.
 pub(crate) fn is_offered(arg: &Arg) -> bool {
     use ArgAction::{Help, HelpLong, HelpShort, Version};

@@ -102,10 +102,9 @@ impl Manifest {
         let mut root = app.clap_command();
         root.build();
         let tree = Tree::of(&catalog::entries(app, &root));
-        let version = root.get_version().unwrap_or(env!("CARGO_PKG_VERSION"));
         Self {
             schema_version: SCHEMA_VERSION,
-            framework_version: version.to_owned(),
+            framework_version: catalog::version(&root).to_owned(),
             etag: fingerprint(&serde_json::to_vec(&tree).unwrap_or_default()),
             tree,
         }

@@ -35,9 +35,8 @@ impl Server {
         let allowed = Some(calls.fence.list()).filter(|list| !list.is_empty());
         let allowed = allowed.map(|list| format!("Paths must lie under one of: {list}"));
         let about = root.get_about().map(ToString::to_string).unwrap_or_default();
-        let version = root.get_version().unwrap_or(env!("CARGO_PKG_VERSION"));
         let info = ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
-            .with_server_info(Implementation::new(root.get_name(), version))
+            .with_server_info(Implementation::new(root.get_name(), catalog::version(&root)))
             .with_instructions(with_notes(about, [&*usage].into_iter().chain(allowed.as_deref())));
         Self { info, tools, calls: Arc::new(calls) }
     }

@@ -65,7 +65,8 @@ impl CwdCheck {
             .in_place(self.in_place)
             .trace(!self.no_trace)
             .stop_when(move || call.cancelled())
-            .run()?;
+            .run()
+            .map_err(with_own_flags)?;
         match self.min_score {
             Some(least) if report.score() < least => Err(too_low(&report, least).into()),
             _ => Ok(report),
@@ -75,6 +76,18 @@ impl CwdCheck {
     fn render(&self, report: &Report) -> String {
         report.to_string()
     }
+}
+
+/// The library's advice names its methods, which a caller of this program knows as flags.
+fn with_own_flags(error: Error) -> Error {
+    const FLAGS: [(&str, &str); 3] = [
+        ("`Check::timeout`", "--run-timeout"),
+        ("set `Check::expect_exit` to", "pass --expect-exit"),
+        ("`Check::in_place`", "--in-place"),
+    ];
+    let Some(advice) = error.suggestion().map(str::to_owned) else { return error };
+    let advice = FLAGS.iter().fold(advice, |advice, (method, flag)| advice.replace(method, flag));
+    error.with_suggestion(advice)
 }
 
 fn too_low(report: &Report, least: u8) -> Error {

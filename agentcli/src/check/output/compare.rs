@@ -2,9 +2,9 @@
 
 use super::Facts;
 use super::facts::Fact;
-use crate::check::excerpt;
 use crate::check::runner::Run;
 use crate::check::stage::{DECOY, EMPTY, PROJECT};
+use crate::check::text::excerpt;
 use std::fmt;
 
 pub(in crate::check) enum Difference {
@@ -32,9 +32,7 @@ impl fmt::Display for Difference {
 pub(in crate::check) fn differences(references: &[Run], run: &Run) -> Vec<Difference> {
     let usual = &references[0];
     if references.iter().all(|reference| reference.end != run.end) {
-        let said = run.output.complaint().map(|said| format!(": {}", excerpt(&said)));
-        let elsewhere = format!("{}{}", run.end, said.unwrap_or_default());
-        return vec![Difference::End { inside: usual.end.to_string(), elsewhere }];
+        return vec![Difference::End { inside: usual.end.to_string(), elsewhere: run.ending() }];
     }
     let changes: Vec<_> = references.iter().map(|run| &run.project_changes).collect();
     // A file that lands in the launch directory instead is a finding of its own.

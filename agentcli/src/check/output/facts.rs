@@ -1,6 +1,6 @@
 //! Output as facts that can be compared one by one, so that a volatile one hides no other.
 
-use super::{Output, last_word};
+use super::{Output, is_reported_directory, last_word, member_place};
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -56,13 +56,11 @@ impl Facts {
 
     fn add_json(&mut self, place: &str, value: &Value) {
         match value {
-            // Judged by itself, and an echo of the flag.
-            _ if place == "meta.cwd" || place == "meta.cwd_arg" => {}
+            _ if is_reported_directory(place) => {}
             Value::Object(members) => {
                 for (key, member) in members {
                     if member.is_object() || !VOLATILE_KEYS.contains(&&*last_word(key)) {
-                        let dot = if place.is_empty() { "" } else { "." };
-                        self.add_json(&format!("{place}{dot}{key}"), member);
+                        self.add_json(&member_place(place, key), member);
                     }
                 }
             }

@@ -122,6 +122,16 @@ fn redact(value: &mut Value, stage: &Stage) {
     }
 }
 
+/// Whether the JSON path `place` is where an envelope echoes the flag, which is judged by itself.
+fn is_reported_directory(place: &str) -> bool {
+    matches!(place, "meta.cwd" | "meta.cwd_arg")
+}
+
+/// The JSON path of `key` in the object at `place`.
+fn member_place(place: &str, key: &str) -> String {
+    if place.is_empty() { key.to_owned() } else { format!("{place}.{key}") }
+}
+
 /// The last word of a key in any case style: `checked_paths` and `outFile` give `paths` and `file`.
 fn last_word(key: &str) -> String {
     let word = key.rsplit(['_', '-', '.', ' ']).next().unwrap_or(key);

@@ -3,9 +3,9 @@
 //! The main test is whether the string names something in the project, before or after the run:
 //! `src/main.rs` does, and `text/html` and `origin/main` do not.
 
-use super::{Output, last_word};
-use crate::check::excerpt;
-use crate::check::stage::{DECOY, EMPTY, PROJECT, Stage, tidy};
+use super::{Output, is_reported_directory, last_word, member_place};
+use crate::check::stage::{DECOY, EMPTY, PROJECT, Stage};
+use crate::check::text::{excerpt, tidy};
 use serde_json::{Map, Value};
 use std::collections::HashSet;
 use std::path::{Component, Path};
@@ -47,7 +47,7 @@ struct Search<'a> {
 impl Search<'_> {
     fn json(&mut self, place: &str, key: &str, value: &Value, owner: Option<&Map<String, Value>>) {
         match value {
-            _ if self.found.len() >= ENOUGH || place == "meta.cwd" || place == "meta.cwd_arg" => {}
+            _ if self.found.len() >= ENOUGH || is_reported_directory(place) => {}
             Value::String(text) if self.is_path_value(key, text) => {
                 // A `name` beside the absolute `path` that it ends is a label.
                 let mut beside = owner.into_iter().flat_map(Map::values).filter_map(Value::as_str);
@@ -67,8 +67,7 @@ impl Search<'_> {
                         self.found
                             .push(excerpt(format!("{place} has the key {name:?}").trim_start()));
                     }
-                    let dot = if place.is_empty() { "" } else { "." };
-                    self.json(&format!("{place}{dot}{name}"), name, member, Some(members));
+                    self.json(&member_place(place, name), name, member, Some(members));
                 }
             }
             _ => {}

@@ -1,7 +1,8 @@
 //! Copying the project, with its links, modes and times, but without its ways back to the original.
 
-use super::{Stage, git, remove, tidy};
+use super::{Stage, git, remove};
 use crate::check::line::moved_path;
+use crate::check::text::tidy;
 use std::collections::BTreeSet;
 use std::fs::{self, File, Metadata};
 use std::io;

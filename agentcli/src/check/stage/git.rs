@@ -2,6 +2,7 @@
 
 use super::copy::{Copier, stays_within};
 use super::remove;
+use crate::check::text::os_string;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -70,5 +71,5 @@ pub(super) fn copy_config(from: &mut File, to: &mut File) -> io::Result<()> {
 /// The path that the one-line `file` holds after `label`.
 fn pointer(file: &Path, label: &str) -> Option<PathBuf> {
     let line = fs::read(file).ok()?;
-    Some(crate::check::trace::os_string(line.strip_prefix(label.as_bytes())?.trim_ascii()).into())
+    Some(os_string(line.strip_prefix(label.as_bytes())?.trim_ascii()).into())
 }

@@ -11,7 +11,7 @@ use super::Check;
 use crate::{Error, Exit, sys};
 use copy::Copier;
 use snapshot::{Change, Snapshot};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 use tempfile::TempDir;
 
@@ -192,19 +192,6 @@ pub(super) fn existing_directory(path: &Path) -> Result<PathBuf, Error> {
     let message = format!("cannot work in {}: {why}", path.display());
     Err(Error::new(Exit::NotFound, "PROJECT_NOT_FOUND", message)
         .with_suggestion("Name a directory that exists"))
-}
-
-/// `path` with `.` and `..` taken as text.
-pub(super) fn tidy(path: &Path) -> PathBuf {
-    let mut tidied = PathBuf::new();
-    for step in path.components() {
-        match step {
-            Component::CurDir => {}
-            Component::ParentDir => _ = tidied.pop(),
-            step => tidied.push(step),
-        }
-    }
-    tidied
 }
 
 #[expect(clippy::needless_pass_by_value, reason = "it is given to `map_err`")]

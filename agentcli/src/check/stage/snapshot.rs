@@ -56,7 +56,7 @@ impl Snapshot {
                 );
                 return Err(Error::new(Exit::Precondition, "PROJECT_TOO_LARGE", message)
                     .with_suggestion(
-                        "Use a small sample project, or --in-place if the command changes nothing",
+                        "Use a small sample project, or `Check::in_place` if the command changes nothing",
                     ));
             }
         }

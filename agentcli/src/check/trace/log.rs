@@ -2,6 +2,7 @@
 //!
 //! `-xx` writes every string in hex, so no comma, quote or bracket in a name can mislead a split.
 
+use crate::check::text::os_string;
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fs::File;
@@ -75,14 +76,4 @@ fn decode(text: &str) -> OsString {
         bytes.extend(rest.bytes());
     }
     os_string(&bytes)
-}
-
-#[cfg(unix)]
-pub(in crate::check) fn os_string(bytes: &[u8]) -> OsString {
-    <OsString as std::os::unix::ffi::OsStringExt>::from_vec(bytes.to_vec())
-}
-
-#[cfg(not(unix))]
-pub(in crate::check) fn os_string(bytes: &[u8]) -> OsString {
-    String::from_utf8_lossy(bytes).into_owned().into()
 }

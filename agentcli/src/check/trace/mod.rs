@@ -2,9 +2,8 @@
 
 mod log;
 
-pub(super) use log::os_string;
-
-use super::stage::{Launch, Stage, VERSION_FILES, tidy};
+use super::stage::{Launch, Stage, VERSION_FILES};
+use super::text::tidy;
 use log::Syscall;
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};

@@ -104,5 +104,7 @@ fn in_place_works_on_the_project_itself() {
 fn a_project_too_large_to_copy_is_refused() {
     let case = Case::also_doing("");
     fs::File::create(case.0.path("project/sparse")).unwrap().set_len(3 << 30).unwrap();
-    case.check().error(4, "PROJECT_TOO_LARGE");
+    let answer = case.check();
+    answer.error(4, "PROJECT_TOO_LARGE");
+    assert_has(answer.suggestion(), "--in-place");
 }

@@ -42,7 +42,9 @@ fn unless_that_exit_is_expected() {
 #[test]
 fn a_run_that_hangs_is_ended_with_its_descendants() {
     let case = Case::also_doing(&format!("trap '' TERM; {LINGER}; wait"));
-    case.check_with(&["--run-timeout", "3"]).error(10, "TIMEOUT");
+    let answer = case.check_with(&["--run-timeout", "3"]);
+    answer.error(10, "TIMEOUT");
+    assert_has(answer.suggestion(), "--run-timeout");
     assert_no_child_is_left(&case);
 }
 
