@@ -7,9 +7,9 @@ use agentcli::{AgentCommand, App, Context, Result, Rooted};
 
 #[derive(serde::Deserialize, Rooted)]
 struct Config {
-    #[rooted(base = "cwd")]
+    #[rooted(base = "project_root")]
     data_dir: PathBuf,
-    #[rooted(base = "cwd")]
+    #[rooted(base = "project_root")]
     db: PathBuf,
     #[rooted]
     system_prompt: PathBuf,
