@@ -84,6 +84,7 @@ impl App {
     /// Calls run at the same time, each in the directory that its `cwd` argument names, so a
     /// command must not end the process or rely on being the only one in it.
     #[cfg(feature = "mcp")]
+    #[cfg_attr(docsrs, doc(cfg(feature = "mcp")))]
     pub fn enable_mcp(&mut self) -> &mut Self {
         self.builtins.push(&crate::mcp::BUILTIN);
         self
@@ -105,7 +106,7 @@ impl App {
 
     /// Runs the process's command line, and answers on stdout. Return the result from `main`.
     ///
-    /// This takes over the process: stdout, SIGINT, SIGTERM and the panic hook. On a signal or a
+    /// This takes over the process: stdout, the stop signals and the panic hook. On a signal or a
     /// timeout it answers and ends the process without returning.
     #[must_use = "return the exit code from `main`"]
     pub fn run(&self) -> ExitCode {

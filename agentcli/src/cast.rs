@@ -41,12 +41,14 @@ unsafe fn into<T, Target>(value: T) -> Result<Target, T> {
 pub(crate) fn as_path<'a, T: ?Sized>(value: &'a T) -> Option<&'a Path> {
     macro_rules! try_each {
         ($($path:ty),*) => {$(
-            if let Some(path) = behind_references::<T, $path>(value) {
+            // SAFETY: every path type is covariant, and has no lifetime but `'a`.
+            if let Some(path) = unsafe { behind_references::<T, $path>(value) } {
                 return Some(AsRef::<Path>::as_ref(&**path));
             }
         )*};
     }
-    if let Some(path) = behind_references::<T, Path>(value) {
+    // SAFETY: every path type is covariant, and has no lifetime but `'a`.
+    if let Some(path) = unsafe { behind_references::<T, Path>(value) } {
         return Some(path);
     }
     try_each!(PathBuf, Box<Path>, Arc<Path>, Rc<Path>, Cow<'a, Path>);
@@ -54,7 +56,8 @@ pub(crate) fn as_path<'a, T: ?Sized>(value: &'a T) -> Option<&'a Path> {
     #[cfg(feature = "camino")]
     {
         use camino::{Utf8Path, Utf8PathBuf};
-        if let Some(path) = behind_references::<T, Utf8Path>(value) {
+        // SAFETY: every path type is covariant, and has no lifetime but `'a`.
+        if let Some(path) = unsafe { behind_references::<T, Utf8Path>(value) } {
             return Some(path.as_std_path());
         }
         try_each!(Utf8PathBuf, Box<Utf8Path>, Arc<Utf8Path>, Cow<'a, Utf8Path>);
@@ -62,9 +65,13 @@ pub(crate) fn as_path<'a, T: ?Sized>(value: &'a T) -> Option<&'a Path> {
     None
 }
 
-/// `Target` must be covariant, with `'a` as its only lifetime: true of all that `as_path` names.
+/// # Safety
+///
+/// `Target` must be covariant, with `'a` as its only lifetime.
 #[inline]
-fn behind_references<'a, T: ?Sized, Target: ?Sized + 'a>(value: &'a T) -> Option<&'a Target> {
+unsafe fn behind_references<'a, T: ?Sized, Target: ?Sized + 'a>(
+    value: &'a T,
+) -> Option<&'a Target> {
     // SAFETY: `T: 'a`, so shortening each of its lifetimes to `'a` is plain covariance.
     unsafe {
         into::<_, &'a Target>(value)

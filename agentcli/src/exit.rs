@@ -2,6 +2,7 @@
 
 /// Why a call failed, as a process exit code.
 ///
+/// It is given to [`Error::new`](crate::Error::new).
 /// Every variant from [`Precondition`](Self::Precondition) on, except `Timeout` and `Custom`,
 /// promises the caller that nothing was changed, so the framework never picks one for you.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -60,6 +60,13 @@ impl From<Failure> for Box<dyn StdError> {
     }
 }
 
+/// The error that the envelope would report.
+impl From<Failure> for Error {
+    fn from(failure: Failure) -> Self {
+        report(failure)
+    }
+}
+
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {

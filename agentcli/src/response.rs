@@ -7,6 +7,17 @@ use std::fmt;
 /// What [`App::call`](crate::App::call) returns: the envelope that the binary would print.
 ///
 /// `Display` gives it as one line of JSON.
+///
+/// ```
+/// # use agentcli::{AgentCommand, App, Context, Result};
+/// # #[derive(clap::Parser, AgentCommand)]
+/// # struct Tool;
+/// # #[agentcli::command]
+/// # impl Tool { fn run(&self, _: &Context) -> Result<()> { Ok(()) } }
+/// let response = App::new::<Tool>().call(["--bogus"]);
+/// assert_eq!(response.exit_code(), 2);
+/// assert_eq!(response.json()["error"]["code"], "ARG_ERROR");
+/// ```
 #[derive(Clone)]
 pub struct Response {
     exit_code: u8,

@@ -3,7 +3,7 @@
 use super::flags::Flag;
 use super::tree::{self, Claim};
 use crate::App;
-use crate::shape::Danger;
+
 use clap::Command;
 
 /// The author's command tree with the flags that each command takes, less the `withheld` names.
@@ -52,7 +52,7 @@ impl Decorator<'_> {
         for flag in Flag::ALL {
             let applies = match flag {
                 Flag::Cwd => self.any_takes_cwd(built, route),
-                flag => !flag.is_for_destructive() || shape.danger() == Danger::Destructive,
+                flag => flag.suits(shape.danger()),
             };
             let mut names = flag.names().iter().copied().filter(is_free);
             if let (true, Some(long)) = (applies, names.next()) {

@@ -3,6 +3,7 @@
 use super::parse_duration;
 use crate::Error;
 use crate::output::Format;
+use crate::shape::Danger;
 use clap::builder::ValueParser;
 use clap::{Arg, ArgAction, ValueHint};
 use std::ffi::OsStr;
@@ -62,7 +63,11 @@ impl Flag {
         }
     }
 
-    pub(crate) const fn is_for_destructive(self) -> bool {
+    pub(crate) fn suits(self, danger: Danger) -> bool {
+        !self.is_for_destructive() || danger == Danger::Destructive
+    }
+
+    pub(super) const fn is_for_destructive(self) -> bool {
         matches!(self, Self::DryRun | Self::Confirm)
     }
 

@@ -35,7 +35,7 @@ impl<'a> Line<'a> {
             let applies = match found.flag {
                 // Where it does not apply it is still taken, to be refused in plain words.
                 Flag::Cwd => app.takes_cwd(&shape) || !found.could_be_value,
-                flag => !flag.is_for_destructive() || shape.danger() == Danger::Destructive,
+                flag => flag.suits(shape.danger()),
             };
             applies && !claims.iter().any(|claim| claim.name == found.name)
         });
@@ -115,7 +115,7 @@ impl<'a> Line<'a> {
             // clap keeps only the last use of a global option, so the scan has the others.
             for given in self.scan.given.iter().filter(|_| parsed.is_none() || !arg.is_positional())
             {
-                if given.id == field.id && given.depth.is_none_or(|depth| depth == field.depth) {
+                if given.is_for(field) {
                     spellings.push(spell(Path::new(given.value).into(), true));
                 }
             }

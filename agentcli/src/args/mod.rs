@@ -21,6 +21,5 @@ pub(crate) use flags::{Flag, Options};
 pub(crate) use line::Line;
 pub(crate) use parse::Unparsed;
 #[cfg(feature = "check")]
-#[cfg(feature = "check")]
 pub(crate) use suggest::push_word;
 pub(crate) use usage::Usage;

@@ -3,6 +3,7 @@
 use super::flags::Flag;
 use super::tree;
 use crate::App;
+use crate::shape::PathField;
 use clap::{Arg, ArgAction, Command, Id};
 use clap_lex::OsStrExt as _;
 use std::ffi::{OsStr, OsString};
@@ -27,6 +28,12 @@ pub(crate) struct Given<'a> {
     /// The number of subcommands before it; `None` for a global argument.
     pub(crate) depth: Option<usize>,
     pub(crate) value: &'a OsStr,
+}
+
+impl Given<'_> {
+    pub(super) fn is_for(&self, field: &PathField) -> bool {
+        self.id == field.id && self.depth.is_none_or(|depth| depth == field.depth)
+    }
 }
 
 #[derive(Default)]
@@ -238,7 +245,9 @@ impl<'a> Scanner<'a> {
             if let Some(arg) = level.short(letter) {
                 let attached = rest.strip_prefix("=").or((!rest.is_empty()).then_some(rest));
                 self.open(level, arg, attached);
-                if most_values(arg) > 0 && (!arg.is_require_equals_set() || rest.starts_with("=")) {
+                if tree::most_values(arg) > 0
+                    && (!arg.is_require_equals_set() || rest.starts_with("="))
+                {
                     break;
                 }
             } else if let Some(found) = level.command.get_subcommands().find(named) {
@@ -289,7 +298,7 @@ impl<'a> Scanner<'a> {
     fn open<'c>(&mut self, level: &mut Level<'c>, arg: &'c Arg, attached: Option<&'a OsStr>) {
         level.has_args = true;
         level.open = Open::Nothing;
-        match (most_values(arg), attached) {
+        match (tree::most_values(arg), attached) {
             (0, _) => {}
             (_, Some(value)) => self.record(arg, value),
             (_, None) if arg.is_require_equals_set() => {}
@@ -312,7 +321,9 @@ impl<'a> Scanner<'a> {
         let Some(arg) = level.positional() else { return false };
         level.has_args = true;
         level.trailing |= arg.is_trailing_var_arg_set();
-        if !ends(arg) && (most_values(arg) > 1 || matches!(arg.get_action(), ArgAction::Append)) {
+        if !ends(arg)
+            && (tree::most_values(arg) > 1 || matches!(arg.get_action(), ArgAction::Append))
+        {
             level.open = Open::Positional(arg);
         } else {
             level.open = Open::Nothing;
@@ -375,10 +386,6 @@ impl<'c> Level<'c> {
             && (is_free || command.is_subcommand_precedence_over_arg_set())
             && !(self.has_args && command.is_args_conflicts_with_subcommands_set())
     }
-}
-
-fn most_values(arg: &Arg) -> usize {
-    arg.get_num_args().map_or(0, |range| range.max_values())
 }
 
 fn looks_like_flag(token: &OsStr) -> bool {

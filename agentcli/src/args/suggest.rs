@@ -1,8 +1,9 @@
 //! The commands that errors suggest. Each keeps the caller's base, and survives a shell.
 
 use super::Line;
+use super::scan::Given;
 use crate::paths;
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::fmt::Write as _;
 use std::path::Path;
 
@@ -27,7 +28,7 @@ impl Line<'_> {
         command.push_str(" --confirm-destructive");
         for (index, token) in self.argv.iter().enumerate().skip(1) {
             match self.cwd_flags().find(|found| found.tokens.contains(&index)) {
-                None => push_word(&mut command, token),
+                None => push_word(&mut command, &self.rebased(token, base)),
                 Some(found) if found.ends_values && found.tokens.start == index => {
                     self.push_cwd(&mut command, base)
                 }
@@ -35,6 +36,25 @@ impl Line<'_> {
             }
         }
         command
+    }
+
+    /// `token`, with the base in place of any value that it gives the author's own directory flag.
+    fn rebased(&self, token: &OsStr, base: &Path) -> OsString {
+        let bytes = token.as_encoded_bytes();
+        let ends_token = |given: &&Given<'_>| {
+            given.value.as_encoded_bytes().as_ptr_range().end == bytes.as_ptr_range().end
+        };
+        match self.scan.given.iter().find(ends_token) {
+            Some(given) if self.shape.base_fields().any(|field| given.is_for(field)) => {
+                let flag = String::from_utf8_lossy(
+                    &bytes[..bytes.len().saturating_sub(given.value.len())],
+                );
+                let mut word = OsString::from(&*flag);
+                word.push(base);
+                word
+            }
+            _ => token.to_owned(),
+        }
     }
 
     fn push_cwd(&self, command: &mut String, base: &Path) {

@@ -98,6 +98,11 @@ pub(crate) fn framework_flag(arg: &Arg) -> Option<Flag> {
     Some(Flag::named(long)?.0)
 }
 
+/// The most values that one use of a built `arg` takes.
+pub(crate) fn most_values(arg: &Arg) -> usize {
+    arg.get_num_args().map_or(0, |range| range.max_values())
+}
+
 /// How a message refers to `arg`.
 pub(crate) fn label(arg: &Arg) -> String {
     match (arg.get_long(), arg.get_short(), arg.get_value_names()) {

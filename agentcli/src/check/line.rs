@@ -1,6 +1,6 @@
 //! The command line under test, and the places in it where the directory flag might go.
 
-use super::text::tidy;
+use crate::paths::tidy;
 use crate::{paths, sys};
 use clap_lex::OsStrExt as _;
 use std::ffi::{OsStr, OsString};

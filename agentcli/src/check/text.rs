@@ -1,7 +1,6 @@
 //! Output and paths, handled as text.
 
 use std::ffi::OsString;
-use std::path::{Component, Path, PathBuf};
 
 /// The start of `text`, for quoting it.
 pub(super) fn excerpt(text: &str) -> String {
@@ -10,19 +9,6 @@ pub(super) fn excerpt(text: &str) -> String {
         Some((end, _)) => format!("{}...", &text[..end]),
         None => text.to_owned(),
     }
-}
-
-/// `path` with `.` and `..` taken as text.
-pub(super) fn tidy(path: &Path) -> PathBuf {
-    let mut tidied = PathBuf::new();
-    for step in path.components() {
-        match step {
-            Component::CurDir => {}
-            Component::ParentDir => _ = tidied.pop(),
-            step => tidied.push(step),
-        }
-    }
-    tidied
 }
 
 #[cfg(unix)]

@@ -6,6 +6,7 @@
 //! parser, default, variable and rules stay, so the author's type is built as it always is.
 
 use super::param::Use;
+use crate::args::tree;
 use clap::builder::Resettable::Reset;
 use clap::{Arg, ArgGroup, Command, ValueHint};
 use std::ffi::OsString;
@@ -31,7 +32,7 @@ pub(super) fn option(name: &'static str, built: &Arg) -> Arg {
     let arg = built.clone().long(name).short(Reset).alias(Reset).short_alias(Reset);
     // The groups of a built command list their members already.
     let arg = arg.group(Reset).index(Reset).last(false).trailing_var_arg(false);
-    if most_values(built) == 0 {
+    if tree::most_values(built) == 0 {
         return arg;
     }
     let arg = arg.require_equals(false).allow_hyphen_values(true).value_terminator(END);
@@ -46,7 +47,7 @@ pub(super) fn give(option: Arg, used: &Use, argv: &mut Vec<OsString>) -> Arg {
     if matches!(used, Use::Values(_)) && option.get_value_delimiter().is_some() {
         option = option.value_delimiter(Reset).num_args(fewest..);
     }
-    let most = most_values(&option);
+    let most = tree::most_values(&option);
     let flag = format!("--{}", option.get_long().unwrap_or_default());
     let write = |values: &[String]| {
         argv.extend(iter::once(&flag).chain(values).map(OsString::from));
@@ -60,8 +61,4 @@ pub(super) fn give(option: Arg, used: &Use, argv: &mut Vec<OsString>) -> Arg {
         Use::Values(values) => values.chunks(most.max(1)).for_each(write),
     }
     option
-}
-
-fn most_values(arg: &Arg) -> usize {
-    arg.get_num_args().map_or(0, |count| count.max_values())
 }

@@ -46,7 +46,7 @@ impl Tool {
     /// `entry` comes from the author's built tree, without the framework's flags.
     pub(super) fn of(entry: &Entry<'_>) -> Self {
         let danger = entry.shape.danger();
-        let applies = |flag: &Flag| !flag.is_for_destructive() || danger == Danger::Destructive;
+        let applies = |flag: &Flag| flag.suits(danger);
         let flags = Flag::ALL.into_iter().filter(applies);
         let mut flags: Vec<_> =
             flags.filter_map(|flag| Some((flag, Param::of_flag(flag)?))).collect();

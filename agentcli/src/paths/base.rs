@@ -1,10 +1,10 @@
 //! The base: the one directory that a call works from.
 
 use super::join::{check_searchable, enter, expand};
-use super::{Fault, attach, locate};
+use super::{Fault, attach, locate, tidy};
 use crate::Error;
 use std::borrow::Cow;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 pub(crate) struct Base {
     pub(crate) path: PathBuf,
@@ -53,21 +53,9 @@ impl Base {
         let from =
             if given.is_absolute() { Path::new("") } else { launch.ok_or_else(launch_gone)? };
         let path = locate(from, given, &[]).and_then(|dir| enter(&dir)).map_err(explain)?;
-        let arg = (path != as_text(from, given)).then(|| spelling.value.to_path_buf());
+        let arg = (path != tidy(&attach(from, given))).then(|| spelling.value.to_path_buf());
         Ok(Self { path, arg })
     }
-}
-
-/// Where `given` would lead if nothing on the way were a link.
-fn as_text(from: &Path, given: &Path) -> PathBuf {
-    let mut path = PathBuf::new();
-    for step in attach(from, given).components() {
-        match step {
-            Component::ParentDir => _ = path.pop(),
-            step => path.push(step),
-        }
-    }
-    path
 }
 
 fn launch_gone() -> Error {

@@ -26,6 +26,19 @@ pub(crate) fn attach(base: &Path, path: &Path) -> PathBuf {
     joined
 }
 
+/// `path` with `.` and `..` taken as text: where it would lead if nothing were a link.
+pub(crate) fn tidy(path: &Path) -> PathBuf {
+    let mut tidied = PathBuf::new();
+    for step in path.components() {
+        match step {
+            Component::CurDir => {}
+            Component::ParentDir => _ = tidied.pop(),
+            step => tidied.push(step),
+        }
+    }
+    tidied
+}
+
 /// Makes a path that came from outside absolute.
 ///
 /// A `~` is refused if any directory in `globbed_in` has an entry of that name, which a shell's

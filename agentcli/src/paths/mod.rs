@@ -7,7 +7,7 @@ mod physical;
 
 pub(crate) use base::{Base, Spelling};
 pub(crate) use fault::Fault;
-pub(crate) use join::{attach, has_directory, is_dash, locate};
+pub(crate) use join::{attach, has_directory, is_dash, locate, tidy};
 pub(crate) use physical::lies_under;
 
 use std::path::{Path, PathBuf};

@@ -1,6 +1,6 @@
 //! `App::run`: the pipeline, owning the process.
 //!
-//! All process-wide state lives here: stdout, the signal handlers, the panic hook and the exit hook.
+//! This takes over stdout, the signal handlers, the panic hook and the exit hook.
 //! Their one purpose is that exactly one answer is given, by whichever thread gets there first.
 
 mod answer;

@@ -1,4 +1,4 @@
-//! Everything that differs between platforms, and all the `unsafe` that it takes.
+//! Everything that differs between platforms.
 
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]

@@ -106,8 +106,10 @@ impl Signals {
 
     pub(crate) fn catch() {
         for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
-            // `nohup` must keep working.
-            if signal == libc::SIGHUP && current_handler(signal) == libc::SIG_IGN {
+            // A handler that `main` installed stays, and so does `nohup`'s choice. But a shell ignores
+            // SIGINT in every background job unasked, and a harness must be able to cancel those.
+            let current = current_handler(signal);
+            if current != libc::SIG_DFL && (current != libc::SIG_IGN || signal == libc::SIGHUP) {
                 continue;
             }
             // SAFETY: all zeroes is a valid `sigaction`, and the handler is async-signal-safe.

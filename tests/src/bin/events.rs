@@ -166,6 +166,9 @@ impl Unserializable {
 #[derive(Args, AgentCommand)]
 #[agent(destructive)]
 struct Purge {
+    #[agent(cwd)]
+    #[arg(short = 'C')]
+    directory: Option<PathBuf>,
     #[rooted(file)]
     paths: Vec<PathBuf>,
 }

@@ -41,6 +41,16 @@ fn a_suggested_command_keeps_the_base_and_survives_a_shell() {
         .answer();
     assert_eq!((&confirmed.data()["value"], w.snapshot("my dir").len()), (&json!(3), 1));
 
+    for own_flag in [&["-C", "my dir"][..], &["-Cmy dir"]] {
+        let refused = command(w.write("my dir/f", ""), &["purge", "f"]).args(own_flag).answer();
+        w.command("sh")
+            .current_dir(w.path("elsewhere"))
+            .args(["-c", refused.suggestion()])
+            .answer()
+            .data();
+        assert!(!w.path("my dir/f").exists());
+    }
+
     let bogus = events(&w, &["greet", "--cwd", "my dir", "--bogus"]);
     let help = w.command("sh").args(["-c", bogus.suggestion().split('`').nth(1).unwrap()]).answer();
     assert_eq!(

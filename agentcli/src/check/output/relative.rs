@@ -5,7 +5,8 @@
 
 use super::{Output, is_reported_directory, last_word, member_place};
 use crate::check::stage::{DECOY, EMPTY, PROJECT, Stage};
-use crate::check::text::{excerpt, tidy};
+use crate::check::text::excerpt;
+use crate::paths::tidy;
 use serde_json::{Map, Value};
 use std::collections::HashSet;
 use std::path::{Component, Path};

@@ -2,7 +2,7 @@
 
 use super::{Stage, git, remove};
 use crate::check::line::moved_path;
-use crate::check::text::tidy;
+use crate::paths::tidy;
 use std::collections::BTreeSet;
 use std::fs::{self, File, Metadata};
 use std::io;

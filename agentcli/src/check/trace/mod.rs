@@ -3,7 +3,7 @@
 mod log;
 
 use super::stage::{Launch, Stage, VERSION_FILES};
-use super::text::tidy;
+use crate::paths::tidy;
 use log::Syscall;
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
