@@ -20,7 +20,10 @@ impl Usage {
             ContextKind::SuggestedValue,
         ] {
             if let Some(names) = take(kind) {
-                advice = format!("Did you mean '{}'? ", names.replace(", ", "' or '"));
+                // clap lists the closest last.
+                let mut names: Vec<&str> = names.split(", ").collect();
+                names.reverse();
+                advice = format!("Did you mean '{}'? ", names.join("' or '"));
             }
         }
         // Beside a near miss, clap's other tips would only distract.

@@ -89,7 +89,7 @@ impl Envelope {
             room = match (self.len().saturating_sub(cap), text_len(self) > cap) {
                 (0, false) => return,
                 _ if is_least => return self.shed(cap),
-                (0, true) => used * 3 / 4,
+                (0, true) => used * 15 / 16,
                 (excess, _) => used.saturating_sub(excess),
             };
             self.warnings.pop();
