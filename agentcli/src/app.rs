@@ -73,6 +73,7 @@ impl App {
 
     /// Adds the command `manifest`, which describes every command in one answer: its arguments, its
     /// danger and its exit codes. A command of your own with that name wins.
+    #[inline]
     pub fn enable_manifest(&mut self) -> &mut Self {
         self.builtins.push(&manifest::BUILTIN);
         self

@@ -64,6 +64,7 @@ struct Variable {
 }
 
 impl From<&Scalar> for Typed {
+    #[inline]
     fn from(scalar: &Scalar) -> Self {
         match scalar {
             Scalar::Boolean => Self::Enum { enum_values: vec!["true".into(), "false".into()] },
@@ -75,6 +76,7 @@ impl From<&Scalar> for Typed {
     }
 }
 
+#[inline]
 fn takes(entry: &Entry<'_>, arg: &Arg) -> Takes {
     let mut takes = Takes::of(arg, entry.role(entry.route.len(), arg).is_some());
     if tree::framework_flag(arg) == Some(Flag::MaxOutput) {
@@ -83,6 +85,7 @@ fn takes(entry: &Entry<'_>, arg: &Arg) -> Takes {
     takes
 }
 
+#[inline]
 pub(super) fn flags(entry: &Entry<'_>) -> Flags {
     let mut flags = Flags::new();
     let options = entry.command().get_arguments().filter(|arg| !arg.is_positional());
@@ -97,6 +100,7 @@ pub(super) fn flags(entry: &Entry<'_>) -> Flags {
     flags
 }
 
+#[inline]
 fn flag(entry: &Entry<'_>, arg: &Arg) -> FlagEntry {
     let takes = takes(entry, arg);
     let (value, default) = match takes.arity {
@@ -140,6 +144,7 @@ fn flag(entry: &Entry<'_>, arg: &Arg) -> FlagEntry {
     }
 }
 
+#[inline]
 pub(super) fn positionals(entry: &Entry<'_>) -> Vec<Positional> {
     // Leaving out a hidden one in the middle would shift those after it.
     let mut args: Vec<_> = entry.command().get_positionals().collect();
@@ -168,6 +173,7 @@ pub(super) fn positionals(entry: &Entry<'_>) -> Vec<Positional> {
 }
 
 /// Bends `id` to `^[a-z][a-z0-9_-]*$`.
+#[inline]
 fn positional_name(id: &str) -> String {
     let bend = |c: char| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' };
     let name = id.chars().map(bend).collect::<String>().to_ascii_lowercase();

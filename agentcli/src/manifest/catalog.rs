@@ -16,6 +16,7 @@ pub(crate) struct Entry<'a> {
 }
 
 /// The built `root` and all beneath it that is not hidden, each parent before its subcommands.
+#[inline]
 pub(crate) fn entries<'a>(app: &App, root: &'a Command) -> Vec<Entry<'a>> {
     let mut name = root.get_name().to_owned();
     while name.is_empty() || root.find_subcommand(&name).is_some() {
@@ -36,10 +37,12 @@ pub(crate) fn entries<'a>(app: &App, root: &'a Command) -> Vec<Entry<'a>> {
 }
 
 impl<'a> Entry<'a> {
+    #[inline]
     pub(crate) fn command(&self) -> &'a Command {
         self.levels[self.route.len()]
     }
 
+    #[inline]
     pub(crate) fn subcommands(&self) -> impl Iterator<Item = &'a Command> + use<'a> {
         let command = self.command();
         let is_shown = move |sub: &&Command| {
@@ -49,11 +52,13 @@ impl<'a> Entry<'a> {
     }
 
     /// Whether it does something without a further subcommand.
+    #[inline]
     pub(crate) fn runs(&self) -> bool {
         self.shape.runner.is_some() && !self.command().is_subcommand_required_set()
     }
 
     /// What the derives say of `arg`, which is found `depth` subcommands down.
+    #[inline]
     pub(crate) fn role(&self, depth: usize, arg: &Arg) -> Option<Role> {
         let reaches = |declared| declared == depth || (declared < depth && arg.is_global_set());
         let mut fields = self.shape.fields.iter();
@@ -64,11 +69,13 @@ impl<'a> Entry<'a> {
 }
 
 /// The program's version, or agentcli's if it has none.
+#[inline]
 pub(crate) fn version(root: &Command) -> &str {
     root.get_version().unwrap_or(env!("CARGO_PKG_VERSION"))
 }
 
 /// Whether a caller should be told of `arg`.
+#[inline]
 pub(crate) fn is_offered(arg: &Arg) -> bool {
     use ArgAction::{Help, HelpLong, HelpShort, Version};
     !matches!(arg.get_action(), Help | HelpLong | HelpShort | Version)

@@ -25,6 +25,7 @@ enum SideEffects {
 type Row = (u8, &'static str, &'static str, SideEffects);
 
 /// The codes that mean the same for every command.
+#[inline]
 pub(super) fn shared() -> ExitCodes {
     use SideEffects::{None, Partial};
     let rows = [
@@ -45,6 +46,7 @@ pub(super) fn shared() -> ExitCodes {
 }
 
 /// The codes that the framework gives, whose meaning depends on what the command can change.
+#[inline]
 pub(super) fn of_command(danger: Danger) -> ExitCodes {
     use SideEffects::{Complete, None, Partial};
     let is_safe = danger == Danger::Safe;
@@ -62,6 +64,7 @@ pub(super) fn of_command(danger: Danger) -> ExitCodes {
     table(&rows, if is_safe { &[10] } else { &[] })
 }
 
+#[inline]
 fn table(rows: &[Row], retryable: &[u8]) -> ExitCodes {
     let entry = |&(code, name, description, side_effects): &Row| {
         let retryable = retryable.contains(&code);

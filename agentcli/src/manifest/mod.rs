@@ -1,4 +1,7 @@
 //! `manifest`: the whole command tree in one answer, as a `ManifestResponse` of the CLI Agent Spec.
+//!
+//! Every function in this module is `#[inline]`, so that its code is generated only in a program
+//! that enables it. Otherwise it would be a tenth of every cold build.
 
 mod arguments;
 pub(crate) mod catalog;
@@ -23,7 +26,7 @@ use std::ops::Not;
 
 const SCHEMA_VERSION: &str = "3.15";
 
-pub(crate) static BUILTIN: Builtin = Builtin {
+pub(crate) const BUILTIN: Builtin = Builtin {
     name: "manifest",
     about: "Describe every command, with its arguments and exit codes",
     danger: Danger::Safe,
@@ -44,14 +47,17 @@ struct Describe {
 }
 
 impl Cli for Describe {
+    #[inline]
     fn root_paths(&mut self, _: &mut Rooter<'_>) {}
 
+    #[inline]
     fn steps(&self) -> Vec<Step<'_>> {
         vec![Step { value: self, hooks: Some(self) }]
     }
 }
 
 impl Hooks for Describe {
+    #[inline]
     fn run(&self, cx: &Context) -> Result<Reply, Error> {
         let manifest = Manifest::of(&self.app);
         if self.etag.as_ref().is_some_and(|etag| *etag == *manifest.etag) {
@@ -98,6 +104,7 @@ struct CommandEntry {
 }
 
 impl Manifest {
+    #[inline]
     fn of(app: &App) -> Self {
         let mut root = app.clap_command();
         root.build();
@@ -112,6 +119,7 @@ impl Manifest {
 }
 
 impl Tree {
+    #[inline]
     fn of(entries: &[Entry<'_>]) -> Self {
         let listed = entries.iter().filter(|entry| !is_bare_root(entry));
         let mut commands: BTreeMap<_, _> =
@@ -130,6 +138,7 @@ impl Tree {
 }
 
 /// Whether `entry` is a root that neither runs nor has arguments that only it takes.
+#[inline]
 fn is_bare_root(entry: &Entry<'_>) -> bool {
     entry.route.is_empty()
         && !entry.runs()
@@ -138,6 +147,7 @@ fn is_bare_root(entry: &Entry<'_>) -> bool {
 }
 
 impl CommandEntry {
+    #[inline]
     fn of(entry: &Entry<'_>, all: &[Entry<'_>]) -> Self {
         let (command, shape) = (entry.command(), &entry.shape);
         // A group is as dangerous as the worst thing in it.
@@ -180,6 +190,7 @@ impl CommandEntry {
 }
 
 /// FNV-1a, since std's hashers may change from one compiler to the next.
+#[inline]
 fn fingerprint(bytes: &[u8]) -> String {
     let step = |hash: u64, byte: &u8| (hash ^ u64::from(*byte)).wrapping_mul(0x0100_0000_01b3);
     format!("{:016x}", bytes.iter().fold(0xcbf2_9ce4_8422_2325, step))

@@ -19,11 +19,8 @@ pub(crate) fn processes() -> Vec<Process> {
     let [(own_time, _), this_thread] =
         ["self", "thread-self"].map(|name| stat(name).unwrap_or_default().1);
     let mut all = Vec::new();
-    let Ok(entries) = std::fs::read_dir("/proc") else { return all };
-    for entry in entries.flatten() {
-        let name = entry.file_name();
-        let Some(name) = name.to_str().filter(|name| name.parse::<u32>().is_ok()) else { continue };
-        if let Some((parent, birth @ (time, id))) = stat(name)
+    for id in super::process_ids() {
+        if let Some((parent, birth @ (time, _))) = stat(&id.to_string())
             && time >= own_time
         {
             all.push(Process { id, parent, predates_thread: birth < this_thread });

@@ -222,6 +222,31 @@ pub(crate) fn exit_now(code: u8) -> ! {
     unsafe { libc::_exit(code.into()) }
 }
 
+/// The numbers in `/proc`. Every program would pay for `fs::read_dir` at start-up, where the loader
+/// looks up its four C functions: 1% of a trivial command.
+#[cfg(target_os = "linux")]
+pub(super) fn process_ids() -> Vec<u32> {
+    // Where the fields of `linux_dirent64` lie.
+    const LENGTH: usize = 16;
+    const NAME: usize = 19;
+    let (mut ids, mut buffer) = (Vec::new(), vec![0_u8; 1 << 15]);
+    let Ok(dir) = File::open("/proc") else { return ids };
+    loop {
+        // SAFETY: the kernel writes at most the buffer's length.
+        let filled = unsafe {
+            libc::syscall(libc::SYS_getdents64, dir.as_raw_fd(), buffer.as_mut_ptr(), buffer.len())
+        };
+        let Ok(filled @ 1..) = usize::try_from(filled) else { return ids };
+        let mut entries = &buffer[..filled];
+        while entries.len() > NAME {
+            let length = u16::from_ne_bytes([entries[LENGTH], entries[LENGTH + 1]]);
+            let name = std::ffi::CStr::from_bytes_until_nul(&entries[NAME..]).unwrap_or_default();
+            ids.extend(name.to_str().ok().and_then(|name| name.parse::<u32>().ok()));
+            entries = &entries[length.into()..];
+        }
+    }
+}
+
 pub(crate) fn terminate(id: u32) {
     send(id, libc::SIGTERM);
     // A stopped process would not act on it.
