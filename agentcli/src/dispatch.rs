@@ -35,6 +35,12 @@ pub struct Step<'a> {
     pub hooks: Option<&'a dyn Hooks>,
 }
 
+impl<'a> Step<'a> {
+    pub(crate) fn hooks(&self) -> &'a dyn Hooks {
+        self.hooks.unwrap_or(&())
+    }
+}
+
 /// What `#[agentcli::command]` implements, with the author's result and error types erased.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no checked body",

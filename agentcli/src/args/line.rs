@@ -49,10 +49,9 @@ impl<'a> Line<'a> {
 
     /// The dotted name of the command, if the line names one.
     pub(crate) fn command_name(&self) -> Option<String> {
-        if self.scan.route.is_empty() {
-            self.shape.runner.map(|_| self.command.get_name().to_owned())
-        } else {
-            Some(self.scan.route.join("."))
+        match self.scan.route.as_slice() {
+            [] => self.shape.runner.map(|_| self.command.get_name().to_owned()),
+            route => Some(route.join(".")),
         }
         .filter(|name| !name.is_empty())
     }

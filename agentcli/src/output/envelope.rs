@@ -138,10 +138,12 @@ impl Envelope {
 
     pub(crate) fn write_json(&self, out: &mut impl Write) -> io::Result<()> {
         const COPY_LIMIT: usize = 1 << 16;
-        let (head, data, tail) = self.pieces();
+        let (head, data, mut tail) = self.pieces();
         if data.len() < COPY_LIMIT {
             // One write keeps the line whole among others on a shared pipe or log.
-            return out.write_all([head, data, &tail].concat().as_bytes());
+            tail.insert_str(0, data);
+            tail.insert_str(0, head);
+            return out.write_all(tail.as_bytes());
         }
         [head, data, &tail].iter().try_for_each(|piece| out.write_all(piece.as_bytes()))
     }

@@ -3,7 +3,7 @@
 use super::{Outcome, panics};
 use crate::args::{Line, Options, Unparsed};
 use crate::call::{Call, Settings};
-use crate::dispatch::{Cli, Hooks};
+use crate::dispatch::{Cli, Step};
 use crate::output::{self, Format, Reply};
 use crate::paths::{self, Base};
 use crate::rooted::{Admit, Origin, Problem};
@@ -142,15 +142,14 @@ impl<'a> Job<'a> {
 
         let cli: Arc<dyn Cli> = cli.into();
         let cx = Context::for_call(base.to_owned(), Arc::clone(call), Some(Arc::clone(&cli)));
-        let hooks: Vec<&dyn Hooks> =
-            cli.steps().iter().map(|step| step.hooks.unwrap_or(&())).collect();
-        let validated = hooks.iter().try_for_each(|hooks| hooks.validate(&cx));
+        let steps = cli.steps();
+        let validated = steps.iter().try_for_each(|step| step.hooks().validate(&cx));
         check_unmoved(standing.as_ref())?;
         validated.map_err(Error::during_validation)?;
         if self.options.validate_only {
             return Ok(Outcome::Validated);
         }
-        let outcome = self.execute(&hooks, &cx);
+        let outcome = self.execute(&steps, &cx);
         check_unmoved(standing.as_ref())?;
         outcome
     }
@@ -176,12 +175,12 @@ impl<'a> Job<'a> {
         (rooter.wants_stdout, Err(Error::argument(message, &suggestion)))
     }
 
-    fn execute(&self, hooks: &[&dyn Hooks], cx: &Context) -> Result<Outcome, Error> {
-        let command = hooks.last().copied().unwrap_or(&());
+    fn execute(&self, steps: &[Step<'_>], cx: &Context) -> Result<Outcome, Error> {
+        let command = steps.last().map_or(&() as _, Step::hooks);
         let reaches_run = reaches_run(&self.options, cx.call.settings.danger);
         cx.call.executing.set();
         let start = || -> Result<Reply, Error> {
-            hooks.iter().try_for_each(|hooks| hooks.before(cx))?;
+            steps.iter().try_for_each(|step| step.hooks().before(cx))?;
             match cx.call.stop() {
                 // The caller has given up already, so nothing more should be changed.
                 Some(stop) => Err(stop.error()),
