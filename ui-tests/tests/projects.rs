@@ -70,15 +70,15 @@ fn a_command_in_a_submodule_sees_its_own_imports() {
 
 #[test]
 fn path_attributes_and_includes_are_followed() {
-    let items = "#[cfg_attr(all(), path = \"../shared/os.rs\")] mod platform;";
+    let items = "#[cfg_attr(all(), path = \"../common/os.rs\")] mod platform;";
     Project::new(&[
         ("src/main.rs", &program(items, "platform::inner::enter();")),
-        ("shared/os.rs", "pub mod inner;"),
-        ("shared/inner.rs", "include!(\"parts/enter.rs\");"),
-        ("shared/parts/enter.rs", DIRTY),
+        ("common/os.rs", "pub mod inner;"),
+        ("common/inner.rs", "include!(\"parts/enter.rs\");"),
+        ("common/parts/enter.rs", DIRTY),
     ])
     .check()
-    .has_one_error(&["shared/parts/enter.rs:2"]);
+    .has_one_error(&["common/parts/enter.rs:2"]);
 }
 
 #[test]

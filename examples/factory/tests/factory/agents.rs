@@ -37,9 +37,9 @@ fn a_missing_agent_is_named() {
 #[test]
 fn a_configured_agent_is_found_from_the_config() {
     let site = Site::installed();
-    site.script("shared/bin/agent", r#"echo "$1" "$FACTORY_RUN_ID""#);
-    site.write("shared/factory.yaml", "agent: {program: bin/agent, args: [two words]}");
-    let answer = site.call(&["run", "task", "--config", "../shared/factory.yaml"]);
+    site.script("common/bin/agent", r#"echo "$1" "$FACTORY_RUN_ID""#);
+    site.write("common/factory.yaml", "agent: {program: bin/agent, args: [two words]}");
+    let answer = site.call(&["run", "task", "--config", "../common/factory.yaml"]);
     let id = answer.data()["id"].as_str().unwrap();
     assert_eq!(content(&answer.data()["log_file"]), format!("two words {id}\n"));
 }

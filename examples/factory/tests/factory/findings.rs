@@ -26,13 +26,13 @@ fn f01_install_stamps_the_target() {
 #[test]
 fn f02_a_relative_data_directory_lies_in_the_target() {
     let site = Site::installed();
-    site.write("shared/factory.yaml", "data_dir: state/factory");
-    let answer = site.run("true", &["task", "--config", "../shared/factory.yaml"]);
+    site.write("common/factory.yaml", "data_dir: state/factory");
+    let answer = site.run("true", &["task", "--config", "../common/factory.yaml"]);
     let id = answer.data()["id"].as_str().unwrap();
     let directory = format!("target/state/factory/runs/{id}");
     assert_eq!(answer.data()["directory"], site.at(&directory));
     assert!(site.path(directory).join("agent.log").is_file());
-    assert_eq!(site.snapshot("shared").len(), 2);
+    assert_eq!(site.snapshot("common").len(), 2);
     assert_eq!(site.git("target", &["status", "--porcelain"]), "");
 }
 
@@ -105,8 +105,8 @@ fn f07_either_prompt_is_overridden_alone() {
     let site = Site::installed();
     site.write("target/.factory/prompts/system.md", "system");
     site.write("target/.factory/prompts/user.md", "user {{ prompt }}");
-    site.write("target/custom.md", "relative").write("shared/custom.md", "absolute");
-    let absolute = site.at("shared/custom.md");
+    site.write("target/custom.md", "relative").write("common/custom.md", "absolute");
+    let absolute = site.at("common/custom.md");
     for (role, path, expected) in [
         ("system", "custom.md", "relative\n\nuser go"),
         ("system", &absolute, "absolute\n\nuser go"),
