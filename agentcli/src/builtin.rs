@@ -6,7 +6,7 @@
 use crate::args::{Line, tree};
 use crate::dispatch::Cli;
 use crate::shape::Danger;
-use clap::parser::ValueSource;
+
 use clap::{Arg, ArgMatches, Command};
 use std::ffi::OsString;
 
@@ -67,22 +67,18 @@ impl Builtin {
         matches: &ArgMatches,
     ) -> Result<Vec<OsString>, clap::Error> {
         let root = &line.command;
-        let is_base = |id: &str| line.shape.base_fields().any(|field| field.id == id);
-        let typed = |matches: &ArgMatches, id: &str| {
-            matches.value_source(id) == Some(ValueSource::CommandLine)
-        };
+
         let option = self.option_under(root);
         let id = option.get_id().as_str();
         let is_stray = |arg: &&Arg| {
-            let other = arg.get_id().as_str();
-            other != id && !is_base(other) && typed(matches, other)
+            arg.get_id() != id && !line.shape.is_base(arg) && tree::is_typed(matches, arg)
         };
         if let Some(stray) = root.get_arguments().find(is_stray).filter(|_| self.serves) {
             let (label, name) = (tree::label(stray), self.name);
             let message = format!("`{name}` does not take {label}: give it in each call instead\n");
             return Err(clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, message));
         }
-        let own = matches.subcommand_matches(self.name).filter(|own| typed(own, id));
+        let own = matches.subcommand_matches(self.name).filter(|own| tree::is_typed(own, &option));
         Ok(own.and_then(|own| own.get_raw(id)).into_iter().flatten().map(Into::into).collect())
     }
 }

@@ -1,8 +1,7 @@
 //! The exit codes that a command can choose.
 
-/// Why a call failed, as a process exit code.
+/// Why a call failed, as the exit code given to [`Error::new`](crate::Error::new).
 ///
-/// It is given to [`Error::new`](crate::Error::new).
 /// Every variant from [`Precondition`](Self::Precondition) on, except `Timeout` and `Custom`,
 /// promises the caller that nothing was changed, so the framework never picks one for you.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

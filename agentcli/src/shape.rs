@@ -125,6 +125,10 @@ impl Shape {
         !self.fields.is_empty() || !self.markers.is_empty()
     }
 
+    pub(crate) fn is_base(&self, arg: &clap::Arg) -> bool {
+        self.base_fields().any(|field| arg.get_id() == field.id)
+    }
+
     /// The author's own spellings of `--cwd`.
     pub(crate) fn base_fields(&self) -> impl Iterator<Item = &PathField> {
         self.fields.iter().filter(|field| field.role == Role::Base)

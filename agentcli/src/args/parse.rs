@@ -35,7 +35,7 @@ impl<'a> Line<'a> {
         let (tokens, false) = self.tokens() else { return None };
         let given_cwd = self.cwd_flags().next().is_some();
         relax(&mut self.command, &self.scan.route, &self.shape, given_cwd);
-        Some(tree::parse(&mut self.command, &tokens))
+        Some(tree::parse(&mut self.command, &tokens).and_then(|matches| self.on_route(matches)))
     }
 
     /// The line without the framework's flags. One that stands between a list of values and a
@@ -60,7 +60,7 @@ impl<'a> Line<'a> {
     fn parse_with_framework_flags(&self, base: Option<&Path>) -> Result<Box<dyn Cli>, Unparsed> {
         let (mut command, (mut tokens, _)) = (self.shown(self.app), self.tokens());
         let matches = tree::parse(&mut command, &tokens)
-            .and_then(|matches| self.unabbreviated(&command, matches));
+            .and_then(|matches| self.unabbreviated(&command, self.on_route(matches)?));
         let mut refusal = match matches.and_then(|matches| self.cli(matches)) {
             Ok(cli) => return Ok(cli),
             Err(refusal) => refusal,
@@ -99,6 +99,16 @@ impl<'a> Line<'a> {
         command
     }
 
+    /// The danger and the fields were read from the scanned route, so no other may be used.
+    fn on_route(&self, matches: ArgMatches) -> Result<ArgMatches, clap::Error> {
+        let names = tree::matched_levels(&matches).filter_map(ArgMatches::subcommand_name);
+        if !names.eq(&self.scan.route) {
+            let message = "it is unclear which subcommand is meant: write its name in full, before any values\n";
+            return Err(clap::Error::raw(ErrorKind::InvalidSubcommand, message));
+        }
+        Ok(matches)
+    }
+
     /// Refuses a framework flag that only clap recognised, as it would have no effect.
     fn unabbreviated(
         &self,
@@ -125,12 +135,6 @@ impl<'a> Line<'a> {
     }
 
     fn cli(&self, mut matches: ArgMatches) -> Result<Box<dyn Cli>, clap::Error> {
-        // The danger was read from the scanned route, so no other command may run.
-        let names = tree::matched_levels(&matches).filter_map(ArgMatches::subcommand_name);
-        if !names.eq(&self.scan.route) {
-            let message = "it is unclear which subcommand is meant: write its name in full, before any values\n";
-            return Err(clap::Error::raw(ErrorKind::InvalidSubcommand, message));
-        }
         match self.shape.builtin {
             None => (self.app.parse)(&mut matches),
             Some(builtin) => (builtin.parse)(self, &matches),

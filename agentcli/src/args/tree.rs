@@ -49,7 +49,7 @@ pub(super) fn claims(root: &Command, route: &[String], shape: &Shape) -> Vec<Cla
     for level in levels(root, route) {
         for arg in level.get_arguments() {
             for (flag, name) in longs(arg).filter_map(Flag::named) {
-                if flag != Flag::Cwd || !shape.base_fields().any(|field| arg.get_id() == field.id) {
+                if flag != Flag::Cwd || !shape.is_base(arg) {
                     claims.push(Claim { name, id: arg.get_id().clone() });
                 }
             }
@@ -79,7 +79,7 @@ pub(super) fn matched_levels(root: &ArgMatches) -> impl Iterator<Item = &ArgMatc
 }
 
 /// Whether `arg`, of the level that `matches` belongs to, was on the command line.
-pub(super) fn is_typed(matches: &ArgMatches, arg: &Arg) -> bool {
+pub(crate) fn is_typed(matches: &ArgMatches, arg: &Arg) -> bool {
     matches.value_source(arg.get_id().as_str()) == Some(clap::parser::ValueSource::CommandLine)
 }
 

@@ -26,7 +26,7 @@ pub(crate) struct Caller<'a> {
     pub(crate) admit: Option<Admit<'a>>,
 }
 
-/// A call whose settings are known, and in which none of the author's code has run yet.
+/// A call whose settings are known, and in which no hook has run yet.
 pub(crate) struct Request<'a> {
     pub(crate) call: Arc<Call>,
     job: Result<Job<'a>, Error>,
