@@ -4,11 +4,11 @@ use crate::child::Family;
 use crate::output::{Format, Warning};
 use crate::paths::Base;
 use crate::shape::Danger;
-use crate::sys::Signal;
+use crate::sys::{Signal, Signals};
 use crate::{Error, Exit};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 /// Everything that is known before the author's code runs.
@@ -24,6 +24,8 @@ pub(crate) struct Settings {
     pub(crate) max_output: Option<usize>,
     /// Whether a person can answer a child's prompt.
     pub(crate) interactive: bool,
+    /// The server that the call runs in. When that stops, so does the call.
+    pub(crate) server: Option<Arc<Call>>,
 }
 
 /// What the command adds to its answer as it goes.
@@ -125,8 +127,11 @@ impl Call {
         }
     }
 
+    /// Why the call must stop, if it must. A child can die of a signal before the thread that
+    /// cancels this call has woken, so the signal itself and the server are asked too.
     pub(crate) fn stop(&self) -> Option<Stop> {
-        self.stop.get().copied()
+        let signal = || Signals::first().filter(|_| self.children.owns_process()).map(Stop::Signal);
+        self.stop.get().copied().or_else(signal).or_else(|| self.settings.server.as_ref()?.stop())
     }
 }
 

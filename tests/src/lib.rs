@@ -1,10 +1,12 @@
 //! Support for tests that run real binaries in real directories.
 
 mod answer;
+mod descendant;
 mod docs;
 mod sandbox;
 
 pub use answer::{Answer, Run, assert_valid_envelope, call};
+pub use descendant::Descendant;
 pub use sandbox::Sandbox;
 
 /// Waits for something that another process brings about. The limit only ends a test that hangs.

@@ -1,6 +1,6 @@
 //! Signals and timeouts: one answer, and no child left behind.
 
-use agentcli_tests::{Answer, Run, Sandbox, eventually};
+use agentcli_tests::{Answer, Descendant, Run, Sandbox, eventually};
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use serde_json::json;
 use std::os::unix::process::CommandExt;
@@ -209,4 +209,17 @@ fn a_signal_ends_a_process_whose_answer_nobody_reads() {
         kill_process(Pid::from_child(&child), Signal::TERM).unwrap();
         child.try_wait().unwrap().is_some()
     });
+}
+
+/// Another PID namespace can hold a tool with the same id.
+#[test]
+fn a_marker_cannot_be_guessed_from_the_process_id() {
+    let w = Sandbox::new(&[]);
+    let script = r#"
+        (env AGENTCLI_CALL_$$_0=1 sleep 300 >&- 2>&- & echo $! > pid)
+        exec "$0" shell 'sleep 300' --timeout 300ms"#;
+    w.command("sh").args(["-c", script, EVENTS]).answer().error(10, "TIMEOUT");
+    let bystander = Descendant::from_file(&w.path("pid"));
+    assert!(bystander.is_alive());
+    bystander.kill();
 }

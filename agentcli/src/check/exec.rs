@@ -1,7 +1,6 @@
 //! One run of a program, which ends whatever the program and its descendants do.
 
 use crate::call::lock;
-use crate::child::Reach;
 use crate::{Command, Context, Error, Exit};
 use std::io::{self, Read};
 use std::process::{ExitStatus, Stdio};
@@ -88,7 +87,7 @@ pub(super) fn run(cx: &Context, command: &mut Command, limits: &Limits) -> io::R
         thread::sleep(POLL);
     };
     if !limits.spare_children {
-        cx.call.children.stop(Reach::Call, &mut |time| {
+        cx.call.children.stop(&mut |time| {
             thread::sleep(time);
             !(limits.should_stop)()
         });

@@ -1,106 +1,132 @@
-//! Finding and stopping everything that a call started.
+//! Finding and stopping everything that a call started, and nothing else.
 //!
 //! Children stay in the tool's process group, so that a harness's kill of the group reaches them
 //! and they can use the terminal. With no group of their own to signal, they are found by descent,
 //! and orphans by a variable that they inherit.
 
 use crate::call::lock;
-use crate::sys::{self, Process};
+use crate::sys::{self, Process, ProcessId, ProcessTable, System};
+use std::hash::{BuildHasher, RandomState};
 use std::io;
-use std::process::{self, Child};
+use std::process::Child;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, OnceLock};
+use std::sync::{LazyLock, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 /// How long a child, or a command that asks `cancelled()`, gets to finish.
 pub(crate) const GRACE: Duration = Duration::from_secs(2);
 const POLL: Duration = Duration::from_millis(20);
 
+/// How every marker of this process starts. It is random, because a process in another PID
+/// namespace can have the same id.
+static MARKER_PREFIX: LazyLock<String> =
+    LazyLock::new(|| format!("AGENTCLI_CALL_{:016X}_", RandomState::new().hash_one(())));
+
+/// Waits for the given time, or returns false to end all waiting.
+pub(crate) type Pause<'a> = &'a mut dyn FnMut(Duration) -> bool;
+
 #[derive(Default)]
 pub(crate) struct Family {
-    /// Tells this call's descendants from those of others in the same process.
-    serial: OnceLock<u64>,
-    children: Mutex<Vec<u32>>,
+    marker: OnceLock<String>,
+    children: Mutex<Vec<ProcessId>>,
+    /// Set if the call owns the process.
+    process: OnceLock<OwnedProcess>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Reach {
-    /// What this call started through its context.
-    Call,
-    /// Also any child started since the calling thread was. An earlier one came from whatever
-    /// launched this program, and may be the reader of its stdout.
-    Process,
+/// What tells the children that a library started from those that are none of the call's business.
+struct OwnedProcess {
+    /// They came from whatever launched this program, and one may be the reader of its stdout.
+    inherited: Vec<ProcessId>,
+    /// Any stranger may become its child.
+    adopts_orphans: bool,
 }
 
 impl Family {
+    /// From now on every new child of this process belongs to the family, however it is started.
+    pub(crate) fn own_process(&self) {
+        let all = if sys::has_children() { System.list() } else { Vec::new() };
+        let inherited = all.iter().map(|process| process.id).collect();
+        let _ = self.process.set(OwnedProcess { inherited, adopts_orphans: sys::adopts_orphans() });
+    }
+
+    pub(crate) fn owns_process(&self) -> bool {
+        self.process.get().is_some()
+    }
+
     /// The name of the variable that marks this call's descendants.
-    pub(super) fn marker(&self) -> String {
+    pub(crate) fn marker(&self) -> &str {
         static NEXT: AtomicU64 = AtomicU64::new(0);
-        let serial = self.serial.get_or_init(|| NEXT.fetch_add(1, Relaxed));
-        format!("{}{serial}", marker_prefix())
+        self.marker.get_or_init(|| format!("{}{}", *MARKER_PREFIX, NEXT.fetch_add(1, Relaxed)))
     }
 
     /// Spawns under the lock, so that a child cannot slip past a stop that has begun.
-    pub(super) fn admit(&self, spawn: impl FnOnce() -> io::Result<Child>) -> io::Result<Child> {
+    pub(crate) fn admit(&self, spawn: impl FnOnce() -> io::Result<Child>) -> io::Result<Child> {
         let mut children = lock(&self.children);
-        spawn().inspect(|child| children.push(child.id()))
+        spawn().inspect(|child| children.push(ProcessId::of(child.id())))
     }
 
-    pub(super) fn forget(&self, id: u32) {
-        lock(&self.children).retain(|child| *child != id);
+    pub(crate) fn forget(&self, number: u32) {
+        lock(&self.children).retain(|child| child.number != number);
     }
 
-    /// Asks the family to end, and kills what is left after the grace. `pause` waits for the given
-    /// time, or returns false to cut the grace short.
-    pub(crate) fn stop(&self, reach: Reach, pause: &mut dyn FnMut(Duration) -> bool) {
-        let own = lock(&self.children).clone();
-        let marker = match reach {
-            Reach::Process => marker_prefix(),
-            Reach::Call if self.serial.get().is_some() => self.marker() + "=",
-            Reach::Call => return,
-        };
-        let is_root = |process: &Process| {
-            let is_ours =
-                own.contains(&process.id) || (reach == Reach::Process && !process.predates_thread);
-            (is_ours && process.parent == process::id()) || process.has_variable(&marker)
-        };
+    /// Asks the family to end, and kills what is left after the grace.
+    pub(crate) fn stop(&self, pause: Pause<'_>) {
+        if self.owns_process() || self.marker.get().is_some() {
+            self.stop_in(&System, pause);
+        }
+    }
 
+    fn stop_in(&self, table: &dyn ProcessTable, pause: Pause<'_>) {
         // Only those alive now are asked: later ones may be doing their clean-up.
-        let mut members = living(&[], &is_root);
-        members.iter().copied().for_each(sys::terminate);
+        let mut members = self.living(table, &[]);
+        members.iter().for_each(|member| table.terminate(*member));
         let asked = Instant::now();
         while !members.is_empty() && asked.elapsed() < GRACE && pause(POLL) {
-            members = living(&members, &is_root);
+            members = self.living(table, &members);
         }
         // A few rounds catch whatever forks while it is being killed.
         for _ in 0..10 {
-            members = living(&members, &is_root);
+            members = self.living(table, &members);
             if members.is_empty() {
                 break;
             }
-            members.iter().copied().for_each(sys::kill);
+            members.iter().for_each(|member| table.kill(*member));
             pause(POLL / 4);
         }
     }
-}
 
-fn marker_prefix() -> String {
-    format!("AGENTCLI_CALL_{}_", process::id())
-}
-
-/// The roots and the `known` members that still run, and all their descendants.
-fn living(known: &[u32], is_root: &dyn Fn(&Process) -> bool) -> Vec<u32> {
-    let all = sys::processes();
-    let roots = all.iter().filter(|process| known.contains(&process.id) || is_root(process));
-    let mut members: Vec<u32> = roots.map(|process| process.id).collect();
-    let mut next = 0;
-    while let Some(&parent) = members.get(next) {
-        for child in all.iter().filter(|process| process.parent == parent) {
-            if !members.contains(&child.id) {
-                members.push(child.id);
+    /// The members that run now, including the `known` ones whose tie to the family has broken.
+    fn living(&self, table: &dyn ProcessTable, known: &[ProcessId]) -> Vec<ProcessId> {
+        let children = lock(&self.children).clone();
+        let (own, owned) = (table.own_number(), self.process.get());
+        let marker = match owned {
+            Some(_) => MARKER_PREFIX.clone(),
+            None => format!("{}=", self.marker()),
+        };
+        let is_new_child =
+            |id| owned.is_some_and(|owned| !owned.adopts_orphans && !owned.inherited.contains(id));
+        let all = table.list();
+        let mut members = Vec::new();
+        for Process { id, parent } in all.iter().filter(|process| process.id.number != own) {
+            let is_child = *parent == own && (children.contains(id) || is_new_child(id));
+            if is_child || known.contains(id) || table.has_variable(*id, &marker) {
+                members.push(*id);
             }
         }
-        next += 1;
+        let mut next = 0;
+        while let Some(&member) = members.get(next) {
+            for Process { id, parent } in &all {
+                // One that is older than its parent was the child of an earlier holder of that id.
+                if *parent == member.number && id.started >= member.started && !members.contains(id)
+                {
+                    members.push(*id);
+                }
+            }
+            next += 1;
+        }
+        members
     }
-    members
 }
+
+#[cfg(test)]
+mod tests;

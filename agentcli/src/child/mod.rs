@@ -5,4 +5,4 @@ mod environment;
 mod family;
 
 pub use command::Command;
-pub(crate) use family::{Family, GRACE, Reach};
+pub(crate) use family::{Family, GRACE, Pause};

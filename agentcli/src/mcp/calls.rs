@@ -3,7 +3,6 @@
 use super::fence::Fence;
 use super::tool::{Invocation, Tool};
 use crate::call::{Call, Settings, Stop};
-use crate::child::Reach;
 use crate::output::{Envelope, Warning};
 use crate::pipeline::{Caller, Outcome, Request, stopping};
 use crate::{App, Error, Exit};
@@ -93,22 +92,26 @@ impl Calls {
             time::sleep(time_left).await;
             stop
         };
-        let stop = select! {
+        let ended = select! {
             biased;
-            answer = &mut answer => return answer.map_err(|_| lost()),
-            stop = told_to_stop => stop,
-            stop = timed_out => stop,
+            // Judged here, on the thread that handles signals, so that none is still on its way.
+            outcome = &mut answer => Ok(outcome.map_err(|_| lost())?.unless_stopped(&call)),
+            stop = told_to_stop => Err(stop),
+            stop = timed_out => Err(stop),
         };
-        let stopping = task::spawn_blocking(move || {
-            let is_running = || !worker.is_finished();
-            stopping::wind_down(&call, stop, Reach::Call, &mut stopping::sleep, &is_running);
-            answer.try_recv().unwrap_or_else(|_| {
-                let message = "the command has not returned, and may yet change things".to_owned();
-                call.warn(Warning::new("STILL_RUNNING", message));
-                result(&Outcome::Stopped(stop, None).seal(&call))
-            })
+        let answering = task::spawn_blocking(move || {
+            let outcome = ended.unwrap_or_else(|stop| {
+                stopping::wind_down(&call, stop, &mut stopping::sleep, &|| !worker.is_finished());
+                let late = answer.try_recv().ok();
+                if late.is_none() {
+                    let message = "the command has not returned, and may yet change things";
+                    call.warn(Warning::new("STILL_RUNNING", message.to_owned()));
+                }
+                Outcome::Stopped(stop, late.map(Box::new))
+            });
+            result(&outcome.seal(&call))
         });
-        stopping.await.map_err(|_| lost())
+        answering.await.map_err(|_| lost())
     }
 
     /// Waits for as long as the queue moves.
@@ -152,7 +155,7 @@ impl Calls {
         tool: &Tool,
         arguments: &JsonObject,
         begun: oneshot::Sender<Result<Arc<Call>, Error>>,
-        finished: oneshot::Sender<CallToolResult>,
+        finished: oneshot::Sender<Outcome>,
     ) {
         let (Invocation { command, argv }, refusal) = match tool.invocation(arguments) {
             Ok(invocation) => (invocation, None),
@@ -169,14 +172,13 @@ impl Calls {
             interactive: false,
             timeout: self.timeout,
             admit: Some(&admit),
+            server: Some(Arc::clone(&self.server)),
         };
         let mut request = Request::read(&app, &argv, &caller);
         let call = Arc::clone(&request.call);
         let _ = begun.send(Ok(Arc::clone(&call)));
         let outcome = refusal.map_or_else(|| request.run(&refuse_raw), Outcome::Failed);
-        if !finished.is_closed() {
-            let _ = finished.send(result(&reworded(outcome).unless_stopped(&call).seal(&call)));
-        }
+        let _ = finished.send(reworded(outcome));
     }
 }
 

@@ -13,7 +13,6 @@ mod tool;
 mod transport;
 
 use crate::builtin::Builtin;
-use crate::child::Reach;
 use crate::dispatch::{Cli, Hooks, Step};
 use crate::output::Reply;
 use crate::pipeline::stopping;
@@ -93,7 +92,7 @@ impl Hooks for Serve {
             }
         });
         runtime.shutdown_background();
-        cx.call.children.stop(Reach::Process, &mut stopping::sleep);
+        cx.call.children.stop(&mut stopping::sleep);
         writer.finish().map_err(failed)?;
         ended.map(|()| Reply::default())
     }

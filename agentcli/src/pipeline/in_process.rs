@@ -1,7 +1,6 @@
 //! `App::call`: the pipeline, with no claim on the process.
 
 use super::{Caller, Request, stopping};
-use crate::child::Reach;
 use crate::{App, Error, Response};
 use std::ffi::OsString;
 use std::sync::Arc;
@@ -19,6 +18,7 @@ pub(crate) fn call(app: &App, mut argv: Vec<OsString>) -> Response {
         interactive: false,
         timeout: None,
         admit: None,
+        server: None,
     };
     let mut request = Request::read(app, &argv, &caller);
     let call = Arc::clone(&request.call);
@@ -30,7 +30,7 @@ pub(crate) fn call(app: &App, mut argv: Vec<OsString>) -> Response {
             scope.spawn(move || {
                 if finished.recv_timeout(time_left) == Err(RecvTimeoutError::Timeout) {
                     // The caller's thread waits for the command, however long it takes.
-                    stopping::wind_down(call, stop, Reach::Call, &mut stopping::sleep, &|| false);
+                    stopping::wind_down(call, stop, &mut stopping::sleep, &|| false);
                 }
             });
         }

@@ -24,6 +24,7 @@ pub(crate) struct Caller<'a> {
     /// The limit when no flag sets one; it comes before the author's.
     pub(crate) timeout: Option<Duration>,
     pub(crate) admit: Option<Admit<'a>>,
+    pub(crate) server: Option<Arc<Call>>,
 }
 
 /// A call whose settings are known, and in which no hook has run yet.
@@ -51,6 +52,7 @@ impl<'a> Request<'a> {
         let mut settings = Settings {
             format: caller.format.unwrap_or_default(),
             interactive: caller.interactive,
+            server: caller.server.clone(),
             ..Settings::default()
         };
         // clap panics on a faulty definition.

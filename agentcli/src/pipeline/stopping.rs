@@ -1,7 +1,7 @@
 //! Stopping a call that is still running.
 
 use crate::call::{Call, Stop};
-use crate::child::{GRACE, Reach};
+use crate::child::{GRACE, Pause};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -10,18 +10,9 @@ const BRIEF_GRACE: Duration = Duration::from_millis(200);
 const POLL: Duration = Duration::from_millis(5);
 
 /// Tells the command to stop, ends its children, and gives it a while to return.
-///
-/// `pause` waits for the given time, or returns false to end all waiting.
-pub(crate) fn wind_down(
-    call: &Call,
-    stop: Stop,
-    reach: Reach,
-    pause: &mut dyn FnMut(Duration) -> bool,
-    is_running: &dyn Fn() -> bool,
-) {
+pub(crate) fn wind_down(call: &Call, stop: Stop, pause: Pause<'_>, is_running: &dyn Fn() -> bool) {
     call.cancel(stop);
-
-    call.children.stop(reach, pause);
+    call.children.stop(pause);
     let children_gone = Instant::now();
     let has_time =
         || children_gone.elapsed() < if call.cooperative.is_set() { GRACE } else { BRIEF_GRACE };

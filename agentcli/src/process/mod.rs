@@ -47,6 +47,7 @@ pub(crate) fn run(app: &App) -> ExitCode {
         interactive: for_people && io::stdin().is_terminal(),
         timeout: None,
         admit: None,
+        server: None,
     };
     let stdout = Stdout::divert();
     hook_panics();
@@ -58,6 +59,7 @@ pub(crate) fn run(app: &App) -> ExitCode {
         stage: Mutex::new(Stage::Running),
         process_id: std::process::id(),
     });
+    owner.call.children.own_process();
     *lock(&OWNER) = Some(Arc::clone(&owner));
     sys::on_exit(exited_early);
     watch::start(&owner);
@@ -81,7 +83,7 @@ impl Owner {
         match *stage {
             Stage::Answered => None,
             // Ctrl-C reaches children too, and the command may fail of that before the watcher wakes.
-            Stage::Running if !sys::Signals::any_arrived() => {
+            Stage::Running if sys::Signals::first().is_none() => {
                 *stage = Stage::Answered;
                 drop(stage);
                 Some(answer::give(outcome, &self.call, &self.stdout))

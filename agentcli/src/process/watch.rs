@@ -2,18 +2,18 @@
 
 use super::{Owner, Stage, answer};
 use crate::call::{Stop, lock};
-use crate::child::{GRACE, Reach};
+use crate::child::GRACE;
 use crate::output::Warning;
 use crate::pipeline::{Outcome, stopping};
 use crate::sys::{self, Signals};
-use std::io;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
+use std::{io, thread};
 
 pub(super) fn start(owner: &Arc<Owner>) {
     let start = || -> io::Result<()> {
         let (signals, owner) = (Signals::new()?, Arc::clone(owner));
-        sys::spawn_detached(move || watch(&owner, &signals))?;
+        thread::Builder::new().spawn(move || watch(&owner, &signals))?;
         Signals::catch();
         Ok(())
     };
@@ -44,7 +44,7 @@ fn watch(owner: &Arc<Owner>, signals: &Signals) {
         patient
     };
     let is_running = || matches!(*lock(&owner.stage), Stage::Stopping(None));
-    stopping::wind_down(call, stop, Reach::Process, &mut pause, &is_running);
+    stopping::wind_down(call, stop, &mut pause, &is_running);
 
     // Writing may block, and this thread must stay free for signals.
     let answering = Arc::clone(owner);
@@ -57,7 +57,7 @@ fn watch(owner: &Arc<Owner>, signals: &Signals) {
         answer::give(Outcome::Stopped(stop, late), &answering.call, &answering.stdout);
         sys::exit_now(stop.error().exit_code())
     };
-    if sys::spawn_detached(answer.clone()).is_err() {
+    if thread::Builder::new().spawn(answer.clone()).is_err() {
         answer();
     }
     outlast_answer(signals, stop, call.raw.is_set());

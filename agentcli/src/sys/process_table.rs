@@ -1,53 +1,63 @@
-//! Listing the processes that could descend from this one.
+//! The machine's processes: listing them, and ending them.
 
-use super::Process;
+use super::platform;
 
-/// Every live process that is not older than this one.
-#[cfg(target_os = "linux")]
-pub(crate) fn processes() -> Vec<Process> {
-    /// The parent, and a key that sorts by age, unless the process is a zombie. Times are coarse,
-    /// so the id breaks a tie.
-    fn stat(name: &str) -> Option<(u32, (u64, u32))> {
-        let stat = std::fs::read(format!("/proc/{name}/stat")).ok()?;
-        // After the id comes the program's name, in brackets, which may hold any bytes.
-        let id = str::from_utf8(stat.split(|byte| *byte == b' ').next()?).ok()?.parse().ok()?;
-        let after_name = stat.rsplit(|byte| *byte == b')').next()?;
-        let mut fields = str::from_utf8(after_name).ok()?.split_ascii_whitespace();
-        fields.next().filter(|state| !matches!(*state, "Z" | "X"))?;
-        Some((fields.next()?.parse().ok()?, (fields.nth(17)?.parse().ok()?, id)))
-    }
-    let [(own_time, _), this_thread] =
-        ["self", "thread-self"].map(|name| stat(name).unwrap_or_default().1);
-    let mut all = Vec::new();
-    for id in super::process_ids() {
-        if let Some((parent, birth @ (time, _))) = stat(&id.to_string())
-            && time >= own_time
-        {
-            all.push(Process { id, parent, predates_thread: birth < this_thread });
-        }
-    }
-    all
+/// One process, and no later one that is given the same id.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct ProcessId {
+    pub(crate) number: u32,
+    /// In the system's own units; `None` where it does not tell.
+    pub(crate) started: Option<u64>,
 }
 
-/// Every live process, as `ps` lists them.
-#[cfg(not(target_os = "linux"))]
-pub(crate) fn processes() -> Vec<Process> {
-    use std::process::{Command, Stdio};
-    let mut ps = Command::new("/bin/ps");
-    ps.args(["-A", "-o", "pid=", "-o", "ppid=", "-o", "stat="])
-        .stdin(Stdio::null())
-        .stdout(Stdio::piped());
-    let Ok(ps) = ps.spawn() else { return Vec::new() };
-    let ps_id = ps.id();
-    let listing = ps.wait_with_output().map(|output| output.stdout).unwrap_or_default();
-    let read = |line: &str| {
-        let mut fields = line.split_ascii_whitespace();
-        let process = Process {
-            id: fields.next()?.parse().ok()?,
-            parent: fields.next()?.parse().ok()?,
-            predates_thread: false,
-        };
-        (process.id != ps_id && !fields.next()?.starts_with('Z')).then_some(process)
-    };
-    String::from_utf8_lossy(&listing).lines().filter_map(read).collect()
+#[derive(Clone, Copy)]
+pub(crate) struct Process {
+    pub(crate) id: ProcessId,
+    pub(crate) parent: u32,
+}
+
+/// What stopping needs of the system, so that tests can make one up.
+pub(crate) trait ProcessTable {
+    fn own_number(&self) -> u32;
+    /// Every live process that could descend from this one.
+    fn list(&self) -> Vec<Process>;
+    /// Whether the environment of `process` has an entry that starts with `prefix`.
+    fn has_variable(&self, process: ProcessId, prefix: &str) -> bool;
+    fn terminate(&self, process: ProcessId);
+    fn kill(&self, process: ProcessId);
+}
+
+pub(crate) struct System;
+
+impl ProcessTable for System {
+    fn own_number(&self) -> u32 {
+        std::process::id()
+    }
+
+    fn list(&self) -> Vec<Process> {
+        platform::processes()
+    }
+
+    /// Only Linux tells.
+    fn has_variable(&self, process: ProcessId, prefix: &str) -> bool {
+        cfg!(target_os = "linux")
+            && std::fs::read(format!("/proc/{}/environ", process.number)).is_ok_and(|all| {
+                all.split(|byte| *byte == 0).any(|entry| entry.starts_with(prefix.as_bytes()))
+            })
+    }
+
+    fn terminate(&self, process: ProcessId) {
+        platform::terminate(process.number);
+    }
+
+    fn kill(&self, process: ProcessId) {
+        platform::kill(process.number);
+    }
+}
+
+impl ProcessId {
+    /// The process that has this id now.
+    pub(crate) fn of(number: u32) -> Self {
+        Self { number, started: platform::start_time(number) }
+    }
 }

@@ -1,14 +1,13 @@
 //! Windows. Ctrl-C and Ctrl-Break stand for SIGINT and SIGTERM, and a child cannot be asked to
 //! end, only ended.
 
-use super::{Process, Signal};
+use super::{Process, ProcessId, Signal};
 use crate::call::lock;
 use std::fs::{File, OpenOptions};
 use std::os::windows::io::{AsHandle, AsRawHandle, FromRawHandle, OwnedHandle};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 use std::{env, io, thread};
 use windows_sys::Win32::Foundation::{
@@ -95,7 +94,7 @@ pub(crate) fn wait_writable(_: &File) {
 pub(crate) struct Signals(Receiver<Signal>);
 
 static SIGNAL_SENDER: Mutex<Option<Sender<Signal>>> = Mutex::new(None);
-static SIGNAL_ARRIVED: AtomicBool = AtomicBool::new(false);
+static FIRST_SIGNAL: OnceLock<Signal> = OnceLock::new();
 
 impl Signals {
     #[expect(clippy::unnecessary_wraps, reason = "it can fail on Unix")]
@@ -109,24 +108,20 @@ impl Signals {
         // It runs on an ordinary thread of its own.
         extern "system" fn on_event(event: u32) -> i32 {
             let signal = if event == CTRL_C_EVENT { Signal::Interrupt } else { Signal::Terminate };
-            SIGNAL_ARRIVED.store(true, SeqCst);
+            FIRST_SIGNAL.get_or_init(|| signal);
             lock(&SIGNAL_SENDER).as_ref().is_some_and(|sender| sender.send(signal).is_ok()).into()
         }
         // SAFETY: the function lives as long as the process.
         unsafe { SetConsoleCtrlHandler(Some(on_event), 1) };
     }
 
-    pub(crate) fn any_arrived() -> bool {
-        SIGNAL_ARRIVED.load(SeqCst)
+    pub(crate) fn first() -> Option<Signal> {
+        FIRST_SIGNAL.get().copied()
     }
 
     pub(crate) fn wait(&self, time: Option<Duration>) -> Option<Signal> {
         self.0.recv_timeout(time.unwrap_or(Duration::MAX)).ok()
     }
-}
-
-pub(crate) fn spawn_detached(work: impl FnOnce() + Send + 'static) -> io::Result<()> {
-    thread::Builder::new().spawn(work).map(drop)
 }
 
 /// `process::exit` runs no hook on Windows.
@@ -149,22 +144,19 @@ pub(crate) fn processes() -> Vec<Process> {
         let mut entry = PROCESSENTRY32W { dwSize: size, ..std::mem::zeroed() };
         let mut more = Process32FirstW(snapshot.as_raw_handle(), &raw mut entry);
         while more != 0 {
-            all.push(Process {
-                id: entry.th32ProcessID,
-                parent: entry.th32ParentProcessID,
-                predates_thread: false,
-            });
+            let id = ProcessId::of(entry.th32ProcessID);
+            all.push(Process { id, parent: entry.th32ParentProcessID });
             more = Process32NextW(snapshot.as_raw_handle(), &raw mut entry);
         }
     }
     // Windows keeps a dead parent's id, which this process may have been given since.
-    let started_here = started(std::process::id());
-    all.retain(|process| started(process.id) >= started_here);
+    let started_here = start_time(std::process::id());
+    all.retain(|process| process.id.started >= started_here);
     all
 }
 
 /// When the process was created, if it may be asked.
-fn started(id: u32) -> Option<(u32, u32)> {
+pub(crate) fn start_time(id: u32) -> Option<u64> {
     use windows_sys::Win32::Foundation::FILETIME;
     use windows_sys::Win32::System::Threading::{
         GetProcessTimes, PROCESS_QUERY_LIMITED_INFORMATION,
@@ -181,7 +173,8 @@ fn started(id: u32) -> Option<(u32, u32)> {
             &raw mut c,
         )
     };
-    (asked != 0).then_some((created.dwHighDateTime, created.dwLowDateTime))
+    (asked != 0)
+        .then_some(u64::from(created.dwHighDateTime) << 32 | u64::from(created.dwLowDateTime))
 }
 
 fn open(id: u32, access: u32) -> Option<OwnedHandle> {
@@ -201,4 +194,13 @@ pub(crate) fn kill(id: u32) {
         // SAFETY: the handle is open.
         unsafe { TerminateProcess(process.as_raw_handle(), 1) };
     }
+}
+
+/// A new program is a new process here, so it inherits no child.
+pub(crate) fn has_children() -> bool {
+    false
+}
+
+pub(crate) fn adopts_orphans() -> bool {
+    false
 }

@@ -3,7 +3,6 @@
 use agentcli_tests::{Answer, Sandbox, assert_valid_envelope};
 use serde_json::{Value, json};
 use std::io::{BufRead, BufReader, Write};
-use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
@@ -12,8 +11,10 @@ use std::{fs, thread};
 /// Only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(90);
 
+pub(crate) const SERVED: &str = env!("CARGO_BIN_EXE_served");
+
 pub(crate) fn served(w: &Sandbox, args: &[&str]) -> Command {
-    let mut command = w.command(env!("CARGO_BIN_EXE_served"));
+    let mut command = w.command(SERVED);
     command.args(args).env("TMPDIR", w.root());
     command
 }
@@ -140,24 +141,5 @@ impl Drop for Client {
         // Closing stdin, unlike a kill, lets the server stop its children.
         self.close_stdin();
         let _ = self.process.wait();
-    }
-}
-
-/// A process that a test's script started, known by the id that it wrote to a file.
-pub(crate) struct Descendant(String);
-
-impl Descendant {
-    pub(crate) fn from_file(path: &Path) -> Self {
-        let read = || fs::read_to_string(path).unwrap_or_default();
-        eventually(|| read().ends_with('\n'));
-        Self(read().trim().to_owned())
-    }
-
-    pub(crate) fn is_alive(&self) -> bool {
-        if cfg!(target_os = "linux") {
-            let stat = fs::read_to_string(format!("/proc/{}/stat", self.0));
-            return stat.is_ok_and(|stat| !stat.contains(") Z "));
-        }
-        Command::new("ps").args(["-p", &self.0]).output().unwrap().status.success()
     }
 }

@@ -1,9 +1,10 @@
 //! Cancellation, timeouts, the bound on calls, and the server's own end.
 
-use crate::client::{Client, Descendant, eventually};
-use agentcli_tests::Sandbox;
-use rustix::process::{Pid, Signal, kill_process};
+use crate::client::{Client, SERVED, eventually, served};
+use agentcli_tests::{Descendant, Sandbox};
+use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use serde_json::json;
+use std::os::unix::process::CommandExt;
 
 /// Begins a call whose grandchild runs until it is stopped.
 fn sleeper(client: &mut Client, w: &Sandbox, name: &str) -> (u64, Descendant) {
@@ -122,4 +123,41 @@ fn sigterm_stops_the_calls_and_their_children_and_writes_no_envelope() {
     }
     assert_eq!(client.end().code(), Some(143));
     assert!(!running.is_alive() && w.path("cancelled").exists());
+}
+
+#[test]
+fn a_call_whose_child_dies_of_the_stop_never_answers_ok() {
+    for to_group in [false, true].repeat(4) {
+        let w = Sandbox::new(&[]);
+        let mut client = Client::greet(served(&w, &["mcp"]).process_group(0));
+        let calls: Vec<_> = (0..12).map(|n| sleeper(&mut client, &w, &n.to_string())).collect();
+        let send = if to_group { kill_process_group } else { kill_process };
+        send(Pid::from_child(&client.process), Signal::TERM).unwrap();
+        for _ in calls {
+            client.answer().1.error(143, "CANCELLED");
+        }
+    }
+}
+
+#[test]
+fn what_the_launcher_started_outlives_the_server() {
+    let w = Sandbox::new(&[]);
+    let script = r#"(sleep 300 & echo $! > pid; wait) >&- 2>&- & exec "$0" mcp"#;
+    let mut client = Client::greet(w.command("sh").args(["-c", script, SERVED]));
+    let bystander = Descendant::from_file(&w.path("pid"));
+    client.close_stdin();
+    assert!(client.end().success());
+    assert!(bystander.is_alive());
+    bystander.kill();
+}
+
+#[test]
+fn a_filter_on_stdout_gets_every_answer() {
+    let w = Sandbox::new(&[]);
+    // `tac` writes nothing until its input ends.
+    let script = r#"exec > >(tac); exec "$0" mcp"#;
+    let mut client = Client::spawn(w.command("bash").args(["-c", script, SERVED]));
+    client.write(r#"{"jsonrpc": "2.0", "id": 7, "method": "ping"}"#);
+    client.close_stdin();
+    assert_eq!(client.read()["id"], 7);
 }

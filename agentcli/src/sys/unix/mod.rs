@@ -1,0 +1,131 @@
+//! Unix.
+
+mod processes;
+mod signals;
+
+pub(crate) use processes::{adopts_orphans, has_children, kill, processes, start_time, terminate};
+pub(crate) use signals::Signals;
+
+use libc::c_int;
+use std::fs::{self, File, OpenOptions};
+use std::io;
+use std::os::fd::{AsFd, AsRawFd};
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::time::Duration;
+
+/// Which directory the process stands in. Unlike its path, this survives a rename or a removal.
+#[derive(PartialEq, Eq)]
+pub(crate) struct DirId(u64, u64);
+
+impl DirId {
+    pub(crate) fn current() -> Option<Self> {
+        fs::metadata(".").ok().map(|dir| Self(dir.dev(), dir.ino()))
+    }
+}
+
+pub(crate) fn canonicalize(path: &Path) -> io::Result<PathBuf> {
+    fs::canonicalize(path)
+}
+
+/// `HOME` alone, as in git: a harness that clears it does not want the account's home touched.
+pub(crate) fn home_dir() -> Option<PathBuf> {
+    std::env::var_os("HOME").map(PathBuf::from)
+}
+
+pub(crate) fn simplified(path: &Path) -> &Path {
+    path
+}
+
+pub(crate) fn create_private(path: &Path) -> io::Result<File> {
+    OpenOptions::new().write(true).create_new(true).mode(0o600).open(path)
+}
+
+/// Points descriptor 1 at stderr, and returns the real stdout.
+pub(crate) fn divert_stdout() -> io::Result<File> {
+    let real = io::stdout().as_fd().try_clone_to_owned()?;
+    // SAFETY: descriptor 1 stays open throughout; only what it refers to changes.
+    if unsafe { libc::dup2(libc::STDERR_FILENO, libc::STDOUT_FILENO) } < 0 {
+        return Err(io::Error::last_os_error());
+    }
+    Ok(real.into())
+}
+
+/// Points descriptor 0 at `/dev/null`, and returns the real stdin.
+#[cfg(feature = "mcp")]
+pub(crate) fn divert_stdin() -> io::Result<File> {
+    let real = io::stdin().as_fd().try_clone_to_owned()?;
+    let null = File::open("/dev/null")?;
+    // SAFETY: descriptor 0 stays open throughout; only what it refers to changes.
+    if unsafe { libc::dup2(null.as_raw_fd(), libc::STDIN_FILENO) } < 0 {
+        return Err(io::Error::last_os_error());
+    }
+    Ok(real.into())
+}
+
+pub(crate) fn restore_stdout(real: &File) {
+    // SAFETY: as in `divert_stdout`.
+    unsafe { libc::dup2(real.as_raw_fd(), libc::STDOUT_FILENO) };
+}
+
+pub(crate) fn unlocked_stderr() -> io::Result<File> {
+    io::stderr().as_fd().try_clone_to_owned().map(File::from)
+}
+
+/// Whether descriptor 1 is a pipe that nobody reads any more.
+pub(crate) fn stdout_reader_left() -> bool {
+    poll(libc::STDOUT_FILENO, libc::POLLOUT, Some(Duration::ZERO)) & (libc::POLLERR | libc::POLLHUP)
+        != 0
+}
+
+/// Waits until a non-blocking `file` takes more.
+pub(crate) fn wait_writable(file: &File) {
+    poll(file.as_raw_fd(), libc::POLLOUT, None);
+}
+
+/// The events that came within `time`; none if the wait was interrupted.
+fn poll(fd: c_int, events: i16, time: Option<Duration>) -> i16 {
+    let millis =
+        time.map_or(-1, |time| time.as_micros().div_ceil(1000).try_into().unwrap_or(c_int::MAX));
+    let mut entry = libc::pollfd { fd, events, revents: 0 };
+    // SAFETY: the pointer is to exactly one live entry.
+    unsafe { libc::poll(&raw mut entry, 1, millis) };
+    entry.revents
+}
+
+/// Calls `hook` when the process exits, with the status where the C library tells it.
+pub(crate) fn on_exit(hook: fn(Option<i32>)) {
+    static HOOK: OnceLock<fn(Option<i32>)> = OnceLock::new();
+    if HOOK.set(hook).is_err() {
+        return;
+    }
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        unsafe extern "C" {
+            fn on_exit(
+                hook: extern "C" fn(c_int, *mut libc::c_void),
+                argument: *mut libc::c_void,
+            ) -> c_int;
+        }
+        extern "C" fn exiting(status: c_int, _: *mut libc::c_void) {
+            HOOK.get().inspect(|hook| hook(Some(status)));
+        }
+        // SAFETY: this is glibc's signature, and the argument is not used.
+        unsafe { on_exit(exiting, std::ptr::null_mut()) };
+    }
+    #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+    {
+        extern "C" fn exiting() {
+            HOOK.get().inspect(|hook| hook(None));
+        }
+        // SAFETY: the function lives as long as the process.
+        unsafe { libc::atexit(exiting) };
+    }
+}
+
+/// Ends the process without running exit hooks, which other threads may be in the way of.
+pub(crate) fn exit_now(code: u8) -> ! {
+    // SAFETY: `_exit` has no preconditions.
+    unsafe { libc::_exit(code.into()) }
+}
