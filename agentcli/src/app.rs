@@ -1,8 +1,8 @@
 //! The program: a command tree, and the options that apply to all of it.
 
-use crate::builtin::{self, Builtin};
-use crate::dispatch::Cli;
-use crate::shape::{Describe, Shape};
+use crate::args::builtin::{self, Builtin};
+use crate::command::dispatch::Cli;
+use crate::command::route::{Describe, Shape};
 use crate::{AgentCommand, Response, args, manifest, pipeline, process};
 use clap::{ArgMatches, Parser};
 use std::ffi::OsString;

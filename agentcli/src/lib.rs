@@ -67,19 +67,14 @@
 
 mod app;
 mod args;
-mod builtin;
 mod call;
-mod cast;
+mod catalog;
 #[cfg(feature = "check")]
 #[cfg_attr(docsrs, doc(cfg(feature = "check")))]
 pub mod check;
-mod child;
-mod config;
-mod context;
-mod dispatch;
+mod command;
 mod error;
-mod exit;
-mod failure;
+mod json;
 mod manifest;
 #[cfg(feature = "mcp")]
 mod mcp;
@@ -87,11 +82,6 @@ mod output;
 mod paths;
 mod pipeline;
 mod process;
-mod response;
-mod rooted;
-#[cfg(feature = "tokio")]
-mod runtime;
-mod shape;
 mod sys;
 
 #[doc(hidden)]
@@ -99,15 +89,15 @@ mod sys;
 pub mod __private;
 
 pub use app::App;
-pub use child::Command;
-pub use context::Context;
-pub use dispatch::AgentCommand;
+pub use command::child::Command;
+pub use command::context::Context;
+pub use command::dispatch::AgentCommand;
+pub use command::rooted::{Rooted, Rooter};
 pub use error::Error;
-pub use exit::Exit;
-pub use failure::{Failure, Result};
-pub use output::Verbatim;
-pub use response::Response;
-pub use rooted::{Rooted, Rooter};
+pub use error::exit::Exit;
+pub use error::failure::{Failure, Result};
+pub use json::Verbatim;
+pub use output::response::Response;
 
 /// Makes a clap type a command: roots its paths, and dispatches to its subcommands.
 ///

@@ -2,8 +2,8 @@
 
 use super::parse_duration;
 use crate::Error;
+use crate::command::route::Danger;
 use crate::output::Format;
-use crate::shape::Danger;
 use clap::builder::ValueParser;
 use clap::{Arg, ArgAction, ValueHint};
 use std::ffi::OsStr;

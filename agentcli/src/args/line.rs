@@ -3,8 +3,8 @@
 use super::flags::{Flag, Options};
 use super::scan::{Found, Scan, scan};
 use super::tree::{self, Claim};
+use crate::command::route::{Danger, Shape};
 use crate::paths::Spelling;
-use crate::shape::{Danger, Shape};
 use crate::{App, Error};
 use clap::{Arg, ArgMatches, Command};
 use std::env;

@@ -5,6 +5,7 @@
 //! clash with the author's, and cost nothing to register. They are added to the clap command only
 //! to be shown: in help, in did-you-mean and in completions.
 
+pub(crate) mod builtin;
 mod decorate;
 mod duration;
 mod flags;

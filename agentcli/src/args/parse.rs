@@ -3,8 +3,8 @@
 use super::decorate::with_framework_flags;
 use super::{Line, Usage, tree};
 use crate::App;
-use crate::dispatch::Cli;
-use crate::shape::Shape;
+use crate::command::dispatch::Cli;
+use crate::command::route::Shape;
 use clap::error::ErrorKind;
 use clap::{Arg, ArgMatches, Command};
 use std::ffi::OsStr;

@@ -3,7 +3,7 @@
 use super::flags::Flag;
 use super::tree;
 use crate::App;
-use crate::shape::PathField;
+use crate::command::route::PathField;
 use clap::{Arg, ArgAction, Command, Id};
 use clap_lex::OsStrExt as _;
 use std::ffi::{OsStr, OsString};

@@ -1,7 +1,7 @@
 //! Small questions about a clap command tree.
 
 use super::Flag;
-use crate::shape::Shape;
+use crate::command::route::Shape;
 use clap::builder::{Resettable, StyledStr};
 use clap::{Arg, ArgMatches, Command, Id};
 use std::ffi::OsStr;

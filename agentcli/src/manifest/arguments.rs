@@ -1,8 +1,8 @@
 //! A command's flags and positionals, as the manifest writes them.
 
-use super::catalog::{Entry, is_offered};
-use super::values::{Arity, Scalar, Takes, describe};
 use crate::args::{Flag, tree};
+use crate::catalog::values::{Arity, Scalar, Takes, describe};
+use crate::catalog::{Entry, is_offered};
 use clap::Arg;
 use serde::Serialize;
 use serde_json::Value;

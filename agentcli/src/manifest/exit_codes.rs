@@ -1,6 +1,6 @@
 //! What each exit code tells the caller.
 
-use crate::shape::Danger;
+use crate::command::route::Danger;
 use serde::Serialize;
 use std::collections::BTreeMap;
 

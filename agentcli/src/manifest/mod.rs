@@ -4,19 +4,17 @@
 //! that enables it. Otherwise it would be a tenth of every cold build.
 
 mod arguments;
-pub(crate) mod catalog;
 mod exit_codes;
 #[cfg(feature = "schemars")]
 mod output_schema;
-pub(crate) mod values;
 
-use crate::builtin::Builtin;
-use crate::dispatch::{Cli, Hooks, Step};
-use crate::output::Reply;
-use crate::shape::Danger;
+use crate::args::builtin::Builtin;
+use crate::catalog::{self, Entry, values};
+use crate::command::dispatch::{Cli, Hooks, Step};
+use crate::command::reply::Reply;
+use crate::command::route::Danger;
 use crate::{App, Context, Error, Rooter};
 use arguments::{Flags, Positional};
-use catalog::Entry;
 use clap::Arg;
 use exit_codes::ExitCodes;
 use serde::Serialize;

@@ -2,9 +2,10 @@
 
 use super::fence::Fence;
 use super::tool::{Invocation, Tool};
+use crate::call::stopping;
 use crate::call::{Call, Settings, Stop};
 use crate::output::{Envelope, Warning};
-use crate::pipeline::{Caller, Outcome, Request, stopping};
+use crate::pipeline::{Caller, Outcome, Request};
 use crate::{App, Error, Exit};
 use rmcp::model::{CallToolResult, ContentBlock, JsonObject};
 use std::future::pending;

@@ -12,12 +12,12 @@ mod stand_in;
 mod tool;
 mod transport;
 
-use crate::builtin::Builtin;
-use crate::dispatch::{Cli, Hooks, Step};
-use crate::output::Reply;
-use crate::pipeline::stopping;
-use crate::rooted::{Expect, Rules};
-use crate::shape::Danger;
+use crate::args::builtin::Builtin;
+use crate::call::stopping;
+use crate::command::dispatch::{Cli, Hooks, Step};
+use crate::command::reply::Reply;
+use crate::command::rooted::{Expect, Rules};
+use crate::command::route::Danger;
 use crate::{App, Context, Error, Rooter};
 use calls::Calls;
 use clap::builder::ValueParser;

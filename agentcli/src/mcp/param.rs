@@ -2,7 +2,7 @@
 
 use crate::Error;
 use crate::args::Flag;
-use crate::manifest::values::{Arity, Scalar, Takes, describe};
+use crate::catalog::values::{Arity, Scalar, Takes, describe};
 use clap::Arg;
 use serde_json::{Number, Value, json};
 

@@ -2,8 +2,8 @@
 
 use super::calls::Calls;
 use super::tool::Tool;
-use crate::manifest::catalog;
-use crate::manifest::values::with_notes;
+use crate::catalog;
+use crate::catalog::values::with_notes;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, Implementation, ListToolsResult,
     PaginatedRequestParams, ServerCapabilities, ServerConfig,

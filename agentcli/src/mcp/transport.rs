@@ -4,8 +4,8 @@
 //! that is not JSON unanswered.
 
 use super::incoming::{self, Incoming};
+use crate::call::family::GRACE;
 use crate::call::{Call, Stop};
-use crate::child::GRACE;
 use crate::sys;
 use rmcp::RoleServer;
 use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};

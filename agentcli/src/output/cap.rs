@@ -2,9 +2,9 @@
 
 use super::envelope::ErrorBody;
 use super::fit::{Cut, fit};
-use super::json::Object;
 use super::{Envelope, Format, Warning};
 use crate::call::Settings;
+use crate::json::split::Object;
 use crate::{Error, paths, sys};
 
 use std::path::PathBuf;

@@ -1,10 +1,10 @@
 //! The answer: `ok`, `data`, `error`, `warnings` and `meta`.
 
-use super::Reply;
-use super::json::{self, Object};
 use crate::call::Call;
+use crate::command::reply::Reply;
+use crate::command::route::Danger;
 use crate::error::well_formed;
-use crate::shape::Danger;
+use crate::json::split::{self as json, Object};
 use crate::{Error, Exit};
 use std::fmt::Write as _;
 use std::io::{self, Write};
@@ -12,21 +12,21 @@ use std::mem;
 use std::path::Path;
 
 pub(crate) struct Envelope {
-    pub(super) reply: Reply,
-    pub(super) error: Option<ErrorBody>,
-    pub(super) warnings: Vec<Warning>,
+    pub(crate) reply: Reply,
+    pub(crate) error: Option<ErrorBody>,
+    pub(crate) warnings: Vec<Warning>,
     pub(crate) meta: Meta,
 }
 
-pub(super) struct ErrorBody {
+pub(crate) struct ErrorBody {
     code: String,
-    pub(super) message: String,
+    pub(crate) message: String,
     phase: Phase,
     retryable: bool,
-    pub(super) suggestion: Option<String>,
-    pub(super) cause: Option<String>,
+    pub(crate) suggestion: Option<String>,
+    pub(crate) cause: Option<String>,
     /// A JSON object.
-    pub(super) context: Option<String>,
+    pub(crate) context: Option<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -38,27 +38,27 @@ enum Phase {
 #[derive(PartialEq)]
 pub(crate) struct Warning {
     pub(crate) code: String,
-    pub(super) message: String,
+    pub(crate) message: String,
     /// A JSON object.
-    pub(super) context: Option<String>,
+    pub(crate) context: Option<String>,
 }
 
 #[derive(Default)]
 #[expect(clippy::struct_excessive_bools, reason = "this is the wire format")]
 pub(crate) struct Meta {
     cwd: Option<String>,
-    pub(super) cwd_arg: Option<String>,
+    pub(crate) cwd_arg: Option<String>,
     pub(crate) exit_code: u8,
     duration_ms: usize,
     command: Option<String>,
-    pub(super) project_root: Option<String>,
-    pub(super) config_sources: Vec<String>,
+    pub(crate) project_root: Option<String>,
+    pub(crate) config_sources: Vec<String>,
     pub(crate) dry_run: bool,
     pub(crate) validate_only: bool,
     pub(crate) help: bool,
     not_modified: bool,
     /// Set when the answer was cut.
-    pub(super) full_output: Option<String>,
+    pub(crate) full_output: Option<String>,
 }
 
 impl Envelope {
@@ -131,7 +131,7 @@ impl Envelope {
     }
 
     /// The length of the line, newline included.
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         let (head, data, tail) = self.pieces();
         head.len() + data.len() + tail.len()
     }
@@ -220,7 +220,7 @@ impl Warning {
         Self { code: well_formed(code), message, context: None }
     }
 
-    pub(super) fn not_utf8(path: &Path) -> Self {
+    pub(crate) fn not_utf8(path: &Path) -> Self {
         let mut hex = String::new();
         for byte in path.as_os_str().as_encoded_bytes() {
             let _ = write!(hex, "{byte:02x}");
@@ -234,7 +234,7 @@ impl Warning {
         warning
     }
 
-    pub(super) fn to_json(&self) -> String {
+    pub(crate) fn to_json(&self) -> String {
         let mut warning = Object::new();
         warning.text("code", &self.code).text("message", &self.message);
         if let Some(context) = &self.context {

@@ -1,6 +1,6 @@
 //! Shortening JSON by cutting its lists between items.
 
-use super::json::{Node, Object, unquote};
+use crate::json::split::{Node, Object, unquote};
 
 /// A list that lost its end.
 pub(super) struct Cut {

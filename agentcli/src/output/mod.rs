@@ -1,19 +1,13 @@
 //! From a command's result to the bytes that the caller reads.
 
-mod adapter;
 mod cap;
-mod encode;
 mod envelope;
 mod fit;
-mod json;
-mod reply;
+pub(crate) mod response;
 mod text;
 
-pub use adapter::Verbatim;
 pub(crate) use cap::checked_cap;
-pub(crate) use encode::Deferred;
 pub(crate) use envelope::{Envelope, Warning};
-pub use reply::Reply;
 #[cfg(feature = "check")]
 pub(crate) use text::printable;
 

@@ -1,7 +1,7 @@
 //! An envelope as people read it: the data for stdout, the rest for stderr.
 
 use super::Envelope;
-use super::json::{Node, unquote};
+use crate::json::split::{Node, unquote};
 use std::fmt::Write as _;
 use std::path::Path;
 use unicode_width::UnicodeWidthChar;

@@ -1,6 +1,7 @@
 //! `App::call`: the pipeline, with no claim on the process.
 
-use super::{Caller, Request, stopping};
+use super::{Caller, Request};
+use crate::call::stopping;
 use crate::{App, Error, Response};
 use std::ffi::OsString;
 use std::sync::Arc;

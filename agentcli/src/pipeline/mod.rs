@@ -5,9 +5,7 @@
 
 mod in_process;
 mod outcome;
-pub(crate) mod panics;
 mod request;
-pub(crate) mod stopping;
 
 pub(crate) use in_process::call;
 pub(crate) use outcome::Outcome;

@@ -3,7 +3,8 @@
 use crate::Error;
 use crate::args::Usage;
 use crate::call::{Call, Stop};
-use crate::output::{Envelope, Reply};
+use crate::command::reply::Reply;
+use crate::output::Envelope;
 
 pub(crate) enum Outcome {
     Ran(Reply),

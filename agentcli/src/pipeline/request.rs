@@ -1,13 +1,15 @@
 //! The stages of a call.
 
-use super::{Outcome, panics};
+use super::Outcome;
 use crate::args::{Line, Options, Unparsed};
 use crate::call::{Call, Settings};
-use crate::dispatch::{Cli, Step};
-use crate::output::{self, Format, Reply};
+use crate::command::dispatch::{Cli, Step};
+use crate::command::reply::Reply;
+use crate::command::rooted::{Admit, Origin, Problem};
+use crate::command::route::Danger;
+use crate::error::panics;
+use crate::output::{self, Format};
 use crate::paths::{self, Base};
-use crate::rooted::{Admit, Origin, Problem};
-use crate::shape::Danger;
 use crate::{App, Context, Error, Exit, Rooter, sys};
 use std::ffi::OsString;
 use std::path::Path;

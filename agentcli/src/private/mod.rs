@@ -6,18 +6,18 @@ mod probe;
 mod returned;
 
 pub use crate::args::parse_duration;
-pub use crate::dispatch::{Hooks, Step};
-pub use crate::failure::report;
-pub use crate::output::Reply;
-pub use crate::rooted::{Anchor, Content, Expect, Rules};
+pub use crate::command::dispatch::{Hooks, Step};
+pub use crate::command::reply::Reply;
+pub use crate::command::rooted::{Anchor, Content, Expect, Rules};
+pub use crate::command::route::{Danger, Declared, Role, Runner, Shape};
 #[cfg(feature = "tokio")]
-pub use crate::runtime::block_on;
-pub use crate::shape::{Danger, Declared, Role, Runner, Shape};
+pub use crate::command::runtime::block_on;
+pub use crate::error::failure::report;
 pub use probe::{Body, Otherwise, Probe};
 pub use returned::{AsData, AsDiscarded, AsExitCode, Raw, Returned};
 #[cfg(feature = "schemars")]
 pub use returned::{Output, WithSchema, WithoutSchema};
-pub use {crate::rooted::HoldsBase, serde, serde_json};
+pub use {crate::command::rooted::HoldsBase, serde, serde_json};
 
 pub type Steps<'a> = Vec<Step<'a>>;
 

@@ -4,9 +4,9 @@
 //! not. So generated code always compiles, and each mistake is reported once, by an assertion that
 //! is worded for the author.
 
-use crate::dispatch::{Hooks, Step};
-use crate::rooted::{Content, HoldsBase, Rules};
-use crate::shape::{Runner, Shape};
+use crate::command::dispatch::{Hooks, Step};
+use crate::command::rooted::{Content, HoldsBase, Rules};
+use crate::command::route::{Runner, Shape};
 use crate::{AgentCommand, Rooted, Rooter};
 use std::marker::PhantomData;
 

@@ -8,8 +8,10 @@ mod stdout;
 mod watch;
 
 use crate::call::{Call, lock};
-use crate::output::{Format, Reply, Warning};
-use crate::pipeline::{Caller, Outcome, Request, panics};
+use crate::command::reply::Reply;
+use crate::error::panics;
+use crate::output::{Format, Warning};
+use crate::pipeline::{Caller, Outcome, Request};
 use crate::{App, Error, sys};
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};

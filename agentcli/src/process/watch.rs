@@ -1,10 +1,11 @@
 //! The thread that answers when the command cannot: on a signal, or when time is up.
 
 use super::{Owner, Stage, answer};
+use crate::call::family::GRACE;
+use crate::call::stopping;
 use crate::call::{Stop, lock};
-use crate::child::GRACE;
 use crate::output::Warning;
-use crate::pipeline::{Outcome, stopping};
+use crate::pipeline::Outcome;
 use crate::sys::{self, Signals};
 use std::sync::Arc;
 use std::time::{Duration, Instant};

@@ -1,5 +1,6 @@
 //! Everything that differs between platforms.
 
+pub(crate) mod cast;
 #[cfg_attr(unix, path = "unix/mod.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 #[allow(unsafe_code)]

@@ -1,6 +1,7 @@
 //! Any error at all, and how its chain of causes becomes one [`Error`].
 
-use crate::{Error, cast};
+use crate::Error;
+use crate::sys::cast;
 use std::error::Error as StdError;
 use std::{fmt, io, iter};
 

@@ -1,6 +1,6 @@
 //! What the derives know about one route through the command tree, before anything is parsed.
 
-use crate::builtin::Builtin;
+use crate::args::builtin::Builtin;
 use std::time::Duration;
 
 /// How much a command can change.

@@ -5,20 +5,20 @@
 //! formatting out of programs that have no other use for them.
 
 /// Writes an object, member by member.
-pub(super) struct Object(String);
+pub(crate) struct Object(String);
 
 impl Object {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self(String::from("{"))
     }
 
     /// The members that follow one already written, which may be too large to copy.
-    pub(super) fn continued() -> Self {
+    pub(crate) fn continued() -> Self {
         Self(String::with_capacity(256))
     }
 
     /// Adds a member that is an object, which `fill` writes in place.
-    pub(super) fn object(&mut self, key: &'static str, fill: &dyn Fn(&mut Self)) -> &mut Self {
+    pub(crate) fn object(&mut self, key: &'static str, fill: &dyn Fn(&mut Self)) -> &mut Self {
         self.key(key).push('{');
         fill(self);
         self.0.push('}');
@@ -36,23 +36,23 @@ impl Object {
     }
 
     /// Adds a member whose key came from outside, and is a JSON string already.
-    pub(super) fn member(&mut self, quoted_key: &str, json: &str) {
+    pub(crate) fn member(&mut self, quoted_key: &str, json: &str) {
         self.key(quoted_key.get(1..quoted_key.len() - 1).unwrap_or_default()).push_str(json);
     }
 
     #[inline(never)]
-    pub(super) fn json(&mut self, key: &'static str, json: &str) -> &mut Self {
+    pub(crate) fn json(&mut self, key: &'static str, json: &str) -> &mut Self {
         self.key(key).push_str(json);
         self
     }
 
     #[inline(never)]
-    pub(super) fn text(&mut self, key: &'static str, text: &str) -> &mut Self {
+    pub(crate) fn text(&mut self, key: &'static str, text: &str) -> &mut Self {
         push_string(self.key(key), text);
         self
     }
 
-    pub(super) fn text_if_any(&mut self, key: &'static str, text: Option<&String>) -> &mut Self {
+    pub(crate) fn text_if_any(&mut self, key: &'static str, text: Option<&String>) -> &mut Self {
         match text {
             Some(text) => self.text(key, text),
             None => self,
@@ -60,14 +60,14 @@ impl Object {
     }
 
     #[inline(never)]
-    pub(super) fn number(&mut self, key: &'static str, number: usize) -> &mut Self {
+    pub(crate) fn number(&mut self, key: &'static str, number: usize) -> &mut Self {
         self.key(key).push_str(&number.to_string());
         self
     }
 
     /// Adds a member that is a list of finished values.
     #[inline(never)]
-    pub(super) fn list(&mut self, key: &'static str, items: &mut dyn Iterator<Item = String>) {
+    pub(crate) fn list(&mut self, key: &'static str, items: &mut dyn Iterator<Item = String>) {
         let json = self.key(key);
         json.push('[');
         for (index, item) in items.enumerate() {
@@ -77,18 +77,18 @@ impl Object {
         json.push(']');
     }
 
-    pub(super) fn true_if(&mut self, key: &'static str, holds: bool) -> &mut Self {
+    pub(crate) fn true_if(&mut self, key: &'static str, holds: bool) -> &mut Self {
         if holds { self.json(key, "true") } else { self }
     }
 
     #[inline(never)]
-    pub(super) fn finish(&mut self) -> String {
+    pub(crate) fn finish(&mut self) -> String {
         self.0.push('}');
         std::mem::take(&mut self.0)
     }
 }
 
-pub(super) fn string(text: &str) -> String {
+pub(crate) fn string(text: &str) -> String {
     serde_json::to_string(text).unwrap_or_default()
 }
 
@@ -102,7 +102,7 @@ fn push_string(json: &mut String, text: &str) {
 }
 
 /// The outermost level of a valid JSON value.
-pub(super) enum Node<'a> {
+pub(crate) enum Node<'a> {
     List(Vec<&'a str>),
     /// Keys are still quoted.
     Object(Vec<(&'a str, &'a str)>),
@@ -110,7 +110,7 @@ pub(super) enum Node<'a> {
 }
 
 impl<'a> Node<'a> {
-    pub(super) fn open(json: &'a str) -> Self {
+    pub(crate) fn open(json: &'a str) -> Self {
         match json.as_bytes().first() {
             Some(b'[') => Self::List(pieces(json)),
             Some(b'{') => {
@@ -144,7 +144,7 @@ fn pieces(json: &str) -> Vec<&str> {
 }
 
 /// The text of a JSON string, or the JSON of anything else.
-pub(super) fn unquote(json: &str) -> String {
+pub(crate) fn unquote(json: &str) -> String {
     let Some(mut rest) = json.strip_prefix('"').and_then(|json| json.strip_suffix('"')) else {
         return json.to_owned();
     };

@@ -1,6 +1,6 @@
 //! From a parsed command line to the hooks that it calls.
 
-use crate::output::Reply;
+use crate::command::reply::Reply;
 use crate::{Context, Error, Rooted, Rooter};
 use std::any::Any;
 

@@ -1,7 +1,11 @@
 //! An error that an agent can act on.
 
+pub(crate) mod exit;
+pub(crate) mod failure;
+pub(crate) mod panics;
+
 use crate::Exit;
-use crate::output::Deferred;
+use crate::json::Deferred;
 use serde::Serialize;
 use std::fmt;
 

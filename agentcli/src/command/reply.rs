@@ -1,9 +1,9 @@
 //! What a hook returned, with its type erased.
 
-use super::Format;
-use super::encode::encode;
-use super::json::Object;
 use crate::call::Call;
+use crate::json::encode;
+use crate::json::split::Object;
+use crate::output::Format;
 use crate::{Context, Error};
 use serde::Serialize;
 use std::fmt::Display;
@@ -13,9 +13,9 @@ use std::process::ExitCode;
 #[doc(hidden)]
 pub struct Reply {
     /// The envelope's `data`; empty for `null`.
-    pub(super) json: String,
+    pub(crate) json: String,
     /// What the author's `render` made of it.
-    pub(super) text: Option<String>,
+    pub(crate) text: Option<String>,
     pub(crate) exit: Option<ExitCode>,
 }
 

@@ -4,8 +4,8 @@
 //! that does not call that method links none of it.
 
 use crate::args::{Line, tree};
-use crate::dispatch::Cli;
-use crate::shape::Danger;
+use crate::command::dispatch::Cli;
+use crate::command::route::Danger;
 
 use clap::{Arg, ArgMatches, Command};
 use std::ffi::OsString;

@@ -1,8 +1,8 @@
 //! Serializing a value to one line of JSON, with its paths absolute.
 
-use super::Warning;
 use super::adapter::{PathWriter, Seen};
 use crate::call::Call;
+use crate::output::Warning;
 use crate::paths;
 use serde::{Serialize, Serializer};
 use std::cell::RefCell;
@@ -12,7 +12,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 /// Encodes `value` against `base`, and warns `call` of each name that JSON cannot carry.
-pub(super) fn encode<T: Serialize + ?Sized>(
+pub(crate) fn encode<T: Serialize + ?Sized>(
     value: &T,
     base: &Path,
     call: &Call,
@@ -124,7 +124,7 @@ impl Deferred {
     }
 
     /// Fills the gaps. A value that could not be serialized becomes `null`, with a warning.
-    pub(super) fn finish(&self, call: &Call) -> String {
+    pub(crate) fn finish(&self, call: &Call) -> String {
         let (json, gaps) = match &self.0 {
             Ok(encoded) => encoded,
             Err(cause) => {

@@ -1,8 +1,10 @@
 //! `std::process::Command`, bound to a call's base.
 
-use super::environment::{GIT_LOCAL, UNATTENDED, anchored};
+mod environment;
+
 use crate::call::Call;
 use crate::{Context, paths};
+use environment::{GIT_LOCAL, UNATTENDED, anchored};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::{self, Child, CommandArgs, CommandEnvs, ExitStatus, Output, Stdio};

@@ -1,8 +1,10 @@
 //! The commands that a program offers, for `manifest` and for MCP.
 
+pub(crate) mod values;
+
 use crate::App;
 use crate::args::tree;
-use crate::shape::{Role, Shape};
+use crate::command::route::{Role, Shape};
 use clap::{Arg, ArgAction, Command};
 
 /// One command, or one group of commands.

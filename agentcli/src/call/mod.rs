@@ -1,11 +1,14 @@
 //! The state of one call, shared by the command, its threads and whatever may stop it.
 
-use crate::child::Family;
+pub(crate) mod family;
+pub(crate) mod stopping;
+
+use crate::command::route::Danger;
 use crate::output::{Format, Warning};
 use crate::paths::Base;
-use crate::shape::Danger;
 use crate::sys::{Signal, Signals};
 use crate::{Error, Exit};
+use family::Family;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};

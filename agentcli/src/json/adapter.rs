@@ -3,7 +3,7 @@
 //! serde shows a serializer only strings. But each nested value passes by with its type, so the
 //! adapter looks at it there, and wraps whatever is not a path to look again one level down.
 
-use crate::cast;
+use crate::sys::cast;
 use serde::ser::{self, Serialize, Serializer};
 use std::fmt::Display;
 use std::path::Path;

@@ -6,7 +6,7 @@ mod rooter;
 pub(crate) use rooter::{Admit, Origin, Problem};
 pub use rooter::{Anchor, Expect, Rooter, Rules};
 
-use crate::shape::Shape;
+use crate::command::route::Shape;
 
 /// A value whose paths can be made absolute.
 ///

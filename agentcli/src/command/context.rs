@@ -1,9 +1,10 @@
 //! What a command uses in place of the process's directory.
 
+use super::config;
 use crate::call::{Call, Settings};
-use crate::dispatch::Cli;
+use crate::command::dispatch::Cli;
 use crate::output::Warning;
-use crate::{Command, Error, Rooted, config, paths, sys};
+use crate::{Command, Error, Rooted, paths, sys};
 use serde::de::DeserializeOwned;
 use std::ffi::OsStr;
 use std::fmt;
@@ -27,7 +28,7 @@ pub struct Context {
     pub(crate) call: Arc<Call>,
     cli: Option<Arc<dyn Cli>>,
     #[cfg(feature = "tokio")]
-    pub(crate) runtime: Arc<crate::runtime::Lazy>,
+    pub(crate) runtime: Arc<crate::command::runtime::Lazy>,
 }
 
 impl Context {

@@ -1,7 +1,7 @@
 //! `Rooted` for paths, and for the standard containers.
 
 use super::{Content, HoldsBase, Rooted, Rooter};
-use crate::shape::Shape;
+use crate::command::route::Shape;
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 use std::ffi::OsString;

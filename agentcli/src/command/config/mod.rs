@@ -1,14 +1,14 @@
 //! Config files, found from the base.
 
-mod format;
 mod read;
+mod syntax;
 
-use crate::rooted::{Origin, Problem};
+use crate::command::rooted::{Origin, Problem};
 use crate::{Context, Error, Exit, Rooted, Rooter, paths};
-use format::Format;
 use serde::de::DeserializeOwned;
 use std::io;
 use std::path::{Path, PathBuf};
+use syntax::Format;
 
 /// Why a config file cannot be used.
 struct Invalid {

@@ -1,7 +1,7 @@
 //! Stopping a call that is still running.
 
+use crate::call::family::{GRACE, Pause};
 use crate::call::{Call, Stop};
-use crate::child::{GRACE, Pause};
 use std::thread;
 use std::time::{Duration, Instant};
 
