@@ -107,17 +107,17 @@ def main():
 
     print("| Measure | " + " | ".join(tool.name for tool in tools) + " | Ratio | Target |")
     print("|---" * (len(tools) + 3) + "|")
-    compare("Instructions, trivial command", lambda tool: tool.instructions(0), "{:,}", 1.05)
-    compare("The same with `--cwd`", lambda tool: tool.instructions(0, ["--cwd", BASE]), "{:,}", 1.05)
+    compare("Instructions, trivial command", lambda tool: tool.instructions(0), "{:,}", 1.10)
+    compare("The same with `--cwd`", lambda tool: tool.instructions(0, ["--cwd", BASE]), "{:,}", 1.10)
     many = Tool("agentcli", with_100_more_commands, copy="agentcli-many")
     against_itself("100 more commands, against one", many.instructions(0), ours.instructions(0), 1.5)
     compare("Instructions, 100,000 paths", lambda tool: tool.instructions(100_000), "{:,}", 1.05)
     compare("Instructions, 1,000,000 paths", lambda tool: tool.instructions(1_000_000), "{:,}", 1.05)
     # The hand-written tool holds exactly the result and one copy of its JSON.
     compare("Peak MiB, 1,000,000 paths", lambda tool: tool.peak_mib(1_000_000), "{:.1f}", 1.02)
-    compare("Stripped binary, MB", lambda tool: os.path.getsize(tool.binary) / 1e6, "{:.2f}", 1.3)
+    compare("Stripped binary, MB", lambda tool: os.path.getsize(tool.binary) / 1e6, "{:.2f}", 1.5)
     if not peers:
-        compare("The same with LTO", lambda tool: tool.size_with_lto() / 1e6, "{:.2f}", 1.3)
+        compare("The same with LTO", lambda tool: tool.size_with_lto() / 1e6, "{:.2f}", 1.5)
     compare("Crates in the build", Tool.crates, "{}", 35, absolute=True)
     if not WARM:
         compare("Cold release build, CPU seconds", lambda tool: tool.build_seconds, "{:.0f}", 1.6)

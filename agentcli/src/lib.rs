@@ -82,22 +82,19 @@ mod output;
 mod paths;
 mod pipeline;
 mod process;
+mod sync;
 mod sys;
+mod text;
 
 #[doc(hidden)]
 #[path = "private/mod.rs"]
 pub mod __private;
 
 pub use app::App;
-pub use command::child::Command;
-pub use command::context::Context;
-pub use command::dispatch::AgentCommand;
-pub use command::rooted::{Rooted, Rooter};
-pub use error::Error;
-pub use error::exit::Exit;
-pub use error::failure::{Failure, Result};
+pub use command::{AgentCommand, Command, Context, Rooted, Rooter};
+pub use error::{Error, Exit, Failure, Result};
 pub use json::Verbatim;
-pub use output::response::Response;
+pub use output::Response;
 
 /// Makes a clap type a command: roots its paths, and dispatches to its subcommands.
 ///

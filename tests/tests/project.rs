@@ -154,6 +154,7 @@ fn a_broken_config_is_reported_with_path_line_and_cause() {
     ] {
         assert_invalid(w.write(name, content), name, Some(line), cause);
     }
+    assert_invalid(w.write("c.json", b"\xff\xfe{\0\n\0}"), "c.json", Some(2), "not UTF-16LE");
     assert_invalid(w.write("c.json", b"{\0}\0"), "c.json", None, "byte order mark");
 }
 

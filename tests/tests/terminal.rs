@@ -102,6 +102,7 @@ fn errors_and_warnings_are_coloured_unless_that_is_unwanted() {
             )
         );
     }
+    assert!(!screen(&failing, &[("CLICOLOR", "0")], "").contains('\x1b'));
     let piped = Sandbox::new(&[])
         .command(env!("CARGO_BIN_EXE_events"))
         .args(failing)

@@ -189,7 +189,7 @@ impl Checker<'_, '_> {
         });
         let certain = reasons.clone().find(|(_, unless_command)| unless_command.is_none());
         let dispatches = if certain.is_some() {
-            self.bound(quote!(Self), &quote!(::agentcli::__private::Body));
+            self.bound(quote!(Self), &quote!(::agentcli::__private::DeclaredHooks));
             quote!(false)
         } else {
             let probes = reasons.clone().filter_map(|(_, unless_command)| unless_command);

@@ -35,7 +35,7 @@ pub(super) fn expand(input: &Input<'_>, generics: &Generics) -> TokenStream {
                 match *self { #(#roots)* }
             }
 
-            fn __describe(__shape: &mut ::agentcli::__private::Shape, __ahead: &[::std::string::String]) -> bool {
+            fn __describe(__facts: &mut ::agentcli::__private::RouteFacts, __ahead: &[::std::string::String]) -> bool {
                 #describe
             }
         }
@@ -106,7 +106,7 @@ fn describe(input: &Input<'_>) -> TokenStream {
             |case| {
                 let inner = case.fields.iter().map(|field| probe(field.ty()));
                 let ending = end_case(input, case);
-                quote!(if #(#inner::describe(__shape, __ahead))* { #ending } else)
+                quote!(if #(#inner::describe(__facts, __ahead))* { #ending } else)
             },
         );
     let otherwise = input.cases.iter().find(|case| matches!(case.selector, Selector::Otherwise));
@@ -130,14 +130,14 @@ fn describe_case(input: &Input<'_>, case: &Case<'_>) -> TokenStream {
         let (ty, id) = (probe(field.ty()), &field.id);
         match field.role {
             Role::Rooted(_) => {
-                quote!(__shape.field(__ahead, #id, ::agentcli::__private::Role::Rooted);)
+                quote!(__facts.field(__ahead, #id, ::agentcli::__private::Role::Rooted);)
             }
-            Role::Base => quote!(__shape.field(__ahead, #id, ::agentcli::__private::Role::Base);),
+            Role::Base => quote!(__facts.field(__ahead, #id, ::agentcli::__private::Role::Base);),
             Role::Subcommand { optional: true } => {
-                quote!(if !__ahead.is_empty() { #ty::describe(__shape, __ahead); })
+                quote!(if !__ahead.is_empty() { #ty::describe(__facts, __ahead); })
             }
             Role::Flattened | Role::Subcommand { .. } | Role::Payload => {
-                quote!(#ty::describe(__shape, __ahead);)
+                quote!(#ty::describe(__facts, __ahead);)
             }
             Role::SerdeFlattened | Role::LeftAlone | Role::Unmarked => TokenStream::new(),
         }
@@ -163,7 +163,7 @@ fn end_case(input: &Input<'_>, case: &Case<'_>) -> TokenStream {
 
 fn runs(input: &Input<'_>, leaf: &TokenStream) -> TokenStream {
     let (own, raw) = (probe(quote!(Self)), input.agent.raw.is_present());
-    quote!(__shape.runs(#own::runner(#raw), #leaf);)
+    quote!(__facts.runs(#own::runner(#raw), #leaf);)
 }
 
 fn declare(agent: &Agent, raw: bool) -> TokenStream {
@@ -183,7 +183,7 @@ fn declare(agent: &Agent, raw: bool) -> TokenStream {
         .timeout
         .as_ref()
         .map_or_else(|| optional(None), |text| quote!(const { #private::parse_duration(#text) }));
-    quote!(__shape.declare(&#private::Declared { danger: #danger, markers: &[#(#markers),*], timeout: #timeout, raw: #raw });)
+    quote!(__facts.declare(&#private::Declared { danger: #danger, markers: &[#(#markers),*], timeout: #timeout, raw: #raw });)
 }
 
 fn optional(value: Option<TokenStream>) -> TokenStream {

@@ -201,7 +201,7 @@ impl<'a> Hook<'a> {
         })
     }
 
-    /// What `Body` says about this hook.
+    /// What `DeclaredHooks` says about this hook.
     fn facts(&self) -> Option<TokenStream> {
         let conditions: Vec<_> = self.conditions().collect();
         let schema = cfg!(feature = "schemars").then(|| {
@@ -252,7 +252,7 @@ fn impls(item: &ItemImpl, methods: &TokenStream, facts: &TokenStream) -> TokenSt
             #[automatically_derived]
             impl #impl_generics #private::Hooks for #ty #where_clause { #methods }
             #[automatically_derived]
-            impl #impl_generics #private::Body for #ty #where_clause { #facts }
+            impl #impl_generics #private::DeclaredHooks for #ty #where_clause { #facts }
         };
     }
 }

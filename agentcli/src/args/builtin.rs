@@ -3,14 +3,14 @@
 //! One is reached only through the function pointers that its `enable_` method stores, so a program
 //! that does not call that method links none of it.
 
-use crate::args::{Line, tree};
-use crate::command::dispatch::Cli;
-use crate::command::route::Danger;
+use crate::args::{CommandLine, tree};
+use crate::call::Danger;
+use crate::command::Cli;
 
 use clap::{Arg, ArgMatches, Command};
 use std::ffi::OsString;
 
-type Parse = fn(&Line<'_>, &ArgMatches) -> Result<Box<dyn Cli>, clap::Error>;
+type Parse = fn(&CommandLine<'_>, &ArgMatches) -> Result<Box<dyn Cli>, clap::Error>;
 
 pub(crate) struct Builtin {
     pub(crate) name: &'static str,
@@ -63,7 +63,7 @@ impl Builtin {
     /// The values given for `option`.
     pub(crate) fn values(
         &self,
-        line: &Line<'_>,
+        line: &CommandLine<'_>,
         matches: &ArgMatches,
     ) -> Result<Vec<OsString>, clap::Error> {
         let root = &line.command;
@@ -71,7 +71,7 @@ impl Builtin {
         let option = self.option_under(root);
         let id = option.get_id().as_str();
         let is_stray = |arg: &&Arg| {
-            arg.get_id() != id && !line.shape.is_base(arg) && tree::is_typed(matches, arg)
+            arg.get_id() != id && !line.facts.is_base(arg) && tree::is_typed(matches, arg)
         };
         if let Some(stray) = root.get_arguments().find(is_stray).filter(|_| self.serves) {
             let (label, name) = (tree::label(stray), self.name);

@@ -1,26 +1,26 @@
 //! Adding the framework's flags to a clap command, so that they are shown.
 
-use super::flags::Flag;
-use super::tree::{self, Claim};
-use crate::App;
+use super::flags::AgentFlag;
+use super::tree::{self, TakenName};
+use crate::args::Program;
 
 use clap::Command;
 
 /// The author's command tree with the flags that each command takes, less the `withheld` names.
-pub(crate) fn with_framework_flags(app: &App, withheld: &[Claim]) -> Command {
+pub(crate) fn with_framework_flags(program: &Program, withheld: &[TakenName]) -> Command {
     // A deferred command shows its arguments only once built, when it is too late to add any. So
     // a built twin is consulted instead.
-    let mut twin = app.command();
+    let mut twin = program.command();
     twin.build();
-    let mut root = app.command();
-    Decorator { app, twin: &twin, withheld }.decorate(&mut root, &twin, &mut Vec::new());
+    let mut root = program.command();
+    Decorator { program, twin: &twin, withheld }.decorate(&mut root, &twin, &mut Vec::new());
     root
 }
 
 struct Decorator<'a> {
-    app: &'a App,
+    program: &'a Program,
     twin: &'a Command,
-    withheld: &'a [Claim],
+    withheld: &'a [TakenName],
 }
 
 impl Decorator<'_> {
@@ -42,17 +42,17 @@ impl Decorator<'_> {
     }
 
     fn add_flags(&self, level: &mut Command, built: &Command, route: &mut Vec<String>) {
-        let shape = self.app.shape(route);
-        let claims = tree::claims(self.twin, route, &shape);
+        let facts = self.program.facts(route);
+        let taken_names = tree::taken_names(self.twin, route, &facts);
         let is_free = |name: &&str| {
-            !claims.iter().chain(self.withheld).any(|claim| claim.name == *name)
+            !taken_names.iter().chain(self.withheld).any(|taken| taken.name == *name)
                 && tree::long_arg(built, &|long| long == *name).is_none()
                 && !built.get_subcommands().any(|sub| sub.get_long_flag() == Some(name))
         };
-        for flag in Flag::ALL {
+        for flag in AgentFlag::ALL {
             let applies = match flag {
-                Flag::Cwd => self.any_takes_cwd(built, route),
-                flag => flag.suits(shape.danger()),
+                AgentFlag::Cwd => self.any_takes_cwd(built, route),
+                flag => flag.suits(facts.danger()),
             };
             let mut names = flag.names().iter().copied().filter(is_free);
             if let (true, Some(long)) = (applies, names.next()) {
@@ -64,10 +64,10 @@ impl Decorator<'_> {
 
     /// `--cwd` may stand before the subcommand that takes it.
     fn any_takes_cwd(&self, built: &Command, route: &mut Vec<String>) -> bool {
-        self.app.takes_cwd(&self.app.shape(route))
+        self.program.takes_cwd(&self.program.facts(route))
             || subcommands(built).any(|sub| {
                 route.push(sub.get_name().to_owned());
-                let takes = self.app.builtin(route).is_none() && self.any_takes_cwd(sub, route);
+                let takes = self.program.builtin(route).is_none() && self.any_takes_cwd(sub, route);
                 route.pop();
                 takes
             })

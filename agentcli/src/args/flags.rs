@@ -1,16 +1,15 @@
 //! The flags that the framework adds, and their values.
 
 use super::parse_duration;
-use crate::Error;
-use crate::command::route::Danger;
-use crate::output::Format;
+use crate::call::{Danger, Format};
+use crate::error::Error;
 use clap::builder::ValueParser;
 use clap::{Arg, ArgAction, ValueHint};
 use std::ffi::OsStr;
 use std::time::Duration;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Flag {
+pub(crate) enum AgentFlag {
     Cwd,
     Output,
     Json,
@@ -21,7 +20,7 @@ pub(crate) enum Flag {
     Confirm,
 }
 
-impl Flag {
+impl AgentFlag {
     pub(crate) const ALL: [Self; 8] = [
         Self::Cwd,
         Self::Output,
@@ -47,7 +46,6 @@ impl Flag {
         }
     }
 
-    #[inline(never)]
     pub(crate) fn named(long: &str) -> Option<(Self, &'static str)> {
         let find = |&flag: &Self| Some((flag, *flag.names().iter().find(|name| **name == long)?));
         Self::ALL.iter().find_map(find)
@@ -121,20 +119,20 @@ impl Options {
     /// Records one use of `flag`, typed as `--name`. A later use replaces an earlier one.
     pub(crate) fn set(
         &mut self,
-        flag: Flag,
+        flag: AgentFlag,
         name: &str,
         value: Option<&OsStr>,
     ) -> Result<(), Error> {
         match (flag.value_name(), value) {
             (Some(value_name), None) => {
                 let message = format!("--{name} needs a value, but none was given");
-                return Err(Error::argument(message, &format!("Write --{name} {value_name}")));
+                return Err(Error::argument(message, format!("Write --{name} {value_name}")));
             }
             (None, Some(_)) => {
                 let message = format!("--{name} takes no value");
                 return Err(Error::argument(
                     message,
-                    &format!("Write --{name} alone, or leave it out"),
+                    format!("Write --{name} alone, or leave it out"),
                 ));
             }
             _ => {}
@@ -143,29 +141,29 @@ impl Options {
         let text = || value.to_str().unwrap_or_default();
         let invalid = |expected: &str| {
             let message = format!("invalid value '{}' for --{name}", value.display());
-            Error::argument(message, &format!("Give --{name} {expected}"))
+            Error::argument(message, format!("Give --{name} {expected}"))
         };
         match flag {
-            Flag::Cwd => {}
-            Flag::Output => {
+            AgentFlag::Cwd => {}
+            AgentFlag::Output => {
                 self.format = Some(match text() {
                     "json" => Format::Json,
                     "text" => Format::Text,
                     _ => return Err(invalid("`json` or `text`")),
                 });
             }
-            Flag::Json => self.format = Some(Format::Json),
-            Flag::Timeout => {
+            AgentFlag::Json => self.format = Some(Format::Json),
+            AgentFlag::Timeout => {
                 let expected = "a duration such as 500ms, 30s or 5m";
                 self.timeout = Some(parse_duration(text()).ok_or_else(|| invalid(expected))?);
             }
-            Flag::MaxOutput => {
+            AgentFlag::MaxOutput => {
                 let expected = "a whole number of bytes, or 0 for no cap";
                 self.max_output = Some(text().parse().map_err(|_| invalid(expected))?);
             }
-            Flag::ValidateOnly => self.validate_only = true,
-            Flag::DryRun => self.dry_run = true,
-            Flag::Confirm => self.confirmed = true,
+            AgentFlag::ValidateOnly => self.validate_only = true,
+            AgentFlag::DryRun => self.dry_run = true,
+            AgentFlag::Confirm => self.confirmed = true,
         }
         Ok(())
     }

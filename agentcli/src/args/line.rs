@@ -1,47 +1,49 @@
 //! One command line, divided between the framework and the author.
 
-use super::flags::{Flag, Options};
+use super::flags::{AgentFlag, Options};
 use super::scan::{Found, Scan, scan};
-use super::tree::{self, Claim};
-use crate::command::route::{Danger, Shape};
-use crate::paths::Spelling;
-use crate::{App, Error};
+use super::tree::{self, TakenName};
+use crate::args::Program;
+use crate::call::Danger;
+use crate::command::RouteFacts;
+use crate::error::Error;
+use crate::paths::BaseArgument;
 use clap::{Arg, ArgMatches, Command};
 use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-pub(crate) struct Line<'a> {
-    pub(crate) app: &'a App,
+pub(crate) struct CommandLine<'a> {
+    pub(crate) program: &'a Program,
     pub(super) argv: &'a [OsString],
     /// Built along the route.
     pub(crate) command: Command,
     /// Its `found` holds only the flags that are the framework's on this route.
     pub(super) scan: Scan<'a>,
-    pub(super) claims: Vec<Claim>,
-    pub(crate) shape: Shape,
+    pub(super) taken_names: Vec<TakenName>,
+    pub(crate) facts: RouteFacts,
     /// Set when the line had to be parsed to learn the base.
     pub(super) matches: Option<ArgMatches>,
 }
 
-impl<'a> Line<'a> {
+impl<'a> CommandLine<'a> {
     /// `argv` starts with the program's name.
-    pub(crate) fn read(app: &'a App, argv: &'a [OsString]) -> Self {
-        let mut command = app.command();
-        let mut scan = scan(app, &mut command, argv);
-        let shape = app.shape(&scan.route);
-        let claims = tree::claims(&command, &scan.route, &shape);
+    pub(crate) fn read(program: &'a Program, argv: &'a [OsString]) -> Self {
+        let mut command = program.command();
+        let mut scan = scan(program, &mut command, argv);
+        let facts = program.facts(&scan.route);
+        let taken_names = tree::taken_names(&command, &scan.route, &facts);
         scan.found.retain(|found| {
             let applies = match found.flag {
                 // Where it does not apply it is still taken, to be refused in plain words.
-                Flag::Cwd => app.takes_cwd(&shape) || !found.could_be_value,
-                flag => flag.suits(shape.danger()),
+                AgentFlag::Cwd => program.takes_cwd(&facts) || !found.could_be_value,
+                flag => flag.suits(facts.danger()),
             };
-            applies && !claims.iter().any(|claim| claim.name == found.name)
+            applies && !taken_names.iter().any(|taken| taken.name == found.name)
         });
-        let mut line = Self { app, argv, command, scan, claims, shape, matches: None };
+        let mut line = Self { program, argv, command, scan, taken_names, facts, matches: None };
         // Only clap knows for certain what the author's own flag comes to.
-        if line.shape.base_fields().next().is_some() {
+        if line.facts.base_fields().next().is_some() {
             line.matches = line.own_matches().and_then(Result::ok);
         }
         line
@@ -50,7 +52,7 @@ impl<'a> Line<'a> {
     /// The dotted name of the command, if the line names one.
     pub(crate) fn command_name(&self) -> Option<String> {
         match self.scan.route.as_slice() {
-            [] => self.shape.runner.map(|_| self.command.get_name().to_owned()),
+            [] => self.facts.runner.map(|_| self.command.get_name().to_owned()),
             route => Some(route.join(".")),
         }
         .filter(|name| !name.is_empty())
@@ -71,22 +73,26 @@ impl<'a> Line<'a> {
     /// A clash that the derive could not see, because the flag comes from another type.
     fn reserved_name(&self) -> Option<Error> {
         let (name, fix) =
-            self.claims.iter().find_map(|&Claim { name, .. }| match Flag::named(name)?.0 {
-                Flag::Cwd if name == "cwd" => {
+            self.taken_names.iter().find_map(|&TakenName { name, .. }| match AgentFlag::named(
+                name,
+            )?
+            .0
+            {
+                AgentFlag::Cwd if name == "cwd" => {
                     Some((name, "mark the field `#[agent(cwd)]`, or rename the flag"))
                 }
-                flag if flag.is_for_destructive() && self.shape.danger() == Danger::Destructive => {
+                flag if flag.is_for_destructive() && self.facts.danger() == Danger::Destructive => {
                     Some((name, "remove the flag: a destructive command gets it from agentcli"))
                 }
                 _ => None,
             })?;
         let error =
             Error::general(format!("this program defines --{name}, which agentcli reserves"));
-        Some(error.advising(&format!("This is for the program's author: {fix}")))
+        Some(error.with_suggestion(format!("This is for the program's author: {fix}")))
     }
 
     pub(super) fn cwd_flags(&self) -> impl Iterator<Item = &Found<'a>> {
-        self.scan.found.iter().filter(|found| found.flag == Flag::Cwd)
+        self.scan.found.iter().filter(|found| found.flag == AgentFlag::Cwd)
     }
 
     /// Whether `--cwd` was given without its value, so that the base is unknown.
@@ -96,26 +102,26 @@ impl<'a> Line<'a> {
 
     /// Every place where the base was named. The author's own flag falls back to its `env` and its
     /// default only when nothing was typed.
-    pub(crate) fn spellings(&self) -> Vec<Spelling<'_>> {
-        let mut spellings = Vec::new();
+    pub(crate) fn base_arguments(&self) -> Vec<BaseArgument<'_>> {
+        let mut base_arguments = Vec::new();
         for value in self.cwd_flags().filter_map(|found| found.value) {
-            spellings.push(Spelling {
+            base_arguments.push(BaseArgument {
                 flag: "--cwd".into(),
                 value: Path::new(value).into(),
                 typed: true,
             });
         }
         let mut fallback = None;
-        for field in self.shape.base_fields() {
+        for field in self.facts.base_fields() {
             let Some(arg) = self.arg(field.depth, field.id) else { continue };
-            let spell = |value, typed| Spelling { flag: tree::label(arg).into(), value, typed };
+            let named = |value, typed| BaseArgument { flag: tree::label(arg).into(), value, typed };
             let parsed =
                 self.matches.as_ref().and_then(|all| tree::matched_levels(all).nth(field.depth));
             // clap keeps only the last use of a global option, so the scan has the others.
             for given in self.scan.given.iter().filter(|_| parsed.is_none() || !arg.is_positional())
             {
                 if given.is_for(field) {
-                    spellings.push(spell(Path::new(given.value).into(), true));
+                    base_arguments.push(named(Path::new(given.value).into(), true));
                 }
             }
             let value = match parsed {
@@ -129,15 +135,15 @@ impl<'a> Line<'a> {
             };
             let Some(value) = value.map(PathBuf::from) else { continue };
             if parsed.is_some_and(|parsed| tree::is_typed(parsed, arg)) {
-                spellings.push(spell(value.into(), true));
+                base_arguments.push(named(value.into(), true));
             } else {
-                fallback.get_or_insert(spell(value.into(), false));
+                fallback.get_or_insert(named(value.into(), false));
             }
         }
-        if spellings.is_empty() {
-            spellings.extend(fallback);
+        if base_arguments.is_empty() {
+            base_arguments.extend(fallback);
         }
-        spellings
+        base_arguments
     }
 
     fn arg(&self, depth: usize, id: &str) -> Option<&Arg> {
@@ -155,16 +161,16 @@ impl<'a> Line<'a> {
 
     /// Whether the argument `id` is the author's own `--output`.
     pub(crate) fn is_output(&self, id: &str) -> bool {
-        self.claims.iter().any(|claim| claim.name == "output" && claim.id == id)
+        self.taken_names.iter().any(|taken| taken.name == "output" && taken.id == id)
     }
 
     /// Refuses a `--cwd` that this command would ignore.
     pub(crate) fn check_cwd_applies(&self) -> Result<(), Error> {
         match self.cwd_flags().next() {
-            Some(Found { name, .. }) if !self.app.takes_cwd(&self.shape) => {
+            Some(Found { name, .. }) if !self.program.takes_cwd(&self.facts) => {
                 let message =
                     format!("unexpected argument '--{name}': this command takes no directory");
-                Err(Error::argument(message, &format!("Leave out --{name}")))
+                Err(Error::argument(message, format!("Leave out --{name}")))
             }
             _ => Ok(()),
         }

@@ -11,6 +11,7 @@ mod duration;
 mod flags;
 mod line;
 mod parse;
+mod program;
 mod scan;
 mod suggest;
 pub(crate) mod tree;
@@ -18,9 +19,8 @@ mod usage;
 
 pub(crate) use decorate::with_framework_flags;
 pub use duration::parse_duration;
-pub(crate) use flags::{Flag, Options};
-pub(crate) use line::Line;
+pub(crate) use flags::{AgentFlag, Options};
+pub(crate) use line::CommandLine;
 pub(crate) use parse::Unparsed;
-#[cfg(feature = "check")]
-pub(crate) use suggest::push_word;
+pub(crate) use program::Program;
 pub(crate) use usage::Usage;

@@ -1,10 +1,9 @@
 //! Having clap parse the author's part of a line.
 
 use super::decorate::with_framework_flags;
-use super::{Line, Usage, tree};
-use crate::App;
-use crate::command::dispatch::Cli;
-use crate::command::route::Shape;
+use super::{CommandLine, Usage, tree};
+use crate::args::Program;
+use crate::command::{Cli, RouteFacts};
 use clap::error::ErrorKind;
 use clap::{Arg, ArgMatches, Command};
 use std::ffi::OsStr;
@@ -17,7 +16,7 @@ pub(crate) enum Unparsed {
     Refused(Usage),
 }
 
-impl<'a> Line<'a> {
+impl<'a> CommandLine<'a> {
     pub(crate) fn parse(&mut self, base: Option<&Path>) -> Result<Box<dyn Cli>, Unparsed> {
         let early = self.matches.take().map(Ok);
         match early.or_else(|| self.own_matches()).map(|matches| self.cli(matches?)) {
@@ -34,7 +33,7 @@ impl<'a> Line<'a> {
     pub(super) fn own_matches(&mut self) -> Option<Result<ArgMatches, clap::Error>> {
         let (tokens, false) = self.tokens() else { return None };
         let given_cwd = self.cwd_flags().next().is_some();
-        relax(&mut self.command, &self.scan.route, &self.shape, given_cwd);
+        relax(&mut self.command, &self.scan.route, &self.facts, given_cwd);
         Some(tree::parse(&mut self.command, &tokens).and_then(|matches| self.on_route(matches)))
     }
 
@@ -56,9 +55,8 @@ impl<'a> Line<'a> {
         (tokens, has_framework_flag)
     }
 
-    #[cold]
     fn parse_with_framework_flags(&self, base: Option<&Path>) -> Result<Box<dyn Cli>, Unparsed> {
-        let (mut command, (mut tokens, _)) = (self.shown(self.app), self.tokens());
+        let (mut command, (mut tokens, _)) = (self.shown(self.program), self.tokens());
         let matches = tree::parse(&mut command, &tokens)
             .and_then(|matches| self.unabbreviated(&command, self.on_route(matches)?));
         let mut refusal = match matches.and_then(|matches| self.cli(matches)) {
@@ -68,9 +66,9 @@ impl<'a> Line<'a> {
         // Built-in commands would make clap take a stray value for a subcommand.
         if self.scan.route.is_empty()
             && refusal.kind() != ErrorKind::DisplayHelp
-            && let Some(app) = self.app.as_single_command()
+            && let Some(program) = self.program.as_single_command()
         {
-            command = self.shown(&app);
+            command = self.shown(&program);
             refusal = tree::parse(&mut command, &tokens).err().unwrap_or(refusal);
         }
         let is_group =
@@ -79,7 +77,7 @@ impl<'a> Line<'a> {
             ErrorKind::DisplayHelp => Unparsed::Help(refusal),
             ErrorKind::DisplayVersion => Unparsed::Version(refusal),
             ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand
-                if is_group && !self.shape.is_raw() =>
+                if is_group && !self.facts.is_raw() =>
             {
                 // The same text, but marked as help, so that clap colours it for stdout.
                 tokens.push(OsStr::new("-h"));
@@ -92,10 +90,10 @@ impl<'a> Line<'a> {
         })
     }
 
-    /// The command tree of `app` with those of the framework's flags that this line may use.
-    fn shown(&self, app: &App) -> Command {
-        let mut command = with_framework_flags(app, &self.claims);
-        relax(&mut command, &self.scan.route, &self.shape, self.cwd_flags().next().is_some());
+    /// The command tree of `program` with those of the framework's flags that this line may use.
+    fn shown(&self, program: &Program) -> Command {
+        let mut command = with_framework_flags(program, &self.taken_names);
+        relax(&mut command, &self.scan.route, &self.facts, self.cwd_flags().next().is_some());
         command
     }
 
@@ -135,20 +133,20 @@ impl<'a> Line<'a> {
     }
 
     fn cli(&self, mut matches: ArgMatches) -> Result<Box<dyn Cli>, clap::Error> {
-        match self.shape.builtin {
-            None => (self.app.parse)(&mut matches),
+        match self.program.builtin(&self.scan.route) {
+            None => (self.program.parse)(&mut matches),
             Some(builtin) => (builtin.parse)(self, &matches),
         }
     }
 }
 
 /// Lifts the requirements that do not apply to this line.
-fn relax(root: &mut Command, route: &[String], shape: &Shape, given_cwd: bool) {
-    if shape.builtin.is_some() {
+fn relax(root: &mut Command, route: &[String], facts: &RouteFacts, given_cwd: bool) {
+    if facts.is_builtin {
         return tree::edit(root, &mut |root| root.subcommand_negates_reqs(true));
     }
     // `--cwd` stands in for a required `#[agent(cwd)]` flag. The field gets the base afterwards.
-    for field in shape.base_fields().filter(|_| given_cwd) {
+    for field in facts.base_fields().filter(|_| given_cwd) {
         let mut level = &mut *root;
         tree::build_level(level);
         for name in &route[..field.depth] {

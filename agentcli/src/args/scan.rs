@@ -1,9 +1,9 @@
 //! One pass over the tokens, following clap's grammar, to learn what each of them is.
 
-use super::flags::Flag;
+use super::flags::AgentFlag;
 use super::tree;
-use crate::App;
-use crate::command::route::PathField;
+use crate::args::Program;
+use crate::command::PathField;
 use clap::{Arg, ArgAction, Command, Id};
 use clap_lex::OsStrExt as _;
 use std::ffi::{OsStr, OsString};
@@ -12,7 +12,7 @@ use std::path::Path;
 
 /// A framework flag, where one could stand.
 pub(crate) struct Found<'a> {
-    pub(crate) flag: Flag,
+    pub(crate) flag: AgentFlag,
     pub(crate) name: &'static str,
     pub(crate) value: Option<&'a OsStr>,
     pub(crate) tokens: Range<usize>,
@@ -45,9 +45,9 @@ pub(crate) struct Scan<'a> {
 }
 
 /// Scans `argv`, which starts with the program's name, and builds each level that it enters.
-pub(crate) fn scan<'a>(app: &'a App, root: &mut Command, argv: &'a [OsString]) -> Scan<'a> {
+pub(crate) fn scan<'a>(program: &'a Program, root: &mut Command, argv: &'a [OsString]) -> Scan<'a> {
     let next = usize::from(!root.is_no_binary_name_set());
-    let mut scanner = Scanner { app, argv, next, cluster: None, scan: Scan::default() };
+    let mut scanner = Scanner { program, argv, next, cluster: None, scan: Scan::default() };
     let mut applet = argv.first().filter(|_| root.is_multicall_set());
     let mut level = root;
     loop {
@@ -67,7 +67,7 @@ pub(crate) fn scan<'a>(app: &'a App, root: &mut Command, argv: &'a [OsString]) -
 }
 
 struct Scanner<'a> {
-    app: &'a App,
+    program: &'a Program,
     argv: &'a [OsString],
     next: usize,
     /// The rest of `-Sy`, after `-S` has entered a subcommand.
@@ -146,14 +146,13 @@ impl<'a> Scanner<'a> {
 
     /// The subcommand that `token` abbreviates. clap has no getter for whether that is allowed, so in
     /// this rare case it is asked to parse the route alone.
-    #[cold]
     fn abbreviated<'c>(&self, command: &'c Command, token: &str) -> Option<&'c Command> {
         let fits = |sub: &Command| match token.strip_prefix("--") {
             Some("") => false,
             Some(long) => {
                 sub.get_long_flag().is_some()
                     && tree::long_arg(command, &|known| known == long).is_none()
-                    && Flag::named(long).is_none()
+                    && AgentFlag::named(long).is_none()
             }
             None => {
                 sub.get_name().starts_with(token)
@@ -166,7 +165,7 @@ impl<'a> Scanner<'a> {
         let mut tokens: Vec<_> = self.scan.route.iter().map(OsStr::new).collect();
         tokens.push(OsStr::new(token));
         let mut probe =
-            self.app.command().multicall(false).no_binary_name(true).ignore_errors(true);
+            self.program.command().multicall(false).no_binary_name(true).ignore_errors(true);
         let matches = tree::parse(&mut probe, &tokens).ok()?;
         let parent = tree::matched_levels(&matches).nth(self.scan.route.len())?;
         let found = command.find_subcommand(parent.subcommand_name()?)?;
@@ -217,7 +216,7 @@ impl<'a> Scanner<'a> {
             self.open(level, arg, attached);
         } else if let Some(found) = command.get_subcommands().find(named) {
             return Hyphenated::Subcommand(found);
-        } else if let Some((flag, name)) = Flag::named(name) {
+        } else if let Some((flag, name)) = AgentFlag::named(name) {
             self.framework_flag(level, flag, name, attached);
         } else if level.positional_takes_hyphens() {
             return Hyphenated::Value;
@@ -263,7 +262,7 @@ impl<'a> Scanner<'a> {
     fn framework_flag(
         &mut self,
         level: &mut Level<'_>,
-        flag: Flag,
+        flag: AgentFlag,
         name: &'static str,
         attached: Option<&'a OsStr>,
     ) {

@@ -1,20 +1,21 @@
 //! The commands that errors suggest. Each keeps the caller's base, and survives a shell.
 
-use super::Line;
+use super::CommandLine;
 use super::scan::Given;
 use crate::paths;
+use crate::text::push_word;
 use std::ffi::{OsStr, OsString};
-use std::fmt::Write as _;
 use std::path::Path;
 
-impl Line<'_> {
+impl CommandLine<'_> {
     /// The command that shows the help for this line.
     pub(super) fn help_command(&self, base: Option<&Path>) -> String {
-        let mut command = self.program();
+        let mut command = self.program_word();
         for name in self.scan.route.iter().skip(usize::from(self.command.is_multicall_set())) {
             push_word(&mut command, name.as_ref());
         }
-        if let Some(base) = base.filter(|_| self.spellings().iter().any(|spelling| spelling.typed))
+        if let Some(base) =
+            base.filter(|_| self.base_arguments().iter().any(|argument| argument.typed))
         {
             self.push_cwd(&mut command, base);
         }
@@ -23,7 +24,7 @@ impl Line<'_> {
 
     /// The same call with `--confirm-destructive`, in a form that works from any directory.
     pub(crate) fn confirm_command(&self, base: &Path) -> String {
-        let mut command = self.program();
+        let mut command = self.program_word();
         self.push_cwd(&mut command, base);
         command.push_str(" --confirm-destructive");
         for (index, token) in self.argv.iter().enumerate().skip(1) {
@@ -45,7 +46,7 @@ impl Line<'_> {
             given.value.as_encoded_bytes().as_ptr_range().end == bytes.as_ptr_range().end
         };
         match self.scan.given.iter().find(ends_token) {
-            Some(given) if self.shape.base_fields().any(|field| given.is_for(field)) => {
+            Some(given) if self.facts.base_fields().any(|field| given.is_for(field)) => {
                 let flag = String::from_utf8_lossy(
                     &bytes[..bytes.len().saturating_sub(given.value.len())],
                 );
@@ -58,16 +59,16 @@ impl Line<'_> {
     }
 
     fn push_cwd(&self, command: &mut String, base: &Path) {
-        if self.app.takes_cwd(&self.shape) {
+        if self.program.takes_cwd(&self.facts) {
             command.push_str(" --cwd");
             push_word(command, base.as_os_str());
         }
     }
 
-    fn program(&self) -> String {
+    fn program_word(&self) -> String {
         let name = self.argv.first().map_or(Path::new(self.command.get_name()), Path::new);
         let mut command = String::new();
-        match &self.app.launch {
+        match &self.program.launch {
             Some(launch) if paths::has_directory(name) => {
                 push_word(&mut command, paths::attach(launch, name).as_os_str())
             }
@@ -75,26 +76,4 @@ impl Line<'_> {
         }
         command
     }
-}
-
-/// Appends `word`, quoted for a POSIX shell, or on Windows for PowerShell.
-pub(crate) fn push_word(command: &mut String, word: &OsStr) {
-    if !command.is_empty() {
-        command.push(' ');
-    }
-    let bytes = word.as_encoded_bytes();
-    if !bytes.is_empty()
-        && bytes.iter().all(|byte| byte.is_ascii_alphanumeric() || b"-_./:=,+@".contains(byte))
-    {
-        return command.push_str(&word.to_string_lossy());
-    }
-    command.push('\'');
-    for chunk in bytes.utf8_chunks() {
-        command.push_str(&chunk.valid().replace('\'', if cfg!(windows) { "''" } else { r"'\''" }));
-        // JSON cannot carry these bytes, and `printf` makes them in every POSIX shell.
-        for byte in chunk.invalid() {
-            let _ = write!(command, "'\"$(printf '\\{byte:o}')\"'");
-        }
-    }
-    command.push('\'');
 }

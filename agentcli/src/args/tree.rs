@@ -1,14 +1,13 @@
 //! Small questions about a clap command tree.
 
-use super::Flag;
-use crate::command::route::Shape;
+use super::AgentFlag;
+use crate::command::RouteFacts;
 use clap::builder::{Resettable, StyledStr};
 use clap::{Arg, ArgMatches, Command, Id};
 use std::ffi::OsStr;
 use std::{iter, mem};
 
 /// Applies one of clap's by-value builder methods in place.
-#[inline(never)]
 pub(crate) fn edit(command: &mut Command, edit: &mut dyn FnMut(Command) -> Command) {
     *command = edit(mem::take(command));
 }
@@ -31,35 +30,33 @@ pub(crate) fn build_level(command: &mut Command) {
 }
 
 /// The one place that instantiates clap's parser.
-#[inline(never)]
 pub(super) fn parse(command: &mut Command, tokens: &[&OsStr]) -> Result<ArgMatches, clap::Error> {
     command.try_get_matches_from_mut(tokens)
 }
 
 /// A name of the framework's that the author's argument `id` has too.
-pub(crate) struct Claim {
+pub(crate) struct TakenName {
     pub(super) name: &'static str,
     pub(super) id: Id,
 }
 
-/// The names that are the author's anywhere on `route`. An `#[agent(cwd)]` flag claims nothing: it
+/// The names that are the author's anywhere on `route`. An `#[agent(cwd)]` flag takes no name: it
 /// means what the framework's would.
-pub(super) fn claims(root: &Command, route: &[String], shape: &Shape) -> Vec<Claim> {
-    let mut claims = Vec::new();
+pub(super) fn taken_names(root: &Command, route: &[String], facts: &RouteFacts) -> Vec<TakenName> {
+    let mut taken_names = Vec::new();
     for level in levels(root, route) {
         for arg in level.get_arguments() {
-            for (flag, name) in longs(arg).filter_map(Flag::named) {
-                if flag != Flag::Cwd || !shape.is_base(arg) {
-                    claims.push(Claim { name, id: arg.get_id().clone() });
+            for (flag, name) in longs(arg).filter_map(AgentFlag::named) {
+                if flag != AgentFlag::Cwd || !facts.is_base(arg) {
+                    taken_names.push(TakenName { name, id: arg.get_id().clone() });
                 }
             }
         }
     }
-    claims
+    taken_names
 }
 
 /// The argument with a long name that `matches`.
-#[inline(never)]
 pub(super) fn long_arg<'a>(level: &'a Command, matches: &dyn Fn(&str) -> bool) -> Option<&'a Arg> {
     level.get_arguments().find(|arg| longs(arg).any(matches))
 }
@@ -93,9 +90,9 @@ pub(crate) fn longs(arg: &Arg) -> impl Iterator<Item = &str> {
 }
 
 /// The flag that `arg` shows, if the framework added it.
-pub(crate) fn framework_flag(arg: &Arg) -> Option<Flag> {
+pub(crate) fn framework_flag(arg: &Arg) -> Option<AgentFlag> {
     let long = arg.get_long().filter(|_| arg.get_id().as_str().starts_with("agentcli-"))?;
-    Some(Flag::named(long)?.0)
+    Some(AgentFlag::named(long)?.0)
 }
 
 /// The most values that one use of a built `arg` takes.

@@ -1,6 +1,7 @@
 //! clap's refusals, as errors for an agent.
 
-use crate::Error;
+use crate::call::Asker;
+use crate::error::Error;
 use clap::error::ContextKind;
 
 /// A command line that clap refused.
@@ -11,7 +12,7 @@ pub(crate) struct Usage {
 }
 
 impl Usage {
-    pub(crate) fn into_error(mut self) -> Error {
+    pub(crate) fn into_error(mut self, asker: Asker) -> Error {
         let mut take = |kind| self.refusal.remove(kind).map(|value| value.to_string());
         let mut advice = String::new();
         for kind in [
@@ -32,14 +33,12 @@ impl Usage {
         }
         let usage = take(ContextKind::Usage);
 
-        let advice = format!("{advice}Run `{}` for usage", self.help_command);
-        let error = Error::argument(self.message(), &advice);
-        match usage {
-            Some(usage) => {
-                error.with_context("usage", usage.strip_prefix("Usage: ").unwrap_or(&usage))
-            }
-            None => error,
+        if asker == Asker::McpClient {
+            return Error::argument(self.message(), "Give the arguments as the input schema says");
         }
+        let usage = usage.as_ref().map(|usage| usage.strip_prefix("Usage: ").unwrap_or(usage));
+        Error::argument(self.message(), format!("{advice}Run `{}` for usage", self.help_command))
+            .with_context_if_any("usage", usage)
     }
 
     /// clap's own words, on one line, without colour or trailer.

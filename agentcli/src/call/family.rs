@@ -4,7 +4,7 @@
 //! and they can use the terminal. With no group of their own to signal, they are found by descent,
 //! and orphans by a variable that they inherit.
 
-use crate::call::lock;
+use crate::sync::lock;
 use crate::sys::{self, Process, ProcessId, ProcessTable, System};
 use std::hash::{BuildHasher, RandomState};
 use std::io;
@@ -79,7 +79,9 @@ impl Family {
     fn stop_in(&self, table: &dyn ProcessTable, pause: Pause<'_>) {
         // Only those alive now are asked: later ones may be doing their clean-up.
         let mut members = self.living(table, &[]);
-        members.iter().for_each(|member| table.terminate(*member));
+        for member in &members {
+            table.terminate(*member);
+        }
         let asked = Instant::now();
         while !members.is_empty() && asked.elapsed() < GRACE && pause(POLL) {
             members = self.living(table, &members);
@@ -90,7 +92,9 @@ impl Family {
             if members.is_empty() {
                 break;
             }
-            members.iter().for_each(|member| table.kill(*member));
+            for member in &members {
+                table.kill(*member);
+            }
             pause(POLL / 4);
         }
     }

@@ -1,35 +1,24 @@
 //! The state of one call, shared by the command, its threads and whatever may stop it.
 
-pub(crate) mod family;
-pub(crate) mod stopping;
+mod family;
+mod settings;
+mod stopping;
+mod warning;
 
-use crate::command::route::Danger;
-use crate::output::{Format, Warning};
-use crate::paths::Base;
-use crate::sys::{Signal, Signals};
-use crate::{Error, Exit};
+pub(crate) use family::GRACE;
+pub use settings::Danger;
+pub(crate) use settings::{Asker, Format, Settings};
+pub(crate) use stopping::{Stop, sleep};
+pub(crate) use warning::Warning;
+
+use crate::json::{Deferred, Json, Remarks};
+use crate::sync::{Latch, lock};
+use crate::sys::Signals;
 use family::Family;
-use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, OnceLock};
 use std::time::{Duration, Instant};
-
-/// Everything that is known before the author's code runs.
-#[derive(Default)]
-pub(crate) struct Settings {
-    /// The dotted name.
-    pub(crate) command: Option<String>,
-    pub(crate) base: Option<Base>,
-    pub(crate) project_root: Option<PathBuf>,
-    pub(crate) danger: Danger,
-    pub(crate) format: Format,
-    pub(crate) timeout: Option<Duration>,
-    pub(crate) max_output: Option<usize>,
-    /// Whether a person can answer a child's prompt.
-    pub(crate) interactive: bool,
-    /// The server that the call runs in. When that stops, so does the call.
-    pub(crate) server: Option<Arc<Call>>,
-}
 
 /// What the command adds to its answer as it goes.
 #[derive(Default)]
@@ -38,30 +27,6 @@ pub(crate) struct Notes {
     pub(crate) config_sources: Vec<PathBuf>,
     /// The caller has the data already.
     pub(crate) not_modified: bool,
-}
-
-/// Why a call was told to stop.
-#[derive(Clone, Copy)]
-pub(crate) enum Stop {
-    Timeout(Duration),
-    Signal(Signal),
-    /// An MCP client cancelled the call, or left.
-    #[cfg(feature = "mcp")]
-    Client,
-}
-
-/// A fact that becomes true once, and that any thread may ask about.
-#[derive(Default)]
-pub(crate) struct Latch(AtomicBool);
-
-impl Latch {
-    pub(crate) fn set(&self) {
-        self.0.store(true, SeqCst);
-    }
-
-    pub(crate) fn is_set(&self) -> bool {
-        self.0.load(SeqCst)
-    }
 }
 
 pub(crate) struct Call {
@@ -105,6 +70,31 @@ impl Call {
         self.notes().warnings.push(warning);
     }
 
+    pub(crate) fn base(&self) -> Option<&Path> {
+        self.settings.base.as_ref().map(|base| base.path.as_path())
+    }
+
+    /// Warns of whatever serializing a value turned up, and passes the JSON on.
+    pub(crate) fn accept(&self, (json, remarks): (Json, Remarks)) -> Json {
+        let mut seen = HashSet::new();
+        for path in remarks.lossy.iter().filter(|path| seen.insert(path.as_os_str())) {
+            self.warn(Warning::not_utf8(path));
+        }
+        json
+    }
+
+    /// Part of an error as JSON. What cannot be serialized becomes `null`, with a warning.
+    pub(crate) fn finish(&self, value: &Deferred) -> Json {
+        match value.finish(self.base()) {
+            Ok(encoded) => self.accept(encoded),
+            Err(cause) => {
+                let message = format!("part of the error could not be serialized: {cause}");
+                self.warn(Warning::new("NOT_SERIALIZED", message));
+                Json::default()
+            }
+        }
+    }
+
     /// The time until the timeout, and the stop that it then causes.
     pub(crate) fn deadline(&self) -> Option<(Duration, Stop)> {
         let limit = self.settings.timeout?;
@@ -136,33 +126,4 @@ impl Call {
         let signal = || Signals::first().filter(|_| self.children.owns_process()).map(Stop::Signal);
         self.stop.get().copied().or_else(signal).or_else(|| self.settings.server.as_ref()?.stop())
     }
-}
-
-impl Stop {
-    pub(crate) fn error(self) -> Error {
-        match self {
-            Self::Timeout(limit) => {
-                let millis = u64::try_from(limit.as_millis()).unwrap_or(u64::MAX);
-                let message = format!("the command did not finish within {millis} ms");
-                Error::with_exit_code(Exit::Timeout.code(), "TIMEOUT", message)
-                    .advising("Check what was already done, then pass a longer --timeout")
-            }
-            Self::Signal(signal) => {
-                let message = format!("the command was cancelled by {}", signal.name());
-                Error::with_exit_code(signal.exit_code(), "CANCELLED", message)
-                    .advising("Check what was already done before running it again")
-            }
-            #[cfg(feature = "mcp")]
-            Self::Client => {
-                let message = "the command was cancelled by the client".to_owned();
-                Error::with_exit_code(Signal::Interrupt.exit_code(), "CANCELLED", message)
-                    .advising("Check what was already done before running it again")
-            }
-        }
-    }
-}
-
-/// Locks through poison: a command that panicked must still get its answer.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

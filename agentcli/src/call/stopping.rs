@@ -1,7 +1,9 @@
 //! Stopping a call that is still running.
 
-use crate::call::family::{GRACE, Pause};
-use crate::call::{Call, Stop};
+use super::Call;
+use super::family::{GRACE, Pause};
+use crate::error::Error;
+use crate::sys::Signal;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -9,14 +11,36 @@ use std::time::{Duration, Instant};
 const BRIEF_GRACE: Duration = Duration::from_millis(200);
 const POLL: Duration = Duration::from_millis(5);
 
-/// Tells the command to stop, ends its children, and gives it a while to return.
-pub(crate) fn wind_down(call: &Call, stop: Stop, pause: Pause<'_>, is_running: &dyn Fn() -> bool) {
-    call.cancel(stop);
-    call.children.stop(pause);
-    let children_gone = Instant::now();
-    let has_time =
-        || children_gone.elapsed() < if call.cooperative.is_set() { GRACE } else { BRIEF_GRACE };
-    while is_running() && has_time() && pause(POLL) {}
+/// Why a call was told to stop.
+#[derive(Clone, Copy)]
+pub(crate) enum Stop {
+    Timeout(Duration),
+    Signal(Signal),
+    /// An MCP client cancelled the call, or left.
+    #[cfg(feature = "mcp")]
+    Client,
+}
+
+impl Stop {
+    pub(crate) fn error(self) -> Error {
+        match self {
+            Self::Timeout(limit) => Error::timed_out(limit),
+            Self::Signal(signal) => Error::cancelled(signal.name(), signal.exit_code()),
+            #[cfg(feature = "mcp")]
+            Self::Client => Error::cancelled("the client", Signal::Interrupt.exit_code()),
+        }
+    }
+}
+
+impl Call {
+    /// Tells the command to stop, ends its children, and gives it a while to return.
+    pub(crate) fn wind_down(&self, stop: Stop, pause: Pause<'_>, is_running: &dyn Fn() -> bool) {
+        self.cancel(stop);
+        self.children.stop(pause);
+        let children_gone = Instant::now();
+        let grace = || if self.cooperative.is_set() { GRACE } else { BRIEF_GRACE };
+        while is_running() && children_gone.elapsed() < grace() && pause(POLL) {}
+    }
 }
 
 /// A pause that nothing cuts short.

@@ -2,9 +2,8 @@
 
 pub(crate) mod values;
 
-use crate::App;
-use crate::args::tree;
-use crate::command::route::{Role, Shape};
+use crate::args::{Program, tree};
+use crate::command::{Role, RouteFacts};
 use clap::{Arg, ArgAction, Command};
 
 /// One command, or one group of commands.
@@ -14,12 +13,11 @@ pub(crate) struct Entry<'a> {
     pub(crate) route: Vec<String>,
     /// The root, then each subcommand on the route.
     pub(crate) levels: Vec<&'a Command>,
-    pub(crate) shape: Shape,
+    pub(crate) facts: RouteFacts,
 }
 
 /// The built `root` and all beneath it that is not hidden, each parent before its subcommands.
-#[inline]
-pub(crate) fn entries<'a>(app: &App, root: &'a Command) -> Vec<Entry<'a>> {
+pub(crate) fn entries<'a>(program: &Program, root: &'a Command) -> Vec<Entry<'a>> {
     let mut name = root.get_name().to_owned();
     while name.is_empty() || root.find_subcommand(&name).is_some() {
         name.push('_');
@@ -27,7 +25,7 @@ pub(crate) fn entries<'a>(app: &App, root: &'a Command) -> Vec<Entry<'a>> {
     let mut entries = Vec::new();
     let mut pending = vec![(name, Vec::new(), vec![root])];
     while let Some((name, route, levels)) = pending.pop() {
-        let entry = Entry { name, shape: app.shape(&route), route, levels };
+        let entry = Entry { name, facts: program.facts(&route), route, levels };
         let below: Vec<_> = entry.subcommands().collect();
         for sub in below.into_iter().rev() {
             let route = [&entry.route[..], &[sub.get_name().to_owned()]].concat();
@@ -39,12 +37,10 @@ pub(crate) fn entries<'a>(app: &App, root: &'a Command) -> Vec<Entry<'a>> {
 }
 
 impl<'a> Entry<'a> {
-    #[inline]
     pub(crate) fn command(&self) -> &'a Command {
         self.levels[self.route.len()]
     }
 
-    #[inline]
     pub(crate) fn subcommands(&self) -> impl Iterator<Item = &'a Command> + use<'a> {
         let command = self.command();
         let is_shown = move |sub: &&Command| {
@@ -54,16 +50,14 @@ impl<'a> Entry<'a> {
     }
 
     /// Whether it does something without a further subcommand.
-    #[inline]
     pub(crate) fn runs(&self) -> bool {
-        self.shape.runner.is_some() && !self.command().is_subcommand_required_set()
+        self.facts.runner.is_some() && !self.command().is_subcommand_required_set()
     }
 
     /// What the derives say of `arg`, which is found `depth` subcommands down.
-    #[inline]
     pub(crate) fn role(&self, depth: usize, arg: &Arg) -> Option<Role> {
         let reaches = |declared| declared == depth || (declared < depth && arg.is_global_set());
-        let mut fields = self.shape.fields.iter();
+        let mut fields = self.facts.fields.iter();
         fields
             .find(|field| arg.get_id() == field.id && reaches(field.depth))
             .map(|field| field.role)
@@ -71,13 +65,11 @@ impl<'a> Entry<'a> {
 }
 
 /// The program's version, or agentcli's if it has none.
-#[inline]
 pub(crate) fn version(root: &Command) -> &str {
     root.get_version().unwrap_or(env!("CARGO_PKG_VERSION"))
 }
 
 /// Whether a caller should be told of `arg`.
-#[inline]
 pub(crate) fn is_offered(arg: &Arg) -> bool {
     use ArgAction::{Help, HelpLong, HelpShort, Version};
     !matches!(arg.get_action(), Help | HelpLong | HelpShort | Version)

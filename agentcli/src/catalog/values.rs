@@ -38,7 +38,6 @@ pub(crate) struct Takes {
 
 impl Takes {
     /// `arg` must be built. `is_rooted` says that the derives know it for a path.
-    #[inline]
     pub(crate) fn of(arg: &Arg, is_rooted: bool) -> Self {
         let count = arg.get_num_args().unwrap_or_default();
         let arity = match arg.get_action() {
@@ -54,7 +53,6 @@ impl Takes {
     }
 
     /// The value that `arg` has when left out, unless the author hides it.
-    #[inline]
     pub(crate) fn default(&self, arg: &Arg) -> Option<Value> {
         let texts = defaults(arg).into_iter().filter(|_| !arg.is_hide_default_value_set());
         let mut values: Vec<_> =
@@ -67,7 +65,6 @@ impl Takes {
 }
 
 impl Scalar {
-    #[inline]
     fn of(arg: &Arg) -> Self {
         let parsed = arg.get_value_parser().type_id();
         macro_rules! is {
@@ -100,7 +97,6 @@ impl Scalar {
         if fits { scalar } else { Self::Parsed }
     }
 
-    #[inline]
     fn read(&self, text: &str) -> Option<Value> {
         match self {
             Self::Boolean => text.parse::<bool>().ok().map(Into::into),
@@ -113,7 +109,6 @@ impl Scalar {
     }
 
     /// The JSON Schema of one value.
-    #[inline]
     pub(crate) fn schema(&self) -> Value {
         match self {
             Self::Boolean => json!({"type": "boolean"}),
@@ -125,7 +120,6 @@ impl Scalar {
     }
 }
 
-#[inline]
 fn defaults(arg: &Arg) -> Vec<String> {
     let split = |text: &str| -> Vec<String> {
         text.split(|mark| Some(mark) == arg.get_value_delimiter()).map(Into::into).collect()
@@ -134,13 +128,11 @@ fn defaults(arg: &Arg) -> Vec<String> {
 }
 
 /// The doc text of `arg`, with `notes` as further sentences.
-#[inline]
 pub(crate) fn describe<'a>(arg: &Arg, notes: impl IntoIterator<Item = &'a str>) -> String {
     let help = arg.get_long_help().or(arg.get_help());
     with_notes(help.map(ToString::to_string).unwrap_or_default(), notes)
 }
 
-#[inline]
 pub(crate) fn with_notes<'a>(mut text: String, notes: impl IntoIterator<Item = &'a str>) -> String {
     for note in notes {
         if !text.is_empty() {

@@ -1,10 +1,13 @@
 //! For callers: run a tool in a directory, and make sure that it worked there.
 
 use super::exec::{self, Limits};
-use super::line::Line;
+use super::line::CheckedLine;
 use super::stage;
 use super::text::excerpt;
-use crate::{Context, Error, Exit, Response, sys};
+use crate::command::Context;
+use crate::error::{Error, Exit};
+use crate::output::Response;
+use crate::sys;
 use serde_json::Value;
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
@@ -34,7 +37,7 @@ pub fn call(
 ) -> Result<Response, Error> {
     let dir = stage::existing_directory(dir.as_ref())?;
     let args: Vec<OsString> = args.into_iter().map(|arg| arg.as_ref().to_owned()).collect();
-    let line = Line::new(program.as_ref(), &args, "--cwd", &dir);
+    let line = CheckedLine::new(program.as_ref(), &args, "--cwd", &dir);
     let words = line.with_flag(line.places()[0], &dir);
 
     let cx = Context::new(&dir);

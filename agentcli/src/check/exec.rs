@@ -1,7 +1,8 @@
 //! One run of a program, which ends whatever the program and its descendants do.
 
-use crate::call::lock;
-use crate::{Command, Context, Error, Exit};
+use crate::command::{Command, Context};
+use crate::error::{Error, Exit};
+use crate::sync::lock;
 use std::io::{self, Read};
 use std::process::{ExitStatus, Stdio};
 use std::sync::{Arc, Mutex};

@@ -2,10 +2,10 @@
 
 use super::exec::End;
 use super::output::{self, Difference};
-use super::runner::{Flag, MetaCwd, Run, Runner};
+use super::runner::{FlagTarget, MetaCwd, Run, Runner};
 use super::stage::Launch;
 use super::trace::Trace;
-use crate::{Error, Exit};
+use crate::error::{Error, Exit};
 
 pub(super) struct Observed {
     /// Two runs or more inside the project. What differs among them is volatile.
@@ -49,7 +49,7 @@ struct Attempt {
 /// Repeated runs of one command from one directory, to hold others against.
 struct Reference {
     launch: Launch,
-    flag: Flag,
+    flag: FlagTarget,
     runs: Vec<Run>,
 }
 
@@ -60,7 +60,7 @@ pub(super) fn conduct(runner: &mut Runner) -> Result<Observed, Error> {
         places.truncate(1);
     }
     let mut inside = baseline(runner, &places)?;
-    if let Flag::Project(place) = inside.flag {
+    if let FlagTarget::Project(place) = inside.flag {
         places = vec![place];
     }
 
@@ -88,13 +88,13 @@ pub(super) fn conduct(runner: &mut Runner) -> Result<Observed, Error> {
     let flag = flag_effect(runner, &inside, &mut best)?;
     let from_empty = match flag {
         FlagEffect::Works => {
-            Some(inside.compare(runner, Launch::Empty, Flag::Project(best.place))?)
+            Some(inside.compare(runner, Launch::Empty, FlagTarget::Project(best.place))?)
         }
         _ => None,
     };
     let traced = match flag {
-        FlagEffect::Unknown { .. } => runner.trace(Flag::Absent)?,
-        _ => runner.trace(Flag::Project(best.place))?,
+        FlagEffect::Unknown { .. } => runner.trace(FlagTarget::Absent)?,
+        _ => runner.trace(FlagTarget::Project(best.place))?,
     };
     let Attempt { from_decoy, with_missing, missing_accepted, .. } = best;
     let inside = inside.runs;
@@ -104,14 +104,15 @@ pub(super) fn conduct(runner: &mut Runner) -> Result<Observed, Error> {
 /// The runs inside the project: without the flag, unless the program cannot do without it.
 fn baseline(runner: &mut Runner, places: &[usize]) -> Result<Reference, Error> {
     let expected = Some(runner.check.expected_exit);
-    let (mut flag, mut first) = (Flag::Absent, runner.run(Launch::Project, Flag::Absent)?);
+    let (mut flag, mut first) =
+        (FlagTarget::Absent, runner.run(Launch::Project, FlagTarget::Absent)?);
     for &place in places {
         if first.end.code() == expected || first.end == End::TimedOut {
             break;
         }
-        let run = runner.run(Launch::Project, Flag::Project(place))?;
+        let run = runner.run(Launch::Project, FlagTarget::Project(place))?;
         if run.end.code() == expected {
-            (flag, first) = (Flag::Project(place), run);
+            (flag, first) = (FlagTarget::Project(place), run);
         }
     }
     if first.end.code() != expected {
@@ -146,8 +147,8 @@ fn nothing_to_score(runner: &Runner, run: &Run) -> Error {
 }
 
 fn attempt(runner: &mut Runner, inside: &mut Reference, place: usize) -> Result<Attempt, Error> {
-    let from_decoy = inside.compare(runner, Launch::Decoy, Flag::Project(place))?;
-    let with_missing = runner.run(Launch::Decoy, Flag::Missing(place))?;
+    let from_decoy = inside.compare(runner, Launch::Decoy, FlagTarget::Project(place))?;
+    let with_missing = runner.run(Launch::Decoy, FlagTarget::Missing(place))?;
     // Where failing is normal, failing just as usual is no refusal.
     let missing_accepted = with_missing.end.code() == Some(0)
         || with_missing.created_missing
@@ -155,7 +156,7 @@ fn attempt(runner: &mut Runner, inside: &mut Reference, place: usize) -> Result<
     let mut spoiled = None;
     if !from_decoy.differences.is_empty() {
         let Compared { run, differences } =
-            inside.compare(runner, Launch::Project, Flag::Project(place))?;
+            inside.compare(runner, Launch::Project, FlagTarget::Project(place))?;
         let is_operand =
             !differences.is_empty() && missing_accepted && !matches!(run.meta_cwd, MetaCwd::Right);
         spoiled = (run.end != inside.runs[0].end || is_operand).then_some(run);
@@ -169,7 +170,7 @@ fn flag_effect(
     attempt: &mut Attempt,
 ) -> Result<FlagEffect, Error> {
     if let Some(at_home) = attempt.spoiled.take() {
-        let without = Box::new(runner.run(Launch::Decoy, Flag::Absent)?);
+        let without = Box::new(runner.run(Launch::Decoy, FlagTarget::Absent)?);
         return Ok(FlagEffect::Unknown { at_home: Box::new(at_home), without });
     }
     let Compared { run, differences } = &attempt.from_decoy;
@@ -181,10 +182,10 @@ fn flag_effect(
         return Ok(FlagEffect::Works);
     }
 
-    let (launch, flag) = (Launch::Decoy, Flag::Absent);
+    let (launch, flag) = (Launch::Decoy, FlagTarget::Absent);
     let runs = vec![runner.run(launch, flag)?, runner.run(launch, flag)?];
     let mut without = Reference { launch, flag, runs };
-    let with = without.compare(runner, launch, Flag::Project(attempt.place))?;
+    let with = without.compare(runner, launch, FlagTarget::Project(attempt.place))?;
     let without = without.runs.swap_remove(0);
     // A program that stumbles over the decoy before its work begins shows nothing about the flag,
     // unless it stumbles in the same way when the directory is missing.
@@ -205,7 +206,7 @@ impl Reference {
         &mut self,
         runner: &mut Runner,
         launch: Launch,
-        flag: Flag,
+        flag: FlagTarget,
     ) -> Result<Compared, Error> {
         let run = runner.run(launch, flag)?;
         let mut differences = output::differences(&self.runs, &run);

@@ -16,7 +16,7 @@ const TOO_LONG: &str = "the output is too long to examine in full";
 pub(super) fn report(observed: &Observed, check: &Check, notes: Vec<String>) -> Report {
     let judge = Judge { observed, flag: check.flag.trim_end_matches('=') };
     let verdicts = vec![
-        (Aspect::Flag, judge.flag()),
+        (Aspect::FlagTarget, judge.flag()),
         (Aspect::SameResult, judge.same_result()),
         (Aspect::AbsolutePaths, judge.absolute_paths()),
         (Aspect::MetaCwd, judge.meta_cwd()),

@@ -1,7 +1,7 @@
 //! The command line under test, and the places in it where the directory flag might go.
 
-use crate::paths::tidy;
-use crate::{paths, sys};
+use crate::paths::{self, tidy};
+use crate::sys;
 use clap_lex::OsStrExt as _;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
@@ -15,7 +15,7 @@ const LAUNCHERS: [&str; 20] = [
     "pwsh", "py", "pypy", "python", "ruby", "timeout", "tsx", "uv",
 ];
 
-pub(super) struct Line {
+pub(super) struct CheckedLine {
     /// The program and its arguments, without the flag.
     words: Vec<OsString>,
     /// How many words name the program: one, or more with an interpreter.
@@ -24,7 +24,7 @@ pub(super) struct Line {
     marked_place: Option<usize>,
 }
 
-impl Line {
+impl CheckedLine {
     pub(super) fn new(program: &OsStr, args: &[OsString], flag: &str, project: &Path) -> Self {
         let mut words = vec![program.to_owned()];
         words.extend_from_slice(args);

@@ -31,7 +31,7 @@ mod trace;
 pub use caller::{call, verify_cwd};
 pub use report::{Aspect, Fault, Finding, NotChecked, Report};
 
-use crate::Error;
+use crate::error::Error;
 use std::ffi::{OsStr, OsString};
 use std::fmt;
 use std::io::{self, Write as _};

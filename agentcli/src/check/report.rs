@@ -1,6 +1,6 @@
 //! What a check found, and the score that follows from it.
 
-use crate::output::printable;
+use crate::text::printable;
 use serde::{Serialize, Serializer};
 use std::fmt;
 
@@ -79,7 +79,7 @@ pub enum Fault {
 #[non_exhaustive]
 pub enum Aspect {
     /// Is there a directory flag, with an effect?
-    Flag,
+    FlagTarget,
     /// Is the result the same from another directory?
     SameResult,
     /// Are the paths in the output absolute?
@@ -115,7 +115,7 @@ impl Report {
         for (aspect, verdict) in verdicts {
             let ceiling = match verdict {
                 Verdict::Passed => 3,
-                Verdict::Failed(_) if aspect == Aspect::Flag && !says_where => 0,
+                Verdict::Failed(_) if aspect == Aspect::FlagTarget && !says_where => 0,
                 Verdict::Failed(_) | Verdict::NotChecked(_) => aspect.needed_for() - 1,
             };
             score = score.min(ceiling);
@@ -274,7 +274,7 @@ impl Aspect {
     /// The lowest score that cannot be had unless this passes.
     fn needed_for(self) -> u8 {
         match self {
-            Self::Flag | Self::SameResult | Self::AbsolutePaths | Self::MetaCwd => 2,
+            Self::FlagTarget | Self::SameResult | Self::AbsolutePaths | Self::MetaCwd => 2,
             Self::MissingDirectory | Self::LaunchWrites | Self::LaunchReads | Self::Chdir => 3,
         }
     }
@@ -283,7 +283,7 @@ impl Aspect {
 impl fmt::Display for Aspect {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::Flag => "a working directory flag",
+            Self::FlagTarget => "a working directory flag",
             Self::SameResult => "the same result from another directory",
             Self::AbsolutePaths => "absolute paths in the output",
             Self::MetaCwd => "the right meta.cwd",

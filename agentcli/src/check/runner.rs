@@ -1,14 +1,15 @@
 //! Running the command once on a fresh stage, and recording all that it did.
 
 use super::exec::{self, End, Limits};
-use super::line::Line;
+use super::line::CheckedLine;
 use super::output::{self, Facts, Output};
 use super::stage::{Launch, Stage};
 use super::text::excerpt;
 use super::trace::{self, Trace};
 use super::{Check, caller};
-use crate::args::push_word;
-use crate::{Context, Error, Exit};
+use crate::command::Context;
+use crate::error::{Error, Exit};
+use crate::text::push_word;
 use std::cell::OnceCell;
 use std::ffi::OsString;
 use std::time::Duration;
@@ -16,7 +17,7 @@ use std::{io, thread};
 
 /// Where the flag goes, and what it names.
 #[derive(Clone, Copy)]
-pub(super) enum Flag {
+pub(super) enum FlagTarget {
     Absent,
     Project(usize),
     Missing(usize),
@@ -63,7 +64,7 @@ impl Run {
 pub(super) struct Runner<'a> {
     pub(super) check: &'a Check,
     pub(super) stage: Stage<'a>,
-    pub(super) line: Line,
+    pub(super) line: CheckedLine,
 }
 
 impl<'a> Runner<'a> {
@@ -74,17 +75,20 @@ impl<'a> Runner<'a> {
             return Err(Error::argument(message, advice));
         }
         let stage = Stage::new(check)?;
-        let mut line = Line::new(&check.program, &check.args, &check.flag, &stage.original);
+        let mut line = CheckedLine::new(&check.program, &check.args, &check.flag, &stage.original);
         line.redirect(&stage.original, &stage.project);
         Ok(Self { check, stage, line })
     }
 
-    pub(super) fn run(&mut self, launch: Launch, flag: Flag) -> Result<Run, Error> {
+    pub(super) fn run(&mut self, launch: Launch, flag: FlagTarget) -> Result<Run, Error> {
         self.run_under(&[], launch, flag)?.map_err(|cause| exec::cannot_start(&cause))
     }
 
     /// Runs from the decoy under strace. The inner error says why that was not possible.
-    pub(super) fn trace(&mut self, flag: Flag) -> Result<Result<(Run, Trace), String>, Error> {
+    pub(super) fn trace(
+        &mut self,
+        flag: FlagTarget,
+    ) -> Result<Result<(Run, Trace), String>, Error> {
         if !self.check.trace {
             return Ok(Err(String::from("tracing was turned off")));
         }
@@ -99,8 +103,8 @@ impl<'a> Runner<'a> {
         let words = self.words(flag);
         let head = self.line.head();
         let telling_from = match flag {
-            Flag::Project(place) | Flag::Missing(place) => place,
-            Flag::Absent => head.min(words.len() - 1),
+            FlagTarget::Project(place) | FlagTarget::Missing(place) => place,
+            FlagTarget::Absent => head.min(words.len() - 1),
         };
         let subject = trace::Subject { words: &words, head, telling_from };
         Ok(match trace::read(&log, &subject, &self.stage) {
@@ -112,11 +116,11 @@ impl<'a> Runner<'a> {
         })
     }
 
-    fn words(&self, flag: Flag) -> Vec<OsString> {
+    fn words(&self, flag: FlagTarget) -> Vec<OsString> {
         match flag {
-            Flag::Absent => self.line.plain(),
-            Flag::Project(place) => self.line.with_flag(place, &self.stage.project),
-            Flag::Missing(place) => self.line.with_flag(place, &self.stage.missing),
+            FlagTarget::Absent => self.line.plain(),
+            FlagTarget::Project(place) => self.line.with_flag(place, &self.stage.project),
+            FlagTarget::Missing(place) => self.line.with_flag(place, &self.stage.missing),
         }
     }
 
@@ -125,7 +129,7 @@ impl<'a> Runner<'a> {
         &mut self,
         wrapper: &[OsString],
         launch: Launch,
-        flag: Flag,
+        flag: FlagTarget,
     ) -> Result<io::Result<Run>, Error> {
         self.stage.reset()?;
         self.go_on()?;
@@ -150,7 +154,7 @@ impl<'a> Runner<'a> {
             quoted
         };
         let words: Vec<String> = words.iter().map(shown).collect();
-        let is_judged = wrapper.is_empty() && !matches!(flag, Flag::Missing(_));
+        let is_judged = wrapper.is_empty() && !matches!(flag, FlagTarget::Missing(_));
         let relative_paths =
             if is_judged { output::relative_paths(&output, stage, &dir) } else { Vec::new() };
         Ok(Ok(Run {

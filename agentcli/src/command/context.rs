@@ -1,10 +1,10 @@
 //! What a command uses in place of the process's directory.
 
 use super::config;
-use crate::call::{Call, Settings};
-use crate::command::dispatch::Cli;
-use crate::output::Warning;
-use crate::{Command, Error, Rooted, paths, sys};
+use crate::call::{Call, Settings, Warning};
+use crate::command::{Cli, Command, Rooted};
+use crate::error::Error;
+use crate::{paths, sys};
 use serde::de::DeserializeOwned;
 use std::ffi::OsStr;
 use std::fmt;

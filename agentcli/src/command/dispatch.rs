@@ -1,7 +1,7 @@
 //! From a parsed command line to the hooks that it calls.
 
-use crate::command::reply::Reply;
-use crate::{Context, Error, Rooted, Rooter};
+use crate::command::{Context, Reply, Rooted, Rooter};
+use crate::error::Error;
 use std::any::Any;
 
 /// A command, or a group of commands. Use [`derive(AgentCommand)`](macro@crate::AgentCommand); it

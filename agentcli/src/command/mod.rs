@@ -1,11 +1,22 @@
-//! What an author touches.
+//! What an author touches, and what the derives say of the author's types.
 
-pub(crate) mod child;
+mod child;
 mod config;
-pub(crate) mod context;
-pub(crate) mod dispatch;
-pub(crate) mod reply;
+mod context;
+mod dispatch;
+mod reply;
 pub(crate) mod rooted;
-pub(crate) mod route;
+mod route;
 #[cfg(feature = "tokio")]
-pub(crate) mod runtime;
+mod runtime;
+
+pub use child::Command;
+pub use context::Context;
+pub(crate) use dispatch::Cli;
+pub use dispatch::{AgentCommand, Hooks, Step};
+pub use reply::Reply;
+pub use rooted::{Rooted, Rooter};
+pub use route::{Declared, Role, RouteFacts, Runner};
+pub(crate) use route::{Describe, PathField};
+#[cfg(feature = "tokio")]
+pub use runtime::block_on;

@@ -1,10 +1,9 @@
 //! What a hook returned, with its type erased.
 
-use crate::call::Call;
-use crate::json::encode;
-use crate::json::split::Object;
-use crate::output::Format;
-use crate::{Context, Error};
+use crate::call::{Call, Format};
+use crate::command::Context;
+use crate::error::Error;
+use crate::json::{self, Json, Object};
 use serde::Serialize;
 use std::fmt::Display;
 use std::process::ExitCode;
@@ -12,8 +11,8 @@ use std::process::ExitCode;
 #[derive(Default)]
 #[doc(hidden)]
 pub struct Reply {
-    /// The envelope's `data`; empty for `null`.
-    pub(crate) json: String,
+    /// The envelope's `data`.
+    pub(crate) json: Option<Json>,
     /// What the author's `render` made of it.
     pub(crate) text: Option<String>,
     pub(crate) exit: Option<ExitCode>,
@@ -26,15 +25,16 @@ impl Reply {
         if cx.call.raw.is_set() {
             return Ok(Self::default());
         }
-        encode(value, cx.cwd(), &cx.call).map(Self::json).map_err(|cause| unserializable(&cause))
+        let encoded = json::encode(value, cx.cwd()).map_err(|cause| unserializable(&cause))?;
+        Ok(Self::json(cx.call.accept(encoded)))
     }
 
     pub fn with_exit(self, exit: Option<ExitCode>, cx: &Context) -> Result<Self, Error> {
         if cx.call.raw.is_set() || exit.is_none_or(|code| code == ExitCode::SUCCESS) {
             return Ok(Self { exit, ..self });
         }
-        Err(Error::general("the command returned a failing `ExitCode`, but is not raw".to_owned())
-            .advising(
+        Err(Error::general("the command returned a failing `ExitCode`, but is not raw")
+            .with_suggestion(
                 "This is for the program's author: return an `Error`, or add `#[agent(raw)]`",
             ))
     }
@@ -48,41 +48,38 @@ impl Reply {
     }
 
     /// `data` must be an object, an array or null, so a scalar is wrapped.
-    fn json(json: String) -> Self {
-        let json = match json.as_bytes().first() {
-            None | Some(b'n') => String::new(),
-            Some(b'{' | b'[') => json,
-            Some(_) => Object::new().json("value", &json).finish(),
+    pub(crate) fn json(json: Json) -> Self {
+        let json = match json.get().as_bytes().first() {
+            None | Some(b'n') => None,
+            Some(b'{' | b'[') => Some(json),
+            Some(_) => Some(json::of(&Object(vec![("value", json)]))),
         };
         Self { json, ..Self::default() }
     }
 
     pub(crate) fn of_error(error: &Error, call: &Call) -> Self {
-        Self::json(error.0.data.as_ref().map(|data| data.finish(call)).unwrap_or_default())
+        error.data().map(|data| Self::json(call.finish(data))).unwrap_or_default()
     }
 
     pub(crate) fn valid() -> Self {
-        Self::json(Object::new().true_if("valid", true).finish())
+        Self::json(json::of(&Object(vec![("valid", json::of(&true))])))
     }
 
     /// The `data` of a call that was stopped, and then handed back this.
-    pub(crate) fn partial(&self) -> Self {
-        let mut data = Object::new();
-        data.true_if("partial", true);
-        if !self.json.is_empty() {
-            data.json("result", &self.json);
-        }
-        Self::json(data.finish())
+    pub(crate) fn partial(self) -> Self {
+        let mut members = vec![("partial", json::of(&true))];
+        members.extend(self.json.map(|result| ("result", result)));
+        Self::json(json::of(&Object(members)))
     }
 
     /// The `data` for clap's `--version` line.
     pub(crate) fn version(line: &str) -> Self {
         let (name, version) = line.trim_ascii().split_once(' ').unwrap_or(("", line));
-        Self::json(Object::new().text("name", name).text("version", version).finish())
+        Self::json(json::of(&Object(vec![("name", name), ("version", version)])))
     }
 }
 
 fn unserializable(cause: &serde_json::Error) -> Error {
     Error::general(format!("the command ran, but its result could not be serialized: {cause}"))
-        .advising("This is a bug in the program. Check what it did before running it again")
+        .with_suggestion("This is a bug in the program. Check what it did before running it again")
 }

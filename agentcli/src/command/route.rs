@@ -1,17 +1,7 @@
 //! What the derives know about one route through the command tree, before anything is parsed.
 
-use crate::args::builtin::Builtin;
+use crate::call::Danger;
 use std::time::Duration;
-
-/// How much a command can change.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-#[doc(hidden)]
-pub enum Danger {
-    Safe,
-    #[default]
-    Mutating,
-    Destructive,
-}
 
 /// One `#[agent(..)]` on a type or variant.
 #[doc(hidden)]
@@ -51,7 +41,7 @@ pub(crate) struct PathField {
 /// Filled in from the innermost command outwards, so the first to declare a thing wins.
 #[derive(Default)]
 #[doc(hidden)]
-pub struct Shape {
+pub struct RouteFacts {
     route_len: usize,
     danger: Option<Danger>,
     raw_variant: bool,
@@ -59,32 +49,33 @@ pub struct Shape {
     pub(crate) timeout: Option<Duration>,
     pub(crate) runner: Option<Runner>,
     pub(crate) fields: Vec<PathField>,
-    pub(crate) builtin: Option<&'static Builtin>,
+    /// The framework supplies the command.
+    pub(crate) is_builtin: bool,
 }
 
 /// Records a type's part of a route, given the subcommand names still ahead. False when the type
 /// is an enum that does not have the next one.
-pub(crate) type Describe = fn(&mut Shape, &[String]) -> bool;
+pub(crate) type Describe = fn(&mut RouteFacts, &[String]) -> bool;
 
-impl Shape {
+impl RouteFacts {
     pub(crate) fn of(describe: Describe, route: &[String]) -> Self {
-        let mut shape = Self { route_len: route.len(), ..Self::default() };
-        describe(&mut shape, route);
-        shape
+        let mut facts = Self { route_len: route.len(), ..Self::default() };
+        describe(&mut facts, route);
+        facts
     }
 
     /// A built-in command keeps only the path fields of the author's root.
-    pub(crate) fn of_builtin(describe: Describe, builtin: &'static Builtin) -> Self {
+    pub(crate) fn of_builtin(describe: Describe, danger: Danger, serves: bool) -> Self {
         let runner = Runner {
-            raw: builtin.serves,
+            raw: serves,
             #[cfg(feature = "schemars")]
             output_schema: || None,
         };
         Self {
-            danger: Some(builtin.danger),
+            danger: Some(danger),
             runner: Some(runner),
             fields: Self::of(describe, &[]).fields,
-            builtin: Some(builtin),
+            is_builtin: true,
             ..Self::default()
         }
     }
@@ -117,8 +108,9 @@ impl Shape {
         self.raw_variant || self.runner.is_some_and(|runner| runner.raw)
     }
 
+    /// Whether it is a built-in server.
     pub(crate) fn serves(&self) -> bool {
-        self.builtin.is_some_and(|builtin| builtin.serves)
+        self.is_builtin && self.is_raw()
     }
 
     pub(crate) fn touches_files(&self) -> bool {

@@ -1,6 +1,7 @@
 //! The tokio runtime of one call, started by its first `async` hook.
 
-use crate::{Context, Error};
+use crate::command::Context;
+use crate::error::Error;
 use std::sync::OnceLock;
 use std::{io, panic, thread};
 use tokio::runtime::{Builder, Handle, Runtime};

@@ -1,6 +1,6 @@
 //! Any error at all, and how its chain of causes becomes one [`Error`].
 
-use crate::Error;
+use crate::error::Error;
 use crate::sys::cast;
 use std::error::Error as StdError;
 use std::{fmt, io, iter};
@@ -25,6 +25,10 @@ pub type Result<T, E = Failure> = std::result::Result<T, E>;
 /// ```
 pub struct Failure(Held);
 
+#[allow(unsafe_code)]
+// SAFETY: it is not generic.
+unsafe impl cast::HasNoLifetime for Failure {}
+
 enum Held {
     // Kept as it is: boxing an anyhow error would hide its type from `downcast_ref`.
     Anyhow(anyhow::Error),
@@ -33,7 +37,7 @@ enum Held {
 
 impl<E: Into<Box<dyn StdError + Send + Sync>>> From<E> for Failure {
     fn from(error: E) -> Self {
-        Self(match cast::into_anyhow(error) {
+        Self(match cast::into_exact(error) {
             Ok(error) => Held::Anyhow(error),
             Err(error) => Held::Boxed(error.into()),
         })
@@ -104,7 +108,7 @@ impl StdError for Unboxed {
 
 /// Turns whatever a hook failed with into the error that the envelope reports.
 pub fn report<E: Into<Box<dyn StdError>>>(error: E) -> Error {
-    match cast::into_anyhow(error).map_err(cast::into_failure) {
+    match cast::into_exact(error).map_err(cast::into_exact) {
         Ok(error) | Err(Ok(Failure(Held::Anyhow(error)))) => {
             // anyhow alone can find an `Error` that was attached as context.
             summarize(error.as_ref(), error.downcast_ref())
@@ -120,10 +124,8 @@ fn summarize(outermost: &(dyn StdError + 'static), attached: Option<&Error>) -> 
     let layers = || chain().flat_map(|link| iter::successors(Some(link), |&l| look_inside(l)));
 
     let chosen = attached.or_else(|| layers().find_map(|layer| layer.downcast_ref()));
-    let mut error = chosen.cloned().unwrap_or_else(|| Error::general(String::new()));
     let mut effect = outermost.to_string();
     let mut causes = String::new();
-    error.0.message.clone_from(&effect);
     for cause in chain().skip(1).map(ToString::to_string) {
         // Many errors repeat their source in their own message.
         if !effect.ends_with(&cause) {
@@ -131,11 +133,12 @@ fn summarize(outermost: &(dyn StdError + 'static), attached: Option<&Error>) -> 
             effect = cause;
         }
     }
-    error.0.cause = (!causes.is_empty()).then_some(causes);
-    error.0.broken_pipe = layers()
+    let is_broken_pipe = layers()
         .filter_map(|layer| layer.downcast_ref::<io::Error>())
         .any(|cause| cause.kind() == io::ErrorKind::BrokenPipe);
-    error
+    let error = chosen.cloned().unwrap_or_else(|| Error::general(""));
+    let cause = (!causes.is_empty()).then_some(causes);
+    error.with_message(outermost).with_cause(cause).with_broken_pipe(is_broken_pipe)
 }
 
 /// Opens the wrappers whose `source` skips the error that they hold.

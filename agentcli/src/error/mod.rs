@@ -1,13 +1,19 @@
 //! An error that an agent can act on.
 
-pub(crate) mod exit;
-pub(crate) mod failure;
+mod exit;
+mod failure;
 pub(crate) mod panics;
 
-use crate::Exit;
+pub use exit::Exit;
+pub use failure::{Failure, Result, report};
+
 use crate::json::Deferred;
+use crate::paths::Refusal;
+use crate::text::upper_snake;
 use serde::Serialize;
-use std::fmt;
+use std::fmt::{self, Display};
+use std::path::Path;
+use std::time::Duration;
 
 /// A failure with an exit code, a stable code for programs and a message for people.
 ///
@@ -23,31 +29,60 @@ use std::fmt;
 /// assert_eq!((error.exit_code(), error.code()), (5, "NO_SUCH_SESSION"));
 /// ```
 #[derive(Clone)]
-pub struct Error(pub(crate) Box<Details>);
+pub struct Error(Box<Details>);
 
-#[derive(Clone, Default)]
-pub(crate) struct Details {
-    pub(crate) exit_code: u8,
-    pub(crate) code: String,
-    pub(crate) message: String,
+#[derive(Clone)]
+struct Details {
+    kind: Kind,
+    message: String,
     /// The underlying errors, outermost first.
-    pub(crate) cause: Option<String>,
-    pub(crate) suggestion: Option<String>,
-    pub(crate) context: Vec<(String, Deferred)>,
-    pub(crate) data: Option<Deferred>,
+    cause: Option<String>,
+    suggestion: Option<String>,
+    context: Vec<(String, Deferred)>,
+    data: Option<Deferred>,
     /// Whether a write to a closed pipe is among the causes.
-    pub(crate) broken_pipe: bool,
+    broken_pipe: bool,
+}
+
+#[derive(Clone)]
+enum Kind {
+    Chosen { exit: Exit, code: String },
+    General,
+    Argument,
+    Unconfirmed,
+    InvalidConfig,
+    CwdChanged,
+    Panic,
+    Timeout,
+    Cancelled { exit_code: u8 },
+}
+
+impl Kind {
+    fn codes(&self) -> (u8, &str) {
+        let (exit, code) = match self {
+            Self::Chosen { exit, code } => (*exit, code.as_str()),
+            Self::General => (Exit::GeneralError, "GENERAL_ERROR"),
+            Self::Argument => (Exit::ArgError, "ARG_ERROR"),
+            Self::Unconfirmed => (Exit::ArgError, "CONFIRMATION_REQUIRED"),
+            Self::InvalidConfig => (Exit::GeneralError, "CONFIG_INVALID"),
+            Self::CwdChanged => (Exit::GeneralError, "CWD_CHANGED"),
+            Self::Panic => (Exit::GeneralError, "PANIC"),
+            Self::Timeout => (Exit::Timeout, "TIMEOUT"),
+            Self::Cancelled { exit_code } => return (*exit_code, "CANCELLED"),
+        };
+        (exit.code(), code)
+    }
 }
 
 impl Error {
     /// Creates an error. `code` is what callers branch on; it is put in `UPPER_SNAKE_CASE`.
-    pub fn new(exit: Exit, code: impl Into<String>, message: impl fmt::Display) -> Self {
-        Self::with_exit_code(exit.code(), &code.into(), message.to_string())
+    pub fn new(exit: Exit, code: impl Into<String>, message: impl Display) -> Self {
+        Self::of(Kind::Chosen { exit, code: upper_snake(&code.into()) }, &message)
     }
 
     /// Says what to do next.
     #[must_use]
-    pub fn with_suggestion(mut self, suggestion: impl fmt::Display) -> Self {
+    pub fn with_suggestion(mut self, suggestion: impl Display) -> Self {
         self.0.suggestion = Some(suggestion.to_string());
         self
     }
@@ -71,7 +106,7 @@ impl Error {
 
     /// The code that callers branch on.
     pub fn code(&self) -> &str {
-        &self.0.code
+        self.0.kind.codes().1
     }
 
     /// What to do next, if the error says.
@@ -81,72 +116,148 @@ impl Error {
 
     /// The exit code that the error asks for.
     pub fn exit_code(&self) -> u8 {
-        self.0.exit_code
+        self.0.kind.codes().0
     }
+}
 
-    #[cold]
-    pub(crate) fn with_exit_code(exit_code: u8, code: &str, message: String) -> Self {
+/// The framework's own errors.
+impl Error {
+    fn of(kind: Kind, message: &dyn Display) -> Self {
         Self(Box::new(Details {
-            exit_code,
-            code: well_formed(code),
-            message,
-            ..Details::default()
+            kind,
+            message: message.to_string(),
+            cause: None,
+            suggestion: None,
+            context: Vec::new(),
+            data: None,
+            broken_pipe: false,
         }))
     }
 
-    pub(crate) fn general(message: String) -> Self {
-        Self::with_exit_code(Exit::GeneralError.code(), "GENERAL_ERROR", message)
+    pub(crate) fn general(message: impl Display) -> Self {
+        Self::of(Kind::General, &message)
     }
 
-    pub(crate) fn argument(message: String, suggestion: &str) -> Self {
-        Self::with_exit_code(Exit::ArgError.code(), "ARG_ERROR", message).advising(suggestion)
+    pub(crate) fn argument(message: impl Display, suggestion: impl Display) -> Self {
+        Self::of(Kind::Argument, &message).with_suggestion(suggestion)
     }
 
-    /// `with_suggestion`, compiled once.
-    #[inline(never)]
-    pub(crate) fn advising(mut self, suggestion: &str) -> Self {
-        self.0.suggestion = Some(suggestion.to_owned());
-        self
+    pub(crate) fn unconfirmed(needs: &str, suggestion: &str) -> Self {
+        let message =
+            format!("this command makes changes that cannot be undone, so it needs {needs}");
+        Self::of(Kind::Unconfirmed, &message).with_suggestion(suggestion)
+    }
+
+    pub(crate) fn invalid_config(path: &Path, line: Option<usize>, fault: &Refusal) -> Self {
+        let place = line.map(|line| format!(", line {line}")).unwrap_or_default();
+        let message = format!("invalid config {}{place}: {}", path.display(), fault.message);
+        let error = Self::of(Kind::InvalidConfig, &message).with_suggestion(&fault.suggestion);
+        error.with_context("path", path).with_context_if_any("line", line)
+    }
+
+    pub(crate) fn cwd_changed(to: &Path) -> Self {
+        let message = format!(
+            "something changed the process's directory to {} during the call",
+            to.display()
+        );
+        Self::of(Kind::CwdChanged, &message).with_suggestion(
+            "Check what the command did: a relative path may have named the wrong file. \
+             Its author should look for a dependency that changes directory",
+        )
+    }
+
+    fn panicked(message: &str, location: Option<String>) -> Self {
+        let at = location.as_ref().map(|at| format!(" at {at}")).unwrap_or_default();
+        Self::of(Kind::Panic, &format!("the command panicked{at}: {message}"))
+            .with_suggestion(
+                "This is a bug in the program. Check what it had already done, and report it",
+            )
+            .with_context_if_any("location", location)
+    }
+
+    pub(crate) fn timed_out(limit: Duration) -> Self {
+        let message = format!("the command did not finish within {} ms", limit.as_millis());
+        Self::of(Kind::Timeout, &message)
+            .with_suggestion("Check what was already done, then pass a longer --timeout")
+    }
+
+    pub(crate) fn cancelled(by: &str, exit_code: u8) -> Self {
+        Self::of(Kind::Cancelled { exit_code }, &format!("the command was cancelled by {by}"))
+            .with_suggestion("Check what was already done before running it again")
+    }
+}
+
+/// What the framework reads and adjusts on the way to an envelope.
+impl Error {
+    pub(crate) fn cause_text(&self) -> Option<&str> {
+        self.0.cause.as_deref()
+    }
+
+    pub(crate) fn facts(&self) -> &[(String, Deferred)] {
+        &self.0.context
+    }
+
+    pub(crate) fn data(&self) -> Option<&Deferred> {
+        self.0.data.as_ref()
+    }
+
+    pub(crate) fn is_broken_pipe(&self) -> bool {
+        self.0.broken_pipe
+    }
+
+    pub(crate) fn has_exit(&self, exit: Exit) -> bool {
+        self.exit_code() == exit.code()
     }
 
     /// The code, the message and the causes, on one line.
     pub(crate) fn summary(&self) -> String {
-        let Details { code, message, cause, .. } = &*self.0;
-        match cause {
-            Some(cause) => format!("{code}: {message}: {cause}"),
-            None => format!("{code}: {message}"),
-        }
+        let cause = self.cause_text().map(|cause| format!(": {cause}")).unwrap_or_default();
+        format!("{}: {self}{cause}", self.code())
+    }
+
+    pub(crate) fn with_cause(mut self, cause: Option<String>) -> Self {
+        self.0.cause = cause;
+        self
+    }
+
+    pub(crate) fn with_context_if_any(self, key: &str, value: Option<impl Serialize>) -> Self {
+        value.into_iter().fold(self, |error, value| error.with_context(key, value))
+    }
+
+    fn with_message(mut self, message: &dyn Display) -> Self {
+        self.0.message = message.to_string();
+        self
+    }
+
+    fn with_broken_pipe(mut self, is_broken: bool) -> Self {
+        self.0.broken_pipe = is_broken;
+        self
     }
 
     /// Whatever `validate` refuses is bad input.
     pub(crate) fn during_validation(mut self) -> Self {
-        self.0.exit_code = Exit::ArgError.code();
-        if self.0.code == "GENERAL_ERROR" {
-            self.0.code = String::from("ARG_ERROR");
+        if self.code() == Kind::General.codes().1 {
+            self.0.kind = Kind::Argument;
         }
-        self
+        self.exiting_with(Exit::ArgError)
     }
 
     /// Exit 2 promises that nothing has started, which is no longer true.
-    pub(crate) fn during_execution(mut self) -> Self {
-        if self.0.exit_code == Exit::ArgError.code() {
-            self.0.exit_code = Exit::GeneralError.code();
-        }
+    pub(crate) fn during_execution(self) -> Self {
+        if self.has_exit(Exit::ArgError) { self.exiting_with(Exit::GeneralError) } else { self }
+    }
+
+    fn exiting_with(mut self, exit: Exit) -> Self {
+        self.0.kind = Kind::Chosen { exit, code: self.code().to_owned() };
         self
     }
-}
 
-/// Bends `code` to `^[A-Z][A-Z0-9_]+$`: a slip in an error path should not cost the answer.
-pub(crate) fn well_formed(code: &str) -> String {
-    let bend = |c: char| if c.is_ascii_alphanumeric() { c.to_ascii_uppercase() } else { '_' };
-    let mut code: String = code.chars().map(bend).collect();
-    if code.len() < 2 || !code.as_bytes()[0].is_ascii_uppercase() {
-        code.insert_str(0, "CODE_");
+    pub(crate) fn refused(refusal: Refusal) -> Self {
+        Self::argument(refusal.message, refusal.suggestion)
     }
-    code
 }
 
-impl fmt::Display for Error {
+impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0.message)
     }
@@ -155,8 +266,8 @@ impl fmt::Display for Error {
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Error")
-            .field("exit_code", &self.0.exit_code)
-            .field("code", &self.0.code)
+            .field("exit_code", &self.exit_code())
+            .field("code", &self.code())
             .field("message", &self.0.message)
             .finish_non_exhaustive()
     }

@@ -1,7 +1,7 @@
 //! Turning a panic into an error.
 
-use crate::call::lock;
-use crate::{Error, Exit};
+use crate::error::Error;
+use crate::sync::lock;
 use std::any::Any;
 use std::collections::VecDeque;
 use std::panic::{self, AssertUnwindSafe, PanicHookInfo};
@@ -28,17 +28,7 @@ pub(crate) fn remember(info: &PanicHookInfo<'_>) {
 pub(crate) fn error(payload: &(dyn Any + Send)) -> Error {
     let message = message(payload);
     let location = lock(&RECENT).iter().find(|(seen, _)| seen == message).map(|(_, at)| at.clone());
-    let at = location.as_ref().map(|at| format!(" at {at}")).unwrap_or_default();
-    let mut error =
-        Error::new(Exit::GeneralError, "PANIC", format!("the command panicked{at}: {message}"))
-            .with_suggestion(
-                "This is a bug in the program. Check what it had already done, and report it",
-            );
-    error.0.broken_pipe = is_failed_print(payload);
-    match location {
-        Some(location) => error.with_context("location", location),
-        None => error,
-    }
+    Error::panicked(message, location).with_broken_pipe(is_failed_print(payload))
 }
 
 /// Whether this is how `println!` reacts to a stdout that it cannot write.

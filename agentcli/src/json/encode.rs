@@ -1,72 +1,35 @@
-//! Serializing a value to one line of JSON, with its paths absolute.
+//! Serializing a value with its paths absolute.
 
+use super::Json;
 use super::adapter::{PathWriter, Seen};
-use crate::call::Call;
-use crate::output::Warning;
 use crate::paths;
 use serde::{Serialize, Serializer};
+use serde_json::value::{RawValue, to_raw_value};
 use std::cell::RefCell;
-use std::collections::HashSet;
-use std::hash::{BuildHasherDefault, DefaultHasher};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-/// Encodes `value` against `base`, and warns `call` of each name that JSON cannot carry.
+/// What the reader of the JSON should be warned of.
+#[derive(Default)]
+pub(crate) struct Remarks {
+    /// The paths that were written with replacement characters.
+    pub(crate) lossy: Vec<PathBuf>,
+}
+
 pub(crate) fn encode<T: Serialize + ?Sized>(
     value: &T,
     base: &Path,
-    call: &Call,
-) -> serde_json::Result<String> {
-    let mut json = Vec::with_capacity(256);
-    let lossy = Lossy::default();
-    write(&mut json, &Seen(value, Absolute { base: Some(base), lossy: &lossy }))?;
-    lossy.report(call);
-    Ok(into_text(json))
-}
-
-/// `serde_json` writes only UTF-8.
-fn into_text(json: Vec<u8>) -> String {
-    String::from_utf8(json).unwrap_or_default()
-}
-
-fn write(out: impl Write, value: &impl Serialize) -> serde_json::Result<()> {
-    value.serialize(&mut serde_json::Serializer::with_formatter(out, OneLine))
-}
-
-/// Compact JSON, even where a `RawValue` holds line breaks.
-struct OneLine;
-
-impl serde_json::ser::Formatter for OneLine {
-    fn write_raw_fragment<W: Write + ?Sized>(&mut self, out: &mut W, json: &str) -> io::Result<()> {
-        json.trim_ascii().split(['\n', '\r']).try_for_each(|line| out.write_all(line.as_bytes()))
-    }
-}
-
-/// The paths that were written with replacement characters.
-#[derive(Default)]
-struct Lossy(RefCell<Vec<PathBuf>>);
-
-impl Lossy {
-    #[cold]
-    fn text(&self, path: &Path) -> String {
-        self.0.borrow_mut().push(path.to_owned());
-        path.to_string_lossy().into_owned()
-    }
-
-    fn report(self, call: &Call) {
-        let paths = self.0.into_inner();
-        let mut seen = HashSet::<_, BuildHasherDefault<DefaultHasher>>::default();
-        for path in paths.iter().filter(|path| seen.insert(path.as_os_str())) {
-            call.warn(Warning::not_utf8(path));
-        }
-    }
+) -> serde_json::Result<(Json, Remarks)> {
+    let remarks = RefCell::default();
+    let json = to_raw_value(&Seen(value, Absolute { base: Some(base), remarks: &remarks }))?;
+    Ok((json, remarks.into_inner()))
 }
 
 #[derive(Clone, Copy)]
 struct Absolute<'a> {
     /// `None` inside a `Verbatim`.
     base: Option<&'a Path>,
-    lossy: &'a Lossy,
+    remarks: &'a RefCell<Remarks>,
 }
 
 impl PathWriter for Absolute<'_> {
@@ -74,7 +37,7 @@ impl PathWriter for Absolute<'_> {
     fn write<S: Serializer>(self, path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
         let joined;
         let path = match self.base {
-            Some(base) if !is_absolute(path) && !paths::is_dash(path) => {
+            Some(base) if !path.is_absolute() && !paths::is_dash(path) => {
                 joined = paths::attach(base, path);
                 &joined
             }
@@ -83,21 +46,12 @@ impl PathWriter for Absolute<'_> {
         if let Some(text) = path.to_str() {
             return serializer.serialize_str(text);
         }
-        serializer.serialize_str(&self.lossy.text(path))
+        self.remarks.borrow_mut().lossy.push(path.to_owned());
+        serializer.serialize_str(&path.to_string_lossy())
     }
 
     fn verbatim(self) -> Self {
         Self { base: None, ..self }
-    }
-}
-
-/// `Path::is_absolute` sets up a parser, which shows in a result of many paths.
-#[inline]
-fn is_absolute(path: &Path) -> bool {
-    if cfg!(unix) {
-        path.as_os_str().as_encoded_bytes().starts_with(b"/")
-    } else {
-        path.is_absolute()
     }
 }
 
@@ -119,32 +73,25 @@ impl Deferred {
     pub(crate) fn new(value: &impl Serialize) -> Self {
         let (json, gaps) = (RefCell::default(), RefCell::default());
         let writer = Gaps { json: &json, found: &gaps, verbatim: false };
-        let written = write(writer, &Seen(value, writer)).map_err(|error| error.to_string());
-        Self(written.map(|()| (json.into_inner(), gaps.into_inner())))
+        let written = serde_json::to_writer(writer, &Seen(value, writer));
+        let encoded = written.map(|()| (json.into_inner(), gaps.into_inner()));
+        Self(encoded.map_err(|cause| cause.to_string()))
     }
 
-    /// Fills the gaps. A value that could not be serialized becomes `null`, with a warning.
-    pub(crate) fn finish(&self, call: &Call) -> String {
-        let (json, gaps) = match &self.0 {
-            Ok(encoded) => encoded,
-            Err(cause) => {
-                let message = format!("part of the error could not be serialized: {cause}");
-                call.warn(Warning::new("NOT_SERIALIZED", message));
-                return "null".to_owned();
-            }
-        };
-        let base = call.settings.base.as_ref().map(|base| base.path.as_path());
-        let (mut out, mut copied, lossy) = (Vec::new(), 0, Lossy::default());
+    /// Fills the gaps, or says why the value could not be serialized.
+    pub(crate) fn finish(&self, base: Option<&Path>) -> Result<(Json, Remarks), String> {
+        let (json, gaps) = self.0.as_ref()?;
+        let (mut out, mut copied, remarks) = (Vec::new(), 0, RefCell::default());
         for gap in gaps {
             out.extend_from_slice(&json[copied..gap.offset]);
-            let writer = Absolute { base: base.filter(|_| !gap.verbatim), lossy: &lossy };
+            let writer = Absolute { base: base.filter(|_| !gap.verbatim), remarks: &remarks };
             // Writing a string to a vector cannot fail.
-            let _ = write(&mut out, &Seen(&gap.path, writer));
+            let _ = serde_json::to_writer(&mut out, &Seen(&gap.path, writer));
             copied = gap.offset + FILLER.len();
         }
         out.extend_from_slice(&json[copied..]);
-        lossy.report(call);
-        into_text(out)
+        let json = RawValue::from_string(String::from_utf8(out).unwrap_or_default());
+        Ok((json.map_err(|cause| cause.to_string())?, remarks.into_inner()))
     }
 }
 

@@ -1,8 +1,65 @@
 //! Serializing against a base, and taking the result apart again.
+//!
+//! A result is serialized once, to a [`Json`]. The envelope, the cap and the text layout then work
+//! on that text, which keeps the order of keys and the digits of numbers.
 
 mod adapter;
 mod encode;
-pub(crate) mod split;
+mod split;
 
 pub use adapter::Verbatim;
-pub(crate) use encode::{Deferred, encode};
+pub(crate) use encode::{Deferred, Remarks, encode};
+pub(crate) use split::{Node, Object, text_of};
+
+use serde::Serialize;
+use serde_json::value::RawValue;
+use std::io::{self, Write};
+
+pub(crate) type Json = Box<RawValue>;
+
+/// For the framework's own values, which always serialize.
+pub(crate) fn of(value: &(impl Serialize + ?Sized)) -> Json {
+    serde_json::value::to_raw_value(value).unwrap_or_default()
+}
+
+/// Writes `value` and a newline.
+pub(crate) fn write_line(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
+    value.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, OneLine))?;
+    out.write_all(b"\n")
+}
+
+/// What [`write_line`] writes, less the newline.
+pub(crate) fn to_line(value: &impl Serialize) -> String {
+    let mut line = Vec::new();
+    let _ = write_line(&mut line, value);
+    line.pop();
+    String::from_utf8(line).unwrap_or_default()
+}
+
+/// How many bytes [`write_line`] writes.
+pub(crate) fn line_len(value: &impl Serialize) -> usize {
+    struct Counter(usize);
+    impl Write for Counter {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            self.0 += bytes.len();
+            Ok(bytes.len())
+        }
+
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+    let mut counter = Counter(0);
+    let _ = write_line(&mut counter, value);
+    counter.0
+}
+
+/// Compact JSON, even where an author's `RawValue` holds line breaks.
+struct OneLine;
+
+impl serde_json::ser::Formatter for OneLine {
+    fn write_raw_fragment<W: Write + ?Sized>(&mut self, out: &mut W, json: &str) -> io::Result<()> {
+        let mut pieces = json.split('\n').flat_map(|line| line.split('\r'));
+        pieces.try_for_each(|piece| out.write_all(piece.as_bytes()))
+    }
+}

@@ -1,6 +1,6 @@
 //! A command's flags and positionals, as the manifest writes them.
 
-use crate::args::{Flag, tree};
+use crate::args::{AgentFlag, tree};
 use crate::catalog::values::{Arity, Scalar, Takes, describe};
 use crate::catalog::{Entry, is_offered};
 use clap::Arg;
@@ -64,7 +64,6 @@ struct Variable {
 }
 
 impl From<&Scalar> for Typed {
-    #[inline]
     fn from(scalar: &Scalar) -> Self {
         match scalar {
             Scalar::Boolean => Self::Enum { enum_values: vec!["true".into(), "false".into()] },
@@ -76,23 +75,21 @@ impl From<&Scalar> for Typed {
     }
 }
 
-#[inline]
 fn takes(entry: &Entry<'_>, arg: &Arg) -> Takes {
     let mut takes = Takes::of(arg, entry.role(entry.route.len(), arg).is_some());
-    if tree::framework_flag(arg) == Some(Flag::MaxOutput) {
+    if tree::framework_flag(arg) == Some(AgentFlag::MaxOutput) {
         takes.scalar = Scalar::Integer;
     }
     takes
 }
 
-#[inline]
 pub(super) fn flags(entry: &Entry<'_>) -> Flags {
     let mut flags = Flags::new();
     let options = entry.command().get_arguments().filter(|arg| !arg.is_positional());
     for arg in options.filter(|arg| is_offered(arg)) {
         let flag = flag(entry, arg);
         // The spec's name for `--output` is `--format`, so both are listed.
-        let listed = if tree::framework_flag(arg) == Some(Flag::Output) { 2 } else { 1 };
+        let listed = if tree::framework_flag(arg) == Some(AgentFlag::Output) { 2 } else { 1 };
         let longs = tree::longs(arg).take(listed).map(str::to_owned);
         let short = arg.get_short().filter(|_| arg.get_long().is_none()).map(String::from);
         flags.extend(longs.chain(short).map(|name| (name, flag.clone())));
@@ -100,7 +97,6 @@ pub(super) fn flags(entry: &Entry<'_>) -> Flags {
     flags
 }
 
-#[inline]
 fn flag(entry: &Entry<'_>, arg: &Arg) -> FlagEntry {
     let takes = takes(entry, arg);
     let (value, default) = match takes.arity {
@@ -144,7 +140,6 @@ fn flag(entry: &Entry<'_>, arg: &Arg) -> FlagEntry {
     }
 }
 
-#[inline]
 pub(super) fn positionals(entry: &Entry<'_>) -> Vec<Positional> {
     // Leaving out a hidden one in the middle would shift those after it.
     let mut args: Vec<_> = entry.command().get_positionals().collect();
@@ -173,7 +168,6 @@ pub(super) fn positionals(entry: &Entry<'_>) -> Vec<Positional> {
 }
 
 /// Bends `id` to `^[a-z][a-z0-9_-]*$`.
-#[inline]
 fn positional_name(id: &str) -> String {
     let bend = |c: char| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' };
     let name = id.chars().map(bend).collect::<String>().to_ascii_lowercase();

@@ -1,6 +1,6 @@
 //! What each exit code tells the caller.
 
-use crate::command::route::Danger;
+use crate::call::Danger;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -25,7 +25,6 @@ enum SideEffects {
 type Row = (u8, &'static str, &'static str, SideEffects);
 
 /// The codes that mean the same for every command.
-#[inline]
 pub(super) fn shared() -> ExitCodes {
     use SideEffects::{None, Partial};
     let rows = [
@@ -46,7 +45,6 @@ pub(super) fn shared() -> ExitCodes {
 }
 
 /// The codes that the framework gives, whose meaning depends on what the command can change.
-#[inline]
 pub(super) fn of_command(danger: Danger) -> ExitCodes {
     use SideEffects::{Complete, None, Partial};
     let is_safe = danger == Danger::Safe;
@@ -64,7 +62,6 @@ pub(super) fn of_command(danger: Danger) -> ExitCodes {
     table(&rows, if is_safe { &[10] } else { &[] })
 }
 
-#[inline]
 fn table(rows: &[Row], retryable: &[u8]) -> ExitCodes {
     let entry = |&(code, name, description, side_effects): &Row| {
         let retryable = retryable.contains(&code);

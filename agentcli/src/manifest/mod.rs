@@ -1,19 +1,16 @@
 //! `manifest`: the whole command tree in one answer, as a `ManifestResponse` of the CLI Agent Spec.
-//!
-//! Every function in this module is `#[inline]`, so that its code is generated only in a program
-//! that enables it. Otherwise it would be a tenth of every cold build.
 
 mod arguments;
 mod exit_codes;
 #[cfg(feature = "schemars")]
 mod output_schema;
 
+use crate::args::Program;
 use crate::args::builtin::Builtin;
+use crate::call::Danger;
 use crate::catalog::{self, Entry, values};
-use crate::command::dispatch::{Cli, Hooks, Step};
-use crate::command::reply::Reply;
-use crate::command::route::Danger;
-use crate::{App, Context, Error, Rooter};
+use crate::command::{Cli, Context, Hooks, Reply, Rooter, Step};
+use crate::error::Error;
 use arguments::{Flags, Positional};
 use clap::Arg;
 use exit_codes::ExitCodes;
@@ -35,29 +32,26 @@ pub(crate) const BUILTIN: Builtin = Builtin {
     },
     parse: |line, matches| {
         let etag = BUILTIN.values(line, matches)?.pop();
-        Ok(Box::new(Describe { app: line.app.clone(), etag }))
+        Ok(Box::new(Describe { program: line.program.clone(), etag }))
     },
 };
 
 struct Describe {
-    app: App,
+    program: Program,
     etag: Option<OsString>,
 }
 
 impl Cli for Describe {
-    #[inline]
     fn root_paths(&mut self, _: &mut Rooter<'_>) {}
 
-    #[inline]
     fn steps(&self) -> Vec<Step<'_>> {
         vec![Step { value: self, hooks: Some(self) }]
     }
 }
 
 impl Hooks for Describe {
-    #[inline]
     fn run(&self, cx: &Context) -> Result<Reply, Error> {
-        let manifest = Manifest::of(&self.app);
+        let manifest = Manifest::of(&self.program);
         if self.etag.as_ref().is_some_and(|etag| *etag == *manifest.etag) {
             cx.call.notes().not_modified = true;
             return Ok(Reply::default());
@@ -102,11 +96,10 @@ struct CommandEntry {
 }
 
 impl Manifest {
-    #[inline]
-    fn of(app: &App) -> Self {
-        let mut root = app.clap_command();
+    fn of(program: &Program) -> Self {
+        let mut root = crate::args::with_framework_flags(program, &[]);
         root.build();
-        let tree = Tree::of(&catalog::entries(app, &root));
+        let tree = Tree::of(&catalog::entries(program, &root));
         Self {
             schema_version: SCHEMA_VERSION,
             framework_version: catalog::version(&root).to_owned(),
@@ -117,7 +110,6 @@ impl Manifest {
 }
 
 impl Tree {
-    #[inline]
     fn of(entries: &[Entry<'_>]) -> Self {
         let listed = entries.iter().filter(|entry| !is_bare_root(entry));
         let mut commands: BTreeMap<_, _> =
@@ -136,7 +128,6 @@ impl Tree {
 }
 
 /// Whether `entry` is a root that neither runs nor has arguments that only it takes.
-#[inline]
 fn is_bare_root(entry: &Entry<'_>) -> bool {
     entry.route.is_empty()
         && !entry.runs()
@@ -145,17 +136,16 @@ fn is_bare_root(entry: &Entry<'_>) -> bool {
 }
 
 impl CommandEntry {
-    #[inline]
     fn of(entry: &Entry<'_>, all: &[Entry<'_>]) -> Self {
-        let (command, shape) = (entry.command(), &entry.shape);
+        let (command, facts) = (entry.command(), &entry.facts);
         // A group is as dangerous as the worst thing in it.
         let beneath = all.iter().filter(|other| {
-            other.route.starts_with(&entry.route) && other.runs() && other.shape.builtin.is_none()
+            other.route.starts_with(&entry.route) && other.runs() && !other.facts.is_builtin
         });
-        let worst = beneath.map(|other| other.shape.danger()).max().filter(|_| !entry.runs());
-        let danger = worst.unwrap_or(shape.danger());
+        let worst = beneath.map(|other| other.facts.danger()).max().filter(|_| !entry.runs());
+        let danger = worst.unwrap_or(facts.danger());
         let about = command.get_about().or(command.get_long_about());
-        let is_raw = entry.runs() && shape.is_raw();
+        let is_raw = entry.runs() && facts.is_raw();
         let raw_note = is_raw.then_some("It writes its own output, with no envelope.");
         let below = all.iter().filter(|other| {
             other.route.split_last().is_some_and(|(_, parent)| parent == entry.route)
@@ -173,12 +163,12 @@ impl CommandEntry {
             required_scopes: [],
             aliases: command.get_visible_aliases().map(str::to_owned).collect(),
             subcommands: below.map(|other| other.name.clone()).collect(),
-            builtin: shape.builtin.is_some(),
+            builtin: facts.is_builtin,
             flags: arguments::flags(entry),
             positionals: arguments::positionals(entry),
             exit_codes: exit_codes::of_command(danger),
             #[cfg(feature = "schemars")]
-            output_schema: shape
+            output_schema: facts
                 .runner
                 .filter(|_| entry.runs() && !is_raw)
                 .and_then(|runner| (runner.output_schema)())
@@ -188,7 +178,6 @@ impl CommandEntry {
 }
 
 /// FNV-1a, since std's hashers may change from one compiler to the next.
-#[inline]
 fn fingerprint(bytes: &[u8]) -> String {
     let step = |hash: u64, byte: &u8| (hash ^ u64::from(*byte)).wrapping_mul(0x0100_0000_01b3);
     format!("{:016x}", bytes.iter().fold(0xcbf2_9ce4_8422_2325, step))

@@ -9,7 +9,6 @@ const RESULT: &str = "command-result";
 const MAX_DEPTH: usize = 8;
 
 /// Allows for a scalar's being written as `{"value": ..}`.
-#[inline]
 pub(super) fn of_data(mut result: Value) -> Value {
     let can_be = |wanted: fn(&str) -> bool| admits(&result, &result, wanted, MAX_DEPTH);
     let (can_be_bare, can_be_wrapped) =
@@ -43,7 +42,6 @@ pub(super) fn of_data(mut result: Value) -> Value {
 }
 
 /// Whether `schema` may allow a JSON type that is `wanted`.
-#[inline]
 fn admits(root: &Value, schema: &Value, wanted: fn(&str) -> bool, depth: usize) -> bool {
     let Some(depth) = depth.checked_sub(1) else { return true };
     let inner = |schema| admits(root, schema, wanted, depth);
@@ -62,7 +60,6 @@ fn admits(root: &Value, schema: &Value, wanted: fn(&str) -> bool, depth: usize) 
 }
 
 /// Points references to the root at `target`, and says whether there were any.
-#[inline]
 fn redirect(schema: &mut Value, target: &str) -> bool {
     let mut found = schema["$ref"] == "#";
     if found {

@@ -2,11 +2,11 @@
 
 use super::fence::Fence;
 use super::tool::{Invocation, Tool};
-use crate::call::stopping;
-use crate::call::{Call, Settings, Stop};
-use crate::output::{Envelope, Warning};
+use crate::args::Program;
+use crate::call::{Asker, Call, Settings, Stop, Warning};
+use crate::error::{Error, Exit};
+use crate::output::Envelope;
 use crate::pipeline::{Caller, Outcome, Request};
-use crate::{App, Error, Exit};
 use rmcp::model::{CallToolResult, ContentBlock, JsonObject};
 use std::future::pending;
 use std::path::Path;
@@ -27,7 +27,7 @@ const PATIENCE: Duration = Duration::from_secs(10);
 const STACK: usize = 8 << 20;
 
 pub(super) struct Calls {
-    pub(super) app: App,
+    pub(super) program: Program,
     pub(super) fence: Fence,
     timeout: Option<Duration>,
     /// The `mcp` command's own call. When that stops, all do.
@@ -39,13 +39,13 @@ pub(super) struct Calls {
 
 impl Calls {
     pub(super) fn new(
-        app: App,
+        program: Program,
         fence: Fence,
         timeout: Option<Duration>,
         server: Arc<Call>,
     ) -> Self {
         let (turns, threads) = (Semaphore::new(MAX_RUNNING), Semaphore::new(MAX_THREADS).into());
-        Self { app, fence, timeout, server, turns, turns_given: AtomicU64::new(0), threads }
+        Self { program, fence, timeout, server, turns, turns_given: AtomicU64::new(0), threads }
     }
 
     /// `cancelled` ends when the client cancels the call.
@@ -102,11 +102,11 @@ impl Calls {
         };
         let answering = task::spawn_blocking(move || {
             let outcome = ended.unwrap_or_else(|stop| {
-                stopping::wind_down(&call, stop, &mut stopping::sleep, &|| !worker.is_finished());
+                call.wind_down(stop, &mut crate::call::sleep, &|| !worker.is_finished());
                 let late = answer.try_recv().ok();
                 if late.is_none() {
                     let message = "the command has not returned, and may yet change things";
-                    call.warn(Warning::new("STILL_RUNNING", message.to_owned()));
+                    call.warn(Warning::new("STILL_RUNNING", message));
                 }
                 Outcome::Stopped(stop, late.map(Box::new))
             });
@@ -160,53 +160,36 @@ impl Calls {
     ) {
         let (Invocation { command, argv }, refusal) = match tool.invocation(arguments) {
             Ok(invocation) => (invocation, None),
-            Err(refusal) => match tool.whereabouts(arguments) {
+            Err(refusal) => match tool.with_cwd_alone(arguments) {
                 Some(invocation) => (invocation, Some(refusal)),
                 None => return drop(begun.send(Err(refusal))),
             },
         };
-        let app = self.app.standing_in(command);
+        let program = self.program.standing_in(command);
         let admit = |path: &Path| self.fence.admit(path);
         let caller = Caller {
-            launch: app.launch.as_deref(),
+            asker: Asker::McpClient,
             format: None,
             interactive: false,
             timeout: self.timeout,
             admit: Some(&admit),
             server: Some(Arc::clone(&self.server)),
         };
-        let mut request = Request::read(&app, &argv, &caller);
+        let mut request = Request::read(&program, &argv, &caller);
         let call = Arc::clone(&request.call);
         let _ = begun.send(Ok(Arc::clone(&call)));
         let outcome = refusal.map_or_else(|| request.run(&refuse_raw), Outcome::Failed);
-        let _ = finished.send(reworded(outcome));
+        let _ = finished.send(outcome);
     }
 }
 
 fn lost() -> Error {
-    Error::general("the call ended without an answer".to_owned())
+    Error::general("the call ended without an answer")
 }
 
 fn refuse_raw() -> Result<(), Error> {
-    let message = "a tool call has no stdout for `-` to stand for".to_owned();
+    let message = "a tool call has no stdout for `-` to stand for";
     Err(Error::argument(message, "Name a file instead"))
-}
-
-/// Replaces advice that is meant for a shell.
-fn reworded(outcome: Outcome) -> Outcome {
-    match outcome {
-        Outcome::Unconfirmed(preview, mut error) => {
-            error.0.message = error.0.message.replace("--confirm-destructive", "confirming");
-            let advice = r#"Check the preview, then call again with "confirm_destructive": true"#;
-            Outcome::Unconfirmed(preview, error.with_suggestion(advice))
-        }
-        Outcome::Refused(usage) => {
-            let mut error = usage.into_error();
-            error.0.context.clear();
-            Outcome::Failed(error.with_suggestion("Give the arguments as the input schema says"))
-        }
-        other => other,
-    }
 }
 
 fn result(envelope: &Envelope) -> CallToolResult {

@@ -1,6 +1,6 @@
 //! The paths that a call may name.
 
-use crate::paths::{self, Fault};
+use crate::paths::{self, PathFault};
 use crate::sys;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -14,9 +14,9 @@ impl Fence {
         dirs.iter().map(|dir| sys::canonicalize(dir)).collect::<Result<_, _>>().map(Self)
     }
 
-    pub(super) fn admit(&self, path: &Path) -> Result<(), Fault> {
+    pub(super) fn admit(&self, path: &Path) -> Result<(), PathFault> {
         if paths::is_dash(path) {
-            return Err(Fault::NoStdin);
+            return Err(PathFault::NoStdin);
         }
         let is_inside = |path| self.0.iter().any(|dir| paths::lies_under(path, dir));
         // A command may act on a link itself, so it has to be inside as well as lead inside.
@@ -24,7 +24,7 @@ impl Fence {
         if self.0.is_empty() || (is_inside(path) && holder().is_none_or(is_inside)) {
             return Ok(());
         }
-        Err(Fault::NotAllowed { path: path.to_owned(), allowed: self.list() })
+        Err(PathFault::NotAllowed { path: path.to_owned(), allowed: self.list() })
     }
 
     /// The directories, for a message.

@@ -12,13 +12,12 @@ mod stand_in;
 mod tool;
 mod transport;
 
+use crate::args::Program;
 use crate::args::builtin::Builtin;
-use crate::call::stopping;
-use crate::command::dispatch::{Cli, Hooks, Step};
-use crate::command::reply::Reply;
+use crate::call::Danger;
 use crate::command::rooted::{Expect, Rules};
-use crate::command::route::Danger;
-use crate::{App, Context, Error, Rooter};
+use crate::command::{Cli, Context, Hooks, Reply, Rooter, Step};
+use crate::error::Error;
 use calls::Calls;
 use clap::builder::ValueParser;
 use clap::{Arg, ArgAction, ValueHint};
@@ -47,16 +46,16 @@ pub(crate) static BUILTIN: Builtin = Builtin {
     },
     parse: |line, matches| {
         let (allowed, (options, _)) = (BUILTIN.values(line, matches)?, line.options());
-        let mut app = line.app.clone();
-        let own_cap = Some(app.max_output).filter(|cap| *cap > 0);
-        app.max_output = options.max_output.or(own_cap).unwrap_or(DEFAULT_MAX_OUTPUT);
+        let mut program = line.program.clone();
+        let own_cap = Some(program.max_output).filter(|cap| *cap > 0);
+        program.max_output = options.max_output.or(own_cap).unwrap_or(DEFAULT_MAX_OUTPUT);
         let allowed = allowed.into_iter().map(PathBuf::from).collect();
-        Ok(Box::new(Serve { app, allowed, timeout: options.timeout }))
+        Ok(Box::new(Serve { program, allowed, timeout: options.timeout }))
     },
 };
 
 struct Serve {
-    app: App,
+    program: Program,
     allowed: Vec<PathBuf>,
     timeout: Option<Duration>,
 }
@@ -74,10 +73,11 @@ impl Cli for Serve {
 
 impl Hooks for Serve {
     fn run(&self, cx: &Context) -> Result<Reply, Error> {
-        let mut app = self.app.clone();
-        app.enable_cwd_flag().launch = Some(cx.cwd().to_owned());
+        let mut program = self.program.clone();
+        program.cwd_everywhere = true;
+        program.launch = Some(cx.cwd().to_owned());
         let fence = Fence::around(&self.allowed).map_err(failed)?;
-        let server = Server::new(Calls::new(app, fence, self.timeout, Arc::clone(&cx.call)));
+        let server = Server::new(Calls::new(program, fence, self.timeout, Arc::clone(&cx.call)));
         let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build();
         let runtime = runtime.map_err(failed)?;
         let (stdio, writer) = Stdio::take(&cx.call).map_err(failed)?;
@@ -92,7 +92,7 @@ impl Hooks for Serve {
             }
         });
         runtime.shutdown_background();
-        cx.call.children.stop(&mut stopping::sleep);
+        cx.call.children.stop(&mut crate::call::sleep);
         writer.finish().map_err(failed)?;
         ended.map(|()| Reply::default())
     }

@@ -1,8 +1,8 @@
 //! One argument of a tool: its JSON Schema, and the words that a JSON value for it stands for.
 
-use crate::Error;
-use crate::args::Flag;
+use crate::args::AgentFlag;
 use crate::catalog::values::{Arity, Scalar, Takes, describe};
+use crate::error::Error;
 use clap::Arg;
 use serde_json::{Number, Value, json};
 
@@ -44,25 +44,29 @@ impl Param {
     }
 
     /// The argument that stands for `flag`, if a tool has a use for it.
-    pub(super) fn of_flag(flag: Flag) -> Option<Self> {
+    pub(super) fn of_flag(flag: AgentFlag) -> Option<Self> {
         let value = |scalar| Takes { arity: Arity::One, scalar };
         let switch = Takes { arity: Arity::Switch(true), scalar: Scalar::Boolean };
         let (name, takes, description) = match flag {
-            Flag::Output | Flag::Json => return None,
-            Flag::Cwd => (
+            AgentFlag::Output | AgentFlag::Json => return None,
+            AgentFlag::Cwd => (
                 "cwd",
                 value(Scalar::Path),
                 "The directory to work in. Give it in full: a relative one is taken from the server's",
             ),
-            Flag::Timeout => {
+            AgentFlag::Timeout => {
                 ("timeout", value(Scalar::Parsed), "Give up after this long, such as 30s")
             }
-            Flag::MaxOutput => {
+            AgentFlag::MaxOutput => {
                 ("max_output", value(Scalar::Integer), "Cut an answer longer than this many bytes")
             }
-            Flag::ValidateOnly => ("validate_only", switch, "Check the arguments, and run nothing"),
-            Flag::DryRun => ("dry_run", switch, "Show what would be changed, and change nothing"),
-            Flag::Confirm => (
+            AgentFlag::ValidateOnly => {
+                ("validate_only", switch, "Check the arguments, and run nothing")
+            }
+            AgentFlag::DryRun => {
+                ("dry_run", switch, "Show what would be changed, and change nothing")
+            }
+            AgentFlag::Confirm => (
                 "confirm_destructive",
                 switch,
                 "Go ahead with changes that cannot be undone. Without it the call fails with a preview",
@@ -120,7 +124,7 @@ impl Param {
             None => {
                 let expected = self.expected();
                 let message = format!("`{name}` must be {expected}");
-                Err(Error::argument(message, &format!("Give `{name}` as the input schema says")))
+                Err(Error::argument(message, format!("Give `{name}` as the input schema says")))
             }
         }
     }

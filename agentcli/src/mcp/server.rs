@@ -20,13 +20,13 @@ pub(super) struct Server {
 
 impl Server {
     pub(super) fn new(calls: Calls) -> Self {
-        let mut root = calls.app.own_command();
+        let mut root = calls.program.own_command();
         root.build();
-        let entries = catalog::entries(&calls.app, &root);
-        let offered = entries.iter().filter(|entry| entry.runs() && !entry.shape.is_raw());
+        let entries = catalog::entries(&calls.program, &root);
+        let offered = entries.iter().filter(|entry| entry.runs() && !entry.facts.is_raw());
         let tools = offered.map(|entry| Arc::new(Tool::of(entry))).collect();
 
-        let base = calls.app.launch.clone().unwrap_or_default();
+        let base = calls.program.launch.clone().unwrap_or_default();
         let usage = format!(
             "Pass `cwd` to say where a tool should work; without it, that is {}. \
              Every answer says where it worked, in `meta.cwd`.",

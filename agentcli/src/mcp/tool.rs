@@ -2,10 +2,11 @@
 
 use super::param::{Param, Use};
 use super::stand_in;
-use crate::Error;
-use crate::args::Flag;
+use crate::args::AgentFlag;
+use crate::call::Danger;
 use crate::catalog::{Entry, is_offered};
-use crate::command::route::{Danger, Role};
+use crate::command::Role;
+use crate::error::Error;
 use clap::builder::Resettable::Reset;
 use clap::{Arg, Command};
 use rmcp::model::{self, JsonObject, ToolAnnotations};
@@ -18,7 +19,7 @@ pub(super) struct Tool {
     danger: Danger,
     /// The root first.
     levels: Vec<Level>,
-    flags: Vec<(Flag, Param)>,
+    flags: Vec<(AgentFlag, Param)>,
 }
 
 struct Level {
@@ -40,14 +41,14 @@ pub(super) struct Invocation {
 }
 
 /// The arguments whose names are never the author's.
-const RESERVED: [Flag; 3] = [Flag::Cwd, Flag::DryRun, Flag::Confirm];
+const RESERVED: [AgentFlag; 3] = [AgentFlag::Cwd, AgentFlag::DryRun, AgentFlag::Confirm];
 
 impl Tool {
     /// `entry` comes from the author's built tree, without the framework's flags.
     pub(super) fn of(entry: &Entry<'_>) -> Self {
-        let danger = entry.shape.danger();
-        let applies = |flag: &Flag| flag.suits(danger);
-        let flags = Flag::ALL.into_iter().filter(applies);
+        let danger = entry.facts.danger();
+        let applies = |flag: &AgentFlag| flag.suits(danger);
+        let flags = AgentFlag::ALL.into_iter().filter(applies);
         let mut flags: Vec<_> =
             flags.filter_map(|flag| Some((flag, Param::of_flag(flag)?))).collect();
         let reserved = flags.iter().filter(|(flag, _)| RESERVED.contains(flag));
@@ -99,7 +100,7 @@ impl Tool {
         if let Some(unknown) = arguments.keys().find(|name| !is_known(name)) {
             let known: Vec<_> = self.params().map(|param| param.name).collect();
             let message = format!("`{}` has no argument `{unknown}`", self.name);
-            return Err(Error::argument(message, &format!("Use only {}", known.join(", "))));
+            return Err(Error::argument(message, format!("Use only {}", known.join(", "))));
         }
         let given = |param: &Param| arguments.get(param.name).filter(|value| !value.is_null());
         let read = |param: &Param| given(param).map(|value| param.read(value)).transpose();
@@ -139,7 +140,7 @@ impl Tool {
     }
 
     /// The call less everything but its directory, so that a refusal can say where it was.
-    pub(super) fn whereabouts(&self, arguments: &JsonObject) -> Option<Invocation> {
+    pub(super) fn with_cwd_alone(&self, arguments: &JsonObject) -> Option<Invocation> {
         let cwd = arguments.get_key_value("cwd").map(|(name, dir)| (name.clone(), dir.clone()));
         self.invocation(&cwd.into_iter().collect()).ok()
     }

@@ -4,8 +4,7 @@
 //! that is not JSON unanswered.
 
 use super::incoming::{self, Incoming};
-use crate::call::family::GRACE;
-use crate::call::{Call, Stop};
+use crate::call::{Call, GRACE, Stop};
 use crate::sys;
 use rmcp::RoleServer;
 use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
@@ -36,7 +35,7 @@ impl Stdio {
     /// From now on descriptor 0 is empty, and descriptor 1 leads to stderr. `server` is stopped
     /// when the client leaves.
     pub(super) fn take(server: &Arc<Call>) -> io::Result<(Self, Writer)> {
-        let (stdin, stdout) = (Patient(sys::divert_stdin()?), Patient(sys::divert_stdout()?));
+        let (stdin, stdout) = (Blocking(sys::divert_stdin()?), Blocking(sys::divert_stdout()?));
         let (arrivals, inbox) = async_mpsc::channel(1);
         let (outbox, departures) = mpsc::channel();
 
@@ -91,7 +90,7 @@ impl Transport<RoleServer> for Stdio {
     }
 }
 
-fn read(stdin: Patient, arrivals: &async_mpsc::Sender<ClientJsonRpcMessage>, refusals: &Outbox) {
+fn read(stdin: Blocking, arrivals: &async_mpsc::Sender<ClientJsonRpcMessage>, refusals: &Outbox) {
     let mut stdin = BufReader::new(stdin);
     while let Ok(Some(incoming)) = incoming::next(&mut stdin) {
         match incoming {
@@ -105,7 +104,7 @@ fn read(stdin: Patient, arrivals: &async_mpsc::Sender<ClientJsonRpcMessage>, ref
 }
 
 fn write(
-    mut stdout: Patient,
+    mut stdout: Blocking,
     departures: &mpsc::Receiver<Option<ServerJsonRpcMessage>>,
 ) -> io::Result<()> {
     while let Ok(Some(message)) = departures.recv() {
@@ -117,9 +116,9 @@ fn write(
 }
 
 /// A stream that waits, even if the client handed over a non-blocking pipe.
-struct Patient(File);
+struct Blocking(File);
 
-fn patiently(mut attempt: impl FnMut() -> io::Result<usize>) -> io::Result<usize> {
+fn until_ready(mut attempt: impl FnMut() -> io::Result<usize>) -> io::Result<usize> {
     loop {
         match attempt() {
             Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
@@ -130,15 +129,15 @@ fn patiently(mut attempt: impl FnMut() -> io::Result<usize>) -> io::Result<usize
     }
 }
 
-impl Read for Patient {
+impl Read for Blocking {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        patiently(|| self.0.read(buffer))
+        until_ready(|| self.0.read(buffer))
     }
 }
 
-impl Write for Patient {
+impl Write for Blocking {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        patiently(|| self.0.write(bytes))
+        until_ready(|| self.0.write(bytes))
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -1,15 +1,16 @@
 //! Keeping an answer within `--max-output`, without losing any of it.
 
+use super::Envelope;
 use super::envelope::ErrorBody;
 use super::fit::{Cut, fit};
-use super::{Envelope, Format, Warning};
-use crate::call::Settings;
-use crate::json::split::Object;
-use crate::{Error, paths, sys};
-
+use crate::call::{Format, Settings, Warning};
+use crate::error::Error;
+use crate::{json, paths, sys};
+use serde::Serialize;
+use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::{SystemTime, UNIX_EPOCH};
-use std::{env, fs, io, mem};
+use std::{env, fs, io};
 
 /// The longest that a cut envelope can be after shedding everything, apart from the names in it.
 const SKELETON: usize = 384;
@@ -34,20 +35,19 @@ pub(crate) fn checked_cap(
         + temp_dir().as_os_str().len();
     if flag.is_some() && cap < least {
         let message = format!("--max-output {cap} leaves no room for the envelope itself");
-        return Err(Error::argument(message, &format!("Give --max-output at least {least}")));
+        return Err(Error::argument(message, format!("Give --max-output at least {least}")));
     }
     Ok(Some(cap.max(least)))
 }
 
 impl Envelope {
-    #[cold]
     pub(crate) fn cap(&mut self, cap: usize, format: Format) {
         // A padded table can be much longer than its JSON.
         let text_len =
             |envelope: &Self| if format == Format::Json { 0 } else { envelope.data_text().len() };
         let total_bytes = self.len();
-        if self.reply.text.as_ref().is_some_and(|text| text.len() > cap) {
-            self.reply.text = None;
+        if self.rendered.as_ref().is_some_and(|text| text.len() > cap) {
+            self.rendered = None;
         }
         if total_bytes <= cap && text_len(self) <= cap {
             return;
@@ -64,10 +64,11 @@ impl Envelope {
             }
         }
 
-        let json = mem::take(&mut self.reply.json);
+        self.meta.truncated = true;
+        let whole = self.data.take().unwrap_or_default();
         let (mut kept, mut room) = (0, cap / 4);
         while let Some(rest) =
-            self.warnings.get(kept).and_then(|next| room.checked_sub(next.to_json().len()))
+            self.warnings.get(kept).and_then(|next| room.checked_sub(json::line_len(next)))
         {
             (kept, room) = (kept + 1, rest);
         }
@@ -78,14 +79,14 @@ impl Envelope {
         let mut room = cap.saturating_sub(self.len());
         loop {
             let mut cuts = Vec::new();
-            let data = fit(&json, room, "", &mut cuts);
+            let data = fit(&whole, room, "", &mut cuts);
             let is_least = data.is_none() || room == 0;
             if data.is_none() {
                 cuts.clear();
             }
-            self.reply.json = data.unwrap_or_default();
+            let used = room.min(data.as_ref().map_or(0, |data| data.get().len()));
+            self.data = data;
             self.warnings.push(notice(&cuts, total_bytes, omitted_warnings));
-            let used = room.min(self.reply.json.len());
             room = match (self.len().saturating_sub(cap), text_len(self) > cap) {
                 (0, false) => return,
                 _ if is_least => return self.shed(cap),
@@ -154,24 +155,23 @@ fn shorten(text: &mut String, excess: usize) {
 }
 
 fn notice(cuts: &[Cut], total_bytes: usize, omitted_warnings: usize) -> Warning {
-    let mut counts = Object::new();
-    counts.number("total_bytes", total_bytes);
-    let mut message = format!("cut from {total_bytes} bytes");
-    if !cuts.is_empty() {
-        let describe = |cut: &Cut| {
-            Object::new()
-                .text("pointer", &cut.pointer)
-                .number("returned", cut.returned)
-                .number("total", cut.total)
-                .finish()
-        };
-        counts.list("lists", &mut cuts.iter().take(NAMED_CUTS).map(describe));
-        let (returned, total) =
-            cuts.iter().fold((0, 0), |(a, b), cut| (a + cut.returned, b + cut.total));
-        message = format!("{returned} of {total} items shown");
+    #[derive(Serialize)]
+    struct Counts<'a> {
+        total_bytes: usize,
+        #[serde(skip_serializing_if = "<[_]>::is_empty")]
+        lists: &'a [Cut],
+        #[serde(skip_serializing_if = "Option::is_none")]
+        omitted_warnings: Option<NonZero<usize>>,
     }
-    if omitted_warnings > 0 {
-        counts.number("omitted_warnings", omitted_warnings);
-    }
-    Warning { context: Some(counts.finish()), ..Warning::new("OUTPUT_TRUNCATED", message) }
+    let message = match cuts.iter().fold((0, 0), |(a, b), cut| (a + cut.returned, b + cut.total)) {
+        (_, 0) => format!("cut from {total_bytes} bytes"),
+        (returned, total) => format!("{returned} of {total} items shown"),
+    };
+    let (lists, omitted_warnings) =
+        (&cuts[..cuts.len().min(NAMED_CUTS)], NonZero::new(omitted_warnings));
+    Warning::new("OUTPUT_TRUNCATED", message).with_context(&Counts {
+        total_bytes,
+        lists,
+        omitted_warnings,
+    })
 }

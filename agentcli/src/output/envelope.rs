@@ -1,157 +1,137 @@
 //! The answer: `ok`, `data`, `error`, `warnings` and `meta`.
 
-use crate::call::Call;
-use crate::command::reply::Reply;
-use crate::command::route::Danger;
-use crate::error::well_formed;
-use crate::json::split::{self as json, Object};
-use crate::{Error, Exit};
-use std::fmt::Write as _;
-use std::io::{self, Write};
+use crate::call::{Call, Danger, Warning};
+use crate::command::Reply;
+use crate::error::{Error, Exit};
+use crate::json::{self, Json, Object};
+use serde::Serialize;
+use std::io::{self, BufWriter, Write};
 use std::mem;
+use std::ops::Not;
 use std::path::Path;
 
+#[derive(Serialize)]
 pub(crate) struct Envelope {
-    pub(crate) reply: Reply,
-    pub(crate) error: Option<ErrorBody>,
-    pub(crate) warnings: Vec<Warning>,
+    ok: bool,
+    pub(super) data: Option<Json>,
+    pub(super) error: Option<ErrorBody>,
+    pub(super) warnings: Vec<Warning>,
     pub(crate) meta: Meta,
+    /// What the author's `render` made of `data`.
+    #[serde(skip)]
+    pub(super) rendered: Option<String>,
 }
 
-pub(crate) struct ErrorBody {
+#[derive(Serialize)]
+pub(super) struct ErrorBody {
     code: String,
-    pub(crate) message: String,
+    pub(super) message: String,
     phase: Phase,
     retryable: bool,
-    pub(crate) suggestion: Option<String>,
-    pub(crate) cause: Option<String>,
-    /// A JSON object.
-    pub(crate) context: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) suggestion: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) cause: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) context: Option<Json>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
 enum Phase {
     Validation,
     Execution,
 }
 
-#[derive(PartialEq)]
-pub(crate) struct Warning {
-    pub(crate) code: String,
-    pub(crate) message: String,
-    /// A JSON object.
-    pub(crate) context: Option<String>,
-}
-
-#[derive(Default)]
+#[derive(Default, Serialize)]
 #[expect(clippy::struct_excessive_bools, reason = "this is the wire format")]
 pub(crate) struct Meta {
+    #[serde(skip_serializing_if = "Option::is_none")]
     cwd: Option<String>,
-    pub(crate) cwd_arg: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) cwd_arg: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    phase: Option<Phase>,
     pub(crate) exit_code: u8,
-    duration_ms: usize,
+    duration_ms: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
     command: Option<String>,
-    pub(crate) project_root: Option<String>,
-    pub(crate) config_sources: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) project_root: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) config_sources: Vec<String>,
+    #[serde(skip_serializing_if = "Not::not")]
     pub(crate) dry_run: bool,
+    #[serde(skip_serializing_if = "Not::not")]
     pub(crate) validate_only: bool,
+    #[serde(skip_serializing_if = "Not::not")]
     pub(crate) help: bool,
+    #[serde(skip_serializing_if = "Not::not")]
     not_modified: bool,
-    /// Set when the answer was cut.
-    pub(crate) full_output: Option<String>,
+    #[serde(skip_serializing_if = "Not::not")]
+    pub(super) truncated: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) full_output: Option<String>,
 }
 
 impl Envelope {
     pub(crate) fn success(call: &Call, reply: Reply) -> Self {
         let notes = mem::take(&mut *call.notes());
-        let settings = &call.settings;
-        let mut meta = Meta {
-            duration_ms: call.started.elapsed().as_millis().try_into().unwrap_or(usize::MAX),
+        let (settings, mut warnings) = (&call.settings, notes.warnings);
+        let mut text = |path: &Path| path_text(path, &mut warnings);
+        let meta = Meta {
+            cwd: call.base().map(&mut text),
+            cwd_arg: settings.base.as_ref().and_then(|base| base.arg.as_deref()).map(&mut text),
+            duration_ms: call.started.elapsed().as_millis().try_into().unwrap_or(u64::MAX),
             command: settings.command.clone(),
+            project_root: settings.project_root.as_deref().map(&mut text),
+            config_sources: notes.config_sources.iter().map(|source| text(source)).collect(),
             not_modified: notes.not_modified,
             ..Meta::default()
         };
-        let mut warnings = notes.warnings;
-        if let Some(base) = &settings.base {
-            meta.cwd = Some(path_text(&base.path, &mut warnings));
-            meta.cwd_arg = base.arg.as_ref().map(|arg| path_text(arg, &mut warnings));
-        }
-        meta.project_root =
-            settings.project_root.as_ref().map(|root| path_text(root, &mut warnings));
-        for source in &notes.config_sources {
-            meta.config_sources.push(path_text(source, &mut warnings));
-        }
-        Self { reply, error: None, warnings, meta }
+        Self { ok: true, data: reply.json, error: None, warnings, meta, rendered: reply.text }
     }
 
     /// `data` is `reply`, or else what the error carries.
-    pub(crate) fn failure(call: &Call, error: Error, reply: Option<Reply>) -> Self {
-        let reply = reply.unwrap_or_else(|| Reply::of_error(&error, call));
-        let error = error.0;
-        let mut context = Object::new();
-        for (key, value) in &error.context {
-            context.member(&json::string(key), &value.finish(call));
-        }
+    pub(crate) fn failure(call: &Call, error: &Error, reply: Option<Reply>) -> Self {
+        let reply = reply.unwrap_or_else(|| Reply::of_error(error, call));
+        let facts = error.facts().iter().map(|(key, value)| (key.as_str(), call.finish(value)));
+        let context = Object(facts.collect());
+        let started = call.executing.is_set() && !error.has_exit(Exit::ArgError);
+        let phase = if started { Phase::Execution } else { Phase::Validation };
+        let retryable = error.has_exit(Exit::RateLimited)
+            || error.has_exit(Exit::Unavailable)
+            || (error.has_exit(Exit::Timeout) && call.settings.danger == Danger::Safe);
 
-        let exit_is = |exit: Exit| error.exit_code == exit.code();
-        let started = call.executing.is_set() && !exit_is(Exit::ArgError);
-        let harmless = call.settings.danger == Danger::Safe;
-        let retryable = exit_is(Exit::RateLimited)
-            || exit_is(Exit::Unavailable)
-            || (exit_is(Exit::Timeout) && harmless);
-
-        let mut envelope = Self::success(call, reply);
-        envelope.meta.exit_code = error.exit_code;
+        let mut envelope = Self { ok: false, ..Self::success(call, reply) };
+        (envelope.meta.exit_code, envelope.meta.phase) = (error.exit_code(), Some(phase));
         envelope.error = Some(ErrorBody {
-            code: error.code,
-            message: error.message,
-            phase: if started { Phase::Execution } else { Phase::Validation },
+            code: error.code().to_owned(),
+            message: error.to_string(),
+            phase,
             retryable,
-            suggestion: error.suggestion,
-            cause: error.cause,
-            context: (!error.context.is_empty()).then(|| context.finish()),
+            suggestion: error.suggestion().map(str::to_owned),
+            cause: error.cause_text().map(str::to_owned),
+            context: (!context.0.is_empty()).then(|| json::of(&context)),
         });
         envelope
     }
 
-    /// The JSON before `data`, `data` itself, which may be huge, and the rest of the line.
-    fn pieces(&self) -> (&'static str, &str, String) {
-        let head =
-            if self.error.is_none() { r#"{"ok":true,"data":"# } else { r#"{"ok":false,"data":"# };
-        let data = if self.reply.json.is_empty() { "null" } else { &self.reply.json };
-        let mut tail = Object::continued();
-        match &self.error {
-            Some(error) => tail.object("error", &|object| error.write(object)),
-            None => tail.json("error", "null"),
-        };
-        tail.list("warnings", &mut self.warnings.iter().map(Warning::to_json));
-        let phase = self.error.as_ref().map(|error| error.phase);
-        tail.object("meta", &|object| self.meta.write(object, phase));
-        (head, data, tail.finish() + "\n")
-    }
-
     /// The length of the line, newline included.
-    pub(crate) fn len(&self) -> usize {
-        let (head, data, tail) = self.pieces();
-        head.len() + data.len() + tail.len()
+    pub(super) fn len(&self) -> usize {
+        json::line_len(self)
     }
 
-    pub(crate) fn write_json(&self, out: &mut impl Write) -> io::Result<()> {
-        const COPY_LIMIT: usize = 1 << 16;
-        let (head, data, mut tail) = self.pieces();
-        if data.len() < COPY_LIMIT {
-            // One write keeps the line whole among others on a shared pipe or log.
-            tail.insert_str(0, data);
-            tail.insert_str(0, head);
-            return out.write_all(tail.as_bytes());
-        }
-        [head, data, &tail].iter().try_for_each(|piece| out.write_all(piece.as_bytes()))
+    pub(crate) fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        // One write keeps a short line whole among others on a shared pipe or log.
+        let mut out = BufWriter::with_capacity(1 << 16, out);
+        json::write_line(&mut out, self)?;
+        out.flush()
     }
 
     /// The line, without its newline.
     pub(crate) fn to_line(&self) -> String {
-        let (head, data, tail) = self.pieces();
-        [head, data, tail.trim_ascii_end()].concat()
+        json::to_line(self)
     }
 }
 
@@ -160,86 +140,8 @@ fn path_text(path: &Path, warnings: &mut Vec<Warning>) -> String {
         return text.to_owned();
     }
     let warning = Warning::not_utf8(path);
-    if !warnings.contains(&warning) {
+    if !warnings.iter().any(|earlier| json::to_line(earlier) == json::to_line(&warning)) {
         warnings.push(warning);
     }
     path.to_string_lossy().into_owned()
-}
-
-impl Phase {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Validation => "validation",
-            Self::Execution => "execution",
-        }
-    }
-}
-
-impl ErrorBody {
-    fn write(&self, error: &mut Object) {
-        error
-            .text("code", &self.code)
-            .text("message", &self.message)
-            .text("phase", self.phase.name());
-        error.json("retryable", if self.retryable { "true" } else { "false" });
-        error
-            .text_if_any("suggestion", self.suggestion.as_ref())
-            .text_if_any("cause", self.cause.as_ref());
-        if let Some(context) = &self.context {
-            error.json("context", context);
-        }
-    }
-}
-
-impl Meta {
-    fn write(&self, meta: &mut Object, phase: Option<Phase>) {
-        meta.text_if_any("cwd", self.cwd.as_ref()).text_if_any("cwd_arg", self.cwd_arg.as_ref());
-        if let Some(phase) = phase {
-            meta.text("phase", phase.name());
-        }
-        meta.number("exit_code", self.exit_code.into()).number("duration_ms", self.duration_ms);
-        meta.text_if_any("command", self.command.as_ref())
-            .text_if_any("project_root", self.project_root.as_ref());
-        if !self.config_sources.is_empty() {
-            meta.list(
-                "config_sources",
-                &mut self.config_sources.iter().map(|path| json::string(path)),
-            );
-        }
-        meta.true_if("dry_run", self.dry_run)
-            .true_if("validate_only", self.validate_only)
-            .true_if("help", self.help)
-            .true_if("not_modified", self.not_modified)
-            .true_if("truncated", self.full_output.is_some())
-            .text_if_any("full_output", self.full_output.as_ref());
-    }
-}
-
-impl Warning {
-    pub(crate) fn new(code: &str, message: String) -> Self {
-        Self { code: well_formed(code), message, context: None }
-    }
-
-    pub(crate) fn not_utf8(path: &Path) -> Self {
-        let mut hex = String::new();
-        for byte in path.as_os_str().as_encoded_bytes() {
-            let _ = write!(hex, "{byte:02x}");
-        }
-        let path = path.to_string_lossy();
-        let mut warning = Self::new(
-            "PATH_NOT_UTF8",
-            format!("a path is not UTF-8, so it is shown inexactly: {path}"),
-        );
-        warning.context = Some(Object::new().text("path", &path).text("bytes_hex", &hex).finish());
-        warning
-    }
-
-    pub(crate) fn to_json(&self) -> String {
-        let mut warning = Object::new();
-        warning.text("code", &self.code).text("message", &self.message);
-        if let Some(context) = &self.context {
-            warning.json("context", context);
-        }
-        warning.finish()
-    }
 }

@@ -1,45 +1,54 @@
 //! Shortening JSON by cutting its lists between items.
 
-use crate::json::split::{Node, Object, unquote};
+use crate::json::{self, Json, Node, Object};
+use serde::Serialize;
+use serde_json::value::RawValue;
 
 /// A list that lost its end.
+#[derive(Serialize)]
 pub(super) struct Cut {
     /// A JSON pointer to it.
-    pub(super) pointer: String,
+    pointer: String,
     pub(super) returned: usize,
     pub(super) total: usize,
 }
 
-/// `json` within `room` bytes. `None` if emptying every list is not enough.
-pub(super) fn fit(json: &str, room: usize, pointer: &str, cuts: &mut Vec<Cut>) -> Option<String> {
-    if json.len() <= room {
-        return Some(json.to_owned());
+/// `value` within `room` bytes. `None` if emptying every list is not enough.
+pub(super) fn fit(
+    value: &RawValue,
+    room: usize,
+    pointer: &str,
+    cuts: &mut Vec<Cut>,
+) -> Option<Json> {
+    let len = |value: &RawValue| value.get().len();
+    if len(value) <= room {
+        return Some(value.to_owned());
     }
-    let spare = room.checked_sub(least(json))?;
-    match Node::open(json) {
+    let spare = room.checked_sub(least(value))?;
+    match Node::open(value) {
         Node::Scalar => None,
         Node::List(items) => {
             // Each item brings a comma, except one.
             let (mut returned, mut left) = (0, spare + 1);
             while let Some(rest) =
-                items.get(returned).and_then(|item| left.checked_sub(item.len() + 1))
+                items.get(returned).and_then(|item| left.checked_sub(len(item) + 1))
             {
                 (returned, left) = (returned + 1, rest);
             }
             cuts.push(Cut { pointer: pointer.to_owned(), returned, total: items.len() });
-            Some(format!("[{}]", items[..returned].join(",")))
+            Some(json::of(&items[..returned]))
         }
         Node::Object(members) => {
-            let wants: Vec<usize> =
-                members.iter().map(|(_, value)| value.len() - least(value)).collect();
+            let wants: Vec<_> =
+                members.iter().map(|(_, value)| len(value) - least(value)).collect();
             let each = fair_share(&wants, spare);
-            let mut object = Object::new();
-            for ((key, value), wanted) in members.into_iter().zip(wants) {
-                let pointer =
-                    format!("{pointer}/{}", unquote(key).replace('~', "~0").replace('/', "~1"));
-                object.member(key, &fit(value, value.len() - wanted + each, &pointer, cuts)?);
+            let mut fitted = Vec::new();
+            for ((key, value), wanted) in members.iter().zip(wants) {
+                let pointer = format!("{pointer}/{}", key.replace('~', "~0").replace('/', "~1"));
+                fitted
+                    .push((key.as_str(), fit(value, len(value) - wanted + each, &pointer, cuts)?));
             }
-            Some(object.finish())
+            Some(json::of(&Object(fitted)))
         }
     }
 }
@@ -59,18 +68,17 @@ fn fair_share(wants: &[usize], spare: usize) -> usize {
     fits
 }
 
-/// The length of `json` with all its lists empty.
-fn least(json: &str) -> usize {
-    if json.starts_with('[') {
+/// The length of `value` with all its lists empty.
+fn least(value: &RawValue) -> usize {
+    if value.get().starts_with('[') {
         return "[]".len();
     }
-    match Node::open(json) {
+    let member =
+        |(key, value): &(String, &RawValue)| json::of(key).get().len() + least(value) + ":,".len();
+    match Node::open(value) {
         Node::Object(members) if !members.is_empty() => {
-            1 + members
-                .iter()
-                .map(|(key, value)| key.len() + least(value) + ":,".len())
-                .sum::<usize>()
+            1 + members.iter().map(member).sum::<usize>()
         }
-        _ => json.len(),
+        _ => value.get().len(),
     }
 }

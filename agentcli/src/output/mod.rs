@@ -3,19 +3,9 @@
 mod cap;
 mod envelope;
 mod fit;
-pub(crate) mod response;
+mod response;
 mod text;
 
 pub(crate) use cap::checked_cap;
-pub(crate) use envelope::{Envelope, Warning};
-#[cfg(feature = "check")]
-pub(crate) use text::printable;
-
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum Format {
-    #[default]
-    Json,
-    Text,
-    /// Text, with usage errors in clap's own words: a raw command still looks like plain clap.
-    Plain,
-}
+pub(crate) use envelope::Envelope;
+pub use response::Response;

@@ -1,7 +1,9 @@
 //! An envelope as people read it: the data for stdout, the rest for stderr.
 
 use super::Envelope;
-use crate::json::split::{Node, unquote};
+use crate::json::{Node, text_of};
+use crate::text::{escaped, printable};
+use serde_json::value::RawValue;
 use std::fmt::Write as _;
 use std::path::Path;
 use unicode_width::UnicodeWidthChar;
@@ -12,15 +14,14 @@ const GUTTER: usize = 2;
 impl Envelope {
     pub(crate) fn data_text(&self) -> String {
         let mut text = String::new();
-        if let Some(rendered) = &self.reply.text {
+        if let Some(rendered) = &self.rendered {
             text.push_str(rendered);
             if !text.is_empty() && !text.ends_with('\n') {
                 text.push('\n');
             }
-        } else if !self.reply.json.is_empty() {
-            let json = &self.reply.json;
+        } else if let Some(json) = &self.data {
             match Node::open(json) {
-                Node::Object(members) if matches!(members[..], [("\"value\"", _)]) => {
+                Node::Object(members) if matches!(&members[..], [(key, _)] if key == "value") => {
                     block(&mut text, members[0].1, 0)
                 }
                 _ => block(&mut text, json, 0),
@@ -29,14 +30,13 @@ impl Envelope {
         text
     }
 
-    pub(crate) fn diagnostics_text(&self, colour: bool) -> String {
+    /// The warnings and the error, in colour.
+    pub(crate) fn diagnostics_text(&self) -> String {
         const RED: &str = "1;31";
         const YELLOW: &str = "1;33";
         const CYAN: &str = "1;36";
         let mut text = String::new();
-        let mut say = |style, label, message: &str| {
-            say(&mut text, Some(style).filter(|_| colour), label, message)
-        };
+        let mut say = |style, label, message: &str| say(&mut text, style, label, message);
         for warning in &self.warnings {
             say(YELLOW, "warning", &warning.message);
         }
@@ -56,24 +56,21 @@ impl Envelope {
 }
 
 /// Writes one diagnostic. Further lines are indented, so that none can pass for another.
-fn say(out: &mut String, style: Option<&str>, label: &str, message: &str) {
-    let _ = match style {
-        Some(style) => write!(out, "\x1b[{style}m{label}:\x1b[0m "),
-        None => write!(out, "{label}: "),
-    };
+fn say(out: &mut String, style: &str, label: &str, message: &str) {
+    let _ = write!(out, "\x1b[{style}m{label}:\x1b[0m ");
     for (index, text) in message.trim_ascii_end().split('\n').enumerate() {
         line(out, if index == 0 { 0 } else { label.len() + 2 }, &printable(text));
     }
 }
 
 /// Writes `json` on lines of its own.
-fn block(out: &mut String, json: &str, indent: usize) {
+fn block(out: &mut String, json: &RawValue, indent: usize) {
     if let Some(text) = inline(json) {
         return line(out, indent, &text);
     }
     match Node::open(json) {
         Node::Scalar => {
-            for text in unquote(json).lines() {
+            for text in text_of(json).lines() {
                 line(out, indent, &escaped(text, true));
             }
         }
@@ -94,11 +91,11 @@ fn block(out: &mut String, json: &str, indent: usize) {
     }
 }
 
-fn fields(out: &mut String, members: &[(&str, &str)], indent: usize) {
+fn fields(out: &mut String, members: &[(String, &RawValue)], indent: usize) {
     let beside = members.iter().filter(|(_, json)| inline(json).is_some());
-    let column = beside.map(|(key, _)| width(&cell(key))).max().unwrap_or(0) + ": ".len();
+    let column = beside.map(|(key, _)| width(&printable(key))).max().unwrap_or(0) + ": ".len();
     for (key, json) in members {
-        let mut label = cell(key) + ":";
+        let mut label = printable(key) + ":";
         if let Some(text) = inline(json) {
             pad(&mut label, 0, column);
             line(out, indent, &(label + &text));
@@ -110,9 +107,9 @@ fn fields(out: &mut String, members: &[(&str, &str)], indent: usize) {
 }
 
 /// A header and a row for each item, if every item is a record of short values.
-fn rows(items: &[&str]) -> Option<Vec<Vec<String>>> {
+fn rows(items: &[&RawValue]) -> Option<Vec<Vec<String>>> {
     const MOST_COLUMNS: usize = 16;
-    let mut keys: Vec<&str> = Vec::new();
+    let mut keys: Vec<String> = Vec::new();
     let mut rows = vec![Vec::new()];
     for item in items {
         let Node::Object(members) = Node::open(item) else { return None };
@@ -120,8 +117,8 @@ fn rows(items: &[&str]) -> Option<Vec<Vec<String>>> {
         for (key, json) in members {
             let column = keys.iter().position(|known| *known == key).unwrap_or(keys.len());
             if column == keys.len() {
+                rows[0].push(printable(&key.to_ascii_uppercase()));
                 keys.push(key);
-                rows[0].push(printable(&unquote(key).to_ascii_uppercase()));
             }
             row.resize_with(keys.len(), String::new);
             row[column] = inline(json).filter(|_| column < MOST_COLUMNS)?;
@@ -149,23 +146,23 @@ fn table(out: &mut String, rows: &[Vec<String>], indent: usize) {
     }
 }
 
-fn is_scalar(json: &str) -> bool {
-    !matches!(json.as_bytes().first(), Some(b'{' | b'['))
+fn is_scalar(json: &RawValue) -> bool {
+    !matches!(json.get().as_bytes().first(), Some(b'{' | b'['))
 }
 
 /// The text of a value that fits beside its name.
-fn inline(json: &str) -> Option<String> {
-    if matches!(json, "[]" | "{}") {
+fn inline(json: &RawValue) -> Option<String> {
+    if matches!(json.get(), "[]" | "{}") {
         return Some("(none)".to_owned());
     }
     // A line break in a path belongs to a name; anywhere else it is meant as one.
     let is_paragraph =
         |text: String| text.as_bytes().contains(&b'\n') && !Path::new(&text).is_absolute();
-    (is_scalar(json) && !is_paragraph(unquote(json))).then(|| cell(json))
+    (is_scalar(json) && !is_paragraph(text_of(json))).then(|| cell(json))
 }
 
-fn cell(json: &str) -> String {
-    if json == "null" { "-".to_owned() } else { printable(&unquote(json)) }
+fn cell(json: &RawValue) -> String {
+    if json.get() == "null" { "-".to_owned() } else { printable(&text_of(json)) }
 }
 
 /// How many columns of a terminal `text` takes.
@@ -182,22 +179,4 @@ fn pad(text: &mut String, start: usize, columns: usize) {
 
 fn line(out: &mut String, indent: usize, text: &str) {
     let _ = writeln!(out, "{:indent$}{text}", "");
-}
-
-/// Escapes whatever would command the terminal, or reorder the text around it.
-pub(crate) fn printable(text: &str) -> String {
-    escaped(text, false)
-}
-
-fn escaped(text: &str, keep_tabs: bool) -> String {
-    let mut shown = String::new();
-    for c in text.chars() {
-        let reorders = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        let _ = if (c.is_control() || reorders) && !(keep_tabs && c == '\t') {
-            write!(shown, "{}", c.escape_default())
-        } else {
-            shown.write_char(c)
-        };
-    }
-    shown
 }

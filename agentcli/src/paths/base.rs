@@ -1,8 +1,7 @@
 //! The base: the one directory that a call works from.
 
 use super::join::{check_searchable, enter, expand};
-use super::{Fault, attach, locate, tidy};
-use crate::Error;
+use super::{PathFault, Refusal, attach, locate, tidy};
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
@@ -13,7 +12,7 @@ pub(crate) struct Base {
 }
 
 /// One place where the base was named.
-pub(crate) struct Spelling<'a> {
+pub(crate) struct BaseArgument<'a> {
     pub(crate) flag: Cow<'a, str>,
     pub(crate) value: Cow<'a, Path>,
     /// On the command line, rather than in the environment or a default.
@@ -21,12 +20,12 @@ pub(crate) struct Spelling<'a> {
 }
 
 impl Base {
-    /// The directory that all of `spellings` name, or `launch` when there are none.
+    /// The directory that all of `base_arguments` name, or `launch` when there are none.
     pub(crate) fn establish(
         launch: Option<&Path>,
-        spellings: &[Spelling<'_>],
-    ) -> Result<Self, Error> {
-        let Some((first, others)) = spellings.split_first() else {
+        base_arguments: &[BaseArgument<'_>],
+    ) -> Result<Self, Refusal> {
+        let Some((first, others)) = base_arguments.split_first() else {
             let launch =
                 launch.filter(|dir| check_searchable(dir).is_ok()).ok_or_else(launch_gone)?;
             return Ok(Self { path: launch.to_owned(), arg: None });
@@ -38,29 +37,28 @@ impl Base {
                 let (flag, a, b) = (&other.flag, base.path.display(), path.display());
                 let message =
                     format!("{flag} was given twice, with different directories: {a} and {b}");
-                return Err(Error::argument(message, "Name the directory once"));
+                return Err(Refusal::new(message, "Name the directory once"));
             }
         }
         Ok(base)
     }
 
-    fn named(launch: Option<&Path>, spelling: &Spelling<'_>) -> Result<Self, Error> {
-        let explain =
-            |fault: Fault| Error::argument(fault.message(&spelling.flag), &fault.suggestion());
-        let globbed_in = launch.filter(|_| spelling.typed);
-        let expanded = expand(&spelling.value, globbed_in.as_slice()).map_err(explain)?;
-        let given = expanded.as_deref().unwrap_or(&spelling.value);
+    fn named(launch: Option<&Path>, argument: &BaseArgument<'_>) -> Result<Self, Refusal> {
+        let explain = |fault: PathFault| fault.explain(&argument.flag);
+        let globbed_in = launch.filter(|_| argument.typed);
+        let expanded = expand(&argument.value, globbed_in.as_slice()).map_err(explain)?;
+        let given = expanded.as_deref().unwrap_or(&argument.value);
         let from =
             if given.is_absolute() { Path::new("") } else { launch.ok_or_else(launch_gone)? };
         let path = locate(from, given, &[]).and_then(|dir| enter(&dir)).map_err(explain)?;
-        let arg = (path != tidy(&attach(from, given))).then(|| spelling.value.to_path_buf());
+        let arg = (path != tidy(&attach(from, given))).then(|| argument.value.to_path_buf());
         Ok(Self { path, arg })
     }
 }
 
-fn launch_gone() -> Error {
-    Error::argument(
-        "the launch directory no longer exists, or cannot be searched".to_owned(),
+fn launch_gone() -> Refusal {
+    Refusal::new(
+        "the launch directory no longer exists, or cannot be searched",
         "Pass --cwd with an absolute path, or launch from a directory that exists",
     )
 }

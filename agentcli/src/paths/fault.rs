@@ -3,7 +3,19 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub(crate) enum Fault {
+/// What is wrong with the input, and how to put it right.
+pub(crate) struct Refusal {
+    pub(crate) message: String,
+    pub(crate) suggestion: String,
+}
+
+impl Refusal {
+    pub(crate) fn new(message: impl Into<String>, suggestion: impl Into<String>) -> Self {
+        Self { message: message.into(), suggestion: suggestion.into() }
+    }
+}
+
+pub(crate) enum PathFault {
     Empty,
     HoldsNul,
     Dash,
@@ -36,7 +48,7 @@ pub(crate) enum Fault {
     NotUtf8(PathBuf),
 }
 
-impl Fault {
+impl PathFault {
     /// Classifies the error from looking `path` up.
     pub(crate) fn from_io(path: &Path, error: io::Error) -> Self {
         let path = path.to_owned();
@@ -48,8 +60,12 @@ impl Fault {
         }
     }
 
-    /// A sentence about the argument or field called `label`.
-    pub(crate) fn message(&self, label: &str) -> String {
+    /// The fault in words, for the argument or field called `label`.
+    pub(crate) fn explain(&self, label: &str) -> Refusal {
+        Refusal::new(self.message(label), self.suggestion())
+    }
+
+    fn message(&self, label: &str) -> String {
         let about = |what: &str, path: &Path| format!("{label} path {what}: {}", path.display());
         match self {
             Self::Empty => format!("{label} path is empty"),
@@ -78,7 +94,7 @@ impl Fault {
         }
     }
 
-    pub(crate) fn suggestion(&self) -> String {
+    fn suggestion(&self) -> String {
         match self {
             Self::Empty => "Give a path, or `.` for the directory itself",
             Self::HoldsNul => "Remove the NUL byte; no file name can hold one",

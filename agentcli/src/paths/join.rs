@@ -1,6 +1,6 @@
 //! Joining a path to a base so that it names what the kernel would find from there.
 
-use super::{Fault, has_entry};
+use super::{PathFault, has_entry};
 use crate::sys;
 use std::path::{self, Component, Path, PathBuf};
 
@@ -43,7 +43,11 @@ pub(crate) fn tidy(path: &Path) -> PathBuf {
 ///
 /// A `~` is refused if any directory in `globbed_in` has an entry of that name, which a shell's
 /// `*` may have produced.
-pub(crate) fn locate(base: &Path, given: &Path, globbed_in: &[&Path]) -> Result<PathBuf, Fault> {
+pub(crate) fn locate(
+    base: &Path,
+    given: &Path,
+    globbed_in: &[&Path],
+) -> Result<PathBuf, PathFault> {
     let expanded = expand(given, globbed_in)?;
     let path = expanded.as_deref().unwrap_or(given);
     let mut located = start(base, path);
@@ -54,7 +58,7 @@ pub(crate) fn locate(base: &Path, given: &Path, globbed_in: &[&Path]) -> Result<
         }
     }
     if !located.is_absolute() {
-        return Err(Fault::DriveRelative(located));
+        return Err(PathFault::DriveRelative(located));
     }
     // The separator makes a link mean its target, and a new name mean a directory.
     if ends_in_separator(given) && !located.symlink_metadata().is_ok_and(|found| found.is_dir()) {
@@ -64,19 +68,19 @@ pub(crate) fn locate(base: &Path, given: &Path, globbed_in: &[&Path]) -> Result<
 }
 
 /// Refuses what is no path, and replaces a leading `~`.
-pub(super) fn expand(given: &Path, globbed_in: &[&Path]) -> Result<Option<PathBuf>, Fault> {
+pub(super) fn expand(given: &Path, globbed_in: &[&Path]) -> Result<Option<PathBuf>, PathFault> {
     match given.as_os_str().as_encoded_bytes() {
-        [] => Err(Fault::Empty),
-        [b'-'] => Err(Fault::Dash),
-        bytes if bytes.contains(&0) => Err(Fault::HoldsNul),
-        bytes if has_scheme(bytes) => Err(Fault::Url(given.display().to_string())),
+        [] => Err(PathFault::Empty),
+        [b'-'] => Err(PathFault::Dash),
+        bytes if bytes.contains(&0) => Err(PathFault::HoldsNul),
+        bytes if has_scheme(bytes) => Err(PathFault::Url(given.display().to_string())),
         [b'~', ..] => {
             let Ok(rest) = given.strip_prefix("~") else { return Ok(None) };
             if let Some(dir) = globbed_in.iter().find(|dir| has_entry(dir, "~")) {
-                return Err(Fault::AmbiguousTilde(dir.join("~")));
+                return Err(PathFault::AmbiguousTilde(dir.join("~")));
             }
             let home = sys::home_dir().filter(|home| home.is_absolute());
-            Ok(Some(home.ok_or(Fault::NoHome)?.join(rest)))
+            Ok(Some(home.ok_or(PathFault::NoHome)?.join(rest)))
         }
         _ => Ok(None),
     }
@@ -99,7 +103,7 @@ fn steps<'a>(base: &'a Path, path: &'a Path) -> impl Iterator<Item = Component<'
     })
 }
 
-fn parent(dir: &Path) -> Result<PathBuf, Fault> {
+fn parent(dir: &Path) -> Result<PathBuf, PathFault> {
     let mut parent = if cfg!(windows) {
         // Windows itself takes `..` as text.
         dir.to_owned()
@@ -111,19 +115,19 @@ fn parent(dir: &Path) -> Result<PathBuf, Fault> {
 }
 
 /// Checks that a process could stand in `dir`.
-pub(super) fn check_searchable(dir: &Path) -> Result<(), Fault> {
+pub(super) fn check_searchable(dir: &Path) -> Result<(), PathFault> {
     // Looking up `.` inside it needs exactly what `chdir` would.
     match dir.join(".").metadata() {
         Ok(found) if found.is_dir() => Ok(()),
-        Ok(_) => Err(Fault::NotDirectory(dir.to_owned())),
-        Err(error) => Err(Fault::from_io(dir, error)),
+        Ok(_) => Err(PathFault::NotDirectory(dir.to_owned())),
+        Err(error) => Err(PathFault::from_io(dir, error)),
     }
 }
 
 /// Where a process would physically be after entering `dir`.
-pub(super) fn enter(dir: &Path) -> Result<PathBuf, Fault> {
+pub(super) fn enter(dir: &Path) -> Result<PathBuf, PathFault> {
     check_searchable(dir)?;
-    sys::canonicalize(dir).map_err(|error| Fault::from_io(dir, error))
+    sys::canonicalize(dir).map_err(|error| PathFault::from_io(dir, error))
 }
 
 fn ends_in_separator(path: &Path) -> bool {

@@ -5,8 +5,8 @@ mod fault;
 mod join;
 mod physical;
 
-pub(crate) use base::{Base, Spelling};
-pub(crate) use fault::Fault;
+pub(crate) use base::{Base, BaseArgument};
+pub(crate) use fault::{PathFault, Refusal};
 pub(crate) use join::{attach, has_directory, is_dash, locate, tidy};
 pub(crate) use physical::lies_under;
 

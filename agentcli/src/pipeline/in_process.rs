@@ -1,27 +1,20 @@
 //! `App::call`: the pipeline, with no claim on the process.
 
 use super::{Caller, Request};
-use crate::call::stopping;
-use crate::{App, Error, Response};
+use crate::args::Program;
+use crate::error::Error;
+use crate::output::Response;
 use std::ffi::OsString;
 use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 
-pub(crate) fn call(app: &App, mut argv: Vec<OsString>) -> Response {
-    let command = app.command();
+pub(crate) fn call(program: &Program, mut argv: Vec<OsString>) -> Response {
+    let command = program.command();
     if !command.is_multicall_set() && !command.is_no_binary_name_set() {
         argv.insert(0, command.get_bin_name().unwrap_or(command.get_name()).into());
     }
-    let caller = Caller {
-        launch: app.launch.as_deref(),
-        format: None,
-        interactive: false,
-        timeout: None,
-        admit: None,
-        server: None,
-    };
-    let mut request = Request::read(app, &argv, &caller);
+    let mut request = Request::read(program, &argv, &Caller::default());
     let call = Arc::clone(&request.call);
 
     let outcome = thread::scope(|scope| {
@@ -31,7 +24,7 @@ pub(crate) fn call(app: &App, mut argv: Vec<OsString>) -> Response {
             scope.spawn(move || {
                 if finished.recv_timeout(time_left) == Err(RecvTimeoutError::Timeout) {
                     // The caller's thread waits for the command, however long it takes.
-                    stopping::wind_down(call, stop, &mut stopping::sleep, &|| false);
+                    call.wind_down(stop, &mut crate::call::sleep, &|| false);
                 }
             });
         }
@@ -42,7 +35,7 @@ pub(crate) fn call(app: &App, mut argv: Vec<OsString>) -> Response {
 
 fn refuse_raw() -> Result<(), Error> {
     Err(Error::argument(
-        "this call writes straight to stdout, so it cannot be made in-process".to_owned(),
+        "this call writes straight to stdout, so it cannot be made in-process",
         "Run the program itself, or name a file instead of `-`",
     ))
 }

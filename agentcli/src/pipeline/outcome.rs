@@ -1,9 +1,9 @@
 //! How a call ended, and the envelope that says so.
 
-use crate::Error;
 use crate::args::Usage;
 use crate::call::{Call, Stop};
-use crate::command::reply::Reply;
+use crate::command::Reply;
+use crate::error::Error;
 use crate::output::Envelope;
 
 pub(crate) enum Outcome {
@@ -39,7 +39,7 @@ impl Outcome {
                 envelope.meta.dry_run = true;
                 envelope
             }
-            Self::Unconfirmed(preview, error) => Envelope::failure(call, error, Some(preview)),
+            Self::Unconfirmed(preview, error) => Envelope::failure(call, &error, Some(preview)),
             Self::Validated => {
                 let mut envelope = Envelope::success(call, Reply::valid());
                 envelope.meta.validate_only = true;
@@ -53,8 +53,10 @@ impl Outcome {
             Self::Version { version, .. } => {
                 Envelope::success(call, Reply::version(&version.to_string()))
             }
-            Self::Refused(usage) => Envelope::failure(call, usage.into_error(), None),
-            Self::Failed(error) => Envelope::failure(call, error, None),
+            Self::Refused(usage) => {
+                Envelope::failure(call, &usage.into_error(call.settings.asker), None)
+            }
+            Self::Failed(error) => Envelope::failure(call, &error, None),
             Self::Stopped(stop, late) => {
                 let mut error = stop.error();
                 let result = match late.map(|late| *late) {
@@ -62,12 +64,13 @@ impl Outcome {
                     Some(Self::Failed(late)) => {
                         let reply = Reply::of_error(&late, call);
                         // It may say what was left half done.
-                        error.0.cause = (late.code() != error.code()).then(|| late.summary());
+                        let cause = (late.code() != error.code()).then(|| late.summary());
+                        error = error.with_cause(cause);
                         reply
                     }
                     _ => Reply::default(),
                 };
-                Envelope::failure(call, error, Some(result.partial()))
+                Envelope::failure(call, &error, Some(result.partial()))
             }
         };
         if let Some(cap) = call.settings.max_output.filter(|_| !call.raw.is_set()) {

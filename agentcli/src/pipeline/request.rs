@@ -1,25 +1,22 @@
 //! The stages of a call.
 
 use super::Outcome;
-use crate::args::{Line, Options, Unparsed};
-use crate::call::{Call, Settings};
-use crate::command::dispatch::{Cli, Step};
-use crate::command::reply::Reply;
+use crate::args::{CommandLine, Options, Program, Unparsed};
+use crate::call::{Asker, Call, Danger, Format, Settings};
 use crate::command::rooted::{Admit, Origin, Problem};
-use crate::command::route::Danger;
-use crate::error::panics;
-use crate::output::{self, Format};
+use crate::command::{Cli, Context, Reply, Rooter, Step};
+use crate::error::{Error, panics};
 use crate::paths::{self, Base};
-use crate::{App, Context, Error, Exit, Rooter, sys};
+use crate::{output, sys};
 use std::ffi::OsString;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// Who is calling.
+#[derive(Default)]
 pub(crate) struct Caller<'a> {
-    /// What a relative `--cwd` is taken from.
-    pub(crate) launch: Option<&'a Path>,
+    pub(crate) asker: Asker,
     /// The format when no flag picks one. `None` if the caller can only take JSON.
     pub(crate) format: Option<Format>,
     pub(crate) interactive: bool,
@@ -36,9 +33,8 @@ pub(crate) struct Request<'a> {
 }
 
 struct Job<'a> {
-    line: Line<'a>,
+    line: CommandLine<'a>,
     options: Options,
-    launch: Option<&'a Path>,
     admit: Option<Admit<'a>>,
     /// Why there is no base, which does not matter to `--help` unless the caller named one.
     no_base: Option<Error>,
@@ -49,17 +45,20 @@ pub(crate) type GoRaw<'a> = &'a dyn Fn() -> Result<(), Error>;
 
 impl<'a> Request<'a> {
     /// `argv` starts with the program's name.
-    pub(crate) fn read(app: &'a App, argv: &'a [OsString], caller: &Caller<'a>) -> Self {
+    pub(crate) fn read(program: &'a Program, argv: &'a [OsString], caller: &Caller<'a>) -> Self {
         let started = Instant::now();
         let mut settings = Settings {
             format: caller.format.unwrap_or_default(),
+            asker: caller.asker,
             interactive: caller.interactive,
             server: caller.server.clone(),
             ..Settings::default()
         };
         // clap panics on a faulty definition.
-        let job = panics::catch(|| Job::new(Line::read(app, argv), app, caller, &mut settings))
-            .and_then(|job| job);
+        let job = panics::catch(|| {
+            Job::new(CommandLine::read(program, argv), program, caller, &mut settings)
+        })
+        .and_then(|job| job);
         Self { call: Arc::new(Call::new(settings, started)), job }
     }
 
@@ -76,46 +75,49 @@ impl<'a> Job<'a> {
     /// Fills in `settings` as far as it can even when it fails, so that the error is answered in
     /// the right format and says where it happened.
     fn new(
-        line: Line<'a>,
-        app: &App,
+        line: CommandLine<'a>,
+        program: &Program,
         caller: &Caller<'a>,
         settings: &mut Settings,
     ) -> Result<Self, Error> {
         let (options, fault) = line.options();
         if let Some(usual) = caller.format {
-            let is_raw = line.shape.is_raw() && reaches_run(&options, line.shape.danger());
+            let is_raw = line.facts.is_raw() && reaches_run(&options, line.facts.danger());
             let usual = if is_raw { Format::Plain } else { usual };
             settings.format = options.format.unwrap_or(usual);
         }
-        settings.danger = line.shape.danger();
-        let timeout = options.timeout.or(caller.timeout).or(line.shape.timeout);
-        settings.timeout = timeout.filter(|limit| !limit.is_zero() && !line.shape.serves());
+        settings.danger = line.facts.danger();
+        let timeout = options.timeout.or(caller.timeout).or(line.facts.timeout);
+        settings.timeout = timeout.filter(|limit| !limit.is_zero() && !line.facts.serves());
 
-        let spellings = line.spellings();
+        let base_arguments = line.base_arguments();
         let mut no_base = None;
-        match Base::establish(caller.launch, &spellings) {
+        match Base::establish(program.launch.as_deref(), &base_arguments).map_err(Error::refused) {
             Ok(_) if line.lacks_base() => {}
             Ok(base) => {
                 settings.command = line.command_name();
                 let base = settings.base.insert(base);
                 if let Some(Err(fault)) = caller.admit.map(|admit| admit(&base.path)) {
-                    return Err(Error::argument(fault.message("--cwd"), &fault.suggestion()));
+                    return Err(Error::refused(fault.explain("--cwd")));
                 }
-                settings.project_root = paths::project_root(&base.path, line.shape.markers);
+                settings.project_root = paths::project_root(&base.path, line.facts.markers);
             }
-            Err(error) if spellings.iter().any(|spelling| spelling.typed) => return Err(error),
+            Err(error) if base_arguments.iter().any(|argument| argument.typed) => {
+                return Err(error);
+            }
             Err(error) => no_base = Some(error),
         }
         if let Some(fault) = fault {
             return Err(fault);
         }
-        settings.max_output = output::checked_cap(options.max_output, app.max_output, settings)?;
-        Ok(Self { line, options, launch: caller.launch, admit: caller.admit, no_base })
+        settings.max_output =
+            output::checked_cap(options.max_output, program.max_output, settings)?;
+        Ok(Self { line, options, admit: caller.admit, no_base })
     }
 
     fn run(&mut self, call: &Arc<Call>, go_raw: GoRaw<'_>) -> Result<Outcome, Error> {
         let standing = sys::DirId::current();
-        let base = call.settings.base.as_ref().map(|base| base.path.as_path());
+        let base = call.base();
         let mut cli = match self.line.parse(base) {
             Ok(cli) => cli,
             Err(Unparsed::Help(help)) => return Ok(Outcome::Help(help)),
@@ -128,15 +130,12 @@ impl<'a> Job<'a> {
             Err(Unparsed::Refused(usage)) => return Ok(Outcome::Refused(usage)),
         };
         let Some(base) = base else {
-            return Err(self
-                .no_base
-                .take()
-                .unwrap_or_else(|| Error::general("no base directory".to_owned())));
+            return Err(self.no_base.take().unwrap_or_else(|| Error::general("no base directory")));
         };
         self.line.check_cwd_applies()?;
 
         let (wants_stdout, rooted) = self.root(&mut *cli, call, base);
-        if (wants_stdout || self.line.shape.is_raw())
+        if (wants_stdout || self.line.facts.is_raw())
             && reaches_run(&self.options, call.settings.danger)
         {
             go_raw()?;
@@ -162,7 +161,7 @@ impl<'a> Job<'a> {
     fn root(&self, cli: &mut dyn Cli, call: &Call, base: &Path) -> (bool, Result<(), Error>) {
         let typed = |value: &Path| self.line.was_typed(value);
         let origin = Origin::Arguments {
-            launch: self.launch,
+            launch: self.line.program.launch.as_deref(),
             typed: &typed,
             is_output: &|id| self.line.is_output(id),
             admit: self.admit,
@@ -175,8 +174,7 @@ impl<'a> Job<'a> {
         let label = |problem: &Problem| {
             self.line.label(problem.depth, problem.fields.first().unwrap_or(&"argument"))
         };
-        let (message, suggestion) = Problem::summarize(&rooter.problems, label);
-        (rooter.wants_stdout, Err(Error::argument(message, &suggestion)))
+        (rooter.wants_stdout, Err(Error::refused(Problem::summarize(&rooter.problems, label))))
     }
 
     fn execute(&self, steps: &[Step<'_>], cx: &Context) -> Result<Outcome, Error> {
@@ -198,9 +196,17 @@ impl<'a> Job<'a> {
         } else if self.options.dry_run {
             Outcome::Previewed(reply)
         } else {
-            let message = "this command makes changes that cannot be undone, so it needs --confirm-destructive";
-            let error = Error::new(Exit::ArgError, "CONFIRMATION_REQUIRED", message);
-            Outcome::Unconfirmed(reply, error.with_suggestion(self.line.confirm_command(cx.cwd())))
+            let error = match cx.call.settings.asker {
+                Asker::Shell => Error::unconfirmed(
+                    "--confirm-destructive",
+                    &self.line.confirm_command(cx.cwd()),
+                ),
+                Asker::McpClient => Error::unconfirmed(
+                    "confirming",
+                    r#"Check the preview, then call again with "confirm_destructive": true"#,
+                ),
+            };
+            Outcome::Unconfirmed(reply, error)
         })
     }
 }
@@ -216,11 +222,5 @@ fn check_unmoved(before: Option<&sys::DirId>) -> Result<(), Error> {
     if sys::DirId::current().as_ref() == before {
         return Ok(());
     }
-    let now = std::env::current_dir().unwrap_or_default();
-    let message =
-        format!("something changed the process's directory to {} during the call", now.display());
-    Err(Error::new(Exit::GeneralError, "CWD_CHANGED", message).with_suggestion(
-        "Check what the command did: a relative path may have named the wrong file. \
-         Its author should look for a dependency that changes directory",
-    ))
+    Err(Error::cwd_changed(&std::env::current_dir().unwrap_or_default()))
 }

@@ -6,21 +6,22 @@ mod probe;
 mod returned;
 
 pub use crate::args::parse_duration;
-pub use crate::command::dispatch::{Hooks, Step};
-pub use crate::command::reply::Reply;
-pub use crate::command::rooted::{Anchor, Content, Expect, Rules};
-pub use crate::command::route::{Danger, Declared, Role, Runner, Shape};
+pub use crate::call::Danger;
 #[cfg(feature = "tokio")]
-pub use crate::command::runtime::block_on;
-pub use crate::error::failure::report;
-pub use probe::{Body, Otherwise, Probe};
+pub use crate::command::block_on;
+pub use crate::command::rooted::{Anchor, Content, Expect, HoldsBase, Rules};
+pub use crate::command::{Declared, Hooks, Reply, Role, RouteFacts, Runner, Step};
+pub use crate::error::report;
+pub use probe::{DeclaredHooks, Otherwise, Probe};
 pub use returned::{AsData, AsDiscarded, AsExitCode, Raw, Returned};
 #[cfg(feature = "schemars")]
 pub use returned::{Output, WithSchema, WithoutSchema};
-pub use {crate::command::rooted::HoldsBase, serde, serde_json};
+pub use {serde, serde_json};
+
+use crate::command::Rooter;
 
 pub type Steps<'a> = Vec<Step<'a>>;
 
-pub fn variant<'a>(rooter: &mut crate::Rooter<'a>, root: impl FnOnce(&mut crate::Rooter<'a>)) {
+pub fn variant<'a>(rooter: &mut Rooter<'a>, root: impl FnOnce(&mut Rooter<'a>)) {
     rooter.variant(root);
 }

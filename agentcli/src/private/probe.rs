@@ -4,14 +4,12 @@
 //! not. So generated code always compiles, and each mistake is reported once, by an assertion that
 //! is worded for the author.
 
-use crate::command::dispatch::{Hooks, Step};
 use crate::command::rooted::{Content, HoldsBase, Rules};
-use crate::command::route::{Runner, Shape};
-use crate::{AgentCommand, Rooted, Rooter};
+use crate::command::{AgentCommand, Hooks, Rooted, Rooter, RouteFacts, Runner, Step};
 use std::marker::PhantomData;
 
 /// Which hooks an `#[agentcli::command]` impl has.
-pub trait Body: Hooks {
+pub trait DeclaredHooks: Hooks {
     const RUN: bool = false;
     const PREVIEW: bool = false;
 
@@ -35,8 +33,8 @@ impl<T: Rooted> Probe<T> {
         rooter.field(value, id, rules);
     }
 
-    pub fn describe(shape: &mut Shape, ahead: &[String]) -> bool {
-        T::__describe(shape, ahead)
+    pub fn describe(facts: &mut RouteFacts, ahead: &[String]) -> bool {
+        T::__describe(facts, ahead)
     }
 }
 
@@ -57,7 +55,7 @@ impl<T: AgentCommand> Probe<T> {
     }
 }
 
-impl<T: Body> Probe<T> {
+impl<T: DeclaredHooks> Probe<T> {
     pub const HAS_BODY: bool = true;
     pub const HAS_RUN: bool = T::RUN;
     pub const HAS_PREVIEW: bool = T::PREVIEW;
@@ -97,7 +95,7 @@ pub trait Otherwise<T: ?Sized> {
 
     fn root(_: &mut T, _: &mut Rooter<'_>, _: &'static str, _: Rules) {}
 
-    fn describe(_: &mut Shape, _: &[String]) -> bool {
+    fn describe(_: &mut RouteFacts, _: &[String]) -> bool {
         false
     }
 

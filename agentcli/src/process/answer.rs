@@ -1,13 +1,11 @@
 //! Writing the answer, in the form that the caller asked for.
 
 use super::Stdout;
-use crate::call::Call;
-use crate::output::{Envelope, Format};
+use crate::call::{Call, Format};
 use crate::pipeline::Outcome;
 use crate::sys;
-use std::env;
-use std::io::{self, IsTerminal, Write};
-use std::mem::ManuallyDrop;
+use anstream::AutoStream;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 pub(super) fn give(outcome: Outcome, call: &Call, stdout: &Stdout) -> ExitCode {
@@ -39,13 +37,12 @@ fn write(outcome: Outcome, call: &Call, mut stdout: &Stdout) -> (ExitCode, io::R
         _ if call.raw.is_set() => return conclude_raw(outcome, call),
         _ => {}
     }
-    // The process is about to end, so this is not worth freeing.
-    let envelope = ManuallyDrop::new(outcome.seal(call));
+    let envelope = outcome.seal(call);
     let written = if format == Format::Json {
         envelope.write_json(&mut stdout)
     } else {
         let written = stdout.write_all(envelope.data_text().as_bytes());
-        tell_diagnostics(&envelope);
+        tell(&envelope.diagnostics_text());
         written
     };
     (ExitCode::from(envelope.meta.exit_code), written.and_then(|()| stdout.flush()))
@@ -64,7 +61,7 @@ fn show(text: &clap::Error, mut stdout: &Stdout) -> io::Result<()> {
 fn conclude_raw(outcome: Outcome, call: &Call) -> (ExitCode, io::Result<()>) {
     let own_code = match &outcome {
         Outcome::Ran(reply) => reply.exit,
-        Outcome::Failed(error) if error.0.broken_pipe && sys::stdout_reader_left() => {
+        Outcome::Failed(error) if error.is_broken_pipe() && sys::stdout_reader_left() => {
             return (ExitCode::SUCCESS, Ok(()));
         }
         _ => None,
@@ -74,22 +71,16 @@ fn conclude_raw(outcome: Outcome, call: &Call) -> (ExitCode, io::Result<()>) {
     if !is_stopped {
         tell(&envelope.data_text());
     }
-    tell_diagnostics(&envelope);
+    tell(&envelope.diagnostics_text());
     // Last, because a stopped command may still hold the lock on stdout.
     (own_code.unwrap_or(ExitCode::from(envelope.meta.exit_code)), io::stdout().flush())
 }
 
-fn tell_diagnostics(envelope: &Envelope) {
-    let colour = io::stderr().is_terminal()
-        && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-        && env::var_os("TERM").map_or(cfg!(unix), |term| term != "dumb");
-    tell(&envelope.diagnostics_text(colour));
-}
-
-/// Writes to stderr without std's lock, which a blocked command may hold. A failure has nowhere
-/// to be reported.
+/// Writes to stderr, with its colours if they are wanted there, and without std's lock, which a
+/// blocked command may hold. A failure has nowhere to be reported.
 fn tell(text: &str) {
     if !text.is_empty() {
-        let _ = sys::unlocked_stderr().and_then(|mut stderr| stderr.write_all(text.as_bytes()));
+        let _ = sys::unlocked_stderr()
+            .and_then(|stderr| AutoStream::auto(stderr).write_all(text.as_bytes()));
     }
 }

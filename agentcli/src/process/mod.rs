@@ -7,15 +7,15 @@ mod answer;
 mod stdout;
 mod watch;
 
-use crate::call::{Call, lock};
-use crate::command::reply::Reply;
-use crate::error::panics;
-use crate::output::{Format, Warning};
+use crate::args::Program;
+use crate::call::{Call, Format, Warning};
+use crate::command::Reply;
+use crate::error::{Error, panics};
 use crate::pipeline::{Caller, Outcome, Request};
-use crate::{App, Error, sys};
+use crate::sync::lock;
+use crate::sys;
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
-use std::mem::ManuallyDrop;
 use std::process::ExitCode;
 use std::sync::{Arc, Mutex};
 use std::{env, panic, thread};
@@ -38,23 +38,19 @@ enum Stage {
     Answered,
 }
 
-pub(crate) fn run(app: &App) -> ExitCode {
-    // The process is about to end, so freeing these and the command tree would be wasted work.
-    let argv: &[OsString] = env::args_os().collect::<Vec<_>>().leak();
+pub(crate) fn run(program: &Program) -> ExitCode {
+    let argv: Vec<OsString> = env::args_os().collect();
     let on_terminal = io::stdout().is_terminal();
     let for_people = on_terminal && !is_ci();
     let caller = Caller {
-        launch: app.launch.as_deref(),
         format: Some(if for_people { Format::Text } else { Format::Json }),
         interactive: for_people && io::stdin().is_terminal(),
-        timeout: None,
-        admit: None,
-        server: None,
+        ..Caller::default()
     };
     let stdout = Stdout::divert();
     hook_panics();
 
-    let mut request = ManuallyDrop::new(Request::read(app, argv, &caller));
+    let mut request = Request::read(program, &argv, &caller);
     let owner = Arc::new(Owner {
         call: Arc::clone(&request.call),
         stdout,
@@ -130,10 +126,9 @@ fn exited_early(status: Option<i32>) {
         return;
     }
     let outcome = if status == Some(0) {
-        owner.call.warn(Warning::new(
-            "EXITED_EARLY",
-            "the command ended the process without a result".to_owned(),
-        ));
+        owner
+            .call
+            .warn(Warning::new("EXITED_EARLY", "the command ended the process without a result"));
         Outcome::Ran(Reply::default())
     } else {
         // Its own status could promise things, such as "nothing was changed", that it did not mean.

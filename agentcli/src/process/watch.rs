@@ -1,11 +1,9 @@
 //! The thread that answers when the command cannot: on a signal, or when time is up.
 
 use super::{Owner, Stage, answer};
-use crate::call::family::GRACE;
-use crate::call::stopping;
-use crate::call::{Stop, lock};
-use crate::output::Warning;
+use crate::call::{GRACE, Stop, Warning};
 use crate::pipeline::Outcome;
+use crate::sync::lock;
 use crate::sys::{self, Signals};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -34,18 +32,18 @@ fn watch(owner: &Arc<Owner>, signals: &Signals) {
             (None, _) => {}
         }
     };
-    if !claim(owner) {
-        return outlast_answer(signals, stop, false);
+    if !take_over_answer(owner) {
+        return exit_after_grace(signals, stop, false);
     }
 
     // A further signal ends all waiting.
-    let mut patient = true;
+    let mut may_wait = true;
     let mut pause = |time| {
-        patient = patient && signals.wait(Some(time)).is_none();
-        patient
+        may_wait = may_wait && signals.wait(Some(time)).is_none();
+        may_wait
     };
     let is_running = || matches!(*lock(&owner.stage), Stage::Stopping(None));
-    stopping::wind_down(call, stop, &mut pause, &is_running);
+    call.wind_down(stop, &mut pause, &is_running);
 
     // Writing may block, and this thread must stay free for signals.
     let answering = Arc::clone(owner);
@@ -61,11 +59,11 @@ fn watch(owner: &Arc<Owner>, signals: &Signals) {
     if thread::Builder::new().spawn(answer.clone()).is_err() {
         answer();
     }
-    outlast_answer(signals, stop, call.raw.is_set());
+    exit_after_grace(signals, stop, call.raw.is_set());
 }
 
 /// Takes over the duty to answer, unless the answer has begun.
-fn claim(owner: &Owner) -> bool {
+fn take_over_answer(owner: &Owner) -> bool {
     let mut stage = lock(&owner.stage);
     if let Stage::Running = *stage {
         *stage = Stage::Stopping(None);
@@ -76,7 +74,7 @@ fn claim(owner: &Owner) -> bool {
 /// The answer is on its way, and must not be cut off. But a reader that never takes it, or a `main`
 /// that goes on afterwards, should not make the process immune to signals.
 /// A timeout ends it too if `is_final`: a raw command has no answer to wait for.
-fn outlast_answer(signals: &Signals, mut stop: Stop, is_final: bool) {
+fn exit_after_grace(signals: &Signals, mut stop: Stop, is_final: bool) {
     while !is_final && !matches!(stop, Stop::Signal(_)) {
         stop = signals.wait(None).map_or(stop, Stop::Signal);
     }

@@ -5,20 +5,23 @@
 
 #![allow(unsafe_code)]
 
-use crate::Failure;
 use std::borrow::Cow;
 use std::mem::{ManuallyDrop, transmute_copy};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-pub(crate) fn into_anyhow<T>(value: T) -> Result<anyhow::Error, T> {
-    // SAFETY: `anyhow::Error` has no lifetime parameter.
-    unsafe { into(value) }
-}
+/// # Safety
+///
+/// The type must have no lifetime parameter, at any depth.
+pub(crate) unsafe trait HasNoLifetime {}
 
-pub(crate) fn into_failure<T>(value: T) -> Result<Failure, T> {
-    // SAFETY: `Failure` has no lifetime parameter.
+// SAFETY: it is not generic.
+unsafe impl HasNoLifetime for anyhow::Error {}
+
+/// `value` as a `Target`, if it is one.
+pub(crate) fn into_exact<Target: HasNoLifetime, T>(value: T) -> Result<Target, T> {
+    // SAFETY: `Target` has no lifetime to get wrong.
     unsafe { into(value) }
 }
 

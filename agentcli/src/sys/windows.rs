@@ -2,7 +2,7 @@
 //! end, only ended.
 
 use super::{Process, ProcessId, Signal};
-use crate::call::lock;
+use crate::sync::lock;
 use std::fs::{File, OpenOptions};
 use std::os::windows::io::{AsHandle, AsRawHandle, FromRawHandle, OwnedHandle};
 use std::path::{Path, PathBuf};

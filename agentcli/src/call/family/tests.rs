@@ -29,9 +29,10 @@ impl Table {
 
     fn asked_by(&self, family: &Family) -> Vec<u32> {
         family.stop_in(self, &mut |_| false);
-        let mut asked = self.asked.take();
-        assert_eq!(self.killed.take(), asked);
+        let (mut asked, mut killed) = (self.asked.take(), self.killed.take());
         asked.sort_unstable();
+        killed.sort_unstable();
+        assert_eq!(killed, asked);
         asked
     }
 }

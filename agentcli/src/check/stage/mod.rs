@@ -8,7 +8,8 @@ mod snapshot;
 pub(super) use decoy::VERSION_FILES;
 
 use super::Check;
-use crate::{Error, Exit, sys};
+use crate::error::{Error, Exit};
+use crate::sys;
 use copy::Copier;
 use snapshot::{Change, Snapshot};
 use std::path::{Path, PathBuf};

@@ -1,6 +1,6 @@
 //! The state of a directory tree, for telling what a run changed.
 
-use crate::{Error, Exit};
+use crate::error::{Error, Exit};
 use std::collections::BTreeMap;
 use std::fmt;
 use std::fs::Permissions;

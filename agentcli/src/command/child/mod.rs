@@ -3,7 +3,8 @@
 mod environment;
 
 use crate::call::Call;
-use crate::{Context, paths};
+use crate::command::Context;
+use crate::paths;
 use environment::{GIT_LOCAL, UNATTENDED, anchored};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};

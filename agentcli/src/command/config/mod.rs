@@ -4,22 +4,23 @@ mod read;
 mod syntax;
 
 use crate::command::rooted::{Origin, Problem};
-use crate::{Context, Error, Exit, Rooted, Rooter, paths};
+use crate::command::{Context, Rooted, Rooter};
+use crate::error::Error;
+use crate::paths::{self, Refusal};
 use serde::de::DeserializeOwned;
 use std::io;
 use std::path::{Path, PathBuf};
-use syntax::Format;
+use syntax::Syntax;
 
 /// Why a config file cannot be used.
 struct Invalid {
-    cause: String,
+    fault: Refusal,
     line: Option<usize>,
-    fix: String,
 }
 
 impl Invalid {
     fn new(cause: impl Into<String>, fix: impl Into<String>) -> Self {
-        Self { cause: cause.into(), line: None, fix: fix.into() }
+        Self { fault: Refusal::new(cause, fix), line: None }
     }
 
     fn at(self, line: Option<usize>) -> Self {
@@ -27,14 +28,7 @@ impl Invalid {
     }
 
     fn in_file(self, path: &Path) -> Error {
-        let line = self.line.map(|line| format!(", line {line}")).unwrap_or_default();
-        let message = format!("invalid config {}{line}: {}", path.display(), self.cause);
-        let error = Error::new(Exit::GeneralError, "CONFIG_INVALID", message);
-        let error = error.with_suggestion(self.fix).with_context("path", path);
-        match self.line {
-            Some(line) => error.with_context("line", line),
-            None => error,
-        }
+        Error::invalid_config(path, self.line, &self.fault)
     }
 }
 
@@ -61,7 +55,7 @@ pub(crate) fn load<T: DeserializeOwned + Rooted>(cx: &Context, path: &Path) -> R
     let text = read::text(path).map_err(|invalid| invalid.in_file(path))?;
     note_source(cx, path);
     let mut config: T =
-        Format::of(path, &text).parse(&text).map_err(|invalid| invalid.in_file(path))?;
+        Syntax::of(path, &text).parse(&text).map_err(|invalid| invalid.in_file(path))?;
 
     let dir = path.parent().unwrap_or(path);
     let mut rooter = Rooter::new(&cx.call, cx.cwd(), Origin::Config { dir });
@@ -69,9 +63,9 @@ pub(crate) fn load<T: DeserializeOwned + Rooted>(cx: &Context, path: &Path) -> R
     if rooter.problems.is_empty() {
         return Ok(config);
     }
-    let (cause, fix) =
+    let fault =
         Problem::summarize(&rooter.problems, |problem| format!("`{}`", problem.fields.join(".")));
-    Err(Invalid::new(cause, fix).in_file(path))
+    Err(Error::invalid_config(path, None, &fault))
 }
 
 fn note_source(cx: &Context, path: &Path) {

@@ -35,23 +35,13 @@ pub(super) fn text(path: &Path) -> Result<String, Invalid> {
 }
 
 fn decode(bytes: &[u8]) -> Result<String, Invalid> {
-    let text = match bytes {
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes)?,
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes)?,
-        _ => str::from_utf8(bytes).map(str::to_owned).map_err(|error| {
-            Invalid::new("it is not UTF-8 text", RESAVE)
-                .at(Some(line_after(&bytes[..error.valid_up_to()])))
-        })?,
-    };
+    let (text, encoding, is_damaged) = encoding_rs::UTF_8.decode(bytes);
+    if is_damaged {
+        let line = text.find('\u{fffd}').map(|at| line_after(&text.as_bytes()[..at]));
+        return Err(Invalid::new(format!("it is not {} text", encoding.name()), RESAVE).at(line));
+    }
     if text.contains('\0') {
         return Err(Invalid::new("it is neither UTF-8 nor UTF-16 with a byte order mark", RESAVE));
     }
     Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, Invalid> {
-    let (pairs, odd) = bytes.as_chunks();
-    let units: Vec<u16> = pairs.iter().copied().map(unit).collect();
-    let text = String::from_utf16(&units).ok().filter(|_| odd.is_empty());
-    text.ok_or_else(|| Invalid::new("it starts as UTF-16, but is damaged", RESAVE))
 }

@@ -8,13 +8,13 @@ const CORRECT: &str = "Correct the file at that place";
 const TOO_DEEP: &str = "it is nested too deeply";
 
 #[derive(Clone, Copy)]
-pub(super) enum Format {
+pub(super) enum Syntax {
     Json,
     Toml,
     Yaml,
 }
 
-impl Format {
+impl Syntax {
     pub(super) fn of(path: &Path, text: &str) -> Self {
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
         match extension.to_str() {

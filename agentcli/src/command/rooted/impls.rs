@@ -1,7 +1,7 @@
 //! `Rooted` for paths, and for the standard containers.
 
 use super::{Content, HoldsBase, Rooted, Rooter};
-use crate::command::route::Shape;
+use crate::command::RouteFacts;
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 use std::ffi::OsString;
@@ -35,7 +35,7 @@ impl Rooted for camino::Utf8PathBuf {
     fn root(&mut self, rooter: &mut Rooter<'_>) {
         match rooter.resolve(self.as_std_path()).map(Self::from_path_buf) {
             Some(Ok(path)) => *self = path,
-            Some(Err(path)) => rooter.refuse(crate::paths::Fault::NotUtf8(path)),
+            Some(Err(path)) => rooter.refuse(crate::paths::PathFault::NotUtf8(path)),
             None => {}
         }
     }
@@ -115,8 +115,8 @@ macro_rules! wrappers {
                 }
             }
 
-            fn __describe(shape: &mut Shape, ahead: &[String]) -> bool {
-                T::__describe(shape, ahead)
+            fn __describe(facts: &mut RouteFacts, ahead: &[String]) -> bool {
+                T::__describe(facts, ahead)
             }
         }
     )*};

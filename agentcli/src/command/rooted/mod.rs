@@ -6,7 +6,7 @@ mod rooter;
 pub(crate) use rooter::{Admit, Origin, Problem};
 pub use rooter::{Anchor, Expect, Rooter, Rules};
 
-use crate::command::route::Shape;
+use crate::command::RouteFacts;
 
 /// A value whose paths can be made absolute.
 ///
@@ -41,7 +41,7 @@ pub trait Rooted {
     const __DESTRUCTIVE: bool = false;
 
     #[doc(hidden)]
-    fn __describe(_shape: &mut Shape, _ahead: &[String]) -> bool {
+    fn __describe(_facts: &mut RouteFacts, _ahead: &[String]) -> bool {
         false
     }
 }

@@ -1,9 +1,8 @@
 //! Applying a field's `#[rooted(..)]` options to each path in it.
 
 use super::{HoldsBase, Rooted};
-use crate::call::Call;
-use crate::output::Warning;
-use crate::paths::{self, Fault};
+use crate::call::{Call, Warning};
+use crate::paths::{self, PathFault, Refusal};
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -47,7 +46,7 @@ impl Rules {
 }
 
 /// A caller's own limit on the paths that a call names: absolute ones, and `-` for stdin.
-pub(crate) type Admit<'a> = &'a dyn Fn(&Path) -> Result<(), Fault>;
+pub(crate) type Admit<'a> = &'a dyn Fn(&Path) -> Result<(), PathFault>;
 
 /// Where the values being rooted came from.
 #[derive(Clone, Copy)]
@@ -70,7 +69,7 @@ pub(crate) struct Problem {
     pub(crate) depth: usize,
     /// The field, then the fields inside it.
     pub(crate) fields: Vec<&'static str>,
-    pub(crate) fault: Fault,
+    pub(crate) fault: PathFault,
 }
 
 /// What [`Rooted::root`] passes down to each path. Only the framework creates one.
@@ -113,7 +112,7 @@ impl<'a> Rooter<'a> {
         if let Some(base) = T::from_base(self.cwd) {
             *value = base;
         } else {
-            let fault = Fault::NotUtf8(self.cwd.to_owned());
+            let fault = PathFault::NotUtf8(self.cwd.to_owned());
             self.problems.push(Problem { depth: self.depth, fields: vec![id], fault });
         }
     }
@@ -142,11 +141,11 @@ impl<'a> Rooter<'a> {
         self.locate(given).map_err(|fault| self.refuse(fault)).ok()
     }
 
-    pub(super) fn refuse(&mut self, fault: Fault) {
+    pub(super) fn refuse(&mut self, fault: PathFault) {
         self.problems.push(Problem { depth: self.depth, fields: self.fields.clone(), fault });
     }
 
-    fn locate(&self, given: &Path) -> Result<PathBuf, Fault> {
+    fn locate(&self, given: &Path) -> Result<PathBuf, PathFault> {
         let base = self.base();
         let mut globbed_in = Vec::new();
         if let Origin::Arguments { launch, typed, is_output, .. } = self.origin {
@@ -155,7 +154,7 @@ impl<'a> Rooter<'a> {
                 && self.fields.first().is_some_and(|id| is_output(id))
                 && typed(given)
             {
-                return Err(Fault::MeantFormat);
+                return Err(PathFault::MeantFormat);
             }
             if bytes.starts_with(b"~") && typed(given) {
                 globbed_in.extend([base, self.cwd].into_iter().chain(launch));
@@ -164,19 +163,19 @@ impl<'a> Rooter<'a> {
         let path = paths::locate(base, given, &globbed_in)?;
         self.admit(&path)?;
         if self.rules.confined && !paths::lies_under(&path, base) {
-            return Err(Fault::Outside { path, base: base.to_owned() });
+            return Err(PathFault::Outside { path, base: base.to_owned() });
         }
         let Some(expect) = self.rules.expect else { return Ok(path) };
-        let found = path.symlink_metadata().map_err(|error| Fault::from_io(&path, error))?;
+        let found = path.symlink_metadata().map_err(|error| PathFault::from_io(&path, error))?;
         let is_dir = || found.is_dir() || (found.is_symlink() && path.is_dir());
         match expect {
-            Expect::File if is_dir() => Err(Fault::IsDirectory(path)),
-            Expect::Dir if !is_dir() => Err(Fault::NotDirectory(path)),
+            Expect::File if is_dir() => Err(PathFault::IsDirectory(path)),
+            Expect::Dir if !is_dir() => Err(PathFault::NotDirectory(path)),
             _ => Ok(path),
         }
     }
 
-    fn admit(&self, path: &Path) -> Result<(), Fault> {
+    fn admit(&self, path: &Path) -> Result<(), PathFault> {
         match self.origin {
             Origin::Arguments { admit: Some(admit), .. } => admit(path),
             _ => Ok(()),
@@ -214,17 +213,15 @@ impl fmt::Debug for Rooter<'_> {
 
 impl Problem {
     /// One message and one suggestion for all of `problems`, each named by `label`.
-    pub(crate) fn summarize(
-        problems: &[Self],
-        label: impl Fn(&Self) -> String,
-    ) -> (String, String) {
-        let messages: Vec<_> = problems.iter().map(|p| p.fault.message(&label(p))).collect();
-        let mut suggestions = Vec::new();
-        for suggestion in problems.iter().map(|problem| problem.fault.suggestion()) {
+    pub(crate) fn summarize(problems: &[Self], label: impl Fn(&Self) -> String) -> Refusal {
+        let (mut messages, mut suggestions) = (Vec::new(), Vec::new());
+        for problem in problems {
+            let Refusal { message, suggestion } = problem.fault.explain(&label(problem));
+            messages.push(message);
             if !suggestions.contains(&suggestion) {
                 suggestions.push(suggestion);
             }
         }
-        (messages.join("; "), suggestions.join(". "))
+        Refusal::new(messages.join("; "), suggestions.join(". "))
     }
 }

@@ -1,0 +1,55 @@
+//! Everything that is known about a call before the author's code runs.
+
+use super::Call;
+use crate::paths::Base;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+#[derive(Default)]
+pub(crate) struct Settings {
+    /// The dotted name.
+    pub(crate) command: Option<String>,
+    pub(crate) base: Option<Base>,
+    pub(crate) project_root: Option<PathBuf>,
+    pub(crate) danger: Danger,
+    pub(crate) asker: Asker,
+    pub(crate) format: Format,
+    pub(crate) timeout: Option<Duration>,
+    pub(crate) max_output: Option<usize>,
+    /// Whether a person can answer a child's prompt.
+    pub(crate) interactive: bool,
+    /// The server that the call runs in. When that stops, so does the call.
+    pub(crate) server: Option<Arc<Call>>,
+}
+
+/// How much a command can change.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[doc(hidden)]
+pub enum Danger {
+    Safe,
+    #[default]
+    Mutating,
+    Destructive,
+}
+
+/// How the call was written, and so how advice is worded.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Asker {
+    /// As a command line.
+    #[default]
+    Shell,
+    /// As the arguments of an MCP tool.
+    #[cfg_attr(not(feature = "mcp"), expect(dead_code))]
+    McpClient,
+}
+
+/// The form of the answer.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Format {
+    #[default]
+    Json,
+    Text,
+    /// Text, with usage errors in clap's own words: a raw command still looks like plain clap.
+    Plain,
+}

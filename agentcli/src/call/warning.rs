@@ -1,0 +1,36 @@
+//! Something that the caller should know, though the call did not fail of it.
+
+use crate::json::{self, Json, Object};
+use crate::text::upper_snake;
+use serde::Serialize;
+use std::fmt::Write as _;
+use std::path::Path;
+
+#[derive(Serialize)]
+pub(crate) struct Warning {
+    pub(crate) code: String,
+    pub(crate) message: String,
+    /// An object.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) context: Option<Json>,
+}
+
+impl Warning {
+    pub(crate) fn new(code: &str, message: impl Into<String>) -> Self {
+        Self { code: upper_snake(code), message: message.into(), context: None }
+    }
+
+    pub(crate) fn with_context(self, context: &impl Serialize) -> Self {
+        Self { context: Some(json::of(context)), ..self }
+    }
+
+    pub(crate) fn not_utf8(path: &Path) -> Self {
+        let mut hex = String::new();
+        for byte in path.as_os_str().as_encoded_bytes() {
+            let _ = write!(hex, "{byte:02x}");
+        }
+        let path = path.to_string_lossy();
+        Self::new("PATH_NOT_UTF8", format!("a path is not UTF-8, so it is shown inexactly: {path}"))
+            .with_context(&Object(vec![("path", &*path), ("bytes_hex", &hex)]))
+    }
+}
