@@ -4,7 +4,7 @@
 use std::{collections::HashMap, sync::Arc};
 
 use super::{
-    body::{Body, Finding, Flow, Origin, Sink, Start, Target},
+    body::{BodyFacts, Finding, Flow, Origin, Sink, Start, Target},
     hazard::Hazard,
     package::{Function, Id, Package, Table},
     text::{Source, Token},
@@ -25,7 +25,7 @@ pub(crate) struct Node {
     pub(crate) source: Option<Arc<Source>>,
     /// It is in a `#[agentcli::command]` impl.
     pub(crate) in_command: bool,
-    body: Option<Arc<Body>>,
+    body: Option<Arc<BodyFacts>>,
     summary: Option<Arc<Summary>>,
 }
 
@@ -124,24 +124,24 @@ impl Graph {
         targets.map(|target| (target, None)).collect()
     }
 
-    pub(crate) fn function_body(&mut self, function: Id<Function>) -> Arc<Body> {
+    pub(crate) fn function_body(&mut self, function: Id<Function>) -> Arc<BodyFacts> {
         let id = self.node(&Target::Function(function));
         self.body(id)
     }
 
-    fn body(&mut self, id: Id<Node>) -> Arc<Body> {
+    fn body(&mut self, id: Id<Node>) -> Arc<BodyFacts> {
         let Self { package, nodes, .. } = self;
         let Node { target, body, .. } = &mut nodes[id];
         Arc::clone(body.get_or_insert_with(|| {
             Arc::new(match *target {
-                Target::Function(function) => Body::of_function(package, function),
+                Target::Function(function) => BodyFacts::of_function(package, function),
                 Target::Expansion(id, index, scope) => {
                     let rules = &package.macros[id].rules;
                     let tokens: Vec<_> = rules.tokens().iter().flat_map(Token::inner).collect();
                     let rule = rules.covering(&tokens[index..=index]);
-                    Body::of_rule(package, &rule, scope)
+                    BodyFacts::of_rule(package, &rule, scope)
                 }
-                _ => Body::default(),
+                _ => BodyFacts::default(),
             })
         }))
     }

@@ -3,7 +3,7 @@
 use super::{Origin, Scanner, Sink, Start, Target, Value, expressions::Position};
 use crate::guard::{
     hazard::{self, Hazard},
-    package::{Definition, Dispatch, Function, Id, Namespace, Receivers, Shape, Type, Types},
+    package::{Definition, Dispatch, Function, Id, Namespace, Receivers, Type, TypeKind, Types},
     text::{Cursor, Kind, Path, Token},
 };
 
@@ -171,7 +171,7 @@ impl<'s> Scanner<'_, 's> {
     /// `Type::name`: a function, a variant, or something that a derive supplies.
     fn associated(&mut self, id: Id<Type>, name: &str, usage: &Use) -> Value {
         let at = usage.path.at();
-        if self.package.types[id].shape == Shape::Trait {
+        if self.package.types[id].kind == TypeKind::Trait {
             self.dispatch(name, Receivers::Implementing(id), None, at);
             return Value::unknown();
         }

@@ -3,7 +3,7 @@
 use super::{Origin, Scanner, Sink, Value};
 use crate::guard::{
     hazard,
-    package::{Receivers, Shape, Types},
+    package::{Receivers, TypeKind, Types},
     text::{Cursor, Kind, Token},
 };
 
@@ -58,7 +58,7 @@ impl<'s> Scanner<'_, 's> {
         for &id in &receiver.local {
             let mut methods = self.package.members(id, name.text);
             methods.retain(|&method| self.package.method_arguments(method) == count);
-            if self.package.types[id].shape != Shape::Trait {
+            if self.package.types[id].kind != TypeKind::Trait {
                 is_open |= methods.is_empty() && !self.package.members(id, "deref").is_empty();
                 let calls = methods.into_iter();
                 results.extend(calls.map(|method| self.invoke(method, arguments, 1, name.at)));
@@ -82,7 +82,7 @@ impl<'s> Scanner<'_, 's> {
     fn follow(&mut self, receiver: &Value, method: &str, arguments: &[Value]) -> Origin {
         match (receiver.origin, method, arguments) {
             (Origin::Child(child), "current_dir", [directory]) => {
-                self.acquit(child);
+                self.withdraw_finding(child);
                 self.flow(directory, Sink::Disk);
             }
             (Origin::Child(child), "spawn" | "output" | "status" | "exec", []) => {

@@ -17,7 +17,7 @@ use value::Value;
 pub(crate) use value::{Origin, Start};
 
 #[derive(Default)]
-pub(crate) struct Body {
+pub(crate) struct BodyFacts {
     pub(crate) references: Vec<Reference>,
     pub(crate) findings: Vec<Finding>,
     pub(crate) flows: Vec<Flow>,
@@ -70,7 +70,7 @@ pub(crate) enum Sink {
     Parameter(Id<Function>, usize),
 }
 
-impl Body {
+impl BodyFacts {
     pub(crate) fn of_function(package: &mut Package, id: Id<Function>) -> Self {
         let function = package.functions[id].clone();
         let mut scanner = Scanner::new(package, &function.body, function.scope);
@@ -105,7 +105,7 @@ struct Scanner<'p, 's> {
     /// Values that were asked about their form, and so are handled with care.
     examined: Vec<Origin>,
     depth: usize,
-    body: Body,
+    body: BodyFacts,
 }
 
 impl<'p, 's> Scanner<'p, 's> {
@@ -120,11 +120,11 @@ impl<'p, 's> Scanner<'p, 's> {
             lent: Vec::new(),
             examined: Vec::new(),
             depth: 0,
-            body: Body::default(),
+            body: BodyFacts::default(),
         }
     }
 
-    fn finish(mut self, value: &Value) -> Body {
+    fn finish(mut self, value: &Value) -> BodyFacts {
         self.returned(value);
         let Self { body, examined, .. } = &mut self;
         body.flows.retain(|flow| !examined.contains(&flow.from));
@@ -158,7 +158,7 @@ impl<'p, 's> Scanner<'p, 's> {
     }
 
     /// Withdraws a finding that later code has shown to be harmless.
-    fn acquit(&mut self, at: usize) {
+    fn withdraw_finding(&mut self, at: usize) {
         self.body.findings.retain(|finding| finding.at != at);
     }
 
@@ -179,7 +179,7 @@ impl<'p, 's> Scanner<'p, 's> {
     /// A path is only compared, or is joined to another.
     fn used_as_text(&mut self, value: &Value) {
         if let Origin::Start { at, .. } = value.origin {
-            self.acquit(at);
+            self.withdraw_finding(at);
         }
     }
 

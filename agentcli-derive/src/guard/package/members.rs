@@ -1,6 +1,8 @@
 //! Which functions a method call or an associated path can lead to.
 
-use super::{Definition, Function, Id, Impl, Namespace, Package, Shape, Type, resolve::borrowed};
+use super::{
+    Definition, Function, Id, Impl, Namespace, Package, Type, TypeKind, resolve::borrowed,
+};
 use crate::guard::text::split_types;
 
 /// A call whose receiver's type is not one known type of the package.
@@ -124,7 +126,7 @@ impl Package {
             return Vec::new();
         };
         match self.impls[owner].types[..] {
-            [id] if self.types[id].shape == Shape::Trait => {
+            [id] if self.types[id].kind == TypeKind::Trait => {
                 let blocks = self.types[id].implementors.iter().copied();
                 let keeps = |&block: &_| self.defined_in(block, name).next().is_none();
                 blocks.filter(keeps).collect()

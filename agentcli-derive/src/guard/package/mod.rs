@@ -102,7 +102,7 @@ pub(crate) struct Function {
 
 /// A struct, an enum, a union or a trait.
 pub(crate) struct Type {
-    pub(crate) shape: Shape,
+    pub(crate) kind: TypeKind,
     /// The bracketed fields or variants.
     contents: Snippet,
     impls: Vec<Id<Impl>>,
@@ -111,7 +111,7 @@ pub(crate) struct Type {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Shape {
+pub(crate) enum TypeKind {
     Struct,
     Enum,
     Trait,

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{
-    Binding, Definition, Glob, Id, Impl, Macro, Meaning, Package, Scope, Shape, Snippet,
+    Binding, Definition, Glob, Id, Impl, Macro, Meaning, Package, Scope, Snippet, TypeKind,
     files::Directories,
     items::{Item, ItemKind},
 };
@@ -109,14 +109,14 @@ impl<'p> Outliner<'p> {
         match item.kind {
             ItemKind::Alias => self.alias(item, place),
             ItemKind::Constant => self.constant(item, place),
-            ItemKind::Enum => self.data_type(item, Shape::Enum, place),
+            ItemKind::Enum => self.data_type(item, TypeKind::Enum, place),
             ItemKind::Extern => self.external(item, place),
             ItemKind::Function => self.function(item, place),
             ItemKind::Impl => self.impl_block(item, place),
             ItemKind::MacroCall => self.macro_call(item, place),
             ItemKind::MacroRules => self.macro_rules(item, place),
             ItemKind::Module => self.module(item, place),
-            ItemKind::Struct => self.data_type(item, Shape::Struct, place),
+            ItemKind::Struct => self.data_type(item, TypeKind::Struct, place),
             ItemKind::Trait => self.trait_block(item, place),
             ItemKind::Use => self.import(Cursor::new(item.tokens), &[], item.public, place.scope),
         }

@@ -1,7 +1,7 @@
 //! Records the items that have a signature: functions, constants, types, traits and impls.
 
 use super::{
-    Definition, Function, Impl, Shape, Type,
+    Definition, Function, Impl, Type, TypeKind,
     items::Item,
     outline::{Outliner, Place},
 };
@@ -67,14 +67,14 @@ impl Outliner<'_> {
         }
     }
 
-    pub(super) fn data_type(&mut self, item: &Item, shape: Shape, place: Place) {
+    pub(super) fn data_type(&mut self, item: &Item, kind: TypeKind, place: Place) {
         let mut cursor = Cursor::new(item.tokens);
         let Some(name) = cursor.advance() else { return };
         let generics = cursor.generics();
         let tuple = cursor.eat_kind(Kind::Parens).map(std::slice::from_ref);
         let inside = self.with_generics(generics, &mut cursor, place);
         let id = self.package.types.add(Type {
-            shape,
+            kind,
             contents: inside.snippet(tuple.unwrap_or(cursor.rest)),
             impls: Vec::new(),
             implementors: Vec::new(),
@@ -90,7 +90,7 @@ impl Outliner<'_> {
             tokens: &item.tokens[..1],
             ..*item
         };
-        self.data_type(&name_alone, Shape::Trait, place);
+        self.data_type(&name_alone, TypeKind::Trait, place);
         let mut cursor = Cursor::new(&item.tokens[1..]);
         let generics = cursor.generics();
         cursor.type_until(ends_header);

@@ -1,7 +1,7 @@
 //! What the syntax tells of a value's type.
 
 use super::{
-    Definition, Function, Id, Namespace, Package, Scope, Shape, Snippet, Type,
+    Definition, Function, Id, Namespace, Package, Scope, Snippet, Type, TypeKind,
     items::take_visibility,
 };
 use crate::guard::text::{Attributes, Cursor, Kind, Token, split, split_types};
@@ -101,7 +101,7 @@ impl Package {
     }
 
     pub(crate) fn has_variant(&self, id: Id<Type>, name: &str) -> bool {
-        self.types[id].shape == Shape::Enum && self.fields_of(id, Some(name)).is_some()
+        self.types[id].kind == TypeKind::Enum && self.fields_of(id, Some(name)).is_some()
     }
 
     /// The types of a field, named or numbered, of a struct or of one variant of an enum.
@@ -126,7 +126,7 @@ impl Package {
         for group in code.tokens() {
             for mut part in split_types(&group.inner()) {
                 Attributes::take(&mut part, self.tests);
-                if self.types[id].shape == Shape::Enum {
+                if self.types[id].kind == TypeKind::Enum {
                     part.advance();
                 }
                 types.merge(&self.types_in(part.rest, *scope));
@@ -137,9 +137,9 @@ impl Package {
 
     /// The group that holds the fields; for a unit variant, its name.
     fn fields_of(&self, id: Id<Type>, variant: Option<&str>) -> Option<Token<'_>> {
-        let Type { shape, contents, .. } = &self.types[id];
+        let Type { kind, contents, .. } = &self.types[id];
         let contents = *contents.code.tokens().first()?;
-        if *shape != Shape::Enum {
+        if *kind != TypeKind::Enum {
             return Some(contents);
         }
         split(&contents.inner()).find_map(|mut part| {
