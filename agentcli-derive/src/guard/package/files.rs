@@ -7,7 +7,9 @@ use std::{
     time::SystemTime,
 };
 
-use super::{Binding, Definition, Id, Meaning, Package, Scope, outline::Outliner};
+use super::{
+    Binding, Definition, Id, Meaning, Package, Scope, modules::Directories, outline::Outliner,
+};
 use crate::guard::{
     hazard,
     text::{Excerpt, Source, Tests},
@@ -81,28 +83,6 @@ impl Files {
     }
 }
 
-/// Where the files of a module's `mod name;` declarations are.
-#[derive(Clone)]
-pub(super) struct Directories {
-    /// The start of a `#[path]`.
-    pub(super) explicit: PathBuf,
-    /// The home of `name.rs` and `name/mod.rs`.
-    pub(super) implicit: PathBuf,
-}
-
-impl Directories {
-    pub(super) fn both(directory: PathBuf) -> Self {
-        let explicit = directory.clone();
-        let implicit = directory;
-        Self { explicit, implicit }
-    }
-
-    /// For a crate's root, a `mod.rs`, and a file named by `#[path]`.
-    pub(super) fn beside(file: &Path) -> Self {
-        Self::both(file.parent().unwrap_or(file).to_owned())
-    }
-}
-
 impl Package {
     pub(crate) fn load(roots: &Roots, tests: Tests) -> Self {
         let mut package = Self::empty(tests);
@@ -119,7 +99,9 @@ impl Package {
 
     fn load_crate(&mut self, name: &str, root: &Path) -> Id<Scope> {
         let scope = self.add_scope(None, Some(name));
-        Outliner::new(self).file(root, scope, &Directories::beside(root));
+        if let Some(code) = self.files.read(root) {
+            Outliner::new(self).file(&code, scope, Directories::beside(root));
+        }
         scope
     }
 }

@@ -3,7 +3,7 @@
 use crate::guard::text::{Attributes, Cursor, Kind, Tests, Token};
 
 pub(crate) struct Item<'t, 's> {
-    pub(super) attributes: Attributes<'s>,
+    pub(super) attributes: Attributes,
     pub(super) public: bool,
     pub(super) kind: ItemKind,
     /// What follows the keyword, without a final `;`. A macro call is whole.

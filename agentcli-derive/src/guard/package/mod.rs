@@ -3,6 +3,7 @@
 mod files;
 mod items;
 mod members;
+mod modules;
 mod outline;
 mod resolve;
 mod signatures;

@@ -1,11 +1,11 @@
-//! Records the items of modules and blocks, following `mod` declarations into their files.
+//! Records the items of modules and blocks.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::{
     Binding, Definition, Glob, Id, Impl, Macro, Meaning, Package, Scope, Snippet, TypeKind,
-    files::Directories,
     items::{Item, ItemKind},
+    modules::Directories,
 };
 use crate::guard::{
     MAX_NESTING,
@@ -25,7 +25,8 @@ pub(super) struct Place<'a> {
     pub(super) code: &'a Excerpt,
     pub(super) scope: Id<Scope>,
     pub(super) owner: Option<Id<Impl>>,
-    directories: Option<&'a Directories>,
+    /// Several under conditional paths; none in a block.
+    pub(super) directories: &'a [Directories],
 }
 
 impl Place<'_> {
@@ -45,7 +46,7 @@ impl Package {
         let impls = self.impls.len();
         let scope = self.add_scope(Some(outer), None);
         self.extents.push((code.clone(), scope));
-        let place = Place { code, scope, owner: None, directories: None };
+        let place = Place { code, scope, owner: None, directories: &[] };
         let mut outliner = Outliner::new(self);
         for item in items {
             outliner.item(item, place);
@@ -60,24 +61,15 @@ impl<'p> Outliner<'p> {
         Self { package, open_files: Vec::new(), depth: 0 }
     }
 
-    /// Reads a file's items into `scope`; false if there is no such file.
-    pub(super) fn file(
-        &mut self,
-        path: &Path,
-        scope: Id<Scope>,
-        directories: &Directories,
-    ) -> bool {
-        let Some(code) = self.package.files.read(path) else {
-            return false;
-        };
+    /// Reads a file's items into `scope`.
+    pub(super) fn file(&mut self, code: &Excerpt, scope: Id<Scope>, directories: Directories) {
         if !self.open_files.contains(&code.source.file) {
             self.open_files.push(code.source.file.clone());
-            let place = Place { code: &code, scope, owner: None, directories: Some(directories) };
+            let place = Place { code, scope, owner: None, directories: &[directories] };
             self.package.extents.push((code.clone(), scope));
             self.items(&code.tokens(), place);
             self.open_files.pop();
         }
-        true
     }
 
     pub(super) fn items(&mut self, tokens: &[Token], place: Place) {
@@ -131,46 +123,6 @@ impl<'p> Outliner<'p> {
         bindings.or_default().push(Binding { public, meaning });
     }
 
-    fn module(&mut self, item: &Item, place: Place) {
-        let [name, body @ ..] = item.tokens else {
-            return;
-        };
-        let scope = self.package.add_scope(Some(place.scope), Some(name.text));
-        let module = Definition::Module(scope);
-        self.define(place.scope, name.text, item.public, module);
-        let stem = name.text.trim_start_matches("r#");
-        let paths = &item.attributes.paths;
-        if let [body] = body {
-            let directories = place.directories.map(|outer| {
-                Directories::both(match paths.first() {
-                    Some(path) => outer.explicit.join(path),
-                    None => outer.implicit.join(stem),
-                })
-            });
-            let extent = place.code.covering(item.tokens);
-            self.package.extents.push((extent, scope));
-            let inside = Place { scope, directories: directories.as_ref(), ..place };
-            self.items(&body.inner(), inside);
-        } else if let Some(outer) = place.directories {
-            self.module_files(stem, paths, scope, outer);
-        }
-    }
-
-    fn module_files(&mut self, stem: &str, paths: &[&str], scope: Id<Scope>, outer: &Directories) {
-        for path in paths {
-            let file = outer.explicit.join(path);
-            self.file(&file, scope, &Directories::beside(&file));
-        }
-        if paths.is_empty() {
-            let home = outer.implicit.join(stem);
-            let directories =
-                Directories { explicit: outer.implicit.clone(), implicit: home.clone() };
-            if !self.file(&home.with_extension("rs"), scope, &directories) {
-                self.file(&home.join("mod.rs"), scope, &Directories::both(home));
-            }
-        }
-    }
-
     /// One branch of a `use` tree, below `prefix`.
     fn import(&mut self, mut tree: Cursor, prefix: &[String], public: bool, scope: Id<Scope>) {
         let mut path = prefix.to_vec();
@@ -214,9 +166,15 @@ impl<'p> Outliner<'p> {
             [.., block] => {
                 for function in super::partition(&block.inner(), self.package.tests).0 {
                     if let [name, ..] = function.tokens {
-                        let symbol = function.attributes.link_name.unwrap_or(name.text);
-                        let foreign = Definition::Foreign(format!("libc::{symbol}"));
-                        self.define(place.scope, name.text, function.public, foreign);
+                        for symbol in function.attributes.link_names.each() {
+                            let path = format!("libc::{}", symbol.unwrap_or(name.text));
+                            self.define(
+                                place.scope,
+                                name.text,
+                                function.public,
+                                Definition::Foreign(path),
+                            );
+                        }
                     }
                 }
             }
@@ -247,12 +205,10 @@ impl<'p> Outliner<'p> {
         };
         let input = input.inner();
         if name.is("include")
-            && let [path] = input.as_slice()
-            && let Some(path) = path.string()
-            && let Some(including) = &place.code.source.file
+            && let [path] | [path, _] = input.as_slice()
+            && let Some(path) = path.unescaped()
         {
-            let file = Directories::beside(including).explicit.join(path);
-            self.file(&file, place.scope, &Directories::beside(&file));
+            self.include(&path, place);
         } else if self.declares_modules(name.text) {
             for name in input.iter().filter(|token| token.is_name()) {
                 let (attributes, tokens) = (Attributes::default(), &[*name]);

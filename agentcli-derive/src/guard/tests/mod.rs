@@ -1,5 +1,6 @@
 //! The guard's verdicts on source files, without the compiler. Messages are in `ui-tests`.
 
+mod modules;
 mod names;
 mod reach;
 mod reads;

@@ -48,6 +48,12 @@ impl<'s> Token<'s> {
         }
         Some(self.text.split_once('"')?.1.rsplit_once('"')?.0)
     }
+
+    /// The value of a string. It is slow, and meant for the few that name a file or a symbol.
+    pub(crate) fn unescaped(&self) -> Option<String> {
+        self.string()?;
+        syn::parse_str::<syn::LitStr>(self.text).ok().map(|literal| literal.value())
+    }
 }
 
 #[rustfmt::skip]
