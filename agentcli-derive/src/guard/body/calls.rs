@@ -91,8 +91,9 @@ impl<'s> Scanner<'_, 's> {
         let arguments = self.sequence(&group.inner());
         self.closure_input = outer;
         for argument in &arguments {
-            if let Origin::Child(child) = argument.origin {
-                self.lent.push(child);
+            match argument.origin {
+                Origin::Child(child) => self.lent.push(child),
+                _ => self.lent.extend(self.dot_in(argument)),
             }
         }
         arguments
@@ -118,6 +119,7 @@ impl<'s> Scanner<'_, 's> {
         for definition in definitions {
             let value = self.use_definition(definition, &usage);
             result.types.merge(&value.types);
+            result.is_trimmed |= value.is_trimmed;
             if result.origin == Origin::Other {
                 result.origin = value.origin;
             }
@@ -152,7 +154,7 @@ impl<'s> Scanner<'_, 's> {
         let is_text = self.package.functions[function].returns.text().ends_with("str");
         let origin =
             if types.path || is_text { Start::Returned(function).at(at) } else { Origin::Other };
-        Value { types, origin }
+        Value { types, origin, is_trimmed: false }
     }
 
     pub(super) fn dispatch(
@@ -222,7 +224,7 @@ impl<'s> Scanner<'_, 's> {
                 let at = *path.offsets.iter().nth_back(1).unwrap_or(&path.at());
                 self.find(Hazard::Command, at, function);
                 let (types, origin) = (Types::default(), Origin::Child(at));
-                return Value { types, origin };
+                return Value { types, origin, is_trimmed: false };
             }
             Some(hazard) => self.find(hazard, path.at(), function),
             None => {}
@@ -254,6 +256,9 @@ impl<'s> Scanner<'_, 's> {
                 let mut path = text.clone();
                 path.types.path = true;
                 path
+            }
+            (_, "diff_paths" | "diff_utf8_paths", _) => {
+                Value { is_trimmed: true, ..Value::unknown() }
             }
             (_, "Verbatim", [path]) => {
                 self.used_as_text(path);

@@ -152,7 +152,7 @@ impl<'s> Scanner<'_, 's> {
                 break;
             }
         }
-        Value::any_of(branches)
+        self.either(branches)
     }
 
     /// What follows `let` in a condition.
@@ -185,7 +185,7 @@ impl<'s> Scanner<'_, 's> {
                 this.scoped(|this| this.arm(arms, &subject))
             }));
         }
-        Value::any_of(values)
+        self.either(values)
     }
 
     fn arm(&mut self, cursor: &mut Cursor<'_, 's>, subject: &Value) -> Value {

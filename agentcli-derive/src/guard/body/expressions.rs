@@ -136,7 +136,7 @@ impl<'s> Scanner<'_, 's> {
         match (group.kind, values.len()) {
             (_, 0) => Value::unknown(),
             (_, 1) => values.swap_remove(0),
-            (Kind::Brackets, _) => Value::any_of(values),
+            (Kind::Brackets, _) => self.either(values),
             // Which part of a tuple is which is not followed.
             _ => Value::any_of(values).types.into(),
         }

@@ -35,10 +35,15 @@ impl<'s> Scanner<'_, 's> {
                 }
                 Value::default()
             }
+            ("print" | "println" | "eprint" | "eprintln" | "write" | "writeln", _) => {
+                self.shown_arguments(&values);
+                Value::unknown()
+            }
             ("format" | "concat", [template, ..]) => {
+                self.shown_arguments(&values);
                 Value { origin: template_origin(template), ..Value::default() }
             }
-            ("vec" | "dbg", [_, ..]) => Value::any_of(values),
+            ("vec" | "dbg", [_, ..]) => self.either(values),
             ("panic" | "todo" | "unreachable" | "unimplemented" | "bail", _) => Value::default(),
             _ => Value::unknown(),
         }

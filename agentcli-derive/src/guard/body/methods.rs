@@ -23,6 +23,7 @@ impl<'s> Scanner<'_, 's> {
             return value;
         }
         let origin = self.follow(&receiver, name.text, &arguments);
+        let is_trimmed = is_trimmed(&receiver, name.text, &arguments);
         let mut types = result_types(receiver.types, name.text, &arguments);
         if !generics.is_empty() {
             let named = self.package.types_in(generics, self.scope);
@@ -32,7 +33,7 @@ impl<'s> Scanner<'_, 's> {
             }
             types.merge(&named);
         }
-        Value { types, origin }
+        Value { types, origin, is_trimmed }
     }
 
     fn field(&self, owner: Value, name: &str) -> Value {
@@ -80,6 +81,12 @@ impl<'s> Scanner<'_, 's> {
 
     /// Applies a foreign method to paths and children, and gives the origin of its result.
     fn follow(&mut self, receiver: &Value, method: &str, arguments: &[Value]) -> Origin {
+        if only_reads_text(method) {
+            self.shown(receiver);
+        } else if matches!(method, "arg" | "args") {
+            // A child starts a relative path from its own directory.
+            self.shown_arguments(arguments);
+        }
         match (receiver.origin, method, arguments) {
             (Origin::Child(child), "current_dir", [directory]) => {
                 self.withdraw_finding(child);
@@ -109,11 +116,12 @@ impl<'s> Scanner<'_, 's> {
                 self.used_as_text(tail);
                 return origin;
             }
-            (origin, "unwrap_or" | "unwrap_or_else" | "map_or" | "map_or_else", [fallback, ..]) => {
+            (_, "unwrap_or" | "unwrap_or_else" | "map_or" | "map_or_else", [fallback, ..]) => {
+                self.end_loan(fallback);
                 if receiver.types.path && method.starts_with("unwrap") {
                     self.made_path(fallback);
                 }
-                return origin.or(fallback.origin);
+                return self.either(vec![receiver.clone(), fallback.clone()]).origin;
             }
             (origin, ..) if keeps_the_path(method) => return origin,
             _ => {}
@@ -127,6 +135,39 @@ impl<'s> Scanner<'_, 's> {
         if let Some(finding) = findings.find(|finding| finding.at == child) {
             finding.escapes = self.lent.contains(&child);
         }
+    }
+}
+
+/// Whether a method of `Path` only shows it or asks about its spelling.
+fn only_reads_text(method: &str) -> bool {
+    matches!(
+        method,
+        "components"
+            | "contains"
+            | "display"
+            | "ends_with"
+            | "extension"
+            | "file_name"
+            | "is_absolute"
+            | "is_relative"
+            | "starts_with"
+            | "to_str"
+            | "to_string_lossy"
+    )
+}
+
+/// Whether the result is what is left of a path.
+fn is_trimmed(receiver: &Value, method: &str, arguments: &[Value]) -> bool {
+    match (method, arguments) {
+        ("parent", []) => true,
+        // `str` has this method too, and there the prefix is mostly a literal.
+        ("strip_prefix", [prefix]) => {
+            receiver.types.path
+                || prefix.types.path
+                || !matches!(prefix.origin, Origin::Start { .. })
+        }
+        ("ok" | "map" | "filter" | "unwrap_or" | "unwrap_or_else", _) => receiver.is_trimmed,
+        _ => receiver.is_trimmed && keeps_the_path(method),
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod calls;
 mod control;
+mod dots;
 mod expressions;
 mod macros;
 mod methods;
@@ -100,8 +101,10 @@ struct Scanner<'p, 's> {
     locals: Vec<(&'s str, Value)>,
     /// What the parameters of a closure are, going by the method that it is passed to.
     closure_input: Types,
-    /// Children that were handed to a function.
+    /// Children and dots that were handed to a function, once for each time.
     lent: Vec<usize>,
+    /// Dots that were put to a use that opens nothing.
+    shown: Vec<usize>,
     /// Values that were asked about their form, and so are handled with care.
     examined: Vec<Origin>,
     depth: usize,
@@ -118,6 +121,7 @@ impl<'p, 's> Scanner<'p, 's> {
             locals: Vec::new(),
             closure_input: Types::unknown(),
             lent: Vec::new(),
+            shown: Vec::new(),
             examined: Vec::new(),
             depth: 0,
             body: BodyFacts::default(),
@@ -126,6 +130,7 @@ impl<'p, 's> Scanner<'p, 's> {
 
     fn finish(mut self, value: &Value) -> BodyFacts {
         self.returned(value);
+        self.withdraw_shown_dots();
         let Self { body, examined, .. } = &mut self;
         body.flows.retain(|flow| !examined.contains(&flow.from));
         // A dot is reported where it is made, and not again where the caller uses it.
@@ -166,20 +171,6 @@ impl<'p, 's> Scanner<'p, 's> {
         let from = value.origin;
         if from.may_be_relative() {
             self.body.flows.push(Flow { from, into });
-        }
-    }
-
-    /// A literal has become a `Path`.
-    fn made_path(&mut self, value: &Value) {
-        if let Origin::Start { start: Start::Dot, at, .. } = value.origin {
-            self.find(Hazard::DotPath, at, self.code.source.token_at(at));
-        }
-    }
-
-    /// A path is only compared, or is joined to another.
-    fn used_as_text(&mut self, value: &Value) {
-        if let Origin::Start { at, .. } = value.origin {
-            self.withdraw_finding(at);
         }
     }
 

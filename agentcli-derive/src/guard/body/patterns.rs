@@ -23,7 +23,7 @@ impl<'s> Scanner<'_, 's> {
                 _ => self.package.types_in(parameter.rest, self.scope),
             };
             let origin = Origin::Parameter(index);
-            self.bind(pattern, &Value { types, origin });
+            self.bind(pattern, &Value { types, origin, is_trimmed: false });
         }
     }
 

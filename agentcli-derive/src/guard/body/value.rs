@@ -9,6 +9,8 @@ use crate::guard::{
 pub(super) struct Value {
     pub(super) types: Types,
     pub(super) origin: Origin,
+    /// It is what is left of a path without its base or its last part.
+    pub(super) is_trimmed: bool,
 }
 
 /// Where a value comes from, as far as it matters for the launch directory.
@@ -80,6 +82,7 @@ impl Value {
         let any = values.into_iter().reduce(|mut any, value| {
             any.types.merge(&value.types);
             any.origin = any.origin.or(value.origin);
+            any.is_trimmed |= value.is_trimmed;
             any
         });
         any.unwrap_or_default()
@@ -88,7 +91,6 @@ impl Value {
 
 impl From<Types> for Value {
     fn from(types: Types) -> Self {
-        let origin = Origin::Other;
-        Self { types, origin }
+        Self { types, ..Self::default() }
     }
 }

@@ -72,6 +72,46 @@ fn a_dot_counts_only_when_it_is_used_as_a_directory() {
 }
 
 #[test]
+fn a_dot_may_stand_for_what_is_left_of_a_path() {
+    let bodies = [
+        r#"report(p.strip_prefix(cx.cwd()).unwrap_or(Path::new(".")));"#,
+        r#"let p: PathBuf = p.strip_prefix(b).map(Path::to_owned).unwrap_or_else(|_| ".".into());"#,
+        r#"p.strip_prefix(b).ok().filter(is_named).map_or(Path::new("."), trim);"#,
+        r#"match p.strip_prefix(b) { Ok(rest) => rest, Err(_) => Path::new(".") };"#,
+        r#"let rest = p.strip_prefix(b).unwrap_or(p); if empty(rest) { Path::new(".") } else { rest };"#,
+        r#"pathdiff::diff_paths(p, b).unwrap_or_else(|| PathBuf::from("."));"#,
+        r#"report(p.parent().unwrap_or(Path::new(".")));"#,
+    ];
+    assert_accepted(ITEMS, &bodies);
+    let opened = [r#"fs::read_dir(p.strip_prefix(b).unwrap_or(Path::new(".")));"#];
+    assert_each("", ITEMS, &[Hazard::RelativePath], &opened);
+    let text = [r#"flag.strip_prefix("--in=").map(Path::new).unwrap_or(Path::new("."));"#];
+    assert_each("", ITEMS, &[Hazard::DotPath], &text);
+}
+
+#[test]
+fn a_dot_may_be_shown_examined_or_given_to_a_child() {
+    let bodies = [
+        r#"report(Path::new(".").join(name).display());"#,
+        r#"self.out.as_deref().unwrap_or(Path::new(".")).to_string_lossy();"#,
+        r#"let dot = Path::new("."); println!("{:?}", dot); dot.to_str();"#,
+        r#"Path::new("..").components(); Path::new(".").starts_with(p);"#,
+        r#"[Path::new("."), Path::new("..")].contains(&p);"#,
+        r#"base.join(if up { Path::new("..") } else { Path::new(".") });"#,
+        r#"cx.command("git").arg(Path::new(".")).args([Path::new("..")]);"#,
+    ];
+    assert_accepted(ITEMS, &bodies);
+    let bodies = [
+        r#"let dot = Path::new("."); println!("{}", dot.display()); walk(dot);"#,
+        r#"let dot = Path::new("."); walker.add(dot); child.arg(dot);"#,
+        r#"walk(if up { Path::new("..") } else { Path::new(".") });"#,
+    ];
+    assert_each("", ITEMS, &[Hazard::DotPath], &bodies);
+    let opened = [r#"let dot = Path::new("."); dot.display(); dot.exists();"#];
+    assert_each("", ITEMS, &[Hazard::RelativePath], &opened);
+}
+
+#[test]
 fn a_child_needs_a_directory_from_somewhere() {
     let bodies = [
         r#"Command::new("git").arg("status").output();"#,
