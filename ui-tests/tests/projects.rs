@@ -152,6 +152,36 @@ fn targets_may_have_any_name_and_place() {
 }
 
 #[test]
+fn the_library_is_found_under_any_spelling_of_its_table() {
+    let project =
+        Project::new(&[("src/main.rs", &program("", "engine::enter();")), ("x.rs", DIRTY)]);
+    for library in [
+        "lib.path = 'x.rs'\nlib . name = 'engine'",
+        "lib = { name = 'engine', path = 'x.rs' }",
+        "[ lib ]\npath = 'x.rs'\nname = 'engine'",
+        "['lib']\n\"path\" = \"\\u0078.rs\"\nname = '''engine'''",
+        "[workspace.metadata]\ntext = '''\n[lib]\n'''\n[lib]\npath = 'x.rs'\nname = 'engine'",
+    ] {
+        project.write("Cargo.toml", &format!("{library}\n{}", manifest("[workspace]")));
+        project.check().has_one_error(&["x.rs:2"]);
+    }
+}
+
+#[test]
+fn a_binary_that_the_command_line_does_not_show_is_found_in_the_manifest() {
+    let main = "mod tool; mod helper; fn main() { agentcli::App::new::<tool::Tool>(); }";
+    let binaries = "bin = [{ name = 'tool', path = 'cli/start' }]";
+    Project::new(&[
+        ("Cargo.toml", &format!("{binaries}\n{}", manifest("[workspace]"))),
+        ("cli/start", main),
+        ("cli/tool.rs", &command("", "crate::helper::enter();")),
+        ("cli/helper.rs", DIRTY),
+    ])
+    .check()
+    .has_one_error(&["cli/helper.rs:2"]);
+}
+
+#[test]
 fn each_binary_is_judged_by_its_own_modules() {
     let main = "#[path = \"../../tool.rs\"] mod tool; mod helper;
         fn main() { agentcli::App::new::<tool::Tool>(); }";

@@ -10,6 +10,7 @@ mod cache;
 mod graph;
 mod hazard;
 mod input;
+mod manifest;
 mod options;
 mod package;
 mod report;
