@@ -253,6 +253,29 @@ fn reads_are_warnings_that_name_the_replacement() {
 }
 
 #[test]
+fn a_librarys_result_is_judged_by_how_its_binaries_use_it() {
+    let library = |returned: &str, value: &str| {
+        let tool = command("", "").replace("Result<()>", &format!("Result<{returned}>"));
+        let group = "#[derive(clap::Parser, agentcli::AgentCommand)]
+            pub enum Old { #[agent(raw)] Tool(Tool) }";
+        format!("{group}\n{}", tool.replace("Ok(())", &format!("Ok({value})")))
+    };
+    let main = |root: &str| format!("fn main() {{ agentcli::App::new::<my_tool::{root}>(); }}");
+    let project = Project::new(&[]);
+    let verdict = |library: &str, root| {
+        project.write("src/main.rs", &main(root));
+        project.write("src/lib.rs", library);
+        project.check()
+    };
+    let exits = library("std::process::ExitCode", "1.into()");
+    verdict(&exits, "Tool").has_warnings(1, &["is not raw"]);
+    verdict(&exits, "Old").is_clean();
+    let counts = library("u8", "1");
+    verdict(&counts, "Old").has_warnings(1, &["is raw"]);
+    verdict(&counts, "Tool").is_clean();
+}
+
+#[test]
 fn generated_code_is_clean_under_the_strictest_lints() {
     let lints = "#![forbid(unsafe_code)]\n#![deny(warnings, clippy::pedantic, unused)]\n\
                  #![allow(deprecated)]";

@@ -7,6 +7,7 @@ use super::ast::{Case, Field, Input, Role, Target};
 use super::attr::Agent;
 use super::types::{self, probe};
 use super::{Derive, dispatch};
+use crate::guard;
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
@@ -33,6 +34,7 @@ impl Checks {
         }
         if input.derive == Derive::AgentCommand {
             checker.body();
+            checker.checks.assertions.push(guard::stray_hooks(&input.node.ident));
             checker.preview(&input.agent, &quote!(<Self as ::agentcli::AgentCommand>::__PREVIEWS));
         }
         checker.checks
@@ -217,17 +219,12 @@ impl Checker<'_, '_> {
         );
     }
 
-    /// Warns of a `raw` that covers nothing. Using a deprecated item is a macro's only way to warn.
+    /// Warns of a `raw` that covers nothing.
     fn idle_raw(&mut self) {
-        if self.input.agent.raw.is_present() {
-            let used = quote_spanned!(self.input.agent.raw.span()=> raw);
-            self.checks.assertions.push(quote! {
-                const _: () = {
-                    #[deprecated = "`raw` covers a type's own `run`, and this type only dispatches: put `raw` on its variants or commands"]
-                    const fn raw() {}
-                    #used();
-                };
-            });
+        let raw = self.input.agent.raw;
+        if raw.is_present() {
+            let message = "`raw` covers a type's own `run`, and this type only dispatches: put `raw` on its variants or commands";
+            self.checks.assertions.push(guard::warning("ignored_raw", message, raw.span()));
         }
     }
 

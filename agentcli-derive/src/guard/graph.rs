@@ -7,6 +7,7 @@ use super::{
     body::{BodyFacts, Finding, Flow, Origin, Sink, Start, Target},
     hazard::Hazard,
     package::{Function, Id, Package, Table},
+    routes::Routes,
     text::{Source, Token},
 };
 
@@ -17,6 +18,7 @@ pub(crate) struct Graph {
     pub(crate) package: Package,
     pub(crate) nodes: Table<Node>,
     ids: HashMap<Target, Id<Node>>,
+    routes: Option<Routes>,
 }
 
 pub(crate) struct Node {
@@ -47,7 +49,7 @@ pub(crate) struct Edge {
 
 impl Graph {
     pub(crate) fn new(package: Package) -> Self {
-        Self { package, nodes: Table::default(), ids: HashMap::new() }
+        Self { package, nodes: Table::default(), ids: HashMap::new(), routes: None }
     }
 
     pub(crate) fn node(&mut self, target: &Target) -> Id<Node> {
@@ -127,6 +129,38 @@ impl Graph {
     pub(crate) fn function_body(&mut self, function: Id<Function>) -> Arc<BodyFacts> {
         let id = self.node(&Target::Function(function));
         self.body(id)
+    }
+
+    /// The bodies of the functions that mention `word`, nested ones included.
+    pub(crate) fn bodies_with(&mut self, word: &str) -> Vec<Arc<BodyFacts>> {
+        let (mut bodies, mut known) = (Vec::new(), 0);
+        while let Some(function) = self.package.functions.ids_from(known).next() {
+            known += 1;
+            if self.package.functions[function].body.mentions(word) {
+                bodies.push(self.function_body(function));
+            }
+        }
+        bodies
+    }
+
+    /// Whether any code of the package may name a function.
+    pub(crate) fn may_be_called(&mut self, function: Id<Function>) -> bool {
+        let name = self.package.functions[function].name.clone();
+        let bodies = self.bodies_with(&name);
+        let package = &self.package;
+        let mut references = bodies.iter().flat_map(|body| &body.references);
+        references.any(|reference| match &reference.target {
+            Target::Function(id) => *id == function,
+            Target::Dispatch(call) => {
+                package.candidates(call).iter().any(|&(id, _)| id == function)
+            }
+            _ => false,
+        }) || package.macros.ids().any(|id| package.macros[id].rules.mentions(&name))
+    }
+
+    pub(crate) fn routes(&mut self) -> &Routes {
+        let routes = self.routes.take().unwrap_or_else(|| Routes::of(self));
+        self.routes.insert(routes)
     }
 
     fn body(&mut self, id: Id<Node>) -> Arc<BodyFacts> {

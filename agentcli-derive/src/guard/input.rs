@@ -13,7 +13,7 @@ pub(crate) struct Input {
     spans: Vec<(usize, Span)>,
 }
 
-/// Where the compiler says that the impl is.
+/// Where the compiler says that a command is.
 pub(crate) struct Location {
     pub(crate) file: PathBuf,
     pub(crate) line: usize,
@@ -68,11 +68,11 @@ fn print(tokens: TokenStream, text: &mut String, spans: &mut Vec<(usize, Span)>)
 impl Location {
     /// Goes by the type's name: when a macro writes the impl, that comes from the macro's caller,
     /// where the impl's names resolve.
-    pub(crate) fn of(item: &syn::ItemImpl) -> Option<Self> {
+    pub(crate) fn of(command: &impl ToTokens) -> Option<Self> {
         if !proc_macro::is_available() {
             return None;
         }
-        let name = item.self_ty.to_token_stream().into_iter().next()?;
+        let name = command.to_token_stream().into_iter().next()?;
         let span = match name {
             TokenTree::Group(group) => group.stream().into_iter().next()?.span(),
             token => token.span(),

@@ -4,17 +4,21 @@
 //! `input` prints the impl as text, and `cache` finds its place in the outline of its `package`.
 //! `search` then walks the `graph` of what it reaches, reading each `body` on the way for a
 //! `hazard`, and `report` words the result.
+//!
+//! The same graph shows what is `ignored` at run time: a hook, or a result on all its `routes`.
 
 mod body;
 mod cache;
 mod graph;
 mod hazard;
+mod ignored;
 mod input;
 mod manifest;
 mod options;
 mod package;
 mod report;
 mod roots;
+mod routes;
 mod search;
 #[cfg(test)]
 mod tests;
@@ -23,8 +27,10 @@ mod text;
 use proc_macro2::TokenStream;
 
 pub(crate) use hazard::may_change_directory;
+pub(crate) use ignored::{stray_hooks, unused_result};
 use input::{Input, Location};
 use options::Options;
+pub(crate) use report::warning;
 
 /// Code nested deeper than this is not read, so that no input can overflow the stack.
 const MAX_NESTING: usize = 128;
@@ -37,7 +43,7 @@ pub(crate) fn check(args: TokenStream, item: &syn::ItemImpl) -> TokenStream {
         Err(error) => return error.into_compile_error(),
     };
     let input = Input::new(item);
-    let in_crate = Location::of(item).and_then(|location| {
+    let in_crate = Location::of(&item.self_ty).and_then(|location| {
         let candidates = roots::candidates(&location.file);
         cache::with_crate(candidates, &location, |roots, graph, scope| {
             let violations = search::violations(graph, &input.code, scope, &options);

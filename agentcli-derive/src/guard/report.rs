@@ -8,6 +8,7 @@ use quote::quote;
 use super::{
     hazard::Hazard,
     search::{Link, Violation},
+    text::Source,
 };
 
 pub(crate) fn diagnostic(violation: &Violation, span: Span, strict: bool) -> TokenStream {
@@ -15,12 +16,16 @@ pub(crate) fn diagnostic(violation: &Violation, span: Span, strict: bool) -> Tok
     if strict || violation.hazard == Hazard::ChangeDirectory {
         return syn::Error::new(span, message).into_compile_error();
     }
-    // Deprecation is the only warning that a macro can raise on stable Rust. A macro's name is
-    // shown without a path, so the heading reads "use of deprecated macro `launch_directory`".
     let name = match violation.hazard {
         Hazard::Exit => "process_exit",
         _ => "launch_directory",
     };
+    warning(name, &message, span)
+}
+
+/// Deprecation is the only warning that a macro can raise on stable Rust. A macro's name is shown
+/// without a path, so the heading reads "use of deprecated macro `name`".
+pub(crate) fn warning(name: &str, message: &str, span: Span) -> TokenStream {
     let name = Ident::new(name, span);
     let call = quote::quote_spanned!(span=> #name!(););
     quote! {
@@ -42,7 +47,12 @@ fn message(violation: &Violation) -> String {
     let next = chain.iter().skip(1).map(|link| &link.helper).chain([culprit]);
     // Writing to a string cannot fail.
     for (link, next) in chain.iter().zip(next) {
-        let _ = write!(message, "\n  {}: `{}` uses `{next}`", place(link), link.helper);
+        let _ = write!(
+            message,
+            "\n  {}: `{}` uses `{next}`",
+            place(&link.source, link.at),
+            link.helper
+        );
     }
     let _ = write!(message, "\nhelp: {advice}");
     let name = Hazard::NAMES.iter().find(|(_, hazards)| hazards.contains(hazard));
@@ -90,10 +100,10 @@ fn wording(hazard: Hazard) -> (&'static str, &'static str) {
 }
 
 /// `file:line`, relative to the compiler's directory like the compiler's own messages.
-fn place(link: &Link) -> String {
-    let file = link.source.file.as_deref().unwrap_or(Path::new(""));
+pub(super) fn place(source: &Source, at: usize) -> String {
+    let file = source.file.as_deref().unwrap_or(Path::new(""));
     let base = env::current_dir().and_then(|directory| directory.canonicalize());
     let relative = base.ok().and_then(|base| file.strip_prefix(base).ok());
-    let number = link.source.line_at(link.at);
+    let number = source.line_at(at);
     format!("{}:{number}", relative.unwrap_or(file).display())
 }

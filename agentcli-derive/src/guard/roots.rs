@@ -12,9 +12,7 @@ use super::{
 
 /// The crates that `file` may belong to, likeliest first. The last is the file by itself.
 pub(crate) fn candidates(file: &Path) -> impl Iterator<Item = Roots> {
-    let manifest_dir = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
-    let Targets { library, mut binaries } =
-        manifest_dir.as_deref().map(Targets::of).unwrap_or_default();
+    let Targets { library, mut binaries } = targets();
     // The compiler's command line names the root; an editor's macro server has no such thing.
     let arguments = env::args_os().skip(1).map(PathBuf::from);
     let compiled =
@@ -26,9 +24,25 @@ pub(crate) fn candidates(file: &Path) -> impl Iterator<Item = Roots> {
     let guesses = binaries.into_iter().chain(library_root).chain([file.to_owned()]);
     let roots = compiled.map(|root| (root, true)).chain(guesses.map(|root| (root, false)));
     roots.filter(|(own, _)| own.is_file()).map(move |(own, from_compiler)| {
-        let is_another =
-            |library: &Library| library.root.canonicalize().ok() != own.canonicalize().ok();
-        let library = library.clone().filter(is_another);
+        let library = library.clone().filter(|library| !has_root(library, &own));
         Roots { own, library, from_compiler }
     })
+}
+
+/// The package's binaries, if `roots` is its library.
+pub(crate) fn dependants(roots: &Roots) -> Vec<Roots> {
+    let Targets { library, mut binaries } = targets();
+    if !library.as_ref().is_some_and(|library| has_root(library, &roots.own)) {
+        binaries.clear();
+    }
+    binaries.into_iter().map(|own| Roots { own, library: library.clone(), ..*roots }).collect()
+}
+
+fn targets() -> Targets {
+    let directory = env::var_os("CARGO_MANIFEST_DIR");
+    directory.map(|directory| Targets::of(directory.as_ref())).unwrap_or_default()
+}
+
+fn has_root(library: &Library, root: &Path) -> bool {
+    library.root.canonicalize().ok() == root.canonicalize().ok()
 }

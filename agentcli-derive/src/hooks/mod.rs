@@ -226,7 +226,11 @@ impl<'a> Hook<'a> {
 
 fn wire(item: &ItemImpl, hooks: &[Hook<'_>]) -> TokenStream {
     let methods = hooks.iter().filter_map(|hook| hook.method(hooks)).collect();
-    impls(item, &methods, &hooks.iter().filter_map(Hook::facts).collect())
+    let impls = impls(item, &methods, &hooks.iter().filter_map(Hook::facts).collect());
+    let run = hooks.iter().find(|hook| hook.kind == Kind::Run);
+    let warning =
+        run.and_then(|run| guard::unused_result(&item.self_ty, run.node.sig.ident.span()));
+    quote!(#warning #impls)
 }
 
 fn impls(item: &ItemImpl, methods: &TokenStream, facts: &TokenStream) -> TokenStream {

@@ -1,6 +1,7 @@
 //! The shapes that real clap tools have, called in-process.
 
 #![expect(dead_code, reason = "the fields are read through `Debug`")]
+#![expect(deprecated, reason = "one raw `run` returns data, to show that it need not serialize")]
 
 use agentcli::{AgentCommand, App, Context, Result, Rooted};
 use agentcli_tests::{Answer, Sandbox, call};

@@ -229,6 +229,9 @@ impl<'s> Scanner<'_, 's> {
             Some(hazard) => self.find(hazard, path.at(), function),
             None => {}
         }
+        if function == "agentcli::App::new" {
+            self.body.app_roots.extend(self.package.types_in(&path.generics, self.scope).local);
+        }
         if hazard::reads_variable(function)
             && let Some([name]) = usage.call.map(Token::inner).as_deref()
             && name.string() == Some("PWD")

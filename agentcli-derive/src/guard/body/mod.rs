@@ -25,6 +25,8 @@ pub(crate) struct BodyFacts {
     pub(crate) returns: Option<Origin>,
     /// It sets the directory of a `Command` that may have been made elsewhere.
     pub(crate) directs_a_child: bool,
+    /// The types that it gives to `App::new`.
+    pub(crate) app_roots: Vec<Id<Type>>,
 }
 
 pub(crate) struct Reference {

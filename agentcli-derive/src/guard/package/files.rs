@@ -20,7 +20,7 @@ use crate::guard::{
 pub(crate) struct Roots {
     pub(crate) own: PathBuf,
     pub(crate) library: Option<Library>,
-    /// The compiler named `own`: it is no guess, and this process ends with the build.
+    /// The compiler named `own` or the library: it is no guess, and this process ends with the build.
     pub(crate) from_compiler: bool,
 }
 

@@ -12,13 +12,13 @@ mod types;
 
 use std::collections::HashMap;
 
-use super::text::{Excerpt, Tests};
+use super::text::{Excerpt, Mark, Tests};
 pub(crate) use files::{Files, Library, Roots};
 pub(crate) use items::partition;
 pub(crate) use members::{Dispatch, Receivers};
 pub(crate) use resolve::Namespace;
 pub(crate) use table::{Id, Table};
-pub(crate) use types::Types;
+pub(crate) use types::{Case, Field, Types};
 
 /// One crate, and the library of its package if that is another crate.
 pub(crate) struct Package {
@@ -105,7 +105,8 @@ pub(crate) struct Function {
 pub(crate) struct Type {
     pub(crate) kind: TypeKind,
     /// The bracketed fields or variants.
-    contents: Snippet,
+    pub(crate) contents: Snippet,
+    pub(crate) marks: Vec<Mark>,
     impls: Vec<Id<Impl>>,
     /// For a trait, the impls of it.
     implementors: Vec<Id<Impl>>,
@@ -122,6 +123,8 @@ pub(crate) enum TypeKind {
 pub(crate) struct Impl {
     /// It has `#[agentcli::command]`, and so is checked by its own attribute.
     pub(crate) is_command: bool,
+    /// It is of no trait, and no macro has a say in it.
+    pub(crate) is_plain: bool,
     pub(crate) self_type: Snippet,
     self_name: String,
     trait_path: Vec<String>,

@@ -25,6 +25,7 @@ pub(super) struct Place<'a> {
     pub(super) code: &'a Excerpt,
     pub(super) scope: Id<Scope>,
     pub(super) owner: Option<Id<Impl>>,
+    pub(super) in_macro_input: bool,
     /// Several under conditional paths; none in a block.
     pub(super) directories: &'a [Directories],
 }
@@ -46,7 +47,7 @@ impl Package {
         let impls = self.impls.len();
         let scope = self.add_scope(Some(outer), None);
         self.extents.push((code.clone(), scope));
-        let place = Place { code, scope, owner: None, directories: &[] };
+        let place = Place { code, scope, owner: None, in_macro_input: false, directories: &[] };
         let mut outliner = Outliner::new(self);
         for item in items {
             outliner.item(item, place);
@@ -65,7 +66,13 @@ impl<'p> Outliner<'p> {
     pub(super) fn file(&mut self, code: &Excerpt, scope: Id<Scope>, directories: Directories) {
         if !self.open_files.contains(&code.source.file) {
             self.open_files.push(code.source.file.clone());
-            let place = Place { code, scope, owner: None, directories: &[directories] };
+            let place = Place {
+                code,
+                scope,
+                owner: None,
+                in_macro_input: false,
+                directories: &[directories],
+            };
             self.package.extents.push((code.clone(), scope));
             self.items(&code.tokens(), place);
             self.open_files.pop();
@@ -218,7 +225,7 @@ impl<'p> Outliner<'p> {
                 );
             }
         } else {
-            self.items(&input, place);
+            self.items(&input, Place { in_macro_input: true, ..place });
         }
     }
 

@@ -5,7 +5,7 @@ use super::{
     items::Item,
     outline::{Outliner, Place},
 };
-use crate::guard::text::{Cursor, Kind, Token, split_types};
+use crate::guard::text::{Cursor, Kind, Mark, Token, split_types};
 
 impl Outliner<'_> {
     pub(super) fn function(&mut self, item: &Item, place: Place) {
@@ -73,9 +73,13 @@ impl Outliner<'_> {
         let generics = cursor.generics();
         let tuple = cursor.eat_kind(Kind::Parens).map(std::slice::from_ref);
         let inside = self.with_generics(generics, &mut cursor, place);
+        let mut marks = item.attributes.marks.clone();
+        // The macro may add a `raw` of its own.
+        marks.extend(place.in_macro_input.then_some(Mark::SometimesRaw));
         let id = self.package.types.add(Type {
             kind,
             contents: inside.snippet(tuple.unwrap_or(cursor.rest)),
+            marks,
             impls: Vec::new(),
             implementors: Vec::new(),
         });
@@ -117,6 +121,10 @@ impl Outliner<'_> {
         let trait_path = Cursor::new(trait_path).path().segments;
         let owner = self.package.impls.add(Impl {
             is_command: item.attributes.command,
+            is_plain: trait_path.is_empty()
+                && !place.in_macro_input
+                && !item.attributes.command
+                && !item.attributes.marks.contains(&Mark::Unknown),
             self_type: place.snippet(self_type),
             self_name: name.path().name().to_owned(),
             trait_path: trait_path.into_iter().map(str::to_owned).collect(),

@@ -4,7 +4,7 @@ use super::{
     Definition, Function, Id, Namespace, Package, Scope, Snippet, Type, TypeKind,
     items::take_visibility,
 };
-use crate::guard::text::{Attributes, Cursor, Kind, Token, split, split_types};
+use crate::guard::text::{Attributes, Cursor, Kind, Mark, Token, split, split_types};
 
 /// The package's types that a value is or holds. Wrappers are ignored, so that `Guard`,
 /// `&Guard` and `Result<Vec<Guard>>` are all the same; the default is a foreign type.
@@ -37,6 +37,19 @@ impl Types {
         self.unknown |= other.unknown;
         self.path |= other.path;
     }
+}
+
+/// A struct, or one variant of an enum.
+#[derive(Clone)]
+pub(crate) struct Case {
+    pub(crate) marks: Vec<Mark>,
+    pub(crate) fields: Vec<Field>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Field {
+    pub(crate) marks: Vec<Mark>,
+    pub(crate) types: Types,
 }
 
 /// Steps into aliases, bounds and brackets that one type may take; circular ones use them up.
@@ -121,18 +134,38 @@ impl Package {
 
     /// The types of all fields of all variants.
     pub(crate) fn field_types(&self, id: Id<Type>) -> Vec<Id<Type>> {
-        let Snippet { code, scope } = &self.types[id].contents;
         let mut types = Types::default();
-        for group in code.tokens() {
-            for mut part in split_types(&group.inner()) {
-                Attributes::take(&mut part, self.tests);
-                if self.types[id].kind == TypeKind::Enum {
-                    part.advance();
-                }
-                types.merge(&self.types_in(part.rest, *scope));
-            }
+        for field in self.cases(id).iter().flat_map(|case| &case.fields) {
+            types.merge(&field.types);
         }
         types.local
+    }
+
+    /// The variants of an enum; a struct is one case.
+    pub(crate) fn cases(&self, id: Id<Type>) -> Vec<Case> {
+        let Type { kind, contents: Snippet { code, scope }, .. } = &self.types[id];
+        let case = |marks, group: Option<&Token>| {
+            let tokens = group.map(Token::inner).unwrap_or_default();
+            let fields = split_types(&tokens).map(|mut field| {
+                let marks = Attributes::take(&mut field, self.tests).marks;
+                take_visibility(&mut field);
+                if matches!(field.rest, [_, colon, ..] if colon.is(":")) {
+                    field.advance();
+                }
+                Field { marks, types: self.types_in(field.rest, *scope) }
+            });
+            Case { marks, fields: fields.collect() }
+        };
+        let contents = code.tokens();
+        if *kind != TypeKind::Enum {
+            return vec![case(Vec::new(), contents.first())];
+        }
+        let variants: Vec<_> = contents.iter().flat_map(Token::inner).collect();
+        let cases = split(&variants).map(|mut variant| {
+            let marks = Attributes::take(&mut variant, self.tests).marks;
+            case(marks, variant.rest.get(1))
+        });
+        cases.collect()
     }
 
     /// The group that holds the fields; for a unit variant, its name.

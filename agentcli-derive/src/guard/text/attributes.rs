@@ -1,4 +1,4 @@
-//! The few attributes that decide what code exists and what it is called.
+//! The few attributes that decide what code exists, what it is called and how it answers.
 
 use super::{Cursor, Kind, Token, split};
 use crate::guard::MAX_NESTING;
@@ -19,6 +19,19 @@ pub(crate) struct Attributes {
     pub(crate) macro_export: bool,
     /// `#[agentcli::command]`.
     pub(crate) command: bool,
+    pub(crate) marks: Vec<Mark>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Mark {
+    Raw,
+    /// `#[rooted(stdout)]`, or a `raw` that only some builds have.
+    SometimesRaw,
+    Leaf,
+    Flattened,
+    Unrooted,
+    /// An attribute that may be a macro, and so may make anything of its item.
+    Unknown,
 }
 
 /// The values that `cfg_attr` can give an attribute, of which the first to apply counts.
@@ -96,8 +109,22 @@ impl Attributes {
             ("path", [_, value]) => self.paths.add(value.unescaped(), always),
             ("link_name", [_, value]) => self.link_names.add(value.unescaped(), always),
             ("macro_export", _) => self.macro_export = true,
-            ("command", _) => self.command = true,
-            _ => {}
+            ("unrooted", _) => self.marks.push(Mark::Unrooted),
+            (name @ ("agent" | "rooted" | "command" | "clap"), options) => {
+                self.command |= name == "command";
+                let options: Vec<_> = options.iter().flat_map(Token::inner).collect();
+                let marks =
+                    split(&options).filter_map(|mut option| match (name, option.advance()?.text) {
+                        ("agent", "raw") if always => Some(Mark::Raw),
+                        ("agent", "raw") | ("rooted", "stdout") => Some(Mark::SometimesRaw),
+                        ("agent", "leaf") => Some(Mark::Leaf),
+                        ("command" | "clap", "flatten") => Some(Mark::Flattened),
+                        _ => None,
+                    });
+                self.marks.extend(marks);
+            }
+            ("allow" | "deny" | "doc" | "expect" | "forbid" | "warn", _) => {}
+            _ => self.marks.push(Mark::Unknown),
         }
     }
 }

@@ -10,7 +10,7 @@ mod lexer;
 
 use std::{ops::Range, path::PathBuf, sync::Arc};
 
-pub(crate) use attributes::{Attributes, Tests};
+pub(crate) use attributes::{Attributes, Mark, Tests};
 pub(crate) use cursor::{Cursor, Path, split, split_types};
 pub(crate) use lexer::{Kind, Token};
 
@@ -70,6 +70,13 @@ impl Excerpt {
 
     pub(crate) fn text(&self) -> &str {
         &self.source.text[self.range.clone()]
+    }
+
+    /// Whether the text holds `word`. Unoptimised, only the search for one character is fast.
+    pub(crate) fn mentions(&self, word: &str) -> bool {
+        let text = self.text();
+        let first = word.chars().next().unwrap_or_default();
+        text.match_indices(first).any(|(at, _)| text[at..].starts_with(word))
     }
 
     pub(crate) fn tokens(&self) -> Vec<Token<'_>> {

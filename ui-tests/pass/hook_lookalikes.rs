@@ -1,0 +1,200 @@
+//! What only looks like an ignored hook or result raises no warning.
+
+#![deny(deprecated)]
+#![allow(dead_code)]
+
+use agentcli::{AgentCommand, App, Context, Result, Rooted, command as hooks};
+use clap::{Args, Parser, Subcommand};
+use std::{convert::Infallible, path::PathBuf, process::ExitCode};
+
+#[derive(Parser, AgentCommand)]
+enum Tool {
+    #[agent(raw)]
+    Legacy(Legacy),
+    Export(Export),
+    Convert(Convert),
+    #[agent(raw)]
+    OldList(List),
+    List(List),
+    Wrapper(Wrapper),
+    Silent(Silent),
+    Endless(Endless),
+    Helped(Helped),
+    Written(Written),
+}
+
+/// A raw variant covers all beneath it, even a type that could be a root.
+#[derive(Args, AgentCommand)]
+struct Legacy {
+    #[command(subcommand)]
+    step: LegacyStep,
+}
+
+#[derive(Subcommand, AgentCommand)]
+enum LegacyStep {
+    Exec(Exec),
+}
+
+#[derive(Parser, AgentCommand)]
+struct Exec;
+
+#[agentcli::command]
+impl Exec {
+    fn run(&self, _: &Context) -> Result<ExitCode> {
+        Ok(ExitCode::FAILURE)
+    }
+}
+
+#[derive(Args, Rooted)]
+struct Destination {
+    #[rooted(stdout)]
+    #[arg(long)]
+    out: Option<PathBuf>,
+}
+
+/// Raw or not, by its own flag.
+#[derive(Args, AgentCommand)]
+struct Export {
+    #[command(flatten)]
+    destination: Destination,
+}
+
+#[agentcli::command]
+impl Export {
+    fn run(&self, _: &Context) -> Result<ExitCode> {
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+/// Raw or not, by a flag above.
+#[derive(Args, AgentCommand)]
+struct Convert {
+    #[command(flatten)]
+    destination: Destination,
+    #[command(subcommand)]
+    to: Encoding,
+}
+
+#[derive(Subcommand, AgentCommand)]
+enum Encoding {
+    Text,
+}
+
+#[agentcli::command]
+impl Encoding {
+    fn run(&self, _: &Context) -> Result<ExitCode> {
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+/// Raw on one route only.
+#[derive(Args, AgentCommand)]
+struct List;
+
+#[agentcli::command]
+impl List {
+    fn run(&self, _: &Context) -> Result<Vec<u8>> {
+        Ok(Vec::new())
+    }
+}
+
+#[derive(Args, AgentCommand)]
+#[agent(raw)]
+struct Counter;
+
+#[agentcli::command]
+impl Counter {
+    fn run(&self, _: &Context) -> Result<u8> {
+        Ok(1)
+    }
+}
+
+/// It uses what a raw `run` returns.
+#[derive(Args, AgentCommand)]
+struct Wrapper;
+
+#[hooks]
+impl Wrapper {
+    fn validate(&self, _: &Context) -> Result<()> {
+        Ok(())
+    }
+
+    fn run(&self, cx: &Context) -> Result<u8> {
+        Counter.run(cx)
+    }
+}
+
+type Nothing = ();
+
+#[derive(Args, AgentCommand)]
+#[agent(raw)]
+struct Silent;
+
+#[agentcli::command]
+impl Silent {
+    fn run(&self, _: &Context) -> Result<Nothing> {
+        Ok(())
+    }
+}
+
+#[derive(Args, AgentCommand)]
+#[agent(raw)]
+struct Endless;
+
+#[agentcli::command]
+impl Endless {
+    fn run(&self, _: &Context) -> Result<Infallible> {
+        Err(std::io::Error::other("stopped").into())
+    }
+}
+
+#[derive(Args, AgentCommand)]
+struct Helped;
+
+#[agentcli::command]
+impl Helped {
+    fn run(&self, cx: &Context) -> Result<()> {
+        self.validate(cx)
+    }
+}
+
+/// One is called by hand, and the others have other signatures.
+impl Helped {
+    fn validate(&self, _: &Context) -> Result<()> {
+        Ok(())
+    }
+
+    fn before(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+
+    fn render(&self, width: usize) -> String {
+        " ".repeat(width)
+    }
+}
+
+macro_rules! with_attribute {
+    ($item:item) => {
+        #[agentcli::command]
+        $item
+    };
+}
+
+#[derive(Args, AgentCommand)]
+struct Written;
+
+with_attribute! {
+    impl Written {
+        fn before(&self, _: &Context) -> Result<()> {
+            Ok(())
+        }
+
+        fn run(&self, _: &Context) -> Result<()> {
+            Ok(())
+        }
+    }
+}
+
+fn main() {
+    App::new::<Tool>().clap_command().debug_assert();
+}
