@@ -17,14 +17,14 @@ use super::{
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Returned {
+pub(super) enum Returned {
     ExitCode,
     Data,
 }
 
 /// A hook outside the attribute.
 #[derive(PartialEq)]
-struct StrayHook {
+pub(super) struct StrayHook {
     name: &'static str,
     place: String,
 }
@@ -97,7 +97,7 @@ fn ask_each_crate<T>(
     [Some(answer)].into_iter().chain(others).collect()
 }
 
-fn find_stray_hooks(graph: &mut Graph, command: Id<Type>) -> Vec<StrayHook> {
+pub(super) fn find_stray_hooks(graph: &mut Graph, command: Id<Type>) -> Vec<StrayHook> {
     // A missing `run` is an error already, and without one these two have nothing to go with.
     let beside_run =
         if runs(&graph.package, command).is_empty() { &[][..] } else { &["preview", "render"] };
@@ -146,7 +146,10 @@ fn runs(package: &Package, command: Id<Type>) -> Vec<Id<Function>> {
 }
 
 /// What `run` returns and how this crate puts it out, if the two may not fit.
-fn judge_result(graph: &mut Graph, command: Id<Type>) -> Option<(Returned, Option<Output>)> {
+pub(super) fn judge_result(
+    graph: &mut Graph,
+    command: Id<Type>,
+) -> Option<(Returned, Option<Output>)> {
     let package = &graph.package;
     let runs = runs(package, command);
     let mut results = runs.iter().map(|&id| {

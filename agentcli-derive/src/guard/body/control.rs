@@ -89,7 +89,7 @@ impl<'s> Scanner<'_, 's> {
             }
         }
         if cursor.eat("else") {
-            self.next_block(cursor);
+            self.operand(cursor, Position::Statement);
         }
         self.bind(pattern, &value);
     }

@@ -5,6 +5,8 @@ mod items;
 mod members;
 mod modules;
 mod outline;
+#[cfg(test)]
+mod parity;
 mod resolve;
 mod signatures;
 mod table;

@@ -135,9 +135,13 @@ impl<'p> Outliner<'p> {
         let mut path = prefix.to_vec();
         path.extend(tree.path().segments.into_iter().map(str::to_owned));
         if let Some(branches) = tree.eat_kind(Kind::Braces) {
-            for branch in split(&branches.inner()) {
-                self.import(branch, &path, public, scope);
+            self.depth += 1;
+            if self.depth <= MAX_NESTING {
+                for branch in split(&branches.inner()) {
+                    self.import(branch, &path, public, scope);
+                }
             }
+            self.depth -= 1;
         } else if tree.eat("*") {
             let targets = Vec::new();
             let globs = &mut self.package.scopes[scope].globs;
@@ -172,7 +176,7 @@ impl<'p> Outliner<'p> {
             }
             [.., block] => {
                 for function in super::partition(&block.inner(), self.package.tests).0 {
-                    if let [name, ..] = function.tokens {
+                    if let Some(name) = function.tokens.iter().find(|token| token.is_name()) {
                         for symbol in function.attributes.link_names.each() {
                             let path = format!("libc::{}", symbol.unwrap_or(name.text));
                             self.define(

@@ -1,5 +1,6 @@
 //! The guard's verdicts on source files, without the compiler. Messages are in `ui-tests`.
 
+mod mangled;
 mod modules;
 mod names;
 mod reach;

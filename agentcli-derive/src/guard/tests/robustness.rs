@@ -1,11 +1,8 @@
-//! Files that change, are broken, or cannot be found.
+//! Files that change, are circular, or cannot be found.
 
 use std::fs;
 
-use super::{
-    super::{cache, graph::Graph, package::Package, package::Roots, text::Tests},
-    Input, Options, assert_accepted, check_in, search, write_main,
-};
+use super::{super::cache, Input, Options, assert_accepted, check_in, search, write_main};
 
 #[test]
 fn a_changed_or_new_file_is_noticed_by_a_running_process() {
@@ -40,38 +37,4 @@ fn circular_and_deep_code_ends() {
         fn deep(x: A) {{ {open} {close} }}"#
     );
     assert_accepted(&items, &["a::f(); A::f(); m::f(); deep(S(1).0.f());"]);
-}
-
-/// Cuts pieces out of the guard's own source, as an editor sees files in the middle of a change.
-#[test]
-fn no_mangled_file_panics() {
-    let samples = [
-        include_str!("../package/outline.rs"),
-        include_str!("../text/lexer.rs"),
-        include_str!("names.rs"),
-        &include_str!("reach.rs").replace('"', " "),
-    ];
-    let directory = tempfile::tempdir().unwrap();
-    let own = directory.path().join("main.rs");
-    let mut seed = 1_usize;
-    let mut random = |below: usize| {
-        seed = (seed * 75 + 74) % 65_537;
-        seed % below
-    };
-    for sample in samples.iter().cycle().take(200) {
-        let mut text: Vec<char> = sample.chars().collect();
-        for _ in 0..40 {
-            let start = random(text.len());
-            text.drain(start..text.len().min(start + random(12)));
-        }
-        fs::write(&own, String::from_iter(text)).unwrap();
-        let roots = Roots { own: own.clone(), library: None, from_compiler: false };
-        let mut graph = Graph::new(Package::load(&roots, Tests::Keep));
-        for function in graph.package.functions.ids() {
-            let node = graph.node(&super::super::body::Target::Function(function));
-            for edge in &graph.summary(node).edges {
-                graph.summary(edge.to);
-            }
-        }
-    }
 }

@@ -1,0 +1,142 @@
+//! No text makes the guard panic, hang or overflow its stack: editors run it on every keystroke.
+
+use std::{fs, sync::mpsc, thread, time::Duration};
+
+use super::{
+    super::{
+        body::Target,
+        graph::Graph,
+        ignored,
+        package::{Package, Roots},
+        text::{Excerpt, Tests},
+    },
+    Options, search,
+};
+
+/// Far more than any case needs on a busy machine.
+const PATIENCE: Duration = Duration::from_secs(30);
+
+/// Runs every part of the guard on `text`, as a crate's root and as the attribute's input.
+fn read_everything(text: &str) {
+    let directory = tempfile::tempdir().unwrap();
+    let own = directory.path().join("main.rs");
+    fs::write(&own, text).unwrap();
+    let roots = Roots { own, library: None, from_compiler: false };
+    let mut graph = Graph::new(Package::load(&roots, Tests::Skip));
+    for id in graph.package.types.ids() {
+        ignored::find_stray_hooks(&mut graph, id);
+        ignored::judge_result(&mut graph, id);
+        let node = graph.node(&Target::Derived(id));
+        graph.summary(node);
+    }
+    let mut options = Options::default();
+    options.strict = true;
+    let root = graph.package.scopes.ids().next().unwrap();
+    search::violations(&mut graph, &Excerpt::whole(None, text.to_owned()), root, &options);
+}
+
+#[track_caller]
+fn assert_survives(text: &str) {
+    let (done, outcome) = mpsc::channel();
+    let input = text.to_owned();
+    thread::spawn(move || {
+        read_everything(&input);
+        done.send(())
+    });
+    let shown: String = text.chars().take(20_000).collect();
+    assert_eq!(outcome.recv_timeout(PATIENCE), Ok(()), "{shown}");
+}
+
+/// A xorshift generator, so that every run tries the same cases.
+struct Random(u64);
+
+impl Random {
+    fn below(&mut self, limit: usize) -> usize {
+        self.0 ^= self.0 << 13;
+        self.0 ^= self.0 >> 7;
+        self.0 ^= self.0 << 17;
+        usize::try_from(self.0 % limit as u64).unwrap()
+    }
+}
+
+/// The guard's own source, and the programs in its tests without their quotes.
+fn samples() -> [Vec<char>; 6] {
+    let unquoted = |text: &str| text.replace("r#\"", " ").replace("\"#", " ");
+    [
+        include_str!("../package/outline.rs").to_owned(),
+        include_str!("../text/lexer.rs").to_owned(),
+        unquoted(include_str!("names.rs")),
+        unquoted(include_str!("reads.rs")),
+        include_str!("reach.rs").replace('"', " "),
+        COMMANDS.to_owned(),
+    ]
+    .map(|text| text.chars().collect())
+}
+
+const COMMANDS: &str = r##"#!/bin/é
+    use agentcli::{App, Context as Cx, *}; type Out = Result<std::process::ExitCode>;
+    #[cfg_attr(all(unix, not(test)), path = r#"m.rs"#)] mod m; /* é /* */ */
+    enum Cli { #[agent(raw)] A(Cmd), B { #[rooted(stdout)] o: P, #[command(flatten)] c: Box<Cmd> } }
+    struct Cmd<T: Tr = u8>(T) where T: 'static; extern "C" { #[link_name = "\x63"] fn c(); }
+    impl Cmd { fn validate(&self, cx: &Cx) -> Out { <Self as Tr>::f::<u8>('\'', b'}', 'é') } }
+    macro_rules! m { ($n:ident) => { mod $n; env::$n(c"\"") }; }
+    #[command] impl Cmd { fn run(&self, cx: &Cx) -> Out { 'a: loop { m!(set_current_dir); } } }
+    fn main() { let Some(a) = App::new::<Cli>().run() else { Path::new(".") }; }"##;
+
+#[test]
+fn a_file_may_end_anywhere() {
+    for (end, _) in COMMANDS.char_indices() {
+        assert_survives(&COMMANDS[..end]);
+    }
+    let mut random = Random(1);
+    for sample in samples().iter().cycle().take(60) {
+        assert_survives(&String::from_iter(&sample[..random.below(sample.len())]));
+    }
+}
+
+#[test]
+fn pieces_may_be_missing_moved_or_foreign() {
+    let strays =
+        r##"" ' \ r#" r# b' /* // # #! $ ( ) [ ] { } < > :: => | , ; é 🦀 fn mod use let else"##;
+    let strays: Vec<_> = strays.split(' ').collect();
+    let mut random = Random(2);
+    for sample in samples().iter().cycle().take(300) {
+        let mut text = sample.clone();
+        for _ in 0..=random.below(30) {
+            let (start, to) = (random.below(text.len()), random.below(text.len()));
+            let piece = start..text.len().min(start + random.below(16));
+            let (removed, added) = match random.below(3) {
+                0 => (piece, Vec::new()),
+                1 => (to..to, text[piece].to_vec()),
+                _ => (to..to, strays[random.below(strays.len())].chars().collect()),
+            };
+            text.splice(removed, added);
+        }
+        assert_survives(&String::from_iter(text));
+    }
+}
+
+#[test]
+fn anything_may_nest_or_repeat_without_end() {
+    for (start, step) in [
+        ("", "mod m {"),
+        ("", "m! {"),
+        ("", "impl A {"),
+        ("", "fn f() {"),
+        ("use ", "a::{"),
+        ("#[cfg(", "not("),
+        ("#[", "cfg_attr(a,"),
+        ("struct A(", "("),
+        ("fn f(", "A("),
+        ("fn f() {", "let a = b else {"),
+        ("fn f() {", "if a {"),
+        ("fn f() {", "match a { b =>"),
+        ("fn f() {", "a = "),
+        ("fn f() {", "|a| "),
+        ("fn f() {", "a.b("),
+        ("fn f() {", "m!{"),
+        ("fn f() {", "<"),
+    ] {
+        assert_survives(&format!("{start}{}", step.repeat(5_000)));
+    }
+}
