@@ -3,22 +3,34 @@
 mod derive;
 mod guard;
 mod hooks;
+mod panics;
 
 use derive::Derive;
 use proc_macro::TokenStream;
-use syn::{DeriveInput, parse_macro_input};
+use quote::quote;
 
 #[proc_macro_derive(AgentCommand, attributes(agent, rooted, unrooted))]
 pub fn derive_agent_command(input: TokenStream) -> TokenStream {
-    derive::expand(&parse_macro_input!(input as DeriveInput), Derive::AgentCommand).into()
+    expand_derive("derive(AgentCommand)", input, Derive::AgentCommand)
 }
 
 #[proc_macro_derive(Rooted, attributes(agent, rooted, unrooted))]
 pub fn derive_rooted(input: TokenStream) -> TokenStream {
-    derive::expand(&parse_macro_input!(input as DeriveInput), Derive::Rooted).into()
+    expand_derive("derive(Rooted)", input, Derive::Rooted)
 }
 
 #[proc_macro_attribute]
 pub fn command(args: TokenStream, item: TokenStream) -> TokenStream {
-    hooks::expand(args.into(), &item.into()).into()
+    let item = proc_macro2::TokenStream::from(item);
+    panics::catch("#[agentcli::command]", item.clone(), |item| hooks::expand(args.into(), &item))
+        .unwrap_or_else(|error| quote!(#error #item))
+        .into()
+}
+
+fn expand_derive(name: &str, input: TokenStream, derive: Derive) -> TokenStream {
+    let expansion = panics::catch(name, input.into(), |input| match syn::parse2(input) {
+        Ok(node) => derive::expand(&node, derive),
+        Err(error) => error.into_compile_error(),
+    });
+    expansion.unwrap_or_else(|error| error).into()
 }
