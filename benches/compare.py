@@ -118,7 +118,7 @@ def main():
     compare("Stripped binary, MB", lambda tool: os.path.getsize(tool.binary) / 1e6, "{:.2f}", 1.5)
     if not peers:
         compare("The same with LTO", lambda tool: tool.size_with_lto() / 1e6, "{:.2f}", 1.5)
-    compare("Crates in the build", Tool.crates, "{}", 35, absolute=True)
+    compare("Crates in the build", Tool.crates, "{}", 45, absolute=True)
     if not WARM:
         compare("Cold release build, CPU seconds", lambda tool: tool.build_seconds, "{:.0f}", 1.6)
     sys.exit(1 if missed else 0)

@@ -1,14 +1,15 @@
 #!/usr/bin/env python3
 """Measures the guard's share of `cargo check` on a crate of 50,000 lines and 50 commands.
 
-The guard has no off switch, so this builds against a copy of agentcli in which `guard::check`
-logs the CPU time of its own thread. The total is the user and system time of `cargo check` on
-the generated crate alone. CPU time, unlike the clock, holds on a busy machine.
+The guard has no off switch, so this builds against a copy of agentcli in which each call of
+the guard logs the CPU time of its own thread. The total is the user and system time of `cargo check`
+on the generated crate alone. CPU time, unlike the clock, holds on a busy machine.
 
 Usage: benches/guard.py [RUNS]    (Linux; exits with 1 if a target is missed)
 """
 
 import os
+import re
 import resource
 import shutil
 import statistics
@@ -22,7 +23,7 @@ COMMANDS = 50
 LINES = 50_000
 
 TIMER = """
-pub(crate) fn check(args: TokenStream, item: &syn::ItemImpl) -> TokenStream {
+pub(crate) fn timed<T>(call: impl FnOnce() -> T) -> T {
     unsafe extern "C" {
         safe fn clock_gettime(clock: i32, time: &mut [i64; 2]) -> i32;
     }
@@ -32,7 +33,7 @@ pub(crate) fn check(args: TokenStream, item: &syn::ItemImpl) -> TokenStream {
         time[0] * 1_000_000_000 + time[1]
     };
     let start = thread_time();
-    let output = untimed_check(args, item);
+    let output = call();
     let line = format!("{}\\n", thread_time() - start);
     let log = std::env::var_os("GUARD_LOG").unwrap();
     let mut log = std::fs::File::options().append(true).open(log).unwrap();
@@ -147,7 +148,10 @@ def prepare():
     manifest = [members if line.startswith("members") else line for line in manifest]
     (WORK / "Cargo.toml").write_text("\n".join(manifest).replace('unsafe_code = "deny"', ""))
     guard = WORK / "agentcli-derive/src/guard/mod.rs"
-    guard.write_text(guard.read_text().replace("fn check(", "fn untimed_check(") + TIMER)
+    guard.write_text(guard.read_text() + TIMER)
+    call = r"guard::(check|stray_hooks|unused_result)\(([^()]|\(\))*\)"
+    for file in (WORK / "agentcli-derive/src").rglob("*.rs"):
+        file.write_text(re.sub(call, r"guard::timed(|| \g<0>)", file.read_text()))
     (WORK / "generated").mkdir(exist_ok=True)
     (WORK / "generated/Cargo.toml").write_text(
         '[package]\nname = "generated"\nedition = "2024"\n\n'
@@ -172,7 +176,8 @@ def check(incremental):
     subprocess.run(command, cwd=WORK, env=os.environ | environment, check=True)
     total = cpu_seconds() - start
     calls = [int(line) / 1e9 for line in log.read_text().split()]
-    assert len(calls) == COMMANDS, f"the guard ran {len(calls)} times"
+    # Once for each derive, and twice for each attribute.
+    assert len(calls) == 3 * COMMANDS + 1, f"the guard ran {len(calls)} times"
     return sum(calls), total
 
 
