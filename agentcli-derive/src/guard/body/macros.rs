@@ -11,7 +11,7 @@ impl<'s> Scanner<'_, 's> {
         let tokens = input.inner();
         let own = self.package.resolve_macro(self.scope, &path.segments);
         for &id in &own {
-            let scope = self.call_site.unwrap_or(self.scope);
+            let scope = self.package.scopes[self.scope].call_site.unwrap_or(self.scope);
             let rules = self.package.macros[id].rules.clone();
             let rules: Vec<_> = rules.tokens().iter().flat_map(Token::inner).collect();
             for rule in rules_for(&rules, &tokens) {

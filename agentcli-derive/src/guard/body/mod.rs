@@ -85,8 +85,9 @@ impl BodyFacts {
     }
 
     pub(crate) fn of_rule(package: &mut Package, rule: &Excerpt, scope: Id<Scope>) -> Self {
-        let mut scanner = Scanner::new(package, rule, scope);
-        scanner.call_site = Some(scope);
+        let inside = package.add_scope(Some(scope), None);
+        package.scopes[inside].call_site = Some(scope);
+        let mut scanner = Scanner::new(package, rule, inside);
         let value = rule.tokens().first().map(|rule| scanner.block(rule));
         scanner.finish(&value.unwrap_or_default())
     }
@@ -97,8 +98,6 @@ struct Scanner<'p, 's> {
     package: &'p mut Package,
     code: &'s Excerpt,
     scope: Id<Scope>,
-    /// In a macro's rule, the scope of the call. A recursive macro keeps it, and so ends.
-    call_site: Option<Id<Scope>>,
     /// Variables in scope, innermost last.
     locals: Vec<(&'s str, Value)>,
     /// What the parameters of a closure are, going by the method that it is passed to.
@@ -119,7 +118,6 @@ impl<'p, 's> Scanner<'p, 's> {
             package,
             code,
             scope,
-            call_site: None,
             locals: Vec::new(),
             closure_input: Types::unknown(),
             lent: Vec::new(),

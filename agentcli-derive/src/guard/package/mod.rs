@@ -47,6 +47,8 @@ pub(crate) struct Package {
 pub(crate) struct Scope {
     pub(crate) parent: Option<Id<Scope>>,
     pub(crate) module_name: Option<String>,
+    /// Anywhere in a macro's rule, the scope of the call. A recursive macro keeps it, and so ends.
+    pub(crate) call_site: Option<Id<Scope>>,
     names: HashMap<String, Vec<Binding>>,
     globs: Vec<Glob>,
 }
@@ -167,6 +169,7 @@ impl Package {
         self.scopes.add(Scope {
             parent,
             module_name: name.map(str::to_owned),
+            call_site: parent.and_then(|parent| self.scopes[parent].call_site),
             names: HashMap::new(),
             globs: Vec::new(),
         })

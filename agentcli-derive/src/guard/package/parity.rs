@@ -324,7 +324,9 @@ impl SynOutline {
         let is_usual = !item.attrs.iter().map(Attribute::path).any(|name| name.is_ident("path"));
         if let Some((_, items)) = &item.content {
             for directory in paths.iter().chain(is_usual.then_some(&home)) {
-                items.iter().for_each(|item| self.item(item, &site(directory, directory)));
+                for item in items {
+                    self.item(item, &site(directory, directory));
+                }
             }
             return;
         }

@@ -145,6 +145,8 @@ impl<'p> Resolver<'p> {
             for parent in current {
                 self.child(parent, name, namespace_before(after), &mut next);
             }
+            // A name with two meanings doubles the answers each time that it comes up.
+            next.truncate(FUEL);
             (current, rest) = (next, after);
         }
         current

@@ -97,7 +97,7 @@ fn a_file_may_end_anywhere() {
 #[test]
 fn pieces_may_be_missing_moved_or_foreign() {
     let strays =
-        r##"" ' \ r#" r# b' /* // # #! $ ( ) [ ] { } < > :: => | , ; é 🦀 fn mod use let else"##;
+        r#"" ' \ r#" r# b' /* // # #! $ ( ) [ ] { } < > :: => | , ; é 🦀 fn mod use let else"#;
     let strays: Vec<_> = strays.split(' ').collect();
     let mut random = Random(2);
     for sample in samples().iter().cycle().take(300) {
@@ -139,4 +139,20 @@ fn anything_may_nest_or_repeat_without_end() {
     ] {
         assert_survives(&format!("{start}{}", step.repeat(5_000)));
     }
+}
+
+#[test]
+fn a_macro_may_define_a_function_that_calls_it_again() {
+    assert_survives(
+        "macro_rules! steps { () => {}; ($a:tt $($rest:tt)*) => { fn next() { steps!($($rest)*); } next(); } }
+        fn run() { steps!(1 2); }",
+    );
+}
+
+#[test]
+fn a_name_with_two_meanings_may_be_repeated_in_a_path() {
+    let path = "a::".repeat(64);
+    assert_survives(&format!(
+        "extern crate self as a; extern crate self as a; fn f() {{ {path}f(); }}"
+    ));
 }
