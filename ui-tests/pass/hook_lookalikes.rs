@@ -154,12 +154,22 @@ struct Helped;
 #[agentcli::command]
 impl Helped {
     fn run(&self, cx: &Context) -> Result<()> {
+        macro_rules! show {
+            ($command:expr) => {
+                $command.preview(cx)
+            };
+        }
+        show!(self)?;
         self.validate(cx)
     }
 }
 
-/// One is called by hand, and the others have other signatures.
+/// Two are called by hand, and the others have other signatures.
 impl Helped {
+    fn preview(&self, _: &Context) -> Result<()> {
+        Ok(())
+    }
+
     fn validate(&self, _: &Context) -> Result<()> {
         Ok(())
     }

@@ -148,6 +148,8 @@ impl Graph {
         let name = self.package.functions[function].name.clone();
         let bodies = self.bodies_with(&name);
         let package = &self.package;
+        // A macro's receiver is known only where it is called.
+        let uses = [format!(".{name}("), format!("::{name}")];
         let mut references = bodies.iter().flat_map(|body| &body.references);
         references.any(|reference| match &reference.target {
             Target::Function(id) => *id == function,
@@ -155,7 +157,10 @@ impl Graph {
                 package.candidates(call).iter().any(|&(id, _)| id == function)
             }
             _ => false,
-        }) || package.macros.ids().any(|id| package.macros[id].rules.mentions(&name))
+        }) || package
+            .macros
+            .ids()
+            .any(|id| uses.iter().any(|text| package.macros[id].rules.mentions(text)))
     }
 
     pub(crate) fn routes(&mut self) -> &Routes {
