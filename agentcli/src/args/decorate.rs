@@ -49,7 +49,7 @@ impl Decorator<'_> {
                 && tree::long_arg(built, &|long| long == *name).is_none()
                 && !built.get_subcommands().any(|sub| sub.get_long_flag() == Some(name))
         };
-        for flag in AgentFlag::ALL {
+        for flag in AgentFlag::all() {
             let applies = match flag {
                 AgentFlag::Cwd => self.any_takes_cwd(built, route),
                 flag => flag.suits(facts.danger()),
@@ -57,7 +57,7 @@ impl Decorator<'_> {
             let mut names = flag.names().iter().copied().filter(is_free);
             if let (true, Some(long)) = (applies, names.next()) {
                 let alias = names.next();
-                tree::edit(level, &mut |level| level.arg(flag.arg(long, alias)));
+                tree::edit(level, |level| level.arg(flag.arg(long, alias)));
             }
         }
     }

@@ -20,45 +20,36 @@ pub(crate) enum AgentFlag {
     Confirm,
 }
 
-impl AgentFlag {
-    pub(crate) const ALL: [Self; 8] = [
-        Self::Cwd,
-        Self::Output,
-        Self::Json,
-        Self::Timeout,
-        Self::MaxOutput,
-        Self::ValidateOnly,
-        Self::DryRun,
-        Self::Confirm,
-    ];
+/// The flag, its id in clap, its long names with the main one first, and the name of its value.
+type Row = (AgentFlag, &'static str, &'static [&'static str], Option<&'static str>);
 
-    /// The long names, the main one first.
-    pub(crate) const fn names(self) -> &'static [&'static str] {
-        match self {
-            Self::Cwd => &["cwd", "root"],
-            Self::Output => &["output", "format"],
-            Self::Json => &["json"],
-            Self::Timeout => &["timeout"],
-            Self::MaxOutput => &["max-output"],
-            Self::ValidateOnly => &["validate-only"],
-            Self::DryRun => &["dry-run"],
-            Self::Confirm => &["confirm-destructive"],
-        }
+/// In the order of the variants, which is also that of the help.
+const FLAGS: &[Row] = &[
+    (AgentFlag::Cwd, "agentcli-cwd", &["cwd", "root"], Some("DIR")),
+    (AgentFlag::Output, "agentcli-output", &["output", "format"], Some("FORMAT")),
+    (AgentFlag::Json, "agentcli-json", &["json"], None),
+    (AgentFlag::Timeout, "agentcli-timeout", &["timeout"], Some("DURATION")),
+    (AgentFlag::MaxOutput, "agentcli-max-output", &["max-output"], Some("BYTES")),
+    (AgentFlag::ValidateOnly, "agentcli-validate-only", &["validate-only"], None),
+    (AgentFlag::DryRun, "agentcli-dry-run", &["dry-run"], None),
+    (AgentFlag::Confirm, "agentcli-confirm", &["confirm-destructive"], None),
+];
+
+impl AgentFlag {
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        FLAGS.iter().map(|row| row.0)
+    }
+
+    pub(crate) fn names(self) -> &'static [&'static str] {
+        FLAGS[self as usize].2
     }
 
     pub(crate) fn named(long: &str) -> Option<(Self, &'static str)> {
-        let find = |&flag: &Self| Some((flag, *flag.names().iter().find(|name| **name == long)?));
-        Self::ALL.iter().find_map(find)
+        Self::all().find_map(|flag| Some((flag, *flag.names().iter().find(|name| **name == long)?)))
     }
 
-    pub(crate) const fn value_name(self) -> Option<&'static str> {
-        match self {
-            Self::Cwd => Some("DIR"),
-            Self::Output => Some("FORMAT"),
-            Self::Timeout => Some("DURATION"),
-            Self::MaxOutput => Some("BYTES"),
-            Self::Json | Self::ValidateOnly | Self::DryRun | Self::Confirm => None,
-        }
+    pub(crate) fn value_name(self) -> Option<&'static str> {
+        FLAGS[self as usize].3
     }
 
     pub(crate) fn suits(self, danger: Danger) -> bool {
@@ -71,25 +62,17 @@ impl AgentFlag {
 
     /// The flag as clap shows it, under those of its names that the author left free.
     pub(crate) fn arg(self, long: &'static str, alias: Option<&'static str>) -> Arg {
-        let (id, help) = match self {
-            Self::Cwd => ("agentcli-cwd", "Work as if launched in DIR"),
-            Self::Output => {
-                ("agentcli-output", "Answer format: text on a terminal, otherwise json")
-            }
-            Self::Json => ("agentcli-json", "Answer with one line of JSON"),
-            Self::Timeout => {
-                ("agentcli-timeout", "Give up after this long, such as 30s; 0 for never")
-            }
-            Self::MaxOutput => {
-                ("agentcli-max-output", "Cut a longer answer, and save it whole in a file")
-            }
-            Self::ValidateOnly => {
-                ("agentcli-validate-only", "Check the arguments, and run nothing")
-            }
-            Self::DryRun => ("agentcli-dry-run", "Show what would be changed, and change nothing"),
-            Self::Confirm => ("agentcli-confirm", "Go ahead with changes that cannot be undone"),
+        let id = FLAGS[self as usize].1;
+        let help = match self {
+            Self::Cwd => "Work as if launched in DIR",
+            Self::Output => "Answer format: text on a terminal, otherwise json",
+            Self::Json => "Answer with one line of JSON",
+            Self::Timeout => "Give up after this long, such as 30s; 0 for never",
+            Self::MaxOutput => "Cut a longer answer, and save it whole in a file",
+            Self::ValidateOnly => "Check the arguments, and run nothing",
+            Self::DryRun => "Show what would be changed, and change nothing",
+            Self::Confirm => "Go ahead with changes that cannot be undone",
         };
-
         let arg = Arg::new(id).long(long).visible_alias(alias).help(help);
         let arg = arg.help_heading("Agent options").overrides_with(id);
         let Some(value_name) = self.value_name() else {
@@ -123,19 +106,15 @@ impl Options {
         name: &str,
         value: Option<&OsStr>,
     ) -> Result<(), Error> {
-        match (flag.value_name(), value) {
-            (Some(value_name), None) => {
-                let message = format!("--{name} needs a value, but none was given");
-                return Err(Error::argument(message, format!("Write --{name} {value_name}")));
-            }
-            (None, Some(_)) => {
-                let message = format!("--{name} takes no value");
-                return Err(Error::argument(
-                    message,
-                    format!("Write --{name} alone, or leave it out"),
-                ));
-            }
-            _ => {}
+        if flag.value_name().is_some() != value.is_some() {
+            let (fault, fix) = match flag.value_name() {
+                Some(value_name) => ("needs a value, but none was given", value_name),
+                None => ("takes no value", "alone, or leave it out"),
+            };
+            return Err(Error::argument(
+                format!("--{name} {fault}"),
+                format!("Write --{name} {fix}"),
+            ));
         }
         let value = value.unwrap_or_default();
         let text = || value.to_str().unwrap_or_default();

@@ -23,4 +23,4 @@ pub(crate) use flags::{AgentFlag, Options};
 pub(crate) use line::CommandLine;
 pub(crate) use parse::Unparsed;
 pub(crate) use program::Program;
-pub(crate) use usage::Usage;
+use usage::Usage;

@@ -3,6 +3,7 @@
 use super::decorate::with_framework_flags;
 use super::{CommandLine, Usage, tree};
 use crate::args::Program;
+use crate::call::Format;
 use crate::command::{Cli, RouteFacts};
 use clap::error::ErrorKind;
 use clap::{Arg, ArgMatches, Command};
@@ -12,7 +13,7 @@ use std::path::Path;
 /// Why a line gave no command to run.
 pub(crate) enum Unparsed {
     Help(clap::Error),
-    Version(clap::Error),
+    Version { text: clap::Error, as_json: bool },
     Refused(Usage),
 }
 
@@ -22,7 +23,7 @@ impl<'a> CommandLine<'a> {
         match early.or_else(|| self.own_matches()).map(|matches| self.cli(matches?)) {
             Some(Ok(cli)) => Ok(cli),
             Some(Err(shown)) if shown.kind() == ErrorKind::DisplayVersion => {
-                Err(Unparsed::Version(shown))
+                Err(self.version(shown))
             }
             // Help and refusals should know the framework's flags too.
             _ => self.parse_with_framework_flags(base),
@@ -34,7 +35,11 @@ impl<'a> CommandLine<'a> {
         let (tokens, false) = self.tokens() else { return None };
         let given_cwd = self.cwd_flags().next().is_some();
         relax(&mut self.command, &self.scan.route, &self.facts, given_cwd);
-        Some(tree::parse(&mut self.command, &tokens).and_then(|matches| self.on_route(matches)))
+        Some(
+            self.command
+                .try_get_matches_from_mut(&tokens)
+                .and_then(|matches| self.on_route(matches)),
+        )
     }
 
     /// The line without the framework's flags. One that stands between a list of values and a
@@ -57,7 +62,8 @@ impl<'a> CommandLine<'a> {
 
     fn parse_with_framework_flags(&self, base: Option<&Path>) -> Result<Box<dyn Cli>, Unparsed> {
         let (mut command, (mut tokens, _)) = (self.shown(self.program), self.tokens());
-        let matches = tree::parse(&mut command, &tokens)
+        let matches = command
+            .try_get_matches_from_mut(&tokens)
             .and_then(|matches| self.unabbreviated(&command, self.on_route(matches)?));
         let mut refusal = match matches.and_then(|matches| self.cli(matches)) {
             Ok(cli) => return Ok(cli),
@@ -69,25 +75,29 @@ impl<'a> CommandLine<'a> {
             && let Some(program) = self.program.as_single_command()
         {
             command = self.shown(&program);
-            refusal = tree::parse(&mut command, &tokens).err().unwrap_or(refusal);
+            refusal = command.try_get_matches_from_mut(&tokens).err().unwrap_or(refusal);
         }
         let is_group =
             tree::levels(&command, &self.scan.route).last().is_some_and(Command::has_subcommands);
         Err(match refusal.kind() {
             ErrorKind::DisplayHelp => Unparsed::Help(refusal),
-            ErrorKind::DisplayVersion => Unparsed::Version(refusal),
+            ErrorKind::DisplayVersion => self.version(refusal),
             ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand
                 if is_group && !self.facts.is_raw() =>
             {
                 // The same text, but marked as help, so that clap colours it for stdout.
                 tokens.push(OsStr::new("-h"));
-                let asked = tree::parse(&mut command, &tokens).err();
+                let asked = command.try_get_matches_from_mut(&tokens).err();
                 Unparsed::Help(
                     asked.filter(|help| help.kind() == ErrorKind::DisplayHelp).unwrap_or(refusal),
                 )
             }
             _ => Unparsed::Refused(Usage { refusal, help_command: self.help_command(base) }),
         })
+    }
+
+    fn version(&self, text: clap::Error) -> Unparsed {
+        Unparsed::Version { text, as_json: self.options().0.format == Some(Format::Json) }
     }
 
     /// The command tree of `program` with those of the framework's flags that this line may use.
@@ -143,7 +153,7 @@ impl<'a> CommandLine<'a> {
 /// Lifts the requirements that do not apply to this line.
 fn relax(root: &mut Command, route: &[String], facts: &RouteFacts, given_cwd: bool) {
     if facts.is_builtin {
-        return tree::edit(root, &mut |root| root.subcommand_negates_reqs(true));
+        return tree::edit(root, |root| root.subcommand_negates_reqs(true));
     }
     // `--cwd` stands in for a required `#[agent(cwd)]` flag. The field gets the base afterwards.
     for field in facts.base_fields().filter(|_| given_cwd) {
@@ -161,6 +171,6 @@ fn relax(root: &mut Command, route: &[String], facts: &RouteFacts, given_cwd: bo
                 arg
             }
         };
-        tree::edit(level, &mut |level| level.mut_args(satisfy));
+        tree::edit(level, |level| level.mut_args(satisfy));
     }
 }

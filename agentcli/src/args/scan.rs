@@ -166,7 +166,7 @@ impl<'a> Scanner<'a> {
         tokens.push(OsStr::new(token));
         let mut probe =
             self.program.command().multicall(false).no_binary_name(true).ignore_errors(true);
-        let matches = tree::parse(&mut probe, &tokens).ok()?;
+        let matches = probe.try_get_matches_from_mut(&tokens).ok()?;
         let parent = tree::matched_levels(&matches).nth(self.scan.route.len())?;
         let found = command.find_subcommand(parent.subcommand_name()?)?;
         // Anything else is an external subcommand, or a value.

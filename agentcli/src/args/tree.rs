@@ -4,11 +4,10 @@ use super::AgentFlag;
 use crate::command::RouteFacts;
 use clap::builder::{Resettable, StyledStr};
 use clap::{Arg, ArgMatches, Command, Id};
-use std::ffi::OsStr;
 use std::{iter, mem};
 
 /// Applies one of clap's by-value builder methods in place.
-pub(crate) fn edit(command: &mut Command, edit: &mut dyn FnMut(Command) -> Command) {
+pub(crate) fn edit(command: &mut Command, edit: impl FnOnce(Command) -> Command) {
     *command = edit(mem::take(command));
 }
 
@@ -17,7 +16,7 @@ pub(crate) fn edit(command: &mut Command, edit: &mut dyn FnMut(Command) -> Comma
 /// `Command::build` would also build every subcommand, which is what `defer` exists to avoid.
 /// Rendering the usage builds this level alone, and an empty override leaves nothing to render.
 pub(crate) fn build_level(command: &mut Command) {
-    edit(command, &mut |command| {
+    edit(command, |command| {
         let usage = command.get_overridden_usage().cloned();
         let mut command = command.override_usage("");
         let _ = command.render_usage();
@@ -27,11 +26,6 @@ pub(crate) fn build_level(command: &mut Command) {
         }
         command.override_usage(Resettable::from(usage))
     });
-}
-
-/// The one place that instantiates clap's parser.
-pub(super) fn parse(command: &mut Command, tokens: &[&OsStr]) -> Result<ArgMatches, clap::Error> {
-    command.try_get_matches_from_mut(tokens)
 }
 
 /// A name of the framework's that the author's argument `id` has too.

@@ -36,11 +36,12 @@ pub enum Danger {
 /// How the call was written, and so how advice is worded.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Asker {
-    /// As a command line.
+    /// As the process's command line.
     #[default]
     Shell,
+    /// As the arguments of `App::call`.
+    InProcess,
     /// As the arguments of an MCP tool.
-    #[cfg_attr(not(feature = "mcp"), expect(dead_code))]
     McpClient,
 }
 

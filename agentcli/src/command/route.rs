@@ -18,7 +18,6 @@ pub struct Declared {
 #[doc(hidden)]
 pub struct Runner {
     pub raw: bool,
-    #[cfg(feature = "schemars")]
     pub output_schema: fn() -> Option<serde_json::Value>,
 }
 
@@ -66,11 +65,7 @@ impl RouteFacts {
 
     /// A built-in command keeps only the path fields of the author's root.
     pub(crate) fn of_builtin(describe: Describe, danger: Danger, serves: bool) -> Self {
-        let runner = Runner {
-            raw: serves,
-            #[cfg(feature = "schemars")]
-            output_schema: || None,
-        };
+        let runner = Runner { raw: serves, output_schema: || None };
         Self {
             danger: Some(danger),
             runner: Some(runner),

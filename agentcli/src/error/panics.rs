@@ -12,8 +12,8 @@ use std::sync::Mutex;
 static RECENT: Mutex<VecDeque<(String, String)>> = Mutex::new(VecDeque::new());
 const REMEMBERED: usize = 64;
 
-pub(crate) fn catch<T>(work: impl FnOnce() -> T) -> Result<T, Error> {
-    panic::catch_unwind(AssertUnwindSafe(work)).map_err(|payload| error(&*payload))
+pub(crate) fn catch<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+    panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| Err(error(&*payload)))
 }
 
 /// For the panic hook to call.

@@ -57,7 +57,6 @@ pub(super) trait PathWriter: Copy {
 pub(super) struct Seen<'a, T: ?Sized, W>(pub(super) &'a T, pub(super) W);
 
 impl<T: Serialize + ?Sized, W: PathWriter> Serialize for Seen<'_, T, W> {
-    #[inline]
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match cast::as_path(self.0) {
             Some(path) => self.1.write(path, serializer),
@@ -71,7 +70,6 @@ struct Adapter<S, W>(S, W);
 
 macro_rules! pass_through {
     ($($method:ident($($name:ident: $type:ty),*);)*) => {$(
-        #[inline]
         fn $method(self, $($name: $type),*) -> Result<S::Ok, S::Error> {
             self.0.$method($($name),*)
         }
@@ -82,7 +80,6 @@ macro_rules! wrap_builders {
     ($($method:ident($($name:ident: $type:ty),*) -> $builder:ident;)*) => {$(
         type $builder = Adapter<S::$builder, W>;
 
-        #[inline]
         fn $method(self, $($name: $type),*) -> Result<Self::$builder, S::Error> {
             Ok(Adapter(self.0.$method($($name),*)?, self.1))
         }
@@ -163,13 +160,11 @@ macro_rules! builders {
             type Error = S::Error;
 
             $(
-                #[inline]
                 fn $method<T: Serialize + ?Sized>(&mut self, $($key: Name,)? value: &T) -> Result<(), S::Error> {
                     self.0.$method($($key,)? &Seen(value, self.1))
                 }
             )*
 
-            #[inline]
             fn end(self) -> Result<S::Ok, S::Error> {
                 self.0.end()
             }

@@ -33,7 +33,6 @@ struct Absolute<'a> {
 }
 
 impl PathWriter for Absolute<'_> {
-    #[inline]
     fn write<S: Serializer>(self, path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
         let joined;
         let path = match self.base {

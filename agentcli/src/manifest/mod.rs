@@ -2,7 +2,6 @@
 
 mod arguments;
 mod exit_codes;
-#[cfg(feature = "schemars")]
 mod output_schema;
 
 use crate::args::Program;
@@ -90,7 +89,6 @@ struct CommandEntry {
     flags: Flags,
     positionals: Vec<Positional>,
     exit_codes: ExitCodes,
-    #[cfg(feature = "schemars")]
     #[serde(skip_serializing_if = "Option::is_none")]
     output_schema: Option<serde_json::Value>,
 }
@@ -167,7 +165,6 @@ impl CommandEntry {
             flags: arguments::flags(entry),
             positionals: arguments::positionals(entry),
             exit_codes: exit_codes::of_command(danger),
-            #[cfg(feature = "schemars")]
             output_schema: facts
                 .runner
                 .filter(|_| entry.runs() && !is_raw)

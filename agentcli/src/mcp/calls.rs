@@ -5,8 +5,9 @@ use super::tool::{Invocation, Tool};
 use crate::args::Program;
 use crate::call::{Asker, Call, Settings, Stop, Warning};
 use crate::error::{Error, Exit};
+use crate::json;
 use crate::output::Envelope;
-use crate::pipeline::{Caller, Outcome, Request};
+use crate::pipeline::{Outcome, Request};
 use rmcp::model::{CallToolResult, ContentBlock, JsonObject};
 use std::future::pending;
 use std::path::Path;
@@ -167,18 +168,12 @@ impl Calls {
         };
         let program = self.program.standing_in(command);
         let admit = |path: &Path| self.fence.admit(path);
-        let caller = Caller {
-            asker: Asker::McpClient,
-            format: None,
-            interactive: false,
-            timeout: self.timeout,
-            admit: Some(&admit),
-            server: Some(Arc::clone(&self.server)),
-        };
-        let mut request = Request::read(&program, &argv, &caller);
+        let (timeout, server) = (self.timeout, Some(Arc::clone(&self.server)));
+        let settings = Settings { asker: Asker::McpClient, timeout, server, ..Settings::default() };
+        let mut request = Request::read(&program, &argv, settings, Some(&admit));
         let call = Arc::clone(&request.call);
         let _ = begun.send(Ok(Arc::clone(&call)));
-        let outcome = refusal.map_or_else(|| request.run(&refuse_raw), Outcome::Failed);
+        let outcome = refusal.map_or_else(|| request.run(&|| ()), Outcome::Failed);
         let _ = finished.send(outcome);
     }
 }
@@ -187,13 +182,8 @@ fn lost() -> Error {
     Error::general("the call ended without an answer")
 }
 
-fn refuse_raw() -> Result<(), Error> {
-    let message = "a tool call has no stdout for `-` to stand for";
-    Err(Error::argument(message, "Name a file instead"))
-}
-
 fn result(envelope: &Envelope) -> CallToolResult {
-    let line = envelope.to_line();
+    let line = json::to_line(envelope);
     // A result nested too deeply for `serde_json` is still there as text.
     let structured = serde_json::from_str(&line).ok();
     let mut result = CallToolResult::success(vec![ContentBlock::text(line)]);

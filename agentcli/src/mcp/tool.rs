@@ -48,7 +48,7 @@ impl Tool {
     pub(super) fn of(entry: &Entry<'_>) -> Self {
         let danger = entry.facts.danger();
         let applies = |flag: &AgentFlag| flag.suits(danger);
-        let flags = AgentFlag::ALL.into_iter().filter(applies);
+        let flags = AgentFlag::all().filter(applies);
         let mut flags: Vec<_> =
             flags.filter_map(|flag| Some((flag, Param::of_flag(flag)?))).collect();
         let reserved = flags.iter().filter(|(flag, _)| RESERVED.contains(flag));

@@ -5,16 +5,14 @@
 
 use super::incoming::{self, Incoming};
 use crate::call::{Call, GRACE, Stop};
-use crate::sys;
+use crate::sys::{self, Blocking};
 use rmcp::RoleServer;
 use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
 use rmcp::transport::Transport;
-use std::fs::File;
 use std::future::ready;
-use std::io::{self, BufReader, Read, Write};
+use std::io::{self, BufReader, Write};
 use std::sync::{Arc, mpsc};
 use std::thread::{self, JoinHandle};
-use std::time::Duration;
 use tokio::sync::mpsc as async_mpsc;
 
 /// `None` ends the writer.
@@ -35,21 +33,22 @@ impl Stdio {
     /// From now on descriptor 0 is empty, and descriptor 1 leads to stderr. `server` is stopped
     /// when the client leaves.
     pub(super) fn take(server: &Arc<Call>) -> io::Result<(Self, Writer)> {
-        let (stdin, stdout) = (Blocking(sys::divert_stdin()?), Blocking(sys::divert_stdout()?));
+        let (stdin, stdout) = (sys::divert_stdin()?, sys::divert_stdout()?);
         let (arrivals, inbox) = async_mpsc::channel(1);
         let (outbox, departures) = mpsc::channel();
 
         let (refusals, call) = (outbox.clone(), Arc::clone(server));
         thread::Builder::new().spawn(move || {
-            read(stdin, &arrivals, &refusals);
+            read(&stdin, &arrivals, &refusals);
             drop(arrivals);
             // A script may close stdin straight after its last request, and still want the answer.
             thread::sleep(GRACE);
             call.cancel(Stop::Client);
         })?;
         let call = Arc::clone(server);
-        let thread = thread::Builder::new()
-            .spawn(move || write(stdout, &departures).inspect_err(|_| call.cancel(Stop::Client)))?;
+        let thread = thread::Builder::new().spawn(move || {
+            write(&stdout, &departures).inspect_err(|_| call.cancel(Stop::Client))
+        })?;
         let transport = Self { inbox, outbox: outbox.clone(), server: Arc::clone(server) };
         Ok((transport, Writer { outbox, thread }))
     }
@@ -90,7 +89,7 @@ impl Transport<RoleServer> for Stdio {
     }
 }
 
-fn read(stdin: Blocking, arrivals: &async_mpsc::Sender<ClientJsonRpcMessage>, refusals: &Outbox) {
+fn read(stdin: &Blocking, arrivals: &async_mpsc::Sender<ClientJsonRpcMessage>, refusals: &Outbox) {
     let mut stdin = BufReader::new(stdin);
     while let Ok(Some(incoming)) = incoming::next(&mut stdin) {
         match incoming {
@@ -104,7 +103,7 @@ fn read(stdin: Blocking, arrivals: &async_mpsc::Sender<ClientJsonRpcMessage>, re
 }
 
 fn write(
-    mut stdout: Blocking,
+    mut stdout: &Blocking,
     departures: &mpsc::Receiver<Option<ServerJsonRpcMessage>>,
 ) -> io::Result<()> {
     while let Ok(Some(message)) = departures.recv() {
@@ -113,34 +112,4 @@ fn write(
         stdout.write_all(&line)?;
     }
     Ok(())
-}
-
-/// A stream that waits, even if the client handed over a non-blocking pipe.
-struct Blocking(File);
-
-fn until_ready(mut attempt: impl FnMut() -> io::Result<usize>) -> io::Result<usize> {
-    loop {
-        match attempt() {
-            Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
-                thread::sleep(Duration::from_millis(2))
-            }
-            done => return done,
-        }
-    }
-}
-
-impl Read for Blocking {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        until_ready(|| self.0.read(buffer))
-    }
-}
-
-impl Write for Blocking {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        until_ready(|| self.0.write(bytes))
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
 }

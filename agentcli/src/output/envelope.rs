@@ -75,7 +75,10 @@ pub(crate) struct Meta {
 }
 
 impl Envelope {
-    pub(crate) fn success(call: &Call, reply: Reply) -> Self {
+    /// `meta` says what kind of answer it is; the rest of it is filled in here.
+    pub(crate) fn new(call: &Call, reply: Reply, error: Option<&Error>, meta: Meta) -> Self {
+        let exit_code = error.map_or(0, Error::exit_code);
+        let error = error.map(|error| ErrorBody::new(error, call));
         let notes = mem::take(&mut *call.notes());
         let (settings, mut warnings) = (&call.settings, notes.warnings);
         let mut text = |path: &Path| path_text(path, &mut warnings);
@@ -87,34 +90,11 @@ impl Envelope {
             project_root: settings.project_root.as_deref().map(&mut text),
             config_sources: notes.config_sources.iter().map(|source| text(source)).collect(),
             not_modified: notes.not_modified,
-            ..Meta::default()
+            exit_code,
+            phase: error.as_ref().map(|error| error.phase),
+            ..meta
         };
-        Self { ok: true, data: reply.json, error: None, warnings, meta, rendered: reply.text }
-    }
-
-    /// `data` is `reply`, or else what the error carries.
-    pub(crate) fn failure(call: &Call, error: &Error, reply: Option<Reply>) -> Self {
-        let reply = reply.unwrap_or_else(|| Reply::of_error(error, call));
-        let facts = error.facts().iter().map(|(key, value)| (key.as_str(), call.finish(value)));
-        let context = Object(facts.collect());
-        let started = call.executing.is_set() && !error.has_exit(Exit::ArgError);
-        let phase = if started { Phase::Execution } else { Phase::Validation };
-        let retryable = error.has_exit(Exit::RateLimited)
-            || error.has_exit(Exit::Unavailable)
-            || (error.has_exit(Exit::Timeout) && call.settings.danger == Danger::Safe);
-
-        let mut envelope = Self { ok: false, ..Self::success(call, reply) };
-        (envelope.meta.exit_code, envelope.meta.phase) = (error.exit_code(), Some(phase));
-        envelope.error = Some(ErrorBody {
-            code: error.code().to_owned(),
-            message: error.to_string(),
-            phase,
-            retryable,
-            suggestion: error.suggestion().map(str::to_owned),
-            cause: error.cause_text().map(str::to_owned),
-            context: (!context.0.is_empty()).then(|| json::of(&context)),
-        });
-        envelope
+        Self { ok: error.is_none(), data: reply.json, error, warnings, meta, rendered: reply.text }
     }
 
     /// The length of the line, newline included.
@@ -128,10 +108,24 @@ impl Envelope {
         json::write_line(&mut out, self)?;
         out.flush()
     }
+}
 
-    /// The line, without its newline.
-    pub(crate) fn to_line(&self) -> String {
-        json::to_line(self)
+impl ErrorBody {
+    fn new(error: &Error, call: &Call) -> Self {
+        let facts = error.facts().iter().map(|(key, value)| (key.as_str(), call.finish(value)));
+        let context = Object(facts.collect());
+        let started = call.executing.is_set() && !error.has_exit(Exit::ArgError);
+        Self {
+            code: error.code().to_owned(),
+            message: error.to_string(),
+            phase: if started { Phase::Execution } else { Phase::Validation },
+            retryable: error.has_exit(Exit::RateLimited)
+                || error.has_exit(Exit::Unavailable)
+                || (error.has_exit(Exit::Timeout) && call.settings.danger == Danger::Safe),
+            suggestion: error.suggestion().map(str::to_owned),
+            cause: error.cause_text().map(str::to_owned),
+            context: (!context.0.is_empty()).then(|| json::of(&context)),
+        }
     }
 }
 

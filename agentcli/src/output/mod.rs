@@ -7,5 +7,5 @@ mod response;
 mod text;
 
 pub(crate) use cap::checked_cap;
-pub(crate) use envelope::Envelope;
+pub(crate) use envelope::{Envelope, Meta};
 pub use response::Response;

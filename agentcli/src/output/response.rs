@@ -1,5 +1,6 @@
 //! The answer to an in-process call.
 
+use crate::json;
 use crate::output::Envelope;
 use serde_json::Value;
 use std::fmt;
@@ -26,7 +27,7 @@ pub struct Response {
 
 impl Response {
     pub(crate) fn new(envelope: &Envelope) -> Self {
-        Self { exit_code: envelope.meta.exit_code, line: envelope.to_line() }
+        Self { exit_code: envelope.meta.exit_code, line: json::to_line(envelope) }
     }
 
     /// The answer of another process.

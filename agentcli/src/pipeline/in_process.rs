@@ -1,8 +1,8 @@
 //! `App::call`: the pipeline, with no claim on the process.
 
-use super::{Caller, Request};
+use super::Request;
 use crate::args::Program;
-use crate::error::Error;
+use crate::call::{self, Asker, Settings};
 use crate::output::Response;
 use std::ffi::OsString;
 use std::sync::Arc;
@@ -14,7 +14,8 @@ pub(crate) fn call(program: &Program, mut argv: Vec<OsString>) -> Response {
     if !command.is_multicall_set() && !command.is_no_binary_name_set() {
         argv.insert(0, command.get_bin_name().unwrap_or(command.get_name()).into());
     }
-    let mut request = Request::read(program, &argv, &Caller::default());
+    let settings = Settings { asker: Asker::InProcess, ..Settings::default() };
+    let mut request = Request::read(program, &argv, settings, None);
     let call = Arc::clone(&request.call);
 
     let outcome = thread::scope(|scope| {
@@ -24,18 +25,11 @@ pub(crate) fn call(program: &Program, mut argv: Vec<OsString>) -> Response {
             scope.spawn(move || {
                 if finished.recv_timeout(time_left) == Err(RecvTimeoutError::Timeout) {
                     // The caller's thread waits for the command, however long it takes.
-                    call.wind_down(stop, &mut crate::call::sleep, &|| false);
+                    call.wind_down(stop, &mut call::sleep, &|| false);
                 }
             });
         }
-        request.run(&refuse_raw)
+        request.run(&|| ())
     });
     Response::new(&outcome.unless_stopped(&call).seal(&call))
-}
-
-fn refuse_raw() -> Result<(), Error> {
-    Err(Error::argument(
-        "this call writes straight to stdout, so it cannot be made in-process",
-        "Run the program itself, or name a file instead of `-`",
-    ))
 }

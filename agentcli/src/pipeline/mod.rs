@@ -1,6 +1,6 @@
 //! The one way that a call goes: argv, base, parse, root, validate, run, envelope.
 //!
-//! The command line, `App::call` and MCP differ only in the [`Caller`] that they start it with, and
+//! The command line, `App::call` and MCP differ only in the settings that they start it with, and
 //! in what they do with the envelope.
 
 mod in_process;
@@ -9,4 +9,4 @@ mod request;
 
 pub(crate) use in_process::call;
 pub(crate) use outcome::Outcome;
-pub(crate) use request::{Caller, Request};
+pub(crate) use request::Request;

@@ -1,22 +1,17 @@
 //! How a call ended, and the envelope that says so.
 
-use crate::args::Usage;
+use crate::args::Unparsed;
 use crate::call::{Call, Stop};
 use crate::command::Reply;
 use crate::error::Error;
-use crate::output::Envelope;
+use crate::output::{Envelope, Meta};
 
 pub(crate) enum Outcome {
     Ran(Reply),
     Previewed(Reply),
     Unconfirmed(Reply, Error),
     Validated,
-    Help(clap::Error),
-    Version {
-        version: clap::Error,
-        as_json: bool,
-    },
-    Refused(Usage),
+    Unparsed(Unparsed),
     Failed(Error),
     /// With what the command returned after being told to stop, if it did.
     Stopped(Stop, Option<Box<Outcome>>),
@@ -32,47 +27,44 @@ impl Outcome {
     }
 
     pub(crate) fn seal(self, call: &Call) -> Envelope {
-        let mut envelope = match self {
-            Self::Ran(reply) => Envelope::success(call, reply),
+        let mut meta = Meta::default();
+        let (reply, error) = match self {
+            Self::Ran(reply) => (reply, None),
             Self::Previewed(reply) => {
-                let mut envelope = Envelope::success(call, reply);
-                envelope.meta.dry_run = true;
-                envelope
+                meta.dry_run = true;
+                (reply, None)
             }
-            Self::Unconfirmed(preview, error) => Envelope::failure(call, &error, Some(preview)),
+            Self::Unconfirmed(preview, error) => (preview, Some(error)),
             Self::Validated => {
-                let mut envelope = Envelope::success(call, Reply::valid());
-                envelope.meta.validate_only = true;
-                envelope
+                meta.validate_only = true;
+                (Reply::valid(), None)
             }
-            Self::Help(_) => {
-                let mut envelope = Envelope::success(call, Reply::default());
-                envelope.meta.help = true;
-                envelope
+            Self::Unparsed(Unparsed::Help(_)) => {
+                meta.help = true;
+                (Reply::default(), None)
             }
-            Self::Version { version, .. } => {
-                Envelope::success(call, Reply::version(&version.to_string()))
+            Self::Unparsed(Unparsed::Version { text, .. }) => {
+                (Reply::version(&text.to_string()), None)
             }
-            Self::Refused(usage) => {
-                Envelope::failure(call, &usage.into_error(call.settings.asker), None)
+            Self::Unparsed(Unparsed::Refused(usage)) => {
+                (Reply::default(), Some(usage.into_error(call.settings.asker)))
             }
-            Self::Failed(error) => Envelope::failure(call, &error, None),
+            Self::Failed(error) => (Reply::of_error(&error, call), Some(error)),
             Self::Stopped(stop, late) => {
-                let mut error = stop.error();
-                let result = match late.map(|late| *late) {
-                    Some(Self::Ran(reply) | Self::Previewed(reply)) => reply,
-                    Some(Self::Failed(late)) => {
-                        let reply = Reply::of_error(&late, call);
-                        // It may say what was left half done.
-                        let cause = (late.code() != error.code()).then(|| late.summary());
-                        error = error.with_cause(cause);
-                        reply
-                    }
-                    _ => Reply::default(),
+                let (result, cause) = match late.map(|late| *late) {
+                    Some(Self::Ran(reply) | Self::Previewed(reply)) => (reply, None),
+                    // Its error may say what was left half done.
+                    Some(Self::Failed(late)) => (Reply::of_error(&late, call), Some(late)),
+                    _ => (Reply::default(), None),
                 };
-                Envelope::failure(call, &error, Some(result.partial()))
+                let cause = cause.filter(|late| late.code() != stop.error().code());
+                (
+                    result.partial(),
+                    Some(stop.error().with_cause(cause.as_ref().map(Error::summary))),
+                )
             }
         };
+        let mut envelope = Envelope::new(call, reply, error.as_ref(), meta);
         if let Some(cap) = call.settings.max_output.filter(|_| !call.raw.is_set()) {
             envelope.cap(cap, call.settings.format);
         }

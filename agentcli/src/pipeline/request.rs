@@ -1,7 +1,7 @@
 //! The stages of a call.
 
 use super::Outcome;
-use crate::args::{CommandLine, Options, Program, Unparsed};
+use crate::args::{CommandLine, Options, Program};
 use crate::call::{Asker, Call, Danger, Format, Settings};
 use crate::command::rooted::{Admit, Origin, Problem};
 use crate::command::{Cli, Context, Reply, Rooter, Step};
@@ -11,20 +11,7 @@ use crate::{output, sys};
 use std::ffi::OsString;
 use std::path::Path;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
-
-/// Who is calling.
-#[derive(Default)]
-pub(crate) struct Caller<'a> {
-    pub(crate) asker: Asker,
-    /// The format when no flag picks one. `None` if the caller can only take JSON.
-    pub(crate) format: Option<Format>,
-    pub(crate) interactive: bool,
-    /// The limit when no flag sets one; it comes before the author's.
-    pub(crate) timeout: Option<Duration>,
-    pub(crate) admit: Option<Admit<'a>>,
-    pub(crate) server: Option<Arc<Call>>,
-}
+use std::time::Instant;
 
 /// A call whose settings are known, and in which no hook has run yet.
 pub(crate) struct Request<'a> {
@@ -40,34 +27,27 @@ struct Job<'a> {
     no_base: Option<Error>,
 }
 
-/// Gives the command the real stdout, or says why it cannot have it.
-pub(crate) type GoRaw<'a> = &'a dyn Fn() -> Result<(), Error>;
-
 impl<'a> Request<'a> {
-    /// `argv` starts with the program's name.
-    pub(crate) fn read(program: &'a Program, argv: &'a [OsString], caller: &Caller<'a>) -> Self {
+    /// `argv` starts with the program's name. `settings` holds what the caller knows, and what it
+    /// wants unless a flag says otherwise.
+    pub(crate) fn read(
+        program: &'a Program,
+        argv: &'a [OsString],
+        mut settings: Settings,
+        admit: Option<Admit<'a>>,
+    ) -> Self {
         let started = Instant::now();
-        let mut settings = Settings {
-            format: caller.format.unwrap_or_default(),
-            asker: caller.asker,
-            interactive: caller.interactive,
-            server: caller.server.clone(),
-            ..Settings::default()
-        };
         // clap panics on a faulty definition.
-        let job = panics::catch(|| {
-            Job::new(CommandLine::read(program, argv), program, caller, &mut settings)
-        })
-        .and_then(|job| job);
+        let job =
+            panics::catch(|| Job::new(CommandLine::read(program, argv), &mut settings, admit));
         Self { call: Arc::new(Call::new(settings, started)), job }
     }
 
-    pub(crate) fn run(&mut self, go_raw: GoRaw<'_>) -> Outcome {
-        let outcome = match &mut self.job {
-            Ok(job) => panics::catch(|| job.run(&self.call, go_raw)).and_then(|outcome| outcome),
-            Err(error) => Err(error.clone()),
-        };
-        outcome.unwrap_or_else(Outcome::Failed)
+    /// `go_raw` gives the command the real stdout.
+    pub(crate) fn run(&mut self, go_raw: &dyn Fn()) -> Outcome {
+        let job = self.job.as_mut().map_err(|error| error.clone());
+        job.and_then(|job| panics::catch(|| job.run(&self.call, go_raw)))
+            .unwrap_or_else(Outcome::Failed)
     }
 }
 
@@ -76,18 +56,17 @@ impl<'a> Job<'a> {
     /// the right format and says where it happened.
     fn new(
         line: CommandLine<'a>,
-        program: &Program,
-        caller: &Caller<'a>,
         settings: &mut Settings,
+        admit: Option<Admit<'a>>,
     ) -> Result<Self, Error> {
-        let (options, fault) = line.options();
-        if let Some(usual) = caller.format {
+        let (program, (options, fault)) = (line.program, line.options());
+        if settings.asker == Asker::Shell {
             let is_raw = line.facts.is_raw() && reaches_run(&options, line.facts.danger());
-            let usual = if is_raw { Format::Plain } else { usual };
+            let usual = if is_raw { Format::Plain } else { settings.format };
             settings.format = options.format.unwrap_or(usual);
         }
         settings.danger = line.facts.danger();
-        let timeout = options.timeout.or(caller.timeout).or(line.facts.timeout);
+        let timeout = options.timeout.or(settings.timeout).or(line.facts.timeout);
         settings.timeout = timeout.filter(|limit| !limit.is_zero() && !line.facts.serves());
 
         let base_arguments = line.base_arguments();
@@ -97,7 +76,7 @@ impl<'a> Job<'a> {
             Ok(base) => {
                 settings.command = line.command_name();
                 let base = settings.base.insert(base);
-                if let Some(Err(fault)) = caller.admit.map(|admit| admit(&base.path)) {
+                if let Some(Err(fault)) = admit.map(|admit| admit(&base.path)) {
                     return Err(Error::refused(fault.explain("--cwd")));
                 }
                 settings.project_root = paths::project_root(&base.path, line.facts.markers);
@@ -112,22 +91,15 @@ impl<'a> Job<'a> {
         }
         settings.max_output =
             output::checked_cap(options.max_output, program.max_output, settings)?;
-        Ok(Self { line, options, admit: caller.admit, no_base })
+        Ok(Self { line, options, admit, no_base })
     }
 
-    fn run(&mut self, call: &Arc<Call>, go_raw: GoRaw<'_>) -> Result<Outcome, Error> {
+    fn run(&mut self, call: &Arc<Call>, go_raw: &dyn Fn()) -> Result<Outcome, Error> {
         let standing = sys::DirId::current();
         let base = call.base();
         let mut cli = match self.line.parse(base) {
             Ok(cli) => cli,
-            Err(Unparsed::Help(help)) => return Ok(Outcome::Help(help)),
-            Err(Unparsed::Version(version)) => {
-                return Ok(Outcome::Version {
-                    version,
-                    as_json: self.options.format == Some(Format::Json),
-                });
-            }
-            Err(Unparsed::Refused(usage)) => return Ok(Outcome::Refused(usage)),
+            Err(unparsed) => return Ok(Outcome::Unparsed(unparsed)),
         };
         let Some(base) = base else {
             return Err(self.no_base.take().unwrap_or_else(|| Error::general("no base directory")));
@@ -138,7 +110,8 @@ impl<'a> Job<'a> {
         if (wants_stdout || self.line.facts.is_raw())
             && reaches_run(&self.options, call.settings.danger)
         {
-            go_raw()?;
+            check_has_stdout(call.settings.asker)?;
+            go_raw();
             call.raw.set();
         }
         rooted?;
@@ -196,19 +169,31 @@ impl<'a> Job<'a> {
         } else if self.options.dry_run {
             Outcome::Previewed(reply)
         } else {
-            let error = match cx.call.settings.asker {
-                Asker::Shell => Error::unconfirmed(
-                    "--confirm-destructive",
-                    &self.line.confirm_command(cx.cwd()),
-                ),
-                Asker::McpClient => Error::unconfirmed(
-                    "confirming",
-                    r#"Check the preview, then call again with "confirm_destructive": true"#,
-                ),
-            };
-            Outcome::Unconfirmed(reply, error)
+            Outcome::Unconfirmed(reply, self.unconfirmed(cx))
         })
     }
+
+    fn unconfirmed(&self, cx: &Context) -> Error {
+        if cx.call.settings.asker == Asker::McpClient {
+            let advice = r#"Check the preview, then call again with "confirm_destructive": true"#;
+            return Error::unconfirmed("confirming", advice);
+        }
+        Error::unconfirmed("--confirm-destructive", &self.line.confirm_command(cx.cwd()))
+    }
+}
+
+fn check_has_stdout(asker: Asker) -> Result<(), Error> {
+    let (message, advice) = match asker {
+        Asker::Shell => return Ok(()),
+        Asker::InProcess => (
+            "this call writes straight to stdout, so it cannot be made in-process",
+            "Run the program itself, or name a file instead of `-`",
+        ),
+        Asker::McpClient => {
+            ("a tool call has no stdout for `-` to stand for", "Name a file instead")
+        }
+    };
+    Err(Error::argument(message, advice))
 }
 
 fn reaches_run(options: &Options, danger: Danger) -> bool {

@@ -65,11 +65,7 @@ impl<T: DeclaredHooks> Probe<T> {
     }
 
     pub fn runner(raw: bool) -> Runner {
-        Runner {
-            raw,
-            #[cfg(feature = "schemars")]
-            output_schema: T::output_schema,
-        }
+        Runner { raw, output_schema: T::output_schema }
     }
 }
 
@@ -108,11 +104,7 @@ pub trait Otherwise<T: ?Sized> {
     }
 
     fn runner(raw: bool) -> Runner {
-        Runner {
-            raw,
-            #[cfg(feature = "schemars")]
-            output_schema: || None,
-        }
+        Runner { raw, output_schema: || None }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Writing the answer, in the form that the caller asked for.
 
-use super::Stdout;
+use super::Owner;
+use crate::args::Unparsed;
 use crate::call::{Call, Format};
 use crate::pipeline::Outcome;
 use crate::sys;
@@ -8,53 +9,64 @@ use anstream::AutoStream;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-pub(super) fn give(outcome: Outcome, call: &Call, stdout: &Stdout) -> ExitCode {
-    let (code, written) = write(outcome, call, stdout);
-    match written {
-        // A reader that has left, as `head` does, had all it wanted.
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            tell(&format!("error: cannot write the answer to stdout: {error}\n"));
-            ExitCode::FAILURE
+impl Owner {
+    pub(super) fn answer(&self, outcome: Outcome) -> ExitCode {
+        let (code, written) = match &self.stdout {
+            Some(real) => self.write(outcome, &mut { real }),
+            None => self.write(outcome, &mut io::stdout()),
+        };
+        match written {
+            // A reader that has left, as `head` does, had all it wanted.
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                tell(&format!("error: cannot write the answer to stdout: {error}\n"));
+                ExitCode::FAILURE
+            }
+            _ => code,
         }
-        _ => code,
     }
-}
 
-fn write(outcome: Outcome, call: &Call, mut stdout: &Stdout) -> (ExitCode, io::Result<()>) {
-    let format = call.settings.format;
-    match &outcome {
-        Outcome::Version { version, as_json: false } => {
-            return (ExitCode::SUCCESS, show(version, stdout));
-        }
-        Outcome::Help(help) if format != Format::Json => {
-            return (ExitCode::SUCCESS, show(help, stdout));
-        }
-        Outcome::Help(help) => tell(&help.render().to_string()),
-        Outcome::Refused(usage) if format == Format::Plain => {
-            let _ = usage.refusal.print();
-            return (ExitCode::from(2), Ok(()));
-        }
-        _ if call.raw.is_set() => return conclude_raw(outcome, call),
-        _ => {}
+    /// Points descriptor 1 back at the real stdout.
+    pub(super) fn restore_stdout(&self) {
+        let _ = io::stdout().flush();
+        self.stdout.iter().for_each(sys::restore_stdout);
     }
-    let envelope = outcome.seal(call);
-    let written = if format == Format::Json {
-        envelope.write_json(&mut stdout)
-    } else {
-        let written = stdout.write_all(envelope.data_text().as_bytes());
-        tell(&envelope.diagnostics_text());
-        written
-    };
-    (ExitCode::from(envelope.meta.exit_code), written.and_then(|()| stdout.flush()))
-}
 
-/// Prints help or the version on stdout, with clap's choice of colours.
-fn show(text: &clap::Error, mut stdout: &Stdout) -> io::Result<()> {
-    if text.use_stderr() {
-        return stdout.write_all(text.render().to_string().as_bytes());
+    fn write(&self, outcome: Outcome, stdout: &mut dyn Write) -> (ExitCode, io::Result<()>) {
+        let (call, format) = (&self.call, self.call.settings.format);
+        match &outcome {
+            Outcome::Unparsed(Unparsed::Version { text, as_json: false }) => {
+                return (ExitCode::SUCCESS, self.show(text, stdout));
+            }
+            Outcome::Unparsed(Unparsed::Help(help)) if format != Format::Json => {
+                return (ExitCode::SUCCESS, self.show(help, stdout));
+            }
+            Outcome::Unparsed(Unparsed::Help(help)) => tell(&help.render().to_string()),
+            Outcome::Unparsed(Unparsed::Refused(usage)) if format == Format::Plain => {
+                let _ = usage.refusal.print();
+                return (ExitCode::from(2), Ok(()));
+            }
+            _ if call.raw.is_set() => return conclude_raw(outcome, call),
+            _ => {}
+        }
+        let envelope = outcome.seal(call);
+        let written = if format == Format::Json {
+            envelope.write_json(stdout)
+        } else {
+            let written = stdout.write_all(envelope.data_text().as_bytes());
+            tell(&envelope.diagnostics_text());
+            written
+        };
+        (ExitCode::from(envelope.meta.exit_code), written.and_then(|()| stdout.flush()))
     }
-    stdout.restore();
-    text.print().and_then(|()| io::stdout().flush())
+
+    /// Prints help or the version on stdout, with clap's choice of colours.
+    fn show(&self, text: &clap::Error, stdout: &mut dyn Write) -> io::Result<()> {
+        if text.use_stderr() {
+            return stdout.write_all(text.render().to_string().as_bytes());
+        }
+        self.restore_stdout();
+        text.print().and_then(|()| io::stdout().flush())
+    }
 }
 
 /// A raw command has said what it had to say on stdout; the rest goes to stderr.

@@ -4,29 +4,28 @@
 //! Their one purpose is that exactly one answer is given, by whichever thread gets there first.
 
 mod answer;
-mod stdout;
 mod watch;
 
 use crate::args::Program;
-use crate::call::{Call, Format, Warning};
+use crate::call::{Call, Format, Settings, Warning};
 use crate::command::Reply;
 use crate::error::{Error, panics};
-use crate::pipeline::{Caller, Outcome, Request};
+use crate::pipeline::{Outcome, Request};
 use crate::sync::lock;
-use crate::sys;
+use crate::sys::{self, Blocking};
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 use std::sync::{Arc, Mutex};
 use std::{env, panic, thread};
-use stdout::Stdout;
 
 /// For the hooks, which take no argument.
 static OWNER: Mutex<Option<Arc<Owner>>> = Mutex::new(None);
 
 struct Owner {
     call: Arc<Call>,
-    stdout: Stdout,
+    /// The real stdout, while descriptor 1 leads to stderr. Children do not inherit it.
+    stdout: Option<Blocking>,
     stage: Mutex<Stage>,
     process_id: u32,
 }
@@ -42,15 +41,15 @@ pub(crate) fn run(program: &Program) -> ExitCode {
     let argv: Vec<OsString> = env::args_os().collect();
     let on_terminal = io::stdout().is_terminal();
     let for_people = on_terminal && !is_ci();
-    let caller = Caller {
-        format: Some(if for_people { Format::Text } else { Format::Json }),
+    let settings = Settings {
+        format: if for_people { Format::Text } else { Format::Json },
         interactive: for_people && io::stdin().is_terminal(),
-        ..Caller::default()
+        ..Settings::default()
     };
-    let stdout = Stdout::divert();
+    let stdout = sys::divert_stdout().ok();
     hook_panics();
 
-    let mut request = Request::read(program, &argv, &caller);
+    let mut request = Request::read(program, &argv, settings, None);
     let owner = Arc::new(Owner {
         call: Arc::clone(&request.call),
         stdout,
@@ -62,10 +61,7 @@ pub(crate) fn run(program: &Program) -> ExitCode {
     sys::on_exit(exited_early);
     watch::start(&owner);
 
-    let outcome = request.run(&|| {
-        owner.stdout.restore();
-        Ok(())
-    });
+    let outcome = request.run(&|| owner.restore_stdout());
     owner.finish(outcome).unwrap_or(ExitCode::FAILURE)
 }
 
@@ -84,7 +80,7 @@ impl Owner {
             Stage::Running if sys::Signals::first().is_none() => {
                 *stage = Stage::Answered;
                 drop(stage);
-                Some(answer::give(outcome, &self.call, &self.stdout))
+                Some(self.answer(outcome))
             }
             Stage::Running | Stage::Stopping(_) => {
                 *stage = Stage::Stopping(Some(outcome));
@@ -126,9 +122,8 @@ fn exited_early(status: Option<i32>) {
         return;
     }
     let outcome = if status == Some(0) {
-        owner
-            .call
-            .warn(Warning::new("EXITED_EARLY", "the command ended the process without a result"));
+        let message = "the command ended the process without a result";
+        owner.call.warn(Warning::new("EXITED_EARLY", message));
         Outcome::Ran(Reply::default())
     } else {
         // Its own status could promise things, such as "nothing was changed", that it did not mean.

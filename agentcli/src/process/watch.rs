@@ -1,6 +1,6 @@
 //! The thread that answers when the command cannot: on a signal, or when time is up.
 
-use super::{Owner, Stage, answer};
+use super::{Owner, Stage};
 use crate::call::{GRACE, Stop, Warning};
 use crate::pipeline::Outcome;
 use crate::sync::lock;
@@ -47,13 +47,12 @@ fn watch(owner: &Arc<Owner>, signals: &Signals) {
 
     // Writing may block, and this thread must stay free for signals.
     let answering = Arc::clone(owner);
-
     let answer = move || {
         let late = match &mut *lock(&answering.stage) {
             Stage::Stopping(late) => late.take().map(Box::new),
             _ => None,
         };
-        answer::give(Outcome::Stopped(stop, late), &answering.call, &answering.stdout);
+        answering.answer(Outcome::Stopped(stop, late));
         sys::exit_now(stop.error().exit_code())
     };
     if thread::Builder::new().spawn(answer.clone()).is_err() {

@@ -28,7 +28,6 @@ pub(crate) fn into_exact<Target: HasNoLifetime, T>(value: T) -> Result<Target, T
 /// # Safety
 ///
 /// Every lifetime in `Target` must be outlived by its counterpart in `T`.
-#[inline]
 unsafe fn into<T, Target>(value: T) -> Result<Target, T> {
     if typeid::of::<T>() == typeid::of::<Target>() {
         // SAFETY: the types are equal up to lifetimes, which the caller vouches for, and the
@@ -40,7 +39,6 @@ unsafe fn into<T, Target>(value: T) -> Result<Target, T> {
 }
 
 /// The path that `value` is, or points to. serde passes elements behind up to three references.
-#[inline]
 pub(crate) fn as_path<'a, T: ?Sized>(value: &'a T) -> Option<&'a Path> {
     macro_rules! try_each {
         ($($path:ty),*) => {$(
@@ -71,7 +69,6 @@ pub(crate) fn as_path<'a, T: ?Sized>(value: &'a T) -> Option<&'a Path> {
 /// # Safety
 ///
 /// `Target` must be covariant, with `'a` as its only lifetime.
-#[inline]
 unsafe fn behind_references<'a, T: ?Sized, Target: ?Sized + 'a>(
     value: &'a T,
 ) -> Option<&'a Target> {

@@ -6,9 +6,11 @@ pub(crate) mod cast;
 #[allow(unsafe_code)]
 mod platform;
 mod process_table;
+mod stream;
 
 pub(crate) use platform::*;
 pub(crate) use process_table::{Process, ProcessId, ProcessTable, System};
+pub(crate) use stream::Blocking;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Signal {

@@ -1,10 +1,12 @@
 //! Windows. Ctrl-C and Ctrl-Break stand for SIGINT and SIGTERM, and a child cannot be asked to
 //! end, only ended.
 
-use super::{Process, ProcessId, Signal};
+use super::{Blocking, Process, ProcessId, Signal};
 use crate::sync::lock;
 use std::fs::{File, OpenOptions};
-use std::os::windows::io::{AsHandle, AsRawHandle, FromRawHandle, OwnedHandle};
+use std::os::windows::io::{
+    AsHandle, AsRawHandle, BorrowedHandle, FromRawHandle, OwnedHandle, RawHandle,
+};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Mutex, OnceLock};
@@ -47,34 +49,31 @@ pub(crate) fn create_private(path: &Path) -> io::Result<File> {
 }
 
 /// Points the standard output handle at stderr, and returns the real stdout.
-pub(crate) fn divert_stdout() -> io::Result<File> {
-    let real = io::stdout().as_handle().try_clone_to_owned()?;
-    // SAFETY: both standard handles stay open for the life of the process.
-    let diverted = unsafe {
-        SetHandleInformation(io::stdout().as_raw_handle(), HANDLE_FLAG_INHERIT, 0);
-        SetStdHandle(STD_OUTPUT_HANDLE, io::stderr().as_raw_handle())
-    };
-    if diverted == 0 { Err(io::Error::last_os_error()) } else { Ok(real.into()) }
+pub(crate) fn divert_stdout() -> io::Result<Blocking> {
+    divert(STD_OUTPUT_HANDLE, io::stdout().as_handle(), io::stderr().as_raw_handle())
 }
 
 /// Points the standard input handle at `NUL`, and returns the real stdin.
 #[cfg(feature = "mcp")]
-pub(crate) fn divert_stdin() -> io::Result<File> {
+pub(crate) fn divert_stdin() -> io::Result<Blocking> {
     use std::os::windows::io::IntoRawHandle;
     use windows_sys::Win32::System::Console::STD_INPUT_HANDLE;
-    let real = io::stdin().as_handle().try_clone_to_owned()?;
-    let null = File::open("NUL")?.into_raw_handle();
-    // SAFETY: the standard handle and its replacement stay open for the life of the process.
-    let diverted = unsafe {
-        SetHandleInformation(io::stdin().as_raw_handle(), HANDLE_FLAG_INHERIT, 0);
-        SetStdHandle(STD_INPUT_HANDLE, null)
-    };
-    if diverted == 0 { Err(io::Error::last_os_error()) } else { Ok(real.into()) }
+    divert(STD_INPUT_HANDLE, io::stdin().as_handle(), File::open("NUL")?.into_raw_handle())
 }
 
-pub(crate) fn restore_stdout(real: &File) {
+fn divert(slot: u32, stream: BorrowedHandle<'_>, to: RawHandle) -> io::Result<Blocking> {
+    let real = stream.try_clone_to_owned()?;
+    // SAFETY: the standard handle and its replacement stay open for the life of the process.
+    let diverted = unsafe {
+        SetHandleInformation(stream.as_raw_handle(), HANDLE_FLAG_INHERIT, 0);
+        SetStdHandle(slot, to)
+    };
+    if diverted == 0 { Err(io::Error::last_os_error()) } else { Ok(Blocking(real.into())) }
+}
+
+pub(crate) fn restore_stdout(real: &Blocking) {
     // SAFETY: the process's owner keeps `real` open until the process ends.
-    unsafe { SetStdHandle(STD_OUTPUT_HANDLE, real.as_raw_handle()) };
+    unsafe { SetStdHandle(STD_OUTPUT_HANDLE, real.0.as_raw_handle()) };
 }
 
 pub(crate) fn unlocked_stderr() -> io::Result<File> {
@@ -86,7 +85,9 @@ pub(crate) fn stdout_reader_left() -> bool {
     false
 }
 
-/// Waits until a non-blocking `file` may take more.
+pub(crate) use wait_writable as wait_readable;
+
+/// Waits until a non-blocking `file` may be ready.
 pub(crate) fn wait_writable(_: &File) {
     thread::sleep(Duration::from_millis(1));
 }

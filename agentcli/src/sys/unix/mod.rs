@@ -6,10 +6,11 @@ mod signals;
 pub(crate) use processes::{adopts_orphans, has_children, kill, processes, start_time, terminate};
 pub(crate) use signals::Signals;
 
+use super::Blocking;
 use libc::c_int;
 use std::fs::{self, File, OpenOptions};
 use std::io;
-use std::os::fd::{AsFd, AsRawFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -43,30 +44,27 @@ pub(crate) fn create_private(path: &Path) -> io::Result<File> {
 }
 
 /// Points descriptor 1 at stderr, and returns the real stdout.
-pub(crate) fn divert_stdout() -> io::Result<File> {
-    let real = io::stdout().as_fd().try_clone_to_owned()?;
-    // SAFETY: descriptor 1 stays open throughout; only what it refers to changes.
-    if unsafe { libc::dup2(libc::STDERR_FILENO, libc::STDOUT_FILENO) } < 0 {
-        return Err(io::Error::last_os_error());
-    }
-    Ok(real.into())
+pub(crate) fn divert_stdout() -> io::Result<Blocking> {
+    divert(io::stdout().as_fd(), io::stderr().as_fd())
 }
 
 /// Points descriptor 0 at `/dev/null`, and returns the real stdin.
 #[cfg(feature = "mcp")]
-pub(crate) fn divert_stdin() -> io::Result<File> {
-    let real = io::stdin().as_fd().try_clone_to_owned()?;
-    let null = File::open("/dev/null")?;
-    // SAFETY: descriptor 0 stays open throughout; only what it refers to changes.
-    if unsafe { libc::dup2(null.as_raw_fd(), libc::STDIN_FILENO) } < 0 {
-        return Err(io::Error::last_os_error());
-    }
-    Ok(real.into())
+pub(crate) fn divert_stdin() -> io::Result<Blocking> {
+    divert(io::stdin().as_fd(), File::open("/dev/null")?.as_fd())
 }
 
-pub(crate) fn restore_stdout(real: &File) {
-    // SAFETY: as in `divert_stdout`.
-    unsafe { libc::dup2(real.as_raw_fd(), libc::STDOUT_FILENO) };
+pub(crate) fn restore_stdout(real: &Blocking) {
+    let _ = divert(io::stdout().as_fd(), real.0.as_fd());
+}
+
+fn divert(stream: BorrowedFd<'_>, to: BorrowedFd<'_>) -> io::Result<Blocking> {
+    let real = stream.try_clone_to_owned()?;
+    // SAFETY: the descriptor stays open throughout; only what it refers to changes.
+    if unsafe { libc::dup2(to.as_raw_fd(), stream.as_raw_fd()) } < 0 {
+        return Err(io::Error::last_os_error());
+    }
+    Ok(Blocking(real.into()))
 }
 
 pub(crate) fn unlocked_stderr() -> io::Result<File> {
@@ -79,7 +77,10 @@ pub(crate) fn stdout_reader_left() -> bool {
         != 0
 }
 
-/// Waits until a non-blocking `file` takes more.
+pub(crate) fn wait_readable(file: &File) {
+    poll(file.as_raw_fd(), libc::POLLIN, None);
+}
+
 pub(crate) fn wait_writable(file: &File) {
     poll(file.as_raw_fd(), libc::POLLOUT, None);
 }
