@@ -6,9 +6,9 @@ use std::{
     sync::{Mutex, PoisonError},
 };
 
-use toml::{
-    Spanned,
-    de::{DeTable, DeValue},
+use toml_parser::{
+    Source,
+    parser::{EventKind, parse_document},
 };
 
 use super::package::Library;
@@ -52,18 +52,19 @@ impl Targets {
 
     /// A mistake is cargo's to report, and what stands around it still counts.
     fn parse(text: &str) -> Self {
-        let manifest = DeTable::parse_recoverable(text).0.into_inner();
-        let (package, lib) = (manifest.get("package"), manifest.get("lib"));
-        let autolib = package.and_then(|package| package.get_ref().get("autolib"));
-        let is_discovered = autolib.and_then(|value| value.get_ref().as_bool()) != Some(false);
-        let name = string(lib, "name").or_else(|| string(package, "name"));
-        let library = name.filter(|_| lib.is_some() || is_discovered).map(|name| Library {
+        let entries = entries(text);
+        let all = |wanted| {
+            entries.iter().filter(move |(key, _)| key == wanted).map(|(_, value)| value.as_str())
+        };
+        let one = |wanted| all(wanted).next();
+        let is_declared = entries.iter().any(|(key, _)| key.split('.').next() == Some("lib"));
+        let name = one("lib.name").or(one("package.name"));
+        let name = name.filter(|_| is_declared || one("package.autolib") != Some("false"));
+        let library = name.map(|name| Library {
             name: name.replace('-', "_"),
-            root: string(lib, "path").unwrap_or("src/lib.rs").into(),
+            root: one("lib.path").unwrap_or("src/lib.rs").into(),
         });
-        let binaries = manifest.get("bin").and_then(|binaries| binaries.get_ref().as_array());
-        let paths = binaries.into_iter().flatten().filter_map(|bin| string(Some(bin), "path"));
-        Self { library, binaries: paths.map(PathBuf::from).collect() }
+        Self { library, binaries: all("bin.path").map(PathBuf::from).collect() }
     }
 }
 
@@ -71,8 +72,41 @@ fn binary_root(entry: PathBuf) -> PathBuf {
     if entry.extension().is_some_and(|end| end == "rs") { entry } else { entry.join("main.rs") }
 }
 
-fn string<'m>(table: Option<&'m Spanned<DeValue>>, key: &str) -> Option<&'m str> {
-    table?.get_ref().get(key)?.get_ref().as_str()
+/// Each value under its dotted key, and each table with an empty value. The `toml` crate would
+/// build a tree, at the price of three more crates in every author's build.
+fn entries(text: &str) -> Vec<(String, String)> {
+    let (source, mut events) = (Source::new(text), Vec::new());
+    parse_document(&source.lex().into_vec(), &mut |event| events.push(event), &mut ());
+    // `open` has the length that the key had at the header, and at each open bracket since.
+    let (mut entries, mut key, mut open) = (Vec::new(), Vec::new(), Vec::new());
+    for event in events {
+        let (Some(raw), mut decoded) = (source.get(event), String::new()) else { continue };
+        match event.kind() {
+            EventKind::StdTableOpen | EventKind::ArrayTableOpen => (key, open) = Default::default(),
+            EventKind::SimpleKey => {
+                raw.decode_key(&mut decoded, &mut ());
+                key.push(decoded);
+            }
+            EventKind::StdTableClose
+            | EventKind::ArrayTableClose
+            | EventKind::InlineTableOpen
+            | EventKind::ArrayOpen => {
+                open.push(key.len());
+                entries.push((key.join("."), decoded));
+            }
+            EventKind::Scalar => {
+                let _ = raw.decode_scalar(&mut decoded, &mut ());
+                entries.push((key.join("."), decoded));
+                key.truncate(open.last().copied().unwrap_or(0));
+            }
+            EventKind::InlineTableClose | EventKind::ArrayClose => {
+                open.pop();
+                key.truncate(open.last().copied().unwrap_or(0));
+            }
+            _ => {}
+        }
+    }
+    entries
 }
 
 #[cfg(test)]
