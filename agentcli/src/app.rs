@@ -1,9 +1,9 @@
 //! The program: a command tree, and the options that apply to all of it.
 
-use crate::args::{self, Program};
+use crate::args::{self, Origin, Program};
 use crate::command::AgentCommand;
 use crate::output::Response;
-use crate::{manifest, pipeline, process};
+use crate::{isolation, manifest, pipeline, process};
 use clap::Parser;
 use std::ffi::OsString;
 use std::fmt;
@@ -30,39 +30,61 @@ use std::process::ExitCode;
 /// assert_eq!(app.call(["--cwd", "/"]).json()["data"][0], "/notes.txt");
 /// ```
 #[derive(Clone)]
-pub struct App(Program);
+pub struct App {
+    program: Program,
+    /// A pointer, so that a program without isolation links none of it.
+    run: fn(&Program) -> ExitCode,
+}
 
 impl App {
     /// Creates the program, and notes the directory that it was launched from.
     pub fn new<T: Parser + AgentCommand>() -> Self {
-        Self(Program::new(T::command, T::__describe, |matches| {
-            Ok(Box::new(T::from_arg_matches_mut(matches)?))
-        }))
+        let origin = Origin::Derived {
+            describe: T::__describe,
+            parse: |matches| Ok(Box::new(T::from_arg_matches_mut(matches)?)),
+        };
+        Self { program: Program::new(T::command, origin), run: process::run }
     }
 
     /// Gives `--cwd` to every command. Without this, only those that have a rooted field or a
     /// project root take it.
     pub fn enable_cwd_flag(&mut self) -> &mut Self {
-        self.0.cwd_everywhere = true;
+        self.program.cwd_everywhere = true;
+        self
+    }
+
+    /// Runs each command-line and MCP call in a second process of this program, which starts in the
+    /// base.
+    ///
+    /// Then all code sees the base, whether or not a macro can: a path in a `String`, a value parser,
+    /// a dependency, a plain `std::process::Command`. A crash still gets an answer, and a `raw`
+    /// command can answer in JSON and over MCP, with what it printed.
+    ///
+    /// What `main` does before [`run`](Self::run) happens in both processes.
+    /// [`call`](Self::call) stays in this one.
+    pub fn enable_isolation(&mut self) -> &mut Self {
+        self.program.has_workers = true;
+        self.run = isolation::run;
         self
     }
 
     /// Adds the command `manifest`, which describes every command in one answer: its arguments, its
     /// danger and its exit codes. A command of your own with that name wins.
     pub fn enable_manifest(&mut self) -> &mut Self {
-        self.0.builtins.push(&manifest::BUILTIN);
+        self.program.builtins.push(&manifest::BUILTIN);
         self
     }
 
-    /// Adds the command `mcp`, a server on stdio that offers each command that is not `raw` as a
-    /// tool. A command of your own with that name wins.
+    /// Adds the command `mcp`, a server on stdio that offers each command as a tool.
+    /// A `raw` one is offered only under isolation. A command of your own with that name wins.
     ///
-    /// Calls run at the same time, each in the directory that its `cwd` argument names, so a
-    /// command must not end the process or rely on being the only one in it.
+    /// Calls run at the same time, each in the directory that its `cwd` argument names. So unless
+    /// they are [isolated](Self::enable_isolation), a command must not end the process or rely on
+    /// being the only one in it.
     #[cfg(feature = "mcp")]
     #[cfg_attr(docsrs, doc(cfg(feature = "mcp")))]
     pub fn enable_mcp(&mut self) -> &mut Self {
-        self.0.builtins.push(&crate::mcp::BUILTIN);
+        self.program.builtins.push(&crate::mcp::BUILTIN);
         self
     }
 
@@ -71,13 +93,13 @@ impl App {
     /// A longer answer has its lists cut between items, and is saved whole in a private temporary
     /// file that `meta.full_output` names.
     pub fn max_output(&mut self, bytes: usize) -> &mut Self {
-        self.0.max_output = bytes;
+        self.program.max_output = bytes;
         self
     }
 
     /// The clap command with the framework's flags added, for completions and man pages.
     pub fn clap_command(&self) -> clap::Command {
-        args::with_framework_flags(&self.0, &[])
+        args::with_framework_flags(&self.program, None)
     }
 
     /// Runs the process's command line, and answers on stdout. Return the result from `main`.
@@ -86,7 +108,7 @@ impl App {
     /// timeout it answers and ends the process without returning.
     #[must_use = "return the exit code from `main`"]
     pub fn run(&self) -> ExitCode {
-        process::run(&self.0)
+        (self.run)(&self.program)
     }
 
     /// Runs one command in this process. `args` lacks the program's name.
@@ -95,12 +117,12 @@ impl App {
     /// timeout only sets [`cancelled`](crate::Context::cancelled) and stops children, and a `raw`
     /// command is refused with exit 2.
     pub fn call(&self, args: impl IntoIterator<Item = impl Into<OsString>>) -> Response {
-        pipeline::call(&self.0, args.into_iter().map(Into::into).collect())
+        pipeline::call(&self.program, args.into_iter().map(Into::into).collect())
     }
 }
 
 impl fmt::Debug for App {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("App").field("launch", &self.0.launch).finish_non_exhaustive()
+        f.debug_struct("App").field("launch", &self.program.launch).finish_non_exhaustive()
     }
 }

@@ -49,6 +49,9 @@
 //! absolute and `meta.cwd` is `/project`. The process never changes directory, and a command that
 //! calls `std::env::set_current_dir` does not compile.
 //!
+//! A tool that exists already needs none of this to begin with: [`adopt()`] gives it `--cwd` and JSON
+//! in one line. [`App::enable_isolation`] extends the promise to code that the macros cannot see.
+//!
 //! # Features
 //!
 //! None is on by default.
@@ -65,6 +68,7 @@
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![warn(missing_docs)]
 
+mod adopt;
 mod app;
 mod args;
 mod call;
@@ -74,6 +78,7 @@ mod catalog;
 pub mod check;
 mod command;
 mod error;
+mod isolation;
 mod json;
 mod manifest;
 #[cfg(feature = "mcp")]
@@ -85,11 +90,13 @@ mod process;
 mod sync;
 mod sys;
 mod text;
+mod worker;
 
 #[doc(hidden)]
 #[path = "private/mod.rs"]
 pub mod __private;
 
+pub use adopt::{Adoption, adopt};
 pub use app::App;
 pub use command::{AgentCommand, Command, Context, Rooted, Rooter};
 pub use error::{Error, Exit, Failure, Result};

@@ -12,6 +12,7 @@ use std::ffi::OsString;
 
 type Parse = fn(&CommandLine<'_>, &ArgMatches) -> Result<Box<dyn Cli>, clap::Error>;
 
+#[derive(Clone, Copy)]
 pub(crate) struct Builtin {
     pub(crate) name: &'static str,
     pub(crate) about: &'static str,
@@ -78,7 +79,8 @@ impl Builtin {
             let message = format!("`{name}` does not take {label}: give it in each call instead\n");
             return Err(clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, message));
         }
-        let own = matches.subcommand_matches(self.name).filter(|own| tree::is_typed(own, &option));
+        let own =
+            matches.subcommand().map(|(_, own)| own).filter(|own| tree::is_typed(own, &option));
         Ok(own.and_then(|own| own.get_raw(id)).into_iter().flatten().map(Into::into).collect())
     }
 }

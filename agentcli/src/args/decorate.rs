@@ -1,19 +1,29 @@
 //! Adding the framework's flags to a clap command, so that they are shown.
 
+use super::Program;
 use super::flags::AgentFlag;
 use super::tree::{self, TakenName};
-use crate::args::Program;
-
+use crate::call::Danger;
+use crate::command::RouteFacts;
 use clap::Command;
 
-/// The author's command tree with the flags that each command takes, less the `withheld` names.
-pub(crate) fn with_framework_flags(program: &Program, withheld: &[TakenName]) -> Command {
+/// The author's command tree with the flags that each command takes.
+///
+/// `taken` is given when the tree is to explain one line, and has the names that are the author's
+/// there. JSON is then not offered where a command has none.
+pub(crate) fn with_framework_flags(program: &Program, taken: Option<&[TakenName]>) -> Command {
     // A deferred command shows its arguments only once built, when it is too late to add any. So
     // a built twin is consulted instead.
     let mut twin = program.command();
     twin.build();
     let mut root = program.command();
-    Decorator { program, twin: &twin, withheld }.decorate(&mut root, &twin, &mut Vec::new());
+    let (withheld, hides_idle) =
+        (taken.unwrap_or_default(), taken.is_some() && !program.has_workers);
+    Decorator { program, twin: &twin, withheld, hides_idle }.decorate(
+        &mut root,
+        &twin,
+        &mut Vec::new(),
+    );
     root
 }
 
@@ -21,6 +31,7 @@ struct Decorator<'a> {
     program: &'a Program,
     twin: &'a Command,
     withheld: &'a [TakenName],
+    hides_idle: bool,
 }
 
 impl Decorator<'_> {
@@ -49,27 +60,44 @@ impl Decorator<'_> {
                 && tree::long_arg(built, &|long| long == *name).is_none()
                 && !built.get_subcommands().any(|sub| sub.get_long_flag() == Some(name))
         };
-        for flag in AgentFlag::all() {
+        // A preview has an envelope even when the command is raw.
+        let has_json = |facts: &RouteFacts| {
+            facts.runner.is_some() && (!facts.is_raw() || facts.danger() == Danger::Destructive)
+        };
+        let hides_json =
+            self.hides_idle && facts.is_raw() && !self.holds_beneath(built, route, &has_json);
+        for flag in AgentFlag::all().filter(|flag| self.program.knows(*flag)) {
             let applies = match flag {
-                AgentFlag::Cwd => self.any_takes_cwd(built, route),
+                // It may stand before the subcommand that takes it.
+                AgentFlag::Cwd => {
+                    self.holds_beneath(built, route, &|facts| self.program.takes_cwd(facts))
+                }
+                AgentFlag::Mcp => route.len() < self.program.first_word(),
                 flag => flag.suits(facts.danger()),
             };
             let mut names = flag.names().iter().copied().filter(is_free);
             if let (true, Some(long)) = (applies, names.next()) {
-                let alias = names.next();
-                tree::edit(level, |level| level.arg(flag.arg(long, alias)));
+                let arg = flag.arg(long, names.next(), self.program.adopted().is_some());
+                let is_hidden = hides_json && matches!(flag, AgentFlag::Json | AgentFlag::Output);
+                tree::edit(level, |level| level.arg(arg.hide(is_hidden)));
             }
         }
     }
 
-    /// `--cwd` may stand before the subcommand that takes it.
-    fn any_takes_cwd(&self, built: &Command, route: &mut Vec<String>) -> bool {
-        self.program.takes_cwd(&self.program.facts(route))
+    /// Whether `test` holds for the command at `route`, or for one of the author's beneath it.
+    fn holds_beneath(
+        &self,
+        built: &Command,
+        route: &mut Vec<String>,
+        test: &dyn Fn(&RouteFacts) -> bool,
+    ) -> bool {
+        test(&self.program.facts(route))
             || subcommands(built).any(|sub| {
                 route.push(sub.get_name().to_owned());
-                let takes = self.program.builtin(route).is_none() && self.any_takes_cwd(sub, route);
+                let holds =
+                    self.program.builtin(route).is_none() && self.holds_beneath(sub, route, test);
                 route.pop();
-                takes
+                holds
             })
     }
 }

@@ -18,6 +18,7 @@ pub(crate) enum AgentFlag {
     ValidateOnly,
     DryRun,
     Confirm,
+    Mcp,
 }
 
 /// The flag, its id in clap, its long names with the main one first, and the name of its value.
@@ -27,12 +28,13 @@ type Row = (AgentFlag, &'static str, &'static [&'static str], Option<&'static st
 const FLAGS: &[Row] = &[
     (AgentFlag::Cwd, "agentcli-cwd", &["cwd", "root"], Some("DIR")),
     (AgentFlag::Output, "agentcli-output", &["output", "format"], Some("FORMAT")),
-    (AgentFlag::Json, "agentcli-json", &["json"], None),
+    (AgentFlag::Json, "agentcli-json", &["json", "envelope"], None),
     (AgentFlag::Timeout, "agentcli-timeout", &["timeout"], Some("DURATION")),
     (AgentFlag::MaxOutput, "agentcli-max-output", &["max-output"], Some("BYTES")),
     (AgentFlag::ValidateOnly, "agentcli-validate-only", &["validate-only"], None),
     (AgentFlag::DryRun, "agentcli-dry-run", &["dry-run"], None),
     (AgentFlag::Confirm, "agentcli-confirm", &["confirm-destructive"], None),
+    (AgentFlag::Mcp, "agentcli-mcp", &["mcp"], None),
 ];
 
 impl AgentFlag {
@@ -48,6 +50,11 @@ impl AgentFlag {
         Self::all().find_map(|flag| Some((flag, *flag.names().iter().find(|name| **name == long)?)))
     }
 
+    /// Whether a program can have been released in which `--name` was nothing but a value.
+    pub(super) fn yields_to_values(name: &str) -> bool {
+        matches!(name, "envelope")
+    }
+
     pub(crate) fn value_name(self) -> Option<&'static str> {
         FLAGS[self as usize].3
     }
@@ -61,10 +68,16 @@ impl AgentFlag {
     }
 
     /// The flag as clap shows it, under those of its names that the author left free.
-    pub(crate) fn arg(self, long: &'static str, alias: Option<&'static str>) -> Arg {
+    pub(crate) fn arg(
+        self,
+        long: &'static str,
+        alias: Option<&'static str>,
+        is_adopted: bool,
+    ) -> Arg {
         let id = FLAGS[self as usize].1;
         let help = match self {
             Self::Cwd => "Work as if launched in DIR",
+            Self::Output if is_adopted => "Answer format; json is one line that holds the output",
             Self::Output => "Answer format: text on a terminal, otherwise json",
             Self::Json => "Answer with one line of JSON",
             Self::Timeout => "Give up after this long, such as 30s; 0 for never",
@@ -72,6 +85,7 @@ impl AgentFlag {
             Self::ValidateOnly => "Check the arguments, and run nothing",
             Self::DryRun => "Show what would be changed, and change nothing",
             Self::Confirm => "Go ahead with changes that cannot be undone",
+            Self::Mcp => "Serve the commands as MCP tools, on stdin and stdout",
         };
         let arg = Arg::new(id).long(long).visible_alias(alias).help(help);
         let arg = arg.help_heading("Agent options").overrides_with(id);
@@ -123,7 +137,7 @@ impl Options {
             Error::argument(message, format!("Give --{name} {expected}"))
         };
         match flag {
-            AgentFlag::Cwd => {}
+            AgentFlag::Cwd | AgentFlag::Mcp => {}
             AgentFlag::Output => {
                 self.format = Some(match text() {
                     "json" => Format::Json,

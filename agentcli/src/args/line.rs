@@ -1,9 +1,9 @@
 //! One command line, divided between the framework and the author.
 
+use super::Program;
 use super::flags::{AgentFlag, Options};
 use super::scan::{Found, Scan, scan};
 use super::tree::{self, TakenName};
-use crate::args::Program;
 use crate::call::Danger;
 use crate::command::RouteFacts;
 use crate::error::Error;
@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 
 pub(crate) struct CommandLine<'a> {
     pub(crate) program: &'a Program,
-    pub(super) argv: &'a [OsString],
+    pub(crate) argv: &'a [OsString],
     /// Built along the route.
     pub(crate) command: Command,
     /// Its `found` holds only the flags that are the framework's on this route.
@@ -39,7 +39,8 @@ impl<'a> CommandLine<'a> {
                 AgentFlag::Cwd => program.takes_cwd(&facts) || !found.could_be_value,
                 flag => flag.suits(facts.danger()),
             };
-            applies && !taken_names.iter().any(|taken| taken.name == found.name)
+            let is_always_ours = found.is_leading && program.adopted().is_some();
+            applies && (is_always_ours || !taken_names.iter().any(|taken| taken.name == found.name))
         });
         let mut line = Self { program, argv, command, scan, taken_names, facts, matches: None };
         // Only clap knows for certain what the author's own flag comes to.
@@ -61,7 +62,7 @@ impl<'a> CommandLine<'a> {
     /// The framework's options, as far as they are valid, and the first fault in them.
     pub(crate) fn options(&self) -> (Options, Option<Error>) {
         let mut options = Options::default();
-        let mut fault = self.reserved_name();
+        let mut fault = self.reserved_name().filter(|_| self.program.adopted().is_none());
         for found in &self.scan.found {
             if let Err(error) = options.set(found.flag, found.name, found.value) {
                 fault.get_or_insert(error);

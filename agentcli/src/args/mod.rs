@@ -5,6 +5,7 @@
 //! clash with the author's, and cost nothing to register. They are added to the clap command only
 //! to be shown: in help, in did-you-mean and in completions.
 
+mod adopted;
 pub(crate) mod builtin;
 mod decorate;
 mod duration;
@@ -17,10 +18,11 @@ mod suggest;
 pub(crate) mod tree;
 mod usage;
 
+pub(crate) use adopted::{Adopted, CargoWord};
 pub(crate) use decorate::with_framework_flags;
 pub use duration::parse_duration;
 pub(crate) use flags::{AgentFlag, Options};
 pub(crate) use line::CommandLine;
 pub(crate) use parse::Unparsed;
-pub(crate) use program::Program;
-use usage::Usage;
+pub(crate) use program::{Origin, Program};
+pub(crate) use usage::Usage;

@@ -1,13 +1,13 @@
 //! Having clap parse the author's part of a line.
 
 use super::decorate::with_framework_flags;
-use super::{CommandLine, Usage, tree};
-use crate::args::Program;
+use super::{CommandLine, Origin, Program, Usage, tree};
 use crate::call::Format;
 use crate::command::{Cli, RouteFacts};
 use clap::error::ErrorKind;
 use clap::{Arg, ArgMatches, Command};
 use std::ffi::OsStr;
+use std::mem;
 use std::path::Path;
 
 /// Why a line gave no command to run.
@@ -33,6 +33,9 @@ impl<'a> CommandLine<'a> {
     /// Parses the line against the author's own tree; `None` if that cannot read it.
     pub(super) fn own_matches(&mut self) -> Option<Result<ArgMatches, clap::Error>> {
         let (tokens, false) = self.tokens() else { return None };
+        if self.program.is_supervisor {
+            self.command = tree::without_parsers(mem::take(&mut self.command));
+        }
         let given_cwd = self.cwd_flags().next().is_some();
         relax(&mut self.command, &self.scan.route, &self.facts, given_cwd);
         Some(
@@ -102,7 +105,7 @@ impl<'a> CommandLine<'a> {
 
     /// The command tree of `program` with those of the framework's flags that this line may use.
     fn shown(&self, program: &Program) -> Command {
-        let mut command = with_framework_flags(program, &self.taken_names);
+        let mut command = with_framework_flags(program, Some(&self.taken_names));
         relax(&mut command, &self.scan.route, &self.facts, self.cwd_flags().next().is_some());
         command
     }
@@ -143,9 +146,10 @@ impl<'a> CommandLine<'a> {
     }
 
     fn cli(&self, mut matches: ArgMatches) -> Result<Box<dyn Cli>, clap::Error> {
-        match self.program.builtin(&self.scan.route) {
-            None => (self.program.parse)(&mut matches),
-            Some(builtin) => (builtin.parse)(self, &matches),
+        match (self.program.builtin(&self.scan.route), &self.program.origin) {
+            (Some(builtin), _) => (builtin.parse)(self, &matches),
+            (None, Origin::Derived { parse, .. }) => parse(&mut matches),
+            (None, _) => Err(clap::Error::new(ErrorKind::InvalidSubcommand)),
         }
     }
 }

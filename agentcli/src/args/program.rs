@@ -1,10 +1,11 @@
 //! A program, as plain data: its command tree, and the options that apply to all of it.
 
 use super::builtin::{self, Builtin};
+use super::{Adopted, AgentFlag, CargoWord};
 use crate::command::{Cli, Describe, RouteFacts};
 use clap::{ArgMatches, Command};
 use std::env;
-use std::panic::RefUnwindSafe;
+use std::panic::{AssertUnwindSafe, RefUnwindSafe};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -13,26 +14,71 @@ type Parse = fn(&mut ArgMatches) -> Result<Box<dyn Cli>, clap::Error>;
 #[derive(Clone)]
 pub(crate) struct Program {
     command: Arc<dyn Fn() -> Command + Send + Sync + RefUnwindSafe>,
-    describe: Describe,
-    pub(super) parse: Parse,
+    pub(crate) origin: Origin,
     /// What a relative `--cwd` is taken from; `None` when the directory has been removed.
     pub(crate) launch: Option<PathBuf>,
     pub(crate) cwd_everywhere: bool,
     pub(crate) max_output: usize,
     pub(crate) builtins: Vec<&'static Builtin>,
+    /// Its commands run in workers, so their output can be captured.
+    pub(crate) has_workers: bool,
+    /// This process starts those workers, and must not run the author's value parsers.
+    pub(crate) is_supervisor: bool,
+}
+
+#[derive(Clone)]
+pub(crate) enum Origin {
+    Derived {
+        describe: Describe,
+        parse: Parse,
+    },
+    Adopted(Adopted),
+    /// It has only built-in commands, which are about this other program.
+    #[cfg_attr(not(feature = "mcp"), expect(dead_code))]
+    HostOf(Arc<Program>),
 }
 
 impl Program {
-    pub(crate) fn new(command: fn() -> Command, describe: Describe, parse: Parse) -> Self {
+    pub(crate) fn new(
+        command: impl Fn() -> Command + Send + Sync + RefUnwindSafe + 'static,
+        origin: Origin,
+    ) -> Self {
+        let is_adopted = matches!(origin, Origin::Adopted(_));
         Self {
             command: Arc::new(command),
-            describe,
-            parse,
+            origin,
             launch: env::current_dir().ok(),
-            cwd_everywhere: false,
+            cwd_everywhere: is_adopted,
             max_output: 0,
             builtins: Vec::new(),
+            has_workers: is_adopted,
+            is_supervisor: is_adopted,
         }
+    }
+
+    pub(crate) fn of_tree(tree: Command, origin: Origin) -> Self {
+        let tree = AssertUnwindSafe(tree);
+        Self::new(move || Command::clone(&tree), origin)
+    }
+
+    pub(crate) fn adopted(&self) -> Option<&Adopted> {
+        if let Origin::Adopted(adopted) = &self.origin { Some(adopted) } else { None }
+    }
+
+    /// The program that a built-in command is about.
+    #[cfg(feature = "mcp")]
+    pub(crate) fn subject(&self) -> &Self {
+        if let Origin::HostOf(subject) = &self.origin { subject } else { self }
+    }
+
+    /// Where the caller's own words begin: after the program's name, and any word of cargo's.
+    pub(super) fn first_word(&self) -> usize {
+        1 + usize::from(self.adopted().is_some_and(|tool| tool.cargo_word == CargoWord::InGrammar))
+    }
+
+    /// Whether `flag` is the framework's in any of the program's commands.
+    pub(crate) fn knows(&self, flag: AgentFlag) -> bool {
+        self.adopted().map_or(flag != AgentFlag::Mcp, |tool| tool.takes(flag))
     }
 
     /// The command tree as the author wrote it.
@@ -43,8 +89,7 @@ impl Program {
     /// The same program, with its command lines read by `command`.
     #[cfg(feature = "mcp")]
     pub(crate) fn standing_in(&self, command: Command) -> Self {
-        let command = std::panic::AssertUnwindSafe(command);
-        let command = Arc::new(move || Command::clone(&command));
+        let Self { command, .. } = Self::of_tree(command, self.origin.clone());
         Self { command, builtins: Vec::new(), ..self.clone() }
     }
 
@@ -67,9 +112,14 @@ impl Program {
     }
 
     pub(crate) fn facts(&self, route: &[String]) -> RouteFacts {
+        let describe = match &self.origin {
+            Origin::Adopted(tool) => return tool.facts(route),
+            Origin::Derived { describe, .. } => *describe,
+            Origin::HostOf(_) => |_: &mut RouteFacts, _: &[String]| false,
+        };
         match self.builtin(route) {
-            Some(builtin) => RouteFacts::of_builtin(self.describe, builtin.danger, builtin.serves),
-            None => RouteFacts::of(self.describe, route),
+            Some(builtin) => RouteFacts::of_builtin(describe, builtin.danger, builtin.serves),
+            None => RouteFacts::of(describe, route),
         }
     }
 

@@ -1,10 +1,11 @@
 //! One pass over the tokens, following clap's grammar, to learn what each of them is.
 
+use super::Program;
 use super::flags::AgentFlag;
 use super::tree;
-use crate::args::Program;
 use crate::command::PathField;
-use clap::{Arg, ArgAction, Command, Id};
+use clap::error::ErrorKind;
+use clap::{Arg, ArgAction, ArgMatches, Command, Id};
 use clap_lex::OsStrExt as _;
 use std::ffi::{OsStr, OsString};
 use std::ops::Range;
@@ -20,9 +21,12 @@ pub(crate) struct Found<'a> {
     pub(crate) ends_values: bool,
     /// A positional that allows hyphens would accept it.
     pub(crate) could_be_value: bool,
+    /// Only other framework flags come before it.
+    pub(crate) is_leading: bool,
 }
 
 /// A value typed for one of the author's arguments.
+#[derive(PartialEq)]
 pub(crate) struct Given<'a> {
     pub(crate) id: Id,
     /// The number of subcommands before it; `None` for a global argument.
@@ -152,7 +156,11 @@ impl<'a> Scanner<'a> {
             Some(long) => {
                 sub.get_long_flag().is_some()
                     && tree::long_arg(command, &|known| known == long).is_none()
-                    && AgentFlag::named(long).is_none()
+                    && AgentFlag::named(long).is_none_or(|(flag, name)| {
+                        !self.program.knows(flag)
+                            || self.program.adopted().is_some()
+                            || AgentFlag::yields_to_values(name)
+                    })
             }
             None => {
                 sub.get_name().starts_with(token)
@@ -162,15 +170,51 @@ impl<'a> Scanner<'a> {
         if !command.get_subcommands().any(fits) {
             return None;
         }
-        let mut tokens: Vec<_> = self.scan.route.iter().map(OsStr::new).collect();
-        tokens.push(OsStr::new(token));
-        let mut probe =
-            self.program.command().multicall(false).no_binary_name(true).ignore_errors(true);
-        let matches = probe.try_get_matches_from_mut(&tokens).ok()?;
+        let matches = self.probe(token, true).ok()?;
         let parent = tree::matched_levels(&matches).nth(self.scan.route.len())?;
         let found = command.find_subcommand(parent.subcommand_name()?)?;
         // Anything else is an external subcommand, or a value.
         fits(found).then_some(found)
+    }
+
+    /// What clap makes of `token` right after the route so far.
+    fn probe(&self, token: &str, ignores_errors: bool) -> Result<ArgMatches, clap::Error> {
+        let root = self.program.command().multicall(false).no_binary_name(true);
+        let tokens = self.scan.route.iter().map(String::as_str).chain([token]);
+        let tokens: Vec<_> = tokens.map(OsStr::new).collect();
+        tree::without_parsers(root.ignore_errors(ignores_errors)).try_get_matches_from_mut(&tokens)
+    }
+
+    fn is_leading(&self, index: usize) -> bool {
+        let ours =
+            |end, found: &Found<'_>| if found.tokens.start <= end { found.tokens.end } else { end };
+        index <= self.scan.found.iter().fold(self.program.first_word(), ours)
+    }
+
+    /// Whether the token just read, which spells `flag`, is the framework's. A program that has
+    /// never known the flag keeps every word that it could make sense of, except a leading one.
+    fn is_ours(
+        &self,
+        level: &Level<'_>,
+        (flag, name): (AgentFlag, &str),
+        attached: Option<&OsStr>,
+    ) -> bool {
+        let is_adopted = self.program.adopted().is_some();
+        if !self.program.knows(flag) {
+            return false;
+        }
+        if !is_adopted && !AgentFlag::yields_to_values(name) {
+            return true;
+        }
+        if level.positional_takes_hyphens() {
+            let value = attached.or(self.argv.get(self.next).map(OsString::as_os_str));
+            let is_whole = flag != AgentFlag::Output || value.is_some_and(|value| value == "json");
+            return is_adopted && is_whole && self.is_leading(self.next - 1);
+        }
+        // clap has no getter for whether it takes abbreviations.
+        let is_unknown = |refusal: clap::Error| refusal.kind() == ErrorKind::UnknownArgument;
+        tree::long_arg(level.command, &|long| long.starts_with(name)).is_none()
+            || self.probe(&format!("--{name}"), false).is_err_and(is_unknown)
     }
 
     fn hyphenated<'c>(&mut self, level: &mut Level<'c>, token: &'a OsStr) -> Hyphenated<'c> {
@@ -216,7 +260,9 @@ impl<'a> Scanner<'a> {
             self.open(level, arg, attached);
         } else if let Some(found) = command.get_subcommands().find(named) {
             return Hyphenated::Subcommand(found);
-        } else if let Some((flag, name)) = AgentFlag::named(name) {
+        } else if let Some((flag, name)) =
+            AgentFlag::named(name).filter(|named| self.is_ours(level, *named, attached))
+        {
             self.framework_flag(level, flag, name, attached);
         } else if level.positional_takes_hyphens() {
             return Hyphenated::Value;
@@ -290,6 +336,7 @@ impl<'a> Scanner<'a> {
             tokens: start..self.next,
             ends_values,
             could_be_value,
+            is_leading: self.is_leading(start),
         });
     }
 

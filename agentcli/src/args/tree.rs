@@ -2,8 +2,8 @@
 
 use super::AgentFlag;
 use crate::command::RouteFacts;
-use clap::builder::{Resettable, StyledStr};
-use clap::{Arg, ArgMatches, Command, Id};
+use clap::builder::{Resettable, StyledStr, ValueParser};
+use clap::{Arg, ArgAction, ArgMatches, Command, Id};
 use std::{iter, mem};
 
 /// Applies one of clap's by-value builder methods in place.
@@ -56,16 +56,13 @@ pub(super) fn long_arg<'a>(level: &'a Command, matches: &dyn Fn(&str) -> bool) -
 }
 
 /// `root`, then each subcommand on `route` that clap knows.
-pub(crate) fn levels<'a>(
-    root: &'a Command,
-    route: &'a [String],
-) -> impl Iterator<Item = &'a Command> {
+pub(crate) fn levels<'a>(root: &'a Command, route: &[String]) -> impl Iterator<Item = &'a Command> {
     let mut names = route.iter();
     iter::successors(Some(root), move |level| level.find_subcommand(names.next()?))
 }
 
 /// `root`, then the matches of each subcommand in turn.
-pub(super) fn matched_levels(root: &ArgMatches) -> impl Iterator<Item = &ArgMatches> {
+pub(crate) fn matched_levels(root: &ArgMatches) -> impl Iterator<Item = &ArgMatches> {
     iter::successors(Some(root), |level| Some(level.subcommand()?.1))
 }
 
@@ -107,4 +104,24 @@ pub(crate) fn label(arg: &Arg) -> String {
 /// Whether `name` is the `help` subcommand that clap adds to `parent`.
 pub(crate) fn is_automatic_help(parent: &Command, name: &str) -> bool {
     name == "help" && !parent.is_disable_help_subcommand_set()
+}
+
+/// The grammar alone: the whole tree, built, with parsers that take any value and run no code of
+/// the author's.
+pub(crate) fn without_parsers(mut root: Command) -> Command {
+    fn strip(mut level: Command) -> Command {
+        for below in level.get_subcommands_mut() {
+            edit(below, strip);
+        }
+        if level.is_allow_external_subcommands_set() {
+            level = level.external_subcommand_value_parser(ValueParser::os_string());
+        }
+        level.mut_args(|arg| match arg.get_action() {
+            // clap reads the count back.
+            ArgAction::Count => arg.value_parser(clap::value_parser!(u8)),
+            _ => arg.value_parser(ValueParser::os_string()),
+        })
+    }
+    root.build();
+    strip(root)
 }

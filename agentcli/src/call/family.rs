@@ -59,8 +59,13 @@ impl Family {
         self.marker.get_or_init(|| format!("{}{}", *MARKER_PREFIX, NEXT.fetch_add(1, Relaxed)))
     }
 
+    /// Joins the call of a supervisor, whose marker every child of this process inherits.
+    pub(crate) fn share_marker(&self, marker: String) {
+        let _ = self.marker.set(marker);
+    }
+
     /// Spawns under the lock, so that a child cannot slip past a stop that has begun.
-    pub(crate) fn admit(&self, spawn: impl FnOnce() -> io::Result<Child>) -> io::Result<Child> {
+    pub(super) fn admit(&self, spawn: impl FnOnce() -> io::Result<Child>) -> io::Result<Child> {
         let mut children = lock(&self.children);
         spawn().inspect(|child| children.push(ProcessId::of(child.id())))
     }
@@ -103,9 +108,10 @@ impl Family {
     fn living(&self, table: &dyn ProcessTable, known: &[ProcessId]) -> Vec<ProcessId> {
         let children = lock(&self.children).clone();
         let (own, owned) = (table.own_number(), self.process.get());
-        let marker = match owned {
-            Some(_) => MARKER_PREFIX.clone(),
-            None => format!("{}=", self.marker()),
+        let marker = format!("{}=", self.marker());
+        let is_marked = |id| {
+            table.has_variable(id, &marker)
+                || (owned.is_some() && table.has_variable(id, &MARKER_PREFIX))
         };
         let is_new_child =
             |id| owned.is_some_and(|owned| !owned.adopts_orphans && !owned.inherited.contains(id));
@@ -113,7 +119,7 @@ impl Family {
         let mut members = Vec::new();
         for Process { id, parent } in all.iter().filter(|process| process.id.number != own) {
             let is_child = *parent == own && (children.contains(id) || is_new_child(id));
-            if is_child || known.contains(id) || table.has_variable(*id, &marker) {
+            if is_child || known.contains(id) || is_marked(*id) {
                 members.push(*id);
             }
         }

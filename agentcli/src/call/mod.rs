@@ -16,7 +16,9 @@ use crate::sync::{Latch, lock};
 use crate::sys::Signals;
 use family::Family;
 use std::collections::HashSet;
+use std::io;
 use std::path::{Path, PathBuf};
+use std::process::{Child, Command};
 use std::sync::{Mutex, MutexGuard, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -27,6 +29,8 @@ pub(crate) struct Notes {
     pub(crate) config_sources: Vec<PathBuf>,
     /// The caller has the data already.
     pub(crate) not_modified: bool,
+    /// How many relative paths in results have been looked for on the disk.
+    look_ups: usize,
 }
 
 pub(crate) struct Call {
@@ -38,6 +42,8 @@ pub(crate) struct Call {
     pub(crate) raw: Latch,
     /// The command asks `cancelled()`, so it is worth waiting for.
     pub(crate) cooperative: Latch,
+    /// A worker runs the command, and what it has printed is always worth a brief wait.
+    pub(crate) has_worker: Latch,
     pub(crate) children: Family,
     stop: OnceLock<Stop>,
     /// Wakes async code when `stop` is set.
@@ -54,6 +60,7 @@ impl Call {
             executing: Latch::default(),
             raw: Latch::default(),
             cooperative: Latch::default(),
+            has_worker: Latch::default(),
             children: Family::default(),
             stop: OnceLock::new(),
             #[cfg(feature = "mcp")]
@@ -70,6 +77,23 @@ impl Call {
         self.notes().warnings.push(warning);
     }
 
+    /// Warns, unless a warning with that code has been given already.
+    pub(crate) fn warn_once(&self, warning: Warning) {
+        let warnings = &mut self.notes().warnings;
+        if !warnings.iter().any(|earlier| earlier.code == warning.code) {
+            warnings.push(warning);
+        }
+    }
+
+    /// Starts a child that is stopped with the call.
+    pub(crate) fn spawn(&self, command: &mut Command) -> io::Result<Child> {
+        self.children.admit(|| match self.stop() {
+            // Not `Interrupted`, which callers retry.
+            Some(_) => Err(io::Error::other("the call has been cancelled")),
+            None => command.spawn(),
+        })
+    }
+
     pub(crate) fn base(&self) -> Option<&Path> {
         self.settings.base.as_ref().map(|base| base.path.as_path())
     }
@@ -79,6 +103,19 @@ impl Call {
         let mut seen = HashSet::new();
         for path in remarks.lossy.iter().filter(|path| seen.insert(path.as_os_str())) {
             self.warn(Warning::not_utf8(path));
+        }
+        let may_look = |_: &&PathBuf| {
+            let look_ups = &mut self.notes().look_ups;
+            *look_ups += 1;
+            *look_ups <= Remarks::MOST_RELATIVE
+        };
+        let exists = |path: &Path| path.symlink_metadata().is_ok();
+        // A relative path is looked for from where the process stands: the launch directory.
+        let is_astray = |path: &&PathBuf| {
+            exists(path) && self.base().is_some_and(|base| !exists(&base.join(path)))
+        };
+        if let Some(path) = remarks.relative.iter().take_while(may_look).find(is_astray) {
+            self.warn_once(Warning::in_launch_dir(path));
         }
         json
     }

@@ -19,6 +19,8 @@ pub(crate) struct Settings {
     pub(crate) max_output: Option<usize>,
     /// Whether a person can answer a child's prompt.
     pub(crate) interactive: bool,
+    /// This is a worker whose supervisor keeps the time, captures its output and writes its answer.
+    pub(crate) is_captured: bool,
     /// The server that the call runs in. When that stops, so does the call.
     pub(crate) server: Option<Arc<Call>>,
 }

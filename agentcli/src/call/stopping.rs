@@ -40,6 +40,12 @@ impl Call {
         let children_gone = Instant::now();
         let grace = || if self.cooperative.is_set() { GRACE } else { BRIEF_GRACE };
         while is_running() && children_gone.elapsed() < grace() && pause(POLL) {}
+        let waited = Instant::now();
+        while self.has_worker.is_set()
+            && is_running()
+            && waited.elapsed() < BRIEF_GRACE * 2
+            && sleep(POLL)
+        {}
     }
 }
 

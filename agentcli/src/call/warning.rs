@@ -2,11 +2,11 @@
 
 use crate::json::{self, Json, Object};
 use crate::text::upper_snake;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::fmt::Write as _;
 use std::path::Path;
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Warning {
     pub(crate) code: String,
     pub(crate) message: String,
@@ -22,6 +22,14 @@ impl Warning {
 
     pub(crate) fn with_context(self, context: &impl Serialize) -> Self {
         Self { context: Some(json::of(context)), ..self }
+    }
+
+    pub(crate) fn in_launch_dir(path: &Path) -> Self {
+        let path = path.to_string_lossy();
+        let message = format!(
+            "{path} exists in the launch directory but not in the base, so the command may have worked in the wrong place"
+        );
+        Self::new("PATH_IN_LAUNCH_DIR", message).with_context(&Object(vec![("path", &*path)]))
     }
 
     pub(crate) fn not_utf8(path: &Path) -> Self {

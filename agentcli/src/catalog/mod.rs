@@ -1,6 +1,11 @@
 //! The commands that a program offers, for `manifest` and for MCP.
 
+#[cfg(feature = "mcp")]
+mod marks;
 pub(crate) mod values;
+
+#[cfg(feature = "mcp")]
+pub(crate) use marks::with_marks_spread;
 
 use crate::args::{Program, tree};
 use crate::command::{Role, RouteFacts};

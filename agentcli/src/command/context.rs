@@ -57,7 +57,14 @@ impl Context {
     }
 
     /// Joins `path` to the base, unless it is absolute. It does not touch the disk.
+    ///
+    /// An empty path gives the base itself, with the warning `EMPTY_PATH`: it is usually an unset
+    /// variable. Write `"."` or call [`cwd`](Self::cwd) when the base is meant.
     pub fn resolve(&self, path: impl AsRef<Path>) -> PathBuf {
+        if path.as_ref().as_os_str().is_empty() {
+            let message = format!("an empty path was taken to mean all of {}", self.cwd.display());
+            self.call.warn_once(Warning::new("EMPTY_PATH", message));
+        }
         paths::attach(&self.cwd, path.as_ref())
     }
 

@@ -11,6 +11,7 @@ mod route;
 mod runtime;
 
 pub use child::Command;
+pub(crate) use child::environment;
 pub use context::Context;
 pub(crate) use dispatch::Cli;
 pub use dispatch::{AgentCommand, Hooks, Step};

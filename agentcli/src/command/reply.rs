@@ -3,7 +3,7 @@
 use crate::call::{Call, Format};
 use crate::command::Context;
 use crate::error::Error;
-use crate::json::{self, Json, Object};
+use crate::json::{self, Bulk, Json, Object};
 use serde::Serialize;
 use std::fmt::Display;
 use std::process::ExitCode;
@@ -13,6 +13,8 @@ use std::process::ExitCode;
 pub struct Reply {
     /// The envelope's `data`.
     pub(crate) json: Option<Json>,
+    /// The same data in a form that can be cut. If it is too large to hold, there is no `json`.
+    pub(crate) bulk: Option<Box<dyn Bulk>>,
     /// What the author's `render` made of it.
     pub(crate) text: Option<String>,
     pub(crate) exit: Option<ExitCode>,
@@ -65,8 +67,12 @@ impl Reply {
         Self::json(json::of(&Object(vec![("valid", json::of(&true))])))
     }
 
-    /// The `data` of a call that was stopped, and then handed back this.
+    /// The `data` of a call that was stopped, and then handed back this. Captured output says
+    /// for itself that it is partial.
     pub(crate) fn partial(self) -> Self {
+        if self.bulk.is_some() {
+            return self;
+        }
         let mut members = vec![("partial", json::of(&true))];
         members.extend(self.json.map(|result| ("result", result)));
         Self::json(json::of(&Object(members)))

@@ -75,6 +75,12 @@ impl RouteFacts {
         }
     }
 
+    /// An adopted tool prints for itself. A command that is not offered has nothing to run.
+    pub(crate) fn of_adopted(danger: Danger, is_offered: bool) -> Self {
+        let runner = is_offered.then_some(Runner { raw: true, output_schema: || None });
+        Self { danger: Some(danger), runner, ..Self::default() }
+    }
+
     pub fn declare(&mut self, declared: &Declared) {
         self.danger = self.danger.max(declared.danger);
         self.timeout = self.timeout.or(declared.timeout);

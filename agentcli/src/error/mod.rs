@@ -9,10 +9,12 @@ pub use failure::{Failure, Result, report};
 
 use crate::json::Deferred;
 use crate::paths::Refusal;
+use crate::sys;
 use crate::text::upper_snake;
 use serde::Serialize;
 use std::fmt::{self, Display};
 use std::path::Path;
+use std::process::ExitStatus;
 use std::time::Duration;
 
 /// A failure with an exit code, a stable code for programs and a message for people.
@@ -53,6 +55,8 @@ enum Kind {
     InvalidConfig,
     CwdChanged,
     Panic,
+    Crashed,
+    CommandFailed,
     Timeout,
     Cancelled { exit_code: u8 },
 }
@@ -67,6 +71,8 @@ impl Kind {
             Self::InvalidConfig => (Exit::GeneralError, "CONFIG_INVALID"),
             Self::CwdChanged => (Exit::GeneralError, "CWD_CHANGED"),
             Self::Panic => (Exit::GeneralError, "PANIC"),
+            Self::Crashed => (Exit::GeneralError, "CRASHED"),
+            Self::CommandFailed => (Exit::GeneralError, "COMMAND_FAILED"),
             Self::Timeout => (Exit::Timeout, "TIMEOUT"),
             Self::Cancelled { exit_code } => return (*exit_code, "CANCELLED"),
         };
@@ -173,6 +179,20 @@ impl Error {
                 "This is a bug in the program. Check what it had already done, and report it",
             )
             .with_context_if_any("location", location)
+    }
+
+    /// A worker ended without an answer.
+    pub(crate) fn crashed(status: ExitStatus) -> Self {
+        Self::of(Kind::Crashed, &format!("the command ended abruptly ({status})"))
+            .with_suggestion("Check what it had already done. Its stderr may say why it ended")
+            .with_context_if_any("signal", sys::fatal_signal(status))
+            .with_context_if_any("exit_code", status.code())
+    }
+
+    /// A command that prints for itself did not exit with 0.
+    pub(crate) fn command_failed(exit_code: i32) -> Self {
+        Self::of(Kind::CommandFailed, &format!("the command exited with {exit_code}"))
+            .with_suggestion("Read `data.stderr` and `data.stdout` for its reason")
     }
 
     pub(crate) fn timed_out(limit: Duration) -> Self {

@@ -14,6 +14,12 @@ use std::path::{Path, PathBuf};
 pub(crate) struct Remarks {
     /// The paths that were written with replacement characters.
     pub(crate) lossy: Vec<PathBuf>,
+    /// The first few paths that were relative.
+    pub(crate) relative: Vec<PathBuf>,
+}
+
+impl Remarks {
+    pub(crate) const MOST_RELATIVE: usize = 32;
 }
 
 pub(crate) fn encode<T: Serialize + ?Sized>(
@@ -37,6 +43,10 @@ impl PathWriter for Absolute<'_> {
         let joined;
         let path = match self.base {
             Some(base) if !path.is_absolute() && !paths::is_dash(path) => {
+                let relative = &mut self.remarks.borrow_mut().relative;
+                if relative.len() < Remarks::MOST_RELATIVE {
+                    relative.push(path.to_owned());
+                }
                 joined = paths::attach(base, path);
                 &joined
             }

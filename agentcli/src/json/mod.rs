@@ -5,15 +5,17 @@
 
 mod adapter;
 mod encode;
+mod fit;
 mod split;
 
 pub use adapter::Verbatim;
 pub(crate) use encode::{Deferred, Remarks, encode};
+pub(crate) use fit::{Bulk, Cut, fair_share};
 pub(crate) use split::{Node, Object, text_of};
 
 use serde::Serialize;
 use serde_json::value::RawValue;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 
 pub(crate) type Json = Box<RawValue>;
 
@@ -22,17 +24,24 @@ pub(crate) fn of(value: &(impl Serialize + ?Sized)) -> Json {
     serde_json::value::to_raw_value(value).unwrap_or_default()
 }
 
-/// Writes `value` and a newline.
-pub(crate) fn write_line(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
-    value.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, OneLine))?;
-    out.write_all(b"\n")
+/// Writes `value` without any line break.
+pub(crate) fn write(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
+    Ok(value.serialize(&mut serde_json::Serializer::with_formatter(out, OneLine))?)
 }
 
-/// What [`write_line`] writes, less the newline.
+/// Writes `value` and a newline.
+pub(crate) fn write_line(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
+    // One write keeps a short line whole among others on a shared pipe or log.
+    let mut out = BufWriter::with_capacity(1 << 16, out);
+    write(&mut out, value)?;
+    out.write_all(b"\n")?;
+    out.flush()
+}
+
+/// What [`write()`] writes.
 pub(crate) fn to_line(value: &impl Serialize) -> String {
     let mut line = Vec::new();
-    let _ = write_line(&mut line, value);
-    line.pop();
+    let _ = write(&mut line, value);
     String::from_utf8(line).unwrap_or_default()
 }
 
@@ -49,8 +58,8 @@ pub(crate) fn line_len(value: &impl Serialize) -> usize {
             Ok(())
         }
     }
-    let mut counter = Counter(0);
-    let _ = write_line(&mut counter, value);
+    let mut counter = Counter(1);
+    let _ = write(&mut counter, value);
     counter.0
 }
 

@@ -95,7 +95,7 @@ struct CommandEntry {
 
 impl Manifest {
     fn of(program: &Program) -> Self {
-        let mut root = crate::args::with_framework_flags(program, &[]);
+        let mut root = crate::args::with_framework_flags(program, None);
         root.build();
         let tree = Tree::of(&catalog::entries(program, &root));
         Self {

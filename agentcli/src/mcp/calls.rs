@@ -1,16 +1,14 @@
 //! Running calls: each on a thread of its own, a bounded number at once, and all of them answered.
 
-use super::fence::Fence;
-use super::tool::{Invocation, Tool};
-use crate::args::Program;
-use crate::call::{Asker, Call, Settings, Stop, Warning};
+use super::job::{self, Setup};
+use super::tool::Tool;
+use crate::call::{Call, Settings, Stop, Warning};
 use crate::error::{Error, Exit};
 use crate::json;
 use crate::output::Envelope;
-use crate::pipeline::{Outcome, Request};
+use crate::pipeline::Outcome;
 use rmcp::model::{CallToolResult, ContentBlock, JsonObject};
 use std::future::pending;
-use std::path::Path;
 use std::pin::pin;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -28,25 +26,16 @@ const PATIENCE: Duration = Duration::from_secs(10);
 const STACK: usize = 8 << 20;
 
 pub(super) struct Calls {
-    pub(super) program: Program,
-    pub(super) fence: Fence,
-    timeout: Option<Duration>,
-    /// The `mcp` command's own call. When that stops, all do.
-    server: Arc<Call>,
+    pub(super) setup: Setup,
     turns: Semaphore,
     turns_given: AtomicU64,
     threads: Arc<Semaphore>,
 }
 
 impl Calls {
-    pub(super) fn new(
-        program: Program,
-        fence: Fence,
-        timeout: Option<Duration>,
-        server: Arc<Call>,
-    ) -> Self {
+    pub(super) fn new(setup: Setup) -> Self {
         let (turns, threads) = (Semaphore::new(MAX_RUNNING), Semaphore::new(MAX_THREADS).into());
-        Self { program, fence, timeout, server, turns, turns_given: AtomicU64::new(0), threads }
+        Self { setup, turns, turns_given: AtomicU64::new(0), threads }
     }
 
     /// `cancelled` ends when the client cancels the call.
@@ -60,7 +49,7 @@ impl Calls {
         let command = Some(tool.name.clone());
         let told_to_stop = async {
             select! {
-                stop = self.server.stopped() => stop,
+                stop = self.setup.server.stopped() => stop,
                 () = cancelled => Stop::Client,
             }
         };
@@ -86,8 +75,13 @@ impl Calls {
         let (begun, call) = oneshot::channel();
         let (finished, mut answer) = oneshot::channel();
         let calls = Arc::clone(self);
-        let worker = self.spawn(move || calls.work(&tool, &arguments, begun, finished))?;
-        let call = call.await.map_err(|_| lost())??;
+        let thread = self.spawn(move || {
+            let tell_call = |call| drop(begun.send(call));
+            let _ = job::run(&calls.setup, &tool, &arguments, tell_call)
+                .map(|outcome| finished.send(outcome));
+        })?;
+        let call: Result<Arc<Call>, Error> = call.await.map_err(|_| lost())?;
+        let call = call?;
 
         let timed_out = async {
             let Some((time_left, stop)) = call.deadline() else { return pending().await };
@@ -103,7 +97,7 @@ impl Calls {
         };
         let answering = task::spawn_blocking(move || {
             let outcome = ended.unwrap_or_else(|stop| {
-                call.wind_down(stop, &mut crate::call::sleep, &|| !worker.is_finished());
+                call.wind_down(stop, &mut crate::call::sleep, &|| !thread.is_finished());
                 let late = answer.try_recv().ok();
                 if late.is_none() {
                     let message = "the command has not returned, and may yet change things";
@@ -149,32 +143,6 @@ impl Calls {
         spawned.map_err(|cause| {
             Error::new(Exit::Unavailable, "SERVER_BUSY", format!("cannot start a thread: {cause}"))
         })
-    }
-
-    /// The pipeline, on the call's thread.
-    fn work(
-        &self,
-        tool: &Tool,
-        arguments: &JsonObject,
-        begun: oneshot::Sender<Result<Arc<Call>, Error>>,
-        finished: oneshot::Sender<Outcome>,
-    ) {
-        let (Invocation { command, argv }, refusal) = match tool.invocation(arguments) {
-            Ok(invocation) => (invocation, None),
-            Err(refusal) => match tool.with_cwd_alone(arguments) {
-                Some(invocation) => (invocation, Some(refusal)),
-                None => return drop(begun.send(Err(refusal))),
-            },
-        };
-        let program = self.program.standing_in(command);
-        let admit = |path: &Path| self.fence.admit(path);
-        let (timeout, server) = (self.timeout, Some(Arc::clone(&self.server)));
-        let settings = Settings { asker: Asker::McpClient, timeout, server, ..Settings::default() };
-        let mut request = Request::read(&program, &argv, settings, Some(&admit));
-        let call = Arc::clone(&request.call);
-        let _ = begun.send(Ok(Arc::clone(&call)));
-        let outcome = refusal.map_or_else(|| request.run(&|| ()), Outcome::Failed);
-        let _ = finished.send(outcome);
     }
 }
 

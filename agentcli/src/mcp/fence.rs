@@ -2,23 +2,29 @@
 
 use crate::paths::{self, PathFault};
 use crate::sys;
+use serde::{Deserialize, Serialize};
+use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 
 /// The `--allow` directories. With none, every path is allowed.
-pub(super) struct Fence(Vec<PathBuf>);
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Fence(Vec<OsString>);
 
 impl Fence {
     /// Links are followed now, so that changing one later does not move the fence.
     pub(super) fn around(dirs: &[PathBuf]) -> io::Result<Self> {
-        dirs.iter().map(|dir| sys::canonicalize(dir)).collect::<Result<_, _>>().map(Self)
+        dirs.iter()
+            .map(|dir| sys::canonicalize(dir).map(Into::into))
+            .collect::<Result<_, _>>()
+            .map(Self)
     }
 
     pub(super) fn admit(&self, path: &Path) -> Result<(), PathFault> {
         if paths::is_dash(path) {
             return Err(PathFault::NoStdin);
         }
-        let is_inside = |path| self.0.iter().any(|dir| paths::lies_under(path, dir));
+        let is_inside = |path| self.0.iter().any(|dir| paths::lies_under(path, dir.as_ref()));
         // A command may act on a link itself, so it has to be inside as well as lead inside.
         let holder = || path.parent().filter(|_| path.is_symlink());
         if self.0.is_empty() || (is_inside(path) && holder().is_none_or(is_inside)) {

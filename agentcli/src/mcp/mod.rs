@@ -6,11 +6,15 @@
 mod calls;
 mod fence;
 mod incoming;
+mod job;
 mod param;
+mod real_line;
 mod server;
 mod stand_in;
 mod tool;
 mod transport;
+
+pub(crate) use job::unpack;
 
 use crate::args::Program;
 use crate::args::builtin::Builtin;
@@ -18,10 +22,12 @@ use crate::call::Danger;
 use crate::command::rooted::{Expect, Rules};
 use crate::command::{Cli, Context, Hooks, Reply, Rooter, Step};
 use crate::error::Error;
+use crate::{catalog, output};
 use calls::Calls;
 use clap::builder::ValueParser;
 use clap::{Arg, ArgAction, ValueHint};
 use fence::Fence;
+use job::Setup;
 use rmcp::service::ServerInitializeError;
 use server::Server;
 use std::fmt::Display;
@@ -31,7 +37,12 @@ use std::time::Duration;
 use transport::Stdio;
 
 const DEFAULT_MAX_OUTPUT: usize = 1 << 20;
+/// An adopted tool prints for people, at any length. Model hosts accept this much.
+const ADOPTED_MAX_OUTPUT: usize = 40_000;
 const ALLOW: &str = "--allow";
+
+/// For an adopted tool, where any bare word may be an argument.
+pub(crate) static AS_FLAG: Builtin = Builtin { name: "--mcp", ..BUILTIN };
 
 pub(crate) static BUILTIN: Builtin = Builtin {
     name: "mcp",
@@ -39,16 +50,18 @@ pub(crate) static BUILTIN: Builtin = Builtin {
     danger: Danger::Mutating,
     serves: true,
     option: || {
-        let help = "Refuse a call whose directory or paths lie outside every such DIR";
+        let help = "Refuse a call whose directory or rooted paths lie outside every such DIR";
         let option = Arg::new(ALLOW).long("allow").value_name("DIR").help(help);
         let option = option.value_parser(ValueParser::os_string()).value_hint(ValueHint::DirPath);
         option.action(ArgAction::Append)
     },
     parse: |line, matches| {
         let (allowed, (options, _)) = (BUILTIN.values(line, matches)?, line.options());
-        let mut program = line.program.clone();
+        let mut program = line.program.subject().clone();
         let own_cap = Some(program.max_output).filter(|cap| *cap > 0);
-        program.max_output = options.max_output.or(own_cap).unwrap_or(DEFAULT_MAX_OUTPUT);
+        let usual_cap =
+            if program.adopted().is_some() { ADOPTED_MAX_OUTPUT } else { DEFAULT_MAX_OUTPUT };
+        program.max_output = options.max_output.or(own_cap).unwrap_or(usual_cap);
         let allowed = allowed.into_iter().map(PathBuf::from).collect();
         Ok(Box::new(Serve { program, allowed, timeout: options.timeout }))
     },
@@ -73,11 +86,17 @@ impl Cli for Serve {
 
 impl Hooks for Serve {
     fn run(&self, cx: &Context) -> Result<Reply, Error> {
-        let mut program = self.program.clone();
+        let mut program = catalog::with_marks_spread(&self.program)?;
         program.cwd_everywhere = true;
         program.launch = Some(cx.cwd().to_owned());
         let fence = Fence::around(&self.allowed).map_err(failed)?;
-        let server = Server::new(Calls::new(program, fence, self.timeout, Arc::clone(&cx.call)));
+        if program.adopted().is_some() && !self.allowed.is_empty() {
+            output::warn_at_once(
+                "--allow checks each call's `cwd`; it cannot see this tool's path arguments",
+            );
+        }
+        let setup = Setup::new(program, fence, self.timeout, Arc::clone(&cx.call));
+        let server = Server::new(Calls::new(setup));
         let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build();
         let runtime = runtime.map_err(failed)?;
         let (stdio, writer) = Stdio::take(&cx.call).map_err(failed)?;

@@ -4,7 +4,10 @@ use crate::args::AgentFlag;
 use crate::catalog::values::{Arity, Scalar, Takes, describe};
 use crate::error::Error;
 use clap::Arg;
+use rmcp::model::JsonObject;
 use serde_json::{Number, Value, json};
+
+const STDIN: &str = "stdin";
 
 pub(super) struct Param {
     pub(super) name: &'static str,
@@ -44,11 +47,11 @@ impl Param {
     }
 
     /// The argument that stands for `flag`, if a tool has a use for it.
-    pub(super) fn of_flag(flag: AgentFlag) -> Option<Self> {
+    pub(super) fn of_flag(flag: AgentFlag, has_preview: bool) -> Option<Self> {
         let value = |scalar| Takes { arity: Arity::One, scalar };
         let switch = Takes { arity: Arity::Switch(true), scalar: Scalar::Boolean };
         let (name, takes, description) = match flag {
-            AgentFlag::Output | AgentFlag::Json => return None,
+            AgentFlag::Output | AgentFlag::Json | AgentFlag::Mcp => return None,
             AgentFlag::Cwd => (
                 "cwd",
                 value(Scalar::Path),
@@ -66,14 +69,35 @@ impl Param {
             AgentFlag::DryRun => {
                 ("dry_run", switch, "Show what would be changed, and change nothing")
             }
+            AgentFlag::Confirm if !has_preview => {
+                ("confirm_destructive", switch, "Go ahead with changes that cannot be undone")
+            }
             AgentFlag::Confirm => (
                 "confirm_destructive",
                 switch,
                 "Go ahead with changes that cannot be undone. Without it the call fails with a preview",
             ),
         };
+        Some(Self::optional(name, takes, description))
+    }
+
+    pub(super) fn stdin() -> Self {
+        let takes = Takes { arity: Arity::One, scalar: Scalar::Text };
+        Self::optional(STDIN, takes, "Text for the command's standard input")
+    }
+
+    fn optional(name: &'static str, takes: Takes, description: &str) -> Self {
         let description = description.to_owned();
-        Some(Self { name, required: false, takes, description, default: None, needs_items: false })
+        Self { name, required: false, takes, description, default: None, needs_items: false }
+    }
+
+    /// A `null` counts as left out.
+    pub(super) fn given_in<'a>(&self, arguments: &'a JsonObject) -> Option<&'a Value> {
+        arguments.get(self.name).filter(|value| !value.is_null())
+    }
+
+    pub(super) fn read_from(&self, arguments: &JsonObject) -> Result<Option<Use>, Error> {
+        self.given_in(arguments).map(|value| self.read(value)).transpose()
     }
 
     pub(super) fn schema(&self) -> Value {
@@ -99,7 +123,7 @@ impl Param {
         schema
     }
 
-    pub(super) fn read(&self, value: &Value) -> Result<Use, Error> {
+    fn read(&self, value: &Value) -> Result<Use, Error> {
         let read = match (self.takes.arity, value) {
             (Arity::Switch(sets), Value::Bool(wanted)) => {
                 Some(Use::Times((sets == *wanted).into()))
@@ -116,7 +140,9 @@ impl Param {
         };
         let name = self.name;
         match read {
-            Some(Use::Values(words)) if words.iter().any(|word| word.contains('\0')) => {
+            Some(Use::Values(words))
+                if name != STDIN && words.iter().any(|word| word.contains('\0')) =>
+            {
                 let message = format!("`{name}` holds a NUL character");
                 Err(Error::argument(message, "Remove it; no argument can hold one"))
             }

@@ -20,20 +20,23 @@ pub(super) struct Server {
 
 impl Server {
     pub(super) fn new(calls: Calls) -> Self {
-        let mut root = calls.program.own_command();
-        root.build();
-        let entries = catalog::entries(&calls.program, &root);
-        let offered = entries.iter().filter(|entry| entry.runs() && !entry.facts.is_raw());
-        let tools = offered.map(|entry| Arc::new(Tool::of(entry))).collect();
+        let (program, fence) = (&calls.setup.program, &calls.setup.fence);
+        let root = program.own_command();
+        let tools = Tool::all(program, &|_| true).into_iter().map(Arc::new).collect();
 
-        let base = calls.program.launch.clone().unwrap_or_default();
+        let base = program.launch.clone().unwrap_or_default();
         let usage = format!(
             "Pass `cwd` to say where a tool should work; without it, that is {}. \
              Every answer says where it worked, in `meta.cwd`.",
             base.display()
         );
-        let allowed = Some(calls.fence.list()).filter(|list| !list.is_empty());
-        let allowed = allowed.map(|list| format!("Paths must lie under one of: {list}"));
+        let allowed = Some(fence.list()).filter(|list| !list.is_empty());
+        let allowed = allowed.map(|list| match program.adopted() {
+            Some(_) => format!(
+                "`cwd` must lie under one of these, but path arguments cannot be checked: {list}"
+            ),
+            None => format!("Paths must lie under one of: {list}"),
+        });
         let about = root.get_about().map(ToString::to_string).unwrap_or_default();
         let info = ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(Implementation::new(root.get_name(), catalog::version(&root)))

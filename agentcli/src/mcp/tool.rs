@@ -1,12 +1,14 @@
 //! A command as a tool: what a client is told of it, and the command line that a call stands for.
 
 use super::param::{Param, Use};
+use super::real_line::{self, Given};
 use super::stand_in;
-use crate::args::AgentFlag;
+use crate::args::{AgentFlag, Program};
 use crate::call::Danger;
-use crate::catalog::{Entry, is_offered};
+use crate::catalog::{self, Entry, is_offered};
 use crate::command::Role;
 use crate::error::Error;
+use crate::worker::Worker;
 use clap::builder::Resettable::Reset;
 use clap::{Arg, Command};
 use rmcp::model::{self, JsonObject, ToolAnnotations};
@@ -20,14 +22,19 @@ pub(super) struct Tool {
     /// The root first.
     levels: Vec<Level>,
     flags: Vec<(AgentFlag, Param)>,
+    /// Only an adopted tool has it.
+    stdin: Option<Param>,
 }
 
 struct Level {
+    name: &'static str,
     command: Command,
     fields: Vec<Field>,
 }
 
 struct Field {
+    /// As the author wrote it, and as it stands in.
+    own: Arg,
     option: Arg,
     /// `None` if a call cannot set it here.
     param: Option<Param>,
@@ -44,15 +51,31 @@ pub(super) struct Invocation {
 const RESERVED: [AgentFlag; 3] = [AgentFlag::Cwd, AgentFlag::DryRun, AgentFlag::Confirm];
 
 impl Tool {
+    /// The tools of `program` whose names are `wanted`.
+    pub(super) fn all(program: &Program, wanted: &dyn Fn(&str) -> bool) -> Vec<Self> {
+        let mut root = program.own_command();
+        root.build();
+        let is_offered =
+            |entry: &&Entry<'_>| entry.runs() && (program.has_workers || !entry.facts.is_raw());
+        let entries = catalog::entries(program, &root);
+        let offered = entries.iter().filter(is_offered).filter(|entry| wanted(&entry.name));
+        offered.map(|entry| Self::of(program, entry)).collect()
+    }
+
     /// `entry` comes from the author's built tree, without the framework's flags.
-    pub(super) fn of(entry: &Entry<'_>) -> Self {
+    fn of(program: &Program, entry: &Entry<'_>) -> Self {
         let danger = entry.facts.danger();
-        let applies = |flag: &AgentFlag| flag.suits(danger);
+        let applies = |flag: &AgentFlag| {
+            flag.suits(danger) && (program.knows(*flag) || *flag == AgentFlag::Confirm)
+        };
         let flags = AgentFlag::all().filter(applies);
-        let mut flags: Vec<_> =
-            flags.filter_map(|flag| Some((flag, Param::of_flag(flag)?))).collect();
+        let mut flags: Vec<_> = flags
+            .filter_map(|flag| Some((flag, Param::of_flag(flag, program.adopted().is_none())?)))
+            .collect();
         let reserved = flags.iter().filter(|(flag, _)| RESERVED.contains(flag));
         let mut taken: Vec<_> = reserved.map(|(_, param)| param.name).collect();
+        let stdin = program.adopted().map(|_| Param::stdin());
+        taken.extend(stdin.as_ref().map(|param| param.name));
 
         // From the command outwards, so that its own fields keep their names before a parent's.
         let mut levels: Vec<Level> = Vec::new();
@@ -65,7 +88,7 @@ impl Tool {
         let command = entry.command();
         let about = command.get_long_about().or(command.get_about());
         let description = about.map(ToString::to_string).unwrap_or_default();
-        Self { name: entry.name.clone(), description, danger, levels, flags }
+        Self { name: entry.name.clone(), description, danger, levels, flags, stdin }
     }
 
     fn fields(&self) -> impl Iterator<Item = &Field> {
@@ -74,7 +97,7 @@ impl Tool {
 
     fn params(&self) -> impl Iterator<Item = &Param> {
         let own = self.fields().filter_map(|field| field.param.as_ref());
-        own.chain(self.flags.iter().map(|(_, param)| param))
+        own.chain(self.flags.iter().map(|(_, param)| param)).chain(&self.stdin)
     }
 
     pub(super) fn listing(&self) -> model::Tool {
@@ -94,7 +117,7 @@ impl Tool {
         tool
     }
 
-    /// A `null` counts as left out.
+    /// For an adopted tool it has only the route and the framework's flags.
     pub(super) fn invocation(&self, arguments: &JsonObject) -> Result<Invocation, Error> {
         let is_known = |name: &&String| self.params().any(|param| param.name == *name);
         if let Some(unknown) = arguments.keys().find(|name| !is_known(name)) {
@@ -102,10 +125,10 @@ impl Tool {
             let message = format!("`{}` has no argument `{unknown}`", self.name);
             return Err(Error::argument(message, format!("Use only {}", known.join(", "))));
         }
-        let given = |param: &Param| arguments.get(param.name).filter(|value| !value.is_null());
-        let read = |param: &Param| given(param).map(|value| param.read(value)).transpose();
+        let given = |param: &Param| param.given_in(arguments);
+        let read = |param: &Param| param.read_from(arguments);
 
-        let mut argv = vec![self.levels[0].command.get_name().into()];
+        let mut argv = vec![self.levels[0].name.into()];
         // Naming the server's base satisfies a required flag of the author's, as `--cwd` does.
         let mut own_base = self.fields().filter(|field| field.is_base);
         if own_base.all(|field| field.param.as_ref().and_then(given).is_none())
@@ -113,7 +136,10 @@ impl Tool {
         {
             argv.push("--cwd=.".into());
         }
-        for (flag, param) in &self.flags {
+        let is_adopted = self.stdin.is_some();
+        for (flag, param) in
+            self.flags.iter().filter(|(flag, _)| !is_adopted || *flag != AgentFlag::Confirm)
+        {
             let long = flag.names()[0];
             match read(param)? {
                 None | Some(Use::Times(0)) => {}
@@ -125,9 +151,10 @@ impl Tool {
         }
         let mut commands = Vec::new();
         for (depth, level) in self.levels.iter().enumerate() {
-            argv.extend((depth > 0).then(|| level.command.get_name().into()));
-            let mut command = level.command.clone();
-            for Field { option, param, .. } in &level.fields {
+            argv.extend((depth > 0).then(|| level.name.into()));
+            let mut command =
+                if is_adopted { Command::new(level.name) } else { level.command.clone() };
+            for Field { option, param, .. } in level.fields.iter().filter(|_| !is_adopted) {
                 command = command.arg(match param.as_ref().map(read).transpose()?.flatten() {
                     Some(used) => stand_in::give(option.clone(), &used, &mut argv),
                     None => option.clone(),
@@ -137,6 +164,44 @@ impl Tool {
         }
         let command = commands.into_iter().rev().reduce(|below, parent| parent.subcommand(below));
         Ok(Invocation { command: command.unwrap_or_default(), argv })
+    }
+
+    /// The worker for a call of an adopted tool, whose `grammar` has to read the arguments back.
+    pub(super) fn worker(
+        &self,
+        program: &Program,
+        grammar: &Command,
+        arguments: &JsonObject,
+    ) -> Result<Worker, Error> {
+        let mut levels = Vec::new();
+        for level in &self.levels {
+            let mut given = Vec::new();
+            for (arg, param) in
+                level.fields.iter().filter_map(|field| Some((&field.own, field.param.as_ref()?)))
+            {
+                given.extend(param.read_from(arguments)?.map(|used| Given {
+                    arg,
+                    name: param.name,
+                    used,
+                }));
+            }
+            levels.push(real_line::Level { name: level.name, given });
+        }
+        let mut worker = real_line::worker(program, grammar, levels)?;
+        if let Some(Use::Values(text)) =
+            self.stdin.as_ref().map(|param| param.read_from(arguments)).transpose()?.flatten()
+        {
+            worker.stdin = Some(text.concat());
+        }
+        for (_, confirm) in self.flags.iter().filter(|(flag, _)| *flag == AgentFlag::Confirm) {
+            if !matches!(confirm.read_from(arguments)?, Some(Use::Times(1))) {
+                return Err(Error::unconfirmed(
+                    "confirming",
+                    r#"Call again with "confirm_destructive": true"#,
+                ));
+            }
+        }
+        Ok(worker)
     }
 
     /// The call less everything but its directory, so that a refusal can say where it was.
@@ -174,10 +239,11 @@ impl Level {
             });
             let option = stand_in::option(name, arg);
             let option = if inner.is_some() { option.env(Reset) } else { option };
-            Field { option, param, is_base }
+            Field { own: arg.clone(), option, param, is_base }
         };
         let fields = built.get_arguments().map(field).collect();
-        Self { command: stand_in::level(built.get_name().to_owned().leak(), built), fields }
+        let name = built.get_name().to_owned().leak();
+        Self { name, command: stand_in::level(name, built), fields }
     }
 }
 

@@ -2,15 +2,14 @@
 
 use super::Envelope;
 use super::envelope::ErrorBody;
-use super::fit::{Cut, fit};
+use super::saved::{self, temp_dir};
 use crate::call::{Format, Settings, Warning};
 use crate::error::Error;
-use crate::{json, paths, sys};
+use crate::json::{self, Bulk, Cut};
 use serde::Serialize;
+use std::io::{self, BufWriter, Seek, Write};
 use std::num::NonZero;
 use std::path::PathBuf;
-use std::time::{SystemTime, UNIX_EPOCH};
-use std::{env, fs, io};
 
 /// The longest that a cut envelope can be after shedding everything, apart from the names in it.
 const SKELETON: usize = 384;
@@ -45,16 +44,20 @@ impl Envelope {
         // A padded table can be much longer than its JSON.
         let text_len =
             |envelope: &Self| if format == Format::Json { 0 } else { envelope.data_text().len() };
-        let total_bytes = self.len();
-        if self.rendered.as_ref().is_some_and(|text| text.len() > cap) {
-            self.rendered = None;
-        }
-        if total_bytes <= cap && text_len(self) <= cap {
+        self.rendered.take_if(|text| text.len() > cap);
+        let is_all_here = self.data.is_some() || self.bulk.is_none();
+        if is_all_here && self.len() <= cap && text_len(self) <= cap {
             return;
         }
-        match self.save() {
-            Ok(path) => self.meta.full_output = Some(path.to_string_lossy().into_owned()),
+        let data = self.data.take();
+        let whole = self.bulk.take().unwrap_or_else(|| Box::new(data.unwrap_or_default()));
+        let total_bytes = match self.save(&*whole) {
+            Ok((path, bytes)) => {
+                self.meta.full_output = Some(path.to_string_lossy().into_owned());
+                bytes
+            }
             Err(cause) => {
+                self.data = whole.fit(usize::MAX, &mut Vec::new());
                 let dir = temp_dir();
                 let message = format!(
                     "the answer is not cut, as it could not be saved in {}: {cause}",
@@ -62,10 +65,9 @@ impl Envelope {
                 );
                 return self.warnings.push(Warning::new("OUTPUT_NOT_SAVED", message));
             }
-        }
+        };
 
         self.meta.truncated = true;
-        let whole = self.data.take().unwrap_or_default();
         let (mut kept, mut room) = (0, cap / 4);
         while let Some(rest) =
             self.warnings.get(kept).and_then(|next| room.checked_sub(json::line_len(next)))
@@ -79,7 +81,7 @@ impl Envelope {
         let mut room = cap.saturating_sub(self.len());
         loop {
             let mut cuts = Vec::new();
-            let data = fit(&whole, room, "", &mut cuts);
+            let data = whole.fit(room, &mut cuts);
             let is_least = data.is_none() || room == 0;
             if data.is_none() {
                 cuts.clear();
@@ -119,29 +121,17 @@ impl Envelope {
         }
     }
 
-    fn save(&self) -> io::Result<PathBuf> {
-        let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
-        // The file must be new, so a name that is taken, by chance or on purpose, is skipped.
-        for attempt in now.subsec_nanos()..now.subsec_nanos() + 1000 {
-            let path = temp_dir().join(format!("agentcli-{:x}-{attempt:x}.json", now.as_secs()));
-            match sys::create_private(&path) {
-                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
-                file => {
-                    let written = self.write_json(&mut file?);
-                    return written.inspect_err(|_| drop(fs::remove_file(&path))).map(|()| path);
-                }
-            }
-        }
-        Err(io::ErrorKind::AlreadyExists.into())
-    }
-}
-
-fn temp_dir() -> PathBuf {
-    let dir = env::temp_dir();
-    if dir.is_absolute() {
-        dir
-    } else {
-        paths::attach(&env::current_dir().unwrap_or_default(), &dir)
+    /// Writes the envelope, which has no `data`, with `whole` in that place. Gives the file's size.
+    fn save(&self, whole: &dyn Bulk) -> io::Result<(PathBuf, u64)> {
+        let line = json::to_line(self) + "\n";
+        let (before, after) = line.split_once("null").unwrap_or_default();
+        let file = saved::Scratch::create("json")?;
+        let mut out = BufWriter::new(file.as_file());
+        out.write_all(before.as_bytes())?;
+        whole.write_json(&mut out)?;
+        out.write_all(after.as_bytes())?;
+        let bytes = out.into_inner()?.stream_position()?;
+        Ok((file.keep(), bytes))
     }
 }
 
@@ -154,10 +144,10 @@ fn shorten(text: &mut String, excess: usize) {
     text.push_str("...");
 }
 
-fn notice(cuts: &[Cut], total_bytes: usize, omitted_warnings: usize) -> Warning {
+fn notice(cuts: &[Cut], total_bytes: u64, omitted_warnings: usize) -> Warning {
     #[derive(Serialize)]
     struct Counts<'a> {
-        total_bytes: usize,
+        total_bytes: u64,
         #[serde(skip_serializing_if = "<[_]>::is_empty")]
         lists: &'a [Cut],
         #[serde(skip_serializing_if = "Option::is_none")]

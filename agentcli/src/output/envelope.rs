@@ -3,14 +3,13 @@
 use crate::call::{Call, Danger, Warning};
 use crate::command::Reply;
 use crate::error::{Error, Exit};
-use crate::json::{self, Json, Object};
-use serde::Serialize;
-use std::io::{self, BufWriter, Write};
+use crate::json::{self, Bulk, Json, Object};
+use serde::{Deserialize, Serialize};
 use std::mem;
 use std::ops::Not;
 use std::path::Path;
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Envelope {
     ok: bool,
     pub(super) data: Option<Json>,
@@ -20,9 +19,11 @@ pub(crate) struct Envelope {
     /// What the author's `render` made of `data`.
     #[serde(skip)]
     pub(super) rendered: Option<String>,
+    #[serde(skip)]
+    pub(super) bulk: Option<Box<dyn Bulk>>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub(super) struct ErrorBody {
     code: String,
     pub(super) message: String,
@@ -36,14 +37,15 @@ pub(super) struct ErrorBody {
     pub(super) context: Option<Json>,
 }
 
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Phase {
     Validation,
     Execution,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
 #[expect(clippy::struct_excessive_bools, reason = "this is the wire format")]
 pub(crate) struct Meta {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -85,7 +87,7 @@ impl Envelope {
         let meta = Meta {
             cwd: call.base().map(&mut text),
             cwd_arg: settings.base.as_ref().and_then(|base| base.arg.as_deref()).map(&mut text),
-            duration_ms: call.started.elapsed().as_millis().try_into().unwrap_or(u64::MAX),
+            duration_ms: duration_ms(call),
             command: settings.command.clone(),
             project_root: settings.project_root.as_deref().map(&mut text),
             config_sources: notes.config_sources.iter().map(|source| text(source)).collect(),
@@ -94,7 +96,15 @@ impl Envelope {
             phase: error.as_ref().map(|error| error.phase),
             ..meta
         };
-        Self { ok: error.is_none(), data: reply.json, error, warnings, meta, rendered: reply.text }
+        Self {
+            ok: error.is_none(),
+            data: reply.json,
+            error,
+            warnings,
+            meta,
+            rendered: reply.text,
+            bulk: reply.bulk,
+        }
     }
 
     /// The length of the line, newline included.
@@ -102,11 +112,21 @@ impl Envelope {
         json::line_len(self)
     }
 
-    pub(crate) fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        // One write keeps a short line whole among others on a shared pipe or log.
-        let mut out = BufWriter::with_capacity(1 << 16, out);
-        json::write_line(&mut out, self)?;
-        out.flush()
+    /// Makes a worker's answer that of `call`, which may have been stopped meanwhile.
+    pub(crate) fn relayed(mut self, call: &Call, stop: Option<&Error>) -> Self {
+        self.meta.duration_ms = duration_ms(call);
+        let Some(stop) = stop else { return self };
+        // The worker is stopped by SIGTERM, whatever the reason.
+        let cause = match self.error.take() {
+            Some(own) if own.code == "CANCELLED" => own.cause,
+            own => {
+                self.data = Reply { json: self.data, ..Reply::default() }.partial().json;
+                own.map(|own| format!("{}: {}", own.code, own.message))
+            }
+        };
+        let error = ErrorBody { cause, ..ErrorBody::new(stop, call) };
+        (self.meta.exit_code, self.meta.phase) = (stop.exit_code(), Some(error.phase));
+        Self { ok: false, error: Some(error), ..self }
     }
 }
 
@@ -127,6 +147,10 @@ impl ErrorBody {
             context: (!context.0.is_empty()).then(|| json::of(&context)),
         }
     }
+}
+
+fn duration_ms(call: &Call) -> u64 {
+    call.started.elapsed().as_millis().try_into().unwrap_or(u64::MAX)
 }
 
 fn path_text(path: &Path, warnings: &mut Vec<Warning>) -> String {

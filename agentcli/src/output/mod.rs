@@ -2,10 +2,11 @@
 
 mod cap;
 mod envelope;
-mod fit;
 mod response;
+pub(crate) mod saved;
 mod text;
 
 pub(crate) use cap::checked_cap;
 pub(crate) use envelope::{Envelope, Meta};
 pub use response::Response;
+pub(crate) use text::{tell, warn_at_once};

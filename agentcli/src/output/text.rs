@@ -2,14 +2,20 @@
 
 use super::Envelope;
 use crate::json::{Node, text_of};
+use crate::sys;
 use crate::text::{escaped, printable};
+use anstream::AutoStream;
 use serde_json::value::RawValue;
 use std::fmt::Write as _;
+use std::io::Write as _;
 use std::path::Path;
 use unicode_width::UnicodeWidthChar;
 
 const INDENT: usize = 2;
 const GUTTER: usize = 2;
+const RED: &str = "1;31";
+const YELLOW: &str = "1;33";
+const CYAN: &str = "1;36";
 
 impl Envelope {
     pub(crate) fn data_text(&self) -> String {
@@ -32,9 +38,6 @@ impl Envelope {
 
     /// The warnings and the error, in colour.
     pub(crate) fn diagnostics_text(&self) -> String {
-        const RED: &str = "1;31";
-        const YELLOW: &str = "1;33";
-        const CYAN: &str = "1;36";
         let mut text = String::new();
         let mut say = |style, label, message: &str| say(&mut text, style, label, message);
         for warning in &self.warnings {
@@ -53,6 +56,21 @@ impl Envelope {
         }
         text
     }
+}
+
+/// Writes to stderr, with its colours if they are wanted there, and without std's lock, which a
+/// blocked command may hold. A failure has nowhere to be reported.
+pub(crate) fn tell(text: &str) {
+    if !text.is_empty() {
+        let _ = sys::unlocked_stderr()
+            .and_then(|stderr| AutoStream::auto(stderr).write_all(text.as_bytes()));
+    }
+}
+
+pub(crate) fn warn_at_once(message: &str) {
+    let mut text = String::new();
+    say(&mut text, YELLOW, "warning", message);
+    tell(&text);
 }
 
 /// Writes one diagnostic. Further lines are indented, so that none can pass for another.

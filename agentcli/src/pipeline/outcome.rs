@@ -9,7 +9,10 @@ use crate::output::{Envelope, Meta};
 pub(crate) enum Outcome {
     Ran(Reply),
     Previewed(Reply),
-    Unconfirmed(Reply, Error),
+    /// A failure that has data, such as the preview of a call that was not confirmed.
+    FailedWith(Reply, Error),
+    /// A worker's answer, not yet capped.
+    Relayed(Box<Envelope>),
     Validated,
     Unparsed(Unparsed),
     Failed(Error),
@@ -27,6 +30,14 @@ impl Outcome {
     }
 
     pub(crate) fn seal(self, call: &Call) -> Envelope {
+        let mut envelope = self.uncapped(call);
+        if let Some(cap) = call.settings.max_output.filter(|_| !call.raw.is_set()) {
+            envelope.cap(cap, call.settings.format);
+        }
+        envelope
+    }
+
+    pub(crate) fn uncapped(self, call: &Call) -> Envelope {
         let mut meta = Meta::default();
         let (reply, error) = match self {
             Self::Ran(reply) => (reply, None),
@@ -34,7 +45,8 @@ impl Outcome {
                 meta.dry_run = true;
                 (reply, None)
             }
-            Self::Unconfirmed(preview, error) => (preview, Some(error)),
+            Self::FailedWith(reply, error) => (reply, Some(error)),
+            Self::Relayed(envelope) => return envelope.relayed(call, None),
             Self::Validated => {
                 meta.validate_only = true;
                 (Reply::valid(), None)
@@ -52,7 +64,12 @@ impl Outcome {
             Self::Failed(error) => (Reply::of_error(&error, call), Some(error)),
             Self::Stopped(stop, late) => {
                 let (result, cause) = match late.map(|late| *late) {
-                    Some(Self::Ran(reply) | Self::Previewed(reply)) => (reply, None),
+                    Some(
+                        Self::Ran(reply) | Self::Previewed(reply) | Self::FailedWith(reply, _),
+                    ) => (reply, None),
+                    Some(Self::Relayed(envelope)) => {
+                        return envelope.relayed(call, Some(&stop.error()));
+                    }
                     // Its error may say what was left half done.
                     Some(Self::Failed(late)) => (Reply::of_error(&late, call), Some(late)),
                     _ => (Reply::default(), None),
@@ -64,10 +81,6 @@ impl Outcome {
                 )
             }
         };
-        let mut envelope = Envelope::new(call, reply, error.as_ref(), meta);
-        if let Some(cap) = call.settings.max_output.filter(|_| !call.raw.is_set()) {
-            envelope.cap(cap, call.settings.format);
-        }
-        envelope
+        Envelope::new(call, reply, error.as_ref(), meta)
     }
 }

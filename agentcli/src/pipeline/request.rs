@@ -43,6 +43,17 @@ impl<'a> Request<'a> {
         Self { call: Arc::new(Call::new(settings, started)), job }
     }
 
+    /// For a line that has been read already.
+    pub(crate) fn of_line(line: CommandLine<'a>, mut settings: Settings) -> Self {
+        let job = Job::new(line, &mut settings, None);
+        Self { call: Arc::new(Call::new(settings, Instant::now())), job }
+    }
+
+    /// The command line, unless the call has been refused already.
+    pub(crate) fn line(&self) -> Result<&CommandLine<'a>, Error> {
+        self.job.as_ref().map(|job| &job.line).map_err(Error::clone)
+    }
+
     /// `go_raw` gives the command the real stdout.
     pub(crate) fn run(&mut self, go_raw: &dyn Fn()) -> Outcome {
         let job = self.job.as_mut().map_err(|error| error.clone());
@@ -67,7 +78,8 @@ impl<'a> Job<'a> {
         }
         settings.danger = line.facts.danger();
         let timeout = options.timeout.or(settings.timeout).or(line.facts.timeout);
-        settings.timeout = timeout.filter(|limit| !limit.is_zero() && !line.facts.serves());
+        settings.timeout = timeout
+            .filter(|limit| !limit.is_zero() && !line.facts.serves() && !settings.is_captured);
 
         let base_arguments = line.base_arguments();
         let mut no_base = None;
@@ -107,12 +119,23 @@ impl<'a> Job<'a> {
         self.line.check_cwd_applies()?;
 
         let (wants_stdout, rooted) = self.root(&mut *cli, call, base);
-        if (wants_stdout || self.line.facts.is_raw())
-            && reaches_run(&self.options, call.settings.danger)
-        {
-            check_has_stdout(call.settings.asker)?;
+        let is_raw = self.line.facts.is_raw();
+        let owns_stdout =
+            (wants_stdout || is_raw) && reaches_run(&self.options, call.settings.danger);
+        // Under a supervisor that captures it, a raw command is still refused with an envelope.
+        let is_captured = is_raw && call.settings.is_captured;
+        let hand_over_stdout = || {
             go_raw();
             call.raw.set();
+        };
+        if owns_stdout && !is_captured {
+            check_has_stdout(call.settings.asker)?;
+            if is_raw && call.settings.format == Format::Json && !self.line.facts.is_builtin {
+                output::warn_at_once(
+                    "this command prints its own output, so it has no JSON answer",
+                );
+            }
+            hand_over_stdout();
         }
         rooted?;
 
@@ -124,6 +147,9 @@ impl<'a> Job<'a> {
         validated.map_err(Error::during_validation)?;
         if self.options.validate_only {
             return Ok(Outcome::Validated);
+        }
+        if owns_stdout && is_captured {
+            hand_over_stdout();
         }
         let outcome = self.execute(&steps, &cx);
         check_unmoved(standing.as_ref())?;
@@ -169,7 +195,7 @@ impl<'a> Job<'a> {
         } else if self.options.dry_run {
             Outcome::Previewed(reply)
         } else {
-            Outcome::Unconfirmed(reply, self.unconfirmed(cx))
+            Outcome::FailedWith(reply, self.unconfirmed(cx))
         })
     }
 

@@ -3,14 +3,20 @@
 use super::Owner;
 use crate::args::Unparsed;
 use crate::call::{Call, Format};
+use crate::json;
+use crate::output::tell;
 use crate::pipeline::Outcome;
 use crate::sys;
-use anstream::AutoStream;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 impl Owner {
     pub(super) fn answer(&self, outcome: Outcome) -> ExitCode {
+        if let Some(supervisor) =
+            self.supervisor.as_ref().filter(|_| !self.call.settings.is_captured)
+        {
+            supervisor.announce_answer();
+        }
         let (code, written) = match &self.stdout {
             Some(real) => self.write(outcome, &mut { real }),
             None => self.write(outcome, &mut io::stdout()),
@@ -48,9 +54,15 @@ impl Owner {
             _ if call.raw.is_set() => return conclude_raw(outcome, call),
             _ => {}
         }
+        if let Some(supervisor) = self.supervisor.as_ref().filter(|_| call.settings.is_captured) {
+            let envelope = outcome.uncapped(call);
+            let code = ExitCode::from(envelope.meta.exit_code);
+            supervisor.hand_over(envelope);
+            return (code, Ok(()));
+        }
         let envelope = outcome.seal(call);
         let written = if format == Format::Json {
-            envelope.write_json(stdout)
+            json::write_line(stdout, &envelope)
         } else {
             let written = stdout.write_all(envelope.data_text().as_bytes());
             tell(&envelope.diagnostics_text());
@@ -86,13 +98,4 @@ fn conclude_raw(outcome: Outcome, call: &Call) -> (ExitCode, io::Result<()>) {
     tell(&envelope.diagnostics_text());
     // Last, because a stopped command may still hold the lock on stdout.
     (own_code.unwrap_or(ExitCode::from(envelope.meta.exit_code)), io::stdout().flush())
-}
-
-/// Writes to stderr, with its colours if they are wanted there, and without std's lock, which a
-/// blocked command may hold. A failure has nowhere to be reported.
-fn tell(text: &str) {
-    if !text.is_empty() {
-        let _ = sys::unlocked_stderr()
-            .and_then(|stderr| AutoStream::auto(stderr).write_all(text.as_bytes()));
-    }
 }

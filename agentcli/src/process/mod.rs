@@ -6,13 +6,14 @@
 mod answer;
 mod watch;
 
-use crate::args::Program;
+use crate::args::{CommandLine, Program};
 use crate::call::{Call, Format, Settings, Warning};
 use crate::command::Reply;
 use crate::error::{Error, panics};
 use crate::pipeline::{Outcome, Request};
 use crate::sync::lock;
 use crate::sys::{self, Blocking};
+use crate::worker::{Supervisor, Worker};
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
@@ -26,6 +27,8 @@ struct Owner {
     call: Arc<Call>,
     /// The real stdout, while descriptor 1 leads to stderr. Children do not inherit it.
     stdout: Option<Blocking>,
+    /// Set in a worker.
+    supervisor: Option<Supervisor>,
     stage: Mutex<Stage>,
     process_id: u32,
 }
@@ -38,31 +41,72 @@ enum Stage {
 }
 
 pub(crate) fn run(program: &Program) -> ExitCode {
-    let argv: Vec<OsString> = env::args_os().collect();
-    let on_terminal = io::stdout().is_terminal();
-    let for_people = on_terminal && !is_ci();
-    let settings = Settings {
+    run_line(program, &env::args_os().collect::<Vec<_>>())
+}
+
+pub(crate) fn run_line(program: &Program, argv: &[OsString]) -> ExitCode {
+    own(None, || Request::read(program, argv, usual_settings(), None), Request::run)
+}
+
+/// What follows from this process's streams and environment.
+pub(crate) fn usual_settings() -> Settings {
+    let for_people = io::stdout().is_terminal() && !is_ci();
+    Settings {
         format: if for_people { Format::Text } else { Format::Json },
         interactive: for_people && io::stdin().is_terminal(),
         ..Settings::default()
-    };
+    }
+}
+
+/// Takes over the process, and gives one answer to the request that `read` makes and `run` runs.
+pub(crate) fn own<'a>(
+    supervisor: Option<Supervisor>,
+    read: impl FnOnce() -> Request<'a>,
+    run: impl FnOnce(&mut Request<'a>, &dyn Fn()) -> Outcome,
+) -> ExitCode {
     let stdout = sys::divert_stdout().ok();
     hook_panics();
 
-    let mut request = Request::read(program, &argv, settings, None);
-    let owner = Arc::new(Owner {
-        call: Arc::clone(&request.call),
-        stdout,
-        stage: Mutex::new(Stage::Running),
-        process_id: std::process::id(),
-    });
+    let mut request = read();
+    let owner = Arc::new(Owner::new(&request.call, stdout, supervisor));
     owner.call.children.own_process();
     *lock(&OWNER) = Some(Arc::clone(&owner));
     sys::on_exit(exited_early);
     watch::start(&owner);
 
-    let outcome = request.run(&|| owner.restore_stdout());
+    let outcome = run(&mut request, &|| {
+        owner.supervisor.iter().for_each(Supervisor::announce_answer);
+        owner.restore_stdout();
+    });
     owner.finish(outcome).unwrap_or(ExitCode::FAILURE)
+}
+
+/// Has `worker` run the request with the caller's own streams, and answers only if it does not.
+pub(crate) fn relay(request: &Request<'_>, worker: Result<Worker, Error>) -> ExitCode {
+    let call = &request.call;
+    let outcome = worker.and_then(|worker| worker.relay(call)).unwrap_or_else(Outcome::Failed);
+    if call.settings.format != Format::Json {
+        call.raw.set();
+    }
+    Owner::new(call, sys::divert_stdout().ok(), None).answer(outcome)
+}
+
+/// Answers the request with what the worker that `capture` starts has printed.
+pub(crate) fn supervise<'a>(
+    request: Request<'a>,
+    capture: impl FnOnce(&CommandLine<'a>, &Call) -> Result<Outcome, Error>,
+) -> ExitCode {
+    sys::Signals::take_from_main();
+    own(
+        None,
+        || request,
+        |request, _| {
+            request
+                .line()
+                .and_then(|line| capture(line, &request.call))
+                .unwrap_or_else(Outcome::Failed)
+        },
+    )
 }
 
 fn is_ci() -> bool {
@@ -70,6 +114,11 @@ fn is_ci() -> bool {
 }
 
 impl Owner {
+    fn new(call: &Arc<Call>, stdout: Option<Blocking>, supervisor: Option<Supervisor>) -> Self {
+        let (call, stage) = (Arc::clone(call), Mutex::new(Stage::Running));
+        Self { call, stdout, supervisor, stage, process_id: std::process::id() }
+    }
+
     /// Answers, unless that is done. If the call is being stopped, leaves it to the watcher, which
     /// ends the process.
     fn finish(&self, outcome: Outcome) -> Option<ExitCode> {

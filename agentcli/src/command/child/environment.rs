@@ -4,6 +4,7 @@ use crate::paths;
 use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
+use std::process::Command;
 
 /// What `git rev-parse --local-env-vars` lists: each overrides the repository that git would find.
 pub(super) const GIT_LOCAL: [&str; 16] = [
@@ -26,7 +27,7 @@ pub(super) const GIT_LOCAL: [&str; 16] = [
 ];
 
 /// Pagers pass text through, editors return at once, and credential prompts fail.
-pub(super) const UNATTENDED: [(&str, &str); 10] = [
+const UNATTENDED: [(&str, &str); 10] = [
     ("PAGER", "cat"),
     ("GIT_PAGER", "cat"),
     ("MANPAGER", "cat"),
@@ -39,6 +40,33 @@ pub(super) const UNATTENDED: [(&str, &str); 10] = [
     // ssh prompts on the controlling terminal unless it is made to ask `SSH_ASKPASS`.
     ("SSH_ASKPASS_REQUIRE", "force"),
 ];
+
+/// Each makes some programs write escape codes even to a pipe, unless it has one of `COLOUR_OFF`.
+const COLOUR_SWITCHES: [&str; 8] = [
+    "CLICOLOR_FORCE",
+    "FORCE_COLOR",
+    "CARGO_TERM_COLOR",
+    "PY_COLORS",
+    "MYPY_FORCE_COLOR",
+    "ANSIBLE_FORCE_COLOR",
+    "RUST_LOG_STYLE",
+    "npm_config_color",
+];
+const COLOUR_OFF: [&str; 4] = ["0", "false", "never", "auto"];
+
+/// Prepares a child that nobody is watching.
+pub(crate) fn set_unattended(child: &mut Command) {
+    child.envs(UNATTENDED);
+    if env::var_os("SSH_ASKPASS").is_none() {
+        child.env("SSH_ASKPASS", "false");
+    }
+}
+
+/// The variables of this process that force colour.
+pub(crate) fn forcing_colour() -> impl Iterator<Item = &'static str> {
+    let is_on = |value: OsString| !COLOUR_OFF.iter().any(|off| value == *off);
+    COLOUR_SWITCHES.into_iter().filter(move |name| env::var_os(name).is_some_and(is_on))
+}
 
 /// `search_path` with its relative entries taken from `base`; `None` if it has none.
 pub(super) fn anchored(search_path: &OsStr, base: &Path) -> Option<OsString> {

@@ -1,11 +1,11 @@
 //! `std::process::Command`, bound to a call's base.
 
-mod environment;
+pub(crate) mod environment;
 
 use crate::call::Call;
 use crate::command::Context;
 use crate::paths;
-use environment::{GIT_LOCAL, UNATTENDED, anchored};
+use environment::{GIT_LOCAL, anchored};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::{self, Child, CommandArgs, CommandEnvs, ExitStatus, Output, Stdio};
@@ -50,10 +50,7 @@ impl Command {
         inner.current_dir(base).env("PWD", base).stdin(Stdio::null());
         inner.env(cx.call.children.marker(), "1");
         if !cx.call.settings.interactive {
-            inner.envs(UNATTENDED);
-            if env::var_os("SSH_ASKPASS").is_none() {
-                inner.env("SSH_ASKPASS", "false");
-            }
+            environment::set_unattended(&mut inner);
         }
         Self {
             inner,
@@ -207,12 +204,7 @@ impl Command {
         if let Some(search_path) = search_path.and_then(|entries| anchored(entries, &self.base)) {
             self.inner.env("PATH", search_path);
         }
-        let started = self.call.children.admit(|| match self.call.stop() {
-            // Not `Interrupted`, which callers retry.
-            Some(_) => Err(io::Error::other("the call has been cancelled")),
-            None => self.inner.spawn(),
-        });
-        started.map_err(|cause| self.explain(&cause))
+        self.call.spawn(&mut self.inner).map_err(|cause| self.explain(&cause))
     }
 
     /// `Some(None)` if the variable is removed, and `None` if it is inherited.

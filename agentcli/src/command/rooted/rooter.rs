@@ -193,14 +193,9 @@ impl<'a> Rooter<'a> {
     }
 
     fn base_instead(&self) -> &'a Path {
-        const CODE: &str = "NO_PROJECT_ROOT";
-        let warnings = &mut self.call.notes().warnings;
-        if !warnings.iter().any(|warning| warning.code == CODE) {
-            let cwd = self.cwd.display();
-            let message =
-                format!("no project root at or above {cwd}, so paths are taken from there");
-            warnings.push(Warning::new(CODE, message));
-        }
+        let cwd = self.cwd.display();
+        let message = format!("no project root at or above {cwd}, so paths are taken from there");
+        self.call.warn_once(Warning::new("NO_PROJECT_ROOT", message));
         self.cwd
     }
 }

@@ -2,9 +2,11 @@
 
 mod processes;
 mod signals;
+mod worker;
 
 pub(crate) use processes::{adopts_orphans, has_children, kill, processes, start_time, terminate};
 pub(crate) use signals::Signals;
+pub(crate) use worker::*;
 
 use super::Blocking;
 use libc::c_int;
@@ -40,7 +42,7 @@ pub(crate) fn simplified(path: &Path) -> &Path {
 }
 
 pub(crate) fn create_private(path: &Path) -> io::Result<File> {
-    OpenOptions::new().write(true).create_new(true).mode(0o600).open(path)
+    OpenOptions::new().read(true).write(true).create_new(true).mode(0o600).open(path)
 }
 
 /// Points descriptor 1 at stderr, and returns the real stdout.
@@ -87,12 +89,21 @@ pub(crate) fn wait_writable(file: &File) {
 
 /// The events that came within `time`; none if the wait was interrupted.
 fn poll(fd: c_int, events: i16, time: Option<Duration>) -> i16 {
-    let millis =
-        time.map_or(-1, |time| time.as_micros().div_ceil(1000).try_into().unwrap_or(c_int::MAX));
     let mut entry = libc::pollfd { fd, events, revents: 0 };
     // SAFETY: the pointer is to exactly one live entry.
-    unsafe { libc::poll(&raw mut entry, 1, millis) };
+    unsafe { libc::poll(&raw mut entry, 1, millis(time)) };
     entry.revents
+}
+
+fn millis(time: Option<Duration>) -> c_int {
+    time.map_or(-1, |time| time.as_micros().div_ceil(1000).try_into().unwrap_or(c_int::MAX))
+}
+
+fn set_close_on_exec(fd: c_int, closes: bool) -> io::Result<()> {
+    // SAFETY: this `fcntl` takes no pointer.
+    let result =
+        unsafe { libc::fcntl(fd, libc::F_SETFD, if closes { libc::FD_CLOEXEC } else { 0 }) };
+    if result < 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
 }
 
 /// Calls `hook` when the process exits, with the status where the C library tells it.

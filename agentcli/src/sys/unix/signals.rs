@@ -1,59 +1,90 @@
-//! Signals to this process, on Unix.
+//! Signals to this process, on Unix. A handler passes each on through a pipe.
 
 use super::poll;
 use crate::sys::Signal;
-use libc::c_int;
+use libc::{c_int, c_void, sighandler_t};
+use std::cell::Cell;
 use std::io::{self, PipeReader, Read};
 use std::os::fd::{AsRawFd, IntoRawFd};
-use std::sync::atomic::{AtomicI32, Ordering::SeqCst};
+use std::sync::atomic::{AtomicI32, AtomicU32, Ordering::SeqCst};
 use std::time::Duration;
-use std::{mem, ptr};
+use std::{mem, process, ptr};
 
-/// SIGINT, SIGTERM and SIGHUP, which a handler passes on through a pipe.
-pub(crate) struct Signals(PipeReader);
+const STOPS: [c_int; 3] = [libc::SIGINT, libc::SIGTERM, libc::SIGHUP];
 
-static SIGNAL_PIPE: AtomicI32 = AtomicI32::new(-1);
-static FIRST_SIGNAL: AtomicI32 = AtomicI32::new(0);
+static PIPE: AtomicI32 = AtomicI32::new(-1);
+/// The process that reads the pipe. A forked copy has the handler too.
+static READER: AtomicU32 = AtomicU32::new(0);
+static FIRST_STOP: AtomicI32 = AtomicI32::new(0);
+
+pub(crate) struct Signals {
+    pipe: PipeReader,
+    /// A supervisor, which repeats to this process what is sent to their whole group.
+    echo_from: Option<u32>,
+    /// How many more signals have come from the supervisor than from elsewhere.
+    echo_balance: Cell<i32>,
+}
+
+pub(super) struct Arrival {
+    pub(super) number: c_int,
+    /// `None` for the system, as when a key is pressed on the terminal.
+    pub(super) sender: Option<u32>,
+}
 
 impl Signals {
-    pub(crate) fn new() -> io::Result<Self> {
-        let (reader, writer) = io::pipe()?;
-        SIGNAL_PIPE.store(writer.into_raw_fd(), SeqCst);
-        Ok(Self(reader))
+    pub(crate) fn new(echo_from: Option<u32>) -> io::Result<Self> {
+        let (pipe, writer) = io::pipe()?;
+        PIPE.store(writer.into_raw_fd(), SeqCst);
+        READER.store(process::id(), SeqCst);
+        Ok(Self { pipe, echo_from, echo_balance: Cell::new(0) })
     }
 
+    /// Catches SIGINT, SIGTERM and SIGHUP.
     pub(crate) fn catch() {
-        for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
+        for signal in STOPS {
             // A handler that `main` installed stays, and so does `nohup`'s choice. But a shell ignores
             // SIGINT in every background job unasked, and a harness must be able to cancel those.
-            let current = current_handler(signal);
-            if current != libc::SIG_DFL && (current != libc::SIG_IGN || signal == libc::SIGHUP) {
-                continue;
-            }
-            // SAFETY: all zeroes is a valid `sigaction`, and the handler is async-signal-safe.
-            unsafe {
-                let mut action: libc::sigaction = mem::zeroed();
-                action.sa_sigaction = handler_address();
-                action.sa_flags = libc::SA_RESTART;
-                libc::sigaction(signal, &raw const action, ptr::null_mut());
+            let current = handler(signal);
+            if current == libc::SIG_DFL || (current == libc::SIG_IGN && signal != libc::SIGHUP) {
+                set_handler(signal, own_handler());
             }
         }
+    }
+
+    /// Removes the handlers that `main` installed, since those are for the worker.
+    pub(crate) fn take_from_main() {
+        for signal in STOPS.into_iter().filter(|signal| handler(*signal) != libc::SIG_IGN) {
+            set_handler(signal, libc::SIG_DFL);
+        }
+        set_handler(libc::SIGPIPE, libc::SIG_IGN);
     }
 
     /// The first to arrive. It is known before any thread has woken to it.
     pub(crate) fn first() -> Option<Signal> {
-        stop_signal(FIRST_SIGNAL.load(SeqCst))
+        stop_signal(FIRST_STOP.load(SeqCst))
     }
 
     /// The next signal. `None` when `time` has passed, and sometimes sooner.
     pub(crate) fn wait(&self, time: Option<Duration>) -> Option<Signal> {
-        let mut number = [0];
-        if poll(self.0.as_raw_fd(), libc::POLLIN, time) == 0
-            || (&self.0).read_exact(&mut number).is_err()
-        {
+        let Arrival { number, sender } = self.next(time)?;
+        if self.echo_from.is_some() {
+            let step = if sender == self.echo_from { 1 } else { -1 };
+            if self.echo_balance.replace(self.echo_balance.get() + step) * step < 0 {
+                return None;
+            }
+        }
+        stop_signal(number)
+    }
+
+    pub(super) fn next(&self, time: Option<Duration>) -> Option<Arrival> {
+        let mut message = [0; 8];
+        if poll(self.pipe.as_raw_fd(), libc::POLLIN, time) == 0 {
             return None;
         }
-        stop_signal(number[0].into())
+        (&self.pipe).read_exact(&mut message).ok()?;
+        let [number, sender] = message.as_chunks().0 else { return None };
+        let sender = i32::from_ne_bytes(*sender).try_into().ok();
+        Some(Arrival { number: c_int::from_ne_bytes(*number), sender })
     }
 }
 
@@ -66,9 +97,9 @@ fn stop_signal(number: c_int) -> Option<Signal> {
     }
 }
 
-fn current_handler(signal: c_int) -> libc::sighandler_t {
-    // SAFETY: all zeroes is a valid `sigaction`, and the call, which is async-signal-safe, only
-    // fills it in.
+/// This and the next two functions are async-signal-safe.
+pub(super) fn handler(signal: c_int) -> sighandler_t {
+    // SAFETY: all zeroes is a valid `sigaction`, and the call only fills it in.
     unsafe {
         let mut current: libc::sigaction = mem::zeroed();
         libc::sigaction(signal, ptr::null(), &raw mut current);
@@ -76,17 +107,57 @@ fn current_handler(signal: c_int) -> libc::sighandler_t {
     }
 }
 
-fn handler_address() -> libc::sighandler_t {
-    (on_signal as extern "C" fn(c_int)) as libc::sighandler_t
+/// `handler` is `SIG_DFL`, `SIG_IGN` or [`own_handler`].
+pub(super) fn set_handler(signal: c_int, handler: sighandler_t) {
+    // SAFETY: all zeroes is a valid `sigaction`, and our handler is async-signal-safe.
+    unsafe {
+        let mut action: libc::sigaction = mem::zeroed();
+        action.sa_sigaction = handler;
+        action.sa_flags = libc::SA_RESTART | libc::SA_SIGINFO;
+        libc::sigaction(signal, &raw const action, ptr::null_mut());
+    }
 }
 
-extern "C" fn on_signal(signal: c_int) {
+/// Lets `signal` do to this process what it would have done uncaught.
+pub(super) fn raise_uncaught(signal: c_int) {
+    set_handler(signal, libc::SIG_DFL);
+    // SAFETY: `raise` has no preconditions.
+    unsafe { libc::raise(signal) };
+}
+
+/// Undoes the mask that the launcher may have left on this thread.
+pub(super) fn unblock_all() {
+    // SAFETY: all zeroes is a valid set, which the first call makes the empty one.
+    unsafe {
+        let mut none: libc::sigset_t = mem::zeroed();
+        libc::sigemptyset(&raw mut none);
+        libc::pthread_sigmask(libc::SIG_SETMASK, &raw const none, ptr::null_mut());
+    }
+}
+
+pub(super) fn own_handler() -> sighandler_t {
+    (on_signal as extern "C" fn(c_int, *const libc::siginfo_t, *mut c_void)) as sighandler_t
+}
+
+extern "C" fn on_signal(signal: c_int, info: *const libc::siginfo_t, _: *mut c_void) {
     // A command that has installed its own handler owns the signal, even if that handler chains to
     // this one, as tokio's does.
-    if current_handler(signal) == handler_address() {
-        let _ = FIRST_SIGNAL.compare_exchange(0, signal, SeqCst, SeqCst);
-        let number = u8::try_from(signal).unwrap_or_default();
-        // SAFETY: `write` is async-signal-safe, and reads one byte of a live local.
-        unsafe { libc::write(SIGNAL_PIPE.load(SeqCst), (&raw const number).cast(), 1) };
+    if handler(signal) != own_handler() {
+        return;
+    }
+    if READER.load(SeqCst) != process::id() {
+        return raise_uncaught(signal);
+    }
+    if STOPS.contains(&signal) {
+        let _ = FIRST_STOP.compare_exchange(0, signal, SeqCst, SeqCst);
+    }
+    // SAFETY: under `SA_SIGINFO` the system passes a valid `info`. `write` is async-signal-safe,
+    // and reads a live local.
+    unsafe {
+        // On Linux a sender outside this PID namespace has the id 0 too.
+        let is_system =
+            (*info).si_pid() == 0 && (cfg!(not(target_os = "linux")) || (*info).si_code > 0);
+        let message = [signal, if is_system { -1 } else { (*info).si_pid() }];
+        libc::write(PIPE.load(SeqCst), message.as_ptr().cast(), size_of_val(&message));
     }
 }

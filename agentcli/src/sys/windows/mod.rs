@@ -1,6 +1,10 @@
 //! Windows. Ctrl-C and Ctrl-Break stand for SIGINT and SIGTERM, and a child cannot be asked to
 //! end, only ended.
 
+mod worker;
+
+pub(crate) use worker::*;
+
 use super::{Blocking, Process, ProcessId, Signal};
 use crate::sync::lock;
 use std::fs::{File, OpenOptions};
@@ -45,7 +49,7 @@ pub(crate) fn canonicalize(path: &Path) -> io::Result<PathBuf> {
 
 /// The user's temporary directory is private already.
 pub(crate) fn create_private(path: &Path) -> io::Result<File> {
-    OpenOptions::new().write(true).create_new(true).open(path)
+    OpenOptions::new().read(true).write(true).create_new(true).open(path)
 }
 
 /// Points the standard output handle at stderr, and returns the real stdout.
@@ -99,7 +103,7 @@ static FIRST_SIGNAL: OnceLock<Signal> = OnceLock::new();
 
 impl Signals {
     #[expect(clippy::unnecessary_wraps, reason = "it can fail on Unix")]
-    pub(crate) fn new() -> io::Result<Self> {
+    pub(crate) fn new(_echo_from: Option<u32>) -> io::Result<Self> {
         let (sender, receiver) = mpsc::channel();
         *lock(&SIGNAL_SENDER) = Some(sender);
         Ok(Self(receiver))
@@ -115,6 +119,9 @@ impl Signals {
         // SAFETY: the function lives as long as the process.
         unsafe { SetConsoleCtrlHandler(Some(on_event), 1) };
     }
+
+    /// The handler that was added last comes first, so there is nothing to take.
+    pub(crate) fn take_from_main() {}
 
     pub(crate) fn first() -> Option<Signal> {
         FIRST_SIGNAL.get().copied()

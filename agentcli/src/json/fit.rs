@@ -1,25 +1,38 @@
 //! Shortening JSON by cutting its lists between items.
 
-use crate::json::{self, Json, Node, Object};
+use super::{Json, Node, Object};
 use serde::Serialize;
 use serde_json::value::RawValue;
+use std::io::{self, Write};
+
+/// Data that can be written whole, or shortened to fit. It need not be held in memory.
+pub(crate) trait Bulk: Send {
+    fn write_json(&self, out: &mut dyn Write) -> io::Result<()>;
+    /// The data within `room` bytes, if that can be done.
+    fn fit(&self, room: usize, cuts: &mut Vec<Cut>) -> Option<Json>;
+}
+
+impl Bulk for Json {
+    fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        super::write(out, self)
+    }
+
+    fn fit(&self, room: usize, cuts: &mut Vec<Cut>) -> Option<Json> {
+        fit(self, room, "", cuts)
+    }
+}
 
 /// A list that lost its end.
 #[derive(Serialize)]
-pub(super) struct Cut {
+pub(crate) struct Cut {
     /// A JSON pointer to it.
-    pointer: String,
-    pub(super) returned: usize,
-    pub(super) total: usize,
+    pub(crate) pointer: String,
+    pub(crate) returned: usize,
+    pub(crate) total: usize,
 }
 
 /// `value` within `room` bytes. `None` if emptying every list is not enough.
-pub(super) fn fit(
-    value: &RawValue,
-    room: usize,
-    pointer: &str,
-    cuts: &mut Vec<Cut>,
-) -> Option<Json> {
+fn fit(value: &RawValue, room: usize, pointer: &str, cuts: &mut Vec<Cut>) -> Option<Json> {
     let len = |value: &RawValue| value.get().len();
     if len(value) <= room {
         return Some(value.to_owned());
@@ -36,7 +49,7 @@ pub(super) fn fit(
                 (returned, left) = (returned + 1, rest);
             }
             cuts.push(Cut { pointer: pointer.to_owned(), returned, total: items.len() });
-            Some(json::of(&items[..returned]))
+            Some(super::of(&items[..returned]))
         }
         Node::Object(members) => {
             let wants: Vec<_> =
@@ -48,14 +61,14 @@ pub(super) fn fit(
                 fitted
                     .push((key.as_str(), fit(value, len(value) - wanted + each, &pointer, cuts)?));
             }
-            Some(json::of(&Object(fitted)))
+            Some(super::of(&Object(fitted)))
         }
     }
 }
 
 /// The most that any one may take for all to fit in `spare`, so that one long list cannot starve
 /// the others.
-fn fair_share(wants: &[usize], spare: usize) -> usize {
+pub(crate) fn fair_share(wants: &[usize], spare: usize) -> usize {
     let (mut fits, mut too_much) = (0, spare + 1);
     while too_much - fits > 1 {
         let each = fits.midpoint(too_much);
@@ -74,7 +87,7 @@ fn least(value: &RawValue) -> usize {
         return "[]".len();
     }
     let member =
-        |(key, value): &(String, &RawValue)| json::of(key).get().len() + least(value) + ":,".len();
+        |(key, value): &(String, &RawValue)| super::of(key).get().len() + least(value) + ":,".len();
     match Node::open(value) {
         Node::Object(members) if !members.is_empty() => {
             1 + members.iter().map(member).sum::<usize>()

@@ -1,0 +1,196 @@
+//! One line that gives any clap tool `--cwd`, an envelope on request, and timeouts.
+
+use crate::args::{Adopted, AgentFlag, CargoWord, CommandLine, Origin, Program};
+use crate::call::{Danger, Format, Settings};
+use crate::error::Error;
+use crate::pipeline::Request;
+use crate::process;
+use crate::worker::Worker;
+use clap::Command;
+use std::ffi::OsString;
+use std::path::Path;
+use std::process::ExitCode;
+use std::{env, fmt};
+
+/// Adopts a clap tool as it is. Make this the first line of `main`.
+///
+/// ```no_run
+/// use clap::{CommandFactory, Parser};
+///
+/// #[derive(Parser)]
+/// struct Cli {
+///     file: String,
+/// }
+///
+/// agentcli::adopt(Cli::command).intercept();
+/// let cli = Cli::parse();
+/// ```
+///
+/// The tool gains `--cwd`, `--json`, `--timeout` and `--max-output`, under those of their names that
+/// it does not use itself. Given one of them, the program starts itself again in the base without
+/// them, and stands in for that second process. So all of its code works in the base, dependencies
+/// included, and none of it has to change.
+///
+/// `command` builds the tool's [`clap::Command`]; with the builder API, pass the function that does.
+/// It is called only when the command line may hold one of the flags, or ask for help.
+pub fn adopt<F: Fn() -> Command>(command: F) -> Adoption<F> {
+    Adoption { command, tool: Adopted::default(), hosts: Vec::new() }
+}
+
+/// A tool that is being adopted, from [`adopt()`].
+///
+/// A command is named by its dotted path, such as `"remote.add"`; `""` is the tool itself. A name
+/// that stands for nothing is reported when the server is asked for.
+#[must_use = "call `intercept`, or the tool gains nothing"]
+pub struct Adoption<F> {
+    command: F,
+    tool: Adopted,
+    /// Pointers, so that a tool links only what it enables.
+    hosts: Vec<(AgentFlag, Host)>,
+}
+
+/// Answers a flag that stands for a built-in command, given the rest of the line.
+type Host = fn(&Program, OsString, Vec<OsString>) -> ExitCode;
+
+impl<F: Fn() -> Command> Adoption<F> {
+    /// Adds `--mcp`, which serves each command as a tool of an MCP server on stdio.
+    #[cfg(feature = "mcp")]
+    #[cfg_attr(docsrs, doc(cfg(feature = "mcp")))]
+    pub fn enable_mcp(mut self) -> Self {
+        self.tool.enabled.push(AgentFlag::Mcp);
+        self.hosts.push((AgentFlag::Mcp, |tool, name, words| {
+            host(tool, &crate::mcp::AS_FLAG, name, words)
+        }));
+        self
+    }
+
+    /// Declares commands that change nothing. Naming a group that cannot run by itself covers the
+    /// commands in it.
+    pub fn safe(self, commands: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.declare(commands, Danger::Safe)
+    }
+
+    /// Declares commands whose changes cannot be undone, and those beneath them. Over MCP they run
+    /// only with `confirm_destructive`; the command line stays as it is.
+    pub fn destructive(self, commands: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.declare(commands, Danger::Destructive)
+    }
+
+    /// Keeps commands, such as interactive ones, out of what agents are offered. Those beneath them
+    /// go too, except beneath `""`.
+    pub fn hide(mut self, commands: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.tool.hidden.extend(commands.into_iter().map(Into::into));
+        self
+    }
+
+    /// Returns at once, unless the command line holds one of agentcli's flags or asks for help. In
+    /// that case it answers, and ends the process.
+    pub fn intercept(self) {
+        if env::args_os().skip(1).any(|word| may_concern_us(&word))
+            && let Some(code) = answer((self.command)(), self.tool, &self.hosts)
+        {
+            let number = (0..=u8::MAX).find(|number| ExitCode::from(*number) == code);
+            std::process::exit(number.unwrap_or(1).into());
+        }
+    }
+
+    fn declare(
+        mut self,
+        commands: impl IntoIterator<Item = impl Into<String>>,
+        danger: Danger,
+    ) -> Self {
+        self.tool.dangers.extend(commands.into_iter().map(|name| (name.into(), danger)));
+        self
+    }
+}
+
+impl<F> fmt::Debug for Adoption<F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Adoption").finish_non_exhaustive()
+    }
+}
+
+/// A first look that needs no clap command.
+fn may_concern_us(word: &OsString) -> bool {
+    match word.as_encoded_bytes() {
+        b"-h" | b"--help" | b"help" => true,
+        [b'-', b'-', long @ ..] => {
+            let name = long.split(|byte| *byte == b'=').next().unwrap_or_default();
+            str::from_utf8(name).is_ok_and(|name| AgentFlag::named(name).is_some())
+        }
+        _ => false,
+    }
+}
+
+/// `None` if the line is the tool's alone.
+fn answer(tree: Command, mut tool: Adopted, hosts: &[(AgentFlag, Host)]) -> Option<ExitCode> {
+    let mut argv: Vec<_> = env::args_os().collect();
+    tool.cargo_word = cargo_word(&tree, &argv);
+    if let CargoWord::Dropped(_) = tool.cargo_word {
+        argv.remove(1);
+    }
+    // A tool that sets this drops the program's name itself.
+    let program = Program::of_tree(tree.no_binary_name(false), Origin::Adopted(tool.clone()));
+    let line = CommandLine::read(&program, &argv);
+    if !line.has_framework_flag() {
+        line.help()?.exit();
+    }
+    if let Some((host, words)) =
+        hosts.iter().find_map(|(flag, host)| Some((host, line.words_beside(*flag)?)))
+    {
+        return Some(host(&program, argv[0].clone(), words));
+    }
+
+    let settings = Settings { format: Format::Plain, ..Settings::default() };
+    let request = Request::of_line(line, settings);
+    let worker = |words| Worker { argv: tool.complete(words), ..Worker::default() };
+    if request.call.settings.format == Format::Json {
+        return Some(process::supervise(request, |line, call| {
+            let words = line.own_words()?;
+            worker(words.clone()).capture(call, &|| line.refusal_of(&words, call.base()))
+        }));
+    }
+    let words = request.line().and_then(|line| match line.options().0.max_output {
+        Some(_) => Err(Error::argument(
+            "--max-output caps a JSON answer, and none was asked for",
+            "Add --envelope, or leave out --max-output",
+        )),
+        None => line.own_words(),
+    });
+    Some(process::relay(&request, words.map(worker)))
+}
+
+/// `cargo x` runs `cargo-x x`.
+fn cargo_word(tree: &Command, argv: &[OsString]) -> CargoWord {
+    let [program, word, ..] = argv else { return CargoWord::Absent };
+    let stem = Path::new(program).file_stem().and_then(|stem| stem.to_str());
+    let Some(name) = stem.and_then(|stem| stem.strip_prefix("cargo-")).filter(|name| word == name)
+    else {
+        return CargoWord::Absent;
+    };
+    let takes_it = |first: &clap::Arg| {
+        first.is_hide_set()
+            || first.get_possible_values().iter().any(|value| value.matches(name, false))
+    };
+    if tree.find_subcommand(name).is_some() || tree.get_positionals().next().is_some_and(takes_it) {
+        CargoWord::InGrammar
+    } else {
+        CargoWord::Dropped(word.clone())
+    }
+}
+
+/// Runs `builtin` as the one command of a program of its own, so that none of its options can be
+/// taken for the tool's.
+#[cfg(feature = "mcp")]
+fn host(
+    tool: &Program,
+    builtin: &'static crate::args::builtin::Builtin,
+    name: OsString,
+    words: Vec<OsString>,
+) -> ExitCode {
+    let root = Command::new("").subcommand_required(true).disable_help_subcommand(true);
+    let mut host = Program::of_tree(root, Origin::HostOf(tool.clone().into()));
+    host.builtins.push(builtin);
+    crate::sys::Signals::take_from_main();
+    process::run_line(&host, &[vec![name, builtin.name.into()], words].concat())
+}

@@ -1,0 +1,113 @@
+//! What is known of a clap tool that has no derives, and how its command line is handed on.
+
+use super::scan::{Scan, scan};
+use super::{AgentFlag, CommandLine, Usage, tree, with_framework_flags};
+use crate::call::{Asker, Danger};
+use crate::command::RouteFacts;
+use crate::error::Error;
+use clap::error::ErrorKind;
+use std::ffi::OsString;
+use std::path::Path;
+
+#[derive(Clone, Default)]
+pub(crate) struct Adopted {
+    /// By dotted path, with `""` for the root.
+    pub(crate) dangers: Vec<(String, Danger)>,
+    pub(crate) hidden: Vec<String>,
+    /// Those of the flags that have to be enabled.
+    pub(crate) enabled: Vec<AgentFlag>,
+    pub(crate) cargo_word: CargoWord,
+}
+
+/// The word that cargo puts first for `cargo-WORD`.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub(crate) enum CargoWord {
+    #[default]
+    Absent,
+    /// clap reads it, as a subcommand or a value.
+    InGrammar,
+    /// The tool drops it before clap sees the line, so it is left out here too.
+    Dropped(OsString),
+}
+
+impl Adopted {
+    pub(super) fn facts(&self, route: &[String]) -> RouteFacts {
+        let path = route.join(".");
+        let declared = self.dangers.iter().filter(|(name, _)| *name == path);
+        let danger = declared.map(|(_, danger)| *danger).max().unwrap_or_default();
+        RouteFacts::of_adopted(danger, !self.hidden.contains(&path))
+    }
+
+    pub(super) fn takes(&self, flag: AgentFlag) -> bool {
+        use AgentFlag::{Cwd, Json, MaxOutput, Output, Timeout};
+        matches!(flag, Cwd | Output | Json | Timeout | MaxOutput) || self.enabled.contains(&flag)
+    }
+
+    /// The line that the tool gets, given the one that its clap command reads.
+    pub(crate) fn complete(&self, mut argv: Vec<OsString>) -> Vec<OsString> {
+        if let CargoWord::Dropped(word) = &self.cargo_word {
+            argv.insert(1, word.clone());
+        }
+        argv
+    }
+}
+
+impl CommandLine<'_> {
+    pub(crate) fn has_framework_flag(&self) -> bool {
+        !self.scan.found.is_empty()
+    }
+
+    /// The words after the program's name, less `flag` and cargo's word, if the line has that flag.
+    pub(crate) fn words_beside(&self, flag: AgentFlag) -> Option<Vec<OsString>> {
+        let found =
+            self.scan.found.iter().find(|found| found.flag == flag && found.value.is_none())?;
+        let words = self.argv.iter().enumerate().skip(self.program.first_word());
+        Some(
+            words
+                .filter(|(at, _)| !found.tokens.contains(at))
+                .map(|(_, word)| word.clone())
+                .collect(),
+        )
+    }
+
+    /// The line without the framework's flags, unless that changes how the rest is read.
+    pub(crate) fn own_words(&self) -> Result<Vec<OsString>, Error> {
+        let is_own = |at: &usize| !self.scan.found.iter().any(|found| found.tokens.contains(at));
+        let words: Vec<_> =
+            (0..self.argv.len()).filter(is_own).map(|at| self.argv[at].clone()).collect();
+        let Some(found) = self.scan.found.iter().find(|found| found.ends_values) else {
+            return Ok(words);
+        };
+        let reads_alike =
+            |other: &Scan<'_>| other.route == self.scan.route && other.given == self.scan.given;
+        if reads_alike(&scan(self.program, &mut self.program.command(), &words)) {
+            return Ok(words);
+        }
+        let name = found.name;
+        let message = format!(
+            "--{name} ends a list of values here, so without it the rest would be read differently"
+        );
+        Err(Error::argument(message, format!("Put --{name} first, before the other arguments")))
+    }
+
+    /// What clap says of `words` when no value parser has a say.
+    fn verdict_of_grammar(&self, words: &[OsString]) -> Option<clap::Error> {
+        tree::without_parsers(self.program.command()).try_get_matches_from(words).err()
+    }
+
+    /// Why the grammar refuses `words`, if it does.
+    pub(crate) fn refusal_of(&self, words: &[OsString], base: Option<&Path>) -> Option<Error> {
+        let refusal = self.verdict_of_grammar(words).filter(clap::Error::use_stderr)?;
+        Some(Usage { refusal, help_command: self.help_command(base) }.into_error(Asker::Shell))
+    }
+
+    /// The help that the line asks for, with the framework's flags in it.
+    pub(crate) fn help(&self) -> Option<clap::Error> {
+        let is_help = |verdict: &clap::Error| verdict.kind() == ErrorKind::DisplayHelp;
+        self.verdict_of_grammar(self.argv).filter(is_help)?;
+        with_framework_flags(self.program, None)
+            .try_get_matches_from(self.argv)
+            .err()
+            .filter(is_help)
+    }
+}

@@ -1,0 +1,61 @@
+//! Standing in for a worker that has the caller's own streams.
+
+use super::link::Note;
+use super::{Worker, lost_track, mark};
+use crate::call::{self, Call, Format, GRACE, Stop};
+use crate::error::Error;
+use crate::pipeline::Outcome;
+use crate::sys::{self, Relay, Signals};
+use std::io::{PipeReader, Read};
+use std::time::Duration;
+
+impl Worker {
+    /// Ends this process as the worker ends. Returns only if there is something left to answer.
+    pub(crate) fn relay(self, call: &Call) -> Result<Outcome, Error> {
+        // A briefed worker keeps its own time, and needs two graces to stop.
+        let leeway = if self.brief.is_some() { GRACE * 3 } else { Duration::ZERO };
+        let (mut child, reports, relay) = self.start(call, |command| {
+            if call.settings.timeout.is_some() {
+                mark(command, call);
+            }
+            Relay::before(command)
+        })?;
+        let mut limit = call.settings.timeout;
+        let mut has_answered = false;
+        let mut is_silent = || {
+            has_answered = has_answered || reports.as_ref().is_some_and(announces_answer);
+            !has_answered
+        };
+        let status = loop {
+            let left = limit
+                .map(|limit| limit.saturating_add(leeway).saturating_sub(call.started.elapsed()));
+            if let Some(status) =
+                relay.wait(&mut child, left).map_err(|cause| lost_track(&cause))?
+            {
+                break status;
+            }
+            if let Some(limit) = limit.take_if(|_| left == Some(Duration::ZERO))
+                && is_silent()
+            {
+                call.wind_down(Stop::Timeout(limit), &mut call::sleep, &|| false);
+                return Ok(Outcome::Stopped(Stop::Timeout(limit), None));
+            }
+        };
+        if call.settings.format != Format::Json || !is_silent() {
+            sys::exit_like(status);
+        }
+        // It died before it could catch the signal, or else for a reason of its own.
+        let Some(stop) = Signals::first().map(Stop::Signal) else {
+            return Err(Error::crashed(status));
+        };
+        call.wind_down(stop, &mut call::sleep, &|| false);
+        Ok(Outcome::Stopped(stop, None))
+    }
+}
+
+fn announces_answer(mut reports: &PipeReader) -> bool {
+    let mut notes = [0; 64];
+    let is_ready = sys::readable(&[reports], Duration::ZERO) == [true];
+    let length = if is_ready { reports.read(&mut notes).unwrap_or(0) } else { 0 };
+    Note::all_in(&notes[..length]).any(|note| matches!(note, Note::Answering))
+}

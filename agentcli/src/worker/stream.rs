@@ -1,0 +1,94 @@
+//! One output stream of a worker. Under a cap, all but its two ends is kept on the disk.
+
+use crate::output::saved::Scratch;
+use std::borrow::Cow;
+use std::io::{self, Read, Seek, Write};
+use std::path::PathBuf;
+
+pub(super) struct Stream {
+    /// Beyond this many bytes the stream moves to a file.
+    limit: usize,
+    /// The earliest bytes, and how many they are.
+    file: Option<(Scratch, u64)>,
+    /// What comes after those in the file.
+    rest: Vec<u8>,
+    /// The first `limit` bytes, once they have moved to the file.
+    head: Vec<u8>,
+}
+
+impl Stream {
+    pub(super) fn new(cap: Option<usize>) -> Self {
+        Self { limit: cap.unwrap_or(usize::MAX), file: None, rest: Vec::new(), head: Vec::new() }
+    }
+
+    pub(super) fn push(&mut self, bytes: &[u8]) {
+        self.rest.extend_from_slice(bytes);
+        if self.rest.len() / 2 > self.limit && self.spill(self.rest.len() - self.limit).is_err() {
+            // Nothing may be lost, so the rest stays in memory.
+            self.limit = usize::MAX;
+        }
+    }
+
+    /// Moves the first `count` bytes of the rest to the file.
+    fn spill(&mut self, count: usize) -> io::Result<()> {
+        let (file, length) = match &mut self.file {
+            Some(file) => file,
+            none => none.insert((Scratch::create("bin")?, 0)),
+        };
+        file.as_file().seek(io::SeekFrom::Start(*length))?;
+        file.as_file().write_all(&self.rest[..count])?;
+        if *length == 0 {
+            self.head = self.rest[..count.min(self.limit)].to_vec();
+        }
+        *length += count as u64;
+        self.rest.drain(..count);
+        Ok(())
+    }
+
+    /// The text, if all of it is in memory.
+    pub(super) fn whole(&self) -> Option<Cow<'_, str>> {
+        self.head.is_empty().then(|| String::from_utf8_lossy(&self.rest))
+    }
+
+    /// The start and the end of the text. Each is at least as long as the cap, or else is all of it.
+    pub(super) fn ends(&self) -> [Cow<'_, str>; 2] {
+        let head = if self.head.is_empty() { &self.rest } else { &self.head };
+        [head, &self.rest].map(|bytes| String::from_utf8_lossy(bytes))
+    }
+
+    fn reader(&self) -> io::Result<Box<dyn Read + '_>> {
+        let Some((file, length)) = &self.file else { return Ok(Box::new(&self.rest[..])) };
+        file.as_file().rewind()?;
+        Ok(Box::new(file.as_file().take(*length).chain(&self.rest[..])))
+    }
+
+    /// Passes the text to `take` in pieces, and says whether it was all UTF-8.
+    pub(super) fn each_piece(
+        &self,
+        take: &mut dyn FnMut(&str) -> io::Result<()>,
+    ) -> io::Result<bool> {
+        let (mut reader, mut bytes, mut is_exact) = (self.reader()?, Vec::new(), true);
+        loop {
+            let is_last = (&mut reader).take(1 << 16).read_to_end(&mut bytes)? == 0;
+            // A character that starts in the last three bytes may go on in the next piece.
+            let starts_long = |at: &usize| !is_last && bytes[*at] >= 0xC0;
+            let end = (bytes.len().saturating_sub(3)..bytes.len())
+                .rfind(starts_long)
+                .unwrap_or(bytes.len());
+            let text = String::from_utf8_lossy(&bytes[..end]);
+            is_exact &= matches!(text, Cow::Borrowed(_));
+            take(&text)?;
+            if is_last {
+                return Ok(is_exact);
+            }
+            bytes.drain(..end);
+        }
+    }
+
+    /// Saves the exact bytes in a file of their own.
+    pub(super) fn save(&self) -> io::Result<PathBuf> {
+        let copy = Scratch::create("bin")?;
+        io::copy(&mut self.reader()?, &mut copy.as_file())?;
+        Ok(copy.keep())
+    }
+}
