@@ -23,6 +23,9 @@ mod paths {}
 #[doc = include_str!("../../docs/envelope.md")]
 mod envelope {}
 
+#[doc = include_str!("../../docs/adoption.md")]
+mod adoption {}
+
 #[doc = include_str!("../../docs/migration.md")]
 mod migration {}
 

@@ -3,11 +3,17 @@
 mod answer;
 mod descendant;
 mod docs;
+mod fixture;
 mod sandbox;
+#[cfg(target_os = "linux")]
+mod terminal;
 
 pub use answer::{Answer, Run, assert_valid_envelope, call};
 pub use descendant::Descendant;
+pub use fixture::{ISOLATED, is_isolated, run_fixture};
 pub use sandbox::Sandbox;
+#[cfg(target_os = "linux")]
+pub use terminal::Terminal;
 
 /// Waits for something that another process brings about. The limit only ends a test that hangs.
 #[track_caller]

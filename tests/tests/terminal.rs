@@ -2,41 +2,15 @@
 
 #![cfg(target_os = "linux")]
 
-use agentcli_tests::Sandbox;
-use rustix::fs::{Mode, OFlags};
-use rustix::pty::{self, OpenptFlags};
+use agentcli_tests::{Sandbox, Terminal};
 use serde_json::json;
-use std::fs::File;
-use std::io::{Read, Write};
 
 /// Everything that the program puts on a terminal on which `typed` is entered.
 fn screen(args: &[&str], env: &[(&str, &str)], typed: &str) -> String {
     let w = Sandbox::new(&[]);
-    let controller = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
-    pty::grantpt(&controller).unwrap();
-    pty::unlockpt(&controller).unwrap();
-    let name = pty::ptsname(&controller, Vec::new()).unwrap();
-    let device = || {
-        rustix::fs::open(&*name, OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC, Mode::empty())
-            .unwrap()
-    };
-
-    // `setsid --ctty` makes it the controlling terminal, with the program in the foreground.
-    let mut command = w.command("setsid");
-    command
-        .args(["--ctty", "--wait", env!("CARGO_BIN_EXE_events")])
-        .args(args)
-        .env("TERM", "xterm")
-        .envs(env.iter().copied());
-    let mut child = command.stdin(device()).stdout(device()).stderr(device()).spawn().unwrap();
-    drop(command);
-
-    let (mut controller, mut shown) = (File::from(controller), Vec::new());
-    controller.write_all(typed.as_bytes()).unwrap();
-    // The end of a terminal's output is an error.
-    let _ = controller.read_to_end(&mut shown);
-    child.wait().unwrap();
-    String::from_utf8(shown).unwrap().replace("\r\n", "\n")
+    let mut terminal = Terminal::start(&w, &[&[env!("CARGO_BIN_EXE_events")], args].concat(), env);
+    terminal.type_in(typed);
+    terminal.finish().1
 }
 
 fn shown(data: &serde_json::Value) -> String {

@@ -1,6 +1,7 @@
 //! A program with one command for each thing that can befall a call.
 
 use agentcli::{AgentCommand, App, Context, Error, Exit, Result};
+use agentcli_tests::run_fixture;
 use anyhow::Context as _;
 use clap::{Args, Parser};
 use serde::{Serialize, Serializer};
@@ -224,5 +225,5 @@ impl Graceful {
 
 fn main() -> ExitCode {
     let cap = std::env::var("EVENTS_CAP").map_or(0, |cap| cap.parse().unwrap());
-    App::new::<Events>().enable_cwd_flag().max_output(cap).run()
+    run_fixture(App::new::<Events>().enable_cwd_flag().max_output(cap))
 }

@@ -1,6 +1,7 @@
 //! A plain clap tool after the first step of migration: one raw `run` that matches by itself.
 
 use agentcli::{AgentCommand, App, Context, Rooted};
+use agentcli_tests::run_fixture;
 use clap::{Parser, Subcommand};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -47,5 +48,5 @@ impl Cli {
 }
 
 fn main() -> ExitCode {
-    App::new::<Cli>().run()
+    run_fixture(&mut App::new::<Cli>())
 }

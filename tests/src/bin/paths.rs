@@ -1,6 +1,7 @@
 //! A program with one command for each way of using a path.
 
 use agentcli::{AgentCommand, App, Context, Result, Rooted};
+use agentcli_tests::run_fixture;
 use clap::{Args, Parser, Subcommand};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -254,5 +255,5 @@ impl RemoteAdd {
 }
 
 fn main() -> ExitCode {
-    App::new::<Cli>().enable_cwd_flag().run()
+    run_fixture(App::new::<Cli>().enable_cwd_flag())
 }

@@ -1,6 +1,7 @@
 //! The program behind the tests of `manifest` and `mcp`: one command for each shape and mishap.
 
 use agentcli::{AgentCommand, App, Context, Error, Exit, Result, Rooted};
+use agentcli_tests::run_fixture;
 use clap::{ArgAction, Args, Parser, Subcommand, ValueEnum};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -271,7 +272,7 @@ struct Mishap {
 
 #[agentcli::command]
 impl Mishap {
-    fn run(&self, _: &Context) -> Result<String> {
+    fn run(&self, cx: &Context) -> Result<String> {
         let mut read = String::new();
         match self.kind {
             Kind::Panic => panic!("on purpose"),
@@ -279,6 +280,7 @@ impl Mishap {
             Kind::ReadStdin => _ = io::stdin().read_to_string(&mut read)?,
             Kind::Fail => Err(Error::new(Exit::NotFound, "NO_SUCH_THING", "it is not there"))?,
             Kind::Hang => loop {
+                fs::write(cx.resolve("hanging"), "")?;
                 thread::park();
             },
         }
@@ -381,5 +383,5 @@ impl Alone {
 fn main() -> ExitCode {
     let is_alone = std::env::var_os("SERVED_ALONE").is_some();
     let mut app = if is_alone { App::new::<Alone>() } else { App::new::<Served>() };
-    app.enable_manifest().enable_mcp().run()
+    run_fixture(app.enable_manifest().enable_mcp())
 }

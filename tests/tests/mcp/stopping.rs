@@ -37,7 +37,9 @@ fn cancelling_a_call_stops_its_children_and_no_others() {
 fn a_timeout_is_answered_whether_or_not_the_command_returns() {
     let w = Sandbox::new(&[]);
     let mut client = Client::start(&w, &["mcp", "--timeout", "50ms"]);
-    let blocked = client.call("mishap", json!({"kind": "hang"}));
+    // On a busy machine a call may time out before its command starts.
+    let mut calls = std::iter::repeat_with(|| client.call("mishap", json!({"kind": "hang"})));
+    let blocked = calls.find(|_| w.path("hanging").exists()).unwrap();
     blocked.error(10, "TIMEOUT");
     assert_eq!(blocked.warning_codes(), ["STILL_RUNNING"]);
     assert_eq!(blocked.meta()["cwd"], w.at(""));

@@ -1,0 +1,172 @@
+//! `enable_isolation`, and what a program without it says instead.
+
+use agentcli_tests::{Answer, Descendant, ISOLATED, Run, Sandbox};
+use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+use serde_json::json;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Command, Stdio};
+
+const UNSEEN: &str = env!("CARGO_BIN_EXE_unseen");
+
+fn isolated(w: &Sandbox, args: &[&str]) -> Command {
+    let mut command = w.command(UNSEEN);
+    command.args(args).env(ISOLATED, "1");
+    command
+}
+
+fn plain(w: &Sandbox, args: &[&str]) -> Command {
+    let mut command = isolated(w, args);
+    command.env_remove(ISOLATED);
+    command
+}
+
+#[test]
+fn strings_parsers_and_plain_children_all_see_the_base() {
+    let w = Sandbox::new(&["f", "p/f", "p/p/f", "p/only"]);
+    for base in [["--cwd", "p"], ["-C", "p"]] {
+        let answer = isolated(&w, &["read", "f", "--parsed", "only"]).args(base).answer();
+        assert_eq!(
+            (&answer.data()["value"], &answer.meta()["cwd"]),
+            (&json!("p/f\np/only\n"), &json!(w.at("p")))
+        );
+    }
+    assert_eq!(
+        isolated(&w, &["--cwd", "p", "shell", "cat f; echo $PWD"]).answer().data()["value"],
+        format!("p/f\n{}\n", w.at("p"))
+    );
+}
+
+#[test]
+fn the_workers_children_inherit_nothing_of_the_link() {
+    let w = Sandbox::new(&["p/p/f"]);
+    let probe = ["shell", "ls /dev/fd; env | grep -c AGENTCLI_WORKER"];
+    assert_eq!(isolated(&w, &probe).answer().data(), plain(&w, &probe).answer().data());
+    let inner =
+        isolated(&w, &["--cwd", "p", "shell", &format!("{UNSEEN} --cwd p read f --output text")])
+            .answer();
+    assert_eq!(inner.data()["value"], "p/p/f\n");
+}
+
+#[test]
+fn envelopes_are_the_same_as_without_it() {
+    let w = Sandbox::new(&["p/f", "link -> p"]);
+    for line in [
+        "count",
+        "--cwd link locate f",
+        "--cwd gone count",
+        "count --bogus",
+        "--help",
+        "exit 3",
+        "exit 0",
+        "read absent",
+        "manifest",
+        "--version --json",
+        "print --json",
+        "print p/f --validate-only",
+    ] {
+        let args: Vec<_> = line.split(' ').collect();
+        assert_eq!(
+            isolated(&w, &args).answer().timeless(),
+            plain(&w, &args).answer().timeless(),
+            "{line}"
+        );
+    }
+}
+
+#[test]
+fn a_crash_is_answered_in_json_and_passed_on_in_text() {
+    let w = Sandbox::new(&[]);
+    for (args, signal) in
+        [(&["abort"][..], 6), (&["overflow"], 6), (&["shell", "kill -KILL $PPID"], 9)]
+    {
+        let answer = isolated(&w, args).answer();
+        assert_eq!(
+            (&answer.error(1, "CRASHED")["context"]["signal"], &answer.meta()["cwd"]),
+            (&json!(signal), &json!(w.at("")))
+        );
+        assert_eq!(
+            isolated(&w, args).arg("--output=text").output().unwrap().status.signal(),
+            Some(signal)
+        );
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_stop_reaches_the_orphans_of_plain_children() {
+    let w = Sandbox::new(&[]);
+    let child = isolated(&w, &["shell", "(sleep 600 & echo $! > new); mv new pid; sleep 600"])
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let orphan = Descendant::from_file(&w.path("pid"));
+    kill_process(Pid::from_child(&child), Signal::TERM).unwrap();
+    Answer::of(&child.wait_with_output().unwrap()).error(143, "CANCELLED");
+    assert!(!orphan.is_alive());
+}
+
+#[test]
+fn the_echo_of_a_signal_to_the_group_does_not_end_the_grace() {
+    let w = Sandbox::new(&[]);
+    let script = "trap 'trap \"\" TERM; sleep 0.3; touch tidied; exit' TERM; echo $$ > pid; while :; do sleep 0.02; done";
+    let child =
+        isolated(&w, &["shell", script]).process_group(0).stdout(Stdio::piped()).spawn().unwrap();
+    Descendant::from_file(&w.path("pid"));
+    kill_process_group(Pid::from_child(&child), Signal::TERM).unwrap();
+    Answer::of(&child.wait_with_output().unwrap()).error(143, "CANCELLED");
+    assert!(w.path("tidied").exists());
+}
+
+#[test]
+fn a_raw_command_gives_a_captured_answer_when_a_flag_asks() {
+    let w = Sandbox::new(&["p/f"]);
+    let print = |extra: &[&str]| isolated(&w, &[&["print", "--cwd", "p"], extra].concat());
+    assert_eq!(print(&["f"]).output().unwrap().stdout, b"p/f\n");
+    assert_eq!(
+        print(&["f", "--envelope"]).answer().data(),
+        &json!({"exit_code": 0, "stdout": "p/f\n", "stderr": ""})
+    );
+    let failed = print(&["f", "--json", "--exit", "4"]).answer();
+    assert_eq!(
+        (&failed.error(1, "COMMAND_FAILED")["phase"], &failed.json["data"]["exit_code"]),
+        (&json!("execution"), &json!(4))
+    );
+    print(&["gone", "--json"]).answer().refused("does not exist", "spelling");
+    print(&["f", "--json", "--exit", "99"]).answer().error(2, "UNLUCKY");
+    assert!(print(&["--help", "--json"]).answer().stderr.contains("--json"));
+}
+
+#[test]
+fn without_it_a_raw_command_says_that_it_has_no_json() {
+    let w = Sandbox::new(&["f"]);
+    let output = plain(&w, &["print", "f", "--json"]).output().unwrap();
+    assert!(
+        output.stdout == b"f\n"
+            && String::from_utf8_lossy(&output.stderr).contains("has no JSON answer"),
+        "{output:?}"
+    );
+    assert_eq!(plain(&w, &["print", "f"]).output().unwrap().stderr, b"");
+    let help = String::from_utf8(plain(&w, &["print", "--help"]).output().unwrap().stdout).unwrap();
+    assert!(help.contains("--cwd") && !help.to_lowercase().contains("json"), "{help}");
+    assert!(plain(&w, &["count", "--help"]).answer().stderr.contains("--json"));
+}
+
+#[test]
+fn without_it_a_result_that_points_into_the_launch_directory_is_warned_of() {
+    let w = Sandbox::new(&["here", "both", "p/both"]);
+    let warnings =
+        |command: &mut Command| command.args(["--cwd", "p"]).answer().warning_codes().join(" ");
+    assert_eq!(warnings(&mut plain(&w, &["locate", "both", "here", "here"])), "PATH_IN_LAUNCH_DIR");
+    assert_eq!(warnings(&mut plain(&w, &["locate", "both", "neither"])), "");
+    assert_eq!(warnings(&mut isolated(&w, &["locate", "here"])), "");
+    // The look-ups are bounded.
+    assert_eq!(warnings(plain(&w, &["locate"]).args(["both"; 40]).arg("here")), "");
+}
+
+#[test]
+fn resolving_an_empty_path_is_warned_of() {
+    let w = Sandbox::new(&[]);
+    let answer = plain(&w, &["locate", "--resolve", "", ""]).answer();
+    assert_eq!((&answer.data()[0], answer.warning_codes()), (&json!(w.at("")), vec!["EMPTY_PATH"]));
+    assert!(plain(&w, &["locate", "--resolve", "."]).answer().warning_codes().is_empty());
+}
