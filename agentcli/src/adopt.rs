@@ -4,8 +4,8 @@ use crate::args::{Adopted, AgentFlag, CargoWord, CommandLine, Origin, Program};
 use crate::call::{Danger, Format, Settings};
 use crate::error::Error;
 use crate::pipeline::Request;
-use crate::process;
 use crate::worker::Worker;
+use crate::{output, process};
 use clap::Command;
 use std::ffi::OsString;
 use std::path::Path;
@@ -89,8 +89,7 @@ impl<F: Fn() -> Command> Adoption<F> {
         if env::args_os().skip(1).any(|word| may_concern_us(&word))
             && let Some(code) = answer((self.command)(), self.tool, &self.hosts)
         {
-            let number = (0..=u8::MAX).find(|number| ExitCode::from(*number) == code);
-            std::process::exit(number.unwrap_or(1).into());
+            std::process::exit(process::exit_number(code).into());
         }
     }
 
@@ -157,6 +156,10 @@ fn answer(tree: Command, mut tool: Adopted, hosts: &[(AgentFlag, Host)]) -> Opti
         )),
         None => line.own_words(),
     });
+    for warning in &request.call.notes().warnings {
+        output::warn_at_once(&warning.message);
+    }
+    request.call.notes().warnings.clear();
     Some(process::relay(&request, words.map(worker)))
 }
 

@@ -58,7 +58,7 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `toml`, `yaml` | Those formats for [`Context::config`] |
+//! | `toml`, `yaml`, `jsonc` | Those formats for [`Context::config`] |
 //! | `check` | The `check` module: score any program, assert on your own, or call one and verify where it worked |
 //! | `tokio` | `async fn` hooks |
 //! | `camino` | `Utf8PathBuf` in rooted fields and results |

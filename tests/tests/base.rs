@@ -44,25 +44,27 @@ fn the_flag_gives_what_launching_there_gives() {
 #[test]
 fn the_process_does_not_move() {
     let w = Sandbox::new(&["p/"]);
-    assert_eq!(t(&w, &["standing", "--cwd", "p"]).data()["paths"], json!([w.at("")]));
+    let mut standing = w.command(T);
+    standing.args(["standing", "--cwd", "p"]).env_remove(agentcli_tests::ISOLATED);
+    assert_eq!(standing.answer().data()["paths"], json!([w.at("")]));
 }
 
 #[test]
 fn a_bad_base_is_named_and_nothing_is_created() {
     let w = Sandbox::new(&["f", "loop -> loop", "dangling -> gone"]);
     let before = w.snapshot("");
-    for (dir, message) in [
-        ("typo", format!("--cwd path does not exist: {}", w.at("typo"))),
-        ("dangling", format!("--cwd path does not exist: {}", w.at("dangling"))),
-        ("typo/..", format!("--cwd path does not exist: {}", w.at("typo"))),
-        ("f", format!("--cwd path is not a directory: {}", w.at("f"))),
-        ("", "--cwd path is empty".to_owned()),
-        ("loop", "--cwd path cannot be used".to_owned()),
-        ("file:///tmp", "not a URL".to_owned()),
-        (&"x".repeat(5000), "--cwd path cannot be used".to_owned()),
+    for (dir, message, fix) in [
+        ("typo", format!("--cwd path does not exist: {}", w.at("typo")), "spelling"),
+        ("dangling", format!("--cwd path does not exist: {}", w.at("dangling")), "spelling"),
+        ("typo/..", format!("--cwd path does not exist: {}", w.at("typo")), "spelling"),
+        ("f", format!("--cwd path is not a directory: {}", w.at("f")), "a directory"),
+        ("", "--cwd path is empty".to_owned(), "`.`"),
+        ("loop", "--cwd path cannot be used".to_owned(), "the links"),
+        ("file:///tmp", "not a URL".to_owned(), "plain path: /tmp"),
+        (&"x".repeat(5000), "--cwd path cannot be used".to_owned(), "that path"),
     ] {
         let answer = t(&w, &["add", "--cwd", dir]);
-        assert_eq!(answer.refused(&message, "").meta().get("cwd"), None);
+        assert_eq!(answer.refused(&message, fix).meta().get("cwd"), None);
     }
     assert_eq!(w.snapshot(""), before);
 }
@@ -122,7 +124,8 @@ fn the_flag_is_not_taken_from_a_value_or_from_after_the_separator() {
     let w = Sandbox::new(&["p/"]);
     assert_eq!(t(&w, &["echo", "--text=--cwd=p", "a"]).data(), &json!([w.at("a")]));
     assert_eq!(t(&w, &["echo", "--", "--cwd", "p"]).data(), &json!([w.at("--cwd"), w.at("p")]));
-    t(&w, &["echo", "--text", "--cwd", "p", "a"]).refused("a value is required for '--text", "");
+    t(&w, &["echo", "--text", "--cwd", "p", "a"])
+        .refused("a value is required for '--text", "--help");
 }
 
 #[test]
@@ -164,13 +167,13 @@ fn usage_errors_say_where_they_happened() {
         t(&w, &["--output", "json", "--bogus"]).refused("'--bogus'", "--help").meta()["cwd"],
         w.at("")
     );
-    for args in [
-        &["--bogus", "--cwd", "p"][..],
-        &["bogus", "--cwd", "p"],
-        &["read", "--cwd", "p"],
-        &["where", "--output=xml", "--cwd=p"],
+    for (args, message, suggestion) in [
+        (&["--bogus", "--cwd", "p"][..], "'--bogus'", "--help"),
+        (&["bogus", "--cwd", "p"], "'bogus'", "--help"),
+        (&["read", "--cwd", "p"], "required arguments", "read --cwd"),
+        (&["where", "--output=xml", "--cwd=p"], "'xml'", "`text`"),
     ] {
-        assert_eq!(t(&w, args).refused("", "").meta()["cwd"], w.at("p"), "{args:?}");
+        assert_eq!(t(&w, args).refused(message, suggestion).meta()["cwd"], w.at("p"), "{args:?}");
     }
     assert_eq!(t(&w, &["help", "read", "--cwd", "p"]).meta()["cwd"], w.at("p"));
 }
@@ -202,6 +205,9 @@ fn names_that_are_not_utf8_work_everywhere() {
         .args(["where", "--cwd"])
         .arg(OsStr::from_bytes(b"\xfe"))
         .answer()
-        .refused("does not exist", "");
-    w.command(T).arg(OsStr::from_bytes(b"--\xff")).answer().refused("unexpected argument", "");
+        .refused("does not exist", "Check the spelling");
+    w.command(T)
+        .arg(OsStr::from_bytes(b"--\xff"))
+        .answer()
+        .refused("unexpected argument", "--help");
 }

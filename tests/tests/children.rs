@@ -57,12 +57,17 @@ fn git_acts_on_the_base_whatever_the_environment_says() {
 }
 
 #[test]
-fn every_variable_that_git_calls_local_is_dropped() {
+fn every_variable_that_ties_git_to_a_repository_is_dropped() {
     let w = Sandbox::new(&["p/"]);
     let names = w.git("", &["rev-parse", "--local-env-vars"]);
     let environment = printed(
         run(&w, &[], &["env"])
-            .envs(names.lines().map(|name| (name, "leaked")))
+            .envs(
+                names
+                    .lines()
+                    .filter(|name| *name != "GIT_CONFIG_COUNT")
+                    .map(|name| (name, "leaked")),
+            )
             .env("GIT_AUTHOR_NAME", "kept"),
     );
     assert!(

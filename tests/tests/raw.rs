@@ -40,7 +40,7 @@ fn failures_go_to_stderr() {
         );
     }
     assert!(legacy(&w, &["--help"]).1.contains("--cwd <DIR>"));
-    w.command(LEGACY).args(["--json", "--bogus"]).answer().refused("--bogus", "");
+    w.command(LEGACY).args(["--json", "--bogus"]).answer().refused("--bogus", "--help");
 }
 
 #[test]
@@ -88,4 +88,21 @@ fn a_reader_that_leaves_ends_it_silently() {
 #[test]
 fn validating_alone_keeps_its_envelope() {
     Sandbox::new(&[]).command(LEGACY).args(["pwd", "--validate-only"]).answer().data();
+}
+
+#[test]
+fn a_command_that_changes_things_does_not_pass_for_finished_when_its_reader_leaves() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let output = Sandbox::new(&[]).command(LEGACY).arg("churn").stdout(writer).output().unwrap();
+    assert_eq!(output.status.code(), Some(141));
+}
+
+#[test]
+fn a_usage_error_cannot_command_the_terminal() {
+    let (code, _, said) = legacy(&Sandbox::new(&[]), &["pwd", "a\rb\u{202e}"]);
+    assert!(
+        code == 2 && said.contains(r"'a\rb\u{202e}'") && said.contains("\nUsage: "),
+        "{said:?}"
+    );
 }

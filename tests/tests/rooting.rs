@@ -57,8 +57,9 @@ fn dot_dot_follows_links_as_the_kernel_does() {
     for args in [&["read", "ln/../x"][..], &["--cwd", "ln", "read", "../x"]] {
         assert_eq!(t(&w, args).data(), &json!({"path": w.at("a/x"), "text": "a/x\n"}));
     }
-    t(&w, &["echo", "missing/../x"]).refused(&format!("does not exist: {}", w.at("missing")), "");
-    t(&w, &["echo", "x/../x"]).refused("is not a directory", "");
+    t(&w, &["echo", "missing/../x"])
+        .refused(&format!("does not exist: {}", w.at("missing")), "Check the spelling");
+    t(&w, &["echo", "x/../x"]).refused("is not a directory", "path of a directory");
 }
 
 #[test]
@@ -143,7 +144,7 @@ fn a_dash_is_a_stream_only_where_declared() {
 #[test]
 fn what_is_no_path_is_refused() {
     let w = Sandbox::new(&[]);
-    t(&w, &["echo", ""]).refused("", "");
+    t(&w, &["echo", ""]).refused("a value is required", "echo --help");
     t(&w, &["echo", "file:///srv/a%20b"]).refused("not a URL", "/srv/a b");
     t(&w, &["echo", "https://example.invalid/x"]).refused("not a URL", "plain path");
 }

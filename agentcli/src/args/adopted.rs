@@ -98,7 +98,7 @@ impl CommandLine<'_> {
     /// Why the grammar refuses `words`, if it does.
     pub(crate) fn refusal_of(&self, words: &[OsString], base: Option<&Path>) -> Option<Error> {
         let refusal = self.verdict_of_grammar(words).filter(clap::Error::use_stderr)?;
-        Some(Usage { refusal, help_command: self.help_command(base) }.into_error(Asker::Shell))
+        Some(Usage::new(refusal, self.help_command(base)).into_error(Asker::Shell))
     }
 
     /// The help that the line asks for, with the framework's flags in it.

@@ -1,7 +1,7 @@
 //! The flags that the framework adds, and their values.
 
 use super::parse_duration;
-use crate::call::{Danger, Format};
+use crate::call::{Danger, Format, Warning};
 use crate::error::Error;
 use clap::builder::ValueParser;
 use clap::{Arg, ArgAction, ValueHint};
@@ -48,6 +48,12 @@ impl AgentFlag {
 
     pub(crate) fn named(long: &str) -> Option<(Self, &'static str)> {
         Self::all().find_map(|flag| Some((flag, *flag.names().iter().find(|name| **name == long)?)))
+    }
+
+    /// The name in `word`, if that is a flag on which it depends whether anything is changed.
+    pub(super) fn safety_flag_in(word: &OsStr) -> Option<&'static str> {
+        let (flag, name) = Self::named(word.to_str()?.strip_prefix("--")?.split('=').next()?)?;
+        (flag.is_for_destructive() || flag == Self::ValidateOnly).then_some(name)
     }
 
     /// Whether a program can have been released in which `--name` was nothing but a value.
@@ -110,6 +116,7 @@ pub(crate) struct Options {
     pub(crate) validate_only: bool,
     pub(crate) dry_run: bool,
     pub(crate) confirmed: bool,
+    pub(crate) warnings: Vec<Warning>,
 }
 
 impl Options {
@@ -136,6 +143,7 @@ impl Options {
             let message = format!("invalid value '{}' for --{name}", value.display());
             Error::argument(message, format!("Give --{name} {expected}"))
         };
+        let before = (self.format, self.timeout, self.max_output);
         match flag {
             AgentFlag::Cwd | AgentFlag::Mcp => {}
             AgentFlag::Output => {
@@ -158,6 +166,17 @@ impl Options {
             AgentFlag::DryRun => self.dry_run = true,
             AgentFlag::Confirm => self.confirmed = true,
         }
+        if replaces(before.0, self.format)
+            || replaces(before.1, self.timeout)
+            || replaces(before.2, self.max_output)
+        {
+            let message = format!("--{name} contradicts an earlier flag; the later one was used");
+            self.warnings.push(Warning::new("FLAG_OVERRIDDEN", message));
+        }
         Ok(())
     }
+}
+
+fn replaces<T: Copy + PartialEq>(earlier: Option<T>, later: Option<T>) -> bool {
+    earlier.is_some() && earlier != later
 }

@@ -6,6 +6,7 @@ use super::scan::{Found, Scan, scan};
 use super::tree::{self, TakenName};
 use crate::call::Danger;
 use crate::command::RouteFacts;
+use crate::command::rooted::Variable;
 use crate::error::Error;
 use crate::paths::BaseArgument;
 use clap::{Arg, ArgMatches, Command};
@@ -40,7 +41,13 @@ impl<'a> CommandLine<'a> {
                 flag => flag.suits(facts.danger()),
             };
             let is_always_ours = found.is_leading && program.adopted().is_some();
-            applies && (is_always_ours || !taken_names.iter().any(|taken| taken.name == found.name))
+            let is_ours = applies
+                && (is_always_ours || !taken_names.iter().any(|taken| taken.name == found.name));
+            if !is_ours && found.could_be_value && !found.could_be_trailing {
+                scan.swallowed =
+                    scan.swallowed.or(AgentFlag::safety_flag_in(&argv[found.tokens.start]));
+            }
+            is_ours
         });
         let mut line = Self { program, argv, command, scan, taken_names, facts, matches: None };
         // Only clap knows for certain what the author's own flag comes to.
@@ -62,13 +69,38 @@ impl<'a> CommandLine<'a> {
     /// The framework's options, as far as they are valid, and the first fault in them.
     pub(crate) fn options(&self) -> (Options, Option<Error>) {
         let mut options = Options::default();
-        let mut fault = self.reserved_name().filter(|_| self.program.adopted().is_none());
+        let mut fault = self
+            .reserved_name()
+            .or_else(|| self.swallowed_flag())
+            .filter(|_| self.program.adopted().is_none());
         for found in &self.scan.found {
             if let Err(error) = options.set(found.flag, found.name, found.value) {
                 fault.get_or_insert(error);
             }
         }
         (options, fault)
+    }
+
+    /// Whoever writes `--dry-run` does not want a real run with that word as its argument.
+    fn swallowed_flag(&self) -> Option<Error> {
+        let name = self.scan.swallowed?;
+        let exists = AgentFlag::named(name).is_some_and(|(flag, _)| self.takes(flag))
+            || self.taken_names.iter().any(|taken| taken.name == name);
+        Some(if exists {
+            Error::argument(
+                format!("--{name} would be read as a value where it stands"),
+                format!("Put --{name} before the values"),
+            )
+        } else {
+            Error::argument(
+                format!("unexpected argument '--{name}': this command does not have that flag"),
+                format!("Leave out --{name} only if you mean the command to run"),
+            )
+        })
+    }
+
+    fn takes(&self, flag: AgentFlag) -> bool {
+        flag.suits(self.facts.danger())
     }
 
     /// A clash that the derive could not see, because the flag comes from another type.
@@ -103,7 +135,7 @@ impl<'a> CommandLine<'a> {
 
     /// Every place where the base was named. The author's own flag falls back to its `env` and its
     /// default only when nothing was typed.
-    pub(crate) fn base_arguments(&self) -> Vec<BaseArgument<'_>> {
+    pub(crate) fn base_arguments(&self) -> Vec<BaseArgument> {
         let mut base_arguments = Vec::new();
         for value in self.cwd_flags().filter_map(|found| found.value) {
             base_arguments.push(BaseArgument {
@@ -115,7 +147,7 @@ impl<'a> CommandLine<'a> {
         let mut fallback = None;
         for field in self.facts.base_fields() {
             let Some(arg) = self.arg(field.depth, field.id) else { continue };
-            let named = |value, typed| BaseArgument { flag: tree::label(arg).into(), value, typed };
+            let named = |value, typed| BaseArgument { flag: tree::label(arg), value, typed };
             let parsed =
                 self.matches.as_ref().and_then(|all| tree::matched_levels(all).nth(field.depth));
             // clap keeps only the last use of a global option, so the scan has the others.
@@ -132,13 +164,14 @@ impl<'a> CommandLine<'a> {
                 None => arg
                     .get_env()
                     .and_then(env::var_os)
+                    .filter(|value| !value.is_empty())
                     .or_else(|| arg.get_default_values().first().map(OsString::from)),
             };
             let Some(value) = value.map(PathBuf::from) else { continue };
             if parsed.is_some_and(|parsed| tree::is_typed(parsed, arg)) {
-                base_arguments.push(named(value.into(), true));
+                base_arguments.push(named(value, true));
             } else {
-                fallback.get_or_insert(named(value.into(), false));
+                fallback.get_or_insert(named(value, false));
             }
         }
         if base_arguments.is_empty() {
@@ -153,7 +186,28 @@ impl<'a> CommandLine<'a> {
 
     /// How a message refers to the argument `id`, `depth` subcommands down.
     pub(crate) fn label(&self, depth: usize, id: &str) -> String {
-        self.arg(depth, id).map_or_else(|| id.to_owned(), tree::label)
+        let label = self.arg(depth, id).map_or_else(|| id.to_owned(), tree::label);
+        match self.variable(depth, id) {
+            Some(Variable { name, .. }) => format!("{label} (from {})", name.display()),
+            None => label,
+        }
+    }
+
+    /// The variable that the argument has its value from, if it does.
+    pub(crate) fn variable(&self, depth: usize, id: &str) -> Option<Variable> {
+        let arg = self.arg(depth, id)?;
+        let name = arg.get_env()?;
+        let value = env::var_os(name).filter(|value| !value.is_empty())?;
+        let is_typed = self
+            .scan
+            .given
+            .iter()
+            .any(|given| given.id == id && given.depth.is_none_or(|at| at == depth));
+        (!is_typed).then(|| Variable {
+            name: name.to_owned(),
+            value,
+            delimiter: arg.get_value_delimiter(),
+        })
     }
 
     pub(crate) fn was_typed(&self, value: &Path) -> bool {

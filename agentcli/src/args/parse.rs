@@ -3,12 +3,14 @@
 use super::decorate::with_framework_flags;
 use super::{CommandLine, Origin, Program, Usage, tree};
 use crate::call::Format;
-use crate::command::{Cli, RouteFacts};
+use crate::command::Cli;
+use clap::builder::Resettable::Reset;
 use clap::error::ErrorKind;
 use clap::{Arg, ArgMatches, Command};
+use std::any::TypeId;
 use std::ffi::OsStr;
-use std::mem;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::{env, mem};
 
 /// Why a line gave no command to run.
 pub(crate) enum Unparsed {
@@ -33,11 +35,12 @@ impl<'a> CommandLine<'a> {
     /// Parses the line against the author's own tree; `None` if that cannot read it.
     pub(super) fn own_matches(&mut self) -> Option<Result<ArgMatches, clap::Error>> {
         let (tokens, false) = self.tokens() else { return None };
+        let mut command = mem::take(&mut self.command);
         if self.program.is_supervisor {
-            self.command = tree::without_parsers(mem::take(&mut self.command));
+            command = tree::without_parsers(command);
         }
-        let given_cwd = self.cwd_flags().next().is_some();
-        relax(&mut self.command, &self.scan.route, &self.facts, given_cwd);
+        self.relax(&mut command);
+        self.command = command;
         Some(
             self.command
                 .try_get_matches_from_mut(&tokens)
@@ -95,7 +98,7 @@ impl<'a> CommandLine<'a> {
                     asked.filter(|help| help.kind() == ErrorKind::DisplayHelp).unwrap_or(refusal),
                 )
             }
-            _ => Unparsed::Refused(Usage { refusal, help_command: self.help_command(base) }),
+            _ => Unparsed::Refused(Usage::new(refusal, self.help_command(base))),
         })
     }
 
@@ -106,7 +109,10 @@ impl<'a> CommandLine<'a> {
     /// The command tree of `program` with those of the framework's flags that this line may use.
     fn shown(&self, program: &Program) -> Command {
         let mut command = with_framework_flags(program, Some(&self.taken_names));
-        relax(&mut command, &self.scan.route, &self.facts, self.cwd_flags().next().is_some());
+        if !self.facts.fields.is_empty() {
+            tree::build_route(&mut command, &self.scan.route);
+        }
+        self.relax(&mut command);
         command
     }
 
@@ -154,27 +160,30 @@ impl<'a> CommandLine<'a> {
     }
 }
 
-/// Lifts the requirements that do not apply to this line.
-fn relax(root: &mut Command, route: &[String], facts: &RouteFacts, given_cwd: bool) {
-    if facts.is_builtin {
-        return tree::edit(root, |root| root.subcommand_negates_reqs(true));
-    }
-    // `--cwd` stands in for a required `#[agent(cwd)]` flag. The field gets the base afterwards.
-    for field in facts.base_fields().filter(|_| given_cwd) {
-        let mut level = &mut *root;
-        tree::build_level(level);
-        for name in &route[..field.depth] {
-            let Some(below) = level.find_subcommand_mut(name) else { return };
-            level = below;
-            tree::build_level(level);
+impl CommandLine<'_> {
+    /// Lifts the requirements that do not apply to this line, and unsets empty variables.
+    fn relax(&self, root: &mut Command) {
+        if self.facts.is_builtin {
+            tree::edit(root, |root| root.subcommand_negates_reqs(true));
         }
-        let satisfy = |arg: Arg| {
-            if arg.get_id() == field.id && arg.is_required_set() {
-                arg.required(false).default_value(".")
-            } else {
-                arg
-            }
+        // `--cwd` stands in for an `#[agent(cwd)]` flag. The field gets the base afterwards.
+        let stands_in = |arg: &Arg| self.facts.is_base(arg) && self.cwd_flags().next().is_some();
+        let is_unset = |arg: &Arg| {
+            arg.get_env().and_then(env::var_os).is_some_and(|value| value.is_empty())
+                && (self.facts.fields.iter().any(|field| arg.get_id() == field.id)
+                    || arg.get_value_parser().type_id() == TypeId::of::<PathBuf>())
         };
-        tree::edit(level, |level| level.mut_args(satisfy));
+        let relaxed = |arg: Arg| match (stands_in(&arg) && arg.is_required_set(), is_unset(&arg)) {
+            (true, _) => arg.env(Reset).required(false).default_value("."),
+            (_, true) => arg.env(Reset),
+            _ => arg,
+        };
+        let (mut level, mut route) = (Some(root), self.scan.route.iter());
+        while let Some(command) = level {
+            if command.get_arguments().any(|arg| stands_in(arg) || is_unset(arg)) {
+                tree::edit(command, |command| command.mut_args(relaxed));
+            }
+            level = route.next().and_then(|name| command.find_subcommand_mut(name));
+        }
     }
 }

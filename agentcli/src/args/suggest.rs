@@ -3,7 +3,7 @@
 use super::CommandLine;
 use super::scan::Given;
 use crate::paths;
-use crate::text::push_word;
+use crate::text::{is_quotable, push_word};
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
@@ -22,8 +22,15 @@ impl CommandLine<'_> {
         command + " --help"
     }
 
-    /// The same call with `--confirm-destructive`, in a form that works from any directory.
-    pub(crate) fn confirm_command(&self, base: &Path) -> String {
+    /// The same call with `--confirm-destructive`, in a form that works from any directory. `None`
+    /// if no shell could be told one of its words exactly.
+    pub(crate) fn confirm_command(&self, base: &Path) -> Option<String> {
+        self.argv
+            .iter()
+            .map(OsString::as_os_str)
+            .chain([base.as_os_str()])
+            .all(is_quotable)
+            .then_some(())?;
         let mut command = self.program_word();
         self.push_cwd(&mut command, base);
         command.push_str(" --confirm-destructive");
@@ -36,7 +43,7 @@ impl CommandLine<'_> {
                 Some(_) => {}
             }
         }
-        command
+        Some(command)
     }
 
     /// `token`, with the base in place of any value that it gives the author's own directory flag.
@@ -59,7 +66,7 @@ impl CommandLine<'_> {
     }
 
     fn push_cwd(&self, command: &mut String, base: &Path) {
-        if self.program.takes_cwd(&self.facts) {
+        if self.program.takes_cwd(&self.facts) && is_quotable(base.as_os_str()) {
             command.push_str(" --cwd");
             push_word(command, base.as_os_str());
         }

@@ -28,6 +28,16 @@ pub(crate) fn build_level(command: &mut Command) {
     });
 }
 
+/// Builds each level on `route`, so that the arguments of a deferred one are there to edit.
+pub(super) fn build_route(root: &mut Command, route: &[String]) {
+    build_level(root);
+    if let [name, rest @ ..] = route
+        && let Some(below) = root.find_subcommand_mut(name)
+    {
+        build_route(below, rest);
+    }
+}
+
 /// A name of the framework's that the author's argument `id` has too.
 pub(crate) struct TakenName {
     pub(super) name: &'static str,

@@ -1,17 +1,43 @@
 //! clap's refusals, as errors for an agent.
 
+use super::AgentFlag;
 use crate::call::Asker;
 use crate::error::Error;
+use crate::text::{escaped, is_unprintable};
 use clap::error::ContextKind;
+use std::env;
+use std::io::{self, Write};
 
 /// A command line that clap refused.
 pub(crate) struct Usage {
-    pub(crate) refusal: clap::Error,
+    refusal: clap::Error,
     /// The command that shows the relevant help.
-    pub(crate) help_command: String,
+    help_command: String,
 }
 
 impl Usage {
+    pub(crate) fn new(mut refusal: clap::Error, help_command: String) -> Self {
+        // clap would propose passing `--dry-run` as a value, for a real run.
+        let word =
+            refusal.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
+        if AgentFlag::safety_flag_in(word.as_ref()).is_some() {
+            refusal.remove(ContextKind::Suggested);
+        }
+        Self { refusal, help_command }
+    }
+
+    /// Prints it as clap would, unless it may quote something that commands a terminal.
+    pub(crate) fn print(&self) -> io::Result<()> {
+        let text = self.refusal.render().to_string();
+        // Rendering without colour has dropped any escape sequence in the arguments too.
+        let has_escape = env::args_os().any(|word| word.as_encoded_bytes().contains(&0x1b));
+        if !has_escape && !text.contains(|c| c != '\n' && is_unprintable(c)) {
+            return self.refusal.print();
+        }
+        text.split_terminator('\n')
+            .try_for_each(|line| writeln!(io::stderr(), "{}", escaped(line, true)))
+    }
+
     pub(crate) fn into_error(mut self, asker: Asker) -> Error {
         let mut take = |kind| self.refusal.remove(kind).map(|value| value.to_string());
         let mut advice = String::new();

@@ -13,9 +13,10 @@ pub(crate) use warning::Warning;
 
 use crate::json::{Deferred, Json, Remarks};
 use crate::sync::{Latch, lock};
-use crate::sys::Signals;
+use crate::sys::{self, Signals};
 use family::Family;
 use std::collections::HashSet;
+use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
@@ -29,6 +30,8 @@ pub(crate) struct Notes {
     pub(crate) config_sources: Vec<PathBuf>,
     /// The caller has the data already.
     pub(crate) not_modified: bool,
+    /// Variables that were rooted, with the values that children get.
+    pub(crate) variables: Vec<(OsString, OsString)>,
     /// How many relative paths in results have been looked for on the disk.
     look_ups: usize,
 }
@@ -87,6 +90,10 @@ impl Call {
 
     /// Starts a child that is stopped with the call.
     pub(crate) fn spawn(&self, command: &mut Command) -> io::Result<Child> {
+        if self.settings.asker == Asker::McpClient {
+            // The terminal is the client's, and nobody there would see a question.
+            sys::deny_terminal(command);
+        }
         self.children.admit(|| match self.stop() {
             // Not `Interrupted`, which callers retry.
             Some(_) => Err(io::Error::other("the call has been cancelled")),
@@ -116,6 +123,10 @@ impl Call {
         };
         if let Some(path) = remarks.relative.iter().take_while(may_look).find(is_astray) {
             self.warn_once(Warning::in_launch_dir(path));
+        }
+        if remarks.has_non_finite {
+            let message = "JSON has no infinity or NaN, so such a number is shown as null";
+            self.warn_once(Warning::new("NUMBER_NOT_FINITE", message));
         }
         json
     }

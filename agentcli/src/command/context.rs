@@ -91,8 +91,9 @@ impl Context {
 
     /// Reads the nearest file called `file_name`, at or above the base.
     ///
-    /// The extension picks the format: JSON, or TOML and YAML under those features. Any other file
-    /// is JSON if it opens with `{`, and TOML otherwise. `#[rooted]` fields resolve against the
+    /// The extension picks the format: JSON, or TOML, YAML and JSON with comments under those
+    /// features. Any other file is JSON if it opens with `{` or a `//` comment, and TOML otherwise.
+    /// A leading `~` is the home directory. `#[rooted]` fields resolve against the
     /// file's directory, and the file is listed in `meta.config_sources`.
     ///
     /// ```
@@ -129,7 +130,7 @@ impl Context {
     where
         T: DeserializeOwned + Rooted,
     {
-        config::load(self, &self.resolve(path))
+        config::load(self, path.as_ref())
     }
 
     /// The config files read so far, in order: what `meta.config_sources` will list.

@@ -137,8 +137,14 @@ fn summarize(outermost: &(dyn StdError + 'static), attached: Option<&Error>) -> 
         .filter_map(|layer| layer.downcast_ref::<io::Error>())
         .any(|cause| cause.kind() == io::ErrorKind::BrokenPipe);
     let error = chosen.cloned().unwrap_or_else(|| Error::general(""));
-    let cause = (!causes.is_empty()).then_some(causes);
-    error.with_message(outermost).with_cause(cause).with_broken_pipe(is_broken_pipe)
+    // An `Error` that was made from a `Failure` has taken its causes in as text.
+    let all = [causes.as_str(), error.cause_text().unwrap_or_default()];
+    let cause = all.into_iter().filter(|text| !text.is_empty()).collect::<Vec<_>>().join(": ");
+    let is_broken_pipe = is_broken_pipe || error.is_broken_pipe();
+    error
+        .with_message(outermost)
+        .with_cause((!cause.is_empty()).then_some(cause))
+        .with_broken_pipe(is_broken_pipe)
 }
 
 /// Opens the wrappers whose `source` skips the error that they hold.

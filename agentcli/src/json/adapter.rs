@@ -51,6 +51,9 @@ pub(super) trait PathWriter: Copy {
 
     /// The writer for everything inside a [`Verbatim`].
     fn verbatim(self) -> Self;
+
+    /// Hears of a number that will be written as `null`.
+    fn note_non_finite(self);
 }
 
 /// A value whose paths go to a [`PathWriter`].
@@ -104,8 +107,6 @@ impl<S: Serializer, W: PathWriter> Serializer for Adapter<S, W> {
         serialize_u32(value: u32);
         serialize_u64(value: u64);
         serialize_u128(value: u128);
-        serialize_f32(value: f32);
-        serialize_f64(value: f64);
         serialize_char(value: char);
         serialize_str(value: &str);
         serialize_bytes(value: &[u8]);
@@ -123,6 +124,20 @@ impl<S: Serializer, W: PathWriter> Serializer for Adapter<S, W> {
         serialize_map(len: Option<usize>) -> SerializeMap;
         serialize_struct(name: Name, len: usize) -> SerializeStruct;
         serialize_struct_variant(name: Name, index: u32, variant: Name, len: usize) -> SerializeStructVariant;
+    }
+
+    fn serialize_f32(self, value: f32) -> Result<S::Ok, S::Error> {
+        if !value.is_finite() {
+            self.1.note_non_finite();
+        }
+        self.0.serialize_f32(value)
+    }
+
+    fn serialize_f64(self, value: f64) -> Result<S::Ok, S::Error> {
+        if !value.is_finite() {
+            self.1.note_non_finite();
+        }
+        self.0.serialize_f64(value)
     }
 
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result<S::Ok, S::Error> {

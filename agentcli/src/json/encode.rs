@@ -10,12 +10,13 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 /// What the reader of the JSON should be warned of.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Remarks {
     /// The paths that were written with replacement characters.
     pub(crate) lossy: Vec<PathBuf>,
     /// The first few paths that were relative.
     pub(crate) relative: Vec<PathBuf>,
+    pub(crate) has_non_finite: bool,
 }
 
 impl Remarks {
@@ -42,7 +43,7 @@ impl PathWriter for Absolute<'_> {
     fn write<S: Serializer>(self, path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
         let joined;
         let path = match self.base {
-            Some(base) if !path.is_absolute() && !paths::is_dash(path) => {
+            Some(base) if !is_absolute(path) && !paths::is_dash(path) => {
                 let relative = &mut self.remarks.borrow_mut().relative;
                 if relative.len() < Remarks::MOST_RELATIVE {
                     relative.push(path.to_owned());
@@ -62,11 +63,25 @@ impl PathWriter for Absolute<'_> {
     fn verbatim(self) -> Self {
         Self { base: None, ..self }
     }
+
+    fn note_non_finite(self) {
+        self.remarks.borrow_mut().has_non_finite = true;
+    }
+}
+
+/// `Path::is_absolute` sets up a parser, which shows in a result of many paths.
+#[inline]
+fn is_absolute(path: &Path) -> bool {
+    if cfg!(unix) {
+        path.as_os_str().as_encoded_bytes().starts_with(b"/")
+    } else {
+        path.is_absolute()
+    }
 }
 
 /// A value encoded before the base is known, as in `Error::with_data`, with gaps for its paths.
 #[derive(Clone)]
-pub(crate) struct Deferred(Result<(Vec<u8>, Vec<Gap>), String>);
+pub(crate) struct Deferred(Result<(Vec<u8>, Vec<Gap>, Remarks), String>);
 
 #[derive(Clone)]
 struct Gap {
@@ -80,17 +95,18 @@ const FILLER: &[u8] = b"\"\"";
 
 impl Deferred {
     pub(crate) fn new(value: &impl Serialize) -> Self {
-        let (json, gaps) = (RefCell::default(), RefCell::default());
-        let writer = Gaps { json: &json, found: &gaps, verbatim: false };
+        let (json, gaps, remarks) = <(RefCell<_>, RefCell<_>, RefCell<_>)>::default();
+        let writer = Gaps { json: &json, found: &gaps, remarks: &remarks, verbatim: false };
         let written = serde_json::to_writer(writer, &Seen(value, writer));
-        let encoded = written.map(|()| (json.into_inner(), gaps.into_inner()));
+        let encoded =
+            written.map(|()| (json.into_inner(), gaps.into_inner(), remarks.into_inner()));
         Self(encoded.map_err(|cause| cause.to_string()))
     }
 
     /// Fills the gaps, or says why the value could not be serialized.
     pub(crate) fn finish(&self, base: Option<&Path>) -> Result<(Json, Remarks), String> {
-        let (json, gaps) = self.0.as_ref()?;
-        let (mut out, mut copied, remarks) = (Vec::new(), 0, RefCell::default());
+        let (json, gaps, remarks) = self.0.as_ref()?;
+        let (mut out, mut copied, remarks) = (Vec::new(), 0, RefCell::new(remarks.clone()));
         for gap in gaps {
             out.extend_from_slice(&json[copied..gap.offset]);
             let writer = Absolute { base: base.filter(|_| !gap.verbatim), remarks: &remarks };
@@ -108,6 +124,7 @@ impl Deferred {
 struct Gaps<'a> {
     json: &'a RefCell<Vec<u8>>,
     found: &'a RefCell<Vec<Gap>>,
+    remarks: &'a RefCell<Remarks>,
     verbatim: bool,
 }
 
@@ -124,6 +141,10 @@ impl PathWriter for Gaps<'_> {
 
     fn verbatim(self) -> Self {
         Self { verbatim: true, ..self }
+    }
+
+    fn note_non_finite(self) {
+        self.remarks.borrow_mut().has_non_finite = true;
     }
 }
 

@@ -32,7 +32,7 @@ pub(crate) fn write(out: &mut dyn Write, value: &impl Serialize) -> io::Result<(
 /// Writes `value` and a newline.
 pub(crate) fn write_line(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
     // One write keeps a short line whole among others on a shared pipe or log.
-    let mut out = BufWriter::with_capacity(1 << 16, out);
+    let mut out = BufWriter::new(out);
     write(&mut out, value)?;
     out.write_all(b"\n")?;
     out.flush()
@@ -63,12 +63,31 @@ pub(crate) fn line_len(value: &impl Serialize) -> usize {
     counter.0
 }
 
-/// Compact JSON, even where an author's `RawValue` holds line breaks.
+/// Compact JSON that every line reader takes as one line.
 struct OneLine;
 
 impl serde_json::ser::Formatter for OneLine {
+    fn write_string_fragment<W: Write + ?Sized>(
+        &mut self,
+        out: &mut W,
+        text: &str,
+    ) -> io::Result<()> {
+        self.write_raw_fragment(out, text)
+    }
+
     fn write_raw_fragment<W: Write + ?Sized>(&mut self, out: &mut W, json: &str) -> io::Result<()> {
-        let mut pieces = json.split('\n').flat_map(|line| line.split('\r'));
-        pieces.try_for_each(|piece| out.write_all(piece.as_bytes()))
+        let mut written = 0;
+        // Without a branch, this check runs on many bytes at a time.
+        if json.bytes().fold(false, |any, byte| any | !(b' '..=b'~').contains(&byte)) {
+            for (at, found) in json.match_indices(['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}']) {
+                out.write_all(&json.as_bytes()[written..at])?;
+                written = at + found.len();
+                // The first two can only stand between an author's raw values, and the rest only in strings.
+                for c in found.chars().filter(|c| !c.is_ascii()) {
+                    write!(out, "\\u{:04x}", u32::from(c))?;
+                }
+            }
+        }
+        out.write_all(&json.as_bytes()[written..])
     }
 }

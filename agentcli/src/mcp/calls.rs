@@ -1,11 +1,13 @@
 //! Running calls: each on a thread of its own, a bounded number at once, and all of them answered.
 
 use super::job::{self, Setup};
+use super::numbers;
 use super::tool::Tool;
+use super::transport::Backlog;
 use crate::call::{Call, Settings, Stop, Warning};
 use crate::error::{Error, Exit};
 use crate::json;
-use crate::output::Envelope;
+use crate::output::{self, Envelope};
 use crate::pipeline::Outcome;
 use rmcp::model::{CallToolResult, ContentBlock, JsonObject};
 use std::future::pending;
@@ -27,25 +29,29 @@ const STACK: usize = 8 << 20;
 
 pub(super) struct Calls {
     pub(super) setup: Setup,
+    backlog: Arc<Backlog>,
     turns: Semaphore,
     turns_given: AtomicU64,
     threads: Arc<Semaphore>,
 }
 
 impl Calls {
-    pub(super) fn new(setup: Setup) -> Self {
+    pub(super) fn new(setup: Setup, backlog: Arc<Backlog>) -> Self {
         let (turns, threads) = (Semaphore::new(MAX_RUNNING), Semaphore::new(MAX_THREADS).into());
-        Self { setup, turns, turns_given: AtomicU64::new(0), threads }
+        Self { setup, backlog, turns, turns_given: AtomicU64::new(0), threads }
     }
 
     /// `cancelled` ends when the client cancels the call.
     pub(super) async fn answer(
         self: &Arc<Self>,
         tool: Arc<Tool>,
-        arguments: JsonObject,
+        mut arguments: JsonObject,
         cancelled: impl Future<Output = ()>,
     ) -> CallToolResult {
         let started = Instant::now();
+        for flag in &self.setup.kept_limits {
+            tool.drop_zero(*flag, &mut arguments);
+        }
         let command = Some(tool.name.clone());
         let told_to_stop = async {
             select! {
@@ -54,7 +60,10 @@ impl Calls {
             }
         };
         self.supervise(tool, arguments, told_to_stop).await.unwrap_or_else(|error| {
-            let call = Call::new(Settings { command, ..Settings::default() }, started);
+            let mut settings = Settings { command, ..Settings::default() };
+            settings.max_output =
+                output::checked_cap(None, self.setup.program.max_output, &settings).ok().flatten();
+            let call = Call::new(settings, started);
             result(&Outcome::Failed(error).seal(&call))
         })
     }
@@ -72,15 +81,26 @@ impl Calls {
             stop = &mut told_to_stop => return Err(stop.error()),
             turn = self.turn() => turn?,
         };
+        while self.backlog.is_full() {
+            select! {
+            stop = &mut told_to_stop => return Err(stop.error()),
+            () = time::sleep(Backlog::POLL) => {}
+            }
+        }
         let (begun, call) = oneshot::channel();
         let (finished, mut answer) = oneshot::channel();
         let calls = Arc::clone(self);
         let thread = self.spawn(move || {
-            let tell_call = |call| drop(begun.send(call));
+            let tell_call = |call| begun.send(call).is_ok();
             let _ = job::run(&calls.setup, &tool, &arguments, tell_call)
                 .map(|outcome| finished.send(outcome));
         })?;
-        let call: Result<Arc<Call>, Error> = call.await.map_err(|_| lost())?;
+        let call: Result<Arc<Call>, Error> = select! {
+        biased;
+        call = call => call.map_err(|_| lost())?,
+        // Its thread may be stuck on a hung mount. If not, dropping `call` tells it not to go on.
+        stop = &mut told_to_stop => return Err(stop.error()),
+        };
         let call = call?;
 
         let timed_out = async {
@@ -153,7 +173,7 @@ fn lost() -> Error {
 fn result(envelope: &Envelope) -> CallToolResult {
     let line = json::to_line(envelope);
     // A result nested too deeply for `serde_json` is still there as text.
-    let structured = serde_json::from_str(&line).ok();
+    let structured = serde_json::from_str(&numbers::quoted(&line)).ok();
     let mut result = CallToolResult::success(vec![ContentBlock::text(line)]);
     result.structured_content = structured;
     result.is_error = Some(envelope.meta.exit_code != 0);

@@ -4,7 +4,6 @@ use crate::paths::{self, PathFault};
 use crate::sys;
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
-use std::io;
 use std::path::{Path, PathBuf};
 
 /// The `--allow` directories. With none, every path is allowed.
@@ -13,11 +12,12 @@ pub(super) struct Fence(Vec<OsString>);
 
 impl Fence {
     /// Links are followed now, so that changing one later does not move the fence.
-    pub(super) fn around(dirs: &[PathBuf]) -> io::Result<Self> {
-        dirs.iter()
-            .map(|dir| sys::canonicalize(dir).map(Into::into))
-            .collect::<Result<_, _>>()
-            .map(Self)
+    pub(super) fn around(dirs: &[PathBuf]) -> Self {
+        Self(
+            dirs.iter()
+                .map(|dir| sys::canonicalize(dir).unwrap_or_else(|_| dir.clone()).into())
+                .collect(),
+        )
     }
 
     pub(super) fn admit(&self, path: &Path) -> Result<(), PathFault> {

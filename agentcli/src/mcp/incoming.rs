@@ -1,5 +1,6 @@
 //! Reading one line from the client, whatever it holds.
 
+use super::numbers;
 use rmcp::ErrorData;
 use rmcp::model::{ClientJsonRpcMessage, RequestId};
 use serde::Deserialize;
@@ -34,13 +35,20 @@ fn parse(line: &[u8]) -> Incoming {
     if line.trim_ascii().is_empty() {
         return Incoming::Nothing;
     }
-    let json: Value = match serde_json::from_slice(line) {
-        Ok(json) => json,
-        Err(cause) => {
-            let message = format!("the line cannot be read as JSON: {cause}");
-            return Incoming::Refused(ErrorData::parse_error(message, None), id_in(line));
-        }
-    };
+    let marked = str::from_utf8(line).map(numbers::marked);
+    let mut json: Value =
+        match serde_json::from_slice(marked.as_ref().map_or(line, |text| text.as_bytes())) {
+            Ok(json) => json,
+            Err(cause) => {
+                let message = format!("the line cannot be read as JSON: {cause}");
+                return Incoming::Refused(ErrorData::parse_error(message, None), id_in(line));
+            }
+        };
+    if let Some(arguments) = json.pointer_mut("/params/arguments")
+        && let Some(decoded) = decoded(arguments)
+    {
+        *arguments = decoded;
+    }
     let has = |key| json.get(key).is_some();
     // The server asks nothing, so a response is stray; and no notification is ever answered.
     let is_response = !has("method") && (has("result") || has("error"));
@@ -56,6 +64,11 @@ fn parse(line: &[u8]) -> Incoming {
             Incoming::Refused(ErrorData::invalid_request(message, None), id)
         }
     }
+}
+
+/// Some clients send any value that is not text as its JSON text.
+pub(super) fn decoded(value: &Value) -> Option<Value> {
+    serde_json::from_str(&numbers::marked(value.as_str()?)).ok()
 }
 
 fn id_in(json: impl Read) -> Option<RequestId> {

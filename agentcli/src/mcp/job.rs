@@ -2,7 +2,7 @@
 
 use super::fence::Fence;
 use super::tool::{Invocation, Tool};
-use crate::args::{Program, tree};
+use crate::args::{AgentFlag, Program};
 use crate::call::{Asker, Call, Settings};
 use crate::command::rooted::Admit;
 use crate::error::Error;
@@ -23,11 +23,13 @@ use std::time::Duration;
 pub(super) struct Setup {
     pub(super) program: Program,
     pub(super) fence: Fence,
-    timeout: Option<Duration>,
+    pub(super) timeout: Option<Duration>,
+    /// The limits that the operator set, which a call may change but not lift.
+    pub(super) kept_limits: Vec<AgentFlag>,
     /// The `mcp` command's own call. When that stops, all do.
     pub(super) server: Arc<Call>,
     /// An adopted tool's tree, without its value parsers.
-    grammar: Option<Command>,
+    pub(super) grammar: Option<Command>,
 }
 
 /// A call, as the worker of an isolated program is told it.
@@ -39,25 +41,13 @@ struct ToolCall {
     max_output: usize,
 }
 
-impl Setup {
-    pub(super) fn new(
-        program: Program,
-        fence: Fence,
-        timeout: Option<Duration>,
-        server: Arc<Call>,
-    ) -> Self {
-        let grammar = program.adopted().map(|_| tree::without_parsers(program.own_command()));
-        Self { program, fence, timeout, server, grammar }
-    }
-}
-
-/// Tells `begin` the call as soon as it has a base, or else why it has none. In that case there is
-/// no outcome.
+/// Tells `begin` the call as soon as it has a base, or else why it has none. In that case, or if
+/// `begin` says that nobody waits for it, there is no outcome.
 pub(super) fn run(
     setup: &Setup,
     tool: &Tool,
     arguments: &JsonObject,
-    begin: impl FnOnce(Result<Arc<Call>, Error>),
+    begin: impl FnOnce(Result<Arc<Call>, Error>) -> bool,
 ) -> Option<Outcome> {
     let (invocation, refusal) =
         match (tool.invocation(arguments), || tool.with_cwd_alone(arguments)) {
@@ -76,7 +66,7 @@ pub(super) fn run(
     let settings = Settings { asker: Asker::McpClient, timeout, server, ..Settings::default() };
     let mut request = Request::read(&program, &invocation.argv, settings, Some(&admit));
     let call = Arc::clone(&request.call);
-    begin(Ok(Arc::clone(&call)));
+    begin(Ok(Arc::clone(&call))).then_some(())?;
 
     let outcome = match (refusal.map_or_else(|| request.line(), Err), &setup.grammar) {
         (Err(refusal), _) => Err(refusal),

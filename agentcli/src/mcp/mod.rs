@@ -7,6 +7,7 @@ mod calls;
 mod fence;
 mod incoming;
 mod job;
+mod numbers;
 mod param;
 mod real_line;
 mod server;
@@ -16,13 +17,13 @@ mod transport;
 
 pub(crate) use job::unpack;
 
-use crate::args::Program;
 use crate::args::builtin::Builtin;
+use crate::args::{AgentFlag, Program, tree};
 use crate::call::Danger;
-use crate::command::rooted::{Expect, Rules};
+use crate::command::rooted::Rules;
 use crate::command::{Cli, Context, Hooks, Reply, Rooter, Step};
 use crate::error::Error;
-use crate::{catalog, output};
+use crate::{catalog, output, paths};
 use calls::Calls;
 use clap::builder::ValueParser;
 use clap::{Arg, ArgAction, ValueHint};
@@ -63,7 +64,12 @@ pub(crate) static BUILTIN: Builtin = Builtin {
             if program.adopted().is_some() { ADOPTED_MAX_OUTPUT } else { DEFAULT_MAX_OUTPUT };
         program.max_output = options.max_output.or(own_cap).unwrap_or(usual_cap);
         let allowed = allowed.into_iter().map(PathBuf::from).collect();
-        Ok(Box::new(Serve { program, allowed, timeout: options.timeout }))
+        Ok(Box::new(Serve {
+            program,
+            allowed,
+            timeout: options.timeout,
+            has_cap: options.max_output.is_some(),
+        }))
     },
 };
 
@@ -71,12 +77,12 @@ struct Serve {
     program: Program,
     allowed: Vec<PathBuf>,
     timeout: Option<Duration>,
+    has_cap: bool,
 }
 
 impl Cli for Serve {
     fn root_paths(&mut self, rooter: &mut Rooter<'_>) {
-        let rules = Rules { expect: Some(Expect::Dir), ..Rules::default() };
-        rooter.variant(|rooter| rooter.field(&mut self.allowed, ALLOW, rules));
+        rooter.variant(|rooter| rooter.field(&mut self.allowed, ALLOW, Rules::default()));
     }
 
     fn steps(&self) -> Vec<Step<'_>> {
@@ -85,21 +91,45 @@ impl Cli for Serve {
 }
 
 impl Hooks for Serve {
+    /// A work tree that has been removed should not take the server down for the others.
+    fn validate(&self, _: &Context) -> Result<(), Error> {
+        let faults = self.allowed.iter().filter_map(|dir| paths::check_searchable(dir).err());
+        let mut refusals: Vec<_> = faults.map(|fault| fault.explain(ALLOW)).collect();
+        let last = if refusals.len() == self.allowed.len() { refusals.pop() } else { None };
+        for refusal in refusals {
+            output::warn_at_once(&refusal.message);
+        }
+        last.map_or(Ok(()), |refusal| Err(Error::refused(refusal)))
+    }
+
     fn run(&self, cx: &Context) -> Result<Reply, Error> {
         let mut program = catalog::with_marks_spread(&self.program)?;
         program.cwd_everywhere = true;
         program.launch = Some(cx.cwd().to_owned());
-        let fence = Fence::around(&self.allowed).map_err(failed)?;
+        let fence = Fence::around(&self.allowed);
         if program.adopted().is_some() && !self.allowed.is_empty() {
             output::warn_at_once(
                 "--allow checks each call's `cwd`; it cannot see this tool's path arguments",
             );
         }
-        let setup = Setup::new(program, fence, self.timeout, Arc::clone(&cx.call));
-        let server = Server::new(Calls::new(setup));
+        let limits =
+            [(AgentFlag::Timeout, self.timeout.is_some()), (AgentFlag::MaxOutput, self.has_cap)];
+        let setup = Setup {
+            grammar: program.adopted().map(|_| tree::without_parsers(program.own_command())),
+            program,
+            fence,
+            timeout: self.timeout,
+            kept_limits: limits
+                .into_iter()
+                .filter_map(|(flag, is_set)| is_set.then_some(flag))
+                .collect(),
+            server: Arc::clone(&cx.call),
+        };
+        let backlog = Arc::default();
+        let server = Server::new(Calls::new(setup, Arc::clone(&backlog)));
         let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build();
         let runtime = runtime.map_err(failed)?;
-        let (stdio, writer) = Stdio::take(&cx.call).map_err(failed)?;
+        let (stdio, writer) = Stdio::take(&cx.call, backlog).map_err(failed)?;
         // After a signal, the calls that it stopped are still to be answered.
         cx.call.cooperative.set();
 

@@ -1,5 +1,7 @@
 //! One argument of a tool: its JSON Schema, and the words that a JSON value for it stands for.
 
+use super::incoming::decoded;
+use super::numbers;
 use crate::args::AgentFlag;
 use crate::catalog::values::{Arity, Scalar, Takes, describe};
 use crate::error::Error;
@@ -92,12 +94,21 @@ impl Param {
     }
 
     /// A `null` counts as left out.
-    pub(super) fn given_in<'a>(&self, arguments: &'a JsonObject) -> Option<&'a Value> {
-        arguments.get(self.name).filter(|value| !value.is_null())
-    }
-
     pub(super) fn read_from(&self, arguments: &JsonObject) -> Result<Option<Use>, Error> {
-        self.given_in(arguments).map(|value| self.read(value)).transpose()
+        let Some(given) = arguments.get(self.name) else { return Ok(None) };
+        let is_text = matches!(self.takes.arity, Arity::One | Arity::Optional)
+            && !matches!(self.takes.scalar, Scalar::Boolean | Scalar::Integer | Scalar::Number);
+        // A number stays the text that it came as, which is exact.
+        let decoded = decoded(given).filter(|value| {
+            !is_text
+                && (self.takes.arity == Arity::Count || !(value.is_number() || value.is_object()))
+        });
+        let value = decoded.as_ref().unwrap_or(given);
+        if let Some(number) = numbers::inexact(value) {
+            let message = format!("`{}` is {number}, which would be rounded on its way", self.name);
+            return Err(Error::argument(message, "Send that number as a string"));
+        }
+        (!value.is_null()).then(|| self.read(value)).transpose()
     }
 
     pub(super) fn schema(&self) -> Value {

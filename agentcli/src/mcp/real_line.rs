@@ -157,9 +157,7 @@ fn refusal(levels: &[Level<'_>], plainest: Option<clap::Error>) -> Error {
             ),
             "Write the value another way, such as `./-name` for a file",
         ),
-        (None, Some(refusal)) => {
-            Usage { refusal, help_command: String::new() }.into_error(Asker::McpClient)
-        }
+        (None, Some(refusal)) => Usage::new(refusal, String::new()).into_error(Asker::McpClient),
         (None, None) => {
             let names: Vec<_> = all().map(|given| format!("`{}`", given.name)).collect();
             Error::argument(

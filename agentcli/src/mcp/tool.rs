@@ -3,7 +3,7 @@
 use super::param::{Param, Use};
 use super::real_line::{self, Given};
 use super::stand_in;
-use crate::args::{AgentFlag, Program};
+use crate::args::{AgentFlag, Program, parse_duration};
 use crate::call::Danger;
 use crate::catalog::{self, Entry, is_offered};
 use crate::command::Role;
@@ -125,7 +125,7 @@ impl Tool {
             let message = format!("`{}` has no argument `{unknown}`", self.name);
             return Err(Error::argument(message, format!("Use only {}", known.join(", "))));
         }
-        let given = |param: &Param| param.given_in(arguments);
+        let given = |param: &Param| arguments.get(param.name).filter(|value| !value.is_null());
         let read = |param: &Param| param.read_from(arguments);
 
         let mut argv = vec![self.levels[0].name.into()];
@@ -204,10 +204,24 @@ impl Tool {
         Ok(worker)
     }
 
-    /// The call less everything but its directory, so that a refusal can say where it was.
+    /// The call less everything but its directory and its cap, for answering with a refusal.
     pub(super) fn with_cwd_alone(&self, arguments: &JsonObject) -> Option<Invocation> {
-        let cwd = arguments.get_key_value("cwd").map(|(name, dir)| (name.clone(), dir.clone()));
-        self.invocation(&cwd.into_iter().collect()).ok()
+        let only = |names: &[&str]| {
+            let kept = arguments.iter().filter(|(name, _)| names.contains(&name.as_str()));
+            self.invocation(&kept.map(|(name, value)| (name.clone(), value.clone())).collect()).ok()
+        };
+        only(&["cwd", "max_output"]).or_else(|| only(&["cwd"]))
+    }
+
+    /// Takes a zero for `flag` out of `arguments`. Models send one as a placeholder.
+    pub(super) fn drop_zero(&self, flag: AgentFlag, arguments: &mut JsonObject) {
+        for (_, param) in self.flags.iter().filter(|(known, _)| *known == flag) {
+            if let Ok(Some(Use::Values(value))) = param.read_from(arguments)
+                && parse_duration(&value.concat()).is_some_and(|amount| amount.is_zero())
+            {
+                arguments.remove(param.name);
+            }
+        }
     }
 }
 

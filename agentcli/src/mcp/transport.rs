@@ -5,18 +5,47 @@
 
 use super::incoming::{self, Incoming};
 use crate::call::{Call, GRACE, Stop};
+use crate::json;
 use crate::sys::{self, Blocking};
 use rmcp::RoleServer;
 use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
 use rmcp::transport::Transport;
 use std::future::ready;
 use std::io::{self, BufReader, Write};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, mpsc};
-use std::thread::{self, JoinHandle};
+use std::thread;
+use std::time::Duration;
 use tokio::sync::mpsc as async_mpsc;
 
-/// `None` ends the writer.
-type Outbox = mpsc::Sender<Option<ServerJsonRpcMessage>>;
+/// The bytes that wait for the client to read them. While they are many, no request is read and no
+/// call starts.
+#[derive(Default)]
+pub(super) struct Backlog(AtomicUsize);
+
+impl Backlog {
+    pub(super) const POLL: Duration = Duration::from_millis(10);
+
+    pub(super) fn is_full(&self) -> bool {
+        self.0.load(Relaxed) > 4 << 20
+    }
+}
+
+#[derive(Clone)]
+struct Outbox {
+    /// `None` ends the writer.
+    lines: mpsc::Sender<Option<String>>,
+    backlog: Arc<Backlog>,
+}
+
+impl Outbox {
+    /// If the writer has failed, it has stopped the server, and `finish` will say why.
+    fn send(&self, message: &ServerJsonRpcMessage) {
+        let line = json::to_line(message) + "\n";
+        self.backlog.0.fetch_add(line.len(), Relaxed);
+        let _ = self.lines.send(Some(line));
+    }
+}
 
 pub(super) struct Stdio {
     inbox: async_mpsc::Receiver<ClientJsonRpcMessage>,
@@ -26,16 +55,18 @@ pub(super) struct Stdio {
 
 pub(super) struct Writer {
     outbox: Outbox,
-    thread: JoinHandle<io::Result<()>>,
+    stdout: Arc<Blocking>,
+    ended: mpsc::Receiver<io::Result<()>>,
 }
 
 impl Stdio {
     /// From now on descriptor 0 is empty, and descriptor 1 leads to stderr. `server` is stopped
     /// when the client leaves.
-    pub(super) fn take(server: &Arc<Call>) -> io::Result<(Self, Writer)> {
-        let (stdin, stdout) = (sys::divert_stdin()?, sys::divert_stdout()?);
+    pub(super) fn take(server: &Arc<Call>, backlog: Arc<Backlog>) -> io::Result<(Self, Writer)> {
+        let (stdin, stdout) = (sys::divert_stdin()?, Arc::new(sys::divert_stdout()?));
         let (arrivals, inbox) = async_mpsc::channel(1);
-        let (outbox, departures) = mpsc::channel();
+        let ((lines, departures), (end, ended)) = (mpsc::channel(), mpsc::channel());
+        let outbox = Outbox { lines, backlog: Arc::clone(&backlog) };
 
         let (refusals, call) = (outbox.clone(), Arc::clone(server));
         thread::Builder::new().spawn(move || {
@@ -45,22 +76,30 @@ impl Stdio {
             thread::sleep(GRACE);
             call.cancel(Stop::Client);
         })?;
-        let call = Arc::clone(server);
-        let thread = thread::Builder::new().spawn(move || {
-            write(&stdout, &departures).inspect_err(|_| call.cancel(Stop::Client))
+        let (out, call) = (Arc::clone(&stdout), Arc::clone(server));
+        thread::Builder::new().spawn(move || {
+            end.send(write(&out, &departures, &backlog).inspect_err(|_| call.cancel(Stop::Client)))
         })?;
         let transport = Self { inbox, outbox: outbox.clone(), server: Arc::clone(server) };
-        Ok((transport, Writer { outbox, thread }))
+        Ok((transport, Writer { outbox, stdout, ended }))
     }
 }
 
 impl Writer {
-    /// Waits until everything sent so far is written.
+    /// Waits until everything sent so far is written, for as long as the client goes on reading.
     pub(super) fn finish(self) -> io::Result<()> {
-        let _ = self.outbox.send(None);
-        match self.thread.join() {
-            Ok(Err(error)) if error.kind() != io::ErrorKind::BrokenPipe => Err(error),
-            _ => Ok(()),
+        const PATIENCE: Duration = Duration::from_secs(4);
+        let _ = self.outbox.lines.send(None);
+        loop {
+            let before = self.stdout.progress();
+            match self.ended.recv_timeout(PATIENCE) {
+                Ok(Err(error)) if error.kind() != io::ErrorKind::BrokenPipe => return Err(error),
+                Ok(_) => return Ok(()),
+                Err(_) if self.stdout.progress() == before => {
+                    return Err(io::Error::other("the client has not read its last answers"));
+                }
+                Err(_) => {}
+            }
         }
     }
 }
@@ -72,8 +111,7 @@ impl Transport<RoleServer> for Stdio {
         &mut self,
         message: ServerJsonRpcMessage,
     ) -> impl Future<Output = io::Result<()>> + Send + 'static {
-        // If the writer has failed, it has stopped the server, and `finish` will say why.
-        let _ = self.outbox.send(Some(message));
+        self.outbox.send(&message);
         ready(Ok(()))
     }
 
@@ -90,26 +128,27 @@ impl Transport<RoleServer> for Stdio {
 }
 
 fn read(stdin: &Blocking, arrivals: &async_mpsc::Sender<ClientJsonRpcMessage>, refusals: &Outbox) {
-    let mut stdin = BufReader::new(stdin);
-    while let Ok(Some(incoming)) = incoming::next(&mut stdin) {
+    let mut lines = BufReader::new(stdin);
+    while let Ok(Some(incoming)) = incoming::next(&mut lines) {
         match incoming {
             Incoming::Message(message) => drop(arrivals.blocking_send(*message)),
-            Incoming::Refused(error, id) => {
-                drop(refusals.send(Some(ServerJsonRpcMessage::error(error, id))))
-            }
+            Incoming::Refused(error, id) => refusals.send(&ServerJsonRpcMessage::error(error, id)),
             Incoming::Nothing => {}
+        }
+        while refusals.backlog.is_full() && !sys::writer_left(stdin) {
+            thread::sleep(Backlog::POLL);
         }
     }
 }
 
 fn write(
     mut stdout: &Blocking,
-    departures: &mpsc::Receiver<Option<ServerJsonRpcMessage>>,
+    departures: &mpsc::Receiver<Option<String>>,
+    backlog: &Backlog,
 ) -> io::Result<()> {
-    while let Ok(Some(message)) = departures.recv() {
-        let mut line = serde_json::to_vec(&message)?;
-        line.push(b'\n');
-        stdout.write_all(&line)?;
+    while let Ok(Some(line)) = departures.recv() {
+        stdout.write_all(line.as_bytes())?;
+        backlog.0.fetch_sub(line.len(), Relaxed);
     }
     Ok(())
 }

@@ -13,6 +13,8 @@ use std::path::PathBuf;
 
 /// The longest that a cut envelope can be after shedding everything, apart from the names in it.
 const SKELETON: usize = 384;
+/// A longer `meta.command` is a stray word that was taken for an external subcommand.
+const LONGEST_NAME: usize = 256;
 /// How many cut lists the warning names.
 const NAMED_CUTS: usize = 8;
 
@@ -30,7 +32,7 @@ pub(crate) fn checked_cap(
     let cwd = settings.base.as_ref().map_or(0, |base| base.path.as_os_str().len());
     let least = SKELETON
         + cwd
-        + settings.command.as_ref().map_or(0, String::len)
+        + settings.command.as_ref().map_or(0, String::len).min(LONGEST_NAME)
         + temp_dir().as_os_str().len();
     if flag.is_some() && cap < least {
         let message = format!("--max-output {cap} leaves no room for the envelope itself");
@@ -112,6 +114,7 @@ impl Envelope {
                 (4, _) => {
                     (self.meta.project_root, self.meta.cwd_arg) = (None, None);
                     self.meta.config_sources.clear();
+                    self.meta.command.take_if(|name| name.len() > LONGEST_NAME);
                 }
                 (5, Some(error)) => shorten(&mut error.message, excess),
                 // Half a suggested command would be dangerous.

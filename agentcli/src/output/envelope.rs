@@ -57,7 +57,7 @@ pub(crate) struct Meta {
     pub(crate) exit_code: u8,
     duration_ms: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
-    command: Option<String>,
+    pub(super) command: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) project_root: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]

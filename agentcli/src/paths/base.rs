@@ -1,8 +1,7 @@
 //! The base: the one directory that a call works from.
 
-use super::join::{check_searchable, enter, expand};
-use super::{PathFault, Refusal, attach, locate, tidy};
-use std::borrow::Cow;
+use super::join::enter;
+use super::{PathFault, Refusal, attach, check_searchable, expand, locate, tidy};
 use std::path::{Path, PathBuf};
 
 pub(crate) struct Base {
@@ -12,9 +11,9 @@ pub(crate) struct Base {
 }
 
 /// One place where the base was named.
-pub(crate) struct BaseArgument<'a> {
-    pub(crate) flag: Cow<'a, str>,
-    pub(crate) value: Cow<'a, Path>,
+pub(crate) struct BaseArgument {
+    pub(crate) flag: String,
+    pub(crate) value: PathBuf,
     /// On the command line, rather than in the environment or a default.
     pub(crate) typed: bool,
 }
@@ -23,7 +22,7 @@ impl Base {
     /// The directory that all of `base_arguments` name, or `launch` when there are none.
     pub(crate) fn establish(
         launch: Option<&Path>,
-        base_arguments: &[BaseArgument<'_>],
+        base_arguments: &[BaseArgument],
     ) -> Result<Self, Refusal> {
         let Some((first, others)) = base_arguments.split_first() else {
             let launch =
@@ -43,7 +42,7 @@ impl Base {
         Ok(base)
     }
 
-    fn named(launch: Option<&Path>, argument: &BaseArgument<'_>) -> Result<Self, Refusal> {
+    fn named(launch: Option<&Path>, argument: &BaseArgument) -> Result<Self, Refusal> {
         let explain = |fault: PathFault| fault.explain(&argument.flag);
         let globbed_in = launch.filter(|_| argument.typed);
         let expanded = expand(&argument.value, globbed_in.as_slice()).map_err(explain)?;
@@ -51,7 +50,7 @@ impl Base {
         let from =
             if given.is_absolute() { Path::new("") } else { launch.ok_or_else(launch_gone)? };
         let path = locate(from, given, &[]).and_then(|dir| enter(&dir)).map_err(explain)?;
-        let arg = (path != tidy(&attach(from, given))).then(|| argument.value.to_path_buf());
+        let arg = (path != tidy(&attach(from, given))).then(|| argument.value.clone());
         Ok(Self { path, arg })
     }
 }

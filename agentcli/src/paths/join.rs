@@ -68,7 +68,7 @@ pub(crate) fn locate(
 }
 
 /// Refuses what is no path, and replaces a leading `~`.
-pub(super) fn expand(given: &Path, globbed_in: &[&Path]) -> Result<Option<PathBuf>, PathFault> {
+pub(crate) fn expand(given: &Path, globbed_in: &[&Path]) -> Result<Option<PathBuf>, PathFault> {
     match given.as_os_str().as_encoded_bytes() {
         [] => Err(PathFault::Empty),
         [b'-'] => Err(PathFault::Dash),
@@ -115,7 +115,7 @@ fn parent(dir: &Path) -> Result<PathBuf, PathFault> {
 }
 
 /// Checks that a process could stand in `dir`.
-pub(super) fn check_searchable(dir: &Path) -> Result<(), PathFault> {
+pub(crate) fn check_searchable(dir: &Path) -> Result<(), PathFault> {
     // Looking up `.` inside it needs exactly what `chdir` would.
     match dir.join(".").metadata() {
         Ok(found) if found.is_dir() => Ok(()),

@@ -2,12 +2,14 @@
 
 mod base;
 mod fault;
+mod foreign;
 mod join;
 mod physical;
 
 pub(crate) use base::{Base, BaseArgument};
 pub(crate) use fault::{PathFault, Refusal};
-pub(crate) use join::{attach, has_directory, is_dash, locate, tidy};
+pub(crate) use foreign::misspelling;
+pub(crate) use join::{attach, check_searchable, expand, has_directory, is_dash, locate, tidy};
 pub(crate) use physical::lies_under;
 
 use std::path::{Path, PathBuf};

@@ -4,6 +4,7 @@
 //! in what they do with the envelope.
 
 mod in_process;
+mod locate;
 mod outcome;
 mod request;
 

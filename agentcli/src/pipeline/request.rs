@@ -1,12 +1,11 @@
 //! The stages of a call.
 
-use super::Outcome;
+use super::{Outcome, locate};
 use crate::args::{CommandLine, Options, Program};
 use crate::call::{Asker, Call, Danger, Format, Settings};
 use crate::command::rooted::{Admit, Origin, Problem};
 use crate::command::{Cli, Context, Reply, Rooter, Step};
 use crate::error::{Error, panics};
-use crate::paths::{self, Base};
 use crate::{output, sys};
 use std::ffi::OsString;
 use std::path::Path;
@@ -25,6 +24,8 @@ struct Job<'a> {
     admit: Option<Admit<'a>>,
     /// Why there is no base, which does not matter to `--help` unless the caller named one.
     no_base: Option<Error>,
+    /// An argument names stdin or a pipe, which a second run would find empty.
+    reads_stream: bool,
 }
 
 impl<'a> Request<'a> {
@@ -40,13 +41,21 @@ impl<'a> Request<'a> {
         // clap panics on a faulty definition.
         let job =
             panics::catch(|| Job::new(CommandLine::read(program, argv), &mut settings, admit));
-        Self { call: Arc::new(Call::new(settings, started)), job }
+        Self::new(settings, started, job)
     }
 
     /// For a line that has been read already.
     pub(crate) fn of_line(line: CommandLine<'a>, mut settings: Settings) -> Self {
-        let job = Job::new(line, &mut settings, None);
-        Self { call: Arc::new(Call::new(settings, Instant::now())), job }
+        let (started, job) = (Instant::now(), Job::new(line, &mut settings, None));
+        Self::new(settings, started, job)
+    }
+
+    fn new(settings: Settings, started: Instant, mut job: Result<Job<'a>, Error>) -> Self {
+        let call = Arc::new(Call::new(settings, started));
+        if let Ok(job) = &mut job {
+            call.notes().warnings.append(&mut job.options.warnings);
+        }
+        Self { call, job }
     }
 
     /// The command line, unless the call has been refused already.
@@ -81,29 +90,14 @@ impl<'a> Job<'a> {
         settings.timeout = timeout
             .filter(|limit| !limit.is_zero() && !line.facts.serves() && !settings.is_captured);
 
-        let base_arguments = line.base_arguments();
-        let mut no_base = None;
-        match Base::establish(program.launch.as_deref(), &base_arguments).map_err(Error::refused) {
-            Ok(_) if line.lacks_base() => {}
-            Ok(base) => {
-                settings.command = line.command_name();
-                let base = settings.base.insert(base);
-                if let Some(Err(fault)) = admit.map(|admit| admit(&base.path)) {
-                    return Err(Error::refused(fault.explain("--cwd")));
-                }
-                settings.project_root = paths::project_root(&base.path, line.facts.markers);
-            }
-            Err(error) if base_arguments.iter().any(|argument| argument.typed) => {
-                return Err(error);
-            }
-            Err(error) => no_base = Some(error),
-        }
-        if let Some(fault) = fault {
-            return Err(fault);
-        }
-        settings.max_output =
-            output::checked_cap(options.max_output, program.max_output, settings)?;
-        Ok(Self { line, options, admit, no_base })
+        settings.interactive &= settings.format != Format::Json;
+
+        let no_base = locate::settle(&line, settings, admit);
+        let cap = output::checked_cap(options.max_output, program.max_output, settings);
+        settings.max_output = cap.as_ref().ok().copied().flatten();
+        let no_base = no_base?;
+        fault.map_or(cap, Err)?;
+        Ok(Self { line, options, admit, no_base, reads_stream: false })
     }
 
     fn run(&mut self, call: &Arc<Call>, go_raw: &dyn Fn()) -> Result<Outcome, Error> {
@@ -157,16 +151,18 @@ impl<'a> Job<'a> {
     }
 
     /// Also says whether a `stdout` field was given `-`, which decides where a failure is reported.
-    fn root(&self, cli: &mut dyn Cli, call: &Call, base: &Path) -> (bool, Result<(), Error>) {
+    fn root(&mut self, cli: &mut dyn Cli, call: &Call, base: &Path) -> (bool, Result<(), Error>) {
         let typed = |value: &Path| self.line.was_typed(value);
         let origin = Origin::Arguments {
             launch: self.line.program.launch.as_deref(),
             typed: &typed,
             is_output: &|id| self.line.is_output(id),
             admit: self.admit,
+            variable: &|depth, id| self.line.variable(depth, id),
         };
         let mut rooter = Rooter::new(call, base, origin);
         cli.root_paths(&mut rooter);
+        self.reads_stream = rooter.reads_stream;
         if rooter.problems.is_empty() {
             return (rooter.wants_stdout, Ok(()));
         }
@@ -204,7 +200,14 @@ impl<'a> Job<'a> {
             let advice = r#"Check the preview, then call again with "confirm_destructive": true"#;
             return Error::unconfirmed("confirming", advice);
         }
-        Error::unconfirmed("--confirm-destructive", &self.line.confirm_command(cx.cwd()))
+        let advice = match self.line.confirm_command(cx.cwd()) {
+            Some(command) if self.reads_stream => {
+                format!("Send the same input on stdin again, to: {command}")
+            }
+            Some(command) => command,
+            None => "Run the same command again with --confirm-destructive".to_owned(),
+        };
+        Error::unconfirmed("--confirm-destructive", &advice)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Owner;
 use crate::args::Unparsed;
-use crate::call::{Call, Format};
+use crate::call::{Call, Danger, Format};
 use crate::json;
 use crate::output::tell;
 use crate::pipeline::Outcome;
@@ -48,7 +48,7 @@ impl Owner {
             }
             Outcome::Unparsed(Unparsed::Help(help)) => tell(&help.render().to_string()),
             Outcome::Unparsed(Unparsed::Refused(usage)) if format == Format::Plain => {
-                let _ = usage.refusal.print();
+                let _ = usage.print();
                 return (ExitCode::from(2), Ok(()));
             }
             _ if call.raw.is_set() => return conclude_raw(outcome, call),
@@ -86,7 +86,10 @@ fn conclude_raw(outcome: Outcome, call: &Call) -> (ExitCode, io::Result<()>) {
     let own_code = match &outcome {
         Outcome::Ran(reply) => reply.exit,
         Outcome::Failed(error) if error.is_broken_pipe() && sys::stdout_reader_left() => {
-            return (ExitCode::SUCCESS, Ok(()));
+            // A command that changes things has not done all that it was asked. A shell would
+            // report SIGPIPE so.
+            let code = if call.settings.danger == Danger::Safe { 0 } else { 141 };
+            return (ExitCode::from(code), Ok(()));
         }
         _ => None,
     };

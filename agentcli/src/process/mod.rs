@@ -109,6 +109,11 @@ pub(crate) fn supervise<'a>(
     )
 }
 
+/// std has no way to read the number.
+pub(crate) fn exit_number(code: ExitCode) -> u8 {
+    (0..=u8::MAX).find(|number| ExitCode::from(*number) == code).unwrap_or(1)
+}
+
 fn is_ci() -> bool {
     env::var_os("CI").is_some_and(|value| !value.is_empty() && value != "0" && value != "false")
 }
@@ -159,7 +164,7 @@ fn hook_panics() {
             && let Some(owner) = Owner::current()
             && let Some(code) = owner.finish(Outcome::Failed(panics::error(info.payload())))
         {
-            sys::exit_now(u8::from(code != ExitCode::SUCCESS));
+            sys::exit_now(exit_number(code));
         }
     }));
 }

@@ -4,7 +4,7 @@ use super::{Owner, Stage};
 use crate::call::{GRACE, Stop, Warning};
 use crate::pipeline::Outcome;
 use crate::sync::lock;
-use crate::sys::{self, Signals};
+use crate::sys::{self, Blocking, Signals};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use std::{io, thread};
@@ -34,7 +34,7 @@ fn watch(owner: &Arc<Owner>, signals: &Signals) {
         }
     };
     if !take_over_answer(owner) {
-        return exit_after_grace(signals, stop, false);
+        exit_after_grace(owner, signals, stop, true);
     }
 
     // A further signal ends all waiting.
@@ -54,12 +54,17 @@ fn watch(owner: &Arc<Owner>, signals: &Signals) {
             _ => None,
         };
         answering.answer(Outcome::Stopped(stop, late));
-        sys::exit_now(stop.error().exit_code())
+        exit(&answering, stop)
     };
     if thread::Builder::new().spawn(answer.clone()).is_err() {
         answer();
     }
-    exit_after_grace(signals, stop, call.raw.is_set());
+    if call.raw.is_set() {
+        // It has no answer to wait for.
+        wait_out_grace(signals);
+        exit(owner, stop);
+    }
+    exit_after_grace(owner, signals, stop, may_wait);
 }
 
 /// Takes over the duty to answer, unless the answer has begun.
@@ -71,16 +76,34 @@ fn take_over_answer(owner: &Owner) -> bool {
     !matches!(*stage, Stage::Answered)
 }
 
-/// The answer is on its way, and must not be cut off. But a reader that never takes it, or a `main`
-/// that goes on afterwards, should not make the process immune to signals.
-/// A timeout ends it too if `is_final`: a raw command has no answer to wait for.
-fn exit_after_grace(signals: &Signals, mut stop: Stop, is_final: bool) {
-    while !is_final && !matches!(stop, Stop::Signal(_)) {
+/// The answer is on its way, and must not be cut off while its reader makes progress. But a reader
+/// that never takes it, or a `main` that goes on afterwards, must not make the process immune to
+/// signals.
+fn exit_after_grace(owner: &Owner, signals: &Signals, mut stop: Stop, may_wait: bool) -> ! {
+    while !matches!(stop, Stop::Signal(_)) {
         stop = signals.wait(None).map_or(stop, Stop::Signal);
     }
-    let since = Instant::now();
-    while let Some(left) = GRACE.checked_sub(since.elapsed()) {
-        signals.wait(Some(left));
+    let progress = || owner.stdout.as_ref().map(Blocking::progress);
+    loop {
+        let before = progress();
+        if wait_out_grace(signals) || !may_wait || progress() == before {
+            exit(owner, stop);
+        }
     }
-    sys::exit_now(stop.error().exit_code());
+}
+
+/// Says whether a further signal came meanwhile.
+fn wait_out_grace(signals: &Signals) -> bool {
+    let (since, mut is_urged) = (Instant::now(), false);
+    while let Some(left) = GRACE.checked_sub(since.elapsed()) {
+        is_urged |= signals.wait(Some(left)).is_some();
+    }
+    is_urged
+}
+
+fn exit(owner: &Owner, stop: Stop) -> ! {
+    if let (Stop::Signal(signal), true) = (stop, owner.call.settings.interactive) {
+        sys::die_of(signal);
+    }
+    sys::exit_now(stop.error().exit_code())
 }

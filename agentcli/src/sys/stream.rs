@@ -3,9 +3,24 @@
 use super::platform::{wait_readable, wait_writable};
 use std::fs::File;
 use std::io::{self, ErrorKind::WouldBlock, Read, Write};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+/// A longer write would hide a slow reader's progress.
+const MOST_AT_ONCE: usize = 8192;
 
 /// It waits, even if the caller handed over a non-blocking pipe, as some harnesses do.
-pub(crate) struct Blocking(pub(super) File);
+pub(crate) struct Blocking(pub(super) File, AtomicUsize);
+
+impl Blocking {
+    pub(super) fn new(file: File) -> Self {
+        Self(file, AtomicUsize::new(0))
+    }
+
+    /// A count that grows for as long as the reader takes what is written.
+    pub(crate) fn progress(&self) -> usize {
+        self.1.load(Relaxed)
+    }
+}
 
 impl Read for &Blocking {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
@@ -21,9 +36,9 @@ impl Read for &Blocking {
 impl Write for &Blocking {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         loop {
-            match (&self.0).write(bytes) {
+            match (&self.0).write(&bytes[..bytes.len().min(MOST_AT_ONCE)]) {
                 Err(error) if error.kind() == WouldBlock => wait_writable(&self.0),
-                written => return written,
+                written => return written.inspect(|count| _ = self.1.fetch_add(*count, Relaxed)),
             }
         }
     }

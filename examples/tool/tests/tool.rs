@@ -133,7 +133,8 @@ fn walking_respects_gitignore_and_survives_odd_entries() {
         tool(&w, &["list-files", "--cwd", "../p/a"]).data()["files"],
         json!([w.at("p/a/b")])
     );
-    tool(&w, &["list-files", "gone", "--cwd", "../p"]).refused(&w.at("p/gone"), "");
+    tool(&w, &["list-files", "gone", "--cwd", "../p"])
+        .refused(&w.at("p/gone"), "Check the spelling");
 }
 
 #[test]

@@ -29,7 +29,10 @@ enum Action {
     Exit {
         code: u8,
     },
+    #[agent(safe)]
     Yes,
+    /// Like `yes`, but not declared safe.
+    Churn,
 }
 
 #[agentcli::command]
@@ -39,7 +42,7 @@ impl Cli {
             Action::Cat { file } => print!("{}", std::fs::read_to_string(file)?),
             Action::Pwd => println!("{:?} {:?}", self.directory, self.format),
             Action::Exit { code } => return Ok(ExitCode::from(*code)),
-            Action::Yes => loop {
+            Action::Yes | Action::Churn => loop {
                 println!("y");
             },
         }

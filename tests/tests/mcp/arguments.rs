@@ -124,12 +124,12 @@ fn a_single_command_is_one_tool_that_keeps_its_rules() {
         client.call("alone", json!({"cwd": "p", "left": "", "json": true})).data()["json"],
         true
     );
-    for (arguments, message) in [
-        (json!({"cwd": "p"}), "required"),
-        (json!({"cwd": "p", "left": "a", "right": "b"}), "cannot be used with"),
-        (json!({"left": "a"}), "outside the allowed"),
+    for (arguments, message, fix) in [
+        (json!({"cwd": "p"}), "required", "input schema"),
+        (json!({"cwd": "p", "left": "a", "right": "b"}), "cannot be used with", "input schema"),
+        (json!({"left": "a"}), "outside the allowed", "Stay under"),
     ] {
-        client.call("alone", arguments).refused(message, "");
+        client.call("alone", arguments).refused(message, fix);
     }
 }
 
@@ -190,7 +190,9 @@ fn a_destructive_tool_previews_until_it_is_confirmed() {
         let arguments = json!({"path": "f", "confirm_destructive": true, held_back: true});
         assert_eq!(client.call("remove", arguments).meta()[held_back], true);
     }
-    client.call("remove", json!({"path": "--confirm-destructive"})).refused("does not exist", "");
+    client
+        .call("remove", json!({"path": "--confirm-destructive"}))
+        .refused("does not exist", "Check the spelling");
     assert!(w.path("f").exists());
     client.call("remove", json!({"path": "f", "confirm_destructive": true})).data();
     assert!(!w.path("f").exists());

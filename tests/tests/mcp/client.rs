@@ -63,11 +63,16 @@ impl Client {
         self.process.stdin.as_ref().unwrap().write_all(&[line.as_ref(), b"\n"].concat()).unwrap();
     }
 
+    #[track_caller]
+    pub(crate) fn read_line(&self) -> String {
+        let line = self.lines.recv_timeout(PATIENCE);
+        line.unwrap_or_else(|cause| panic!("{cause}; stderr: {}", self.stderr()))
+    }
+
     /// The next line, which must be a JSON-RPC message.
     #[track_caller]
     pub(crate) fn read(&self) -> Value {
-        let line = self.lines.recv_timeout(PATIENCE);
-        let line = line.unwrap_or_else(|cause| panic!("{cause}; stderr: {}", self.stderr()));
+        let line = self.read_line();
         let message: Value = serde_json::from_str(&line).expect(&line);
         assert_eq!(message["jsonrpc"], "2.0", "{line}");
         message

@@ -41,11 +41,13 @@ fn a_relative_cwd_is_taken_from_the_servers_base() {
         let answer = client.call("numbers", json!({"count": 1, "cwd": cwd}));
         assert_eq!((answer.data(), &answer.meta()["cwd"]), (&json!([0]), &json!(w.at(base))));
     }
-    for (cwd, message) in
-        [(json!("typo"), "does not exist"), (json!(""), "empty"), (json!(1), "string")]
-    {
+    for (cwd, message, fix) in [
+        (json!("typo"), "does not exist", "spelling"),
+        (json!(""), "empty", "`.`"),
+        (json!(1), "string", "input schema"),
+    ] {
         assert!(
-            client.call("look", json!({"cwd": cwd})).refused(message, "").meta()["cwd"].is_null()
+            client.call("look", json!({"cwd": cwd})).refused(message, fix).meta()["cwd"].is_null()
         );
     }
 }

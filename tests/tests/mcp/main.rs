@@ -3,6 +3,7 @@
 mod adopted;
 mod arguments;
 mod client;
+mod clients;
 mod directories;
 mod isolated;
 mod protocol;

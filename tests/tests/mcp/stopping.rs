@@ -1,7 +1,7 @@
 //! Cancellation, timeouts, the bound on calls, and the server's own end.
 
 use crate::client::{Client, SERVED, eventually, served};
-use agentcli_tests::{Descendant, Sandbox};
+use agentcli_tests::{Descendant, ISOLATED, Sandbox, is_isolated};
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use serde_json::json;
 use std::os::unix::process::CommandExt;
@@ -41,7 +41,8 @@ fn a_timeout_is_answered_whether_or_not_the_command_returns() {
     let mut calls = std::iter::repeat_with(|| client.call("mishap", json!({"kind": "hang"})));
     let blocked = calls.find(|_| w.path("hanging").exists()).unwrap();
     blocked.error(10, "TIMEOUT");
-    assert_eq!(blocked.warning_codes(), ["STILL_RUNNING"]);
+    // A worker can be ended, where a thread cannot.
+    assert_eq!(blocked.warning_codes(), if is_isolated() { &[][..] } else { &["STILL_RUNNING"] });
     assert_eq!(blocked.meta()["cwd"], w.at(""));
 
     let polling = client.call("wait", json!({"until": "never", "timeout": "2s"}));
@@ -71,7 +72,7 @@ fn a_call_beyond_the_bound_waits_its_turn_but_not_for_ever() {
 #[test]
 fn commands_that_never_return_give_up_their_turns_until_there_are_too_many() {
     let w = Sandbox::new(&[]);
-    let mut client = Client::start(&w, &["mcp"]);
+    let mut client = Client::greet(served(&w, &["mcp"]).env_remove(ISOLATED));
     let mut stuck = 0;
     // On a busy machine a call may time out before its command starts, and so leave no thread.
     let refusal = loop {

@@ -84,7 +84,8 @@ fn every_kind_of_field_is_rooted_or_left_alone() {
         let shown = ran::<Fields>(&w, line);
         assert!(shown.contains(expected), "{line}: {shown}");
     }
-    call::<Fields>(&w, "--manifest gone").refused("--manifest path does not exist", "");
+    call::<Fields>(&w, "--manifest gone")
+        .refused("--manifest path does not exist", "Check the spelling");
     assert_eq!(call::<Fields>(&w, "").meta()["command"], "fields");
 }
 
@@ -95,5 +96,6 @@ fn a_utf8_field_refuses_a_base_that_is_not_utf8() {
     let base = w.path(std::ffi::OsStr::from_bytes(b"\xff"));
     std::fs::create_dir(&base).unwrap();
     let args: [OsString; 3] = ["--utf8=u".into(), "--cwd".into(), base.into()];
-    Answer::of_call(&App::new::<Fields>().call(args)).refused("--utf8 path is not UTF-8", "");
+    Answer::of_call(&App::new::<Fields>().call(args))
+        .refused("--utf8 path is not UTF-8", "whose path is UTF-8");
 }

@@ -55,7 +55,7 @@ fn a_destructive_command_needs_confirmation_however_it_is_reached() {
 fn an_abbreviated_framework_flag_is_refused_rather_than_ignored() {
     for flag in ["--dry", "--validate", "--cw /"] {
         let line = format!("risky wipe --confirm-destructive {flag}");
-        call::<Loose>(&Sandbox::new(&[]), &line).refused("write it in full", "");
+        call::<Loose>(&Sandbox::new(&[]), &line).refused("write it in full", "--help");
     }
 }
 

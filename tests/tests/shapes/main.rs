@@ -114,7 +114,8 @@ fn every_kind_of_variant_reaches_the_right_run() {
         assert_eq!(ran::<Mixed>(&w, line), expected);
         assert_eq!(call::<Mixed>(&w, line).meta()["command"], command);
     }
-    call::<Mixed>(&w, "matched touch --file gone").refused("--file path does not exist", "");
+    call::<Mixed>(&w, "matched touch --file gone")
+        .refused("--file path does not exist", "Check the spelling");
 }
 
 #[test]
@@ -202,7 +203,8 @@ fn commands_turn_structured_one_at_a_time_and_raw_ones_cannot_be_called() {
     let w = Sandbox::new(&[]);
     assert_eq!(ran::<HalfMigrated>(&w, "new f"), "Open { path: @/f }");
     for line in ["old", "kept f"] {
-        call::<HalfMigrated>(&w, line).refused("writes straight to stdout", "");
+        call::<HalfMigrated>(&w, line)
+            .refused("writes straight to stdout", "Run the program itself");
     }
 }
 

@@ -71,10 +71,11 @@ fn a_name_that_the_author_claims_is_the_authors() {
         shown,
         "Convert { output: Some(@/text), root: Some(r), timeout: Some(never), dry_run: true }"
     );
-    call::<OwnFlags>(&w, "--output json convert").refused("unexpected argument '--output'", "");
+    call::<OwnFlags>(&w, "--output json convert")
+        .refused("unexpected argument '--output'", "--help");
     call::<OwnFlags>(&w, "convert --output json")
         .refused("--output takes a path", "--json")
-        .refused("", "./json");
+        .refused("would name a file", "./json");
     assert!(ran::<OwnFlags>(&w, "convert -o ./json").contains("@/json"));
     call::<OwnFlags>(&w, "--output json nested deep_one f").data();
 }
@@ -92,7 +93,7 @@ fn cwd_satisfies_the_authors_flag_and_never_conflicts_with_its_default() {
         assert_eq!(call(args).meta()["cwd"], p);
     }
     assert_eq!(call(&["serve"]).meta()["cwd"], "/");
-    call(&["install"]).refused("--target-root", "");
+    call(&["install"]).refused("--target-root", "install --help");
 }
 
 #[test]

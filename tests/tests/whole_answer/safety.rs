@@ -18,11 +18,12 @@ fn a_destructive_command_shows_its_preview_until_confirmed() {
         let dry = events(&w, args);
         assert_eq!((dry.data(), &dry.meta()["dry_run"]), (&json!([w.at("f")]), &json!(true)));
     }
-    events(&w, &["purge", "f", "--confirm-destructive=false"]).refused("takes no value", "");
+    events(&w, &["purge", "f", "--confirm-destructive=false"])
+        .refused("takes no value", "alone, or leave it out");
     assert!(w.path("f").exists());
     assert_eq!(events(&w, &["purge", "f", "--confirm-destructive"]).data()["value"], 1);
     assert!(!w.path("f").exists());
-    events(&w, &["greet", "--dry-run"]).refused("unexpected argument '--dry-run'", "");
+    events(&w, &["greet", "--dry-run"]).refused("unexpected argument '--dry-run'", "greet --help");
 }
 
 #[test]
@@ -71,7 +72,8 @@ fn validate_only_stops_after_validation() {
         events(&w, &["purge", "--validate-only"]).error(2, "ARG_ERROR")["message"],
         "name at least one file"
     );
-    events(&w, &["purge", "gone", "--validate-only"]).refused("does not exist", "");
+    events(&w, &["purge", "gone", "--validate-only"])
+        .refused("does not exist", "Check the spelling");
 }
 
 #[test]
@@ -119,7 +121,10 @@ fn a_near_miss_gets_a_did_you_mean_without_colour() {
         let answer = command(&w, args).env("CLICOLOR_FORCE", "1").answer();
         assert!(
             !answer
-                .refused("", &format!("Did you mean {meant}"))
+                .refused(
+                    args.iter().rfind(|word| word.len() > 2).unwrap(),
+                    &format!("Did you mean {meant}")
+                )
                 .json
                 .to_string()
                 .contains("u001b")

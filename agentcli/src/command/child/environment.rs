@@ -6,12 +6,13 @@ use std::ffi::{OsStr, OsString};
 use std::path::Path;
 use std::process::Command;
 
-/// What `git rev-parse --local-env-vars` lists: each overrides the repository that git would find.
-pub(super) const GIT_LOCAL: [&str; 16] = [
+/// Each ties git to one repository. All but the last are what `git rev-parse --local-env-vars` lists,
+/// less `GIT_CONFIG_COUNT`: that carries the caller's own settings, and git too takes it along into
+/// another repository.
+const GIT_LOCAL: [&str; 16] = [
     "GIT_ALTERNATE_OBJECT_DIRECTORIES",
     "GIT_COMMON_DIR",
     "GIT_CONFIG",
-    "GIT_CONFIG_COUNT",
     "GIT_CONFIG_PARAMETERS",
     "GIT_DIR",
     "GIT_GRAFT_FILE",
@@ -24,7 +25,44 @@ pub(super) const GIT_LOCAL: [&str; 16] = [
     "GIT_REPLACE_REF_BASE",
     "GIT_SHALLOW_FILE",
     "GIT_WORK_TREE",
+    "GIT_QUARANTINE_PATH",
 ];
+
+/// How the names start of what git tells a hook or an alias about the operation in progress.
+const GIT_OPERATION: [&str; 12] = [
+    "GIT_ATTR_SOURCE",
+    "GIT_CHERRY_PICK_HELP",
+    "GIT_GLOB_PATHSPECS",
+    "GIT_ICASE_PATHSPECS",
+    "GIT_LITERAL_PATHSPECS",
+    "GIT_NAMESPACE",
+    "GIT_NOGLOB_PATHSPECS",
+    "GIT_PROTOCOL",
+    "GIT_PUSH_CERT",
+    "GIT_PUSH_OPTION_",
+    "GIT_REFLOG_ACTION",
+    "GITHEAD_",
+];
+
+/// The same, for what it says of a commit in progress.
+const GIT_COMMIT: [&str; 3] = ["GIT_AUTHOR_", "GIT_COMMITTER_DATE", "GIT_EDITOR"];
+
+/// The variables that belong to the repository where this process was launched.
+pub(super) fn of_other_repository() -> Vec<OsString> {
+    let mut names = Vec::from(GIT_LOCAL.map(OsString::from));
+    // git sets this for whatever it runs. Without it, the rest is the caller's own choice.
+    if env::var_os("GIT_EXEC_PATH").is_some() {
+        let is_gits_date = |date: OsString| date.as_encoded_bytes().starts_with(b"@");
+        let is_committing = env::var_os("GIT_INDEX_FILE").is_some()
+            || env::var_os("GIT_AUTHOR_DATE").is_some_and(is_gits_date);
+        let starts = || GIT_OPERATION.iter().chain(GIT_COMMIT.iter().filter(|_| is_committing));
+        let all = env::vars_os().map(|(name, _)| name);
+        names.extend(all.filter(|name| {
+            starts().any(|start| name.as_encoded_bytes().starts_with(start.as_bytes()))
+        }));
+    }
+    names
+}
 
 /// Pagers pass text through, editors return at once, and credential prompts fail.
 const UNATTENDED: [(&str, &str); 10] = [

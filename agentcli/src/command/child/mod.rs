@@ -5,7 +5,7 @@ pub(crate) mod environment;
 use crate::call::Call;
 use crate::command::Context;
 use crate::paths;
-use environment::{GIT_LOCAL, anchored};
+use environment::anchored;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::{self, Child, CommandArgs, CommandEnvs, ExitStatus, Output, Stdio};
@@ -16,9 +16,12 @@ use std::{env, fmt, io};
 /// [`std::process::Command`]; the defaults differ:
 ///
 /// - The directory and `PWD` are the base, and a relative program or `PATH` entry is found from it.
-/// - `GIT_DIR` and git's other repository-local variables are dropped.
+/// - `GIT_DIR` and git's other repository-local variables are dropped, and under a git hook so is
+///   what git said of that operation, such as the commit's author.
+/// - A variable that a `#[rooted]` field was read from holds the absolute path.
+/// - If its output is collected or redirected, variables that force colour are dropped.
 /// - stdin is null.
-/// - Off a terminal, pagers, editors and credential prompts are disabled.
+/// - When nobody is there to answer, pagers, editors and credential prompts are disabled.
 /// - When the call is cancelled or times out, the child and its descendants get SIGTERM, then
 ///   SIGKILL two seconds later, and no new child starts.
 ///
@@ -49,6 +52,7 @@ impl Command {
         };
         inner.current_dir(base).env("PWD", base).stdin(Stdio::null());
         inner.env(cx.call.children.marker(), "1");
+        inner.envs(cx.call.notes().variables.clone());
         if !cx.call.settings.interactive {
             environment::set_unattended(&mut inner);
         }
@@ -143,18 +147,18 @@ impl Command {
     ///
     /// The message says by name whether the program or the directory is missing.
     pub fn spawn(&mut self) -> io::Result<Child> {
-        self.start(Stdio::inherit)
+        self.start(false)
     }
 
     /// Runs the child to its end.
     pub fn status(&mut self) -> io::Result<ExitStatus> {
-        let mut child = self.start(Stdio::inherit)?;
+        let mut child = self.start(false)?;
         child.wait().inspect(|_| self.call.children.forget(child.id()))
     }
 
     /// Runs the child to its end, and collects its stdout and stderr.
     pub fn output(&mut self) -> io::Result<Output> {
-        let child = self.start(Stdio::piped)?;
+        let child = self.start(true)?;
         let id = child.id();
         child.wait_with_output().inspect(|_| self.call.children.forget(id))
     }
@@ -185,18 +189,22 @@ impl Command {
         &mut self.inner
     }
 
-    fn start(&mut self, stream: fn() -> Stdio) -> io::Result<Child> {
+    fn start(&mut self, collects: bool) -> io::Result<Child> {
+        let stream = if collects { Stdio::piped } else { Stdio::inherit };
         if !self.stdout_set {
             self.inner.stdout(stream());
         }
         if !self.stderr_set {
             self.inner.stderr(stream());
         }
-        if !self.inherits_git_env {
-            for name in GIT_LOCAL {
-                if self.own_variable(name).is_none() {
-                    self.inner.env_remove(name);
-                }
+        let mut dropped =
+            if self.inherits_git_env { Vec::new() } else { environment::of_other_repository() };
+        if collects || self.stdout_set || self.stderr_set {
+            dropped.extend(environment::forcing_colour().map(Into::into));
+        }
+        for name in dropped {
+            if self.own_variable(&name).is_none() {
+                self.inner.env_remove(name);
             }
         }
         let inherited = env::var_os("PATH").filter(|_| !self.env_cleared);
@@ -209,8 +217,8 @@ impl Command {
 
     /// `Some(None)` if the variable is removed, and `None` if it is inherited.
     #[expect(clippy::option_option, reason = "it mirrors `get_envs`")]
-    fn own_variable(&self, name: &str) -> Option<Option<&OsStr>> {
-        self.inner.get_envs().find(|(key, _)| *key == name).map(|(_, value)| value)
+    fn own_variable(&self, name: impl AsRef<OsStr>) -> Option<Option<&OsStr>> {
+        self.inner.get_envs().find(|(key, _)| *key == name.as_ref()).map(|(_, value)| value)
     }
 
     /// The system gives the same error for a missing program and a missing directory.

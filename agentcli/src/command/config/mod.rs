@@ -6,11 +6,10 @@ mod syntax;
 use crate::command::rooted::{Origin, Problem};
 use crate::command::{Context, Rooted, Rooter};
 use crate::error::Error;
-use crate::paths::{self, Refusal};
+use crate::paths::{self, PathFault, Refusal};
 use serde::de::DeserializeOwned;
 use std::io;
 use std::path::{Path, PathBuf};
-use syntax::Syntax;
 
 /// Why a config file cannot be used.
 struct Invalid {
@@ -35,6 +34,12 @@ impl Invalid {
 /// The nearest `name` at or above `base`. One that cannot be used is an error rather than skipped,
 /// since a farther file would silently take its place.
 pub(crate) fn find(base: &Path, name: &Path) -> Result<Option<PathBuf>, Error> {
+    let in_home = paths::expand(name, &[]);
+    if matches!(in_home, Err(PathFault::NoHome)) {
+        return Ok(None);
+    }
+    let in_home = in_home.ok().flatten();
+    let name = in_home.as_deref().unwrap_or(name);
     for path in base.ancestors().map(|dir| paths::attach(dir, name)) {
         match path.symlink_metadata().map_err(|error| error.kind()) {
             Err(io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {}
@@ -49,13 +54,12 @@ pub(crate) fn find(base: &Path, name: &Path) -> Result<Option<PathBuf>, Error> {
     Ok(None)
 }
 
-/// Reads the file at the absolute `path`, and roots it.
+/// Reads the file at `path`, taken from the base, and roots it.
 pub(crate) fn load<T: DeserializeOwned + Rooted>(cx: &Context, path: &Path) -> Result<T, Error> {
-    let path = &paths::locate(cx.cwd(), path, &[]).unwrap_or_else(|_| path.to_owned());
+    let path = &paths::locate(cx.cwd(), path, &[]).unwrap_or_else(|_| cx.resolve(path));
     let text = read::text(path).map_err(|invalid| invalid.in_file(path))?;
     note_source(cx, path);
-    let mut config: T =
-        Syntax::of(path, &text).parse(&text).map_err(|invalid| invalid.in_file(path))?;
+    let mut config: T = syntax::parse(path, &text).map_err(|invalid| invalid.in_file(path))?;
 
     let dir = path.parent().unwrap_or(path);
     let mut rooter = Rooter::new(&cx.call, cx.cwd(), Origin::Config { dir });

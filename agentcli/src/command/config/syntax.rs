@@ -8,33 +8,65 @@ const CORRECT: &str = "Correct the file at that place";
 const TOO_DEEP: &str = "it is nested too deeply";
 
 #[derive(Clone, Copy)]
-pub(super) enum Syntax {
+enum Syntax {
     Json,
+    /// JSON with comments and trailing commas.
+    Jsonc,
     Toml,
     Yaml,
 }
 
-impl Syntax {
-    pub(super) fn of(path: &Path, text: &str) -> Self {
-        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        match extension.to_str() {
-            Some("json") => Self::Json,
-            Some("toml") => Self::Toml,
-            Some("yaml" | "yml") => Self::Yaml,
-            _ if text.trim_start().starts_with('{') => Self::Json,
-            _ => Self::Toml,
-        }
-    }
+pub(super) fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, Invalid> {
+    let (syntax, reason) = Syntax::of(path, text);
+    let (name, parsed) = match syntax {
+        // An empty file sets nothing, whatever its format.
+        _ if text.trim().is_empty() => return json("{}"),
+        Syntax::Json => ("JSON", json(text)),
+        Syntax::Jsonc => ("JSON with comments", jsonc(text)),
+        Syntax::Toml => ("TOML", toml(text)),
+        Syntax::Yaml => ("YAML", yaml(text)),
+    };
+    parsed.map_err(|mut invalid| {
+        invalid.fault.message =
+            format!("{} (read as {name}, because {reason})", invalid.fault.message);
+        invalid
+    })
+}
 
-    pub(super) fn parse<T: DeserializeOwned>(self, text: &str) -> Result<T, Invalid> {
-        match self {
-            // An empty file sets nothing, whatever its format.
-            _ if text.trim().is_empty() => json("{}"),
-            Self::Json => json(text),
-            Self::Toml => toml(text),
-            Self::Yaml => yaml(text),
+impl Syntax {
+    fn of(path: &Path, text: &str) -> (Self, &'static str) {
+        const BY_NAME: &str = "of its extension";
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        match (extension.to_str(), text.trim_start().as_bytes()) {
+            (Some("json"), _) => (Self::Json, BY_NAME),
+            (Some("jsonc"), _) => (Self::Jsonc, BY_NAME),
+            (Some("toml"), _) => (Self::Toml, BY_NAME),
+            (Some("yaml" | "yml"), _) => (Self::Yaml, BY_NAME),
+            (_, [b'{', ..]) => (Self::Jsonc, "it starts with `{`"),
+            (_, [b'/', b'/' | b'*', ..]) => (Self::Jsonc, "it starts with such a comment"),
+            _ => (Self::Toml, "it has no known extension and does not start with `{`"),
         }
     }
+}
+
+/// The comments become blanks, and their line breaks are put back, so that lines keep their numbers.
+#[cfg(feature = "jsonc")]
+fn jsonc<T: DeserializeOwned>(text: &str) -> Result<T, Invalid> {
+    let mut stripped = text.to_owned() + "\n";
+    json_strip_comments::strip(&mut stripped)
+        .map_err(|_| Invalid::new("a comment or a string is malformed", "Close it"))?;
+    for (at, _) in text.match_indices('\n') {
+        stripped.replace_range(at..=at, "\n");
+    }
+    json(if stripped.trim().is_empty() { "{}" } else { &stripped })
+}
+
+#[cfg(not(feature = "jsonc"))]
+fn jsonc<T: DeserializeOwned>(text: &str) -> Result<T, Invalid> {
+    json(text).map_err(|mut invalid| {
+        invalid.fault.suggestion += ". Comments and trailing commas need agentcli's `jsonc` feature, which this program was built without";
+        invalid
+    })
 }
 
 fn json<T: DeserializeOwned>(text: &str) -> Result<T, Invalid> {
@@ -79,8 +111,16 @@ fn yaml<T: DeserializeOwned>(text: &str) -> Result<T, Invalid> {
         }
     }
     // As for JSON; a `Value` also refuses duplicate keys.
-    let read =
-        yaml_serde::from_str::<yaml_serde::Value>(text).and_then(|_| yaml_serde::from_str(text));
+    let read = yaml_serde::from_str::<yaml_serde::Value>(text).and_then(|written| {
+        let (mut merged, mut earlier) = (written.clone(), yaml_serde::Value::Null);
+        // What is merged in may have a `<<` of its own.
+        while merged != earlier {
+            earlier = merged.clone();
+            merged.apply_merge()?;
+        }
+        // Only the text can tell the line of a mistake.
+        if merged == written { yaml_serde::from_str(text) } else { yaml_serde::from_value(merged) }
+    });
     read.map_err(|error| located(&error.to_string(), error.location().map(|at| at.line())))
 }
 

@@ -3,7 +3,7 @@
 mod impls;
 mod rooter;
 
-pub(crate) use rooter::{Admit, Origin, Problem};
+pub(crate) use rooter::{Admit, Origin, Problem, Variable};
 pub use rooter::{Anchor, Expect, Rooter, Rules};
 
 use crate::command::RouteFacts;

@@ -3,6 +3,7 @@
 use super::{HoldsBase, Rooted};
 use crate::call::{Call, Warning};
 use crate::paths::{self, PathFault, Refusal};
+use std::ffi::{OsStr, OsString};
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -58,10 +59,19 @@ pub(crate) enum Origin<'a> {
         /// Whether an id is that of the author's own `--output`.
         is_output: &'a dyn Fn(&str) -> bool,
         admit: Option<Admit<'a>>,
+        /// The variable that a field has its value from, by depth and id.
+        variable: &'a dyn Fn(usize, &str) -> Option<Variable>,
     },
     Config {
         dir: &'a Path,
     },
+}
+
+/// A variable that an argument has its value from.
+pub(crate) struct Variable {
+    pub(crate) name: OsString,
+    pub(crate) value: OsString,
+    pub(crate) delimiter: Option<char>,
 }
 
 pub(crate) struct Problem {
@@ -83,6 +93,10 @@ pub struct Rooter<'a> {
     pub(crate) problems: Vec<Problem>,
     /// A `stdout` field was given `-`.
     pub(crate) wants_stdout: bool,
+    /// A field names stdin, or a pipe that the shell has made.
+    pub(crate) reads_stream: bool,
+    /// While a field from a variable is being rooted: its paths as given, and absolute.
+    changes: Option<Vec<[OsString; 2]>>,
 }
 
 impl<'a> Rooter<'a> {
@@ -96,19 +110,55 @@ impl<'a> Rooter<'a> {
             fields: Vec::new(),
             problems: Vec::new(),
             wants_stdout: false,
+            reads_stream: false,
+            changes: None,
         }
     }
 
     pub(crate) fn field<T: Rooted>(&mut self, value: &mut T, id: &'static str, rules: Rules) {
-        let outer = self.rules;
+        let outer = self.enter(id, rules);
+        value.root(self);
+        self.leave(outer);
+    }
+
+    fn enter(&mut self, id: &'static str, rules: Rules) -> (Rules, Option<Variable>) {
+        let (outer, variable) = (self.rules, self.variable(id));
         self.rules = rules.within(outer);
         self.fields.push(id);
-        value.root(self);
+        if variable.is_some() {
+            self.changes = Some(Vec::new());
+        }
+        (outer, variable)
+    }
+
+    /// A variable that was rooted reaches children rooted, since they may run somewhere else.
+    fn leave(&mut self, (outer, variable): (Rules, Option<Variable>)) {
         self.fields.pop();
         self.rules = outer;
+        let Some(Variable { name, value, delimiter }) = variable else { return };
+        let (changes, mark) =
+            (self.changes.take().unwrap_or_default(), String::from_iter(delimiter));
+        let [given, rooted] = [0, 1].map(|side| {
+            changes.iter().map(|change| &*change[side]).collect::<Vec<_>>().join(OsStr::new(&mark))
+        });
+        // Otherwise the value is more than paths, as in `NAME=PATH`.
+        if given == value {
+            self.call.notes().variables.push((name, rooted));
+        }
+    }
+
+    fn variable(&self, id: &str) -> Option<Variable> {
+        match self.origin {
+            Origin::Arguments { variable, .. } if self.fields.is_empty() => {
+                variable(self.depth, id)
+            }
+            _ => None,
+        }
     }
 
     pub(crate) fn base_field<T: HoldsBase>(&mut self, value: &mut T, id: &'static str) {
+        let base = self.variable(id).map(|variable| (variable.name, self.cwd.into()));
+        self.call.notes().variables.extend(base);
         if let Some(base) = T::from_base(self.cwd) {
             *value = base;
         } else {
@@ -130,6 +180,7 @@ impl<'a> Rooter<'a> {
     pub(super) fn resolve(&mut self, given: &Path) -> Option<PathBuf> {
         if paths::is_dash(given) && (self.rules.stdin || self.rules.stdout) {
             self.wants_stdout |= self.rules.stdout;
+            self.reads_stream |= self.rules.stdin;
             if let (false, Err(fault)) = (self.rules.stdout, self.admit(given)) {
                 self.refuse(fault);
             }
@@ -138,7 +189,21 @@ impl<'a> Rooter<'a> {
         // Under an envelope these names would lead to stderr.
         self.wants_stdout |= self.rules.stdout
             && matches!(given.as_os_str().as_encoded_bytes(), b"/dev/stdout" | b"/dev/fd/1");
-        self.locate(given).map_err(|fault| self.refuse(fault)).ok()
+        self.reads_stream |= ["/dev/stdin", "/dev/fd", "/proc/self/fd"]
+            .iter()
+            .any(|stream| given.starts_with(stream));
+        if let Some(what) = paths::misspelling(self.base(), given) {
+            let message = format!(
+                "{} does not exist, and looks like {what}; it was taken literally",
+                given.display()
+            );
+            self.call.warn(Warning::new("PATH_TAKEN_LITERALLY", message));
+        }
+        let path = self.locate(given).map_err(|fault| self.refuse(fault)).ok()?;
+        if let Some(changes) = &mut self.changes {
+            changes.push([given.into(), path.clone().into()]);
+        }
+        Some(path)
     }
 
     pub(super) fn refuse(&mut self, fault: PathFault) {

@@ -5,7 +5,7 @@ mod signals;
 mod worker;
 
 pub(crate) use processes::{adopts_orphans, has_children, kill, processes, start_time, terminate};
-pub(crate) use signals::Signals;
+pub(crate) use signals::{Signals, die_of};
 pub(crate) use worker::*;
 
 use super::Blocking;
@@ -14,7 +14,9 @@ use std::fs::{self, File, OpenOptions};
 use std::io;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::sync::OnceLock;
 use std::time::Duration;
 
@@ -66,7 +68,7 @@ fn divert(stream: BorrowedFd<'_>, to: BorrowedFd<'_>) -> io::Result<Blocking> {
     if unsafe { libc::dup2(to.as_raw_fd(), stream.as_raw_fd()) } < 0 {
         return Err(io::Error::last_os_error());
     }
-    Ok(Blocking(real.into()))
+    Ok(Blocking::new(real.into()))
 }
 
 pub(crate) fn unlocked_stderr() -> io::Result<File> {
@@ -77,6 +79,30 @@ pub(crate) fn unlocked_stderr() -> io::Result<File> {
 pub(crate) fn stdout_reader_left() -> bool {
     poll(libc::STDOUT_FILENO, libc::POLLOUT, Some(Duration::ZERO)) & (libc::POLLERR | libc::POLLHUP)
         != 0
+}
+
+/// Whether `stream` is a pipe that nobody writes to any more, whatever is left in it.
+#[cfg(feature = "mcp")]
+pub(crate) fn writer_left(stream: &Blocking) -> bool {
+    #[cfg(target_os = "linux")]
+    let half_closed = libc::POLLRDHUP;
+    #[cfg(not(target_os = "linux"))]
+    let half_closed = 0;
+    poll(stream.0.as_raw_fd(), libc::POLLIN | half_closed, Some(Duration::ZERO))
+        & (half_closed | libc::POLLHUP)
+        != 0
+}
+
+/// Keeps the child of `command` from opening `/dev/tty`. It stays in this process group.
+pub(crate) fn deny_terminal(command: &mut Command) {
+    let Ok(terminal) = File::open("/dev/tty") else { return };
+    let detach = move || {
+        // SAFETY: this `ioctl` takes no pointer.
+        unsafe { libc::ioctl(terminal.as_raw_fd(), libc::TIOCNOTTY as _) };
+        Ok(())
+    };
+    // SAFETY: the closure only makes an async-signal-safe call.
+    unsafe { command.pre_exec(detach) };
 }
 
 pub(crate) fn wait_readable(file: &File) {

@@ -39,8 +39,16 @@ impl Signals {
         Ok(Self { pipe, echo_from, echo_balance: Cell::new(0) })
     }
 
-    /// Catches SIGINT, SIGTERM and SIGHUP.
+    /// Catches SIGINT, SIGTERM and SIGHUP, and sets two others so that they cannot cost the answer.
     pub(crate) fn catch() {
+        // Caught, it only makes a write past `ulimit -f` fail.
+        if handler(libc::SIGXFSZ) == libc::SIG_DFL {
+            set_handler(libc::SIGXFSZ, own_handler());
+        }
+        // While the launcher's choice to ignore it stands, no child can be waited for.
+        if handler(libc::SIGCHLD) == libc::SIG_IGN {
+            set_handler(libc::SIGCHLD, libc::SIG_DFL);
+        }
         for signal in STOPS {
             // A handler that `main` installed stays, and so does `nohup`'s choice. But a shell ignores
             // SIGINT in every background job unasked, and a harness must be able to cancel those.
@@ -67,13 +75,14 @@ impl Signals {
     /// The next signal. `None` when `time` has passed, and sometimes sooner.
     pub(crate) fn wait(&self, time: Option<Duration>) -> Option<Signal> {
         let Arrival { number, sender } = self.next(time)?;
+        let signal = stop_signal(number)?;
         if self.echo_from.is_some() {
             let step = if sender == self.echo_from { 1 } else { -1 };
             if self.echo_balance.replace(self.echo_balance.get() + step) * step < 0 {
                 return None;
             }
         }
-        stop_signal(number)
+        Some(signal)
     }
 
     pub(super) fn next(&self, time: Option<Duration>) -> Option<Arrival> {
@@ -85,6 +94,16 @@ impl Signals {
         let [number, sender] = message.as_chunks().0 else { return None };
         let sender = i32::from_ne_bytes(*sender).try_into().ok();
         Some(Arrival { number: c_int::from_ne_bytes(*number), sender })
+    }
+}
+
+/// Ends this process by `signal`. A shell goes on with its loop or script after a mere exit code.
+pub(crate) fn die_of(signal: Signal) {
+    match signal {
+        Signal::Interrupt => raise_uncaught(libc::SIGINT),
+        Signal::Terminate => raise_uncaught(libc::SIGTERM),
+        // Its exit code is 143, not the signal's own.
+        Signal::HangUp => {}
     }
 }
 

@@ -72,7 +72,7 @@ fn divert(slot: u32, stream: BorrowedHandle<'_>, to: RawHandle) -> io::Result<Bl
         SetHandleInformation(stream.as_raw_handle(), HANDLE_FLAG_INHERIT, 0);
         SetStdHandle(slot, to)
     };
-    if diverted == 0 { Err(io::Error::last_os_error()) } else { Ok(Blocking(real.into())) }
+    if diverted == 0 { Err(io::Error::last_os_error()) } else { Ok(Blocking::new(real.into())) }
 }
 
 pub(crate) fn restore_stdout(real: &Blocking) {
@@ -211,4 +211,19 @@ pub(crate) fn has_children() -> bool {
 
 pub(crate) fn adopts_orphans() -> bool {
     false
+}
+
+/// Windows has only exit codes.
+pub(crate) fn die_of(_: Signal) {}
+
+/// Windows cannot tell without reading.
+#[cfg(feature = "mcp")]
+pub(crate) fn writer_left(_: &Blocking) -> bool {
+    false
+}
+
+/// Keeps the child of `command` from the console that this process has.
+pub(crate) fn deny_terminal(command: &mut std::process::Command) {
+    use std::os::windows::process::CommandExt;
+    command.creation_flags(windows_sys::Win32::System::Threading::CREATE_NO_WINDOW);
 }

@@ -1,12 +1,17 @@
 //! One pass over the tokens, following clap's grammar, to learn what each of them is.
 
+mod abbreviation;
+mod level;
+#[cfg(test)]
+mod tests;
+
 use super::Program;
 use super::flags::AgentFlag;
 use super::tree;
 use crate::command::PathField;
-use clap::error::ErrorKind;
-use clap::{Arg, ArgAction, ArgMatches, Command, Id};
+use clap::{Arg, Command, Id};
 use clap_lex::OsStrExt as _;
+use level::{Level, Open, looks_like_flag, split_long, takes_as_number, takes_many};
 use std::ffi::{OsStr, OsString};
 use std::ops::Range;
 use std::path::Path;
@@ -21,6 +26,8 @@ pub(crate) struct Found<'a> {
     pub(crate) ends_values: bool,
     /// A positional that allows hyphens would accept it.
     pub(crate) could_be_value: bool,
+    /// That positional is a trailing one.
+    pub(crate) could_be_trailing: bool,
     /// Only other framework flags come before it.
     pub(crate) is_leading: bool,
 }
@@ -46,6 +53,8 @@ pub(crate) struct Scan<'a> {
     pub(crate) route: Vec<String>,
     pub(crate) found: Vec<Found<'a>>,
     pub(crate) given: Vec<Given<'a>>,
+    /// A flag such as `--dry-run`, which a positional that allows hyphens has taken as its value.
+    pub(crate) swallowed: Option<&'static str>,
 }
 
 /// Scans `argv`, which starts with the program's name, and builds each level that it enters.
@@ -79,23 +88,6 @@ struct Scanner<'a> {
     scan: Scan<'a>,
 }
 
-/// Which argument a plain token would go to.
-#[derive(Clone, Copy)]
-enum Open<'c> {
-    Nothing,
-    Option { arg: &'c Arg, room: usize },
-    Positional(&'c Arg),
-}
-
-/// clap's parser state within one level.
-struct Level<'c> {
-    command: &'c Command,
-    open: Open<'c>,
-    position: usize,
-    trailing: bool,
-    has_args: bool,
-}
-
 /// What a token that starts with a hyphen turned out to be.
 enum Hyphenated<'c> {
     Flag,
@@ -107,10 +99,14 @@ impl<'a> Scanner<'a> {
     fn until_subcommand(&mut self, command: &Command) -> Option<String> {
         let mut level =
             Level { command, open: Open::Nothing, position: 1, trailing: false, has_args: false };
-        if let Some(rest) = self.cluster.take()
-            && let Hyphenated::Subcommand(found) = self.shorts(&mut level, rest)
-        {
-            return Some(found.get_name().to_owned());
+        if let Some(rest) = self.cluster.take().filter(|rest| !rest.is_empty()) {
+            // clap reads the whole word again.
+            let token = &self.argv[self.next - 1];
+            if level.takes_as_value(token) {
+                self.value(&mut level, token);
+            } else if let Hyphenated::Subcommand(found) = self.shorts(&mut level, rest) {
+                return Some(found.get_name().to_owned());
+            }
         }
         while let Some(token) = self.argv.get(self.next) {
             self.next += 1;
@@ -139,50 +135,18 @@ impl<'a> Scanner<'a> {
     }
 
     fn subcommand<'c>(&self, level: &Level<'c>, token: &OsStr) -> Option<&'c Command> {
-        if !level.expects_subcommand() {
-            return None;
-        }
-        level
-            .command
-            .find_subcommand(token)
-            .or_else(|| self.abbreviated(level.command, token.to_str()?))
+        let is_free = matches!(level.open, Open::Nothing);
+        (is_free || level.command.is_subcommand_precedence_over_arg_set()).then_some(())?;
+        self.named_subcommand(level, token)
     }
 
-    /// The subcommand that `token` abbreviates. clap has no getter for whether that is allowed, so in
-    /// this rare case it is asked to parse the route alone.
-    fn abbreviated<'c>(&self, command: &'c Command, token: &str) -> Option<&'c Command> {
-        let fits = |sub: &Command| match token.strip_prefix("--") {
-            Some("") => false,
-            Some(long) => {
-                sub.get_long_flag().is_some()
-                    && tree::long_arg(command, &|known| known == long).is_none()
-                    && AgentFlag::named(long).is_none_or(|(flag, name)| {
-                        !self.program.knows(flag)
-                            || self.program.adopted().is_some()
-                            || AgentFlag::yields_to_values(name)
-                    })
-            }
-            None => {
-                sub.get_name().starts_with(token)
-                    || sub.get_all_aliases().any(|alias| alias.starts_with(token))
-            }
-        };
-        if !command.get_subcommands().any(fits) {
+    fn named_subcommand<'c>(&self, level: &Level<'c>, token: &OsStr) -> Option<&'c Command> {
+        let command = level.command;
+        if level.has_args && command.is_args_conflicts_with_subcommands_set() {
             return None;
         }
-        let matches = self.probe(token, true).ok()?;
-        let parent = tree::matched_levels(&matches).nth(self.scan.route.len())?;
-        let found = command.find_subcommand(parent.subcommand_name()?)?;
-        // Anything else is an external subcommand, or a value.
-        fits(found).then_some(found)
-    }
-
-    /// What clap makes of `token` right after the route so far.
-    fn probe(&self, token: &str, ignores_errors: bool) -> Result<ArgMatches, clap::Error> {
-        let root = self.program.command().multicall(false).no_binary_name(true);
-        let tokens = self.scan.route.iter().map(String::as_str).chain([token]);
-        let tokens: Vec<_> = tokens.map(OsStr::new).collect();
-        tree::without_parsers(root.ignore_errors(ignores_errors)).try_get_matches_from_mut(&tokens)
+        let word = || token.to_str().filter(|word| !word.starts_with("--"));
+        command.find_subcommand(token).or_else(|| self.inferred_subcommand(command, word()?))
     }
 
     fn is_leading(&self, index: usize) -> bool {
@@ -191,8 +155,13 @@ impl<'a> Scanner<'a> {
         index <= self.scan.found.iter().fold(self.program.first_word(), ours)
     }
 
+    /// Whether the program has always left `--name` to the framework.
+    fn is_always_ours(&self, name: &str) -> bool {
+        self.program.adopted().is_none() && !AgentFlag::yields_to_values(name)
+    }
+
     /// Whether the token just read, which spells `flag`, is the framework's. A program that has
-    /// never known the flag keeps every word that it could make sense of, except a leading one.
+    /// never known the flag keeps every word that it could take as a value, except a leading one.
     fn is_ours(
         &self,
         level: &Level<'_>,
@@ -200,21 +169,12 @@ impl<'a> Scanner<'a> {
         attached: Option<&OsStr>,
     ) -> bool {
         let is_adopted = self.program.adopted().is_some();
-        if !self.program.knows(flag) {
-            return false;
-        }
-        if !is_adopted && !AgentFlag::yields_to_values(name) {
-            return true;
-        }
-        if level.positional_takes_hyphens() {
+        if !self.is_always_ours(name) && level.positional_takes_hyphens() {
             let value = attached.or(self.argv.get(self.next).map(OsString::as_os_str));
             let is_whole = flag != AgentFlag::Output || value.is_some_and(|value| value == "json");
             return is_adopted && is_whole && self.is_leading(self.next - 1);
         }
-        // clap has no getter for whether it takes abbreviations.
-        let is_unknown = |refusal: clap::Error| refusal.kind() == ErrorKind::UnknownArgument;
-        tree::long_arg(level.command, &|long| long.starts_with(name)).is_none()
-            || self.probe(&format!("--{name}"), false).is_err_and(is_unknown)
+        true
     }
 
     fn hyphenated<'c>(&mut self, level: &mut Level<'c>, token: &'a OsStr) -> Hyphenated<'c> {
@@ -223,32 +183,22 @@ impl<'a> Scanner<'a> {
             return Hyphenated::Value;
         }
         if token == "--" {
+            let end = level.positional().and_then(Arg::get_value_terminator);
+            level.position += usize::from(end.is_some_and(|end| end == "--"));
             level.trailing = true;
             return Hyphenated::Flag;
         }
         if let Some(long) = token.strip_prefix("--") {
             return self.long(level, long);
         }
-        let letters = token.strip_prefix("-").unwrap_or(token);
-        let takes_negative = level.open_arg().into_iter().chain(level.positional());
-        let is_number = |text: &str| {
-            text.starts_with(|c: char| c.is_ascii_digit())
-                && text.chars().all(|c| c.is_ascii_digit() || ".eE".contains(c))
-        };
-        let unknown = |letter| level.short(letter).is_none();
-        if ({ takes_negative }.any(Arg::is_allow_negative_numbers_set)
-            && letters.to_str().is_some_and(is_number))
-            || (level.positional_takes_hyphens() && letters.to_string_lossy().chars().any(unknown))
-        {
+        if level.takes_as_value(token) {
             return Hyphenated::Value;
         }
-        self.shorts(level, letters)
+        self.shorts(level, token.strip_prefix("-").unwrap_or(token))
     }
 
     fn long<'c>(&mut self, level: &mut Level<'c>, long: &'a OsStr) -> Hyphenated<'c> {
-        let (name, attached) =
-            long.split_once("=").map_or((long, None), |(name, value)| (name, Some(value)));
-        let name = name.to_str().unwrap_or_default();
+        let (name, attached) = split_long(long);
         let command = level.command;
         let named = |sub: &&Command| {
             sub.get_long_flag()
@@ -256,19 +206,19 @@ impl<'a> Scanner<'a> {
                 .chain(sub.get_all_long_flag_aliases())
                 .any(|flag| flag == name)
         };
-        if let Some(arg) = tree::long_arg(command, &|long| long == name) {
+        let ours = AgentFlag::named(name).filter(|(flag, _)| self.program.knows(*flag));
+        let short_for = Some(name).filter(|_| ours.is_none() || !self.is_always_ours(name));
+        let option = tree::long_arg(command, &|long| long == name);
+        let inferred = || self.inferred_subcommand(command, &format!("--{}", short_for?));
+        if let Some(arg) = option.or_else(|| self.inferred_option(command, short_for?)) {
             self.open(level, arg, attached);
-        } else if let Some(found) = command.get_subcommands().find(named) {
+        } else if let Some(found) = command.get_subcommands().find(named).or_else(inferred) {
             return Hyphenated::Subcommand(found);
-        } else if let Some((flag, name)) =
-            AgentFlag::named(name).filter(|named| self.is_ours(level, *named, attached))
+        } else if let Some((flag, name)) = ours.filter(|ours| self.is_ours(level, *ours, attached))
         {
             self.framework_flag(level, flag, name, attached);
         } else if level.positional_takes_hyphens() {
             return Hyphenated::Value;
-        } else if let Some(arg) = tree::long_arg(command, &|long| long.starts_with(name)) {
-            // An abbreviation. If the author does not allow those, clap refuses the line anyway.
-            self.open(level, arg, attached);
         } else {
             level.open = Open::Nothing;
         }
@@ -336,6 +286,7 @@ impl<'a> Scanner<'a> {
             tokens: start..self.next,
             ends_values,
             could_be_value,
+            could_be_trailing: level.positional().is_some_and(Arg::is_trailing_var_arg_set),
             is_leading: self.is_leading(start),
         });
     }
@@ -364,12 +315,14 @@ impl<'a> Scanner<'a> {
             self.record(arg, token);
             return true;
         }
+        level.position = self.position_of_value(level);
         let Some(arg) = level.positional() else { return false };
         level.has_args = true;
         level.trailing |= arg.is_trailing_var_arg_set();
-        if !ends(arg)
-            && (tree::most_values(arg) > 1 || matches!(arg.get_action(), ArgAction::Append))
-        {
+        if !level.trailing {
+            self.scan.swallowed = self.scan.swallowed.or(AgentFlag::safety_flag_in(token));
+        }
+        if !ends(arg) && takes_many(arg) {
             level.open = Open::Positional(arg);
         } else {
             level.open = Open::Nothing;
@@ -377,6 +330,53 @@ impl<'a> Scanner<'a> {
         }
         self.record(arg, token);
         true
+    }
+
+    /// As in `cp SOURCE... TARGET`, clap looks one word ahead to tell the last two positionals apart.
+    fn position_of_value(&self, level: &Level<'_>) -> usize {
+        let (command, count) = (level.command, level.command.get_positionals().count());
+        let has_last = command.get_positionals().any(Arg::is_last_set);
+        let may_be_missing = command.is_allow_missing_positional_set();
+        let is_open = |arg: &&Arg| {
+            level.position + 1 == count
+                && arg.get_value_terminator().is_none()
+                && ((takes_many(arg) && !has_last) || (may_be_missing && !level.trailing))
+        };
+        let Some(arg) = level.positional().filter(is_open) else {
+            return if level.trailing && (may_be_missing || has_last) {
+                count
+            } else {
+                level.position
+            };
+        };
+        let goes_on = self.next_own_word(level).is_some_and(|next| {
+            (!looks_like_flag(next)
+                || next == "--"
+                || arg.is_allow_hyphen_values_set()
+                || takes_as_number(arg, next))
+                && self.named_subcommand(level, next).is_none()
+        });
+        level.position + usize::from(!goes_on)
+    }
+
+    /// The next word that clap will see.
+    fn next_own_word(&self, level: &Level<'_>) -> Option<&'a OsStr> {
+        let mut words = self.argv[self.next..].iter();
+        loop {
+            let word = words.next()?;
+            let long = word.strip_prefix("--").unwrap_or_default();
+            let (name, attached) = split_long(long);
+            let is_ours = |(flag, name): &(AgentFlag, &str)| {
+                let is_value = !self.is_always_ours(name) && level.positional_takes_hyphens();
+                self.program.knows(*flag) && !level.trailing && !is_value
+            };
+            let Some((flag, _)) = AgentFlag::named(name).filter(is_ours) else {
+                return Some(word);
+            };
+            if attached.is_none() && flag.value_name().is_some() {
+                words.next();
+            }
+        }
     }
 
     fn record(&mut self, arg: &Arg, value: &'a OsStr) {
@@ -393,47 +393,4 @@ impl<'a> Scanner<'a> {
         }
         push(rest);
     }
-}
-
-impl<'c> Level<'c> {
-    fn open_arg(&self) -> Option<&'c Arg> {
-        match self.open {
-            Open::Nothing => None,
-            Open::Option { arg, .. } | Open::Positional(arg) => Some(arg),
-        }
-    }
-
-    fn positional(&self) -> Option<&'c Arg> {
-        self.command.get_arguments().find(|arg| arg.get_index() == Some(self.position))
-    }
-
-    fn positional_takes_hyphens(&self) -> bool {
-        self.positional().is_some_and(|arg| arg.is_allow_hyphen_values_set() && !arg.is_last_set())
-    }
-
-    fn short(&self, letter: char) -> Option<&'c Arg> {
-        self.command.get_arguments().find(|arg| {
-            arg.get_short() == Some(letter)
-                || arg.get_all_short_aliases().is_some_and(|all| all.contains(&letter))
-        })
-    }
-
-    fn expects_subcommand(&self) -> bool {
-        let command = self.command;
-        let is_free = match self.open {
-            Open::Nothing => true,
-            Open::Option { .. } => false,
-            // As in `cp SOURCE... TARGET`: clap gives the value before a subcommand to the last one.
-            Open::Positional(_) => command
-                .get_arguments()
-                .any(|arg| arg.get_index() == Some(self.position + 1) && !arg.is_last_set()),
-        };
-        command.has_subcommands()
-            && (is_free || command.is_subcommand_precedence_over_arg_set())
-            && !(self.has_args && command.is_args_conflicts_with_subcommands_set())
-    }
-}
-
-fn looks_like_flag(token: &OsStr) -> bool {
-    matches!(token.as_encoded_bytes(), [b'-', _, ..])
 }

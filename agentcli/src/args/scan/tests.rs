@@ -1,0 +1,196 @@
+//! The scan against clap itself, over generated grammars and lines.
+
+use crate::args::{Adopted, AgentFlag, CommandLine, Origin, Program, tree};
+use clap::{Arg, ArgAction, ArgMatches, Command};
+use std::ffi::OsString;
+
+/// Picks a number below the one that it is given.
+type Pick<'a> = &'a mut dyn FnMut(usize) -> usize;
+
+const WORDS: &str = "--cwd=/ --cwd|/ --json --json --timeout|1 run run ru r pass pa -P -Pv --pass --pa ext a b ; -- - \
+    -v -vn -na -n --name --na --name=a --many --many --equals -e --equals=x --hyphen -x --maybe --level -1 --js";
+
+fn options() -> [Arg; 9] {
+    [
+        Arg::new("name").short('n').long("name"),
+        Arg::new("verbose").short('v').action(ArgAction::Count),
+        Arg::new("many").long("many").num_args(1..),
+        Arg::new("equals").short('e').long("equals").num_args(0..=1).require_equals(true),
+        Arg::new("maybe").long("maybe").num_args(0..=1),
+        Arg::new("hyphen").long("hyphen").allow_hyphen_values(true),
+        Arg::new("exec").short('x').num_args(1..).allow_hyphen_values(true).value_terminator(";"),
+        Arg::new("level").long("level").allow_negative_numbers(true),
+        Arg::new("lines").long("json-lines").action(ArgAction::SetTrue),
+    ]
+}
+
+fn positionals(pick: Pick<'_>) -> Vec<Arg> {
+    let (one, many) =
+        (|| Arg::new("one"), || Arg::new("rest").num_args(1..).action(ArgAction::Append));
+    let trailing = || many().trailing_var_arg(true);
+    match pick(15) {
+        0 => vec![one()],
+        1 => vec![many()],
+        2 => vec![one().allow_hyphen_values(true)],
+        3 => vec![many().allow_hyphen_values(true)],
+        4 => vec![trailing()],
+        5 => vec![trailing().allow_hyphen_values(true)],
+        6 => vec![one(), trailing().allow_hyphen_values(true)],
+        7 => vec![one(), many().last(true)],
+        8 => vec![many().required(true), one().required(true)],
+        9 => vec![many().value_terminator(";"), one()],
+        10 => vec![one().allow_negative_numbers(true), many()],
+        11 => vec![many().value_terminator("--"), one()],
+        _ => Vec::new(),
+    }
+}
+
+fn level(name: &'static str, depth: usize, pick: Pick<'_>) -> Command {
+    let options: Vec<_> = options().into_iter().filter(|_| pick(2) == 0).collect();
+    let command = Command::new(name).args(options).args(positionals(pick));
+    let command = command
+        .allow_external_subcommands(pick(5) == 0)
+        .allow_missing_positional(pick(8) == 0)
+        .subcommand_precedence_over_arg(pick(6) == 0)
+        .args_conflicts_with_subcommands(pick(8) == 0);
+    if depth == 2 || pick(3) < depth * 2 {
+        return command;
+    }
+    let pass = level("pass", depth + 1, pick).short_flag('P').long_flag("pass");
+    command.subcommand(level("run", depth + 1, pick).alias("r")).subcommand(pass)
+}
+
+fn grammar(pick: Pick<'_>) -> Command {
+    let root = level("tool", 0, pick);
+    let root =
+        if pick(6) == 0 { Command::new("box").multicall(true).subcommand(root) } else { root };
+    root.infer_long_args(pick(3) == 0).infer_subcommands(pick(3) == 0)
+}
+
+/// The route, and every value on it.
+fn reading(matches: &ArgMatches) -> Vec<String> {
+    let of_level = |level: &ArgMatches| {
+        let values = |id: &clap::Id| {
+            format!(
+                "{id}={:?}",
+                level.get_raw(id.as_str()).into_iter().flatten().collect::<Vec<_>>()
+            )
+        };
+        let mut all: Vec<_> =
+            level.ids().filter(|id| !id.as_str().starts_with("agentcli-")).map(values).collect();
+        all.sort();
+        format!("{all:?} {:?}", level.subcommand_name())
+    };
+    tree::matched_levels(matches).map(of_level).collect()
+}
+
+/// `command` with three of our flags as ordinary arguments.
+fn with_flags(command: Command) -> Command {
+    let flags = [AgentFlag::Cwd, AgentFlag::Json, AgentFlag::Timeout]
+        .map(|flag| flag.arg(flag.names()[0], None, true));
+    let command = command.mut_subcommands(with_flags);
+    if command.is_multicall_set() { command } else { command.args(flags) }
+}
+
+/// The grammar on the route of `line`, for a failure's message.
+fn outline(line: &CommandLine<'_>) -> String {
+    let arg = |arg: &Arg| {
+        let (hyphen, trailing) = (arg.is_allow_hyphen_values_set(), arg.is_trailing_var_arg_set());
+        format!("{arg} hyphen={hyphen} trailing={trailing} until={:?}", arg.get_value_terminator())
+    };
+    let level = |level: &Command| {
+        format!(
+            "{:#?} precedence={} external={} conflicts={}",
+            level.get_arguments().map(arg).collect::<Vec<_>>(),
+            level.is_subcommand_precedence_over_arg_set(),
+            level.is_allow_external_subcommands_set(),
+            level.is_args_conflicts_with_subcommands_set()
+        )
+    };
+    tree::levels(&line.command, &line.scan.route).map(level).collect()
+}
+
+#[derive(Default)]
+struct Tally {
+    left_alone: usize,
+    taken_out: usize,
+}
+
+fn check_one_grammar(pick: Pick<'_>, tally: &mut Tally) {
+    let (words, own): (Vec<_>, _) = (WORDS.split_whitespace().collect(), grammar(pick));
+    let program = Program::of_tree(own.clone(), Origin::Adopted(Adopted::default()));
+    let oracle = with_flags(own.clone());
+    for _ in 0..30 {
+        let length = 1 + pick(5);
+        let chosen = (0..length).flat_map(|_| words[pick(words.len())].split('|'));
+        let argv: Vec<OsString> = ["tool"].into_iter().chain(chosen).map(Into::into).collect();
+        // clap loses its own place when more letters follow a flag subcommand's.
+        let is_short = |word: &OsString| matches!(word.as_encoded_bytes(), [b'-', b'0'..=b'z', ..]);
+        if argv.iter().skip_while(|word| *word != "-Pv").skip(1).any(is_short) {
+            continue;
+        }
+        let line = CommandLine::read(&program, &argv);
+        let parse =
+            |command: &Command, argv: &[OsString]| command.clone().try_get_matches_from(argv);
+        let case = || format!("{argv:?} in {}", outline(&line));
+
+        let is_leading =
+            line.scan.found.iter().any(|found| found.is_leading && found.could_be_value);
+        if let (Ok(matches), false) = (parse(&own, &argv), is_leading) {
+            assert!(!line.has_framework_flag(), "took a word of {}", case());
+            let route = tree::matched_levels(&matches).filter_map(ArgMatches::subcommand_name);
+            assert!(
+                route.eq(&line.scan.route),
+                "found the route {:?} for {}",
+                line.scan.route,
+                case()
+            );
+            tally.left_alone += 1;
+        } else if let (Ok(words), Ok(expected)) = (line.own_words(), parse(&oracle, &argv)) {
+            // Where a flag of ours could be a value too, the oracle takes more of them than we do.
+            let is_comparable = !words.iter().any(|word| {
+                matches!(word.to_str(), Some("--cwd" | "--cwd=/" | "--json" | "--js" | "--timeout"))
+            });
+            // To the oracle our flags are arguments, which rule out a subcommand or end a list.
+            let counts_flags = tree::levels(&line.command, &line.scan.route).any(|level| {
+                level.is_args_conflicts_with_subcommands_set()
+                    || level.is_allow_missing_positional_set()
+            });
+            if let (Ok(matches), true) = (parse(&own, &words), is_comparable && !counts_flags) {
+                assert_eq!(reading(&matches), reading(&expected), "{}", case());
+                tally.taken_out += 1;
+            }
+            // A positional that allows hyphens keeps such a word, even on a line that then fails.
+            let is_value = line.scan.given.iter().any(|given| {
+                given.value.as_encoded_bytes().starts_with(b"--") && {
+                    let mut args = tree::levels(&line.command, &line.scan.route)
+                        .flat_map(Command::get_positionals);
+                    args.any(|arg| *arg.get_id() == given.id && arg.is_allow_hyphen_values_set())
+                }
+            });
+            let mut levels = tree::levels(&line.command, &line.scan.route);
+            let may_abbreviate = words.contains(&"--js".into())
+                || (words.contains(&"--json".into())
+                    && levels.any(|level| tree::arg(level, "lines").is_some()));
+            assert!(
+                line.has_framework_flag() || is_value || may_abbreviate,
+                "missed a flag in {}",
+                case()
+            );
+        }
+    }
+}
+
+#[test]
+fn a_line_means_to_the_worker_what_it_means_to_clap() {
+    let (mut rng, mut tally) = (fastrand::Rng::with_seed(0x5ca9), Tally::default());
+    for _ in 0..400 {
+        check_one_grammar(&mut |limit| rng.usize(..limit), &mut tally);
+    }
+    assert!(
+        tally.left_alone > 1000 && tally.taken_out > 200,
+        "{} and {}",
+        tally.left_alone,
+        tally.taken_out
+    );
+}

@@ -1,0 +1,56 @@
+//! Finding a call's base and project root.
+
+use crate::args::CommandLine;
+use crate::call::Settings;
+use crate::command::rooted::Admit;
+use crate::error::Error;
+use crate::paths::{self, Base};
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
+
+/// Puts what it finds in `settings`. If the caller named no base, having none is not yet an error,
+/// since `--help` needs none; the reason is returned instead.
+pub(super) fn settle(
+    line: &CommandLine<'_>,
+    settings: &mut Settings,
+    admit: Option<Admit<'_>>,
+) -> Result<Option<Error>, Error> {
+    let (launch, arguments, markers) =
+        (line.program.launch.clone(), line.base_arguments(), line.facts.markers);
+    let is_named = arguments.iter().any(|argument| argument.typed);
+    let found = within(settings.timeout, move || {
+        let base = Base::establish(launch.as_deref(), &arguments).map_err(Error::refused)?;
+        Ok((paths::project_root(&base.path, markers), base))
+    })?;
+    let (project_root, base) = match found {
+        Ok(_) if line.lacks_base() => return Ok(None),
+        Ok(found) => found,
+        Err(error) if is_named => return Err(error),
+        Err(error) => return Ok(Some(error)),
+    };
+    settings.command = line.command_name();
+    let base = settings.base.insert(base);
+    if let Some(Err(fault)) = admit.map(|admit| admit(&base.path)) {
+        return Err(Error::refused(fault.explain("--cwd")));
+    }
+    settings.project_root = project_root;
+    Ok(None)
+}
+
+/// A hung mount blocks the thread that looks at it, and nothing watches the time yet.
+fn within<T: Send + 'static>(
+    limit: Option<Duration>,
+    look: impl FnOnce() -> T + Send + 'static,
+) -> Result<T, Error> {
+    /// However short the limit, a healthy disk gets the time to answer, so that `meta.cwd` is known.
+    const LEAST: Duration = Duration::from_secs(1);
+    let Some(limit) = limit else { return Ok(look()) };
+    let (sender, found) = mpsc::channel();
+    let looking = thread::Builder::new().spawn(move || drop(sender.send(look())));
+    looking.map_err(|cause| Error::general(format!("cannot start a thread: {cause}")))?;
+    found.recv_timeout(limit.max(LEAST)).map_err(|_| {
+        Error::timed_out(limit)
+            .with_suggestion("The directory does not answer: check that its disk or mount is up")
+    })
+}
