@@ -88,6 +88,20 @@ impl App {
         self
     }
 
+    /// Answers in text unless a flag asks for JSON, even into a pipe. This suits a tool that people
+    /// use as `tool list | grep ..`. Agents then have to pass `--json`.
+    pub fn text_by_default(&mut self) -> &mut Self {
+        self.program.text_by_default = true;
+        self
+    }
+
+    /// Shows a person the preview of a destructive command, and asks whether to go ahead. No is
+    /// exit 4, `DECLINED`. Any other caller still needs `--confirm-destructive`.
+    pub fn enable_prompts(&mut self) -> &mut Self {
+        self.program.prompts = true;
+        self
+    }
+
     /// Caps every answer at `bytes`, unless the caller passes `--max-output`; 0 lifts the cap.
     ///
     /// A longer answer has its lists cut between items, and is saved whole in a private temporary

@@ -61,6 +61,7 @@
 //! | `toml`, `yaml`, `jsonc` | Those formats for [`Context::config`] |
 //! | `check` | The `check` module: score any program, assert on your own, or call one and verify where it worked |
 //! | `tokio` | `async fn` hooks |
+//! | `indicatif` | A bar for [`Context::progress`] on a terminal |
 //! | `camino` | `Utf8PathBuf` in rooted fields and results |
 //! | `mcp` | `App::enable_mcp`: the commands as the tools of an MCP server |
 //! | `schemars` | `output_schema` in the [manifest](App::enable_manifest), for results that implement `JsonSchema` |
@@ -98,7 +99,7 @@ pub mod __private;
 
 pub use adopt::{Adoption, adopt};
 pub use app::App;
-pub use command::{AgentCommand, Command, Context, Rooted, Rooter};
+pub use command::{AgentCommand, Command, Context, Items, Rooted, Rooter};
 pub use error::{Error, Exit, Failure, Result};
 pub use json::Verbatim;
 pub use output::Response;
@@ -133,6 +134,8 @@ pub use output::Response;
 /// | `#[agent(safe)]`, `mutating`, `destructive` | The danger; `mutating` unless declared. The strictest on the invoked path wins. A destructive command needs `preview`, and runs only with `--confirm-destructive`. |
 /// | `#[agent(project_root = [".git"])]` | Markers of the project root. Subcommands inherit them. |
 /// | `#[agent(timeout = "30s")]` | The default for `--timeout`. Subcommands inherit it. |
+/// | `#[agent(require_cwd)]` | Unless a person is there, a call must name its directory. Subcommands inherit it. |
+/// | `#[agent(limit = 20)]` | How many [`Items`] a page has by default, in place of 100; 0 for all. Subcommands inherit it. |
 /// | `#[agent(leaf)]` | Never dispatch: this type's `run` matches on the subcommand itself. |
 /// | `#[agent(raw)]` | No envelope: `run` owns stdout and may return an `ExitCode`. On a type it covers that type's own `run`; on a variant, all beneath it. |
 ///
@@ -140,6 +143,7 @@ pub use output::Response;
 /// |---|---|
 /// | `#[rooted]`, `#[unrooted]` | As for [`derive(Rooted)`](macro@Rooted). Every path field needs one. |
 /// | `#[agent(cwd)]` | This flag is another spelling of `--cwd`, and the field holds the base. |
+/// | `#[agent(secret)]` | Its value is never shown, and `--NAME-from-file PATH` can supply it. |
 pub use agentcli_derive::AgentCommand;
 
 /// Roots the marked fields of a flattened group, a leaf's subcommand enum or a config struct.
@@ -197,8 +201,10 @@ pub use agentcli_derive::Rooted;
 /// | `validate(&self, &Context) -> Result<()>` | First, for each type on the invoked path, outermost first. An error is exit 2. |
 /// | `before(&self, &Context) -> Result<()>` | After all validation, in the same order: set-up such as logging. |
 /// | `run(&self, &Context) -> Result<T>` | Last, on the innermost type. `T: Serialize` becomes `data`. |
-/// | `preview(&self, &Context) -> Result<P>` | Instead of `run`, for `--dry-run` and for an unconfirmed destructive call. |
-/// | `render(&self, &T) -> String` | On `run`'s result, in text mode, instead of the built-in layout. |
+/// | `run(&self, &Context, &mut Items<T>) -> Result<()>` | The same, for a command that returns [a list](Items). |
+/// | `preview(&self, &Context) -> Result<P>` | Instead of `run`, for an unconfirmed destructive call and for `--dry-run`, which it gives the command. |
+/// | `render(&self, &T) -> String` | In text mode, on `run`'s result or on each item of a list, instead of the built-in layout. |
+/// | `render(&self, &T, &Context) -> String` | The same, and also on a preview of `run`'s type. |
 ///
 /// A hook may return `anyhow::Result` or `Result<_, Box<dyn Error>>` too, and may be `async` under
 /// feature `tokio`. Hooks remain plain methods.

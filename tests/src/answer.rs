@@ -91,6 +91,7 @@ impl Answer {
     /// Expects bad input, with these words in the message and in the suggestion.
     #[track_caller]
     pub fn refused(&self, message: &str, suggestion: &str) -> &Self {
+        assert!(!message.is_empty() && !suggestion.is_empty(), "say what to look for");
         self.error(2, "ARG_ERROR");
         assert!(self.message().contains(message), "no {message:?} in {self:#?}");
         assert!(self.suggestion().contains(suggestion), "no {suggestion:?} in {self:#?}");

@@ -64,7 +64,7 @@ impl Sandbox {
     }
 
     /// `program`, launched in the root, with `home/` as its home and none of the machine's git,
-    /// colour or CI settings.
+    /// colour, CI or agent settings.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         command.current_dir(&self.root).stdin(Stdio::null());
@@ -73,9 +73,17 @@ impl Sandbox {
         {
             command.env_remove(name);
         }
-        for name in
-            ["CI", "NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE", "XDG_CONFIG_HOME", "RUST_BACKTRACE"]
-        {
+        let markers = [
+            "CI",
+            "AI_AGENT",
+            "CLAUDE_CODE_CHILD_SESSION",
+            "CODEX_THREAD_ID",
+            "COPILOT_CLI",
+            "GEMINI_CLI",
+        ];
+        let settings =
+            ["NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE", "XDG_CONFIG_HOME", "RUST_BACKTRACE"];
+        for name in markers.into_iter().chain(settings) {
             command.env_remove(name);
         }
         command.env("HOME", self.path("home")).env("GIT_CONFIG_NOSYSTEM", "1");

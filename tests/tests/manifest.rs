@@ -103,7 +103,15 @@ fn it_lists_every_shown_command_by_dotted_path() {
 #[test]
 fn a_flag_is_global_only_if_it_means_the_same_everywhere() {
     let manifest = manifest();
-    let global = ["format", "json", "max-output", "output", "validate-only", "verbose"];
+    let global = [
+        "format",
+        "heartbeat-interval",
+        "json",
+        "max-output",
+        "output",
+        "validate-only",
+        "verbose",
+    ];
     assert_eq!(keys(&manifest["flags"]), global);
     let flags = |name: &str| &manifest["commands"][name]["flags"];
     // `echo` has a `--timeout` of its own, and `numbers` touches no file.

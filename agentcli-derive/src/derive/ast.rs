@@ -49,6 +49,8 @@ pub(super) struct Field<'a> {
     /// clap's id for it.
     pub(super) id: TokenStream,
     pub(super) longs: Vec<(String, Span)>,
+    /// For a secret, the flag that reads it from a file.
+    pub(super) from_file: Option<String>,
     pub(super) agent: Agent,
     pub(super) role: Role,
 }
@@ -249,6 +251,11 @@ impl<'a> Field<'a> {
             binding: format_ident!("__field{index}", span = Span::mixed_site()),
             id: clap.name().unwrap_or_else(|| name.into_token_stream()),
             longs: node.ident.as_ref().map(|ident| clap.longs(ident, casing)).unwrap_or_default(),
+            from_file: node
+                .ident
+                .as_ref()
+                .filter(|_| agent.secret.is_present())
+                .map(|ident| clap.long(ident, casing) + "-from-file"),
             role: marked_role(&node.attrs, &agent, unmarked)?,
             agent,
         })

@@ -3,7 +3,7 @@
 use darling::ast::NestedMeta;
 use darling::util::{Flag, SpannedValue};
 use darling::{Error, FromMeta, Result};
-use syn::{Attribute, Expr, LitStr, Meta};
+use syn::{Attribute, Expr, LitInt, LitStr, Meta};
 
 /// Every key is read wherever it stands, so that a misplaced one gets advice, not "unknown".
 #[derive(Default, FromMeta)]
@@ -17,6 +17,10 @@ pub(super) struct Agent {
     pub(super) leaf: Flag,
     pub(super) raw: Flag,
     pub(super) cwd: Flag,
+    pub(super) secret: Flag,
+    pub(super) require_cwd: Flag,
+    #[darling(default, with = item_count)]
+    pub(super) limit: Option<LitInt>,
 }
 
 pub(super) struct Markers(pub(super) Vec<LitStr>);
@@ -76,6 +80,12 @@ fn timeout_text(meta: &Meta) -> Result<Option<LitStr>> {
     LitStr::from_meta(meta)
         .map(Some)
         .map_err(|_| error(meta, r#"write the timeout as text, such as `timeout = "30s"`"#))
+}
+
+fn item_count(meta: &Meta) -> Result<Option<LitInt>> {
+    let count = LitInt::from_meta(meta).ok().filter(|count| count.base10_parse::<u32>().is_ok());
+    let advice = "write the limit as a whole number, such as `limit = 20`, or 0 for all";
+    count.map(Some).ok_or_else(|| error(meta, advice))
 }
 
 impl FromMeta for Markers {

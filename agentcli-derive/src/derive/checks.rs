@@ -6,7 +6,7 @@
 use super::ast::{Case, Field, Input, Role, Target};
 use super::attr::Agent;
 use super::types::{self, probe};
-use super::{Derive, dispatch};
+use super::{Derive, dispatch, rooted};
 use crate::guard;
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
@@ -34,6 +34,8 @@ impl Checks {
         }
         if input.derive == Derive::AgentCommand {
             checker.body();
+            checker.list();
+            checker.own_dry_run();
             checker.checks.assertions.push(guard::stray_hooks(&input.node.ident));
             checker.preview(&input.agent, &quote!(<Self as ::agentcli::AgentCommand>::__PREVIEWS));
         }
@@ -217,6 +219,45 @@ impl Checker<'_, '_> {
             ident.span(),
             &message,
         );
+    }
+
+    fn list(&mut self) {
+        let (own, Agent { raw, limit, .. }) = (probe(quote!(Self)), &self.input.agent);
+        if raw.is_present() {
+            let message = "a list is written by agentcli, so it cannot be `raw`: remove `raw`, and add a `render` for the text of one item";
+            self.assert(&quote!(!#own::IS_LIST), raw.span(), message);
+        }
+        let runs_all =
+            self.input.cases.iter().all(|case| matches!(self.input.target(case), Target::Own));
+        if let Some(limit) = limit.as_ref().filter(|_| runs_all) {
+            let message = "`limit` is the size of a page, and this command returns no list: \
+                write `fn run(&self, cx: &Context, items: &mut Items<T>) -> Result<()>`, or remove `limit`";
+            self.assert(&quote!(#own::IS_LIST || !#own::HAS_RUN), limit.span(), message);
+        }
+    }
+
+    /// Warns where the author's own `--dry-run` keeps that flag from reaching a `preview`.
+    fn own_dry_run(&mut self) {
+        if self.input.is_enum() || !self.input.node.generics.params.is_empty() {
+            return;
+        }
+        let command = probe(&self.input.node.ident);
+        let message = "this `--dry-run` is the command's own, so `preview` never runs for it\n\
+            help: remove the field and let `preview` answer `--dry-run`, or remove `preview`";
+        for field in self.input.fields() {
+            let Some(is_taken) = rooted::own_dry_run(field) else { continue };
+            // Only the type checker knows the condition, so it picks the function that warns.
+            let check = quote_spanned!(field.span()=> DryRun::<{ #is_taken && #command::ANY_PREVIEW }>::ignored_preview());
+            self.checks.assertions.push(quote! {
+                #[allow(dead_code)]
+                const _: () = {
+                    struct DryRun<const HIDES_PREVIEW: bool>;
+                    impl DryRun<true> { #[deprecated(note = #message)] const fn ignored_preview() {} }
+                    impl DryRun<false> { const fn ignored_preview() {} }
+                    #check
+                };
+            });
+        }
     }
 
     /// Warns of a `raw` that covers nothing.

@@ -75,6 +75,17 @@ impl Entries {
         longs
     }
 
+    /// The main long flag of the field `ident`, or what it would be.
+    pub(super) fn long(&self, ident: &Ident, casing: Casing) -> String {
+        let long = self.0.iter().rfind(|entry| entry.key == "long");
+        let mut strings = Vec::new();
+        collect_strings(
+            long.and_then(|long| long.value.clone().or(self.name())).unwrap_or_default(),
+            &mut strings,
+        );
+        strings.pop().map_or_else(|| self.casing(casing).apply(ident), |(long, _)| long)
+    }
+
     /// The `rename_all` in force here.
     pub(super) fn casing(&self, inherited: Casing) -> Casing {
         let value = self

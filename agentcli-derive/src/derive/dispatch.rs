@@ -11,6 +11,10 @@ pub(super) fn expand(input: &Input<'_>, generics: &Generics) -> TokenStream {
     let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
     let own = probe(quote!(Self));
     let previews = input.cases.iter().map(|case| previews(&input.target(case)));
+    let below = input.cases.iter().filter_map(|case| match input.target(case) {
+        Target::Below { field, .. } => Some(probe(field.command_ty())),
+        Target::Own | Target::Nobody => None,
+    });
     let arms = input.cases.iter().map(|case| arm(case, &input.target(case)));
     let raw = input.agent.raw.is_present().then(|| {
         let (impl_generics, _, where_clause) = input.node.generics.split_for_impl();
@@ -21,6 +25,7 @@ pub(super) fn expand(input: &Input<'_>, generics: &Generics) -> TokenStream {
         #[allow(deprecated)]
         impl #impl_generics ::agentcli::AgentCommand for #ident #type_generics #where_clause {
             const __PREVIEWS: bool = true #(&& #previews)*;
+            const __ANY_PREVIEW: bool = (#own::HAS_BODY && #own::HAS_PREVIEW) #(|| #below::ANY_PREVIEW)*;
 
             fn __steps<'__a>(&'__a self, __steps: &mut ::agentcli::__private::Steps<'__a>) {
                 __steps.push(::agentcli::__private::Step { value: self, hooks: #own::hooks(self) });

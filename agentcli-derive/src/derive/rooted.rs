@@ -21,6 +21,7 @@ pub(super) fn expand(input: &Input<'_>, generics: &Generics) -> TokenStream {
         .map(|case| &case.agent)
         .chain([&input.agent])
         .any(|agent| agent.destructive.is_present());
+    let dry_runs = input.fields().filter(|_| !input.is_enum()).filter_map(own_dry_run);
     let roots = input.cases.iter().map(root);
     let describe = describe(input);
     quote! {
@@ -30,6 +31,7 @@ pub(super) fn expand(input: &Input<'_>, generics: &Generics) -> TokenStream {
             const __CONTENT: ::agentcli::__private::Content =
                 ::agentcli::__private::Content { paths: #paths, derived: true };
             const __DESTRUCTIVE: bool = #declared #(|| #inner::DESTRUCTIVE)*;
+            const __OWN_DRY_RUN: bool = #(#dry_runs ||)* false;
 
             fn root(&mut self, __rooter: &mut ::agentcli::Rooter<'_>) {
                 match *self { #(#roots)* }
@@ -39,6 +41,15 @@ pub(super) fn expand(input: &Input<'_>, generics: &Generics) -> TokenStream {
                 #describe
             }
         }
+    }
+}
+
+/// Whether `field` is a `--dry-run` of the author's or holds one, if it can.
+pub(super) fn own_dry_run(field: &Field<'_>) -> Option<TokenStream> {
+    let group = probe(field.ty());
+    match field.role {
+        Role::Flattened => Some(quote!(#group::OWN_DRY_RUN)),
+        _ => field.longs.iter().any(|(long, _)| long == "dry-run").then(|| quote!(true)),
     }
 }
 
@@ -128,7 +139,13 @@ fn describe(input: &Input<'_>) -> TokenStream {
 fn describe_case(input: &Input<'_>, case: &Case<'_>) -> TokenStream {
     let fields = case.fields.iter().map(|field| {
         let (ty, id) = (probe(field.ty()), &field.id);
-        match field.role {
+        if let Some(from_file) = &field.from_file {
+            return quote!(__facts.secret(__ahead, #id, #from_file););
+        }
+        match &field.role {
+            Role::Rooted(rules) if rules.stdin.is_present() => {
+                quote!(__facts.field(__ahead, #id, ::agentcli::__private::Role::Input);)
+            }
             Role::Rooted(_) => {
                 quote!(__facts.field(__ahead, #id, ::agentcli::__private::Role::Rooted);)
             }
@@ -174,7 +191,10 @@ fn declare(agent: &Agent, raw: bool) -> TokenStream {
         (agent.destructive, quote!(Destructive)),
     ];
     let danger = dangers.into_iter().find(|(flag, _)| flag.is_present());
-    if danger.is_none() && agent.project_root.is_none() && agent.timeout.is_none() && !raw {
+    let require_cwd = agent.require_cwd.is_present();
+    let has_value =
+        agent.project_root.is_some() || agent.timeout.is_some() || agent.limit.is_some();
+    if danger.is_none() && !has_value && !raw && !require_cwd {
         return TokenStream::new();
     }
     let danger = optional(danger.map(|(_, name)| quote!(#private::Danger::#name)));
@@ -183,7 +203,12 @@ fn declare(agent: &Agent, raw: bool) -> TokenStream {
         .timeout
         .as_ref()
         .map_or_else(|| optional(None), |text| quote!(const { #private::parse_duration(#text) }));
-    quote!(__facts.declare(&#private::Declared { danger: #danger, markers: &[#(#markers),*], timeout: #timeout, raw: #raw });)
+    let limit = optional(agent.limit.as_ref().map(|limit| quote!(#limit as usize)));
+    quote! {
+        __facts.declare(&#private::Declared {
+            danger: #danger, markers: &[#(#markers),*], timeout: #timeout, limit: #limit, require_cwd: #require_cwd, raw: #raw
+        });
+    }
 }
 
 fn optional(value: Option<TokenStream>) -> TokenStream {

@@ -51,6 +51,10 @@ impl Errors {
             agent.cwd,
             "`cwd` marks a field: put `#[agent(cwd)]` on the flag that names the directory",
         );
+        self.refuse(
+            agent.secret,
+            "`secret` marks a field: put `#[agent(secret)]` on the argument that holds it",
+        );
         let dangers = [agent.safe, agent.mutating, agent.destructive];
         if let Some(second) = dangers.iter().filter(|danger| danger.is_present()).nth(1) {
             self.add(
@@ -67,14 +71,27 @@ impl Errors {
     }
 
     fn field(&mut self, field: &Field<'_>) {
-        let Agent { safe, mutating, destructive, project_root, timeout, leaf, raw, cwd: _ } =
-            &field.agent;
-        let flags =
-            [safe, mutating, destructive, leaf, raw].into_iter().filter(|flag| flag.is_present());
+        let Agent {
+            safe,
+            mutating,
+            destructive,
+            project_root,
+            timeout,
+            leaf,
+            raw,
+            require_cwd,
+            limit,
+            cwd: _,
+            secret,
+        } = &field.agent;
+        let flags = [safe, mutating, destructive, leaf, raw, require_cwd]
+            .into_iter()
+            .filter(|flag| flag.is_present());
         let values = project_root
             .iter()
             .map(darling::util::SpannedValue::span)
-            .chain(timeout.iter().map(syn::LitStr::span));
+            .chain(timeout.iter().map(syn::LitStr::span))
+            .chain(limit.iter().map(syn::LitInt::span));
         for span in flags.map(Flag::span).chain(values) {
             self.add(
                 span,
@@ -84,6 +101,16 @@ impl Errors {
         if let Role::Rooted(rules) = &field.role {
             self.rules(rules);
         }
+        let advice = match field.role {
+            Role::Rooted(_) | Role::Base => {
+                "a path is shown in answers, so it cannot be secret: remove `secret`, or make the field a `String`, which gains `--NAME-from-file`"
+            }
+            _ if field.is_descended() => {
+                "`secret` marks one argument: move it to that field inside this group"
+            }
+            _ => return,
+        };
+        self.refuse(*secret, advice);
     }
 
     fn rules(&mut self, rules: &Rules) {

@@ -124,8 +124,10 @@ fn has_hook_parameters(package: &Package, function: &Function) -> bool {
         return false;
     };
     let tokens: Vec<_> = code.tokens().iter().flat_map(Token::inner).collect();
-    let [receiver, mut argument] = split_types(&tokens).collect::<Vec<_>>()[..] else {
-        return false;
+    let (receiver, mut argument) = match split_types(&tokens).collect::<Vec<_>>()[..] {
+        [receiver, argument] => (receiver, argument),
+        [receiver, _, context] if function.name == "render" => (receiver, context),
+        _ => return false,
     };
     argument.until(|token| token.is(":"));
     argument.advance();

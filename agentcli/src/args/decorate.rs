@@ -2,16 +2,15 @@
 
 use super::Program;
 use super::flags::AgentFlag;
-use super::tree::{self, TakenName};
-use crate::call::Danger;
+use super::{secrets, tree};
 use crate::command::RouteFacts;
-use clap::Command;
+use clap::{Arg, Command, ValueHint};
 
 /// The author's command tree with the flags that each command takes.
 ///
 /// `taken` is given when the tree is to explain one line, and has the names that are the author's
 /// there. JSON is then not offered where a command has none.
-pub(crate) fn with_framework_flags(program: &Program, taken: Option<&[TakenName]>) -> Command {
+pub(crate) fn with_framework_flags(program: &Program, taken: Option<&[&str]>) -> Command {
     // A deferred command shows its arguments only once built, when it is too late to add any. So
     // a built twin is consulted instead.
     let mut twin = program.command();
@@ -30,7 +29,7 @@ pub(crate) fn with_framework_flags(program: &Program, taken: Option<&[TakenName]
 struct Decorator<'a> {
     program: &'a Program,
     twin: &'a Command,
-    withheld: &'a [TakenName],
+    withheld: &'a [&'a str],
     hides_idle: bool,
 }
 
@@ -56,14 +55,14 @@ impl Decorator<'_> {
         let facts = self.program.facts(route);
         let taken_names = tree::taken_names(self.twin, route, &facts);
         let is_free = |name: &&str| {
-            !taken_names.iter().chain(self.withheld).any(|taken| taken.name == *name)
+            !taken_names.iter().any(|taken| taken.name == *name)
+                && !self.withheld.contains(name)
                 && tree::long_arg(built, &|long| long == *name).is_none()
                 && !built.get_subcommands().any(|sub| sub.get_long_flag() == Some(name))
         };
         // A preview has an envelope even when the command is raw.
-        let has_json = |facts: &RouteFacts| {
-            facts.runner.is_some() && (!facts.is_raw() || facts.danger() == Danger::Destructive)
-        };
+        let has_json =
+            |facts: &RouteFacts| facts.runner.is_some() && (!facts.is_raw() || facts.has_preview());
         let hides_json =
             self.hides_idle && facts.is_raw() && !self.holds_beneath(built, route, &has_json);
         for flag in AgentFlag::all().filter(|flag| self.program.knows(*flag)) {
@@ -73,15 +72,18 @@ impl Decorator<'_> {
                     self.holds_beneath(built, route, &|facts| self.program.takes_cwd(facts))
                 }
                 AgentFlag::Mcp => route.len() < self.program.first_word(),
-                flag => flag.suits(facts.danger()),
+                flag => flag.suits(&facts),
             };
             let mut names = flag.names().iter().copied().filter(is_free);
             if let (true, Some(long)) = (applies, names.next()) {
                 let arg = flag.arg(long, names.next(), self.program.adopted().is_some());
+                let has_lines = flag == AgentFlag::Output && facts.is_list();
+                let arg = if has_lines { arg.value_parser(["json", "jsonl", "text"]) } else { arg };
                 let is_hidden = hides_json && matches!(flag, AgentFlag::Json | AgentFlag::Output);
                 tree::edit(level, |level| level.arg(arg.hide(is_hidden)));
             }
         }
+        show_secrets(level, built, &facts, route.len());
     }
 
     /// Whether `test` holds for the command at `route`, or for one of the author's beneath it.
@@ -99,6 +101,32 @@ impl Decorator<'_> {
                 route.pop();
                 holds
             })
+    }
+}
+
+/// Gives each secret of `level` its `--NAME-from-file`, and keeps its value out of the help.
+fn show_secrets(level: &mut Command, built: &Command, facts: &RouteFacts, depth: usize) {
+    for arg in built.get_arguments().filter(|arg| tree::most_values(arg) > 0) {
+        let Some(secret) = facts.secret_of(depth, arg) else { continue };
+        if tree::long_arg(built, &|long| long == secret.from_file).is_none() {
+            let help = format!("Read {} from this file", tree::label(arg));
+            let from_file = Arg::new(secret.from_file).long(secret.from_file).value_name("PATH");
+            let from_file = from_file.value_hint(ValueHint::FilePath).help(help);
+            tree::edit(level, |level| level.arg(from_file.hide(arg.is_hide_set())));
+        }
+    }
+    let own = || facts.secrets.iter().filter(|secret| secret.depth == depth);
+    if own().any(|secret| tree::arg(level, secret.id).is_none()) {
+        tree::build_level(level);
+    }
+    for secret in own() {
+        let conceal =
+            |arg: Arg| if arg.get_id() == secret.id { secrets::concealed(arg) } else { arg };
+        tree::edit(level, |level| level.mut_args(conceal));
+        // A level that is built has handed its global arguments down already.
+        level
+            .get_subcommands_mut()
+            .for_each(|below| tree::edit(below, |below| below.mut_args(conceal)));
     }
 }
 

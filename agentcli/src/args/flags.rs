@@ -2,6 +2,7 @@
 
 use super::parse_duration;
 use crate::call::{Danger, Format, Warning};
+use crate::command::RouteFacts;
 use crate::error::Error;
 use clap::builder::ValueParser;
 use clap::{Arg, ArgAction, ValueHint};
@@ -18,6 +19,11 @@ pub(crate) enum AgentFlag {
     ValidateOnly,
     DryRun,
     Confirm,
+    Limit,
+    Cursor,
+    Fields,
+    Stream,
+    Heartbeat,
     Mcp,
 }
 
@@ -34,6 +40,11 @@ const FLAGS: &[Row] = &[
     (AgentFlag::ValidateOnly, "agentcli-validate-only", &["validate-only"], None),
     (AgentFlag::DryRun, "agentcli-dry-run", &["dry-run"], None),
     (AgentFlag::Confirm, "agentcli-confirm", &["confirm-destructive"], None),
+    (AgentFlag::Limit, "agentcli-limit", &["limit"], Some("N")),
+    (AgentFlag::Cursor, "agentcli-cursor", &["cursor"], Some("TOKEN")),
+    (AgentFlag::Fields, "agentcli-fields", &["fields"], Some("NAMES")),
+    (AgentFlag::Stream, "agentcli-stream", &["stream"], None),
+    (AgentFlag::Heartbeat, "agentcli-heartbeat", &["heartbeat-interval"], Some("SECONDS")),
     (AgentFlag::Mcp, "agentcli-mcp", &["mcp"], None),
 ];
 
@@ -58,15 +69,25 @@ impl AgentFlag {
 
     /// Whether a program can have been released in which `--name` was nothing but a value.
     pub(super) fn yields_to_values(name: &str) -> bool {
-        matches!(name, "envelope")
+        matches!(name, "envelope" | "limit" | "cursor" | "fields" | "stream" | "heartbeat-interval")
     }
 
     pub(crate) fn value_name(self) -> Option<&'static str> {
         FLAGS[self as usize].3
     }
 
-    pub(crate) fn suits(self, danger: Danger) -> bool {
-        !self.is_for_destructive() || danger == Danger::Destructive
+    /// Whether the command that `facts` describe offers this flag.
+    pub(crate) fn suits(self, facts: &RouteFacts) -> bool {
+        match self {
+            Self::DryRun => facts.has_preview(),
+            Self::Confirm => facts.danger() == Danger::Destructive,
+            Self::Cursor => facts.is_list() && facts.danger() == Danger::Safe,
+            flag => !flag.is_for_lists() || facts.is_list(),
+        }
+    }
+
+    pub(super) const fn is_for_lists(self) -> bool {
+        matches!(self, Self::Limit | Self::Cursor | Self::Fields | Self::Stream)
     }
 
     pub(super) const fn is_for_destructive(self) -> bool {
@@ -91,6 +112,11 @@ impl AgentFlag {
             Self::ValidateOnly => "Check the arguments, and run nothing",
             Self::DryRun => "Show what would be changed, and change nothing",
             Self::Confirm => "Go ahead with changes that cannot be undone",
+            Self::Limit => "Return at most N items; 0 for all",
+            Self::Cursor => "Continue a list where an earlier answer ended",
+            Self::Fields => "Keep only these fields of each item, as in a,b",
+            Self::Stream => "Write each item as a line of JSON, as it comes",
+            Self::Heartbeat => "Write a line to stderr this often while running",
             Self::Mcp => "Serve the commands as MCP tools, on stdin and stdout",
         };
         let arg = Arg::new(id).long(long).visible_alias(alias).help(help);
@@ -109,6 +135,7 @@ impl AgentFlag {
 
 /// The values of all the flags but `--cwd`, which has rules of its own.
 #[derive(Default)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a flag")]
 pub(crate) struct Options {
     pub(crate) format: Option<Format>,
     pub(crate) timeout: Option<Duration>,
@@ -116,6 +143,11 @@ pub(crate) struct Options {
     pub(crate) validate_only: bool,
     pub(crate) dry_run: bool,
     pub(crate) confirmed: bool,
+    pub(crate) limit: Option<usize>,
+    pub(crate) cursor: Option<String>,
+    pub(crate) fields: Vec<String>,
+    pub(crate) stream: bool,
+    pub(crate) heartbeat: Option<Duration>,
     pub(crate) warnings: Vec<Warning>,
 }
 
@@ -143,15 +175,16 @@ impl Options {
             let message = format!("invalid value '{}' for --{name}", value.display());
             Error::argument(message, format!("Give --{name} {expected}"))
         };
-        let before = (self.format, self.timeout, self.max_output);
+        let before = (self.format, self.timeout, self.max_output, self.limit);
         match flag {
             AgentFlag::Cwd | AgentFlag::Mcp => {}
             AgentFlag::Output => {
-                self.format = Some(match text() {
-                    "json" => Format::Json,
-                    "text" => Format::Text,
-                    _ => return Err(invalid("`json` or `text`")),
-                });
+                (self.format, self.stream) = match text() {
+                    "json" => (Some(Format::Json), false),
+                    "jsonl" => (Some(Format::Json), true),
+                    "text" => (Some(Format::Text), false),
+                    _ => return Err(invalid("`json` or `text`, or `jsonl` for a list")),
+                };
             }
             AgentFlag::Json => self.format = Some(Format::Json),
             AgentFlag::Timeout => {
@@ -165,10 +198,28 @@ impl Options {
             AgentFlag::ValidateOnly => self.validate_only = true,
             AgentFlag::DryRun => self.dry_run = true,
             AgentFlag::Confirm => self.confirmed = true,
+            AgentFlag::Limit => {
+                let expected = "a whole number of items, or 0 for all";
+                self.limit = Some(text().parse().map_err(|_| invalid(expected))?);
+            }
+            AgentFlag::Cursor => {
+                self.cursor = (!value.is_empty()).then(|| value.to_string_lossy().into_owned());
+            }
+            AgentFlag::Fields => {
+                let names = value.to_str().ok_or_else(|| invalid("names in UTF-8"))?.split(',');
+                let names = names.map(str::trim_ascii).filter(|name| !name.is_empty());
+                self.fields = names.map(str::to_owned).collect();
+            }
+            AgentFlag::Stream => (self.format, self.stream) = (Some(Format::Json), true),
+            AgentFlag::Heartbeat => {
+                let expected = "a number of seconds, or 0 for none";
+                self.heartbeat = Some(parse_duration(text()).ok_or_else(|| invalid(expected))?);
+            }
         }
         if replaces(before.0, self.format)
             || replaces(before.1, self.timeout)
             || replaces(before.2, self.max_output)
+            || replaces(before.3, self.limit)
         {
             let message = format!("--{name} contradicts an earlier flag; the later one was used");
             self.warnings.push(Warning::new("FLAG_OVERRIDDEN", message));

@@ -4,7 +4,7 @@ use super::Program;
 use super::flags::{AgentFlag, Options};
 use super::scan::{Found, Scan, scan};
 use super::tree::{self, TakenName};
-use crate::call::Danger;
+use crate::call::{Danger, Warning};
 use crate::command::RouteFacts;
 use crate::command::rooted::Variable;
 use crate::error::Error;
@@ -25,6 +25,8 @@ pub(crate) struct CommandLine<'a> {
     pub(crate) facts: RouteFacts,
     /// Set when the line had to be parsed to learn the base.
     pub(super) matches: Option<ArgMatches>,
+    /// A word that clap gets though nobody typed it, and before which one.
+    pub(super) added_word: Option<(usize, OsString)>,
 }
 
 impl<'a> CommandLine<'a> {
@@ -38,7 +40,13 @@ impl<'a> CommandLine<'a> {
             let applies = match found.flag {
                 // Where it does not apply it is still taken, to be refused in plain words.
                 AgentFlag::Cwd => program.takes_cwd(&facts) || !found.could_be_value,
-                flag => flag.suits(facts.danger()),
+                AgentFlag::Stream => true,
+                AgentFlag::Cursor => facts.is_list(),
+                // Such a command's trailing arguments have always had this word.
+                AgentFlag::DryRun if facts.danger() != Danger::Destructive => {
+                    facts.has_preview() && !(found.could_be_value && found.could_be_trailing)
+                }
+                flag => flag.suits(&facts),
             };
             let is_always_ours = found.is_leading && program.adopted().is_some();
             let is_ours = applies
@@ -49,9 +57,18 @@ impl<'a> CommandLine<'a> {
             }
             is_ours
         });
-        let mut line = Self { program, argv, command, scan, taken_names, facts, matches: None };
+        let mut line = Self {
+            program,
+            argv,
+            command,
+            scan,
+            taken_names,
+            facts,
+            matches: None,
+            added_word: None,
+        };
         // Only clap knows for certain what the author's own flag comes to.
-        if line.facts.base_fields().next().is_some() {
+        if line.facts.base_fields().next().is_some() && line.scan.secret_files.is_empty() {
             line.matches = line.own_matches().and_then(Result::ok);
         }
         line
@@ -78,13 +95,21 @@ impl<'a> CommandLine<'a> {
                 fault.get_or_insert(error);
             }
         }
+        if options.stream && !self.facts.is_list() {
+            fault.get_or_insert_with(Error::no_stream);
+        }
+        if self.scan.passes_on_cwd && self.program.takes_cwd(&self.facts) && !self.names_base() {
+            let message = "--cwd was passed on as one of the command's own arguments, so it did not \
+                set the base; to do that, put it first";
+            options.warnings.push(Warning::new("CWD_NOT_APPLIED", message));
+        }
         (options, fault)
     }
 
     /// Whoever writes `--dry-run` does not want a real run with that word as its argument.
     fn swallowed_flag(&self) -> Option<Error> {
         let name = self.scan.swallowed?;
-        let exists = AgentFlag::named(name).is_some_and(|(flag, _)| self.takes(flag))
+        let exists = AgentFlag::named(name).is_some_and(|(flag, _)| flag.suits(&self.facts))
             || self.taken_names.iter().any(|taken| taken.name == name);
         Some(if exists {
             Error::argument(
@@ -97,10 +122,6 @@ impl<'a> CommandLine<'a> {
                 format!("Leave out --{name} only if you mean the command to run"),
             )
         })
-    }
-
-    fn takes(&self, flag: AgentFlag) -> bool {
-        flag.suits(self.facts.danger())
     }
 
     /// A clash that the derive could not see, because the flag comes from another type.
@@ -133,6 +154,12 @@ impl<'a> CommandLine<'a> {
         self.cwd_flags().any(|found| found.value.is_none())
     }
 
+    /// Whether the caller chose the base, on the line or through the variable of the author's flag.
+    pub(crate) fn names_base(&self) -> bool {
+        self.base_arguments().iter().any(|argument| argument.typed)
+            || self.facts.base_fields().any(|field| self.variable(field.depth, field.id).is_some())
+    }
+
     /// Every place where the base was named. The author's own flag falls back to its `env` and its
     /// default only when nothing was typed.
     pub(crate) fn base_arguments(&self) -> Vec<BaseArgument> {
@@ -153,7 +180,7 @@ impl<'a> CommandLine<'a> {
             // clap keeps only the last use of a global option, so the scan has the others.
             for given in self.scan.given.iter().filter(|_| parsed.is_none() || !arg.is_positional())
             {
-                if given.is_for(field) {
+                if given.is_for(field.depth, field.id) {
                     base_arguments.push(named(Path::new(given.value).into(), true));
                 }
             }
@@ -180,7 +207,7 @@ impl<'a> CommandLine<'a> {
         base_arguments
     }
 
-    fn arg(&self, depth: usize, id: &str) -> Option<&Arg> {
+    pub(super) fn arg(&self, depth: usize, id: &str) -> Option<&Arg> {
         tree::arg(tree::levels(&self.command, &self.scan.route).nth(depth)?, id)
     }
 
@@ -198,11 +225,7 @@ impl<'a> CommandLine<'a> {
         let arg = self.arg(depth, id)?;
         let name = arg.get_env()?;
         let value = env::var_os(name).filter(|value| !value.is_empty())?;
-        let is_typed = self
-            .scan
-            .given
-            .iter()
-            .any(|given| given.id == id && given.depth.is_none_or(|at| at == depth));
+        let is_typed = self.scan.given.iter().any(|given| given.is_for(depth, id));
         (!is_typed).then(|| Variable {
             name: name.to_owned(),
             value,

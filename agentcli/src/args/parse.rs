@@ -1,16 +1,22 @@
 //! Having clap parse the author's part of a line.
 
 use super::decorate::with_framework_flags;
-use super::{CommandLine, Origin, Program, Usage, tree};
+use super::{AgentFlag, CommandLine, Origin, Program, Usage, tree};
 use crate::call::Format;
 use crate::command::Cli;
-use clap::builder::Resettable::Reset;
 use clap::error::ErrorKind;
 use clap::{Arg, ArgMatches, Command};
-use std::any::TypeId;
+use std::borrow::Cow;
 use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
-use std::{env, mem};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::mem;
+use std::path::Path;
+
+pub(crate) struct Parsed {
+    pub(crate) cli: Box<dyn Cli>,
+    /// For a list command, a digest of everything that decides its items.
+    pub(crate) query: u64,
+}
 
 /// Why a line gave no command to run.
 pub(crate) enum Unparsed {
@@ -20,9 +26,16 @@ pub(crate) enum Unparsed {
 }
 
 impl<'a> CommandLine<'a> {
-    pub(crate) fn parse(&mut self, base: Option<&Path>) -> Result<Box<dyn Cli>, Unparsed> {
-        let early = self.matches.take().map(Ok);
-        match early.or_else(|| self.own_matches()).map(|matches| self.cli(matches?)) {
+    pub(crate) fn parse(&mut self, base: Option<&Path>) -> Result<Parsed, Unparsed> {
+        let mut matches = self.matches.take().map(Ok).or_else(|| self.own_matches());
+        if matches!(&matches, Some(Err(refusal)) if refusal.kind() == ErrorKind::MissingRequiredArgument)
+        {
+            self.added_word = base.and_then(|base| self.own_base_flag(base));
+        }
+        if self.added_word.is_some() {
+            matches = self.own_matches();
+        }
+        match matches.map(|matches| self.parsed(matches?, base)) {
             Some(Ok(cli)) => Ok(cli),
             Some(Err(shown)) if shown.kind() == ErrorKind::DisplayVersion => {
                 Err(self.version(shown))
@@ -34,7 +47,8 @@ impl<'a> CommandLine<'a> {
 
     /// Parses the line against the author's own tree; `None` if that cannot read it.
     pub(super) fn own_matches(&mut self) -> Option<Result<ArgMatches, clap::Error>> {
-        let (tokens, false) = self.tokens() else { return None };
+        let (words, false) = self.tokens() else { return None };
+        let tokens: Vec<&OsStr> = words.iter().map(AsRef::as_ref).collect();
         let mut command = mem::take(&mut self.command);
         if self.program.is_supervisor {
             command = tree::without_parsers(command);
@@ -50,28 +64,37 @@ impl<'a> CommandLine<'a> {
 
     /// The line without the framework's flags. One that stands between a list of values and a
     /// later token must stay, and the second value says whether any did.
-    fn tokens(&self) -> (Vec<&'a OsStr>, bool) {
+    fn tokens(&self) -> (Vec<Cow<'a, OsStr>>, bool) {
         let found = |index| self.scan.found.iter().find(|found| found.tokens.contains(&index));
         let end =
             (0..self.argv.len()).rfind(|index| found(*index).is_none()).map_or(0, |last| last + 1);
         let (mut tokens, mut has_framework_flag) = (Vec::with_capacity(end), false);
+        let mut added = self.added_word.clone();
         for (index, token) in self.argv[..end].iter().enumerate() {
+            tokens.extend(added.take_if(|(at, _)| *at == index).map(|(_, word)| word.into()));
+            let mut files = self.scan.secret_files.iter();
+            if let Some(file) = files.find(|file| file.tokens.contains(&index)) {
+                tokens.extend((file.tokens.start == index).then(|| file.word().into()));
+                continue;
+            }
             match found(index) {
                 Some(found) if !found.ends_values => continue,
                 Some(_) => has_framework_flag = true,
                 None => {}
             }
-            tokens.push(token.as_os_str());
+            tokens.push(token.into());
         }
+        tokens.extend(added.map(|(_, word)| word.into()));
         (tokens, has_framework_flag)
     }
 
-    fn parse_with_framework_flags(&self, base: Option<&Path>) -> Result<Box<dyn Cli>, Unparsed> {
-        let (mut command, (mut tokens, _)) = (self.shown(self.program), self.tokens());
+    fn parse_with_framework_flags(&self, base: Option<&Path>) -> Result<Parsed, Unparsed> {
+        let (mut command, (words, _)) = (self.shown(self.program), self.tokens());
+        let mut tokens: Vec<&OsStr> = words.iter().map(AsRef::as_ref).collect();
         let matches = command
             .try_get_matches_from_mut(&tokens)
             .and_then(|matches| self.unabbreviated(&command, self.on_route(matches)?));
-        let mut refusal = match matches.and_then(|matches| self.cli(matches)) {
+        let mut refusal = match matches.and_then(|matches| self.parsed(matches, base)) {
             Ok(cli) => return Ok(cli),
             Err(refusal) => refusal,
         };
@@ -98,7 +121,10 @@ impl<'a> CommandLine<'a> {
                     asked.filter(|help| help.kind() == ErrorKind::DisplayHelp).unwrap_or(refusal),
                 )
             }
-            _ => Unparsed::Refused(Usage::new(refusal, self.help_command(base))),
+            _ => Unparsed::Refused(Usage::new(
+                self.without_secrets(refusal),
+                self.help_command(base),
+            )),
         })
     }
 
@@ -108,12 +134,29 @@ impl<'a> CommandLine<'a> {
 
     /// The command tree of `program` with those of the framework's flags that this line may use.
     fn shown(&self, program: &Program) -> Command {
-        let mut command = with_framework_flags(program, Some(&self.taken_names));
+        let taken = self.taken_names.iter().map(|taken| taken.name);
+        let withheld: Vec<_> = taken.chain(self.would_make_ambiguous()).collect();
+        let mut command = with_framework_flags(program, Some(&withheld));
         if !self.facts.fields.is_empty() {
             tree::build_route(&mut command, &self.scan.route);
         }
         self.relax(&mut command);
         command
+    }
+
+    /// The newer flags that start as a word on the line does, which abbreviates one of the author's.
+    fn would_make_ambiguous(&self) -> impl Iterator<Item = &'static str> {
+        let words = self.argv.iter().filter_map(|word| word.to_str()?.strip_prefix("--"));
+        let abbreviations = words.filter_map(|word| word.split('=').next()).filter(|word| {
+            let mut levels = tree::levels(&self.command, &self.scan.route);
+            !word.is_empty()
+                && levels
+                    .any(|level| tree::long_arg(level, &|long| long.starts_with(word)).is_some())
+        });
+        abbreviations.flat_map(|word| {
+            let names = AgentFlag::all().flat_map(AgentFlag::names).copied();
+            names.filter(move |name| AgentFlag::yields_to_values(name) && name.starts_with(word))
+        })
     }
 
     /// The danger and the fields were read from the scanned route, so no other may be used.
@@ -139,7 +182,9 @@ impl<'a> CommandLine<'a> {
                 let is_ours = |flag| {
                     self.scan.found.iter().any(|found| found.flag == flag && found.ends_values)
                 };
-                if tree::framework_flag(arg).is_some_and(|flag| !is_ours(flag))
+                let reads_secret =
+                    self.facts.secrets.iter().any(|secret| arg.get_id() == secret.from_file);
+                if (reads_secret || tree::framework_flag(arg).is_some_and(|flag| !is_ours(flag)))
                     && tree::is_typed(matched, arg)
                 {
                     let message =
@@ -151,39 +196,31 @@ impl<'a> CommandLine<'a> {
         Ok(matches)
     }
 
+    fn parsed(&self, matches: ArgMatches, base: Option<&Path>) -> Result<Parsed, clap::Error> {
+        let mut query = DefaultHasher::new();
+        if self.facts.is_list() {
+            (base, &self.scan.route).hash(&mut query);
+            let levels =
+                tree::levels(&self.command, &self.scan.route).zip(tree::matched_levels(&matches));
+            for (depth, (level, matched)) in levels.enumerate() {
+                let decides = |arg: &&Arg| {
+                    !self.facts.is_base(arg) && self.facts.secret_of(depth, arg).is_none()
+                };
+                for id in level.get_arguments().filter(decides).map(|arg| arg.get_id().as_str()) {
+                    if let Ok(Some(values)) = matched.try_get_raw(id) {
+                        (id, values.collect::<Vec<_>>()).hash(&mut query);
+                    }
+                }
+            }
+        }
+        Ok(Parsed { cli: self.cli(matches)?, query: query.finish() })
+    }
+
     fn cli(&self, mut matches: ArgMatches) -> Result<Box<dyn Cli>, clap::Error> {
         match (self.program.builtin(&self.scan.route), &self.program.origin) {
             (Some(builtin), _) => (builtin.parse)(self, &matches),
             (None, Origin::Derived { parse, .. }) => parse(&mut matches),
             (None, _) => Err(clap::Error::new(ErrorKind::InvalidSubcommand)),
-        }
-    }
-}
-
-impl CommandLine<'_> {
-    /// Lifts the requirements that do not apply to this line, and unsets empty variables.
-    fn relax(&self, root: &mut Command) {
-        if self.facts.is_builtin {
-            tree::edit(root, |root| root.subcommand_negates_reqs(true));
-        }
-        // `--cwd` stands in for an `#[agent(cwd)]` flag. The field gets the base afterwards.
-        let stands_in = |arg: &Arg| self.facts.is_base(arg) && self.cwd_flags().next().is_some();
-        let is_unset = |arg: &Arg| {
-            arg.get_env().and_then(env::var_os).is_some_and(|value| value.is_empty())
-                && (self.facts.fields.iter().any(|field| arg.get_id() == field.id)
-                    || arg.get_value_parser().type_id() == TypeId::of::<PathBuf>())
-        };
-        let relaxed = |arg: Arg| match (stands_in(&arg) && arg.is_required_set(), is_unset(&arg)) {
-            (true, _) => arg.env(Reset).required(false).default_value("."),
-            (_, true) => arg.env(Reset),
-            _ => arg,
-        };
-        let (mut level, mut route) = (Some(root), self.scan.route.iter());
-        while let Some(command) = level {
-            if command.get_arguments().any(|arg| stands_in(arg) || is_unset(arg)) {
-                tree::edit(command, |command| command.mut_args(relaxed));
-            }
-            level = route.next().and_then(|name| command.find_subcommand_mut(name));
         }
     }
 }

@@ -12,6 +12,7 @@ use std::sync::Arc;
 type Parse = fn(&mut ArgMatches) -> Result<Box<dyn Cli>, clap::Error>;
 
 #[derive(Clone)]
+#[expect(clippy::struct_excessive_bools, reason = "each is an independent option")]
 pub(crate) struct Program {
     command: Arc<dyn Fn() -> Command + Send + Sync + RefUnwindSafe>,
     pub(crate) origin: Origin,
@@ -19,6 +20,11 @@ pub(crate) struct Program {
     pub(crate) launch: Option<PathBuf>,
     pub(crate) cwd_everywhere: bool,
     pub(crate) max_output: usize,
+    /// Where a page ends unless the call sets a cap.
+    pub(crate) page_bytes: Option<usize>,
+    pub(crate) text_by_default: bool,
+    /// A person is asked to confirm a destructive command.
+    pub(crate) prompts: bool,
     pub(crate) builtins: Vec<&'static Builtin>,
     /// Its commands run in workers, so their output can be captured.
     pub(crate) has_workers: bool,
@@ -50,6 +56,9 @@ impl Program {
             launch: env::current_dir().ok(),
             cwd_everywhere: is_adopted,
             max_output: 0,
+            page_bytes: None,
+            text_by_default: false,
+            prompts: false,
             builtins: Vec::new(),
             has_workers: is_adopted,
             is_supervisor: is_adopted,

@@ -23,8 +23,9 @@ impl CommandLine<'_> {
     }
 
     /// The same call with `--confirm-destructive`, in a form that works from any directory. `None`
-    /// if no shell could be told one of its words exactly.
+    /// if no shell could be told one of its words exactly, or one of them is a secret.
     pub(crate) fn confirm_command(&self, base: &Path) -> Option<String> {
+        self.typed_secrets().next().is_none().then_some(())?;
         self.argv
             .iter()
             .map(OsString::as_os_str)
@@ -53,7 +54,9 @@ impl CommandLine<'_> {
             given.value.as_encoded_bytes().as_ptr_range().end == bytes.as_ptr_range().end
         };
         match self.scan.given.iter().find(ends_token) {
-            Some(given) if self.facts.base_fields().any(|field| given.is_for(field)) => {
+            Some(given)
+                if self.facts.base_fields().any(|field| given.is_for(field.depth, field.id)) =>
+            {
                 let flag = String::from_utf8_lossy(
                     &bytes[..bytes.len().saturating_sub(given.value.len())],
                 );

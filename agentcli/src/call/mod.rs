@@ -1,11 +1,16 @@
 //! The state of one call, shared by the command, its threads and whatever may stop it.
 
 mod family;
+pub(crate) mod list;
+mod progress;
+mod secrets;
 mod settings;
 mod stopping;
 mod warning;
 
 pub(crate) use family::GRACE;
+pub(crate) use progress::Report;
+pub(crate) use secrets::Secrets;
 pub use settings::Danger;
 pub(crate) use settings::{Asker, Format, Settings};
 pub(crate) use stopping::{Stop, sleep};
@@ -13,14 +18,17 @@ pub(crate) use warning::Warning;
 
 use crate::json::{Deferred, Json, Remarks};
 use crate::sync::{Latch, lock};
-use crate::sys::{self, Signals};
+use crate::sys::{self, Blocking, Signals};
 use family::Family;
+use list::Listing;
+use progress::Progress;
 use std::collections::HashSet;
 use std::ffi::OsString;
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
-use std::sync::{Mutex, MutexGuard, OnceLock};
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use std::time::{Duration, Instant};
 
 /// What the command adds to its answer as it goes.
@@ -48,6 +56,15 @@ pub(crate) struct Call {
     /// A worker runs the command, and what it has printed is always worth a brief wait.
     pub(crate) has_worker: Latch,
     pub(crate) children: Family,
+    pub(crate) progress: Arc<Progress>,
+    pub(crate) secrets: Secrets,
+    /// Set when the `run` of a list command starts.
+    pub(crate) list: OnceLock<Listing>,
+    /// The real stdout, while descriptor 1 leads to stderr. Children do not inherit it.
+    pub(crate) stdout: OnceLock<Blocking>,
+    pub(crate) is_previewing: AtomicBool,
+    /// How long a person took to answer a question, or since when they have been thinking.
+    thinking: Mutex<(Duration, Option<Instant>)>,
     stop: OnceLock<Stop>,
     /// Wakes async code when `stop` is set.
     #[cfg(feature = "mcp")]
@@ -57,7 +74,14 @@ pub(crate) struct Call {
 
 impl Call {
     pub(crate) fn new(settings: Settings, started: Instant) -> Self {
+        let secrets = Secrets::default();
         Self {
+            progress: Arc::new(Progress::new(&settings, started, secrets.clone())),
+            secrets,
+            list: OnceLock::new(),
+            stdout: OnceLock::new(),
+            is_previewing: AtomicBool::new(false),
+            thinking: Mutex::default(),
             settings,
             started,
             executing: Latch::default(),
@@ -107,6 +131,11 @@ impl Call {
 
     /// Warns of whatever serializing a value turned up, and passes the JSON on.
     pub(crate) fn accept(&self, (json, remarks): (Json, Remarks)) -> Json {
+        self.warn_of(&remarks);
+        json
+    }
+
+    pub(crate) fn warn_of(&self, remarks: &Remarks) {
         let mut seen = HashSet::new();
         for path in remarks.lossy.iter().filter(|path| seen.insert(path.as_os_str())) {
             self.warn(Warning::not_utf8(path));
@@ -128,7 +157,6 @@ impl Call {
             let message = "JSON has no infinity or NaN, so such a number is shown as null";
             self.warn_once(Warning::new("NUMBER_NOT_FINITE", message));
         }
-        json
     }
 
     /// Part of an error as JSON. What cannot be serialized becomes `null`, with a warning.
@@ -146,7 +174,27 @@ impl Call {
     /// The time until the timeout, and the stop that it then causes.
     pub(crate) fn deadline(&self) -> Option<(Duration, Stop)> {
         let limit = self.settings.timeout?;
-        Some((limit.saturating_sub(self.started.elapsed()), Stop::Timeout(limit)))
+        let (thought, since) = *lock(&self.thinking);
+        let excused = since.map_or(thought, |since| since.elapsed());
+        let worked = self.started.elapsed().saturating_sub(excused);
+        Some((limit.saturating_sub(worked), Stop::Timeout(limit)))
+    }
+
+    /// Runs `ask` with the timeout's clock stopped, and no progress on the screen.
+    pub(crate) fn wait_for_person<T>(&self, ask: impl FnOnce() -> T) -> T {
+        let since = Instant::now();
+        *lock(&self.thinking) = (Duration::ZERO, Some(since));
+        let answer = self.progress.quiet(ask);
+        *lock(&self.thinking) = (since.elapsed(), None);
+        answer
+    }
+
+    /// Writes to the caller's stdout ahead of the answer.
+    pub(crate) fn write_out(&self, bytes: &[u8]) -> io::Result<()> {
+        self.progress.aside(|| match self.stdout.get() {
+            Some(mut real) => real.write_all(bytes),
+            None => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
+        })
     }
 
     /// Makes `cancelled()` true. The first reason stands.

@@ -7,17 +7,24 @@ use std::sync::Arc;
 use std::time::Duration;
 
 #[derive(Default)]
+#[expect(clippy::struct_excessive_bools, reason = "each is an independent fact")]
 pub(crate) struct Settings {
     /// The dotted name.
     pub(crate) command: Option<String>,
     pub(crate) base: Option<Base>,
     pub(crate) project_root: Option<PathBuf>,
+    /// What marks a project root.
+    pub(crate) markers: &'static [&'static str],
     pub(crate) danger: Danger,
+    pub(crate) is_list: bool,
     pub(crate) asker: Asker,
     pub(crate) format: Format,
     pub(crate) timeout: Option<Duration>,
     pub(crate) max_output: Option<usize>,
-    /// Whether a person can answer a child's prompt.
+    pub(crate) heartbeat: Option<Duration>,
+    /// A person is watching stderr.
+    pub(crate) has_bar: bool,
+    /// Whether a person is there to answer a prompt.
     pub(crate) interactive: bool,
     /// This is a worker whose supervisor keeps the time, captures its output and writes its answer.
     pub(crate) is_captured: bool,

@@ -1,7 +1,8 @@
 //! Something that the caller should know, though the call did not fail of it.
 
+use super::Secrets;
 use crate::json::{self, Json, Object};
-use crate::text::upper_snake;
+use crate::text::{push_word, upper_snake};
 use serde::{Deserialize, Serialize};
 use std::fmt::Write as _;
 use std::path::Path;
@@ -24,12 +25,27 @@ impl Warning {
         Self { context: Some(json::of(context)), ..self }
     }
 
+    pub(crate) fn scrub(&mut self, secrets: &Secrets) {
+        secrets.scrub(&mut self.message);
+        self.context.iter_mut().for_each(|context| secrets.scrub_json(context));
+    }
+
     pub(crate) fn in_launch_dir(path: &Path) -> Self {
         let path = path.to_string_lossy();
         let message = format!(
             "{path} exists in the launch directory but not in the base, so the command may have worked in the wrong place"
         );
         Self::new("PATH_IN_LAUNCH_DIR", message).with_context(&Object(vec![("path", &*path)]))
+    }
+
+    pub(crate) fn other_project(path: &Path, project: &Path) -> Self {
+        let mut flag = String::from("--cwd");
+        push_word(&mut flag, project.as_os_str());
+        let (path, project) = (path.to_string_lossy(), project.to_string_lossy());
+        let message =
+            format!("{path} belongs to another project than the base; to work there, pass {flag}");
+        Self::new("OTHER_PROJECT", message)
+            .with_context(&Object(vec![("path", &*path), ("project_root", &*project)]))
     }
 
     pub(crate) fn not_utf8(path: &Path) -> Self {

@@ -10,6 +10,7 @@ use std::ffi::OsStr;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 /// Where a command works, and its line to the framework. Clones share the same call.
@@ -77,6 +78,34 @@ impl Context {
     /// The command of type `T` on the invoked path, already rooted: the way to a parent's options.
     pub fn cli<T: 'static>(&self) -> Option<&T> {
         self.cli.as_ref()?.steps().into_iter().find_map(|step| step.value.downcast_ref())
+    }
+
+    /// The command whose `run` the call is for, if it is a `T`.
+    pub(crate) fn running<T: 'static>(&self) -> Option<&T> {
+        self.cli.as_ref()?.steps().pop()?.value.downcast_ref()
+    }
+
+    /// Says how far the work has come. Call it as often as you like, from any thread.
+    ///
+    /// A terminal gets a bar under feature `indicatif`, an MCP client that asked gets notifications,
+    /// and anyone else gets a line on stderr every five seconds at most. `message` is formatted only
+    /// when it may be shown, so pass `format_args!(..)` or `path.display()` and not a `String`.
+    #[inline]
+    pub fn progress(&self, done: u64, total: Option<u64>, message: impl fmt::Display) {
+        self.call.progress.report(done, total, &message);
+    }
+
+    /// Whether a person is there to answer a question.
+    ///
+    /// It is false when stdin or stdout is no terminal, when JSON was asked for, and when the
+    /// environment shows CI or an agent.
+    pub fn is_interactive(&self) -> bool {
+        self.call.settings.interactive
+    }
+
+    /// Whether this is `preview`, or `render` laying out a preview.
+    pub fn is_preview(&self) -> bool {
+        self.call.is_previewing.load(Relaxed)
     }
 
     /// Adds a warning to the answer. `code` is put in `UPPER_SNAKE_CASE`.

@@ -15,6 +15,10 @@ pub trait AgentCommand: Rooted + Send + Sync + 'static {
     #[doc(hidden)]
     const __PREVIEWS: bool;
 
+    /// Whether any has one.
+    #[doc(hidden)]
+    const __ANY_PREVIEW: bool = false;
+
     /// Appends this value, then the subcommands that it dispatches to.
     #[doc(hidden)]
     fn __steps<'a>(&'a self, steps: &mut Vec<Step<'a>>);
@@ -22,6 +26,7 @@ pub trait AgentCommand: Rooted + Send + Sync + 'static {
 
 impl<T: AgentCommand> AgentCommand for Box<T> {
     const __PREVIEWS: bool = T::__PREVIEWS;
+    const __ANY_PREVIEW: bool = T::__ANY_PREVIEW;
 
     fn __steps<'a>(&'a self, steps: &mut Vec<Step<'a>>) {
         T::__steps(self, steps);

@@ -5,7 +5,6 @@ use crate::command::Context;
 use crate::error::Error;
 use crate::json::{self, Bulk, Json, Object};
 use serde::Serialize;
-use std::fmt::Display;
 use std::process::ExitCode;
 
 #[derive(Default)]
@@ -27,7 +26,8 @@ impl Reply {
         if cx.call.raw.is_set() {
             return Ok(Self::default());
         }
-        let encoded = json::encode(value, cx.cwd()).map_err(|cause| unserializable(&cause))?;
+        let encoded =
+            json::encode(value, cx.cwd()).map_err(|cause| Error::unserializable(&cause))?;
         Ok(Self::json(cx.call.accept(encoded)))
     }
 
@@ -42,9 +42,9 @@ impl Reply {
     }
 
     #[must_use]
-    pub fn rendered<D: Display>(mut self, cx: &Context, render: impl FnOnce() -> D) -> Self {
+    pub fn rendered(mut self, cx: &Context, render: impl FnOnce() -> String) -> Self {
         if cx.call.settings.format != Format::Json && !cx.call.raw.is_set() {
-            self.text = Some(render().to_string());
+            self.text = Some(render());
         }
         self
     }
@@ -83,9 +83,4 @@ impl Reply {
         let (name, version) = line.trim_ascii().split_once(' ').unwrap_or(("", line));
         Self::json(json::of(&Object(vec![("name", name), ("version", version)])))
     }
-}
-
-fn unserializable(cause: &serde_json::Error) -> Error {
-    Error::general(format!("the command ran, but its result could not be serialized: {cause}"))
-        .with_suggestion("This is a bug in the program. Check what it did before running it again")
 }

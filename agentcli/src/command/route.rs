@@ -9,6 +9,8 @@ pub struct Declared {
     pub danger: Option<Danger>,
     pub markers: &'static [&'static str],
     pub timeout: Option<Duration>,
+    pub limit: Option<usize>,
+    pub require_cwd: bool,
     /// Set only for a variant, whose `raw` covers everything beneath it.
     pub raw: bool,
 }
@@ -18,7 +20,16 @@ pub struct Declared {
 #[doc(hidden)]
 pub struct Runner {
     pub raw: bool,
+    pub is_list: bool,
+    pub has_preview: bool,
     pub output_schema: fn() -> Option<serde_json::Value>,
+}
+
+impl Runner {
+    /// One of which no more is known.
+    pub fn plain(raw: bool) -> Self {
+        Self { raw, is_list: false, has_preview: false, output_schema: || None }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,6 +37,8 @@ pub struct Runner {
 pub enum Role {
     /// `#[rooted]`.
     Rooted,
+    /// `#[rooted(stdin)]`.
+    Input,
     /// `#[agent(cwd)]`.
     Base,
 }
@@ -35,6 +48,14 @@ pub(crate) struct PathField {
     pub(crate) depth: usize,
     pub(crate) id: &'static str,
     pub(crate) role: Role,
+}
+
+/// An `#[agent(secret)]` argument.
+pub(crate) struct SecretField {
+    pub(crate) depth: usize,
+    pub(crate) id: &'static str,
+    /// The long flag that reads it from a file.
+    pub(crate) from_file: &'static str,
 }
 
 /// Filled in from the innermost command outwards, so the first to declare a thing wins.
@@ -48,6 +69,9 @@ pub struct RouteFacts {
     pub(crate) timeout: Option<Duration>,
     pub(crate) runner: Option<Runner>,
     pub(crate) fields: Vec<PathField>,
+    pub(crate) secrets: Vec<SecretField>,
+    limit: Option<usize>,
+    pub(crate) requires_cwd: bool,
     /// The framework supplies the command.
     pub(crate) is_builtin: bool,
 }
@@ -65,7 +89,7 @@ impl RouteFacts {
 
     /// A built-in command keeps only the path fields of the author's root.
     pub(crate) fn of_builtin(describe: Describe, danger: Danger, serves: bool) -> Self {
-        let runner = Runner { raw: serves, output_schema: || None };
+        let runner = Runner::plain(serves);
         Self {
             danger: Some(danger),
             runner: Some(runner),
@@ -77,7 +101,7 @@ impl RouteFacts {
 
     /// An adopted tool prints for itself. A command that is not offered has nothing to run.
     pub(crate) fn of_adopted(danger: Danger, is_offered: bool) -> Self {
-        let runner = is_offered.then_some(Runner { raw: true, output_schema: || None });
+        let runner = is_offered.then_some(Runner::plain(true));
         Self { danger: Some(danger), runner, ..Self::default() }
     }
 
@@ -85,6 +109,8 @@ impl RouteFacts {
         self.danger = self.danger.max(declared.danger);
         self.timeout = self.timeout.or(declared.timeout);
         self.raw_variant |= declared.raw;
+        self.limit = self.limit.or(declared.limit);
+        self.requires_cwd |= declared.require_cwd;
         if self.markers.is_empty() {
             self.markers = declared.markers;
         }
@@ -92,6 +118,10 @@ impl RouteFacts {
 
     pub fn field(&mut self, ahead: &[String], id: &'static str, role: Role) {
         self.fields.push(PathField { depth: self.route_len - ahead.len(), id, role });
+    }
+
+    pub fn secret(&mut self, ahead: &[String], id: &'static str, from_file: &'static str) {
+        self.secrets.push(SecretField { depth: self.route_len - ahead.len(), id, from_file });
     }
 
     /// Offers a type's `run`. A leaf's wins over whatever lies beneath it.
@@ -106,7 +136,26 @@ impl RouteFacts {
     }
 
     pub(crate) fn is_raw(&self) -> bool {
-        self.raw_variant || self.runner.is_some_and(|runner| runner.raw)
+        !self.is_list() && (self.raw_variant || self.runner.is_some_and(|runner| runner.raw))
+    }
+
+    pub(crate) fn is_list(&self) -> bool {
+        self.runner.is_some_and(|runner| runner.is_list)
+    }
+
+    pub(crate) fn has_preview(&self) -> bool {
+        self.danger() == Danger::Destructive || self.runner.is_some_and(|runner| runner.has_preview)
+    }
+
+    /// How many items a page has unless the caller says otherwise; 0 for all.
+    pub(crate) fn limit(&self) -> usize {
+        self.limit.unwrap_or(100)
+    }
+
+    /// What is known of `arg`, found `depth` subcommands down, if it is a secret.
+    pub(crate) fn secret_of(&self, depth: usize, arg: &clap::Arg) -> Option<&SecretField> {
+        let reaches = |declared| declared == depth || (declared < depth && arg.is_global_set());
+        self.secrets.iter().find(|secret| arg.get_id() == secret.id && reaches(secret.depth))
     }
 
     /// Whether it is a built-in server.
@@ -115,7 +164,7 @@ impl RouteFacts {
     }
 
     pub(crate) fn touches_files(&self) -> bool {
-        !self.fields.is_empty() || !self.markers.is_empty()
+        !self.fields.is_empty() || !self.markers.is_empty() || self.requires_cwd
     }
 
     pub(crate) fn is_base(&self, arg: &clap::Arg) -> bool {

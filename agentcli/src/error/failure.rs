@@ -35,6 +35,15 @@ enum Held {
     Boxed(Box<dyn StdError + Send + Sync>),
 }
 
+impl Failure {
+    pub(super) fn outermost(&self) -> &(dyn StdError + 'static) {
+        match &self.0 {
+            Held::Anyhow(error) => error.as_ref(),
+            Held::Boxed(error) => &**error,
+        }
+    }
+}
+
 impl<E: Into<Box<dyn StdError + Send + Sync>>> From<E> for Failure {
     fn from(error: E) -> Self {
         Self(match cast::into_exact(error) {
@@ -119,8 +128,9 @@ pub fn report<E: Into<Box<dyn StdError>>>(error: E) -> Error {
 }
 
 fn summarize(outermost: &(dyn StdError + 'static), attached: Option<&Error>) -> Error {
-    // The bound ends a chain that loops.
-    let chain = || iter::successors(Some(outermost), |&link| link.source()).take(256);
+    // An `Error` that is anyhow's context is no link of the chain, so its source is not either.
+    let beside = attached.filter(|_| !links(Some(outermost)).any(<dyn StdError>::is::<Error>));
+    let chain = || links(Some(outermost)).chain(links(beside.and_then(StdError::source)));
     let layers = || chain().flat_map(|link| iter::successors(Some(link), |&l| look_inside(l)));
 
     let chosen = attached.or_else(|| layers().find_map(|layer| layer.downcast_ref()));
@@ -145,6 +155,13 @@ fn summarize(outermost: &(dyn StdError + 'static), attached: Option<&Error>) -> 
         .with_message(outermost)
         .with_cause((!cause.is_empty()).then_some(cause))
         .with_broken_pipe(is_broken_pipe)
+}
+
+/// The bound ends a chain that loops.
+fn links<'a>(
+    first: Option<&'a (dyn StdError + 'static)>,
+) -> impl Iterator<Item = &'a (dyn StdError + 'static)> {
+    iter::successors(first, |&link| link.source()).take(256)
 }
 
 /// Opens the wrappers whose `source` skips the error that they hold.

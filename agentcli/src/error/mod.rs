@@ -2,6 +2,7 @@
 
 mod exit;
 mod failure;
+mod own;
 pub(crate) mod panics;
 
 pub use exit::Exit;
@@ -9,12 +10,11 @@ pub use failure::{Failure, Result, report};
 
 use crate::json::Deferred;
 use crate::paths::Refusal;
-use crate::sys;
 use crate::text::upper_snake;
 use serde::Serialize;
 use std::fmt::{self, Display};
-use std::path::Path;
-use std::process::ExitStatus;
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
 use std::time::Duration;
 
 /// A failure with an exit code, a stable code for programs and a message for people.
@@ -42,23 +42,36 @@ struct Details {
     suggestion: Option<String>,
     context: Vec<(String, Deferred)>,
     data: Option<Deferred>,
+    /// It is only ever read, so a panic cannot leave it half changed.
+    source: Option<Arc<AssertUnwindSafe<Failure>>>,
+    retry_after: Option<Duration>,
     /// Whether a write to a closed pipe is among the causes.
     broken_pipe: bool,
 }
 
 #[derive(Clone)]
 enum Kind {
-    Chosen { exit: Exit, code: String },
+    Chosen {
+        exit: Exit,
+        code: String,
+    },
     General,
     Argument,
     Unconfirmed,
+    Declined,
+    CwdRequired,
+    NoStream,
+    /// A list has all the items that it can take, which is no failure.
+    Enough,
     InvalidConfig,
     CwdChanged,
     Panic,
     Crashed,
     CommandFailed,
     Timeout,
-    Cancelled { exit_code: u8 },
+    Cancelled {
+        exit_code: u8,
+    },
 }
 
 impl Kind {
@@ -68,6 +81,10 @@ impl Kind {
             Self::General => (Exit::GeneralError, "GENERAL_ERROR"),
             Self::Argument => (Exit::ArgError, "ARG_ERROR"),
             Self::Unconfirmed => (Exit::ArgError, "CONFIRMATION_REQUIRED"),
+            Self::Declined => (Exit::Precondition, "DECLINED"),
+            Self::CwdRequired => (Exit::ArgError, "CWD_REQUIRED"),
+            Self::NoStream => (Exit::ArgError, "STREAMING_NOT_SUPPORTED"),
+            Self::Enough => (Exit::GeneralError, "ENOUGH_ITEMS"),
             Self::InvalidConfig => (Exit::GeneralError, "CONFIG_INVALID"),
             Self::CwdChanged => (Exit::GeneralError, "CWD_CHANGED"),
             Self::Panic => (Exit::GeneralError, "PANIC"),
@@ -110,6 +127,21 @@ impl Error {
         self
     }
 
+    /// Names the error that led to this one. It is shown as `error.cause`, with its own causes.
+    #[must_use]
+    pub fn with_source(mut self, source: impl Into<Failure>) -> Self {
+        self.0.source = Some(Arc::new(AssertUnwindSafe(source.into())));
+        self
+    }
+
+    /// Says that the same call may succeed after `wait`. It sets `error.retry_after_ms` and
+    /// `error.retryable`.
+    #[must_use]
+    pub fn with_retry_after(mut self, wait: Duration) -> Self {
+        self.0.retry_after = Some(wait);
+        self
+    }
+
     /// The code that callers branch on.
     pub fn code(&self) -> &str {
         self.0.kind.codes().1
@@ -126,7 +158,7 @@ impl Error {
     }
 }
 
-/// The framework's own errors.
+/// What the framework reads and adjusts on the way to an envelope.
 impl Error {
     fn of(kind: Kind, message: &dyn Display) -> Self {
         Self(Box::new(Details {
@@ -136,79 +168,12 @@ impl Error {
             suggestion: None,
             context: Vec::new(),
             data: None,
+            source: None,
+            retry_after: None,
             broken_pipe: false,
         }))
     }
 
-    pub(crate) fn general(message: impl Display) -> Self {
-        Self::of(Kind::General, &message)
-    }
-
-    pub(crate) fn argument(message: impl Display, suggestion: impl Display) -> Self {
-        Self::of(Kind::Argument, &message).with_suggestion(suggestion)
-    }
-
-    pub(crate) fn unconfirmed(needs: &str, suggestion: &str) -> Self {
-        let message =
-            format!("this command makes changes that cannot be undone, so it needs {needs}");
-        Self::of(Kind::Unconfirmed, &message).with_suggestion(suggestion)
-    }
-
-    pub(crate) fn invalid_config(path: &Path, line: Option<usize>, fault: &Refusal) -> Self {
-        let place = line.map(|line| format!(", line {line}")).unwrap_or_default();
-        let message = format!("invalid config {}{place}: {}", path.display(), fault.message);
-        let error = Self::of(Kind::InvalidConfig, &message).with_suggestion(&fault.suggestion);
-        error.with_context("path", path).with_context_if_any("line", line)
-    }
-
-    pub(crate) fn cwd_changed(to: &Path) -> Self {
-        let message = format!(
-            "something changed the process's directory to {} during the call",
-            to.display()
-        );
-        Self::of(Kind::CwdChanged, &message).with_suggestion(
-            "Check what the command did: a relative path may have named the wrong file. \
-             Its author should look for a dependency that changes directory",
-        )
-    }
-
-    fn panicked(message: &str, location: Option<String>) -> Self {
-        let at = location.as_ref().map(|at| format!(" at {at}")).unwrap_or_default();
-        Self::of(Kind::Panic, &format!("the command panicked{at}: {message}"))
-            .with_suggestion(
-                "This is a bug in the program. Check what it had already done, and report it",
-            )
-            .with_context_if_any("location", location)
-    }
-
-    /// A worker ended without an answer.
-    pub(crate) fn crashed(status: ExitStatus) -> Self {
-        Self::of(Kind::Crashed, &format!("the command ended abruptly ({status})"))
-            .with_suggestion("Check what it had already done. Its stderr may say why it ended")
-            .with_context_if_any("signal", sys::fatal_signal(status))
-            .with_context_if_any("exit_code", status.code())
-    }
-
-    /// A command that prints for itself did not exit with 0.
-    pub(crate) fn command_failed(exit_code: i32) -> Self {
-        Self::of(Kind::CommandFailed, &format!("the command exited with {exit_code}"))
-            .with_suggestion("Read `data.stderr` and `data.stdout` for its reason")
-    }
-
-    pub(crate) fn timed_out(limit: Duration) -> Self {
-        let message = format!("the command did not finish within {} ms", limit.as_millis());
-        Self::of(Kind::Timeout, &message)
-            .with_suggestion("Check what was already done, then pass a longer --timeout")
-    }
-
-    pub(crate) fn cancelled(by: &str, exit_code: u8) -> Self {
-        Self::of(Kind::Cancelled { exit_code }, &format!("the command was cancelled by {by}"))
-            .with_suggestion("Check what was already done before running it again")
-    }
-}
-
-/// What the framework reads and adjusts on the way to an envelope.
-impl Error {
     pub(crate) fn cause_text(&self) -> Option<&str> {
         self.0.cause.as_deref()
     }
@@ -219,6 +184,21 @@ impl Error {
 
     pub(crate) fn data(&self) -> Option<&Deferred> {
         self.0.data.as_ref()
+    }
+
+    pub(crate) fn retry_after(&self) -> Option<Duration> {
+        self.0.retry_after
+    }
+
+    pub(crate) fn is_enough(&self) -> bool {
+        matches!(self.0.kind, Kind::Enough)
+    }
+
+    /// For an answer whose `data` is taken.
+    pub(crate) fn with_data_in_context(mut self) -> Self {
+        let data = self.0.data.take();
+        self.0.context.extend(data.map(|data| ("data".to_owned(), data)));
+        self
     }
 
     pub(crate) fn is_broken_pipe(&self) -> bool {
@@ -235,8 +215,9 @@ impl Error {
         format!("{}: {self}{cause}", self.code())
     }
 
+    /// The text stands in for any source.
     pub(crate) fn with_cause(mut self, cause: Option<String>) -> Self {
-        self.0.cause = cause;
+        (self.0.cause, self.0.source) = (cause, None);
         self
     }
 
@@ -293,4 +274,8 @@ impl fmt::Debug for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        self.0.source.as_deref().map(|source| source.outermost())
+    }
+}

@@ -21,6 +21,11 @@ pub(crate) struct Remarks {
 
 impl Remarks {
     pub(crate) const MOST_RELATIVE: usize = 32;
+
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.lossy.is_empty() && self.relative.is_empty() && !self.has_non_finite
+    }
 }
 
 pub(crate) fn encode<T: Serialize + ?Sized>(
@@ -30,6 +35,17 @@ pub(crate) fn encode<T: Serialize + ?Sized>(
     let remarks = RefCell::default();
     let json = to_raw_value(&Seen(value, Absolute { base: Some(base), remarks: &remarks }))?;
     Ok((json, remarks.into_inner()))
+}
+
+/// As [`encode`], into a buffer that is used again for the next value.
+pub(crate) fn encode_into<T: Serialize>(
+    out: &mut Vec<u8>,
+    value: &T,
+    base: &Path,
+) -> serde_json::Result<Remarks> {
+    let remarks = RefCell::default();
+    serde_json::to_writer(out, &Seen(value, Absolute { base: Some(base), remarks: &remarks }))?;
+    Ok(remarks.into_inner())
 }
 
 #[derive(Clone, Copy)]

@@ -9,11 +9,12 @@ mod fit;
 mod split;
 
 pub use adapter::Verbatim;
-pub(crate) use encode::{Deferred, Remarks, encode};
+pub(crate) use encode::{Deferred, Remarks, encode, encode_into};
 pub(crate) use fit::{Bulk, Cut, fair_share};
 pub(crate) use split::{Node, Object, text_of};
 
 use serde::Serialize;
+use serde_json::ser::Formatter;
 use serde_json::value::RawValue;
 use std::io::{self, BufWriter, Write};
 
@@ -36,6 +37,22 @@ pub(crate) fn write_line(out: &mut dyn Write, value: &impl Serialize) -> io::Res
     write(&mut out, value)?;
     out.write_all(b"\n")?;
     out.flush()
+}
+
+/// Appends `json` as [`write()`] would write it.
+#[inline]
+pub(crate) fn push_unbroken(out: &mut Vec<u8>, json: &[u8]) {
+    if is_plain(json) {
+        out.extend_from_slice(json);
+    } else {
+        let _ = OneLine.write_raw_fragment(out, &String::from_utf8_lossy(json));
+    }
+}
+
+/// Without a branch, this check runs on many bytes at a time.
+#[inline]
+fn is_plain(json: &[u8]) -> bool {
+    json.iter().fold(true, |all, byte| all & (b' '..=b'~').contains(byte))
 }
 
 /// What [`write()`] writes.
@@ -66,7 +83,7 @@ pub(crate) fn line_len(value: &impl Serialize) -> usize {
 /// Compact JSON that every line reader takes as one line.
 struct OneLine;
 
-impl serde_json::ser::Formatter for OneLine {
+impl Formatter for OneLine {
     fn write_string_fragment<W: Write + ?Sized>(
         &mut self,
         out: &mut W,
@@ -77,8 +94,7 @@ impl serde_json::ser::Formatter for OneLine {
 
     fn write_raw_fragment<W: Write + ?Sized>(&mut self, out: &mut W, json: &str) -> io::Result<()> {
         let mut written = 0;
-        // Without a branch, this check runs on many bytes at a time.
-        if json.bytes().fold(false, |any, byte| any | !(b' '..=b'~').contains(&byte)) {
+        if !is_plain(json.as_bytes()) {
             for (at, found) in json.match_indices(['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}']) {
                 out.write_all(&json.as_bytes()[written..at])?;
                 written = at + found.len();

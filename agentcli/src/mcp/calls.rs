@@ -4,7 +4,7 @@ use super::job::{self, Setup};
 use super::numbers;
 use super::tool::Tool;
 use super::transport::Backlog;
-use crate::call::{Call, Settings, Stop, Warning};
+use crate::call::{Call, Report, Settings, Stop, Warning};
 use crate::error::{Error, Exit};
 use crate::json;
 use crate::output::{self, Envelope};
@@ -16,7 +16,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
-use tokio::sync::{Semaphore, SemaphorePermit, oneshot};
+use tokio::sync::{Semaphore, SemaphorePermit, oneshot, watch};
 use tokio::{select, task, time};
 
 const MAX_RUNNING: usize = 64;
@@ -41,11 +41,12 @@ impl Calls {
         Self { setup, backlog, turns, turns_given: AtomicU64::new(0), threads }
     }
 
-    /// `cancelled` ends when the client cancels the call.
+    /// `reports` gets the call's progress. `cancelled` ends when the client cancels the call.
     pub(super) async fn answer(
         self: &Arc<Self>,
         tool: Arc<Tool>,
         mut arguments: JsonObject,
+        reports: Option<watch::Sender<Report>>,
         cancelled: impl Future<Output = ()>,
     ) -> CallToolResult {
         let started = Instant::now();
@@ -59,7 +60,7 @@ impl Calls {
                 () = cancelled => Stop::Client,
             }
         };
-        self.supervise(tool, arguments, told_to_stop).await.unwrap_or_else(|error| {
+        self.supervise(tool, arguments, reports, told_to_stop).await.unwrap_or_else(|error| {
             let mut settings = Settings { command, ..Settings::default() };
             settings.max_output =
                 output::checked_cap(None, self.setup.program.max_output, &settings).ok().flatten();
@@ -73,6 +74,7 @@ impl Calls {
         self: &Arc<Self>,
         tool: Arc<Tool>,
         arguments: JsonObject,
+        reports: Option<watch::Sender<Report>>,
         told_to_stop: impl Future<Output = Stop>,
     ) -> Result<CallToolResult, Error> {
         let mut told_to_stop = pin!(told_to_stop);
@@ -91,7 +93,12 @@ impl Calls {
         let (finished, mut answer) = oneshot::channel();
         let calls = Arc::clone(self);
         let thread = self.spawn(move || {
-            let tell_call = |call| begun.send(call).is_ok();
+            let tell_call = |call: Result<Arc<Call>, Error>| {
+                if let (Ok(call), Some(reports)) = (&call, reports) {
+                    call.progress.send_to(move |report| _ = reports.send(report.clone()));
+                }
+                begun.send(call).is_ok()
+            };
             let _ = job::run(&calls.setup, &tool, &arguments, tell_call)
                 .map(|outcome| finished.send(outcome));
         })?;

@@ -10,6 +10,15 @@ use std::path::{Path, PathBuf};
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Fence(Vec<OsString>);
 
+/// Whether a call has text for `-` to stand for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Stdin {
+    Given,
+    LeftOut,
+    /// Calls that share a process cannot each have a stdin.
+    Impossible,
+}
+
 impl Fence {
     /// Links are followed now, so that changing one later does not move the fence.
     pub(super) fn around(dirs: &[PathBuf]) -> Self {
@@ -20,9 +29,11 @@ impl Fence {
         )
     }
 
-    pub(super) fn admit(&self, path: &Path) -> Result<(), PathFault> {
-        if paths::is_dash(path) {
-            return Err(PathFault::NoStdin);
+    pub(super) fn admit(&self, path: &Path, stdin: Stdin) -> Result<(), PathFault> {
+        match stdin {
+            _ if !paths::is_dash(path) => {}
+            Stdin::Given => return Ok(()),
+            _ => return Err(PathFault::NoStdin { is_isolated: stdin == Stdin::LeftOut }),
         }
         let is_inside = |path| self.0.iter().any(|dir| paths::lies_under(path, dir.as_ref()));
         // A command may act on a link itself, so it has to be inside as well as lead inside.

@@ -39,6 +39,7 @@ struct ToolCall {
     arguments: JsonObject,
     fence: Fence,
     max_output: usize,
+    page_bytes: Option<usize>,
 }
 
 /// Tells `begin` the call as soon as it has a base, or else why it has none. In that case, or if
@@ -61,7 +62,7 @@ pub(super) fn run(
             }
         };
     let program = setup.program.standing_in(invocation.command);
-    let admit = |path: &Path| setup.fence.admit(path);
+    let admit = |path: &Path| setup.fence.admit(path, tool.stdin_of(arguments));
     let (timeout, server) = (setup.timeout, Some(Arc::clone(&setup.server)));
     let settings = Settings { asker: Asker::McpClient, timeout, server, ..Settings::default() };
     let mut request = Request::read(&program, &invocation.argv, settings, Some(&admit));
@@ -88,11 +89,17 @@ fn briefed(setup: &Setup, tool: &Tool, arguments: &JsonObject) -> Worker {
         arguments: arguments.clone(),
         fence: setup.fence.clone(),
         max_output: setup.program.max_output,
+        page_bytes: setup.program.page_bytes,
     };
     let (launch, tool_call) = (setup.program.launch.clone().map(Into::into), Some(json::of(&call)));
     let brief = Brief { launch, tool_call, is_captured: true, ..Brief::default() };
     // The server's own line, in case `main` looks at it.
-    Worker { argv: env::args_os().collect(), brief: Some(brief), ..Worker::default() }
+    Worker {
+        argv: env::args_os().collect(),
+        brief: Some(brief),
+        stdin: tool.stdin_text(arguments).ok().flatten(),
+        ..Worker::default()
+    }
 }
 
 /// In a worker: gives `run` what the pipeline needs for the `call` in its brief. `None` if the
@@ -103,9 +110,11 @@ pub(crate) fn unpack<T>(
     run: impl FnOnce(&Program, &[OsString], Settings, Option<Admit<'_>>) -> T,
 ) -> Option<T> {
     let call: ToolCall = serde_json::from_str(call.get()).ok()?;
-    (program.cwd_everywhere, program.max_output) = (true, call.max_output);
+    (program.cwd_everywhere, program.max_output, program.page_bytes) =
+        (true, call.max_output, call.page_bytes);
     let tool = Tool::all(&program, &|name| name == call.name).pop()?;
     let Invocation { command, argv } = tool.invocation(&call.arguments).ok()?;
     let settings = Settings { asker: Asker::McpClient, ..Settings::default() };
-    Some(run(&program.standing_in(command), &argv, settings, Some(&|path| call.fence.admit(path))))
+    let admit = |path: &Path| call.fence.admit(path, tool.stdin_of(&call.arguments));
+    Some(run(&program.standing_in(command), &argv, settings, Some(&admit)))
 }

@@ -9,6 +9,7 @@ mod incoming;
 mod job;
 mod numbers;
 mod param;
+mod progress;
 mod real_line;
 mod server;
 mod stand_in;
@@ -38,8 +39,8 @@ use std::time::Duration;
 use transport::Stdio;
 
 const DEFAULT_MAX_OUTPUT: usize = 1 << 20;
-/// An adopted tool prints for people, at any length. Model hosts accept this much.
-const ADOPTED_MAX_OUTPUT: usize = 40_000;
+/// Model hosts accept this much. It ends a page, and caps an adopted tool, which prints for people.
+const HOSTS_MAX_OUTPUT: usize = 40_000;
 const ALLOW: &str = "--allow";
 
 /// For an adopted tool, where any bare word may be an argument.
@@ -61,7 +62,8 @@ pub(crate) static BUILTIN: Builtin = Builtin {
         let mut program = line.program.subject().clone();
         let own_cap = Some(program.max_output).filter(|cap| *cap > 0);
         let usual_cap =
-            if program.adopted().is_some() { ADOPTED_MAX_OUTPUT } else { DEFAULT_MAX_OUTPUT };
+            if program.adopted().is_some() { HOSTS_MAX_OUTPUT } else { DEFAULT_MAX_OUTPUT };
+        program.page_bytes = options.max_output.or(own_cap).is_none().then_some(HOSTS_MAX_OUTPUT);
         program.max_output = options.max_output.or(own_cap).unwrap_or(usual_cap);
         let allowed = allowed.into_iter().map(PathBuf::from).collect();
         Ok(Box::new(Serve {

@@ -9,11 +9,13 @@ use clap::Arg;
 use rmcp::model::JsonObject;
 use serde_json::{Number, Value, json};
 
-const STDIN: &str = "stdin";
+pub(super) const STDIN: &str = "stdin";
 
 pub(super) struct Param {
     pub(super) name: &'static str,
     pub(super) required: bool,
+    /// No message may quote its value.
+    pub(super) is_secret: bool,
     takes: Takes,
     description: String,
     default: Option<Value>,
@@ -41,6 +43,7 @@ impl Param {
         Self {
             name,
             required: arg.is_required_set(),
+            is_secret: false,
             description: describe(arg, notes.into_iter().flatten()),
             default: takes.default(arg),
             needs_items: takes.arity == Arity::List && has_default && !takes_none,
@@ -53,7 +56,26 @@ impl Param {
         let value = |scalar| Takes { arity: Arity::One, scalar };
         let switch = Takes { arity: Arity::Switch(true), scalar: Scalar::Boolean };
         let (name, takes, description) = match flag {
-            AgentFlag::Output | AgentFlag::Json | AgentFlag::Mcp => return None,
+            AgentFlag::Output
+            | AgentFlag::Json
+            | AgentFlag::Mcp
+            | AgentFlag::Stream
+            | AgentFlag::Heartbeat => return None,
+            AgentFlag::Limit => (
+                "limit",
+                value(Scalar::Integer),
+                "Return at most this many items; 0 for as many as fit",
+            ),
+            AgentFlag::Cursor => (
+                "cursor",
+                value(Scalar::Text),
+                "To continue a list, `meta.pagination.next_cursor` of the last answer. Keep the other arguments the same",
+            ),
+            AgentFlag::Fields => (
+                "fields",
+                Takes { arity: Arity::List, scalar: Scalar::Text },
+                "Keep only these fields of each item",
+            ),
             AgentFlag::Cwd => (
                 "cwd",
                 value(Scalar::Path),
@@ -83,6 +105,12 @@ impl Param {
         Some(Self::optional(name, takes, description))
     }
 
+    /// A default of `-` is of no use to a call that cannot have a stdin.
+    pub(super) fn drop_stdin_default(&mut self) {
+        let is_dash = |default: &mut Value| *default == json!("-") || *default == json!(["-"]);
+        self.required |= self.default.take_if(is_dash).is_some();
+    }
+
     pub(super) fn stdin() -> Self {
         let takes = Takes { arity: Arity::One, scalar: Scalar::Text };
         Self::optional(STDIN, takes, "Text for the command's standard input")
@@ -90,7 +118,15 @@ impl Param {
 
     fn optional(name: &'static str, takes: Takes, description: &str) -> Self {
         let description = description.to_owned();
-        Self { name, required: false, takes, description, default: None, needs_items: false }
+        Self {
+            name,
+            required: false,
+            is_secret: false,
+            takes,
+            description,
+            default: None,
+            needs_items: false,
+        }
     }
 
     /// A `null` counts as left out.
@@ -105,6 +141,7 @@ impl Param {
         });
         let value = decoded.as_ref().unwrap_or(given);
         if let Some(number) = numbers::inexact(value) {
+            let number = if self.is_secret { "a number".to_owned() } else { number.to_string() };
             let message = format!("`{}` is {number}, which would be rounded on its way", self.name);
             return Err(Error::argument(message, "Send that number as a string"));
         }

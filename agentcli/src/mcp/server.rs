@@ -1,7 +1,9 @@
 //! What the server says of itself, and which tool a request is for.
 
 use super::calls::Calls;
+use super::progress;
 use super::tool::Tool;
+use crate::call::Report;
 use crate::catalog;
 use crate::catalog::values::with_notes;
 use rmcp::model::{
@@ -11,6 +13,7 @@ use rmcp::model::{
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use std::sync::Arc;
+use tokio::sync::{oneshot, watch};
 
 pub(super) struct Server {
     info: ServerConfig,
@@ -68,6 +71,22 @@ impl ServerHandler for Server {
             return Err(ErrorData::invalid_params(message, None));
         };
         let arguments = request.arguments.unwrap_or_default();
-        Ok(self.calls.answer(Arc::clone(tool), arguments, context.ct.cancelled()).await.into())
+        let answer = |reports| {
+            self.calls.answer(Arc::clone(tool), arguments, reports, context.ct.cancelled())
+        };
+        let Some(token) = context.meta.get_progress_token() else {
+            return Ok(answer(None).await.into());
+        };
+        // The notifications end first, so that none follows the result.
+        let ((reports, latest), (answering, answered)) =
+            (watch::channel(Report::default()), oneshot::channel::<()>());
+        let answer = async {
+            let result = answer(Some(reports)).await;
+            drop(answering);
+            result
+        };
+        let (result, ()) =
+            tokio::join!(answer, progress::notify(&context.peer, token, latest, answered));
+        Ok(result.into())
     }
 }

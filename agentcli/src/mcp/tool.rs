@@ -1,13 +1,15 @@
 //! A command as a tool: what a client is told of it, and the command line that a call stands for.
 
-use super::param::{Param, Use};
+use super::fence::Stdin;
+use super::param::{Param, STDIN, Use};
 use super::real_line::{self, Given};
 use super::stand_in;
-use crate::args::{AgentFlag, Program, parse_duration};
+use crate::args::{AgentFlag, Program, concealed, parse_duration};
 use crate::call::Danger;
 use crate::catalog::{self, Entry, is_offered};
 use crate::command::Role;
 use crate::error::Error;
+use crate::paths::PathFault;
 use crate::worker::Worker;
 use clap::builder::Resettable::Reset;
 use clap::{Arg, Command};
@@ -22,8 +24,11 @@ pub(super) struct Tool {
     /// The root first.
     levels: Vec<Level>,
     flags: Vec<(AgentFlag, Param)>,
-    /// Only an adopted tool has it.
+    /// Only a call that has a worker can be given one.
     stdin: Option<Param>,
+    reads_stdin: bool,
+    is_adopted: bool,
+    requires_cwd: bool,
 }
 
 struct Level {
@@ -47,9 +52,6 @@ pub(super) struct Invocation {
     pub(super) argv: Vec<OsString>,
 }
 
-/// The arguments whose names are never the author's.
-const RESERVED: [AgentFlag; 3] = [AgentFlag::Cwd, AgentFlag::DryRun, AgentFlag::Confirm];
-
 impl Tool {
     /// The tools of `program` whose names are `wanted`.
     pub(super) fn all(program: &Program, wanted: &dyn Fn(&str) -> bool) -> Vec<Self> {
@@ -66,29 +68,49 @@ impl Tool {
     fn of(program: &Program, entry: &Entry<'_>) -> Self {
         let danger = entry.facts.danger();
         let applies = |flag: &AgentFlag| {
-            flag.suits(danger) && (program.knows(*flag) || *flag == AgentFlag::Confirm)
+            flag.suits(&entry.facts) && (program.knows(*flag) || *flag == AgentFlag::Confirm)
         };
         let flags = AgentFlag::all().filter(applies);
         let mut flags: Vec<_> = flags
             .filter_map(|flag| Some((flag, Param::of_flag(flag, program.adopted().is_none())?)))
             .collect();
-        let reserved = flags.iter().filter(|(flag, _)| RESERVED.contains(flag));
+        // These names are never the author's.
+        let is_reserved = |flag: &AgentFlag| match flag {
+            AgentFlag::DryRun | AgentFlag::Confirm => danger == Danger::Destructive,
+            flag => *flag == AgentFlag::Cwd,
+        };
+        let reserved = flags.iter().filter(|(flag, _)| is_reserved(flag));
         let mut taken: Vec<_> = reserved.map(|(_, param)| param.name).collect();
-        let stdin = program.adopted().map(|_| Param::stdin());
-        taken.extend(stdin.as_ref().map(|param| param.name));
-
+        let (is_adopted, requires_cwd) = (program.adopted().is_some(), entry.facts.requires_cwd);
+        taken.extend(is_adopted.then_some(STDIN));
         // From the command outwards, so that its own fields keep their names before a parent's.
         let mut levels: Vec<Level> = Vec::new();
         for depth in (0..entry.levels.len()).rev() {
-            let level = Level::of(entry, depth, levels.first(), &mut taken);
+            let level = Level::of(program, entry, depth, levels.first(), &mut taken);
             levels.insert(0, level);
         }
-        flags.retain(|(flag, param)| RESERVED.contains(flag) || !taken.contains(&param.name));
+        flags.retain(|(flag, param)| is_reserved(flag) || !taken.contains(&param.name));
+        for (flag, param) in &mut flags {
+            param.required = *flag == AgentFlag::Cwd && requires_cwd;
+        }
+        let has_input = entry.facts.fields.iter().any(|field| field.role == Role::Input);
+        let reads_stdin = is_adopted || (has_input && !taken.contains(&STDIN));
+        let stdin = (reads_stdin && program.has_workers).then(Param::stdin);
 
         let command = entry.command();
         let about = command.get_long_about().or(command.get_about());
         let description = about.map(ToString::to_string).unwrap_or_default();
-        Self { name: entry.name.clone(), description, danger, levels, flags, stdin }
+        Self {
+            name: entry.name.clone(),
+            description,
+            danger,
+            levels,
+            flags,
+            stdin,
+            reads_stdin,
+            is_adopted,
+            requires_cwd,
+        }
     }
 
     fn fields(&self) -> impl Iterator<Item = &Field> {
@@ -123,8 +145,14 @@ impl Tool {
         if let Some(unknown) = arguments.keys().find(|name| !is_known(name)) {
             let known: Vec<_> = self.params().map(|param| param.name).collect();
             let message = format!("`{}` has no argument `{unknown}`", self.name);
-            return Err(Error::argument(message, format!("Use only {}", known.join(", "))));
+            let advice = if unknown == STDIN && self.reads_stdin {
+                PathFault::NoStdin { is_isolated: false }.explain(STDIN).suggestion
+            } else {
+                format!("Use only {}", known.join(", "))
+            };
+            return Err(Error::argument(message, advice));
         }
+        self.stdin_text(arguments)?;
         let given = |param: &Param| arguments.get(param.name).filter(|value| !value.is_null());
         let read = |param: &Param| param.read_from(arguments);
 
@@ -134,9 +162,12 @@ impl Tool {
         if own_base.all(|field| field.param.as_ref().and_then(given).is_none())
             && arguments.get("cwd").is_none_or(Value::is_null)
         {
+            if self.requires_cwd {
+                return Err(Error::cwd_required("`cwd`"));
+            }
             argv.push("--cwd=.".into());
         }
-        let is_adopted = self.stdin.is_some();
+        let is_adopted = self.is_adopted;
         for (flag, param) in
             self.flags.iter().filter(|(flag, _)| !is_adopted || *flag != AgentFlag::Confirm)
         {
@@ -145,7 +176,7 @@ impl Tool {
                 None | Some(Use::Times(0)) => {}
                 Some(Use::Times(_)) => argv.push(format!("--{long}").into()),
                 Some(Use::Values(value)) => {
-                    argv.push(format!("--{long}={}", value.concat()).into())
+                    argv.push(format!("--{long}={}", value.join(",")).into())
                 }
             }
         }
@@ -188,11 +219,7 @@ impl Tool {
             levels.push(real_line::Level { name: level.name, given });
         }
         let mut worker = real_line::worker(program, grammar, levels)?;
-        if let Some(Use::Values(text)) =
-            self.stdin.as_ref().map(|param| param.read_from(arguments)).transpose()?.flatten()
-        {
-            worker.stdin = Some(text.concat());
-        }
+        worker.stdin = self.stdin_text(arguments)?;
         for (_, confirm) in self.flags.iter().filter(|(flag, _)| *flag == AgentFlag::Confirm) {
             if !matches!(confirm.read_from(arguments)?, Some(Use::Times(1))) {
                 return Err(Error::unconfirmed(
@@ -202,6 +229,19 @@ impl Tool {
             }
         }
         Ok(worker)
+    }
+
+    pub(super) fn stdin_text(&self, arguments: &JsonObject) -> Result<Option<String>, Error> {
+        let given = self.stdin.as_ref().map(|param| param.read_from(arguments)).transpose()?;
+        Ok(if let Some(Some(Use::Values(text))) = given { Some(text.concat()) } else { None })
+    }
+
+    pub(super) fn stdin_of(&self, arguments: &JsonObject) -> Stdin {
+        match (&self.stdin, arguments.get(STDIN)) {
+            (None, _) => Stdin::Impossible,
+            (Some(_), None | Some(Value::Null)) => Stdin::LeftOut,
+            (Some(_), Some(_)) => Stdin::Given,
+        }
     }
 
     /// The call less everything but its directory and its cap, for answering with a refusal.
@@ -227,6 +267,7 @@ impl Tool {
 
 impl Level {
     fn of(
+        program: &Program,
         entry: &Entry<'_>,
         depth: usize,
         below: Option<&Self>,
@@ -245,10 +286,19 @@ impl Level {
                 inner.find(|field| arg.is_global_set() && field.option.get_id() == arg.get_id());
             let name = free_name(built.get_name(), arg, inner.is_some(), taken);
             let is_cwd = is_base && arg.get_id() == "cwd";
-            let is_param = is_offered(arg) && inner.is_none() && !is_shut_out && !is_cwd;
+            let is_secret = entry.facts.secret_of(depth, arg).is_some();
+            // The operator supplies such a secret, so it need never pass through a model.
+            let is_operators = is_secret && arg.get_env().is_some();
+            let is_param =
+                is_offered(arg) && inner.is_none() && !is_shut_out && !is_cwd && !is_operators;
             let param = is_param.then(|| {
-                let mut param = Param::of_arg(name, arg, role.is_some());
+                let shown = if is_secret { concealed(arg.clone()) } else { arg.clone() };
+                let mut param = Param::of_arg(name, &shown, role.is_some());
+                if role == Some(Role::Input) && !program.has_workers {
+                    param.drop_stdin_default();
+                }
                 param.required &= !is_base && !is_excused;
+                param.is_secret = is_secret;
                 param
             });
             let option = stand_in::option(name, arg);

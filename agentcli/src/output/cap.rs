@@ -13,6 +13,8 @@ use std::path::PathBuf;
 
 /// The longest that a cut envelope can be after shedding everything, apart from the names in it.
 const SKELETON: usize = 384;
+/// What `meta.pagination` adds to that.
+const PAGINATION: usize = 160;
 /// A longer `meta.command` is a stray word that was taken for an external subcommand.
 const LONGEST_NAME: usize = 256;
 /// How many cut lists the warning names.
@@ -29,11 +31,7 @@ pub(crate) fn checked_cap(
     if cap == 0 {
         return Ok(None);
     }
-    let cwd = settings.base.as_ref().map_or(0, |base| base.path.as_os_str().len());
-    let least = SKELETON
-        + cwd
-        + settings.command.as_ref().map_or(0, String::len).min(LONGEST_NAME)
-        + temp_dir().as_os_str().len();
+    let least = least_cap(settings);
     if flag.is_some() && cap < least {
         let message = format!("--max-output {cap} leaves no room for the envelope itself");
         return Err(Error::argument(message, format!("Give --max-output at least {least}")));
@@ -41,8 +39,30 @@ pub(crate) fn checked_cap(
     Ok(Some(cap.max(least)))
 }
 
+/// The room that any answer to the call needs.
+pub(crate) fn least_cap(settings: &Settings) -> usize {
+    SKELETON
+        + if settings.is_list { PAGINATION } else { 0 }
+        + settings.base.as_ref().map_or(0, |base| base.path.as_os_str().len())
+        + settings.command.as_ref().map_or(0, String::len).min(LONGEST_NAME)
+        + temp_dir().as_os_str().len()
+}
+
 impl Envelope {
-    pub(crate) fn cap(&mut self, cap: usize, format: Format) {
+    /// Makes the answer final: its page is ended, and it is within `cap`.
+    pub(crate) fn fit(&mut self, cap: Option<usize>, format: Format) {
+        match (self.page.take(), cap) {
+            (Some(page), _) => self.end_page(&page, cap),
+            (None, Some(cap)) => self.cap(cap, format),
+            (None, None) => {}
+        }
+    }
+
+    pub(super) fn cap_json(&mut self, cap: usize) {
+        self.cap(cap, Format::Json);
+    }
+
+    fn cap(&mut self, cap: usize, format: Format) {
         // A padded table can be much longer than its JSON.
         let text_len =
             |envelope: &Self| if format == Format::Json { 0 } else { envelope.data_text().len() };

@@ -1,10 +1,12 @@
 //! The answer: `ok`, `data`, `error`, `warnings` and `meta`.
 
+use super::page::{Page, Pagination};
 use crate::call::{Call, Danger, Warning};
 use crate::command::Reply;
 use crate::error::{Error, Exit};
 use crate::json::{self, Bulk, Json, Object};
 use serde::{Deserialize, Serialize};
+use std::io::{self, Write};
 use std::mem;
 use std::ops::Not;
 use std::path::Path;
@@ -16,6 +18,9 @@ pub(crate) struct Envelope {
     pub(super) error: Option<ErrorBody>,
     pub(super) warnings: Vec<Warning>,
     pub(crate) meta: Meta,
+    /// Set until the answer is final. Only a worker's supervisor ever sees it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) page: Option<Page>,
     /// What the author's `render` made of `data`.
     #[serde(skip)]
     pub(super) rendered: Option<String>,
@@ -29,6 +34,8 @@ pub(super) struct ErrorBody {
     pub(super) message: String,
     phase: Phase,
     retryable: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    retry_after_ms: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) suggestion: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -74,6 +81,11 @@ pub(crate) struct Meta {
     pub(super) truncated: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) full_output: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) pagination: Option<Pagination>,
+    /// Set if the items went to stdout as they came.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) items_emitted: Option<usize>,
 }
 
 impl Envelope {
@@ -83,6 +95,9 @@ impl Envelope {
         let error = error.map(|error| ErrorBody::new(error, call));
         let notes = mem::take(&mut *call.notes());
         let (settings, mut warnings) = (&call.settings, notes.warnings);
+        for warning in &mut warnings {
+            warning.scrub(&call.secrets);
+        }
         let mut text = |path: &Path| path_text(path, &mut warnings);
         let meta = Meta {
             cwd: call.base().map(&mut text),
@@ -102,9 +117,27 @@ impl Envelope {
             error,
             warnings,
             meta,
+            page: None,
             rendered: reply.text,
             bulk: reply.bulk,
         }
+    }
+
+    /// Writes it as the one line of an answer, or as the last line of a stream.
+    pub(crate) fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        #[derive(Serialize)]
+        struct LastLine<'a> {
+            #[serde(rename = "_summary")]
+            is_summary: bool,
+            ok: bool,
+            warnings: &'a [Warning],
+            meta: &'a Meta,
+        }
+        let Self { ok, warnings, meta, .. } = self;
+        if *ok && meta.items_emitted.is_some() && self.data.is_none() {
+            return json::write_line(out, &LastLine { is_summary: true, ok: true, warnings, meta });
+        }
+        json::write_line(out, self)
     }
 
     /// The length of the line, newline included.
@@ -120,7 +153,9 @@ impl Envelope {
         let cause = match self.error.take() {
             Some(own) if own.code == "CANCELLED" => own.cause,
             own => {
-                self.data = Reply { json: self.data, ..Reply::default() }.partial().json;
+                if self.page.is_none() {
+                    self.data = Reply { json: self.data, ..Reply::default() }.partial().json;
+                }
                 own.map(|own| format!("{}: {}", own.code, own.message))
             }
         };
@@ -135,16 +170,28 @@ impl ErrorBody {
         let facts = error.facts().iter().map(|(key, value)| (key.as_str(), call.finish(value)));
         let context = Object(facts.collect());
         let started = call.executing.is_set() && !error.has_exit(Exit::ArgError);
+        let scrubbed = |text: &str| {
+            let mut text = text.to_owned();
+            call.secrets.scrub(&mut text);
+            text
+        };
+        let mut context = (!context.0.is_empty()).then(|| json::of(&context));
+        if let Some(context) = &mut context {
+            call.secrets.scrub_json(context);
+        }
+        let wait_ms = error.retry_after().map(|wait| wait.as_nanos().div_ceil(1_000_000));
         Self {
             code: error.code().to_owned(),
-            message: error.to_string(),
+            message: scrubbed(&error.to_string()),
             phase: if started { Phase::Execution } else { Phase::Validation },
-            retryable: error.has_exit(Exit::RateLimited)
+            retryable: wait_ms.is_some()
+                || error.has_exit(Exit::RateLimited)
                 || error.has_exit(Exit::Unavailable)
                 || (error.has_exit(Exit::Timeout) && call.settings.danger == Danger::Safe),
-            suggestion: error.suggestion().map(str::to_owned),
-            cause: error.cause_text().map(str::to_owned),
-            context: (!context.0.is_empty()).then(|| json::of(&context)),
+            retry_after_ms: wait_ms.map(|ms| ms.try_into().unwrap_or(u64::MAX)),
+            suggestion: error.suggestion().map(scrubbed),
+            cause: error.cause_text().map(scrubbed),
+            context,
         }
     }
 }

@@ -2,11 +2,13 @@
 
 mod cap;
 mod envelope;
+mod page;
 mod response;
 pub(crate) mod saved;
 mod text;
 
-pub(crate) use cap::checked_cap;
+pub(crate) use cap::{checked_cap, least_cap};
 pub(crate) use envelope::{Envelope, Meta};
+pub(crate) use page::Page;
 pub use response::Response;
-pub(crate) use text::{tell, warn_at_once};
+pub(crate) use text::{reply_text, tell, warn_at_once};

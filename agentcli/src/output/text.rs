@@ -1,6 +1,7 @@
 //! An envelope as people read it: the data for stdout, the rest for stderr.
 
 use super::Envelope;
+use crate::command::Reply;
 use crate::json::{Node, text_of};
 use crate::sys;
 use crate::text::{escaped, printable};
@@ -19,21 +20,7 @@ const CYAN: &str = "1;36";
 
 impl Envelope {
     pub(crate) fn data_text(&self) -> String {
-        let mut text = String::new();
-        if let Some(rendered) = &self.rendered {
-            text.push_str(rendered);
-            if !text.is_empty() && !text.ends_with('\n') {
-                text.push('\n');
-            }
-        } else if let Some(json) = &self.data {
-            match Node::open(json) {
-                Node::Object(members) if matches!(&members[..], [(key, _)] if key == "value") => {
-                    block(&mut text, members[0].1, 0)
-                }
-                _ => block(&mut text, json, 0),
-            }
-        }
-        text
+        laid_out(self.rendered.as_deref(), self.data.as_deref())
     }
 
     /// The warnings and the error, in colour.
@@ -44,7 +31,13 @@ impl Envelope {
             say(YELLOW, "warning", &warning.message);
         }
         if let Some(path) = &self.meta.full_output {
-            say(CYAN, "note", &format!("the whole answer is in {path}"));
+            let what = if self.meta.items_emitted.is_some() { "rest" } else { "whole answer" };
+            say(CYAN, "note", &format!("the {what} is in {path}"));
+        }
+        if let Some(cursor) =
+            self.meta.pagination.as_ref().and_then(|page| page.next_cursor.as_ref())
+        {
+            say(CYAN, "note", &format!("to see the items after these, add --cursor {cursor}"));
         }
         if self.meta.dry_run {
             say(CYAN, "note", "this was a dry run; nothing was changed");
@@ -56,6 +49,28 @@ impl Envelope {
         }
         text
     }
+}
+
+pub(crate) fn reply_text(reply: &Reply) -> String {
+    laid_out(reply.text.as_deref(), reply.json.as_deref())
+}
+
+fn laid_out(rendered: Option<&str>, data: Option<&RawValue>) -> String {
+    let mut text = String::new();
+    if let Some(rendered) = rendered {
+        text.push_str(rendered);
+        if !text.is_empty() && !text.ends_with('\n') {
+            text.push('\n');
+        }
+    } else if let Some(json) = data {
+        match Node::open(json) {
+            Node::Object(members) if matches!(&members[..], [(key, _)] if key == "value") => {
+                block(&mut text, members[0].1, 0)
+            }
+            _ => block(&mut text, json, 0),
+        }
+    }
+    text
 }
 
 /// Writes to stderr, with its colours if they are wanted there, and without std's lock, which a

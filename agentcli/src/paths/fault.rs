@@ -1,5 +1,6 @@
 //! What can be wrong with a path, and what to tell the caller.
 
+use crate::text::push_word;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -32,6 +33,8 @@ pub(crate) enum PathFault {
     Outside {
         path: PathBuf,
         base: PathBuf,
+        /// The other project that it lies in.
+        project: Option<PathBuf>,
     },
     /// Outside the MCP server's `--allow` directories.
     #[cfg(feature = "mcp")]
@@ -41,7 +44,10 @@ pub(crate) enum PathFault {
     },
     /// `-` in an MCP call.
     #[cfg(feature = "mcp")]
-    NoStdin,
+    NoStdin {
+        /// The call could have supplied the text.
+        is_isolated: bool,
+    },
     /// `--output json`, where `--output` is the author's path.
     MeantFormat,
     /// The field's type holds only text.
@@ -84,11 +90,13 @@ impl PathFault {
             Self::NotSearchable(path) => about("is not searchable (permission denied)", path),
             Self::IsDirectory(path) => about("is a directory, not a file", path),
             Self::Unusable(path, cause) => format!("{} ({cause})", about("cannot be used", path)),
-            Self::Outside { path, base } => about(&format!("is outside {}", base.display()), path),
+            Self::Outside { path, base, .. } => {
+                about(&format!("is outside {}", base.display()), path)
+            }
             #[cfg(feature = "mcp")]
             Self::NotAllowed { path, .. } => about("is outside the allowed directories", path),
             #[cfg(feature = "mcp")]
-            Self::NoStdin => format!("{label} is `-`, but a tool call has no stdin"),
+            Self::NoStdin { .. } => format!("{label} is `-`, but this call has no stdin"),
             Self::MeantFormat => format!("{label} takes a path here, so `json` would name a file"),
             Self::NotUtf8(path) => about("is not UTF-8", path),
         }
@@ -113,11 +121,20 @@ impl PathFault {
             Self::NotSearchable(_) => "Check the permissions of each directory on that path",
             Self::IsDirectory(_) => "Give the path of a file",
             Self::Unusable(..) => "Check that path and the links on it",
+            Self::Outside { base, project: Some(project), .. } => {
+                let mut advice = format!("Give a path under {}. To work in the project of this one, pass --cwd", base.display());
+                push_word(&mut advice, project.as_os_str());
+                return advice;
+            }
             Self::Outside { base, .. } => return format!("Give a path under {}", base.display()),
             #[cfg(feature = "mcp")]
             Self::NotAllowed { allowed, .. } => return format!("Stay under one of: {allowed}"),
             #[cfg(feature = "mcp")]
-            Self::NoStdin => "Name a file instead",
+            Self::NoStdin { is_isolated: true } => "Pass the text as `stdin`, or name a file",
+            #[cfg(feature = "mcp")]
+            Self::NoStdin { is_isolated: false } => {
+                "Name a file instead. A call can pass text as `stdin` only if the program's author enables isolation"
+            }
             Self::MeantFormat => "Pass --json for JSON output, or write `./json` for that file",
             Self::NotUtf8(_) => "Use a directory whose path is UTF-8",
         }

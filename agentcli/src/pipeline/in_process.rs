@@ -17,6 +17,7 @@ pub(crate) fn call(program: &Program, mut argv: Vec<OsString>) -> Response {
     let settings = Settings { asker: Asker::InProcess, ..Settings::default() };
     let mut request = Request::read(program, &argv, settings, None);
     let call = Arc::clone(&request.call);
+    call.progress.start();
 
     let outcome = thread::scope(|scope| {
         let (_running, finished) = mpsc::channel::<()>();

@@ -3,7 +3,9 @@
 //! The command line, `App::call` and MCP differ only in the settings that they start it with, and
 //! in what they do with the envelope.
 
+mod confirm;
 mod in_process;
+mod list;
 mod locate;
 mod outcome;
 mod request;

@@ -1,5 +1,6 @@
 //! How a call ended, and the envelope that says so.
 
+use super::list;
 use crate::args::Unparsed;
 use crate::call::{Call, Stop};
 use crate::command::Reply;
@@ -31,14 +32,13 @@ impl Outcome {
 
     pub(crate) fn seal(self, call: &Call) -> Envelope {
         let mut envelope = self.uncapped(call);
-        if let Some(cap) = call.settings.max_output.filter(|_| !call.raw.is_set()) {
-            envelope.cap(cap, call.settings.format);
-        }
+        envelope.fit(call.settings.max_output.filter(|_| !call.raw.is_set()), call.settings.format);
         envelope
     }
 
     pub(crate) fn uncapped(self, call: &Call) -> Envelope {
-        let mut meta = Meta::default();
+        call.progress.finish();
+        let (mut meta, is_stopped) = (Meta::default(), matches!(self, Self::Stopped(..)));
         let (reply, error) = match self {
             Self::Ran(reply) => (reply, None),
             Self::Previewed(reply) => {
@@ -81,6 +81,9 @@ impl Outcome {
                 )
             }
         };
-        Envelope::new(call, reply, error.as_ref(), meta)
+        match call.list.get() {
+            Some(listing) => list::close(listing, call, error, is_stopped),
+            None => Envelope::new(call, reply, error.as_ref(), meta),
+        }
     }
 }

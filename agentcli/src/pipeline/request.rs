@@ -1,7 +1,8 @@
 //! The stages of a call.
 
-use super::{Outcome, locate};
-use crate::args::{CommandLine, Options, Program};
+use super::{Outcome, confirm, list, locate};
+use crate::args::{CommandLine, Options, Parsed, Program};
+use crate::call::list::Listing;
 use crate::call::{Asker, Call, Danger, Format, Settings};
 use crate::command::rooted::{Admit, Origin, Problem};
 use crate::command::{Cli, Context, Reply, Rooter, Step};
@@ -10,6 +11,7 @@ use crate::{output, sys};
 use std::ffi::OsString;
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 /// A call whose settings are known, and in which no hook has run yet.
@@ -82,10 +84,18 @@ impl<'a> Job<'a> {
         let (program, (options, fault)) = (line.program, line.options());
         if settings.asker == Asker::Shell {
             let is_raw = line.facts.is_raw() && reaches_run(&options, line.facts.danger());
-            let usual = if is_raw { Format::Plain } else { settings.format };
-            settings.format = options.format.unwrap_or(usual);
+            let usual = if program.text_by_default { Format::Text } else { settings.format };
+            let for_people = settings.format == Format::Text;
+            settings.format = options.format.unwrap_or(if is_raw { Format::Plain } else { usual });
+            // A bar would garble what a raw command prints, and the items that a pager shows.
+            let streams =
+                line.facts.is_list() && (options.stream || settings.format != Format::Json);
+            settings.has_bar &= !line.facts.is_raw() && (for_people || !streams);
         }
-        settings.danger = line.facts.danger();
+        (settings.danger, settings.is_list) = (line.facts.danger(), line.facts.is_list());
+        settings.markers = line.facts.markers;
+        settings.heartbeat =
+            options.heartbeat.filter(|every| !every.is_zero() && !settings.is_captured);
         let timeout = options.timeout.or(settings.timeout).or(line.facts.timeout);
         settings.timeout = timeout
             .filter(|limit| !limit.is_zero() && !line.facts.serves() && !settings.is_captured);
@@ -103,14 +113,19 @@ impl<'a> Job<'a> {
     fn run(&mut self, call: &Arc<Call>, go_raw: &dyn Fn()) -> Result<Outcome, Error> {
         let standing = sys::DirId::current();
         let base = call.base();
-        let mut cli = match self.line.parse(base) {
-            Ok(cli) => cli,
+        self.line.load_secrets(base, &call.secrets)?;
+        let Parsed { mut cli, query } = match self.line.parse(base) {
+            Ok(parsed) => parsed,
             Err(unparsed) => return Ok(Outcome::Unparsed(unparsed)),
         };
         let Some(base) = base else {
             return Err(self.no_base.take().unwrap_or_else(|| Error::general("no base directory")));
         };
         self.line.check_cwd_applies()?;
+        if self.line.facts.requires_cwd && !call.settings.interactive && !self.line.names_base() {
+            return Err(Error::cwd_required("--cwd"));
+        }
+        let listing = self.listing(call, query)?;
 
         let (wants_stdout, rooted) = self.root(&mut *cli, call, base);
         let is_raw = self.line.facts.is_raw();
@@ -145,9 +160,23 @@ impl<'a> Job<'a> {
         if owns_stdout && is_captured {
             hand_over_stdout();
         }
-        let outcome = self.execute(&steps, &cx);
+        let once_confirmed = || {
+            if wants_stdout || is_raw {
+                hand_over_stdout();
+            }
+        };
+        let outcome = self.execute(&steps, &cx, listing, &once_confirmed);
         check_unmoved(standing.as_ref())?;
-        outcome
+        outcome.map_err(Error::during_execution)
+    }
+
+    fn listing(&self, call: &Call, query: u64) -> Result<Option<Listing>, Error> {
+        if self.options.stream && call.settings.asker != Asker::Shell {
+            let message = "a stream goes to stdout, so it cannot be had in-process";
+            return Err(Error::argument(message, "Follow the cursors, or pass --limit 0"));
+        }
+        let open = || list::open(&self.line, &self.options, &call.settings, query);
+        call.settings.is_list.then(open).transpose()
     }
 
     /// Also says whether a `stdout` field was given `-`, which decides where a failure is reported.
@@ -172,42 +201,43 @@ impl<'a> Job<'a> {
         (rooter.wants_stdout, Err(Error::refused(Problem::summarize(&rooter.problems, label))))
     }
 
-    fn execute(&self, steps: &[Step<'_>], cx: &Context) -> Result<Outcome, Error> {
-        let command = steps.last().map_or(&() as _, Step::hooks);
-        let reaches_run = reaches_run(&self.options, cx.call.settings.danger);
-        cx.call.executing.set();
-        let start = || -> Result<Reply, Error> {
-            steps.iter().try_for_each(|step| step.hooks().before(cx))?;
-            match cx.call.stop() {
-                // The caller has given up already, so nothing more should be changed.
-                Some(stop) => Err(stop.error()),
-                None if reaches_run => command.run(cx),
-                None => command.preview(cx),
+    /// `once_confirmed` is called when a person has said yes.
+    fn execute(
+        &self,
+        steps: &[Step<'_>],
+        cx: &Context,
+        listing: Option<Listing>,
+        once_confirmed: &dyn Fn(),
+    ) -> Result<Outcome, Error> {
+        let (call, command) = (&cx.call, steps.last().map_or(&() as _, Step::hooks));
+        // Once the caller has given up, nothing more should be changed.
+        let check_wanted = || call.stop().map_or(Ok(()), |stop| Err(stop.error()));
+        call.executing.set();
+        steps.iter().try_for_each(|step| step.hooks().before(cx))?;
+        check_wanted()?;
+        if !reaches_run(&self.options, call.settings.danger) {
+            call.is_previewing.store(true, Relaxed);
+            let preview = command.preview(cx)?;
+            call.is_previewing.store(false, Relaxed);
+            if self.options.dry_run {
+                return Ok(Outcome::Previewed(preview));
             }
-        };
-        let reply = start().map_err(Error::during_execution)?;
-        Ok(if reaches_run {
-            Outcome::Ran(reply)
-        } else if self.options.dry_run {
-            Outcome::Previewed(reply)
-        } else {
-            Outcome::FailedWith(reply, self.unconfirmed(cx))
-        })
-    }
-
-    fn unconfirmed(&self, cx: &Context) -> Error {
-        if cx.call.settings.asker == Asker::McpClient {
-            let advice = r#"Check the preview, then call again with "confirm_destructive": true"#;
-            return Error::unconfirmed("confirming", advice);
+            if !(self.line.program.prompts && call.settings.interactive) || self.reads_stream {
+                let refusal = confirm::refusal(&self.line, cx, self.reads_stream);
+                return Ok(Outcome::FailedWith(preview, refusal));
+            }
+            check_wanted()
+                .and_then(|()| confirm::ask(call, &preview))
+                .and_then(|()| check_wanted())?;
+            once_confirmed();
         }
-        let advice = match self.line.confirm_command(cx.cwd()) {
-            Some(command) if self.reads_stream => {
-                format!("Send the same input on stdin again, to: {command}")
-            }
-            Some(command) => command,
-            None => "Run the same command again with --confirm-destructive".to_owned(),
-        };
-        Error::unconfirmed("--confirm-destructive", &advice)
+        if let Some(listing) = listing {
+            call.list.get_or_init(|| listing);
+        }
+        match command.run(cx) {
+            Err(error) if error.is_enough() => Ok(Outcome::Ran(Reply::default())),
+            returned => returned.map(Outcome::Ran),
+        }
     }
 }
 
@@ -226,8 +256,8 @@ fn check_has_stdout(asker: Asker) -> Result<(), Error> {
 }
 
 fn reaches_run(options: &Options, danger: Danger) -> bool {
-    let held_back = danger == Danger::Destructive && (options.dry_run || !options.confirmed);
-    !options.validate_only && !held_back
+    let is_unconfirmed = danger == Danger::Destructive && !options.confirmed;
+    !options.validate_only && !options.dry_run && !is_unconfirmed
 }
 
 /// The backstop for what the compiler cannot see. The directory is not put back: other threads

@@ -13,15 +13,27 @@ pub use crate::command::rooted::{Anchor, Content, Expect, HoldsBase, Rules};
 pub use crate::command::{Declared, Hooks, Reply, Role, RouteFacts, Runner, Step};
 pub use crate::error::report;
 pub use probe::{DeclaredHooks, Otherwise, Probe};
-pub use returned::{AsData, AsDiscarded, AsExitCode, Raw, Returned};
+pub use returned::{
+    Alike, AsData, AsDiscarded, AsExitCode, Output, Previewed, Raw, Returned, Unlike,
+};
 #[cfg(feature = "schemars")]
-pub use returned::{Output, WithSchema, WithoutSchema};
+pub use returned::{WithSchema, WithoutSchema};
 pub use {serde, serde_json};
 
-use crate::command::Rooter;
+use crate::command::{Context, Rooter};
 
 pub type Steps<'a> = Vec<Step<'a>>;
 
 pub fn variant<'a>(rooter: &mut Rooter<'a>, root: impl FnOnce(&mut Rooter<'a>)) {
     rooter.variant(root);
+}
+
+/// The text that `render` makes with the command that is running.
+pub fn render_with<T: 'static>(cx: &Context, render: impl FnOnce(&T) -> String) -> String {
+    cx.running().map(render).unwrap_or_default()
+}
+
+/// The items of a preview, each on its own line.
+pub fn lines(texts: impl Iterator<Item = String>) -> String {
+    texts.map(|text| if text.ends_with('\n') { text } else { text + "\n" }).collect()
 }

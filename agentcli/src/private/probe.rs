@@ -12,6 +12,7 @@ use std::marker::PhantomData;
 pub trait DeclaredHooks: Hooks {
     const RUN: bool = false;
     const PREVIEW: bool = false;
+    const LIST: bool = false;
 
     fn output_schema() -> Option<serde_json::Value> {
         None
@@ -24,6 +25,7 @@ impl<T: Rooted> Probe<T> {
     pub const IS_ROOTED: bool = true;
     pub const CONTENT: Content = T::__CONTENT;
     pub const DESTRUCTIVE: bool = T::__DESTRUCTIVE;
+    pub const OWN_DRY_RUN: bool = T::__OWN_DRY_RUN;
 
     pub fn descend(value: &mut T, rooter: &mut Rooter<'_>) {
         value.root(rooter);
@@ -49,6 +51,7 @@ impl<T: HoldsBase> Probe<T> {
 impl<T: AgentCommand> Probe<T> {
     pub const IS_COMMAND: bool = true;
     pub const PREVIEWS: bool = T::__PREVIEWS;
+    pub const ANY_PREVIEW: bool = T::__ANY_PREVIEW;
 
     pub fn steps<'a>(value: &'a T, steps: &mut Vec<Step<'a>>) {
         value.__steps(steps);
@@ -59,13 +62,14 @@ impl<T: DeclaredHooks> Probe<T> {
     pub const HAS_BODY: bool = true;
     pub const HAS_RUN: bool = T::RUN;
     pub const HAS_PREVIEW: bool = T::PREVIEW;
+    pub const IS_LIST: bool = T::LIST;
 
     pub fn hooks(value: &T) -> Option<&dyn Hooks> {
         Some(value)
     }
 
     pub fn runner(raw: bool) -> Runner {
-        Runner { raw, output_schema: T::output_schema }
+        Runner { raw, is_list: T::LIST, has_preview: T::PREVIEW, output_schema: T::output_schema }
     }
 }
 
@@ -86,6 +90,9 @@ pub trait Otherwise<T: ?Sized> {
     const HAS_RUN: bool = false;
     const HAS_PREVIEW: bool = true;
     const IS_CLAP: bool = false;
+    const IS_LIST: bool = false;
+    const OWN_DRY_RUN: bool = false;
+    const ANY_PREVIEW: bool = false;
 
     fn descend(_: &mut T, _: &mut Rooter<'_>) {}
 
@@ -104,7 +111,7 @@ pub trait Otherwise<T: ?Sized> {
     }
 
     fn runner(raw: bool) -> Runner {
-        Runner { raw, output_schema: || None }
+        Runner::plain(raw)
     }
 }
 

@@ -2,6 +2,8 @@
 //!
 //! Method lookup on `&&&Returned` tries the impls below in order, and takes the first that fits.
 
+use crate::command::{Context, Items};
+use crate::error::Error;
 use std::marker::PhantomData;
 use std::process::ExitCode;
 
@@ -39,22 +41,53 @@ impl<'a, Command, T> AsData<'a, T> for Returned<'a, Command, T> {
     }
 }
 
+/// The type of `run`'s value, inferred from a call that is never made.
+pub struct Output<T>(pub PhantomData<T>);
+
+impl<T> Output<T> {
+    pub fn is_that_of<E>(&self, _: &Result<T, E>) {}
+}
+
+impl<T> Output<Vec<T>> {
+    pub fn items(&self) -> Items<T> {
+        Items::new()
+    }
+
+    pub fn open(&self, cx: &Context) -> Result<Items<T>, Error> {
+        Items::for_call(cx)
+    }
+}
+
+/// What `preview` returned. Its `as_result` is `Some` if that has the type of `run`'s value.
+pub struct Previewed<'a, P, T>(pub &'a P, pub &'a Output<T>);
+
+pub trait Alike<'a, T> {
+    fn as_result(&self) -> Option<&'a T>;
+}
+
+impl<'a, T> Alike<'a, T> for &Previewed<'a, T, T> {
+    fn as_result(&self) -> Option<&'a T> {
+        Some(self.0)
+    }
+}
+
+pub trait Unlike<'a, T> {
+    fn as_result(&self) -> Option<&'a T> {
+        None
+    }
+}
+
+impl<P, T> Unlike<'_, T> for Previewed<'_, P, T> {}
+
 #[cfg(feature = "schemars")]
-pub use schema::{Output, WithSchema, WithoutSchema};
+pub use schema::{WithSchema, WithoutSchema};
 
 #[cfg(feature = "schemars")]
 mod schema {
+    use super::Output;
     use schemars::JsonSchema;
     use schemars::generate::SchemaSettings;
     use serde_json::Value;
-    use std::marker::PhantomData;
-
-    /// The type of `run`'s value, inferred from a call that is never made.
-    pub struct Output<T>(pub PhantomData<T>);
-
-    impl<T> Output<T> {
-        pub fn is_that_of<E>(&self, _: &Result<T, E>) {}
-    }
 
     pub trait WithSchema {
         fn schema(&self) -> Option<Value>;

@@ -3,7 +3,6 @@
 use super::Owner;
 use crate::args::Unparsed;
 use crate::call::{Call, Danger, Format};
-use crate::json;
 use crate::output::tell;
 use crate::pipeline::Outcome;
 use crate::sys;
@@ -17,7 +16,7 @@ impl Owner {
         {
             supervisor.announce_answer();
         }
-        let (code, written) = match &self.stdout {
+        let (code, written) = match self.call.stdout.get() {
             Some(real) => self.write(outcome, &mut { real }),
             None => self.write(outcome, &mut io::stdout()),
         };
@@ -34,7 +33,7 @@ impl Owner {
     /// Points descriptor 1 back at the real stdout.
     pub(super) fn restore_stdout(&self) {
         let _ = io::stdout().flush();
-        self.stdout.iter().for_each(sys::restore_stdout);
+        self.call.stdout.get().into_iter().for_each(sys::restore_stdout);
     }
 
     fn write(&self, outcome: Outcome, stdout: &mut dyn Write) -> (ExitCode, io::Result<()>) {
@@ -62,7 +61,13 @@ impl Owner {
         }
         let envelope = outcome.seal(call);
         let written = if format == Format::Json {
-            json::write_line(stdout, &envelope)
+            // Where the rest of a stream was saved should be known even if its reader has left.
+            let is_stream = envelope.meta.items_emitted.is_some();
+            envelope.write_json(stdout).inspect_err(|_| {
+                if is_stream {
+                    tell(&envelope.diagnostics_text());
+                }
+            })
         } else {
             let written = stdout.write_all(envelope.data_text().as_bytes());
             tell(&envelope.diagnostics_text());

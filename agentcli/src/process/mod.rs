@@ -4,10 +4,13 @@
 //! Their one purpose is that exactly one answer is given, by whichever thread gets there first.
 
 mod answer;
+mod audience;
 mod watch;
 
+pub(crate) use audience::usual_settings;
+
 use crate::args::{CommandLine, Program};
-use crate::call::{Call, Format, Settings, Warning};
+use crate::call::{Call, Format, Warning};
 use crate::command::Reply;
 use crate::error::{Error, panics};
 use crate::pipeline::{Outcome, Request};
@@ -15,7 +18,6 @@ use crate::sync::lock;
 use crate::sys::{self, Blocking};
 use crate::worker::{Supervisor, Worker};
 use std::ffi::OsString;
-use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 use std::sync::{Arc, Mutex};
 use std::{env, panic, thread};
@@ -25,10 +27,8 @@ static OWNER: Mutex<Option<Arc<Owner>>> = Mutex::new(None);
 
 struct Owner {
     call: Arc<Call>,
-    /// The real stdout, while descriptor 1 leads to stderr. Children do not inherit it.
-    stdout: Option<Blocking>,
     /// Set in a worker.
-    supervisor: Option<Supervisor>,
+    supervisor: Option<Arc<Supervisor>>,
     stage: Mutex<Stage>,
     process_id: u32,
 }
@@ -45,17 +45,9 @@ pub(crate) fn run(program: &Program) -> ExitCode {
 }
 
 pub(crate) fn run_line(program: &Program, argv: &[OsString]) -> ExitCode {
-    own(None, || Request::read(program, argv, usual_settings(), None), Request::run)
-}
-
-/// What follows from this process's streams and environment.
-pub(crate) fn usual_settings() -> Settings {
-    let for_people = io::stdout().is_terminal() && !is_ci();
-    Settings {
-        format: if for_people { Format::Text } else { Format::Json },
-        interactive: for_people && io::stdin().is_terminal(),
-        ..Settings::default()
-    }
+    // Before stdout is diverted, while it still tells who is reading.
+    let settings = usual_settings();
+    own(None, || Request::read(program, argv, settings, None), Request::run)
 }
 
 /// Takes over the process, and gives one answer to the request that `read` makes and `run` runs.
@@ -73,9 +65,13 @@ pub(crate) fn own<'a>(
     *lock(&OWNER) = Some(Arc::clone(&owner));
     sys::on_exit(exited_early);
     watch::start(&owner);
+    if let Some(supervisor) = owner.supervisor.clone().filter(|_| owner.call.settings.is_captured) {
+        owner.call.progress.send_to(move |report| supervisor.pass_on(report));
+    }
+    owner.call.progress.start();
 
     let outcome = run(&mut request, &|| {
-        owner.supervisor.iter().for_each(Supervisor::announce_answer);
+        owner.supervisor.iter().for_each(|supervisor| supervisor.announce_answer());
         owner.restore_stdout();
     });
     owner.finish(outcome).unwrap_or(ExitCode::FAILURE)
@@ -114,14 +110,13 @@ pub(crate) fn exit_number(code: ExitCode) -> u8 {
     (0..=u8::MAX).find(|number| ExitCode::from(*number) == code).unwrap_or(1)
 }
 
-fn is_ci() -> bool {
-    env::var_os("CI").is_some_and(|value| !value.is_empty() && value != "0" && value != "false")
-}
-
 impl Owner {
     fn new(call: &Arc<Call>, stdout: Option<Blocking>, supervisor: Option<Supervisor>) -> Self {
         let (call, stage) = (Arc::clone(call), Mutex::new(Stage::Running));
-        Self { call, stdout, supervisor, stage, process_id: std::process::id() }
+        if let Some(real) = stdout {
+            call.stdout.get_or_init(|| real);
+        }
+        Self { call, supervisor: supervisor.map(Arc::new), stage, process_id: std::process::id() }
     }
 
     /// Answers, unless that is done. If the call is being stopped, leaves it to the watcher, which

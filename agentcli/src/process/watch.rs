@@ -83,7 +83,7 @@ fn exit_after_grace(owner: &Owner, signals: &Signals, mut stop: Stop, may_wait: 
     while !matches!(stop, Stop::Signal(_)) {
         stop = signals.wait(None).map_or(stop, Stop::Signal);
     }
-    let progress = || owner.stdout.as_ref().map(Blocking::progress);
+    let progress = || owner.call.stdout.get().map(Blocking::progress);
     loop {
         let before = progress();
         if wait_out_grace(signals) || !may_wait || progress() == before {

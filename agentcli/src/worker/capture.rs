@@ -10,6 +10,7 @@ use crate::error::Error;
 use crate::pipeline::Outcome;
 use crate::sys;
 use std::io::{self, PipeReader, Read, Write};
+use std::mem;
 use std::process::{Child, Command, ExitStatus};
 use std::time::{Duration, Instant};
 
@@ -34,15 +35,16 @@ impl Worker {
         let (mut child, reports, (out, err)) =
             self.start(call, |command| pipe_output(command, call))?;
         let cap = call.settings.max_output;
-        let (mut stdout, mut stderr, mut notes) = (Stream::new(cap), Stream::new(cap), Vec::new());
+        let (mut stdout, mut stderr, mut notes) =
+            (Stream::new(cap), Stream::new(cap), Notes::default());
         let (mut to_stdout, mut to_stderr) =
             (|bytes: &[u8]| stdout.push(bytes), |bytes: &[u8]| stderr.push(bytes));
-        let mut to_notes = |bytes: &[u8]| notes.extend_from_slice(bytes);
+        let mut to_notes = |bytes: &[u8]| notes.read(bytes, call);
         let mut feeds: Vec<Feed<'_>> = vec![(out, &mut to_stdout), (err, &mut to_stderr)];
         feeds.extend(reports.map(|pipe| (pipe, &mut to_notes as _)));
         let status = follow(&mut child, feeds, call)?;
 
-        if let Some(answer) = answer_in(&notes) {
+        if let Some(answer) = notes.answer {
             // The command never started, so this is no more than its help or some logging.
             let _ = stderr.each_piece(&mut |text| io::stderr().write_all(text.as_bytes()));
             return Ok(answer);
@@ -64,19 +66,37 @@ impl Worker {
     #[cfg(feature = "mcp")]
     pub(crate) fn ask(self, call: &Call) -> Result<Outcome, Error> {
         let (mut child, reports, ()) = self.start(call, |_| Ok(()))?;
-        let mut notes = Vec::new();
-        let mut to_notes = |bytes: &[u8]| notes.extend_from_slice(bytes);
+        let mut notes = Notes::default();
+        let mut to_notes = |bytes: &[u8]| notes.read(bytes, call);
         let feeds = Vec::from_iter(reports.map(|pipe| (pipe, &mut to_notes as _)));
         let status = follow(&mut child, feeds, call)?;
-        answer_in(&notes).ok_or_else(|| Error::crashed(status))
+        notes.answer.ok_or_else(|| Error::crashed(status))
     }
 }
 
-fn answer_in(notes: &[u8]) -> Option<Outcome> {
-    Note::all_in(notes).find_map(|note| match note {
-        Note::Answer(envelope) => Some(Outcome::Relayed(envelope)),
-        Note::Answering => None,
-    })
+/// What a briefed worker has reported.
+#[derive(Default)]
+struct Notes {
+    unfinished_line: Vec<u8>,
+    answer: Option<Outcome>,
+}
+
+impl Notes {
+    fn read(&mut self, bytes: &[u8], call: &Call) {
+        for piece in bytes.split_inclusive(|byte| *byte == b'\n') {
+            self.unfinished_line.extend_from_slice(piece);
+            if !piece.ends_with(b"\n") {
+                break;
+            }
+            match Note::all_in(&mem::take(&mut self.unfinished_line)).next() {
+                Some(Note::Answer(envelope)) => self.answer = Some(Outcome::Relayed(envelope)),
+                Some(Note::Progress(report)) => {
+                    call.progress.report(report.done, report.total, &report.message)
+                }
+                Some(Note::Answering) | None => {}
+            }
+        }
+    }
 }
 
 fn pipe_output(command: &mut Command, call: &Call) -> io::Result<(PipeReader, PipeReader)> {

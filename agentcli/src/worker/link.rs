@@ -4,7 +4,7 @@
 //! pipes, and the worker removes it, so that its own children inherit none of this.
 
 use super::{filled_pipe, mark};
-use crate::call::Call;
+use crate::call::{Call, Report};
 use crate::json::{self, Json};
 use crate::output::Envelope;
 use crate::sys;
@@ -32,6 +32,7 @@ pub(crate) struct Brief {
 pub(super) enum Note {
     /// The worker is writing to stdout, so nobody else may.
     Answering,
+    Progress(Report),
     Answer(Box<Envelope>),
 }
 
@@ -83,6 +84,10 @@ impl Supervisor {
 
     pub(crate) fn announce_answer(&self) {
         self.tell(&Note::Answering);
+    }
+
+    pub(crate) fn pass_on(&self, report: &Report) {
+        self.tell(&Note::Progress(report.clone()));
     }
 
     pub(crate) fn hand_over(&self, answer: Envelope) {

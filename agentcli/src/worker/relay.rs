@@ -2,7 +2,7 @@
 
 use super::link::Note;
 use super::{Worker, lost_track, mark};
-use crate::call::{self, Call, Format, GRACE, Stop};
+use crate::call::{self, Call, Danger, Format, GRACE, Stop};
 use crate::error::Error;
 use crate::pipeline::Outcome;
 use crate::sys::{self, Relay, Signals};
@@ -14,13 +14,18 @@ impl Worker {
     pub(crate) fn relay(self, call: &Call) -> Result<Outcome, Error> {
         // A briefed worker keeps its own time, and needs two graces to stop.
         let leeway = if self.brief.is_some() { GRACE * 3 } else { Duration::ZERO };
+        // Only it knows how long a person took over a question.
+        let may_ask = self.brief.is_some() && call.settings.interactive;
         let (mut child, reports, relay) = self.start(call, |command| {
             if call.settings.timeout.is_some() {
                 mark(command, call);
             }
             Relay::before(command)
         })?;
-        let mut limit = call.settings.timeout;
+        let mut limit = call
+            .settings
+            .timeout
+            .filter(|_| !(may_ask && call.settings.danger == Danger::Destructive));
         let mut has_answered = false;
         let mut is_silent = || {
             has_answered = has_answered || reports.as_ref().is_some_and(announces_answer);

@@ -16,11 +16,11 @@ pub(crate) enum Rule {
 
 #[derive(Serialize, JsonSchema)]
 pub(crate) struct Issue {
-    path: PathBuf,
+    pub(crate) path: PathBuf,
     /// Counted from 1.
-    line: usize,
+    pub(crate) line: usize,
     pub(crate) rule: Rule,
-    message: &'static str,
+    pub(crate) message: &'static str,
 }
 
 /// The issues in the file at `path`, in order; `None` if it is binary.

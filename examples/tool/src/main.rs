@@ -1,10 +1,13 @@
-//! Checks and lists the text files of a project.
+//! Checks, mends and searches the text files of a project.
 
 mod build;
 mod checks;
+mod fix;
 mod lint;
 mod list_files;
+mod search;
 mod settings;
+mod shown;
 mod validate;
 mod walk;
 
@@ -12,11 +15,13 @@ use agentcli::{AgentCommand, App};
 use clap::Parser;
 use std::process::ExitCode;
 
-/// Check and list the text files of a project.
+/// Check, mend and search the text files of a project.
 #[derive(Parser, AgentCommand)]
 #[command(name = "tool", version)]
 enum Tool {
     Lint(lint::Lint),
+    Fix(fix::Fix),
+    Search(search::Search),
     ListFiles(list_files::ListFiles),
     Build(build::Build),
     Validate(validate::Validate),
@@ -24,6 +29,6 @@ enum Tool {
 
 fn main() -> ExitCode {
     let mut app = App::new::<Tool>();
-    app.enable_cwd_flag().enable_manifest().enable_mcp();
+    app.enable_cwd_flag().enable_prompts().enable_manifest().enable_mcp();
     app.run()
 }

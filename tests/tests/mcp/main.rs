@@ -2,10 +2,12 @@
 
 mod adopted;
 mod arguments;
+mod callers;
 mod client;
 mod clients;
 mod directories;
 mod isolated;
+mod lists;
 mod protocol;
 mod sdk;
 mod stopping;

@@ -79,3 +79,7 @@ pub(super) fn split_long(long: &OsStr) -> (&str, Option<&OsStr>) {
         long.split_once("=").map_or((long, None), |(name, value)| (name, Some(value)));
     (name.to_str().unwrap_or_default(), attached)
 }
+
+pub(super) fn spells_cwd(token: &OsStr) -> bool {
+    token.strip_prefix("--").is_some_and(|long| split_long(long).0 == "cwd")
+}

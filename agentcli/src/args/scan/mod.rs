@@ -2,21 +2,22 @@
 
 mod abbreviation;
 mod level;
+mod ours;
 #[cfg(test)]
 mod tests;
 
 use super::Program;
 use super::flags::AgentFlag;
 use super::tree;
-use crate::command::PathField;
 use clap::{Arg, Command, Id};
 use clap_lex::OsStrExt as _;
-use level::{Level, Open, looks_like_flag, split_long, takes_as_number, takes_many};
+use level::{Level, Open, looks_like_flag, spells_cwd, split_long, takes_as_number, takes_many};
 use std::ffi::{OsStr, OsString};
 use std::ops::Range;
 use std::path::Path;
 
 /// A framework flag, where one could stand.
+#[expect(clippy::struct_excessive_bools, reason = "each is an independent fact")]
 pub(crate) struct Found<'a> {
     pub(crate) flag: AgentFlag,
     pub(crate) name: &'static str,
@@ -42,9 +43,21 @@ pub(crate) struct Given<'a> {
 }
 
 impl Given<'_> {
-    pub(super) fn is_for(&self, field: &PathField) -> bool {
-        self.id == field.id && self.depth.is_none_or(|depth| depth == field.depth)
+    pub(super) fn is_for(&self, depth: usize, id: &str) -> bool {
+        self.id == id && self.depth.is_none_or(|at| at == depth)
     }
+}
+
+/// A `--NAME-from-file`, which stands for a secret argument and its value.
+pub(crate) struct SecretFile<'a> {
+    pub(super) name: &'static str,
+    pub(super) path: Option<&'a OsStr>,
+    pub(super) tokens: Range<usize>,
+    pub(super) arg: Arg,
+    /// The secret is a positional, and another one is due here.
+    pub(super) is_misplaced: bool,
+    /// Set once the file has been read.
+    pub(super) value: String,
 }
 
 #[derive(Default)]
@@ -55,6 +68,11 @@ pub(crate) struct Scan<'a> {
     pub(crate) given: Vec<Given<'a>>,
     /// A flag such as `--dry-run`, which a positional that allows hyphens has taken as its value.
     pub(crate) swallowed: Option<&'static str>,
+    /// A `--cwd` went to a positional, or to an external subcommand.
+    pub(super) passes_on_cwd: bool,
+    pub(super) secret_files: Vec<SecretFile<'a>>,
+    /// Where the words of each command on the route begin.
+    pub(super) starts: Vec<usize>,
 }
 
 /// Scans `argv`, which starts with the program's name, and builds each level that it enters.
@@ -65,6 +83,7 @@ pub(crate) fn scan<'a>(program: &'a Program, root: &mut Command, argv: &'a [OsSt
     let mut level = root;
     loop {
         tree::build_level(level);
+        scanner.scan.starts.push(scanner.next);
         let name = match applet.take().and_then(|path| Path::new(path).file_stem()) {
             Some(stem) => level.find_subcommand(stem).map(|found| found.get_name().to_owned()),
             None => scanner.until_subcommand(level),
@@ -128,6 +147,8 @@ impl<'a> Scanner<'a> {
                 }
             }
             if !self.value(&mut level, token) && command.is_allow_external_subcommands_set() {
+                self.scan.passes_on_cwd |=
+                    self.argv[self.next..].iter().any(|word| spells_cwd(word));
                 return Some(token.to_string_lossy().into_owned());
             }
         }
@@ -147,34 +168,6 @@ impl<'a> Scanner<'a> {
         }
         let word = || token.to_str().filter(|word| !word.starts_with("--"));
         command.find_subcommand(token).or_else(|| self.inferred_subcommand(command, word()?))
-    }
-
-    fn is_leading(&self, index: usize) -> bool {
-        let ours =
-            |end, found: &Found<'_>| if found.tokens.start <= end { found.tokens.end } else { end };
-        index <= self.scan.found.iter().fold(self.program.first_word(), ours)
-    }
-
-    /// Whether the program has always left `--name` to the framework.
-    fn is_always_ours(&self, name: &str) -> bool {
-        self.program.adopted().is_none() && !AgentFlag::yields_to_values(name)
-    }
-
-    /// Whether the token just read, which spells `flag`, is the framework's. A program that has
-    /// never known the flag keeps every word that it could take as a value, except a leading one.
-    fn is_ours(
-        &self,
-        level: &Level<'_>,
-        (flag, name): (AgentFlag, &str),
-        attached: Option<&OsStr>,
-    ) -> bool {
-        let is_adopted = self.program.adopted().is_some();
-        if !self.is_always_ours(name) && level.positional_takes_hyphens() {
-            let value = attached.or(self.argv.get(self.next).map(OsString::as_os_str));
-            let is_whole = flag != AgentFlag::Output || value.is_some_and(|value| value == "json");
-            return is_adopted && is_whole && self.is_leading(self.next - 1);
-        }
-        true
     }
 
     fn hyphenated<'c>(&mut self, level: &mut Level<'c>, token: &'a OsStr) -> Hyphenated<'c> {
@@ -217,6 +210,8 @@ impl<'a> Scanner<'a> {
         } else if let Some((flag, name)) = ours.filter(|ours| self.is_ours(level, *ours, attached))
         {
             self.framework_flag(level, flag, name, attached);
+        } else if let Some((arg, name)) = self.secret_from_file(command, name) {
+            self.secret_file(level, arg, name, attached);
         } else if level.positional_takes_hyphens() {
             return Hyphenated::Value;
         } else {
@@ -255,42 +250,6 @@ impl<'a> Scanner<'a> {
         Hyphenated::Flag
     }
 
-    fn framework_flag(
-        &mut self,
-        level: &mut Level<'_>,
-        flag: AgentFlag,
-        name: &'static str,
-        attached: Option<&'a OsStr>,
-    ) {
-        let start = self.next - 1;
-        let mut value = attached;
-        if value.is_none() && flag.value_name().is_some() {
-            value = self
-                .argv
-                .get(self.next)
-                .map(OsString::as_os_str)
-                .filter(|next| !looks_like_flag(next));
-            self.next += usize::from(value.is_some());
-        }
-        let ends_values = match level.open {
-            Open::Nothing => false,
-            Open::Option { .. } => true,
-            Open::Positional(_) => level.command.has_subcommands(),
-        };
-        level.open = Open::Nothing;
-        let could_be_value = level.positional_takes_hyphens();
-        self.scan.found.push(Found {
-            flag,
-            name,
-            value,
-            tokens: start..self.next,
-            ends_values,
-            could_be_value,
-            could_be_trailing: level.positional().is_some_and(Arg::is_trailing_var_arg_set),
-            is_leading: self.is_leading(start),
-        });
-    }
-
     /// Starts one of the author's options.
     fn open<'c>(&mut self, level: &mut Level<'c>, arg: &'c Arg, attached: Option<&'a OsStr>) {
         level.has_args = true;
@@ -319,6 +278,7 @@ impl<'a> Scanner<'a> {
         let Some(arg) = level.positional() else { return false };
         level.has_args = true;
         level.trailing |= arg.is_trailing_var_arg_set();
+        self.scan.passes_on_cwd |= spells_cwd(token);
         if !level.trailing {
             self.scan.swallowed = self.scan.swallowed.or(AgentFlag::safety_flag_in(token));
         }
@@ -357,26 +317,6 @@ impl<'a> Scanner<'a> {
                 && self.named_subcommand(level, next).is_none()
         });
         level.position + usize::from(!goes_on)
-    }
-
-    /// The next word that clap will see.
-    fn next_own_word(&self, level: &Level<'_>) -> Option<&'a OsStr> {
-        let mut words = self.argv[self.next..].iter();
-        loop {
-            let word = words.next()?;
-            let long = word.strip_prefix("--").unwrap_or_default();
-            let (name, attached) = split_long(long);
-            let is_ours = |(flag, name): &(AgentFlag, &str)| {
-                let is_value = !self.is_always_ours(name) && level.positional_takes_hyphens();
-                self.program.knows(*flag) && !level.trailing && !is_value
-            };
-            let Some((flag, _)) = AgentFlag::named(name).filter(is_ours) else {
-                return Some(word);
-            };
-            if attached.is_none() && flag.value_name().is_some() {
-                words.next();
-            }
-        }
     }
 
     fn record(&mut self, arg: &Arg, value: &'a OsStr) {

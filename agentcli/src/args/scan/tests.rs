@@ -163,9 +163,10 @@ fn check_one_grammar(pick: Pick<'_>, tally: &mut Tally) {
             // A positional that allows hyphens keeps such a word, even on a line that then fails.
             let is_value = line.scan.given.iter().any(|given| {
                 given.value.as_encoded_bytes().starts_with(b"--") && {
-                    let mut args = tree::levels(&line.command, &line.scan.route)
+                    let mut positionals = tree::levels(&line.command, &line.scan.route)
                         .flat_map(Command::get_positionals);
-                    args.any(|arg| *arg.get_id() == given.id && arg.is_allow_hyphen_values_set())
+                    positionals
+                        .any(|arg| *arg.get_id() == given.id && arg.is_allow_hyphen_values_set())
                 }
             });
             let mut levels = tree::levels(&line.command, &line.scan.route);

@@ -40,6 +40,10 @@ pub trait Rooted {
     #[doc(hidden)]
     const __DESTRUCTIVE: bool = false;
 
+    /// Whether it has a `--dry-run` of the author's, directly or in a flattened group.
+    #[doc(hidden)]
+    const __OWN_DRY_RUN: bool = false;
+
     #[doc(hidden)]
     fn __describe(_facts: &mut RouteFacts, _ahead: &[String]) -> bool {
         false

@@ -3,6 +3,8 @@
 use super::{HoldsBase, Rooted};
 use crate::call::{Call, Warning};
 use crate::paths::{self, PathFault, Refusal};
+use crate::sys;
+use std::cell::Cell;
 use std::ffi::{OsStr, OsString};
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -97,6 +99,8 @@ pub struct Rooter<'a> {
     pub(crate) reads_stream: bool,
     /// While a field from a variable is being rooted: its paths as given, and absolute.
     changes: Option<Vec<[OsString; 2]>>,
+    /// How many paths' projects have been looked for.
+    look_ups: Cell<usize>,
 }
 
 impl<'a> Rooter<'a> {
@@ -112,6 +116,7 @@ impl<'a> Rooter<'a> {
             wants_stdout: false,
             reads_stream: false,
             changes: None,
+            look_ups: Cell::new(0),
         }
     }
 
@@ -228,7 +233,11 @@ impl<'a> Rooter<'a> {
         let path = paths::locate(base, given, &globbed_in)?;
         self.admit(&path)?;
         if self.rules.confined && !paths::lies_under(&path, base) {
-            return Err(PathFault::Outside { path, base: base.to_owned() });
+            let project = self.other_project(given);
+            return Err(PathFault::Outside { path, base: base.to_owned(), project });
+        }
+        if let Some(project) = self.other_project(given) {
+            self.call.warn_once(Warning::other_project(given, &project));
         }
         let Some(expect) = self.rules.expect else { return Ok(path) };
         let found = path.symlink_metadata().map_err(|error| PathFault::from_io(&path, error))?;
@@ -238,6 +247,20 @@ impl<'a> Rooter<'a> {
             Expect::Dir if !is_dir() => Err(PathFault::NotDirectory(path)),
             _ => Ok(path),
         }
+    }
+
+    /// The project that an absolute argument lies in, if the base lies in a different one.
+    fn other_project(&self, given: &Path) -> Option<PathBuf> {
+        /// Each look-up climbs the tree, and a line can hold thousands of paths.
+        const MOST_LOOK_UPS: usize = 256;
+        let own = self.call.settings.project_root.as_deref()?;
+        let is_argument = matches!(self.origin, Origin::Arguments { .. });
+        if !is_argument || !given.is_absolute() || self.look_ups.get() == MOST_LOOK_UPS {
+            return None;
+        }
+        self.look_ups.set(self.look_ups.get() + 1);
+        let existing = given.ancestors().find_map(|part| sys::canonicalize(part).ok())?;
+        paths::project_root(&existing, self.call.settings.markers).filter(|other| other != own)
     }
 
     fn admit(&self, path: &Path) -> Result<(), PathFault> {

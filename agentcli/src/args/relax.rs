@@ -1,0 +1,49 @@
+//! Lifting those of clap's requirements that the framework meets in another way.
+
+use super::{CommandLine, tree};
+use clap::builder::Resettable::Reset;
+use clap::{Arg, Command};
+use std::any::TypeId;
+use std::env;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+impl CommandLine<'_> {
+    /// The author's own flag for the base, and before which word it goes, if `--cwd` was typed in
+    /// its place. A group or a `requires` is satisfied only by an argument that clap has read.
+    pub(super) fn own_base_flag(&self, base: &Path) -> Option<(usize, OsString)> {
+        self.cwd_flags().next()?;
+        let field = self.facts.base_fields().next()?;
+        let arg = self.arg(field.depth, field.id).filter(|arg| !arg.is_positional())?;
+        let mut word = OsString::from(tree::label(arg) + "=");
+        word.push(base);
+        let is_typed = self.scan.given.iter().any(|given| given.is_for(field.depth, field.id));
+        (!is_typed).then_some((*self.scan.starts.get(field.depth)?, word))
+    }
+
+    /// Lifts the requirements that do not apply to this line, and unsets empty variables.
+    pub(super) fn relax(&self, root: &mut Command) {
+        if self.facts.is_builtin {
+            tree::edit(root, |root| root.subcommand_negates_reqs(true));
+        }
+        // `--cwd` stands in for an `#[agent(cwd)]` flag. The field gets the base afterwards.
+        let stands_in = |arg: &Arg| self.facts.is_base(arg) && self.cwd_flags().next().is_some();
+        let is_unset = |arg: &Arg| {
+            arg.get_env().and_then(env::var_os).is_some_and(|value| value.is_empty())
+                && (self.facts.fields.iter().any(|field| arg.get_id() == field.id)
+                    || arg.get_value_parser().type_id() == TypeId::of::<PathBuf>())
+        };
+        let relaxed = |arg: Arg| match (stands_in(&arg) && arg.is_required_set(), is_unset(&arg)) {
+            (true, _) => arg.env(Reset).required(false).default_value("."),
+            (_, true) => arg.env(Reset),
+            _ => arg,
+        };
+        let (mut level, mut route) = (Some(root), self.scan.route.iter());
+        while let Some(command) = level {
+            if command.get_arguments().any(|arg| stands_in(arg) || is_unset(arg)) {
+                tree::edit(command, |command| command.mut_args(relaxed));
+            }
+            level = route.next().and_then(|name| command.find_subcommand_mut(name));
+        }
+    }
+}

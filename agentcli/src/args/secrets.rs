@@ -1,0 +1,149 @@
+//! `#[agent(secret)]` arguments: reading them from files, and keeping them out of clap's words.
+
+use super::scan::SecretFile;
+use super::{CommandLine, tree};
+use crate::call::Secrets;
+use crate::error::Error;
+use crate::paths::{self, PathFault};
+use clap::Arg;
+use clap::error::{ContextKind, ErrorKind};
+use std::env;
+use std::error::Error as _;
+use std::ffi::{OsStr, OsString};
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+const MOST_BYTES: usize = 1 << 20;
+
+/// `arg`, without anything in its help or schema that would give its value away.
+pub(crate) fn concealed(arg: Arg) -> Arg {
+    // clap allows these settings only for an argument that takes a value.
+    let takes_value = arg.get_action().takes_values();
+    arg.hide_env_values(true).hide_default_value(takes_value).hide_possible_values(takes_value)
+}
+
+impl<'a> CommandLine<'a> {
+    /// Reads the files that hold secrets, and tells `secrets` every value that the call has for one.
+    pub(crate) fn load_secrets(
+        &mut self,
+        base: Option<&Path>,
+        secrets: &Secrets,
+    ) -> Result<(), Error> {
+        for file in &mut self.scan.secret_files {
+            file.value = file.read(base.unwrap_or(Path::new("")))?;
+        }
+        self.secret_values().iter().for_each(|value| secrets.add(value));
+        Ok(())
+    }
+
+    pub(super) fn typed_secrets(&self) -> impl Iterator<Item = &'a OsStr> {
+        let given = self.scan.given.iter().filter(|given| {
+            self.facts.secrets.iter().any(|secret| given.is_for(secret.depth, secret.id))
+        });
+        given.map(|given| given.value)
+    }
+
+    fn secret_args(&self) -> impl Iterator<Item = &Arg> {
+        self.facts.secrets.iter().filter_map(|secret| self.arg(secret.depth, secret.id))
+    }
+
+    fn secret_values(&self) -> Vec<OsString> {
+        let mut values: Vec<_> = self.typed_secrets().map(OsStr::to_owned).collect();
+        values.extend(self.scan.secret_files.iter().map(|file| file.value.clone().into()));
+        for arg in self.secret_args() {
+            values.extend(arg.get_env().and_then(env::var_os));
+            values.extend(arg.get_default_values().iter().map(OsString::from));
+        }
+        values
+    }
+
+    /// `refusal`, or other words for it if it would quote a secret.
+    pub(super) fn without_secrets(&self, refusal: clap::Error) -> clap::Error {
+        let quoted = |kind| refusal.get(kind).map(ToString::to_string).unwrap_or_default();
+        let (culprit, value) = (quoted(ContextKind::InvalidArg), quoted(ContextKind::InvalidValue));
+        let message = if let Some(arg) = self.secret_args().find(|arg| arg.to_string() == culprit) {
+            if value.is_empty() {
+                return refusal;
+            }
+            let reason = refusal.source().map(|reason| format!(": {reason}")).unwrap_or_default();
+            // The parser's own reason may quote the value, in any spelling.
+            let reason =
+                if reason.contains(&value) || reason.contains('\\') { "" } else { &reason };
+            format!("invalid value for '{arg}', which is secret and so not shown{reason}\n")
+        } else if let Some(arg) = self
+            .stray_secret(&culprit)
+            .filter(|_| refusal.kind() == ErrorKind::UnknownArgument && !culprit.is_empty())
+        {
+            let label = tree::label(arg);
+            let fix = if arg.is_positional() {
+                "put `--` before it".to_owned()
+            } else {
+                format!("write {label}=VALUE")
+            };
+            format!(
+                "an argument that may be the secret {label} was not expected, and is not shown; if that secret starts with a hyphen, {fix}\n"
+            )
+        } else {
+            return refusal;
+        };
+        clap::Error::raw(refusal.kind(), message)
+    }
+
+    /// The secret that an unexpected word, which starts with `culprit`, may have been meant for.
+    fn stray_secret(&self, culprit: &str) -> Option<&Arg> {
+        let names = |arg: &Arg, word: &OsStr| {
+            let short = arg.get_short().map(|letter| format!("-{letter}"));
+            tree::longs(arg).map(|long| format!("--{long}")).chain(short).any(|flag| *word == *flag)
+        };
+        let is_stray = |word: &OsString| word.as_encoded_bytes().starts_with(culprit.as_bytes());
+        self.secret_args().find(|arg| {
+            let follows = |pair: &[OsString]| names(arg, &pair[0]) && is_stray(&pair[1]);
+            arg.is_positional() || self.argv.windows(2).any(follows)
+        })
+    }
+}
+
+impl SecretFile<'_> {
+    /// The word that clap gets in place of the flag and its path.
+    pub(super) fn word(&self) -> OsString {
+        if self.arg.is_positional() {
+            return self.value.clone().into();
+        }
+        format!("{}={}", tree::label(&self.arg), self.value).into()
+    }
+
+    fn read(&self, base: &Path) -> Result<String, Error> {
+        let (flag, secret) = (format!("--{}", self.name), tree::label(&self.arg));
+        let Some(given) = self.path else {
+            let message = format!("{flag} needs a value, but none was given");
+            return Err(Error::argument(message, format!("Write {flag} PATH")));
+        };
+        if self.is_misplaced {
+            let message = format!("{flag} stands for {secret}, which cannot come here");
+            return Err(Error::argument(message, format!("Put {flag} where {secret} would go")));
+        }
+        let refuse = |fault: PathFault| Error::refused(fault.explain(&flag));
+        let path = paths::locate(base, Path::new(given), &[]).map_err(refuse)?;
+        let mut bytes = Vec::new();
+        File::open(&path)
+            .and_then(|file| file.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes))
+            .map_err(|cause| refuse(PathFault::from_io(&path, cause)))?;
+        let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
+        let line = text.strip_suffix('\n').map(|line| line.strip_suffix('\r').unwrap_or(line));
+        let (fault, fix) = match line.unwrap_or(&text) {
+            _ if bytes.len() > MOST_BYTES => {
+                ("is larger than 1 MiB", "Name a file that holds only the secret")
+            }
+            value if is_damaged || value.contains('\0') => {
+                ("is not text", "Save the file as UTF-8")
+            }
+            "" => ("is empty", "Write the secret into the file"),
+            value if value.starts_with('-') && self.arg.is_positional() => {
+                ("starts with a hyphen, so it would be read as a flag", "Pass the value after `--`")
+            }
+            value => return Ok(value.to_owned()),
+        };
+        Err(Error::argument(format!("{flag} file {fault}: {}", path.display()), fix))
+    }
+}

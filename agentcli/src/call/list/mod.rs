@@ -1,0 +1,141 @@
+//! The items of a list command, on their way to stdout or to a page.
+//!
+//! They are kept with the call and not with the command, so that an answer to a timeout or a
+//! signal has them too.
+
+mod window;
+
+pub(crate) use window::Window;
+
+use super::{Call, Warning};
+use crate::error::Error;
+use crate::json::{self, Json};
+use crate::sync::{Latch, lock};
+use serde_json::value::RawValue;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+use std::{io, mem, thread};
+
+/// A pipe takes this much in one piece, so a stream that is cut off ends in a whole line.
+const AT_ONCE: usize = 4096;
+/// The longest that an item waits for others to fill a write.
+const FLUSH_EVERY: Duration = Duration::from_millis(40);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Form {
+    /// An array in the envelope.
+    Page,
+    /// A line of JSON for each item.
+    Lines,
+    Text,
+}
+
+pub(crate) struct Listing {
+    pub(crate) window: Window,
+    pub(crate) form: Form,
+    /// The keys that `--fields` keeps, and whether any item has had each.
+    pub(crate) fields: Vec<(String, Latch)>,
+    state: Mutex<Tally>,
+}
+
+/// What became of the items.
+#[derive(Default)]
+pub(crate) struct Tally {
+    /// All that the command has pushed, the skipped ones included.
+    pub(crate) pushed: u64,
+    /// Those that fitted the window.
+    pub(crate) taken: usize,
+    /// An item did not fit.
+    pub(crate) is_full: bool,
+    pub(crate) write_failure: Option<io::Error>,
+    taken_bytes: usize,
+    /// The items that were not streamed, each after a comma.
+    held: Vec<u8>,
+    unwritten: Vec<u8>,
+    is_closed: bool,
+}
+
+impl Listing {
+    pub(crate) fn new(window: Window, form: Form, fields: &[String]) -> Self {
+        let fields = fields.iter().map(|name| (name.clone(), Latch::default())).collect();
+        Self { window, form, fields, state: Mutex::default() }
+    }
+
+    /// Has a thread write the waiting items of `call` now and then, until its list is closed.
+    pub(crate) fn keep_flushing(call: &Arc<Call>) -> io::Result<()> {
+        let call = Arc::clone(call);
+        let flush = move || {
+            while let Some(listing) = call.list.get() {
+                thread::sleep(FLUSH_EVERY);
+                let mut state = lock(&listing.state);
+                if state.is_closed {
+                    break;
+                }
+                state.flush(&call);
+            }
+        };
+        thread::Builder::new().spawn(flush).map(drop)
+    }
+
+    /// Counts an item that an earlier page has returned.
+    pub(crate) fn skip(&self) {
+        lock(&self.state).pushed += 1;
+    }
+
+    /// Takes one item: its `json`, and the `line` that stands for it in a stream.
+    pub(crate) fn take(&self, call: &Call, json: &[u8], line: &[u8]) -> Result<(), Error> {
+        let (Window { limit, room, can_resume, .. }, mut state) = (self.window, lock(&self.state));
+        let streams = self.form != Form::Page;
+        let bytes = state.taken_bytes + if streams { line.len() } else { json.len() };
+        // The first item is taken whatever its size, or no cursor could get past it.
+        state.is_full |= limit.is_some_and(|limit| state.taken >= limit)
+            || (state.taken > 0 && room.is_some_and(|room| bytes > room));
+        if streams && state.unwritten.len() + line.len() > AT_ONCE {
+            state.flush(call);
+        }
+        let fits = !state.is_full && !state.is_closed && state.write_failure.is_none();
+        if !fits && can_resume {
+            return Err(Error::enough());
+        }
+        state.pushed += 1;
+        if fits {
+            (state.taken, state.taken_bytes) = (state.taken + 1, bytes);
+        }
+        if fits && streams {
+            state.unwritten.extend_from_slice(line);
+        } else {
+            state.held.push(b',');
+            state.held.extend_from_slice(json);
+        }
+        Ok(())
+    }
+
+    /// Writes what is waiting, and takes no more.
+    pub(crate) fn close(&self, call: &Call) -> Tally {
+        let mut state = lock(&self.state);
+        state.flush(call);
+        let absent = self.fields.iter().filter(|(_, is_found)| !is_found.is_set());
+        for (name, _) in absent.filter(|_| state.taken > 0) {
+            let warning = Warning::new("UNKNOWN_FIELD", format!("no item has the field `{name}`"));
+            call.warn(warning.with_context(&json::Object(vec![("field", name)])));
+        }
+        mem::replace(&mut state, Tally { is_closed: true, ..Tally::default() })
+    }
+}
+
+impl Tally {
+    /// The items that were not streamed, as an array.
+    pub(crate) fn take_held(&mut self) -> Json {
+        let mut array = mem::take(&mut self.held);
+        array.splice(..array.len().min(1), *b"[");
+        array.push(b']');
+        RawValue::from_string(String::from_utf8(array).unwrap_or_default()).unwrap_or_default()
+    }
+
+    fn flush(&mut self, call: &Call) {
+        if !self.unwritten.is_empty() && self.write_failure.is_none() {
+            self.write_failure = call.write_out(&self.unwritten).err();
+        }
+        self.unwritten.clear();
+    }
+}

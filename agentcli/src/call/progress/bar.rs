@@ -1,0 +1,65 @@
+//! The progress bar, on indicatif.
+
+use super::Report;
+use crate::sync::lock;
+use indicatif::{ProgressBar, ProgressStyle};
+use std::mem;
+use std::sync::Mutex;
+
+pub(super) struct Bar(Mutex<Stage>);
+
+enum Stage {
+    Hidden,
+    Shown(ProgressBar),
+    Removed,
+}
+
+impl Bar {
+    #[expect(clippy::unnecessary_wraps, reason = "without the feature there is no bar")]
+    pub(super) fn new() -> Option<Self> {
+        Some(Self(Mutex::new(Stage::Hidden)))
+    }
+
+    pub(super) fn show(&self, report: &Report) {
+        let mut stage = lock(&self.0);
+        if let Stage::Hidden = *stage {
+            *stage = Stage::Shown(ProgressBar::no_length());
+        }
+        let Stage::Shown(bar) = &*stage else { return };
+        let template = match (report.done, report.total) {
+            (_, Some(_)) => "{bar:12} {pos}/{len} {wide_msg}",
+            (0, None) => "{spinner} {wide_msg}",
+            (_, None) => "{spinner} {pos} {wide_msg}",
+        };
+        if let Ok(style) = ProgressStyle::with_template(template) {
+            bar.set_style(style);
+        }
+        bar.update(|state| {
+            state.set_len(report.total.unwrap_or_default());
+            state.set_pos(report.done);
+        });
+        bar.set_message(report.message.clone());
+    }
+
+    pub(super) fn aside<T>(&self, write: impl FnOnce() -> T) -> T {
+        match &*lock(&self.0) {
+            Stage::Shown(bar) => bar.suspend(write),
+            Stage::Hidden | Stage::Removed => write(),
+        }
+    }
+
+    /// Until the next `show`.
+    pub(super) fn hide(&self) {
+        self.clear(Stage::Hidden);
+    }
+
+    pub(super) fn remove(&self) {
+        self.clear(Stage::Removed);
+    }
+
+    fn clear(&self, next: Stage) {
+        if let Stage::Shown(bar) = mem::replace(&mut *lock(&self.0), next) {
+            bar.finish_and_clear();
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! How far a command has come, shown as a bar, as plain lines, or to a listener.
+//!
+//! The command only records. A thread that starts with the first report does the showing, so a slow
+//! stderr never slows the work.
+
+#[cfg_attr(not(feature = "indicatif"), path = "no_bar.rs")]
+mod bar;
+
+use super::{Secrets, Settings};
+use crate::sync::lock;
+use crate::sys;
+use crate::text::printable;
+use bar::Bar;
+use serde::{Deserialize, Serialize};
+use std::fmt::{self, Display};
+use std::io::Write as _;
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, Once, OnceLock, Weak};
+use std::thread;
+use std::time::{Duration, Instant};
+
+const TICK: Duration = Duration::from_millis(100);
+/// How many reports are formatted in one tick. Further ones cost a comparison.
+const PER_TICK: u32 = 64;
+const LINE_EVERY: Duration = Duration::from_secs(5);
+const LONGEST_MESSAGE: usize = 300;
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Report {
+    pub(crate) done: u64,
+    pub(crate) total: Option<u64>,
+    pub(crate) message: String,
+}
+
+type Listener = Box<dyn Fn(&Report) + Send + Sync>;
+
+pub(crate) struct Progress {
+    started: Instant,
+    heartbeat: Option<Duration>,
+    secrets: Secrets,
+    bar: Option<Bar>,
+    listener: OnceLock<Listener>,
+    ticker: Once,
+    /// The reports formatted in this tick: ordinary ones, and those that begin or end a phase. The
+    /// second kind has its own allowance, since a long silence may follow one.
+    spent: [AtomicU32; 2],
+    last_total: AtomicU64,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    latest: Option<Report>,
+    /// What the listener and stderr were told last.
+    heard: Option<Report>,
+    written: Option<Report>,
+    written_at: Duration,
+    is_quiet: bool,
+    is_over: bool,
+}
+
+impl Progress {
+    pub(super) fn new(settings: &Settings, started: Instant, secrets: Secrets) -> Self {
+        Self {
+            started,
+            heartbeat: settings.heartbeat,
+            secrets,
+            bar: Bar::new().filter(|_| settings.has_bar),
+            listener: OnceLock::new(),
+            ticker: Once::new(),
+            spent: Default::default(),
+            last_total: AtomicU64::new(0),
+            state: Mutex::default(),
+        }
+    }
+
+    /// Sends the reports to `listener` in place of stderr: the first at once, then one a tick.
+    pub(crate) fn send_to(&self, listener: impl Fn(&Report) + Send + Sync + 'static) {
+        let _ = self.listener.set(Box::new(listener));
+    }
+
+    #[inline]
+    pub(crate) fn report(self: &Arc<Self>, done: u64, total: Option<u64>, message: &dyn Display) {
+        let is_milestone = done == 0
+            || Some(done) == total
+            || total.unwrap_or_default() != self.last_total.load(Relaxed);
+        let spent = &self.spent[usize::from(is_milestone)];
+        if spent.load(Relaxed) < PER_TICK {
+            spent.fetch_add(1, Relaxed);
+            self.record(Report { done, total, message: message.to_string() });
+        }
+    }
+
+    fn record(self: &Arc<Self>, report: Report) {
+        self.last_total.store(report.total.unwrap_or_default(), Relaxed);
+        let mut state = lock(&self.state);
+        if state.latest.replace(report).is_none() {
+            self.tell_listener(&mut state);
+        }
+        drop(state);
+        self.start_ticking();
+    }
+
+    /// Starts the heartbeat, if one was asked for.
+    pub(crate) fn start(self: &Arc<Self>) {
+        if self.heartbeat.is_some() {
+            self.start_ticking();
+        }
+    }
+
+    /// Shows nothing further, and takes the bar away.
+    pub(crate) fn finish(&self) {
+        let mut state = lock(&self.state);
+        self.tell_listener(&mut state);
+        state.is_over = true;
+        drop(state);
+        self.bar.iter().for_each(Bar::remove);
+    }
+
+    /// Keeps the bar out of the way while `write` writes to the terminal.
+    pub(super) fn aside<T>(&self, write: impl FnOnce() -> T) -> T {
+        match &self.bar {
+            Some(bar) => bar.aside(write),
+            None => write(),
+        }
+    }
+
+    /// Shows nothing until `ask` has its answer.
+    pub(super) fn quiet<T>(&self, ask: impl FnOnce() -> T) -> T {
+        lock(&self.state).is_quiet = true;
+        self.bar.iter().for_each(Bar::hide);
+        let answer = ask();
+        lock(&self.state).is_quiet = false;
+        answer
+    }
+
+    /// Without a thread there is no progress to see, which is no reason to fail the command.
+    fn start_ticking(self: &Arc<Self>) {
+        self.ticker.call_once(|| {
+            let progress = Arc::downgrade(self);
+            let _ = thread::Builder::new().spawn(move || tick_until_over(&progress));
+        });
+    }
+
+    fn tell_listener(&self, state: &mut State) {
+        if let (Some(listener), Some(latest)) = (self.listener.get(), &state.latest)
+            && !state.is_over
+            && state.heard != state.latest
+        {
+            listener(&self.fit_to_show(latest));
+            state.heard.clone_from(&state.latest);
+        }
+    }
+
+    /// False once the call is over.
+    fn tick(&self) -> bool {
+        for spent in &self.spent {
+            spent.store(0, Relaxed);
+        }
+        let mut state = lock(&self.state);
+        if state.is_over || state.is_quiet {
+            return !state.is_over;
+        }
+        self.tell_listener(&mut state);
+        let elapsed = self.started.elapsed();
+        let silence = elapsed.saturating_sub(state.written_at);
+        let has_news =
+            self.bar.is_none() && self.listener.get().is_none() && state.written != state.latest;
+        let is_line_due = (has_news && silence >= LINE_EVERY)
+            || self.heartbeat.is_some_and(|interval| silence >= interval);
+        if is_line_due {
+            (state.written, state.written_at) = (state.latest.clone(), elapsed);
+        }
+        let report = state.latest.as_ref().map(|latest| self.fit_to_show(latest));
+        // A blocked stderr must not hold up the command, or its answer.
+        drop(state);
+        if let (Some(bar), Some(report)) = (&self.bar, &report) {
+            bar.show(report);
+        }
+        if is_line_due {
+            let line = format!("[{}s] {}\n", elapsed.as_secs(), report.unwrap_or_default());
+            let _ = self.aside(|| sys::unlocked_stderr()?.write_all(line.as_bytes()));
+        }
+        true
+    }
+
+    fn fit_to_show(&self, report: &Report) -> Report {
+        let mut message = report.message.clone();
+        self.secrets.scrub(&mut message);
+        let message = printable(&message.chars().take(LONGEST_MESSAGE).collect::<String>());
+        Report { message, ..*report }
+    }
+}
+
+fn tick_until_over(progress: &Weak<Progress>) {
+    thread::sleep(TICK);
+    while progress.upgrade().is_some_and(|progress| progress.tick()) {
+        thread::sleep(TICK);
+    }
+}
+
+impl Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.message.is_empty() { "running" } else { &self.message })?;
+        match (self.done, self.total) {
+            (0, None) => Ok(()),
+            (done, None) => write!(f, " ({done})"),
+            (done, Some(total)) => write!(f, " ({done}/{total})"),
+        }
+    }
+}

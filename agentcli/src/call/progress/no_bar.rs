@@ -1,0 +1,27 @@
+//! Without feature `indicatif` there is never a bar, so a terminal gets the plain lines.
+
+use super::Report;
+
+pub(super) enum Bar {}
+
+impl Bar {
+    pub(super) fn new() -> Option<Self> {
+        None
+    }
+
+    pub(super) fn show(&self, _: &Report) {
+        match *self {}
+    }
+
+    pub(super) fn aside<T>(&self, _: impl FnOnce() -> T) -> T {
+        match *self {}
+    }
+
+    pub(super) fn hide(&self) {
+        match *self {}
+    }
+
+    pub(super) fn remove(&self) {
+        match *self {}
+    }
+}

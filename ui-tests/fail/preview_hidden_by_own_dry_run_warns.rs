@@ -1,0 +1,52 @@
+#![deny(deprecated)]
+
+use agentcli::{AgentCommand, Context, Result};
+
+#[derive(clap::Parser, AgentCommand)]
+struct Own {
+    #[arg(long)]
+    dry_run: bool,
+}
+
+#[agentcli::command]
+impl Own {
+    fn run(&self, _: &Context) -> Result<()> {
+        todo!()
+    }
+
+    fn preview(&self, _: &Context) -> Result<()> {
+        todo!()
+    }
+}
+
+#[derive(clap::Parser, AgentCommand)]
+struct WithoutPreview {
+    #[arg(long)]
+    dry_run: bool,
+}
+
+#[agentcli::command]
+impl WithoutPreview {
+    fn run(&self, _: &Context) -> Result<()> {
+        todo!()
+    }
+}
+
+#[derive(clap::Parser, AgentCommand)]
+struct InGroup {
+    #[command(flatten)]
+    options: WithoutPreview,
+}
+
+#[agentcli::command]
+impl InGroup {
+    fn run(&self, _: &Context) -> Result<()> {
+        todo!()
+    }
+
+    fn preview(&self, _: &Context) -> Result<()> {
+        todo!()
+    }
+}
+
+fn main() {}
