@@ -1,4 +1,4 @@
-//! The macros of [agentcli](https://docs.rs/agentcli), which re-exports and documents them.
+//! The macros of agentcli, which re-exports and documents them.
 
 mod derive;
 mod guard;

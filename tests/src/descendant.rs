@@ -13,7 +13,11 @@ impl Descendant {
     pub fn from_file(path: &Path) -> Self {
         let read = || fs::read_to_string(path).unwrap_or_default();
         eventually("a process writes its id", || read().ends_with('\n'));
-        Self(Pid::from_raw(read().trim().parse().unwrap()).unwrap())
+        Self::with_id(&read())
+    }
+
+    pub fn with_id(id: &str) -> Self {
+        Self(Pid::from_raw(id.trim().parse().unwrap()).unwrap())
     }
 
     pub fn is_alive(&self) -> bool {

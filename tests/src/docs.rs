@@ -29,5 +29,14 @@ mod adoption {}
 #[doc = include_str!("../../docs/migration.md")]
 mod migration {}
 
+#[doc = include_str!("../../docs/lists.md")]
+mod lists {}
+
+#[doc = include_str!("../../docs/people.md")]
+mod people {}
+
+#[doc = include_str!("../../docs/recipes.md")]
+mod recipes {}
+
 #[doc = include_str!("../../docs/testing.md")]
 mod testing {}

@@ -18,7 +18,8 @@ fn legacy(w: &Sandbox, args: &[&str]) -> (i32, String, String) {
 fn it_owns_stdout_and_its_exit_code() {
     let w = Sandbox::new(&["f", "p/f"]);
     assert_eq!(legacy(&w, &["cat", "f", "--cwd", "p"]), (0, "p/f\n".to_owned(), String::new()));
-    assert_eq!(legacy(&w, &["cat", "f", "--json"]).1, "f\n");
+    let asked_for_json = legacy(&w, &["cat", "f", "--json"]).1;
+    assert_eq!(asked_for_json == "f\n", !agentcli_tests::is_isolated(), "{asked_for_json}");
     for code in [2, 42, 255] {
         assert_eq!(legacy(&w, &["exit", &code.to_string()]), (code, String::new(), String::new()));
     }

@@ -33,10 +33,7 @@ fn assert_all_die(w: &Sandbox, count: usize) {
     let pids = std::fs::read_to_string(w.path("pids")).unwrap();
     assert_eq!(pids.lines().count(), count);
     for pid in pids.lines() {
-        eventually("the child dies", || {
-            let state = w.command("ps").args(["-o", "stat=", "-p", pid]).output().unwrap().stdout;
-            matches!(state.trim_ascii(), [] | [b'Z', ..])
-        });
+        eventually("the child dies", || !agentcli_tests::Descendant::with_id(pid).is_alive());
     }
 }
 

@@ -13,17 +13,11 @@ impl Hook<'_> {
             Some(first) => return self.wrong(first, "takes `&self`"),
             None => return self.wrong(ident, "takes `&self`"),
         }
-        self.check_arguments()?;
+        self.check_arguments(all.iter().any(Self::is_list))?;
         match output {
             ReturnType::Default => return self.wrong(ident, "returns a value"),
             ReturnType::Type(_, ty) if self.is_list() && holds_value(ty) => {
                 return self.wrong(ty, "of a list pushes its results, and returns none");
-            }
-            ReturnType::Type(_, ty)
-                if self.kind == Kind::Run
-                    && first_argument(ty).is_some_and(|value| is_named(value, "Items")) =>
-            {
-                return self.wrong(ty, "is given its list, and does not return it");
             }
             ReturnType::Type(..) => {}
         }
@@ -50,7 +44,8 @@ impl Hook<'_> {
         self.kind == Kind::Run && self.has_third_argument()
     }
 
-    fn check_arguments(&self) -> syn::Result<()> {
+    /// Unless the command `has_list`, a type called `Items` may be the author's own.
+    fn check_arguments(&self, has_list: bool) -> syn::Result<()> {
         let inputs = &self.node.sig.inputs;
         let is_items = |ty: &&Type| is_named(ty, "Items");
         match (self.kind, &self.argument_types()[..]) {
@@ -68,7 +63,7 @@ impl Hook<'_> {
             (Kind::Render, [first, _]) if is_named(first, "Context") => {
                 self.wrong(first, "takes the context last")
             }
-            (Kind::Render, [first, ..]) if is_items(first) => {
+            (Kind::Render, [first, ..]) if has_list && is_items(first) => {
                 self.wrong(first, "of a list takes one item")
             }
             (Kind::Preview, [_, list]) if is_items(list) => {

@@ -49,7 +49,7 @@ impl Hook<'_> {
     fn open_list(all: &[Self]) -> TokenStream {
         let private = quote!(::agentcli::__private);
         let renders = Self::of_kind(all, Kind::Render).map(|hook| {
-            let (conditions, render) = (hook.conditions(), hook.render(&quote!(__item)));
+            let (conditions, render) = (hook.conditions(), hook.render(&quote_spanned!(hook.output_span()=> __item)));
             quote! {
                 #(#conditions)*
                 let __items = __items.__rendered_by(|__cx, __item| #private::render_with(__cx, |__this: &Self| #render));
@@ -133,7 +133,7 @@ impl Hook<'_> {
                 let returned =
                     quote!(&&&#private::Returned::<Self, _>(&__value, ::core::marker::PhantomData));
                 let finish = quote_spanned! {span=>
-                    use #private::{AsData as _, AsDiscarded as _, AsExitCode as _};
+                    use #private::{AsData as _, AsDiscarded as _, AsExitCode as _, AsList as _};
                     let (__data, __exit) = (#returned).split();
                     let __reply = #answer(__data, __cx)?.with_exit(__exit, __cx)?;
                     #(#renders)*

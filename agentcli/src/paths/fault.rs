@@ -130,7 +130,7 @@ impl PathFault {
             #[cfg(feature = "mcp")]
             Self::NotAllowed { allowed, .. } => return format!("Stay under one of: {allowed}"),
             #[cfg(feature = "mcp")]
-            Self::NoStdin { is_isolated: true } => "Pass the text as `stdin`, or name a file",
+            Self::NoStdin { is_isolated: true } => "Name a file instead, or pass the text as `stdin`",
             #[cfg(feature = "mcp")]
             Self::NoStdin { is_isolated: false } => {
                 "Name a file instead. A call can pass text as `stdin` only if the program's author enables isolation"

@@ -23,6 +23,24 @@ impl<Command> AsExitCode for &&Returned<'_, Command, ExitCode> {
     }
 }
 
+/// Nothing has this trait: asking for it words the error for a `run` that returns its list.
+#[diagnostic::on_unimplemented(
+    message = "`run` is given its list, and does not return it",
+    label = "write `fn run(&self, cx: &Context, items: &mut Items<{Self}>) -> Result<()>`"
+)]
+pub trait ReturnedAsList {}
+
+pub trait AsList<T> {
+    fn split(&self) -> (&'static (), Option<ExitCode>)
+    where
+        T: ReturnedAsList,
+    {
+        (&(), None)
+    }
+}
+
+impl<Command, T> AsList<T> for &&Returned<'_, Command, Items<T>> {}
+
 pub trait AsDiscarded {
     fn split(&self) -> (&'static (), Option<ExitCode>) {
         (&(), None)

@@ -12,7 +12,10 @@ fn tools(client: &mut Client) -> Map<String, Value> {
 
 #[test]
 fn each_command_that_is_not_raw_is_a_tool() {
-    let tools = tools(&mut Client::start(&Sandbox::new(&[]), &["mcp"]));
+    let w = Sandbox::new(&[]);
+    let tools = tools(&mut Client::greet(
+        crate::client::served(&w, &["mcp"]).env_remove(agentcli_tests::ISOLATED),
+    ));
     let mut names: Vec<_> = tools.keys().map(String::as_str).collect();
     names.sort_unstable();
     let expected = "copy echo light.off light.on look mishap numbers remote remote.add remove \

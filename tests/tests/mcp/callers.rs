@@ -68,7 +68,7 @@ fn text_for_stdin_takes_isolation() {
     let mut isolated = Client::greet(people(&w).env(ISOLATED, "1"));
     let long = "é\n".repeat(100_000);
     assert_eq!(isolated.call("cat", json!({"stdin": long})).data()["value"], long);
-    isolated.call("cat", json!({})).refused("no stdin", "Pass the text as `stdin`");
+    isolated.call("cat", json!({})).refused("no stdin", "pass the text as `stdin`");
 
     let mut shared = Client::greet(people(&w).env_remove(ISOLATED));
     let listed = schema(&mut shared, "cat");

@@ -42,7 +42,7 @@ fn a_malformed_or_oversized_request_gets_an_error_and_the_server_lives_on() {
         (r#"{"id":"it"}"#.into(), -32600, &it),
         (r#"{"jsonrpc":"2.0","id":{},"method":"ping"}"#.into(), -32600, &none),
         (r#"{"jsonrpc":"2.0","id":"it","method":"no/such"}"#.into(), -32601, &it),
-        (call(r#"{"name":"plain"}"#).into(), -32602, &it),
+        (call(r#"{"name":"no_such"}"#).into(), -32602, &it),
         (call(r#"{"name":"echo","arguments":[]}"#).into(), -32602, &it),
         (
             call(&format!(r#"{{"name":"echo","arguments":{{"text":"{huge}"}}}}"#)).into(),

@@ -184,9 +184,16 @@ impl Command {
     }
 
     /// The standard command inside, for the platform's extension traits. Set the streams and start
-    /// the child through this type's own methods.
+    /// the child through this type's own methods, or else use [`into_std`](Self::into_std).
     pub fn as_std_mut(&mut self) -> &mut process::Command {
         &mut self.inner
+    }
+
+    /// The standard command, with the directory and the environment that this one would run with,
+    /// for a library that starts the child itself. Variables that force colour are dropped.
+    pub fn into_std(mut self) -> process::Command {
+        self.settle_environment(true);
+        self.inner
     }
 
     fn start(&mut self, collects: bool) -> io::Result<Child> {
@@ -197,9 +204,14 @@ impl Command {
         if !self.stderr_set {
             self.inner.stderr(stream());
         }
+        self.settle_environment(collects || self.stdout_set || self.stderr_set);
+        self.call.spawn(&mut self.inner).map_err(|cause| self.explain(&cause))
+    }
+
+    fn settle_environment(&mut self, is_captured: bool) {
         let mut dropped =
             if self.inherits_git_env { Vec::new() } else { environment::of_other_repository() };
-        if collects || self.stdout_set || self.stderr_set {
+        if is_captured {
             dropped.extend(environment::forcing_colour().map(Into::into));
         }
         for name in dropped {
@@ -212,7 +224,6 @@ impl Command {
         if let Some(search_path) = search_path.and_then(|entries| anchored(entries, &self.base)) {
             self.inner.env("PATH", search_path);
         }
-        self.call.spawn(&mut self.inner).map_err(|cause| self.explain(&cause))
     }
 
     /// `Some(None)` if the variable is removed, and `None` if it is inherited.

@@ -1,12 +1,10 @@
 //! The guard in real cargo projects: what one file under trybuild cannot show.
 
-mod project;
-
-use project::{Project, manifest};
+use crate::project::{Project, manifest};
 
 const CLEAN: &str = "pub fn enter() {}\n";
 const DIRTY: &str = "pub fn enter() {\n    std::env::set_current_dir(\"/\").unwrap();\n}\n";
-const GUARANTEES: &str = include_str!("../../docs/guarantees.md");
+const GUARANTEES: &str = include_str!("../../../docs/guarantees.md");
 
 /// A command called `Tool` whose `run` is `body`.
 fn command(attribute: &str, body: &str) -> String {

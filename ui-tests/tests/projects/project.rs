@@ -1,6 +1,11 @@
 //! A cargo project in a temporary directory that depends on this checkout of agentcli.
 
-use std::{fs, panic::Location, path::Path, process::Command};
+use std::{
+    fs,
+    panic::Location,
+    path::{Path, PathBuf},
+    process::Command,
+};
 
 use tempfile::TempDir;
 
@@ -16,6 +21,11 @@ pub(crate) struct Verdict {
 
 fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+/// Where all the projects are built.
+pub(crate) fn target() -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join("projects")
 }
 
 /// The manifest of a package called `my-tool`, followed by `extra`.
@@ -59,12 +69,11 @@ impl Project {
     }
 
     pub(crate) fn cargo(&self, subcommand: &str, args: &[&str]) -> Verdict {
-        let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("projects");
         let output = Command::new(env!("CARGO"))
             .args([subcommand, "--offline", "--quiet", "--color=never"])
             .args(args)
             .current_dir(self.directory.path())
-            .env("CARGO_TARGET_DIR", target)
+            .env("CARGO_TARGET_DIR", target())
             .env_remove("RUSTFLAGS")
             .output()
             .unwrap();

@@ -1,0 +1,5 @@
+//! Real cargo projects that depend on this checkout.
+
+mod guard;
+mod project;
+mod tutorial;
