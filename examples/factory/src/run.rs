@@ -1,7 +1,7 @@
 //! `factory run`.
 
 use crate::agent::{Agent, Program};
-use crate::git::{self, Git, Oid};
+use crate::git::{self, Git, Oid, Turn};
 use crate::prompt::{Prompts, Task};
 use crate::settings::{ConfigFlag, Settings};
 use crate::store::{Database, Event, Record, Recorder, Status};
@@ -75,14 +75,17 @@ impl Run {
         let target = git.as_ref().map_or(cx.cwd(), Git::root).to_owned();
         let mut record = Record::new(&settings, target, &task, &agent);
         record.engineer = git::engineer(cx)?;
-        record.branch = git.as_ref().map(Git::current_branch).transpose()?.flatten();
-        let prompts = self.prompts(&settings, &task, &record)?;
+        self.prompts(&settings, &task, &record, git.as_ref())?;
 
         let database = Database::create(&settings)?;
         let git = git.map(|git| git.overlooking(settings.private_paths()));
-        let _turn = git.as_ref().map(|git| git.take_turn(self.moves_head())).transpose()?;
+        let _turn =
+            git.as_ref().map(|git| git.wait_for_work_tree(self.moves_head())).transpose()?;
+        // The runs that went first may have created a branch, or switched to one.
+        let branch_turn = self.reserve_branch(git.as_ref())?;
+        let prompts = self.prompts(&settings, &task, &record, git.as_ref())?;
         let mut recorder = Recorder::start(database, record)?;
-        let outcome = self.perform(cx, git.as_ref(), &agent, &prompts, &mut recorder);
+        let outcome = self.perform(cx, git.as_ref(), branch_turn, &agent, &prompts, &mut recorder);
 
         let (status, error) = match outcome {
             Ok(()) => (Status::Succeeded, None),
@@ -90,10 +93,11 @@ impl Run {
             Err(_) if cx.cancelled() => (Status::Cancelled, None),
             Err(cause) => (Status::Failed, Some(explain(cause))),
         };
-        let record = recorder.finish(status, error.as_ref())?;
+        let unsaved = recorder.finish(status, error.as_ref()).err().map(explain);
+        let record = recorder.record;
         let (log_file, events_file) = (record.log_file(), record.events_file());
         let report = Report { record, log_file, events_file, database: settings.database };
-        match error {
+        match unsaved.or(error) {
             Some(error) => Err(error.with_data(report).into()),
             None => Ok(report),
         }
@@ -111,14 +115,7 @@ impl Run {
             cx.warn(error.code(), format!("{error}, so changes are not recorded"));
             return Ok(None);
         };
-        if let Some(name) = &self.branch
-            && git.ref_exists(&format!("refs/heads/{name}"))?
-        {
-            let message = format!("the branch {name} already exists");
-            return Err(Error::new(Exit::Conflict, "BRANCH_EXISTS", message)
-                .with_suggestion("Pick another name, or switch to it and leave out --branch")
-                .into());
-        }
+        self.ensure_branch_is_new(&git)?;
         if self.commit && !git.has_identity()? {
             let message = "git does not know whom to commit as";
             return Err(Error::new(Exit::Precondition, "NO_GIT_IDENTITY", message)
@@ -128,11 +125,37 @@ impl Run {
         Ok(Some(git))
     }
 
-    fn prompts(&self, settings: &Settings, task: &Task, record: &Record) -> Result<Prompts> {
+    fn ensure_branch_is_new(&self, git: &Git) -> Result<()> {
+        let Some(name) = &self.branch else { return Ok(()) };
+        let Some(existing) = git.branch_in_the_way(name)? else { return Ok(()) };
+        let but = format!(", so git cannot also have {name}");
+        let but = if existing == *name { "" } else { &but };
+        let message = format!("the branch {existing} already exists{but}");
+        Err(Error::new(Exit::Conflict, "BRANCH_EXISTS", message)
+            .with_suggestion("Pick another name, or switch to it and leave out --branch")
+            .into())
+    }
+
+    /// Keeps other runs from taking the name of `--branch`, until the turn is dropped.
+    fn reserve_branch(&self, git: Option<&Git>) -> Result<Option<Turn>> {
+        let Some(git) = git.filter(|_| self.branch.is_some()) else { return Ok(None) };
+        let turn = git.wait_for_branches()?;
+        self.ensure_branch_is_new(git)?;
+        Ok(Some(turn))
+    }
+
+    fn prompts(
+        &self,
+        settings: &Settings,
+        task: &Task,
+        record: &Record,
+        git: Option<&Git>,
+    ) -> Result<Prompts> {
+        let current = git.map(Git::current_branch).transpose()?.flatten();
         let variables = context! {
             prompt => task.text.as_str(),
             target => record.target.display().to_string(),
-            branch => self.branch.as_deref().or(record.branch.as_deref()).unwrap_or_default(),
+            branch => self.branch.as_deref().or(current.as_deref()).unwrap_or_default(),
             engineer => record.engineer.as_deref().unwrap_or_default(),
         };
         Prompts::render(
@@ -146,12 +169,13 @@ impl Run {
         &self,
         cx: &Context,
         git: Option<&Git>,
+        branch_turn: Option<Turn>,
         agent: &Agent,
         prompts: &Prompts,
         recorder: &mut Recorder,
     ) -> Result<()> {
         let stdin = prompts.save(&recorder.record.directory.join("prompts"))?;
-        let before = git.map(|git| self.prepare(git, recorder)).transpose()?;
+        let before = git.map(|git| self.prepare(git, branch_turn, recorder)).transpose()?;
 
         // Asking now also tells the framework to wait for the record, should the call be stopped.
         ensure!(!cx.cancelled(), "cancelled");
@@ -172,12 +196,19 @@ impl Run {
         }
     }
 
-    fn prepare<'a>(&self, git: &'a Git, recorder: &mut Recorder) -> Result<Before<'a>> {
+    fn prepare<'a>(
+        &self,
+        git: &'a Git,
+        branch_turn: Option<Turn>,
+        recorder: &mut Recorder,
+    ) -> Result<Before<'a>> {
+        recorder.record.branch = git.current_branch()?;
         if let Some(name) = &self.branch {
             git.create_branch(name)?;
             recorder.log(&Event::BranchCreated { branch: name })?;
+            recorder.record.branch = Some(name.clone());
         }
-        recorder.record.branch = git.current_branch()?;
+        drop(branch_turn);
         recorder.record.start_commit = git.rev("HEAD")?.map(String::from);
         recorder.save()?;
         let mut uncommitted = git.changed_files()?;

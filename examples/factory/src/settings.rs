@@ -5,6 +5,7 @@ use agentcli::{Context, Error, Rooted};
 use clap::Args;
 use serde::Deserialize;
 use std::path::PathBuf;
+use std::time::Duration;
 
 pub(crate) const CONFIG: &str = "factory.yaml";
 pub(crate) const SYSTEM_PROMPT: &str = ".factory/prompts/system.md";
@@ -32,6 +33,7 @@ struct Config {
     data_dir: Option<PathBuf>,
     #[rooted(base = "project_root")]
     database: Option<PathBuf>,
+    database_wait_seconds: Option<u16>,
     #[rooted(base = "project_root")]
     env_file: Option<PathBuf>,
 }
@@ -62,6 +64,8 @@ pub(crate) struct Settings {
     pub(crate) prompts: PromptFiles,
     pub(crate) data_dir: PathBuf,
     pub(crate) database: PathBuf,
+    /// How long another program may keep the database locked.
+    pub(crate) database_wait: Duration,
     pub(crate) env_file: Option<PathBuf>,
 }
 
@@ -82,6 +86,7 @@ impl Settings {
                 user: config.prompts.user.or_else(|| installed(USER_PROMPT)),
             },
             database: config.database.unwrap_or_else(|| data_dir.join("factory.db")),
+            database_wait: Duration::from_secs(config.database_wait_seconds.unwrap_or(60).into()),
             data_dir,
             env_file: config.env_file.or_else(|| installed(ENV_FILE)),
         })

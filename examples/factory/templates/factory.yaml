@@ -14,4 +14,5 @@ prompts:
 # Taken from the target's root, so that targets which share a config do not share their state.
 data_dir: .factory/data
 # database: .factory/data/factory.db
+# database_wait_seconds: 60
 # env_file: .factory/.env

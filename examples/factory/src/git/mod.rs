@@ -6,15 +6,15 @@
 
 mod diff;
 mod invoke;
+mod turn;
 mod work_tree;
 
 pub(crate) use diff::{Change, Diff};
+pub(crate) use turn::Turn;
 
 use agentcli::{Command, Context, Error, Exit};
 use anyhow::Result;
 use bstr::ByteSlice;
-use fs_err::{File, OpenOptions};
-use fs4::FileExt;
 use invoke::{Invoke, line};
 use std::cell::RefCell;
 use std::collections::HashSet;
@@ -71,6 +71,17 @@ impl Git {
         Ok(self.git(["show-ref", "--verify", "--quiet", "--", name]).found()?.is_some())
     }
 
+    /// The branch that keeps `name` from being created. git cannot have both `a` and `a/b`.
+    pub(crate) fn branch_in_the_way(&self, name: &str) -> Result<Option<String>> {
+        for start in name.match_indices('/').map(|(end, _)| &name[..end]).chain([name]) {
+            if self.ref_exists(&format!("refs/heads/{start}"))? {
+                return Ok(Some(start.to_owned()));
+            }
+        }
+        let mut beneath = self.git(["for-each-ref", "--count=1", "--format=%(refname:strip=2)"]);
+        Ok(Some(beneath.arg(format!("refs/heads/{name}/")).text()?).filter(|name| !name.is_empty()))
+    }
+
     /// The commit that `revision` names. Before the first commit, even `HEAD` names none.
     pub(crate) fn rev(&self, revision: &str) -> Result<Option<Oid>> {
         let verify = |name: &str| {
@@ -94,19 +105,6 @@ impl Git {
     pub(crate) fn has_identity(&self) -> Result<bool> {
         let knows = |who| self.git(["var", who]).output().map(|output| output.status.success());
         Ok(knows("GIT_AUTHOR_IDENT")? && knows("GIT_COMMITTER_IDENT")?)
-    }
-
-    /// Waits for the work tree, and holds it until the file is dropped. A run that switches branch
-    /// or commits needs it `alone`; others can share it.
-    pub(crate) fn take_turn(&self, alone: bool) -> Result<File> {
-        let path = self.private_file("factory-turn")?;
-        let turn = OpenOptions::new().create(true).truncate(false).write(true).open(path)?;
-        let file = turn.file();
-        if (if alone { FileExt::try_lock(file) } else { FileExt::try_lock_shared(file) }).is_err() {
-            eprintln!("waiting for another run in this work tree");
-            if alone { FileExt::lock(file) } else { FileExt::lock_shared(file) }?;
-        }
-        Ok(turn)
     }
 
     /// A file in git's own directory, of which each linked worktree has one.

@@ -13,6 +13,8 @@ use tempfile::TempDir;
 const UNFINISHED: [(&str, &str); 3] =
     [("MERGE_HEAD", "merge"), ("CHERRY_PICK_HEAD", "cherry-pick"), ("REVERT_HEAD", "revert")];
 
+const SCRATCH_PREFIX: &str = ".factory-scratch-";
+
 /// A line of `git status`.
 struct Entry {
     path: PathBuf,
@@ -94,7 +96,9 @@ impl Git {
     }
 
     pub(super) fn scratch_index(&self) -> Result<ScratchIndex> {
-        let dir = tempfile::tempdir()?;
+        let dir = tempfile::Builder::new().prefix(SCRATCH_PREFIX).tempdir()?;
+        // The temporary directory may lie in the work tree, where a hook runs `git add -A`.
+        fs::write(dir.path().join(".gitignore"), "*\n")?;
         let path = dir.path().join("index");
         match fs::File::open(self.private_file("index")?) {
             Ok(mut index) => {
@@ -123,7 +127,10 @@ impl Git {
                 _ => bail!("git status printed {:?}", record.as_bstr()),
             };
             let path = self.absolute(name)?;
-            if !self.overlooked.iter().any(|overlooked| path.starts_with(overlooked)) {
+            // Another run's scratch directory is briefly without its `.gitignore`.
+            let is_scratch = name.split_str("/").any(|step| step.starts_with_str(SCRATCH_PREFIX));
+            if !is_scratch && !self.overlooked.iter().any(|overlooked| path.starts_with(overlooked))
+            {
                 entries.push(Entry { path, name: name.to_path()?.to_owned(), state });
             }
         }

@@ -2,18 +2,18 @@
 //!
 //! It keeps the default rollback journal: under WAL, even a reader creates files.
 
-use super::{Record, Status, is_abandoned, too_new};
+use super::errors::{busy_during_run, is_busy, refused, too_new, unusable};
+use super::{Record, Status, is_abandoned};
 use crate::git::Change;
 use crate::settings::Settings;
 use agentcli::{Error, Exit};
 use anyhow::{Context as _, Result, bail};
 use bstr::{ByteSlice, ByteVec};
 use fs_err as fs;
-use rusqlite::{Connection, OpenFlags, Row, TransactionBehavior, params};
+use rusqlite::{Connection, OpenFlags, Params, Row, TransactionBehavior, params};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 const VERSION: u32 = 1;
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"fcty");
@@ -22,6 +22,7 @@ const SCHEMA: &str = include_str!("schema.sql");
 /// One target's view of a database, which others may share.
 pub(crate) struct Database {
     connection: Connection,
+    path: PathBuf,
     root: PathBuf,
     /// Marks this target's rows. It is empty in a database inside the target, which can then move.
     owner: Vec<u8>,
@@ -40,17 +41,17 @@ impl Database {
         fs::create_dir_all(settings.runs_dir())?;
         fs::create_dir_all(path.parent().unwrap_or(path))?;
 
-        let mut connection = connect(path, OpenFlags::SQLITE_OPEN_CREATE)?;
+        let mut connection = connect(settings, OpenFlags::SQLITE_OPEN_CREATE)?;
         // Of many first runs, one creates the tables while the others wait here.
         let transaction = connection
             .transaction_with_behavior(TransactionBehavior::Immediate)
-            .map_err(|cause| unusable(path, cause))?;
+            .map_err(|cause| refused(path, &cause))?;
         if !has_schema(&transaction, path)? {
             transaction.execute_batch(SCHEMA)?;
             transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
             transaction.pragma_update(None, "user_version", VERSION)?;
         }
-        transaction.commit()?;
+        transaction.commit().map_err(|cause| refused(path, &cause))?;
         Ok(Self::new(connection, settings))
     }
 
@@ -58,7 +59,7 @@ impl Database {
     pub(crate) fn read(settings: &Settings) -> Result<Self> {
         let path = &settings.database;
         if path.try_exists().map_err(|cause| unusable(path, cause))? {
-            let connection = connect(path, OpenFlags::empty())?;
+            let connection = connect(settings, OpenFlags::empty())?;
             if has_schema(&connection, path)? {
                 return Ok(Self::new(connection, settings));
             }
@@ -72,7 +73,7 @@ impl Database {
         // Physically, since several targets may each hold a link to one directory.
         let is_inside = database.canonicalize().is_ok_and(|database| database.starts_with(root));
         let owner = if is_inside { Vec::new() } else { Vec::from_path_lossy(root).into_owned() };
-        Self { connection, root: root.clone(), owner }
+        Self { connection, path: database.clone(), root: root.clone(), owner }
     }
 
     pub(super) fn insert(&self, run: &Record) -> Result<()> {
@@ -92,12 +93,19 @@ impl Database {
                 self.stored(&run.directory),
                 run.started_at.to_string(),
             ],
-        )?;
+        ).map_err(|cause| refused(&self.path, &cause))?;
         Ok(())
     }
 
     /// Saves what changes during a run, and adds `changes`.
     pub(super) fn update(&self, run: &Record, changes: &[Change]) -> Result<()> {
+        self.write(run, changes).map_err(|cause| match cause.downcast_ref() {
+            Some(cause) if is_busy(cause) => busy_during_run(&self.path).into(),
+            _ => cause,
+        })
+    }
+
+    fn write(&self, run: &Record, changes: &[Change]) -> Result<()> {
         let transaction = self.connection.unchecked_transaction()?;
         transaction.execute(
             "UPDATE runs SET status = ?, finished_at = ?, branch = ?, start_commit = ?,
@@ -126,11 +134,9 @@ impl Database {
 
     /// This target's runs, or the one called `id`, newest first.
     pub(crate) fn runs(&self, id: Option<&str>, limit: Option<u32>) -> Result<Vec<Record>> {
-        let mut query = self.connection.prepare(
-            "SELECT * FROM runs WHERE owner = ?1 AND (?2 IS NULL OR id = ?2)
-             ORDER BY number DESC LIMIT coalesce(?3, -1)",
-        )?;
-        query.query_and_then(params![self.owner, id, limit], |row| self.record(row))?.collect()
+        let query = "SELECT * FROM runs WHERE owner = ?1 AND (?2 IS NULL OR id = ?2)
+                     ORDER BY number DESC LIMIT coalesce(?3, -1)";
+        self.select(query, params![self.owner, id, limit], |row| self.record(row))
     }
 
     /// The run called `id`, or else the newest.
@@ -145,8 +151,6 @@ impl Database {
     }
 
     pub(crate) fn changes(&self, id: &str) -> Result<Vec<Change>> {
-        let mut query =
-            self.connection.prepare("SELECT * FROM changes WHERE run = ? ORDER BY rowid")?;
         let change = |row: &Row| {
             Ok(Change {
                 path: self.located(&row.get::<_, Vec<u8>>("path")?),
@@ -155,7 +159,22 @@ impl Database {
                 deletions: row.get("deletions")?,
             })
         };
-        query.query_and_then([id], change)?.collect()
+        self.select("SELECT * FROM changes WHERE run = ? ORDER BY rowid", [id], change)
+    }
+
+    fn select<T>(
+        &self,
+        query: &str,
+        values: impl Params,
+        read: impl FnMut(&Row) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let rows = || -> Result<_> {
+            self.connection.prepare(query)?.query_and_then(values, read)?.collect()
+        };
+        rows().map_err(|cause| match cause.downcast_ref() {
+            Some(cause) if is_busy(cause) => refused(&self.path, cause).into(),
+            _ => cause,
+        })
     }
 
     fn record(&self, row: &Row) -> Result<Record> {
@@ -202,10 +221,11 @@ impl Database {
 }
 
 /// Readers too open it writable where they can: after a crash, reading needs a rollback.
-fn connect(path: &Path, flags: OpenFlags) -> Result<Connection> {
+fn connect(settings: &Settings, flags: OpenFlags) -> Result<Connection> {
+    let path = &settings.database;
     let connection = Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_READ_WRITE)
-        .map_err(|cause| unusable(path, cause))?;
-    connection.busy_timeout(Duration::from_secs(60))?;
+        .map_err(|cause| refused(path, &cause))?;
+    connection.busy_timeout(settings.database_wait)?;
     Ok(connection)
 }
 
@@ -214,18 +234,12 @@ fn has_schema(connection: &Connection, path: &Path) -> Result<bool, Error> {
     let query = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
                  FROM pragma_application_id, pragma_user_version";
     let header = connection.query_row(query, [], |row| <(i32, u32, u32)>::try_from(row));
-    match header.map_err(|cause| unusable(path, cause))? {
+    match header.map_err(|cause| refused(path, &cause))? {
         (0, 0, 0) => Ok(false),
         (APPLICATION_ID, VERSION, _) => Ok(true),
         (APPLICATION_ID, newer @ VERSION.., _) => Err(too_new(path, newer, VERSION)),
         _ => Err(unusable(path, "it belongs to another program")),
     }
-}
-
-fn unusable(path: &Path, cause: impl std::fmt::Display) -> Error {
-    let message = format!("cannot use the database {}: {cause}", path.display());
-    Error::new(Exit::GeneralError, "DATABASE_UNUSABLE", message)
-        .with_suggestion("Check its permissions, move it aside, or set `database` in factory.yaml")
 }
 
 /// An enum is stored under the name that it has in JSON.

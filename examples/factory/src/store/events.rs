@@ -1,6 +1,7 @@
 //! `events.jsonl`: one line for each step of a run, written as it happens.
 
-use super::{Status, too_new};
+use super::Status;
+use super::errors::too_new;
 use agentcli::Context;
 use anyhow::Result;
 use bstr::ByteSlice;

@@ -1,6 +1,7 @@
 //! What a run leaves behind: a row in the database, and a directory of its own.
 
 mod database;
+mod errors;
 mod events;
 mod record;
 
@@ -15,7 +16,6 @@ use fs_err::{self as fs, File};
 use fs4::FileExt;
 use jiff::Timestamp;
 use std::io::ErrorKind;
-use std::path::Path;
 
 /// Keeps the record of a run in progress.
 pub(crate) struct Recorder {
@@ -33,7 +33,11 @@ impl Recorder {
         let alive = File::create(record.lock_file())?;
         FileExt::lock(alive.file())?;
         let events = File::options().create_new(true).append(true).open(record.events_file())?;
-        database.insert(&record)?;
+        if let Err(cause) = database.insert(&record) {
+            drop((alive, events));
+            fs::remove_dir_all(&record.directory)?;
+            return Err(cause);
+        }
         let recorder = Self { record, database, events, _alive: alive };
         let Record { summary, engineer, .. } = &recorder.record;
         recorder.log(&Event::RunStarted { summary, engineer: engineer.as_deref() })?;
@@ -57,7 +61,10 @@ impl Recorder {
         self.log(&Event::ChangesRecorded { files: changes.len() })
     }
 
-    pub(crate) fn finish(mut self, status: Status, error: Option<&Error>) -> Result<Record> {
+    pub(crate) fn finish(&mut self, status: Status, error: Option<&Error>) -> Result<()> {
+        self.record.status = status;
+        self.record.error = error.map(Error::to_string);
+        self.record.finished_at = Some(Timestamp::now());
         if !self.record.directory.exists() {
             let message = format!("{} was removed during the run", self.record.directory.display());
             return Err(Error::new(Exit::GeneralError, "RECORD_LOST", message)
@@ -66,12 +73,10 @@ impl Recorder {
                 )
                 .into());
         }
-        self.record.status = status;
-        self.record.error = error.map(Error::to_string);
-        self.record.finished_at = Some(Timestamp::now());
-        self.save()?;
+        // The log says how the run ended even if the database cannot.
+        let saved = self.save();
         self.log(&Event::RunFinished { status, error: self.record.error.as_deref() })?;
-        Ok(self.record)
+        saved
     }
 }
 
@@ -81,13 +86,4 @@ fn is_abandoned(run: &Record) -> bool {
         Ok(lock) => FileExt::try_lock_shared(lock.file()).is_ok(),
         Err(error) => error.kind() == ErrorKind::NotFound,
     }
-}
-
-fn too_new(file: &Path, found: u32, known: u32) -> Error {
-    let message = format!(
-        "{} has format version {found}, and this factory reads only up to {known}",
-        file.display()
-    );
-    Error::new(Exit::Precondition, "FORMAT_TOO_NEW", message)
-        .with_suggestion("Upgrade factory; the file has not been changed")
 }

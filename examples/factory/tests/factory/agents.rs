@@ -112,7 +112,7 @@ fn a_terminated_run_is_no_success_even_if_its_agent_says_so() {
 }
 
 #[test]
-fn a_killed_run_reads_as_interrupted_and_blocks_no_other() {
+fn a_killed_run_reads_as_interrupted() {
     let site = Site::installed();
     let mut child = start(site.run_in("target", LINGER, &["task", "--commit"]));
     site.wait_for("started");
@@ -124,5 +124,4 @@ fn a_killed_run_reads_as_interrupted_and_blocks_no_other() {
     assert_eq!(run["status"], "interrupted");
     assert_eq!(site.read(format!("{}/agent.log", run["directory"].as_str().unwrap())), "begun\n");
     site.call(&["diff"]).error(5, "CHANGES_NOT_RECORDED");
-    site.run("touch next", &["task", "--commit"]).data();
 }

@@ -1,12 +1,9 @@
 //! `--branch` and `--commit`, and telling the agent's changes from the user's.
 
-use crate::site::{Site, column, finish, start};
+use crate::site::{Site, column, committed};
 use agentcli_tests::Run;
 use serde_json::{Value, json};
-
-fn committed(site: &Site, revision: &str) -> String {
-    site.git("target", &["show", "--format=", "--name-status", "--no-renames", revision])
-}
+use std::process::Command;
 
 #[test]
 fn the_users_uncommitted_work_stays_as_it_was() {
@@ -188,12 +185,15 @@ fn a_sparse_checkout_loses_no_file() {
 }
 
 #[test]
-fn concurrent_commits_take_turns() {
+fn scratch_files_in_a_temporary_directory_inside_the_target_are_no_changes() {
     let site = Site::installed();
-    let script = r#"touch "$FACTORY_RUN_ID"; sleep 0.1"#;
-    let runs = [(); 5].map(|()| start(site.run_in("target", script, &["task", "--commit"])));
-    for answer in runs.map(finish) {
-        let [id, commit] = ["id", "commit"].map(|key| answer.data()[key].as_str().unwrap());
-        assert_eq!(committed(&site, commit), format!("A\t{id}"));
-    }
+    site.write("target/tmp/keep", "");
+    site.commit_everything();
+    site.script("target/.git/hooks/pre-commit", "git add -A");
+    let in_target = |mut command: Command| command.env("TMPDIR", site.path("target/tmp")).answer();
+    let answer = in_target(site.run_in("target", "touch new", &["task", "--commit"]));
+    assert_eq!(answer.data()["changed_files"], site.in_target(&["new"]));
+    assert_eq!(committed(&site, "HEAD"), "A\tnew");
+    let diff = in_target(site.factory_in("target", &["diff", "--against", "HEAD"]));
+    assert_eq!(json!([diff.data()["dirty"], diff.data()["untracked_files"]]), json!([false, []]));
 }

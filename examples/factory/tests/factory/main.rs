@@ -10,3 +10,4 @@ mod prompts;
 mod records;
 mod site;
 mod targets;
+mod turns;

@@ -123,6 +123,11 @@ impl Drop for Site {
     }
 }
 
+/// The files of a commit in the target, each after its letter.
+pub(crate) fn committed(site: &Site, revision: &str) -> String {
+    site.git("target", &["show", "--format=", "--name-status", "--no-renames", revision])
+}
+
 /// The text of the file that a JSON value names.
 pub(crate) fn content(path: &Value) -> String {
     fs::read_to_string(path.as_str().unwrap()).unwrap()
