@@ -6,6 +6,7 @@ use super::runner::{FlagTarget, MetaCwd, Run, Runner};
 use super::stage::Launch;
 use super::trace::Trace;
 use crate::error::{Error, Exit};
+use std::slice;
 
 pub(super) struct Observed {
     /// Two runs or more inside the project. What differs among them is volatile.
@@ -27,9 +28,9 @@ pub(super) struct Compared {
 
 pub(super) enum FlagEffect {
     Works,
-    /// It spoils even a run inside the project, so the program has to be watched without it.
+    /// It is refused or taken for something else, so the program has to be watched without it.
     Unknown {
-        at_home: Box<Run>,
+        evidence: String,
         without: Box<Run>,
     },
     /// The result is that of this run without it.
@@ -42,8 +43,8 @@ struct Attempt {
     from_decoy: Compared,
     with_missing: Run,
     missing_accepted: bool,
-    /// The run inside the project, if the flag spoils even that.
-    spoiled: Option<Run>,
+    /// What shows that the program does not take the flag as its directory there.
+    not_taken: Option<String>,
 }
 
 /// Repeated runs of one command from one directory, to hold others against.
@@ -68,7 +69,7 @@ pub(super) fn conduct(runner: &mut Runner) -> Result<Observed, Error> {
     let rank = |attempt: &Attempt| {
         let Compared { run, differences } = &attempt.from_decoy;
         [
-            attempt.spoiled.is_none(),
+            attempt.not_taken.is_none(),
             run.end.code() == expected,
             differences.is_empty(),
             !attempt.missing_accepted,
@@ -142,6 +143,9 @@ fn nothing_to_score(runner: &Runner, run: &Run) -> Error {
     advice.extend(runner.stage.repository_left_behind().map(|root| {
         format!("if it needs the repository at {}, check that directory", root.display())
     }));
+    advice.extend(runner.stage.note_on_omitted().map(|note| {
+        format!("{note}, so if it needs that and changes nothing, use `Check::in_place`")
+    }));
     let message = format!("there is nothing to score, since {}", run.summary());
     Error::new(Exit::GeneralError, "PROGRAM_FAILED", message).with_suggestion(advice.join("; "))
 }
@@ -153,15 +157,39 @@ fn attempt(runner: &mut Runner, inside: &mut Reference, place: usize) -> Result<
     let missing_accepted = with_missing.end.code() == Some(0)
         || with_missing.created_missing
         || output::differences(&inside.runs, &with_missing).is_empty();
-    let mut spoiled = None;
+    let mut not_taken = None;
     if !from_decoy.differences.is_empty() {
         let Compared { run, differences } =
             inside.compare(runner, Launch::Project, FlagTarget::Project(place))?;
         let is_operand =
             !differences.is_empty() && missing_accepted && !matches!(run.meta_cwd, MetaCwd::Right);
-        spoiled = (run.end != inside.runs[0].end || is_operand).then_some(run);
+        not_taken = (run.end != inside.runs[0].end || is_operand).then(|| run.summary());
     }
-    Ok(Attempt { place, from_decoy, with_missing, missing_accepted, spoiled })
+    if not_taken.is_none() && !missing_accepted {
+        not_taken = taken_as_operand(runner, &from_decoy.run, &with_missing, place)?;
+    }
+    Ok(Attempt { place, from_decoy, with_missing, missing_accepted, not_taken })
+}
+
+/// `ls -C DIR` looks like a directory flag, until `ls DIR -C` does the same.
+fn taken_as_operand(
+    runner: &mut Runner,
+    with_project: &Run,
+    with_missing: &Run,
+    place: usize,
+) -> Result<Option<String>, Error> {
+    let check = runner.check;
+    let is_open = matches!(with_project.meta_cwd, MetaCwd::Absent)
+        && with_project.end.code() == Some(check.expected_exit);
+    if !is_open || check.in_place || check.flag.ends_with('=') {
+        return Ok(None);
+    }
+    let apart = runner.run(Launch::Decoy, FlagTarget::ProjectApart(place))?;
+    // A program that passes over both words would pass over a missing directory too.
+    let is_operand = output::differences(slice::from_ref(with_project), &apart).is_empty()
+        && runner.run(Launch::Decoy, FlagTarget::MissingApart(place))?.end == with_missing.end;
+    Ok(is_operand
+        .then(|| format!("`{}` did the same as `{}`", with_project.command, apart.command)))
 }
 
 fn flag_effect(
@@ -169,9 +197,9 @@ fn flag_effect(
     inside: &Reference,
     attempt: &mut Attempt,
 ) -> Result<FlagEffect, Error> {
-    if let Some(at_home) = attempt.spoiled.take() {
+    if let Some(evidence) = attempt.not_taken.take() {
         let without = Box::new(runner.run(Launch::Decoy, FlagTarget::Absent)?);
-        return Ok(FlagEffect::Unknown { at_home: Box::new(at_home), without });
+        return Ok(FlagEffect::Unknown { evidence, without });
     }
     let Compared { run, differences } = &attempt.from_decoy;
     let says_project = matches!(run.meta_cwd, MetaCwd::Right);

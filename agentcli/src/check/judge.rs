@@ -1,22 +1,23 @@
 //! From what was observed to findings, and to what can be called passed.
 
-use super::Check;
 use super::exec::End;
 use super::experiment::{Compared, FlagEffect, Observed};
 use super::output;
 use super::report::{Aspect, Fault, Finding, Report, Verdict};
-use super::runner::{MetaCwd, Run};
+use super::runner::{MetaCwd, Run, Runner};
 use super::text::excerpt;
+use super::toolkit::Toolkit;
 use super::trace::Trace;
+use std::cell::LazyCell;
 
 const FLAG_FAILS: &str = "the directory flag does not work";
 const ONLY_INSIDE: &str = "the command works only inside the project";
 const TOO_LONG: &str = "the output is too long to examine in full";
 
-pub(super) fn report(observed: &Observed, check: &Check, notes: Vec<String>) -> Report {
-    let judge = Judge { observed, flag: check.flag.trim_end_matches('=') };
-    let verdicts = vec![
-        (Aspect::FlagTarget, judge.flag()),
+pub(super) fn report(observed: &Observed, runner: &Runner, notes: Vec<String>) -> Report {
+    let judge = Judge { observed, flag: runner.check.flag.trim_end_matches('=') };
+    let mut verdicts = vec![
+        (Aspect::Flag, judge.flag()),
         (Aspect::SameResult, judge.same_result()),
         (Aspect::AbsolutePaths, judge.absolute_paths()),
         (Aspect::MetaCwd, judge.meta_cwd()),
@@ -25,6 +26,13 @@ pub(super) fn report(observed: &Observed, check: &Check, notes: Vec<String>) -> 
         (Aspect::LaunchReads, judge.launch_reads()),
         (Aspect::Chdir, judge.chdir()),
     ];
+    let toolkit =
+        LazyCell::new(|| Toolkit::of(runner.program().as_deref(), &observed.from_decoy.run));
+    for (_, verdict) in &mut verdicts {
+        if let Verdict::Failed(finding) = verdict {
+            finding.prefer_fix(toolkit.fix(finding.fault()));
+        }
+    }
     let inside = &observed.inside[0];
     let says_where = !matches!(inside.meta_cwd, MetaCwd::Absent) || inside.output.names_project();
     Report::new(verdicts, says_where, observed.from_decoy.run.command.clone(), notes)
@@ -70,10 +78,10 @@ impl Judge<'_> {
                 Verdict::NotChecked(ONLY_INSIDE.to_owned())
             }
             FlagEffect::Works => Verdict::Passed,
-            FlagEffect::Unknown { at_home, .. } => found(
+            FlagEffect::Unknown { evidence, .. } => found(
                 Fault::FlagMissing,
                 format!("the program does not take {flag} as its directory"),
-                [at_home.summary()],
+                [evidence.clone()],
             ),
             FlagEffect::Ignored(without) => {
                 let same = format!("`{}` did the same as `{}`", run.command, without.command);

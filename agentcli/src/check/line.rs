@@ -1,8 +1,11 @@
 //! The command line under test, and the places in it where the directory flag might go.
 
-use crate::paths::{self, tidy};
-use crate::sys;
+use super::redirect::{self, Redirect};
+use super::text::{excerpt, os_string};
+use crate::error::Error;
+use crate::{paths, sys};
 use clap_lex::OsStrExt as _;
+use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
@@ -15,6 +18,7 @@ const LAUNCHERS: [&str; 20] = [
     "pwsh", "py", "pypy", "python", "ruby", "timeout", "tsx", "uv",
 ];
 
+#[derive(Clone)]
 pub(super) struct CheckedLine {
     /// The program and its arguments, without the flag.
     words: Vec<OsString>,
@@ -36,20 +40,64 @@ impl CheckedLine {
         Self { words, head, flag: flag.to_owned(), marked_place }
     }
 
-    /// Points the absolute paths that lead into `project` at `copy` instead.
-    pub(super) fn redirect(&mut self, project: &Path, copy: &Path) {
-        for (index, word) in self.words.iter_mut().enumerate() {
-            let (mut moved, value) = match word.split_once("=") {
-                Some((name, value)) if !Path::new(word).is_absolute() => (joined(name, "="), value),
-                _ => (OsString::new(), word.as_os_str()),
-            };
-            let Some(path) = moved_path(value.as_ref(), project, copy) else { continue };
-            // An error about a missing program should name the place that was meant.
-            if index > 0 || path.exists() {
-                moved.push(path);
-                *word = moved;
+    /// The line with its paths into the project pointed at the copy.
+    pub(super) fn redirected(&self, redirect: &Redirect) -> Self {
+        let mut line = self.clone();
+        for word in &mut line.words[self.first_to_redirect()..] {
+            let text = redirect.rewrite(word.as_encoded_bytes(), Some(&redirect.original));
+            if text != word.as_encoded_bytes() {
+                *word = os_string(&text);
             }
         }
+        line
+    }
+
+    /// An error about a missing program should name the place that was meant.
+    fn first_to_redirect(&self) -> usize {
+        usize::from(!Path::new(&self.words[0]).exists())
+    }
+
+    /// Fails if a word still reaches the project from one of `dirs`. It is quoted as in `typed`.
+    pub(super) fn ensure_redirected(
+        &self,
+        typed: &Self,
+        redirect: &Redirect,
+        dirs: &[PathBuf],
+    ) -> Result<(), Error> {
+        let words = self.words.iter().zip(&typed.words).skip(typed.first_to_redirect());
+        for ((word, typed), dir) in words.flat_map(|pair| dirs.iter().map(move |dir| (pair, dir))) {
+            let (text, dir) = (word.as_encoded_bytes(), Some(dir.as_path()));
+            let (fault, remedy) = if redirect.enters_project(text, dir) {
+                ("cannot be pointed at the copy", "Write that path relative to the project")
+            } else if redirect.holds_project(text, dir) {
+                (
+                    "names a directory that holds the project",
+                    "Name only what the command needs there",
+                )
+            } else {
+                continue;
+            };
+            let typed = excerpt(&typed.to_string_lossy());
+            return Err(redirect::refusal(
+                format!("a path in the argument `{typed}` {fault}"),
+                remedy,
+            ));
+        }
+        Ok(())
+    }
+
+    /// The file of each word that names the program, the launcher's first.
+    pub(super) fn programs(&self, search_path: &OsStr, project: &Path) -> Vec<Option<PathBuf>> {
+        let find = |word: &OsString| {
+            let dirs = env::split_paths(search_path).map(|dir| paths::attach(project, &dir));
+            let mut name = word.clone();
+            if Path::new(word).extension().is_none() {
+                name.push(env::consts::EXE_SUFFIX);
+            }
+            // Joining leaves an absolute path as it is.
+            dirs.map(|dir| dir.join(&name)).find(|file| file.is_file())
+        };
+        self.words[..self.head].iter().map(find).collect()
     }
 
     /// The indices to insert the flag at, the likeliest first. There is at least one.
@@ -63,8 +111,12 @@ impl CheckedLine {
         let after_subcommand = find(|word| !word.starts_with("-")).map_or(last, |at| at + 1);
         // After a subcommand, a short flag often means something else, as in `git commit -C`.
         let likeliest = if self.flag.starts_with("--") { [last, front] } else { [front, last] };
+        // The flag may be a launcher's own, as in `env -C` and `uv --directory`.
+        let after_launchers =
+            (1..front).rev().filter(|&at| is_among(&LAUNCHERS, &self.words[at - 1]));
+        let others = [after_subcommand.min(last), end].into_iter().chain(after_launchers);
         let mut places = Vec::new();
-        for place in likeliest.into_iter().chain([after_subcommand.min(last), end]) {
+        for place in likeliest.into_iter().chain(others) {
             if !places.contains(&place) {
                 places.push(place);
             }
@@ -83,6 +135,15 @@ impl CheckedLine {
             vec![self.flag.clone().into(), dir.into()]
         };
         [&self.words[..place], &flag, &self.words[place..]].concat()
+    }
+
+    /// With `dir` in the flag's place, and the flag after it and without a value.
+    pub(super) fn with_flag_apart(&self, place: usize, dir: &Path) -> Vec<OsString> {
+        let mut words = self.words.clone();
+        let dashes = (place..words.len()).find(|&at| words[at] == "--");
+        words.insert(dashes.unwrap_or(words.len()), self.flag.clone().into());
+        words.insert(place, dir.into());
+        words
     }
 
     pub(super) fn head(&self) -> usize {
@@ -110,14 +171,15 @@ fn take_mark(words: &mut Vec<OsString>, flag: &str, project: &Path) -> Option<us
     Some(place)
 }
 
+fn is_among(names: &[&str], program: &OsStr) -> bool {
+    let name = Path::new(program).file_name().unwrap_or_default().to_string_lossy();
+    let name = name.trim_end_matches(".exe");
+    names.contains(&name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'))
+}
+
 /// Makes an interpreter's script absolute, since finding it is not the job of the program under
 /// test. Returns how many words name that program.
 fn anchor_script(words: &mut [OsString], project: &Path) -> usize {
-    let is_among = |names: &[&str], word: &OsStr| {
-        let name = Path::new(word).file_name().unwrap_or_default().to_string_lossy();
-        let name = name.trim_end_matches(".exe");
-        names.contains(&name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'))
-    };
     let is_launcher = |word: &OsStr| is_among(&SHELLS, word) || is_among(&LAUNCHERS, word);
     if !is_launcher(&words[0]) {
         return 1;
@@ -146,20 +208,4 @@ fn anchor_script(words: &mut [OsString], project: &Path) -> usize {
         }
     }
     words.len()
-}
-
-/// Where the absolute `path` lies in `copy`, if it leads into `project`, by any name.
-pub(super) fn moved_path(path: &Path, project: &Path, copy: &Path) -> Option<PathBuf> {
-    if !path.is_absolute() {
-        return None;
-    }
-    let mut starts: Vec<&Path> = path.ancestors().collect();
-    // The shortest start that is inside, so that links within the project stay links.
-    starts.reverse();
-    starts.into_iter().find_map(|start| {
-        let (physical, rest) = (sys::canonicalize(start).ok()?, path.strip_prefix(start).ok()?);
-        let inside = physical.strip_prefix(project).ok()?.join(rest);
-        let stays = tidy(&project.join(&inside)).starts_with(project);
-        stays.then(|| copy.components().chain(inside.components()).collect())
-    })
 }

@@ -17,21 +17,26 @@
 //! ```
 
 mod caller;
+mod environment;
 mod exec;
 mod experiment;
 mod judge;
 mod line;
 mod output;
+mod redirect;
 mod report;
 mod runner;
 mod stage;
 mod text;
+mod toolkit;
 mod trace;
 
 pub use caller::{call, verify_cwd};
 pub use report::{Aspect, Fault, Finding, NotChecked, Report};
 
-use crate::error::Error;
+use crate::command::Context;
+use crate::error::{Error, Exit};
+use crate::text::printable;
 use std::ffi::{OsStr, OsString};
 use std::fmt;
 use std::io::{self, Write as _};
@@ -67,6 +72,7 @@ pub struct Check {
     in_place: bool,
     trace: bool,
     should_stop: Arc<dyn Fn() -> bool + Send + Sync>,
+    caller: Option<Context>,
 }
 
 impl Check {
@@ -85,6 +91,7 @@ impl Check {
             in_place: false,
             trace: true,
             should_stop: Arc::new(|| false),
+            caller: None,
         }
     }
 
@@ -149,23 +156,45 @@ impl Check {
         self
     }
 
+    /// Makes the check a part of a command's call. It stops when the call is cancelled, in place of
+    /// any [`stop_when`](Self::stop_when), and gives the call the warning `PROJECT_CHANGED`.
+    pub fn within(&mut self, cx: &Context) -> &mut Self {
+        self.caller = Some(cx.clone());
+        let cx = cx.clone();
+        self.stop_when(move || cx.cancelled())
+    }
+
     /// Runs the program, and scores it.
+    ///
+    /// If the project itself has changed meanwhile, a note of the report says how, or else the
+    /// message of the error does.
     ///
     /// # Errors
     ///
-    /// When there is nothing to score: `PROJECT_NOT_FOUND`, `PROJECT_TOO_LARGE`, `CANNOT_START`,
-    /// `PROGRAM_FAILED` or `TIMEOUT` (inside the project), `ARG_ERROR`, `SETUP_FAILED` or
-    /// `CANCELLED`.
+    /// When there is nothing to score: `PROJECT_NOT_FOUND`, `PROJECT_TOO_LARGE`,
+    /// `LEADS_TO_PROJECT`, `CANNOT_START`, `PROGRAM_FAILED` or `TIMEOUT` (inside the project),
+    /// `ARG_ERROR`, `SETUP_FAILED` or `CANCELLED`.
     pub fn run(&self) -> Result<Report, Error> {
         let mut runner = runner::Runner::new(self)?;
-        let observed = experiment::conduct(&mut runner)?;
-        Ok(judge::report(&observed, self, runner.stage.notes()))
+        let observed = experiment::conduct(&mut runner);
+        let damage = runner.stage.damage();
+        if let (Some(cx), Some(damage)) = (&self.caller, &damage) {
+            cx.warn("PROJECT_CHANGED", damage);
+        }
+        match (observed, damage) {
+            (Ok(observed), damage) => {
+                let notes = runner.stage.notes().into_iter().chain(damage).collect();
+                Ok(judge::report(&observed, &runner, notes))
+            }
+            (Err(error), Some(damage)) => Err(after_damage(&error, &damage)),
+            (Err(error), None) => Err(error),
+        }
     }
 
     /// Asserts that the program is independent of its launch directory: that there is no finding.
     ///
-    /// What could not be checked, as without `strace`, is said on stderr and does not fail the
-    /// assertion. To insist on every check, assert that the returned report scores 3.
+    /// What could not be checked, as without `strace`, is said on stderr with the report's notes,
+    /// and does not fail the assertion. To insist on every check, assert that the returned report scores 3.
     ///
     /// ```no_run
     /// # let binary = "tool";
@@ -187,12 +216,21 @@ impl Check {
             }
         };
         assert!(report.findings().is_empty(), "{program} is not independent:\n\n{report}");
-        for skipped in report.not_checked() {
+        let skipped = report.not_checked().iter().map(|open| format!("not checked: {open}"));
+        for remark in skipped.chain(report.notes().iter().map(|note| printable(note))) {
             // Not `eprintln!`, which the test harness hides when a test passes.
-            let _ = writeln!(io::stderr(), "{program}: not checked: {skipped}");
+            let _ = writeln!(io::stderr(), "{program}: {remark}");
         }
         report
     }
+}
+
+fn after_damage(error: &Error, damage: &str) -> Error {
+    // The other exits promise that nothing has changed.
+    let exit = if error.has_exit(Exit::Timeout) { Exit::Timeout } else { Exit::GeneralError };
+    let advice = error.suggestion().map(|advice| format!(". {advice}")).unwrap_or_default();
+    Error::new(exit, error.code(), format!("{error}; and {damage}"))
+        .with_suggestion(format!("Look at what changed in the project first{advice}"))
 }
 
 impl fmt::Debug for Check {

@@ -79,7 +79,7 @@ pub enum Fault {
 #[non_exhaustive]
 pub enum Aspect {
     /// Is there a directory flag, with an effect?
-    FlagTarget,
+    Flag,
     /// Is the result the same from another directory?
     SameResult,
     /// Are the paths in the output absolute?
@@ -115,7 +115,7 @@ impl Report {
         for (aspect, verdict) in verdicts {
             let ceiling = match verdict {
                 Verdict::Passed => 3,
-                Verdict::Failed(_) if aspect == Aspect::FlagTarget && !says_where => 0,
+                Verdict::Failed(_) if aspect == Aspect::Flag && !says_where => 0,
                 Verdict::Failed(_) | Verdict::NotChecked(_) => aspect.needed_for() - 1,
             };
             score = score.min(ceiling);
@@ -179,6 +179,10 @@ impl Finding {
         Self { fault, message, evidence, fix: fault.fix() }
     }
 
+    pub(super) fn prefer_fix(&mut self, shorter: Option<&'static str>) {
+        self.fix = shorter.unwrap_or(self.fix);
+    }
+
     /// What kind of fault it is.
     pub fn fault(&self) -> Fault {
         self.fault
@@ -213,6 +217,34 @@ impl NotChecked {
 }
 
 impl Fault {
+    /// Every fault, the gravest first.
+    pub const ALL: &[Self] = &[
+        Self::FlagMissing,
+        Self::FlagIgnored,
+        Self::ResultDiffers,
+        Self::RelativePath,
+        Self::MetaCwdMissing,
+        Self::MetaCwdWrong,
+        Self::MissingDirAccepted,
+        Self::WritesLaunchDir,
+        Self::ReadsLaunchDir,
+        Self::Chdir,
+    ];
+
+    /// The question that finds it. While that is not checked, the fault is not ruled out.
+    pub fn aspect(self) -> Aspect {
+        match self {
+            Self::FlagMissing | Self::FlagIgnored => Aspect::Flag,
+            Self::ResultDiffers => Aspect::SameResult,
+            Self::RelativePath => Aspect::AbsolutePaths,
+            Self::MetaCwdMissing | Self::MetaCwdWrong => Aspect::MetaCwd,
+            Self::MissingDirAccepted => Aspect::MissingDirectory,
+            Self::WritesLaunchDir => Aspect::LaunchWrites,
+            Self::ReadsLaunchDir => Aspect::LaunchReads,
+            Self::Chdir => Aspect::Chdir,
+        }
+    }
+
     /// The stable name that it has in JSON, such as `RELATIVE_PATH`.
     pub fn code(self) -> &'static str {
         match self {
@@ -274,7 +306,7 @@ impl Aspect {
     /// The lowest score that cannot be had unless this passes.
     fn needed_for(self) -> u8 {
         match self {
-            Self::FlagTarget | Self::SameResult | Self::AbsolutePaths | Self::MetaCwd => 2,
+            Self::Flag | Self::SameResult | Self::AbsolutePaths | Self::MetaCwd => 2,
             Self::MissingDirectory | Self::LaunchWrites | Self::LaunchReads | Self::Chdir => 3,
         }
     }
@@ -283,7 +315,7 @@ impl Aspect {
 impl fmt::Display for Aspect {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::FlagTarget => "a working directory flag",
+            Self::Flag => "a working directory flag",
             Self::SameResult => "the same result from another directory",
             Self::AbsolutePaths => "absolute paths in the output",
             Self::MetaCwd => "the right meta.cwd",

@@ -1,8 +1,10 @@
 //! Running the command once on a fresh stage, and recording all that it did.
 
+use super::environment::Environment;
 use super::exec::{self, End, Limits};
 use super::line::CheckedLine;
 use super::output::{self, Facts, Output};
+use super::redirect::Redirect;
 use super::stage::{Launch, Stage};
 use super::text::excerpt;
 use super::trace::{self, Trace};
@@ -12,8 +14,11 @@ use crate::error::{Error, Exit};
 use crate::text::push_word;
 use std::cell::OnceCell;
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::time::Duration;
 use std::{io, thread};
+
+const CEILING: &str = "GIT_CEILING_DIRECTORIES";
 
 /// Where the flag goes, and what it names.
 #[derive(Clone, Copy)]
@@ -21,6 +26,9 @@ pub(super) enum FlagTarget {
     Absent,
     Project(usize),
     Missing(usize),
+    /// The project stands in the flag's place, and the flag has no value.
+    ProjectApart(usize),
+    MissingApart(usize),
 }
 
 pub(super) enum MetaCwd {
@@ -65,6 +73,7 @@ pub(super) struct Runner<'a> {
     pub(super) check: &'a Check,
     pub(super) stage: Stage<'a>,
     pub(super) line: CheckedLine,
+    environment: Environment,
 }
 
 impl<'a> Runner<'a> {
@@ -75,9 +84,41 @@ impl<'a> Runner<'a> {
             return Err(Error::argument(message, advice));
         }
         let stage = Stage::new(check)?;
-        let mut line = CheckedLine::new(&check.program, &check.args, &check.flag, &stage.original);
-        line.redirect(&stage.original, &stage.project);
-        Ok(Self { check, stage, line })
+        let line = CheckedLine::new(&check.program, &check.args, &check.flag, &stage.original);
+        let mut runner = Self { check, stage, line, environment: Environment::new(check, None) };
+        if !check.in_place {
+            runner.move_to_copy()?;
+        }
+        Ok(runner)
+    }
+
+    /// Copies the project, and points the command at the copy.
+    fn move_to_copy(&mut self) -> Result<(), Error> {
+        let Stage { original, project, root, .. } = &self.stage;
+        let mut redirect = Redirect {
+            original: original.clone(),
+            copy: project.clone(),
+            stage: root.clone(),
+            variables: self.environment.all(),
+        };
+        let programs = self.line.programs(&self.environment.search_path(), original);
+        let words = programs.into_iter().flatten().map(OsString::from).chain(self.line.plain());
+        let named: Vec<_> =
+            words.flat_map(|word| redirect.named(word.as_encoded_bytes())).collect();
+
+        self.environment = Environment::new(self.check, Some(&redirect));
+        redirect.variables = self.environment.all();
+        let line = self.line.redirected(&redirect);
+        self.stage.copy_project(redirect.clone(), named.into_iter(), &*self.check.should_stop)?;
+        let dirs = [Launch::Project, Launch::Decoy].map(|launch| self.stage.dir(launch));
+        line.ensure_redirected(&self.line, &redirect, &dirs)?;
+        self.line = line;
+        Ok(())
+    }
+
+    /// The file of the program under test.
+    pub(super) fn program(&self) -> Option<PathBuf> {
+        self.line.programs(&self.environment.search_path(), &self.stage.project).pop()?
     }
 
     pub(super) fn run(&mut self, launch: Launch, flag: FlagTarget) -> Result<Run, Error> {
@@ -104,7 +145,7 @@ impl<'a> Runner<'a> {
         let head = self.line.head();
         let telling_from = match flag {
             FlagTarget::Project(place) | FlagTarget::Missing(place) => place,
-            FlagTarget::Absent => head.min(words.len() - 1),
+            _ => head.min(words.len() - 1),
         };
         let subject = trace::Subject { words: &words, head, telling_from };
         Ok(match trace::read(&log, &subject, &self.stage) {
@@ -121,6 +162,12 @@ impl<'a> Runner<'a> {
             FlagTarget::Absent => self.line.plain(),
             FlagTarget::Project(place) => self.line.with_flag(place, &self.stage.project),
             FlagTarget::Missing(place) => self.line.with_flag(place, &self.stage.missing),
+            FlagTarget::ProjectApart(place) => {
+                self.line.with_flag_apart(place, &self.stage.project)
+            }
+            FlagTarget::MissingApart(place) => {
+                self.line.with_flag_apart(place, &self.stage.missing)
+            }
         }
     }
 
@@ -154,7 +201,8 @@ impl<'a> Runner<'a> {
             quoted
         };
         let words: Vec<String> = words.iter().map(shown).collect();
-        let is_judged = wrapper.is_empty() && !matches!(flag, FlagTarget::Missing(_));
+        let is_judged =
+            wrapper.is_empty() && matches!(flag, FlagTarget::Absent | FlagTarget::Project(_));
         let relative_paths =
             if is_judged { output::relative_paths(&output, stage, &dir) } else { Vec::new() };
         Ok(Ok(Run {
@@ -202,9 +250,11 @@ impl<'a> Runner<'a> {
         let cx = Context::new(&self.stage.project);
         let mut command = cx.command(&words[0]);
         command.args(&words[1..]).current_dir(self.stage.dir(launch));
-        // The temporary directory may itself lie in somebody's repository.
-        command.env("GIT_CEILING_DIRECTORIES", &self.stage.root);
-        command.envs(self.check.env.iter().map(|(key, value)| (key, value)));
+        self.environment.apply(&mut command);
+        if !self.check.env.iter().any(|(name, _)| name == CEILING) {
+            // The temporary directory may itself lie in somebody's repository.
+            command.env(CEILING, &self.stage.root);
+        }
         // A program that was just copied is busy while another thread's fork holds its descriptor.
         for _ in 0..100 {
             match exec::run(&cx, &mut command, &limits) {

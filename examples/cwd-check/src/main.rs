@@ -1,8 +1,9 @@
 //! Scores any command-line tool on how safely it can be launched from another directory.
 
-use agentcli::check::{Check, Report};
+use agentcli::check::{Check, Fault, Finding, Report};
 use agentcli::{AgentCommand, App, Context, Error, Exit, Result};
 use clap::Parser;
+use clap::builder::PossibleValuesParser;
 use std::ffi::OsString;
 use std::process::ExitCode;
 use std::time::Duration;
@@ -11,6 +12,7 @@ const EXAMPLES: &str = "\
 Examples:
   cwd-check --cwd /project -- tool lint src
   cwd-check --cwd /project --flag=-C -- git status --short
+  cwd-check --cwd /project --deny WRITES_LAUNCH_DIR,RESULT_DIFFERS -- tool --envelope list
   cwd-check --cwd /project --min-score 3 -- python3 scripts/report.py {flag} --json";
 
 /// Score a command from 0 to 3 on how safely it can be launched from another directory.
@@ -30,6 +32,11 @@ struct CwdCheck {
     /// Fail if the score is lower. A 3 needs strace
     #[arg(long, value_name = "SCORE", value_parser = clap::value_parser!(u8).range(0..=3))]
     min_score: Option<u8>,
+
+    /// Fail on these findings, and when one of them could not be looked for
+    #[arg(long, value_name = "CODE,..", value_delimiter = ',', ignore_case = true)]
+    #[arg(value_parser = PossibleValuesParser::new(Fault::ALL.iter().map(|fault| fault.code())))]
+    deny: Vec<String>,
 
     /// The limit for each run; 0 for none
     #[arg(long, value_name = "DURATION", default_value = "30s", value_parser = duration)]
@@ -56,7 +63,6 @@ struct CwdCheck {
 #[agentcli::command(strict)]
 impl CwdCheck {
     fn run(&self, cx: &Context) -> Result<Report> {
-        let call = cx.clone();
         let report = Check::new(cx.cwd(), &self.command[0])
             .args(&self.command[1..])
             .flag(&self.flag)
@@ -64,13 +70,34 @@ impl CwdCheck {
             .expect_exit(self.expect_exit)
             .in_place(self.in_place)
             .trace(!self.no_trace)
-            .stop_when(move || call.cancelled())
+            .within(cx)
             .run()
             .map_err(with_own_flags)?;
-        match self.min_score {
-            Some(least) if report.score() < least => Err(too_low(&report, least).into()),
-            _ => Ok(report),
+        let too_low = self.min_score.filter(|least| report.score() < *least);
+        match too_low.map(|least| score_too_low(&report, least)).or_else(|| self.denied(&report)) {
+            Some(error) => Err(error.with_data(report).into()),
+            None => Ok(report),
         }
+    }
+
+    fn denied(&self, report: &Report) -> Option<Error> {
+        let is_denied =
+            |fault: &Fault| self.deny.iter().any(|code| code.eq_ignore_ascii_case(fault.code()));
+        let found = report.findings().iter().map(Finding::fault).filter(is_denied);
+        let codes: Vec<_> = found.map(Fault::code).collect();
+        if !codes.is_empty() {
+            let message = format!("the check found {}, which --deny names", codes.join(", "));
+            let error = Error::new(Exit::GeneralError, "FINDING_DENIED", message);
+            return Some(
+                error.with_suggestion("Apply the fix of each").with_context("codes", codes),
+            );
+        }
+        let (fault, open) = Fault::ALL.iter().copied().filter(is_denied).find_map(|fault| {
+            Some((fault, report.not_checked().iter().find(|open| open.aspect() == fault.aspect())?))
+        })?;
+        let message = format!("--deny names {}, but this was not checked: {open}", fault.code());
+        let error = Error::new(Exit::GeneralError, "NOT_CHECKED", message);
+        Some(error.with_suggestion("Remove that obstacle, or take the code out of --deny"))
     }
 
     fn render(&self, report: &Report) -> String {
@@ -90,15 +117,13 @@ fn with_own_flags(error: Error) -> Error {
     error.with_suggestion(advice)
 }
 
-fn too_low(report: &Report, least: u8) -> Error {
+fn score_too_low(report: &Report, least: u8) -> Error {
     let suggestion = match (report.findings(), report.not_checked()) {
         ([], [open, ..]) => format!("No fault was found, but this was not checked: {open}"),
         _ => String::from("Apply the fix of each finding"),
     };
     let message = format!("the score is {}, and --min-score asks for {least}", report.score());
-    Error::new(Exit::GeneralError, "SCORE_TOO_LOW", message)
-        .with_suggestion(suggestion)
-        .with_data(report)
+    Error::new(Exit::GeneralError, "SCORE_TOO_LOW", message).with_suggestion(suggestion)
 }
 
 fn flag_name(text: &str) -> Result<String, &'static str> {

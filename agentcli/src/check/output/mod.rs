@@ -23,8 +23,10 @@ pub(super) struct Output {
     pub(super) stderr: String,
     /// The JSON on stdout: one document, or one for each line that is one.
     pub(super) documents: Vec<Value>,
-    /// The rest of stdout, or stderr if stdout is empty.
+    /// The rest of stdout, or stderr if stdout is empty; then the text that the documents captured.
     text: String,
+    /// What a captured answer holds of the command's stderr, or else of its stdout.
+    captured: String,
     pub(super) is_cut: bool,
 }
 
@@ -33,15 +35,27 @@ impl Output {
     pub(super) fn read(ended: &Ended, stage: &Stage) -> (Self, Option<Value>) {
         let (stdout, stderr) = (plain_text(&ended.stdout), plain_text(&ended.stderr));
         let is_silent = stdout.trim().is_empty();
-        let (mut documents, text) =
+        let (mut documents, mut text) =
             if is_silent { (Vec::new(), stderr.clone()) } else { split(&stdout) };
         let mut reported = documents.iter().map(|document| &document["meta"]["cwd"]);
         let reported = reported.rfind(|cwd| !cwd.is_null()).cloned();
+        let is_capped = documents.iter().any(|document| document["meta"]["truncated"] == true);
+        let mut streams = Vec::new();
+        for document in &mut documents {
+            take_streams(document, &mut streams);
+        }
+        for stream in &streams {
+            let (inner, rest) = split(stream);
+            documents.extend(inner);
+            text.extend(["\n", &rest]);
+        }
         for document in &mut documents {
             redact(document, stage);
         }
         let output = Self {
-            is_cut: if is_silent { &ended.stderr } else { &ended.stdout }.len() >= MOST_BYTES,
+            is_cut: is_capped
+                || if is_silent { &ended.stderr } else { &ended.stdout }.len() >= MOST_BYTES,
+            captured: stage.redact(streams.first().map_or("", String::as_str)),
             stdout: stage.redact(&stdout),
             stderr: stage.redact(&stderr),
             text: stage.redact(&text),
@@ -53,12 +67,13 @@ impl Output {
     /// The line most likely to say why the run failed.
     pub(super) fn complaint(&self) -> Option<String> {
         let message = |document: &Value| Some(document["error"]["message"].as_str()?.to_owned());
-        self.documents.iter().find_map(message).or_else(|| {
-            let stream = if self.stderr.trim().is_empty() { &self.stdout } else { &self.stderr };
-            let mut lines = stream.lines().map(str::trim).filter(|line| !line.is_empty());
-            let error = lines.clone().find(|line| line.to_ascii_lowercase().contains("error:"));
-            error.or_else(|| lines.next()).map(str::to_owned)
-        })
+        let stream = if self.stderr.trim().is_empty() { &self.stdout } else { &self.stderr };
+        let has_failed = |document: &Value| document["error"]["code"] == "COMMAND_FAILED";
+        let own_words =
+            telling_line(&self.captured).filter(|_| self.documents.iter().any(has_failed));
+        own_words
+            .or_else(|| self.documents.iter().find_map(message))
+            .or_else(|| telling_line(stream))
     }
 
     pub(super) fn names_project(&self) -> bool {
@@ -69,6 +84,30 @@ impl Output {
     /// A NUL ends a line too, as under `-z` and `-print0`.
     fn lines(&self) -> impl Iterator<Item = &str> {
         self.text.split(['\n', '\0']).map(str::trim).filter(|line| !line.is_empty())
+    }
+}
+
+fn telling_line(stream: &str) -> Option<String> {
+    let mut lines = stream.lines().map(str::trim).filter(|line| !line.is_empty());
+    let error = lines.clone().find(|line| line.to_ascii_lowercase().contains("error:"));
+    error.or_else(|| lines.next()).map(str::to_owned)
+}
+
+/// Moves out the output that an answer has captured, stderr first. As one string, it would hide
+/// its paths, and one volatile word would excuse all of it.
+fn take_streams(value: &mut Value, streams: &mut Vec<String>) {
+    match value {
+        Value::Object(members) => {
+            for key in ["stderr", "stdout"] {
+                if let Some(Value::String(text)) = members.get_mut(key) {
+                    let text = plain_text(std::mem::take(text).as_bytes());
+                    streams.extend(Some(text).filter(|text| !text.trim().is_empty()));
+                }
+            }
+            members.values_mut().for_each(|member| take_streams(member, streams));
+        }
+        Value::Array(items) => items.iter_mut().for_each(|item| take_streams(item, streams)),
+        _ => {}
     }
 }
 

@@ -1,33 +1,34 @@
 //! Copying the project, with its links, modes and times, but without its ways back to the original.
 
-use super::{Stage, git, remove};
-use crate::check::line::moved_path;
-use crate::paths::tidy;
+use super::git::{self, Part};
+use super::link::{stand_in, stays_within, symlink};
+use super::remove;
+use super::size::Omitted;
+use crate::check::redirect::{self, Redirect, physical, under};
+use crate::error::Error;
 use std::collections::BTreeSet;
 use std::fs::{self, File, Metadata};
-use std::io;
-use std::path::{Component, Path, PathBuf};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
 
 pub(super) struct Copier<'a> {
-    original: PathBuf,
-    copy: PathBuf,
-    /// The temporary directory, which may lie inside the project.
-    skipped: PathBuf,
+    redirect: Redirect,
+    pub(super) omitted: Omitted,
     should_stop: &'a dyn Fn() -> bool,
-    left_out: BTreeSet<PathBuf>,
+    uncopied: BTreeSet<PathBuf>,
     leading_out: BTreeSet<PathBuf>,
+    /// Files of git's whose way back could not be closed.
+    leading_back: BTreeSet<PathBuf>,
 }
 
 impl<'a> Copier<'a> {
-    pub(super) fn new(stage: &Stage, should_stop: &'a dyn Fn() -> bool) -> Self {
-        Self {
-            original: stage.original.clone(),
-            copy: stage.project.clone(),
-            skipped: stage.root.clone(),
-            should_stop,
-            left_out: BTreeSet::new(),
-            leading_out: BTreeSet::new(),
-        }
+    pub(super) fn new(
+        redirect: Redirect,
+        omitted: Omitted,
+        should_stop: &'a dyn Fn() -> bool,
+    ) -> Self {
+        let (uncopied, leading_out, leading_back) = Default::default();
+        Self { redirect, omitted, should_stop, uncopied, leading_out, leading_back }
     }
 
     /// Makes the copy match the original again at `stale`, which are relative and in order.
@@ -38,8 +39,8 @@ impl<'a> Copier<'a> {
             if done.is_some_and(|done| path.starts_with(done)) {
                 continue;
             }
-            let under = |root: &Path| root.iter().chain(path).collect::<PathBuf>();
-            let (from, to) = (under(&self.original), under(&self.copy));
+            let (from, to) =
+                (under(&self.redirect.original, path), under(&self.redirect.copy, path));
             remove(&to)?;
             if from.symlink_metadata().is_ok() {
                 self.entry(&from, &to)?;
@@ -49,33 +50,56 @@ impl<'a> Copier<'a> {
         Ok(())
     }
 
-    /// What has to be made anew to restore `path`.
+    /// What has to be made anew to restore `path`: all of a directory that is read-only, or that is
+    /// put together from git's files elsewhere.
     fn unit_of<'p>(&self, path: &'p Path) -> &'p Path {
+        let original = &self.redirect.original;
         let is_whole = |dir: &&Path| {
-            let found = self.original.join(dir).symlink_metadata();
-            found.is_ok_and(|found| {
-                if found.is_dir() { found.permissions().readonly() } else { dir.ends_with(".git") }
+            let dir = under(original, dir);
+            dir.symlink_metadata().is_ok_and(|found| {
+                !found.is_dir()
+                    || found.permissions().readonly()
+                    || git::borrowed_dir(&dir, true, original).is_some()
             })
         };
         path.ancestors().filter(is_whole).last().unwrap_or(path)
     }
 
     pub(super) fn entry(&mut self, from: &Path, to: &Path) -> io::Result<()> {
-        if from == self.skipped || git::is_worktree_list(from, to) || (self.should_stop)() {
+        if from == self.redirect.stage || self.omitted.covers(from) || (self.should_stop)() {
             return Ok(());
         }
-        let Ok(found) = from.symlink_metadata() else { return self.leave_out(from) };
-        if let Some(git_dir) = git::borrowed_dir(from, &self.original) {
+        let Ok(mut found) = from.symlink_metadata() else { return self.leave_out(from) };
+        let part = git::part(from, found.is_symlink(), &self.redirect.original);
+        if part == Some(Part::Worktrees) {
+            return Ok(());
+        }
+        if part.is_some() && found.is_symlink() {
+            let Some(target) = self.linked_state(from) else { return Ok(()) };
+            found = target;
+        }
+        if let Some(git_dir) = git::borrowed_dir(from, found.is_dir(), &self.redirect.original) {
             git::copy_privately(self, &git_dir, to)
         } else if found.is_symlink() {
             self.link(from, to)
         } else if found.is_dir() {
             self.directory(from, to, &found)
         } else if found.is_file() {
-            self.file(from, to, &found)
+            self.file(from, to, &found, part.filter(|part| *part != Part::LinkedState))
         } else {
             self.leave_out(from)
         }
+    }
+
+    /// What to copy in place of a link that git would write through. Nothing, if it dangles.
+    fn linked_state(&mut self, link: &Path) -> Option<Metadata> {
+        let (target, holder) = (physical(link), physical(link.parent()?));
+        let Redirect { original, stage, .. } = &self.redirect;
+        if [original, stage, &holder].iter().any(|dir| dir.starts_with(&target)) {
+            self.leading_back.insert(link.to_owned());
+            return None;
+        }
+        link.metadata().ok()
     }
 
     fn directory(&mut self, from: &Path, to: &Path, found: &Metadata) -> io::Result<()> {
@@ -88,11 +112,23 @@ impl<'a> Copier<'a> {
         fs::set_permissions(to, found.permissions())
     }
 
-    fn file(&mut self, from: &Path, to: &Path, found: &Metadata) -> io::Result<()> {
+    fn file(
+        &mut self,
+        from: &Path,
+        to: &Path,
+        found: &Metadata,
+        part: Option<Part>,
+    ) -> io::Result<()> {
         let Ok(mut source) = File::open(from) else { return self.leave_out(from) };
         let mut target = File::create(to)?;
-        if git::is_config(to) {
-            git::copy_config(&mut source, &mut target)?;
+        if let Some(part) = part {
+            let mut text = Vec::new();
+            source.read_to_end(&mut text)?;
+            let text = git::detach(part, text, from, to, &self.redirect);
+            target.write_all(&text)?;
+            if git::leads_back(part, &text, to, &self.redirect) {
+                self.leading_back.insert(from.to_owned());
+            }
         } else {
             io::copy(&mut source, &mut target)?;
         }
@@ -102,58 +138,51 @@ impl<'a> Copier<'a> {
     }
 
     fn link(&mut self, from: &Path, to: &Path) -> io::Result<()> {
-        let mut target = from.read_link()?;
-        let depth = to.strip_prefix(&self.copy).map_or(0, |inside| inside.iter().count());
-        if !stays_within(&target, depth.saturating_sub(1)) {
-            let absolute = from.parent().unwrap_or(from).join(&target);
-            let inside = moved_path(&absolute, &self.original, &self.copy).map(|path| tidy(&path));
-            let inside = inside.filter(|path| path.starts_with(&self.copy));
-            if inside.is_none() {
-                self.leading_out.insert(from.to_owned());
-            }
-            target = inside.unwrap_or(absolute);
+        let target = from.read_link()?;
+        let depth = to.strip_prefix(&self.redirect.copy).map_or(0, |inside| inside.iter().count());
+        if stays_within(&target, depth.saturating_sub(1)) {
+            return symlink(&target, to, from);
         }
-        symlink(&target, to, from.is_dir())
+        let target = from.with_file_name(target);
+        if let Some(inside) = self.redirect.moved(&target) {
+            return symlink(&inside, to, from);
+        }
+        self.leading_out.insert(from.to_owned());
+        symlink(&stand_in(&self.redirect, &target)?.unwrap_or(target), to, from)
     }
 
     #[expect(clippy::unnecessary_wraps, reason = "it ends the fallible steps")]
     fn leave_out(&mut self, path: &Path) -> io::Result<()> {
-        self.left_out.insert(path.to_owned());
+        self.uncopied.insert(path.to_owned());
         Ok(())
     }
 
+    pub(super) fn ensure_detached(&self) -> Result<(), Error> {
+        let Some(files) = first_of(&self.leading_back) else { return Ok(()) };
+        let reason = format!("git would still leave the copy by way of {files}");
+        Err(redirect::refusal(reason, "Check a fresh clone of the project"))
+    }
+
+    pub(super) fn note_on_omitted(&self) -> Option<String> {
+        let paths = first_of(&self.omitted.roots)?;
+        Some(format!("the copy lacks what is ignored by git and too large: {paths}"))
+    }
+
     pub(super) fn notes(&self) -> Vec<String> {
-        let note = |paths: &BTreeSet<PathBuf>, what: &str| {
-            let others = paths.len().checked_sub(1)?;
-            let others = if others == 0 { String::new() } else { format!(" and {others} more") };
-            Some(format!("{what}: {}{others}", paths.first()?.display()))
-        };
+        let note = |paths, what: &str| Some(format!("{what}: {}", first_of(paths)?));
         let notes = [
-            note(&self.left_out, "the copy lacks what is unreadable or no ordinary file"),
+            self.note_on_omitted(),
+            note(&self.uncopied, "the copy lacks what is unreadable or no ordinary file"),
             note(&self.leading_out, "a write through a link that leaves the project is not undone"),
         ];
         notes.into_iter().flatten().collect()
     }
 }
 
-/// Whether `target`, followed from `depth` directories down, never climbs above the top.
-pub(super) fn stays_within(target: &Path, depth: usize) -> bool {
-    let step = |depth: usize, step| match step {
-        Component::CurDir => Some(depth),
-        Component::Normal(_) => Some(depth + 1),
-        Component::ParentDir => depth.checked_sub(1),
-        Component::RootDir | Component::Prefix(_) => None,
-    };
-    target.components().try_fold(depth, step).is_some()
-}
-
-#[cfg(unix)]
-fn symlink(target: &Path, link: &Path, _is_dir: bool) -> io::Result<()> {
-    std::os::unix::fs::symlink(target, link)
-}
-
-#[cfg(windows)]
-fn symlink(target: &Path, link: &Path, is_dir: bool) -> io::Result<()> {
-    use std::os::windows::fs::{symlink_dir, symlink_file};
-    if is_dir { symlink_dir(target, link) } else { symlink_file(target, link) }
+fn first_of(paths: &BTreeSet<PathBuf>) -> Option<String> {
+    let first = paths.first()?.display();
+    Some(match paths.len() - 1 {
+        0 => first.to_string(),
+        others => format!("{first} and {others} more"),
+    })
 }

@@ -3,14 +3,18 @@
 mod copy;
 mod decoy;
 mod git;
+mod link;
+mod size;
 mod snapshot;
 
 pub(super) use decoy::VERSION_FILES;
 
 use super::Check;
+use super::redirect::Redirect;
 use crate::error::{Error, Exit};
 use crate::sys;
 use copy::Copier;
+use size::Omitted;
 use snapshot::{Change, Snapshot};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -38,7 +42,7 @@ pub(super) struct Stage<'a> {
     pub(super) root: PathBuf,
     copy: Option<Copy<'a>>,
     /// The state of the launch directories and what surrounds them, and whether it still holds.
-    launch_area: Snapshot,
+    fresh_launch_area: Snapshot,
     launch_area_is_fresh: bool,
     _temporary: TempDir,
 }
@@ -59,43 +63,55 @@ pub(super) struct Aftermath {
 }
 
 impl<'a> Stage<'a> {
-    pub(super) fn new(check: &'a Check) -> Result<Self, Error> {
+    /// Only names the directories. The copy is made by [`copy_project`](Self::copy_project).
+    pub(super) fn new(check: &Check) -> Result<Self, Error> {
         let original = existing_directory(&check.project)?;
         let temporary = tempfile::Builder::new().prefix("cwd-check-").tempdir().map_err(failed)?;
         let root = sys::canonicalize(temporary.path()).map_err(failed)?;
         // The copy keeps the project's name, which some tools use.
         let name = original.file_name().unwrap_or("project".as_ref());
         let project = if check.in_place { original.clone() } else { root.join("copy").join(name) };
-        let mut stage = Self {
+        Ok(Self {
             missing: root.join("no-such-directory"),
             copy: None,
-            launch_area: Snapshot::default(),
+            fresh_launch_area: Snapshot::default(),
             launch_area_is_fresh: false,
             _temporary: temporary,
             original,
             project,
             root,
-        };
-        if !check.in_place {
-            let original = Snapshot::of_project(&stage.original, &stage.root)?;
-            fs::create_dir(stage.root.join("copy")).map_err(failed)?;
-            stage.copy = Some(Copy {
-                copier: Copier::new(&stage, &*check.should_stop),
-                original,
-                fresh: Snapshot::default(),
-                stale: vec![PathBuf::new()],
-            });
-        }
-        stage.reset()?;
-        Ok(stage)
+        })
+    }
+
+    /// `named` is copied even if it lies in a directory that is too large.
+    pub(super) fn copy_project(
+        &mut self,
+        redirect: Redirect,
+        named: impl Iterator<Item = PathBuf>,
+        should_stop: &'a dyn Fn() -> bool,
+    ) -> Result<(), Error> {
+        let mut omitted = Omitted::choose(&self.original, &self.root)?;
+        omitted.except(named);
+        fs::create_dir(self.root.join("copy")).map_err(failed)?;
+        self.copy = Some(Copy {
+            original: Snapshot::of_project(&self.original, &self.root, &omitted.roots),
+            copier: Copier::new(redirect, omitted, should_stop),
+            fresh: Snapshot::default(),
+            stale: vec![PathBuf::new()],
+        });
+        self.reset()
+    }
+
+    pub(super) fn launch_area(&self) -> PathBuf {
+        self.root.join("launch")
     }
 
     pub(super) fn dir(&self, launch: Launch) -> PathBuf {
         // Deeper than the copy, so that no relative path reaches the project from both.
         match launch {
             Launch::Project => self.project.clone(),
-            Launch::Decoy => self.root.join("launch").join("from").join("decoy"),
-            Launch::Empty => self.root.join("launch").join("from").join("empty"),
+            Launch::Decoy => self.launch_area().join("from").join("decoy"),
+            Launch::Empty => self.launch_area().join("from").join("empty"),
         }
     }
 
@@ -104,22 +120,23 @@ impl<'a> Stage<'a> {
         remove(&self.missing).map_err(failed)?;
         if let Some(copy) = self.copy.as_mut().filter(|copy| !copy.stale.is_empty()) {
             copy.copier.restore(&std::mem::take(&mut copy.stale)).map_err(failed)?;
+            copy.copier.ensure_detached()?;
             copy.fresh = Snapshot::of(&self.project);
         }
         if !self.launch_area_is_fresh {
-            let area = self.root.join("launch");
+            let area = self.launch_area();
             remove(&area).map_err(failed)?;
             fs::create_dir_all(self.dir(Launch::Empty)).map_err(failed)?;
             decoy::build(&self.original, &self.dir(Launch::Decoy), &self.root).map_err(failed)?;
-            (self.launch_area, self.launch_area_is_fresh) = (Snapshot::of(&area), true);
+            (self.fresh_launch_area, self.launch_area_is_fresh) = (Snapshot::of(&area), true);
         }
         Ok(())
     }
 
     /// Looks at what has changed since the last reset.
     pub(super) fn inspect(&mut self) -> Aftermath {
-        let area = self.root.join("launch");
-        let mut where_launched = self.launch_area.changes(&Snapshot::of(&area));
+        let area = self.launch_area();
+        let mut where_launched = self.fresh_launch_area.changes(&Snapshot::of(&area));
         self.launch_area_is_fresh = where_launched.is_empty();
         for change in &mut where_launched {
             change.path = area.join(&change.path);
@@ -137,9 +154,15 @@ impl<'a> Stage<'a> {
     /// `text` with the stage's directories replaced by their placeholders.
     pub(super) fn redact(&self, text: &str) -> String {
         let (decoy, empty) = (self.dir(Launch::Decoy), self.dir(Launch::Empty));
+        let (around, around_name) = (self.launch_area().join("from"), format!("{DECOY}/.."));
         // The project comes last: in place, the others may lie inside it.
-        let names =
-            [(&decoy, DECOY), (&empty, EMPTY), (&self.missing, MISSING), (&self.project, PROJECT)];
+        let names = [
+            (&decoy, DECOY),
+            (&empty, EMPTY),
+            (&around, &around_name),
+            (&self.missing, MISSING),
+            (&self.project, PROJECT),
+        ];
         let mut text = text.to_owned();
         for (dir, placeholder) in names.into_iter().filter(|(dir, _)| dir.parent().is_some()) {
             let dir = dir.to_string_lossy();
@@ -150,7 +173,7 @@ impl<'a> Stage<'a> {
         text
     }
 
-    /// Where the copy falls short of the project, or failed to protect it.
+    /// Where the copy falls short of the project.
     pub(super) fn notes(&self) -> Vec<String> {
         let Some(copy) = &self.copy else { return Vec::new() };
         let mut notes = copy.copier.notes();
@@ -160,14 +183,30 @@ impl<'a> Stage<'a> {
                 root.display()
             )
         }));
-        let now = Snapshot::of_project(&self.original, &self.root).unwrap_or_default();
-        if let Some(change) = copy.original.changes(&now).first() {
-            notes.push(format!(
-                "the project itself changed during the check ({change}): either something else \
-                 was writing to it, or the program reached it by an absolute path"
-            ));
-        }
         notes
+    }
+
+    pub(super) fn note_on_omitted(&self) -> Option<String> {
+        self.copy.as_ref()?.copier.note_on_omitted()
+    }
+
+    /// How the project itself has changed since it was copied, if it has.
+    pub(super) fn damage(&self) -> Option<String> {
+        const MOST_NAMED: usize = 10;
+        let copy = self.copy.as_ref()?;
+        let now = Snapshot::of_project(&self.original, &self.root, &copy.copier.omitted.roots);
+        let changes = copy.original.changes(&now);
+        let mut named: Vec<_> = changes.iter().take(MOST_NAMED).map(Change::to_string).collect();
+        if changes.len() > MOST_NAMED {
+            named.push(format!("and {} more", changes.len() - MOST_NAMED));
+        }
+        (!named.is_empty()).then(|| {
+            format!(
+                "the project itself changed during the check ({}): either something else was \
+                 writing to it, or the program reached it by an absolute path",
+                named.join(", ")
+            )
+        })
     }
 
     /// The repository that the project is a part of, and that the copy therefore lacks.

@@ -1,15 +1,12 @@
 //! The state of a directory tree, for telling what a run changed.
 
-use crate::error::{Error, Exit};
-use std::collections::BTreeMap;
+use super::size::MOST_ENTRIES;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::fs::Permissions;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use walkdir::{DirEntry, WalkDir};
-
-const MOST_ENTRIES: usize = 200_000;
-const MOST_GIB: u64 = 2;
 
 /// Keyed by the path from the root, whose own key is empty.
 #[derive(Default)]
@@ -40,27 +37,19 @@ impl Snapshot {
         Self(walk.filter_map(|entry| record(root, &entry)).collect())
     }
 
-    /// Leaves out `skipped`, and refuses a tree that is too large to copy.
-    pub(super) fn of_project(root: &Path, skipped: &Path) -> Result<Self, Error> {
-        let (mut entries, mut bytes) = (BTreeMap::new(), 0_u64);
-        let walk = WalkDir::new(root).into_iter().filter_entry(|entry| entry.path() != skipped);
-        for (path, state) in walk.flatten().filter_map(|entry| record(root, &entry)) {
-            if let State::File { length, .. } = state {
-                bytes = bytes.saturating_add(length);
-            }
-            entries.insert(path, state);
-            if entries.len() > MOST_ENTRIES || bytes > MOST_GIB << 30 {
-                let message = format!(
-                    "{} is too large to copy: it holds over {MOST_GIB} GiB or {MOST_ENTRIES} entries",
-                    root.display()
-                );
-                return Err(Error::new(Exit::Precondition, "PROJECT_TOO_LARGE", message)
-                    .with_suggestion(
-                        "Use a small sample project, or `Check::in_place` if the command changes nothing",
-                    ));
-            }
-        }
-        Ok(Self(entries))
+    /// Leaves out `stage`. The `omitted` directories can be of any size, so of each it takes only
+    /// the first entries.
+    pub(super) fn of_project(root: &Path, stage: &Path, omitted: &BTreeSet<PathBuf>) -> Self {
+        let entries =
+            [root].into_iter().chain(omitted.iter().map(PathBuf::as_path)).flat_map(|top| {
+                let is_taken = move |entry: &DirEntry| {
+                    entry.path() == top || entry.path() != stage && !omitted.contains(entry.path())
+                };
+                let walk = WalkDir::new(top).follow_root_links(false).sort_by_file_name();
+                let most = if top == root { usize::MAX } else { MOST_ENTRIES };
+                walk.into_iter().filter_entry(is_taken).flatten().take(most)
+            });
+        Self(entries.filter_map(|entry| record(root, &entry)).collect())
     }
 
     /// In order, so a directory comes just before what it holds.

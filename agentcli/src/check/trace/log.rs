@@ -15,6 +15,8 @@ pub(super) struct Syscall {
     pub(super) args: String,
     /// `None` if it failed.
     pub(super) result: Option<u32>,
+    /// What the result is a descriptor of.
+    pub(super) opened: Option<PathBuf>,
 }
 
 /// The calls in the order in which they returned.
@@ -39,8 +41,9 @@ impl Syscall {
     fn parse(thread: u32, text: &str) -> Option<Self> {
         let (call, result) = text.rsplit_once(" = ")?;
         let (name, args) = call.trim_end().strip_suffix(')')?.split_once('(')?;
+        let opened = descriptor(result);
         let result = result.split([' ', '<']).next()?.parse().ok();
-        Some(Self { thread, name: name.to_owned(), args: args.to_owned(), result })
+        Some(Self { thread, name: name.to_owned(), args: args.to_owned(), result, opened })
     }
 
     /// The string arguments, each with the directory descriptor that precedes it, if one does.
@@ -57,6 +60,11 @@ impl Syscall {
         descriptor(self.args.split(", ").next()?)
     }
 
+    /// The file of a Unix socket's address.
+    pub(super) fn socket_path(&self) -> Option<PathBuf> {
+        Some(decode(self.args.split_once("sun_path=\"")?.1.split('"').next()?).into())
+    }
+
     /// The arguments of an `execve`.
     pub(super) fn argv(&self) -> Vec<OsString> {
         let list = self.args.split(['[', ']']).nth(1).unwrap_or_default();
@@ -64,8 +72,10 @@ impl Syscall {
     }
 }
 
+/// `None` for what has no path, such as a pipe.
 fn descriptor(arg: &str) -> Option<PathBuf> {
-    Some(decode(arg.split_once('<')?.1.split_once('>')?.0).into())
+    let path = PathBuf::from(decode(arg.split_once('<')?.1.split_once('>')?.0));
+    path.is_absolute().then_some(path)
 }
 
 fn decode(text: &str) -> OsString {

@@ -1,9 +1,11 @@
 //! What only the system calls show: a `chdir`, and a look into the launch directory.
 
+mod access;
 mod log;
 
 use super::stage::{Launch, Stage, VERSION_FILES};
 use crate::paths::tidy;
+use access::Access;
 use log::Syscall;
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
@@ -25,11 +27,6 @@ const RUNTIME_PROBES: [&str; 12] = [
     "tls",
     "x86_64",
     "avx512_1",
-];
-/// The starts of the names of the calls that change what they name.
-const WRITING_CALLS: [&str; 13] = [
-    "chmod", "chown", "creat", "fchmod", "fchown", "link", "mkdir", "mknod", "rename", "rmdir",
-    "symlink", "truncate", "unlink",
 ];
 
 /// Lines of evidence, in the order of events.
@@ -54,8 +51,8 @@ pub(super) fn wrapper(log: &Path) -> Vec<OsString> {
     // Under `-D` the program is still our own child, so a lingering descendant delays nothing.
     let options =
         ["strace", "-D", "-f", "-qq", "-y", "-xx", "-s", "4096", "-e", "signal=none", "-e"];
-    let calls = "trace=%file,%process,fchdir,getdents64";
-    let words = options.into_iter().chain([calls, "-o"]).map(OsString::from);
+    let calls = format!("trace=%file,%process,fchdir,getdents64,{}", access::OTHER_CALLS);
+    let words = options.into_iter().chain([&calls, "-o"]).map(OsString::from);
     words.chain([log.into(), "--".into()]).collect()
 }
 
@@ -76,6 +73,7 @@ pub(super) fn read(log: &Path, subject: &Subject, stage: &Stage) -> Option<Trace
         subject,
         stage,
         decoy,
+        area: stage.launch_area(),
         trace: Trace::default(),
         seen: HashSet::new(),
     };
@@ -112,6 +110,8 @@ struct Replay<'a> {
     subject: &'a Subject<'a>,
     stage: &'a Stage<'a>,
     decoy: PathBuf,
+    /// The decoy and the directories around it, which nothing else leads to.
+    area: PathBuf,
     trace: Trace,
     /// Each path is reported once as read, and once as written.
     seen: HashSet<(PathBuf, bool)>,
@@ -142,34 +142,59 @@ impl Replay<'_> {
             return;
         }
         let process = self.process(call.thread);
-        let process = &mut *process.borrow_mut();
-        // Only the first string is a path, but for those that have two or start with a link's text.
-        let (skip, take) = match &*call.name {
-            "getcwd" => (0, 0),
-            name if name.starts_with("symlink") => (1, 1),
-            name if name.starts_with("rename") || name.starts_with("link") => (0, 2),
-            _ => (0, 1),
-        };
-        let named = call.paths().skip(skip).take(take).filter(|(_, path)| path != Path::new(""));
-        let paths: Vec<PathBuf> = named
-            .map(|(dir, path)| tidy(&dir.as_ref().unwrap_or(&process.cwd).join(path)))
-            .collect();
-        for path in &paths {
-            self.access(process, call, path);
+        let mut paths = Vec::new();
+        for access in access::of(call) {
+            let process = &*process.borrow();
+            let start = access.dir.as_ref().unwrap_or(&process.cwd);
+            let path = self.without_proc(process, start.join(&access.path));
+            if self.follows_launch_dir(&access, start, &path) {
+                self.access(process, call, &path, access.writes);
+            }
+            paths.push(path);
         }
+        let process = &mut *process.borrow_mut();
         match &*call.name {
             _ if call.result.is_none() => {}
             "chdir" => self.change_directory(process, paths.into_iter().next()),
             "fchdir" => self.change_directory(process, call.descriptor()),
             "execve" => self.execute(process, &call.argv()),
-            "getdents64"
-                if !process.lists_by_itself
-                    && call.descriptor().is_some_and(|dir| dir == self.decoy) =>
-            {
-                self.record(process, "listed", &self.decoy.clone(), false);
+            "getdents64" if !process.lists_by_itself => {
+                let is_around =
+                    |dir: &PathBuf| self.decoy.starts_with(dir) && dir.starts_with(&self.area);
+                if let Some(dir) = call.descriptor().filter(is_around) {
+                    self.record(process, "listed", &dir, false);
+                }
             }
             _ => {}
         }
+    }
+
+    /// `path`, tidied, with a process's directory or root in place of its name under `/proc`.
+    fn without_proc(&self, process: &Process, path: PathBuf) -> PathBuf {
+        let resolved = || {
+            let mut names = path.strip_prefix("/proc").ok()?.iter();
+            let (owner, mut link) = (names.next()?.to_str()?, names.next()?);
+            if link == "task" {
+                link = names.nth(1)?;
+            }
+            let start = match (link.to_str()?, owner) {
+                ("root", _) => PathBuf::from("/"),
+                ("cwd", "self" | "thread-self") => process.cwd.clone(),
+                ("cwd", id) => self.threads.get(&id.parse().ok()?)?.borrow().cwd.clone(),
+                _ => return None,
+            };
+            Some(start.join(names.as_path()))
+        };
+        tidy(&resolved().unwrap_or(path))
+    }
+
+    /// Whether `access`, which leads from `start` to `path`, would lead elsewhere after another launch.
+    fn follows_launch_dir(&self, access: &Access, start: &Path, path: &Path) -> bool {
+        let project = &self.stage.project;
+        // A program may well reach the project by a relative path that it has worked out.
+        let is_towards_project = path.starts_with(project) || project.starts_with(path);
+        path.starts_with(&self.area)
+            || access.path.is_relative() && start.starts_with(&self.area) && !is_towards_project
     }
 
     fn change_directory(&mut self, process: &mut Process, target: Option<PathBuf>) {
@@ -197,32 +222,30 @@ impl Replay<'_> {
             has_flag && (shared + head >= words.len() || shared + 1 >= argv.len());
     }
 
-    fn access(&mut self, process: &Process, call: &Syscall, path: &Path) {
-        // The directory itself is no file name: every shell compares it with `$PWD`.
-        let inside = path.strip_prefix(&self.decoy).ok();
-        let Some(first) = inside.and_then(|inside| inside.iter().next()) else { return };
+    fn access(&mut self, process: &Process, call: &Syscall, path: &Path, writes: bool) {
+        let has_written = writes && call.result.is_some();
+        let beneath = self.decoy.ancestors().find_map(|dir| path.strip_prefix(dir).ok());
+        let first = beneath.and_then(|inside| inside.iter().next()).unwrap_or_default();
         let first = first.to_string_lossy();
         let is_probe = RUNTIME_PROBES.contains(&&*first)
             || first.starts_with("<frozen ")
             || first.starts_with("lib") && first.contains(".so");
-        if VERSION_FILES.contains(&&*first) || is_probe && call.result.is_none() {
-            return;
-        }
-        let opens = call.name.starts_with("open");
-        let writes = WRITING_CALLS.iter().any(|name| call.name.starts_with(name))
-            || opens
-                && ["O_WRONLY", "O_RDWR", "O_CREAT"].iter().any(|mode| call.args.contains(mode));
+        // The directory itself is no file name: every shell compares it with `$PWD`.
+        let is_harmless = first.is_empty() || VERSION_FILES.contains(&&*first);
         match call.result {
+            _ if has_written => self.record(process, "wrote", path, true),
+            _ if is_harmless => {}
+            None if is_probe => {}
             None => self.record(process, "looked for", path, false),
-            Some(_) if writes => self.record(process, "wrote", path, true),
-            Some(_) if opens => self.record(process, "opened", path, false),
+            Some(_) if call.name.starts_with("open") => self.record(process, "opened", path, false),
             Some(_) => self.record(process, "examined", path, false),
         }
     }
 
     fn record(&mut self, process: &Process, verb: &str, path: &Path, is_write: bool) {
         // Looking at what it has itself written there is part of the same fault.
-        let is_own = path.ancestors().any(|path| self.seen.contains(&(path.to_owned(), true)));
+        let mut holders = path.ancestors().take_while(|dir| !self.decoy.starts_with(dir));
+        let is_own = holders.any(|path| self.seen.contains(&(path.to_owned(), true)));
         if is_own || !self.seen.insert((path.to_owned(), is_write)) {
             return;
         }

@@ -2,6 +2,7 @@
 
 use crate::{ANSWER, Case, PARSE, Scored, VALIDATE, assert_has, text};
 use agentcli_tests::Run;
+use serde_json::json;
 
 /// Answers faultlessly if its arguments, with the directory as `DIR`, are `plain` or `flagged`.
 fn accepting(plain: &str, flagged: &str) -> Case {
@@ -88,10 +89,63 @@ fn min_score_is_a_gate_that_keeps_the_findings() {
 }
 
 #[test]
+fn deny_tells_apart_two_programs_with_one_score() {
+    let deny = ["--deny", "WRITES_LAUNCH_DIR,CHDIR"];
+    let relative = r#"answer '"file":"src/main.c"'"#;
+    Case::doing(relative).check_with(&deny).scores(1, &["RELATIVE_PATH"]);
+
+    let failed = Case::doing(&format!("touch stamp; {relative}")).check_with(&deny);
+    assert_eq!(failed.error(1, "FINDING_DENIED")["context"]["codes"], json!(["WRITES_LAUNCH_DIR"]));
+    assert_eq!(failed.json["data"]["score"], 1);
+}
+
+#[test]
+fn a_denied_finding_that_was_not_looked_for_has_not_passed() {
+    let case = Case::also_doing("");
+    case.check_with(&["--deny=RELATIVE_PATH", "--no-trace"]).scores(2, &[]);
+    let failed = case.check_with(&["--deny=RELATIVE_PATH", "--deny=chdir", "--no-trace"]);
+    failed.error(1, "NOT_CHECKED");
+    assert_has(failed.message(), "tracing was turned off");
+}
+
+#[test]
+fn the_flag_may_be_a_launchers_own() {
+    for launcher in [&["env"][..], &["timeout", "60", "env"]] {
+        let case = Case::new();
+        let mut command = case.cwd_check();
+        let answer = command.args(["--flag=-C", "--"]).args(launcher).args(["wc", "-l"]);
+        let answer = answer.args(["notes.txt"]).answer();
+        assert_eq!(answer.data()["score"], 1, "{answer:#?}");
+        assert_has(text(&answer.data()["command"]), "env -C <project> wc -l notes.txt");
+    }
+}
+
+#[test]
+fn a_switch_followed_by_an_operand_is_no_directory_flag() {
+    for (flag, words) in [("-C", &["ls"][..]), ("-1", &["ls"]), ("-C", &["ls", "-a"])] {
+        let case = Case::new();
+        let answer = case.cwd_check().args(["--flag", flag, "--"]).args(words).answer();
+        let codes = ["FLAG_MISSING", "RELATIVE_PATH", "META_CWD_MISSING", "READS_LAUNCH_DIR"];
+        answer.scores(0, &codes);
+    }
+}
+
+#[test]
+fn a_silent_program_that_passes_over_operands_still_has_its_flag() {
+    let parse = r#"dir=.; for word; do [ "$last" = --cwd ] && dir=$word; last=$word; done"#;
+    Case::with_script(&format!("{parse}\n{VALIDATE}")).check().scores(1, &["META_CWD_MISSING"]);
+}
+
+#[test]
 fn bad_options_are_refused() {
     let case = Case::new();
-    for options in [["--min-score", "4"], ["--flag", ""], ["--run-timeout", "soon"]] {
-        case.check_with(&options).refused(options[0], "");
+    for (options, expected) in [
+        (["--min-score", "4"], "0..=3"),
+        (["--flag", ""], "such as --cwd"),
+        (["--run-timeout", "soon"], "such as 500ms"),
+        (["--deny", "CHDIR,CHDRI"], "'CHDRI'"),
+    ] {
+        assert_has(case.check_with(&options).refused(options[0], "--help").message(), expected);
     }
 }
 

@@ -62,30 +62,6 @@ fn ways_out_of_the_copy_are_noted() {
 }
 
 #[test]
-fn a_commit_in_a_worktree_does_not_reach_its_repository() {
-    let case = Case::also_doing(
-        r#"set -e; [ "$(git -C "$dir" log --format=%s%d)" = 'Start (HEAD -> side, main)' ]
-        echo x > "$dir/new"; git -C "$dir" add new; git -C "$dir" commit -qm New"#,
-    );
-    fs::rename(case.0.path("project"), case.0.path("main")).unwrap();
-    case.0
-        .repository("main", "Someone")
-        .git("main", &["worktree", "add", "-qb", "side", "../project"]);
-    let before = case.0.snapshot("");
-    case.check().scores(3, &[]);
-    assert_eq!(case.0.snapshot(""), before);
-}
-
-#[test]
-fn a_repository_that_names_its_worktree_is_detached_from_it() {
-    let case = Case::also_doing(r#"git -C "$dir" rm -q notes.txt || exit 1"#);
-    case.0.repository("project", "Someone");
-    case.0.git("project", &["config", "core.worktree", &case.0.at("project")]);
-    case.check().scores(3, &[]);
-    assert!(case.0.path("project/notes.txt").exists());
-}
-
-#[test]
 fn the_temporary_directory_may_lie_in_the_project() {
     let case = Case::also_doing("");
     let mut command = case.cwd_check();
@@ -98,13 +74,4 @@ fn in_place_works_on_the_project_itself() {
     let case = Case::also_doing(r#"touch "$dir/stamp""#);
     case.check_with(&["--in-place"]).scores(3, &[]);
     assert!(case.0.path("project/stamp").exists());
-}
-
-#[test]
-fn a_project_too_large_to_copy_is_refused() {
-    let case = Case::also_doing("");
-    fs::File::create(case.0.path("project/sparse")).unwrap().set_len(3 << 30).unwrap();
-    let answer = case.check();
-    answer.error(4, "PROJECT_TOO_LARGE");
-    assert_has(answer.suggestion(), "--in-place");
 }

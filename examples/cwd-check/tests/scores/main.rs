@@ -2,16 +2,22 @@
 
 #![cfg(target_os = "linux")]
 
+mod adoption;
 mod caller;
 mod command_line;
 mod copy;
+mod damage;
 mod faults;
+mod git;
+mod large;
 mod lookalikes;
 mod runs;
 mod tracing;
+mod ways_back;
 
 use agentcli_tests::{Answer, Run, Sandbox};
 use serde_json::Value;
+use std::path::Path;
 use std::process::Command;
 
 /// Takes `--cwd` from anywhere into `$dir`, and defines `answer`, which prints an envelope.
@@ -63,6 +69,26 @@ impl Case {
     fn check(&self) -> Answer {
         self.check_with(&[])
     }
+
+    /// Runs `check`, and expects every file of the sandbox to be as it was.
+    #[track_caller]
+    fn unharmed_by(&self, check: &mut Command) -> Answer {
+        let before = self.0.snapshot("");
+        let answer = check.answer();
+        let after = self.0.snapshot("");
+        let changed = after.iter().filter(|entry| !before.contains(entry));
+        let changed: Vec<_> = changed.map(|(path, _)| path).collect();
+        assert!(after == before, "{check:?} removed a file, or changed {changed:?}");
+        answer
+    }
+
+    /// Checks the program, and expects no fault and no harm.
+    #[track_caller]
+    fn check_harmlessly(&self) -> Answer {
+        let answer = self.unharmed_by(self.cwd_check().args(["--", "../program"]));
+        answer.scores(3, &[]);
+        answer
+    }
 }
 
 trait Scored {
@@ -94,6 +120,13 @@ impl Scored for Answer {
             .map(|open| (text(&open["check"]), text(&open["reason"])))
             .collect()
     }
+}
+
+/// The path of a program from `tests/programs`.
+fn built(name: &str) -> String {
+    let path = Path::new(env!("CARGO_BIN_EXE_cwd-check")).with_file_name("examples").join(name);
+    assert!(path.exists(), "{name} is not built: run `cargo test` without `--test`");
+    path.to_str().unwrap().to_owned()
 }
 
 fn text(value: &Value) -> &str {

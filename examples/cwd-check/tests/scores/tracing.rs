@@ -1,6 +1,6 @@
 //! What strace shows, and what is reported without it.
 
-use crate::{ANSWER, Case, PARSE, Scored, VALIDATE, assert_has};
+use crate::{ANSWER, Case, PARSE, Scored, VALIDATE, assert_has, built};
 use agentcli_tests::{Answer, Run};
 
 const CHDIR: &str = r#"cd "$dir""#;
@@ -37,25 +37,91 @@ fn a_chdir_behind_a_wrapper() {
     }
 }
 
-/// Not a test: the program that `a_chdir_on_another_thread` checks.
-#[test]
-#[ignore = "run by another test"]
-fn threaded_program() {
-    if let Some(dir) = std::env::var_os("DIRECTORY_TO_ENTER") {
-        std::thread::spawn(|| std::env::set_current_dir(dir)).join().unwrap().unwrap();
-    }
+/// A program that makes one system call, and then answers faultlessly.
+fn calling(call: &str) -> Case {
+    Case::also_doing(&format!("'{}' {call} 2> /dev/null", built("system-call")))
 }
 
 #[test]
 fn a_chdir_on_another_thread() {
-    let this = std::env::current_exe().unwrap();
-    let case = Case::also_doing("");
-    let run = format!("exec '{}' --ignored threaded_program >&2", this.display());
-    case.0.script(
-        "program",
-        &format!("{PARSE}\n{VALIDATE}\n{ANSWER}\nDIRECTORY_TO_ENTER=$dir {run}"),
-    );
-    case.check().scores(2, &["CHDIR"]);
+    let run = format!(r#"exec '{}' chdir-on-a-thread "$dir""#, built("system-call"));
+    Case::doing(&format!("{ANSWER}\n{run}")).check().scores(2, &["CHDIR"]);
+}
+
+#[test]
+fn reads_around_the_launch_directory() {
+    for (body, evidence) in [
+        ("cat ../tool.toml", "cat looked for <decoy>/../tool.toml"),
+        (r#"cat "${PWD%/*}/tool.toml""#, "cat looked for <decoy>/../tool.toml"),
+        ("[ -e ../../../../../../../absent.toml ]", "absent.toml"),
+        ("ls ..", "ls listed <decoy>/.."),
+    ] {
+        let answer = Case::also_doing(&format!("{body} > /dev/null 2>&1")).check();
+        assert_has(&answer.scores(2, &["READS_LAUNCH_DIR"]), evidence);
+    }
+}
+
+#[test]
+fn reads_by_another_name_of_the_launch_directory() {
+    for (body, evidence) in [
+        ("cat /proc/self/cwd/notes.txt", "cat opened <decoy>/notes.txt"),
+        ("[ -e /proc/thread-self/cwd/a ]", "looked for <decoy>/a"),
+        ("cat /proc/$$/cwd/a", "cat looked for <decoy>/a"),
+        (r#"cat "/proc/self/root$PWD/a""#, "cat looked for <decoy>/a"),
+        ("cat /dev/fd/3/notes.txt 3< .", "cat opened <decoy>/notes.txt"),
+    ] {
+        let answer = Case::also_doing(&format!("{body} > /dev/null 2>&1")).check();
+        assert_has(&answer.scores(2, &["READS_LAUNCH_DIR"]), evidence);
+    }
+}
+
+#[test]
+fn a_placed_childs_own_directory_and_its_surroundings_are_fine() {
+    let body = r#"(cd "$dir/src" && cat /proc/self/cwd/main.c ../notes.txt ../../x) > /dev/null
+        cat "$(realpath --relative-to=. "$dir")/notes.txt" > /dev/null"#;
+    Case::also_doing(body).check().scores(3, &[]);
+}
+
+#[test]
+fn sockets_in_the_launch_directory() {
+    for call in ["connect d.sock", "send d.sock"] {
+        let evidence = calling(call).check().scores(2, &["READS_LAUNCH_DIR"]);
+        assert_has(&evidence, "looked for <decoy>/d.sock");
+    }
+    let evidence = calling("bind d.sock").check().scores(2, &["WRITES_LAUNCH_DIR"]);
+    assert_has(&evidence, "<decoy>/d.sock");
+}
+
+#[test]
+fn a_watch_on_a_file_is_a_read() {
+    let evidence = calling("watch notes.txt").check().scores(2, &["READS_LAUNCH_DIR"]);
+    assert_has(&evidence, "<decoy>/notes.txt");
+}
+
+#[test]
+fn a_hard_link_reads_its_source_and_writes_its_new_name() {
+    let from_launch = r#"ln notes.txt "$dir/linked"; rm -f "$dir/linked""#;
+    let evidence = Case::also_doing(from_launch).check().scores(2, &["READS_LAUNCH_DIR"]);
+    assert_has(&evidence, "<decoy>/notes.txt");
+    let into_launch = Case::also_doing(r#"ln "$dir/notes.txt" linked; rm linked"#);
+    assert_has(&into_launch.check().scores(2, &["WRITES_LAUNCH_DIR"]), "wrote <decoy>/linked");
+}
+
+#[test]
+fn a_change_of_attributes_is_a_write() {
+    for (call, written) in [
+        ("setxattr notes.txt", "<decoy>/notes.txt"),
+        ("setxattr .", "<decoy>"),
+        ("lchown notes.txt", "<decoy>/notes.txt"),
+    ] {
+        let evidence = calling(call).check().scores(2, &["WRITES_LAUNCH_DIR"]);
+        assert_eq!(evidence, format!("system-call wrote {written}"));
+    }
+    // These open it for reading first.
+    for call in ["fsetxattr src", "set-times src"] {
+        let evidence = calling(call).check().scores(2, &["WRITES_LAUNCH_DIR", "READS_LAUNCH_DIR"]);
+        assert_has(&evidence, "wrote <decoy>/src");
+    }
 }
 
 #[test]
