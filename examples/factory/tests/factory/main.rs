@@ -8,6 +8,7 @@ mod findings;
 mod install;
 mod prompts;
 mod records;
+mod released;
 mod site;
 mod targets;
 mod turns;
