@@ -13,7 +13,7 @@ use crate::command::Context;
 use crate::error::{Error, Exit};
 use crate::text::push_word;
 use std::cell::OnceCell;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 use std::time::Duration;
 use std::{io, thread};
@@ -193,12 +193,13 @@ impl<'a> Runner<'a> {
         let (output, reported) = Output::read(&ended, stage);
         let shown = |word: &OsString| {
             let (text, redacted) = (word.to_string_lossy(), stage.redact(&word.to_string_lossy()));
-            if text != redacted {
-                return redacted;
+            if text == redacted {
+                return quoted(word);
             }
-            let mut quoted = String::new();
-            push_word(&mut quoted, word);
-            quoted
+            // A placeholder's brackets are no reason for quotes.
+            let bare = redacted.replace(['<', '>'], "");
+            let is_plain = quoted(bare.as_ref()) == bare && !text.contains(['<', '>']);
+            if is_plain { redacted } else { quoted(redacted.as_ref()) }
         };
         let words: Vec<String> = words.iter().map(shown).collect();
         let is_judged =
@@ -266,4 +267,10 @@ impl<'a> Runner<'a> {
         }
         exec::run(&cx, &mut command, &limits)
     }
+}
+
+fn quoted(word: &OsStr) -> String {
+    let mut quoted = String::new();
+    push_word(&mut quoted, word);
+    quoted
 }

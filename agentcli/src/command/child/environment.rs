@@ -48,7 +48,7 @@ const GIT_OPERATION: [&str; 12] = [
 const GIT_COMMIT: [&str; 3] = ["GIT_AUTHOR_", "GIT_COMMITTER_DATE", "GIT_EDITOR"];
 
 /// The variables that belong to the repository where this process was launched.
-pub(super) fn of_other_repository() -> Vec<OsString> {
+pub(crate) fn of_other_repository() -> Vec<OsString> {
     let mut names = Vec::from(GIT_LOCAL.map(OsString::from));
     // git sets this for whatever it runs. Without it, the rest is the caller's own choice.
     if env::var_os("GIT_EXEC_PATH").is_some() {

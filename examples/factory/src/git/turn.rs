@@ -35,7 +35,8 @@ impl Git {
         let at_once =
             if alone { FileExt::try_lock(&file) } else { FileExt::try_lock_shared(&file) };
         if at_once.is_err() {
-            eprintln!("waiting for {holder}");
+            // By the file, `fuser` finds what is left of a killed run.
+            eprintln!("waiting for {holder} (it has locked {})", path.display());
             if alone { FileExt::lock(&file) } else { FileExt::lock_shared(&file) }?;
         }
         Ok(Turn { file, cx: self.cx.clone() })

@@ -48,7 +48,9 @@ fn assert_a_survivor_holds_the_work_tree(site: &Site, agent: &str) {
 
     let next = start_waiting(site.run_in("target", "touch own", &["task", "--commit"]));
     site.write("go", "");
-    assert_eq!(finish(next).data()["changed_files"], site.in_target(&["own"]));
+    let answer = finish(next);
+    assert_eq!(answer.data()["changed_files"], site.in_target(&["own"]));
+    assert!(answer.stderr.contains(&site.at("target/.git/factory-turn")), "{answer:#?}");
     assert_eq!(committed(site, "HEAD"), "A\town");
     assert!(site.path("target/late").exists());
 }
