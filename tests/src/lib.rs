@@ -5,6 +5,7 @@ mod descendant;
 mod docs;
 mod fixture;
 mod sandbox;
+mod skip;
 #[cfg(target_os = "linux")]
 mod terminal;
 
@@ -12,6 +13,7 @@ pub use answer::{Answer, Run, assert_valid_envelope, call};
 pub use descendant::Descendant;
 pub use fixture::{ISOLATED, is_isolated, run_fixture};
 pub use sandbox::Sandbox;
+pub use skip::{lacks_strace, skip};
 #[cfg(target_os = "linux")]
 pub use terminal::Terminal;
 

@@ -1,7 +1,7 @@
 //! Tools that run in a worker, and the advice for clap tools that do not yet.
 
-use crate::{Case, Scored, assert_has, built, text};
-use agentcli_tests::{Answer, Run};
+use crate::{Case, Scored, assert_has, built, path_with, text};
+use agentcli_tests::{Answer, Run, lacks_strace};
 
 const ONE_LINE: &str = "agentcli::adopt(Cli::command).intercept();";
 
@@ -69,8 +69,11 @@ fn a_captured_failure_is_quoted_in_the_tools_own_words() {
 
 #[test]
 fn a_clap_tool_is_told_the_one_line() {
+    if lacks_strace() {
+        return;
+    }
     let (case, tool) = (Case::new(), built("plain-clap"));
-    let on_path = format!("{}:/usr/bin:/bin", tool.rsplit_once('/').unwrap().0);
+    let on_path = path_with(tool.rsplit_once('/').unwrap().0);
     for words in [&["--", &tool][..], &["--flag=-C", "--", "env", "A=1", "plain-clap"]] {
         let answer = case.cwd_check().env("PATH", &on_path).args(words).answer();
         assert!(fixes(&answer).len() > 1);

@@ -2,6 +2,7 @@
 
 use crate::{Case, assert_has};
 use agentcli::check::{self, Check};
+use agentcli_tests::lacks_strace;
 use std::os::unix::fs::symlink;
 
 const NO_ARGS: [&str; 0] = [];
@@ -12,6 +13,9 @@ fn call(case: &Case) -> Result<agentcli::Response, agentcli::Error> {
 
 #[test]
 fn the_assertion_passes_on_an_independent_program() {
+    if lacks_strace() {
+        return;
+    }
     let case = Case::also_doing("");
     assert_eq!(Check::new(case.0.path("project"), "../program").assert_independent().score(), 3);
 }

@@ -1,7 +1,7 @@
 //! Finding the program and the place of its flag; the gate; the report for people.
 
 use crate::{ANSWER, Case, PARSE, Scored, VALIDATE, assert_has, text};
-use agentcli_tests::Run;
+use agentcli_tests::{Run, lacks_strace};
 use serde_json::json;
 
 /// Answers faultlessly if its arguments, with the directory as `DIR`, are `plain` or `flagged`.
@@ -80,6 +80,9 @@ fn git() {
 
 #[test]
 fn min_score_is_a_gate_that_keeps_the_findings() {
+    if lacks_strace() {
+        return;
+    }
     let case = Case::also_doing(r#"cd "$dir""#);
     case.check_with(&["--min-score", "2"]).scores(2, &["CHDIR"]);
     let failed = case.check_with(&["--min-score", "3"]);
@@ -90,6 +93,9 @@ fn min_score_is_a_gate_that_keeps_the_findings() {
 
 #[test]
 fn deny_tells_apart_two_programs_with_one_score() {
+    if lacks_strace() {
+        return;
+    }
     let deny = ["--deny", "WRITES_LAUNCH_DIR,CHDIR"];
     let relative = r#"answer '"file":"src/main.c"'"#;
     Case::doing(relative).check_with(&deny).scores(1, &["RELATIVE_PATH"]);
@@ -158,6 +164,14 @@ fn the_text_report_is_readable_and_cannot_command_the_terminal() {
     {
         assert_has(&report, part);
     }
+}
+
+#[test]
+fn the_reported_command_keeps_a_word_with_a_path_in_it_whole() {
+    let case = Case::also_doing("");
+    let word = format!("see {} now", case.0.at("project/notes.txt"));
+    let answer = case.cwd_check().args(["--no-trace", "--", "../program", &word]).answer();
+    assert_has(text(&answer.data()["command"]), " 'see <project>/notes.txt now' --cwd <project>");
 }
 
 #[test]

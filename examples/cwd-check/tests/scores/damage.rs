@@ -27,6 +27,13 @@ fn when_a_run_times_out() {
 }
 
 #[test]
+fn when_the_whole_check_times_out() {
+    let answer = Case::doing(&format!("{REMOVE}; sleep 9999")).check_with(&["--timeout=5"]);
+    answer.error(10, "TIMEOUT");
+    assert_warned(&answer);
+}
+
+#[test]
 fn when_the_check_is_cancelled() {
     let answer = Case::doing(&format!("{REMOVE}; kill -TERM $PPID; sleep 9999")).check();
     answer.error(143, "CANCELLED");

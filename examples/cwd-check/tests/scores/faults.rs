@@ -1,12 +1,27 @@
 //! One fault at a time, from score 3 down to 0.
 
 use crate::{ANSWER, Case, PARSE, Scored, VALIDATE, assert_has};
+use agentcli::check::{Aspect, Fault};
+use agentcli_tests::lacks_strace;
+use serde_json::json;
 
 #[test]
 fn no_fault_scores_3() {
+    if lacks_strace() {
+        return;
+    }
     let answer = Case::also_doing("").check();
     answer.scores(3, &[]);
     assert_eq!(answer.data()["passed"].as_array().unwrap().len(), 8);
+}
+
+#[test]
+fn the_checks_keep_their_released_names() {
+    let answer = Case::also_doing("").check_with(&["--no-trace"]);
+    let passed =
+        ["flag", "same_result", "absolute_paths", "meta_cwd", "missing_directory", "launch_writes"];
+    assert_eq!(answer.data()["passed"], json!(passed));
+    assert_eq!(Fault::FlagMissing.aspect(), Aspect::Flag);
 }
 
 #[test]
@@ -94,6 +109,9 @@ fn a_meta_cwd_that_is_the_launch_directory_or_relative() {
 
 #[test]
 fn config_read_from_the_launch_directory() {
+    if lacks_strace() {
+        return;
+    }
     let case = Case::doing(r#"answer "\"config\":\"is $(cat .toolrc)\",\"noise\":$$""#);
     let evidence = case.check().scores(1, &["RESULT_DIFFERS", "READS_LAUNCH_DIR"]);
     assert_has(
@@ -124,6 +142,9 @@ fn a_flag_that_is_ignored() {
 
 #[test]
 fn a_flag_that_is_refused() {
+    if lacks_strace() {
+        return;
+    }
     let refuse = r#"[ $# = 0 ] || { echo "error: unknown option $1" >&2; exit 2; }"#;
     let answer = Case::with_script(&format!("{refuse}\n{PARSE}\n{VALIDATE}\n{ANSWER}")).check();
     assert_has(&answer.scores(1, &["FLAG_MISSING"]), "error: unknown option --cwd");
@@ -133,6 +154,9 @@ fn a_flag_that_is_refused() {
 
 #[test]
 fn without_a_flag_the_report_lists_what_is_tied_to_the_launch_directory() {
+    if lacks_strace() {
+        return;
+    }
     let case = Case::with_script("[ $# = 0 ] || exit 2; cat .toolrc > build/state; cd /");
     let codes =
         ["FLAG_MISSING", "META_CWD_MISSING", "WRITES_LAUNCH_DIR", "READS_LAUNCH_DIR", "CHDIR"];
@@ -149,6 +173,9 @@ fn a_flag_that_is_taken_for_an_operand() {
 
 #[test]
 fn a_program_that_silently_follows_the_launch_directory_scores_0() {
+    if lacks_strace() {
+        return;
+    }
     let codes = ["FLAG_IGNORED", "RELATIVE_PATH", "META_CWD_MISSING", "READS_LAUNCH_DIR"];
     assert_has(&Case::with_script("ls").check().scores(0, &codes), "ls listed <decoy>");
 }

@@ -1,6 +1,6 @@
 //! Projects that are too large to copy whole.
 
-use crate::{ANSWER, Case, PARSE, Scored, VALIDATE, assert_has, text};
+use crate::{ANSWER, Case, PARSE, Scored, VALIDATE, assert_has, path_with, text};
 use agentcli_tests::Run;
 use std::fs::File;
 
@@ -44,7 +44,7 @@ fn but_not_the_files_that_the_command_names() {
     let writes_beside_itself = r#"touch "$0.cache""#;
     case.0.script("project/target/debug/tool", &[&reads, writes_beside_itself, ANSWER].join("\n"));
     case.0.write("project/target/input.txt", "");
-    let search_path = format!("{}:/usr/bin:/bin", case.0.at("project/target/debug"));
+    let search_path = path_with(&case.0.at("project/target/debug"));
     for program in ["target/debug/tool", "tool"] {
         let mut command = case.cwd_check();
         command.env("PATH", &search_path).args(["--", program, "target/input.txt"]);

@@ -1,6 +1,7 @@
 //! What resembles a fault and is none.
 
 use crate::{Case, Scored, assert_has};
+use agentcli_tests::lacks_strace;
 
 #[test]
 fn strings_that_only_look_like_paths() {
@@ -44,6 +45,9 @@ fn a_volatile_word_hides_nothing_else_in_its_line() {
 
 #[test]
 fn output_that_is_all_volatile_has_not_passed() {
+    if lacks_strace() {
+        return;
+    }
     let answer = Case::doing("od -An -N40 -tu1 /dev/urandom | tr -dc 0-9 | tr 0-9 g-p").check();
     assert_eq!(
         answer.not_checked(),

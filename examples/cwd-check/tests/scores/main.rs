@@ -1,4 +1,4 @@
-//! `cwd-check` on small scripts, each with one known fault or none. These tests need strace.
+//! `cwd-check` on small scripts, each with one known fault or none.
 
 #![cfg(target_os = "linux")]
 
@@ -15,7 +15,7 @@ mod runs;
 mod tracing;
 mod ways_back;
 
-use agentcli_tests::{Answer, Run, Sandbox};
+use agentcli_tests::{Answer, Run, Sandbox, lacks_strace};
 use serde_json::Value;
 use std::path::Path;
 use std::process::Command;
@@ -93,6 +93,7 @@ impl Case {
 
 trait Scored {
     /// Expects this score and exactly these findings, and returns all their evidence.
+    /// Without strace, it expects what can be seen without it.
     fn scores(&self, score: u8, codes: &[&str]) -> String;
     /// The checks that were not made, with their reasons.
     fn not_checked(&self) -> Vec<(&str, &str)>;
@@ -100,11 +101,17 @@ trait Scored {
 
 impl Scored for Answer {
     #[track_caller]
-    fn scores(&self, score: u8, codes: &[&str]) -> String {
+    fn scores(&self, mut score: u8, codes: &[&str]) -> String {
+        let is_traced = |code: &&str| ["READS_LAUNCH_DIR", "CHDIR"].contains(code);
+        let mut codes = codes.to_vec();
+        if (score == 3 || codes.iter().any(is_traced)) && lacks_strace() {
+            score = score.min(2);
+            codes.retain(|code| !is_traced(code));
+        }
         let data = self.data();
         let findings = data["findings"].as_array().unwrap();
         let found: Vec<&str> = findings.iter().map(|finding| text(&finding["code"])).collect();
-        assert_eq!((&data["score"], &found[..]), (&score.into(), codes), "{data:#}");
+        assert_eq!((&data["score"], found), (&score.into(), codes), "{data:#}");
         let mut evidence = Vec::new();
         for finding in findings {
             assert!(!text(&finding["fix"]).is_empty() && finding["evidence"][0].is_string());
@@ -127,6 +134,11 @@ fn built(name: &str) -> String {
     let path = Path::new(env!("CARGO_BIN_EXE_cwd-check")).with_file_name("examples").join(name);
     assert!(path.exists(), "{name} is not built: run `cargo test` without `--test`");
     path.to_str().unwrap().to_owned()
+}
+
+/// This process's `PATH`, with `dir` before it.
+fn path_with(dir: &str) -> String {
+    format!("{dir}:{}", std::env::var("PATH").unwrap())
 }
 
 fn text(value: &Value) -> &str {

@@ -1,7 +1,7 @@
 //! Programs that fail, hang, linger or flood.
 
 use crate::{Case, Scored, assert_has};
-use agentcli_tests::Run;
+use agentcli_tests::{Run, lacks_strace};
 use std::fs;
 
 /// Starts a child that holds the pipes and would outlive any test, and records its id.
@@ -70,6 +70,9 @@ fn a_child_that_lingers_delays_nothing() {
 
 #[test]
 fn output_too_long_to_examine_has_not_passed() {
+    if lacks_strace() {
+        return;
+    }
     let answer = Case::also_doing("head -c 17000000 /dev/zero | tr '\\0' x").check();
     answer.scores(1, &[]);
     let open: Vec<_> = answer.not_checked().into_iter().map(|(check, _)| check).collect();

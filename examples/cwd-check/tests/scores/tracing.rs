@@ -1,12 +1,15 @@
 //! What strace shows, and what is reported without it.
 
 use crate::{ANSWER, Case, PARSE, Scored, VALIDATE, assert_has, built};
-use agentcli_tests::{Answer, Run};
+use agentcli_tests::{Answer, Run, lacks_strace};
 
 const CHDIR: &str = r#"cd "$dir""#;
 
 #[test]
 fn a_chdir_by_the_program() {
+    if lacks_strace() {
+        return;
+    }
     assert_has(&Case::also_doing(CHDIR).check().scores(2, &["CHDIR"]), "called chdir to <project>");
 }
 
@@ -50,6 +53,9 @@ fn a_chdir_on_another_thread() {
 
 #[test]
 fn reads_around_the_launch_directory() {
+    if lacks_strace() {
+        return;
+    }
     for (body, evidence) in [
         ("cat ../tool.toml", "cat looked for <decoy>/../tool.toml"),
         (r#"cat "${PWD%/*}/tool.toml""#, "cat looked for <decoy>/../tool.toml"),
@@ -63,6 +69,9 @@ fn reads_around_the_launch_directory() {
 
 #[test]
 fn reads_by_another_name_of_the_launch_directory() {
+    if lacks_strace() {
+        return;
+    }
     for (body, evidence) in [
         ("cat /proc/self/cwd/notes.txt", "cat opened <decoy>/notes.txt"),
         ("[ -e /proc/thread-self/cwd/a ]", "looked for <decoy>/a"),
@@ -84,6 +93,9 @@ fn a_placed_childs_own_directory_and_its_surroundings_are_fine() {
 
 #[test]
 fn sockets_in_the_launch_directory() {
+    if lacks_strace() {
+        return;
+    }
     for call in ["connect d.sock", "send d.sock"] {
         let evidence = calling(call).check().scores(2, &["READS_LAUNCH_DIR"]);
         assert_has(&evidence, "looked for <decoy>/d.sock");
@@ -94,12 +106,18 @@ fn sockets_in_the_launch_directory() {
 
 #[test]
 fn a_watch_on_a_file_is_a_read() {
+    if lacks_strace() {
+        return;
+    }
     let evidence = calling("watch notes.txt").check().scores(2, &["READS_LAUNCH_DIR"]);
     assert_has(&evidence, "<decoy>/notes.txt");
 }
 
 #[test]
 fn a_hard_link_reads_its_source_and_writes_its_new_name() {
+    if lacks_strace() {
+        return;
+    }
     let from_launch = r#"ln notes.txt "$dir/linked"; rm -f "$dir/linked""#;
     let evidence = Case::also_doing(from_launch).check().scores(2, &["READS_LAUNCH_DIR"]);
     assert_has(&evidence, "<decoy>/notes.txt");
@@ -109,6 +127,9 @@ fn a_hard_link_reads_its_source_and_writes_its_new_name() {
 
 #[test]
 fn a_change_of_attributes_is_a_write() {
+    if lacks_strace() {
+        return;
+    }
     for (call, written) in [
         ("setxattr notes.txt", "<decoy>/notes.txt"),
         ("setxattr .", "<decoy>"),
@@ -126,6 +147,9 @@ fn a_change_of_attributes_is_a_write() {
 
 #[test]
 fn reads_that_leave_no_mark_on_the_result() {
+    if lacks_strace() {
+        return;
+    }
     let case = Case::also_doing("cat src/main.c > /dev/null; [ -e 'not, \"there\"' ]");
     let evidence = case.check().scores(2, &["READS_LAUNCH_DIR"]);
     assert_has(&evidence, "cat opened <decoy>/src/main.c");
@@ -134,6 +158,9 @@ fn reads_that_leave_no_mark_on_the_result() {
 
 #[test]
 fn a_scratch_file_that_is_gone_by_the_end() {
+    if lacks_strace() {
+        return;
+    }
     let case = Case::also_doing("echo > scratch; cat scratch > /dev/null; rm scratch");
     assert_has(&case.check().scores(2, &["WRITES_LAUNCH_DIR"]), "wrote <decoy>/scratch");
 }
@@ -164,6 +191,9 @@ fn without_strace_nothing_that_needs_it_has_passed() {
 
 #[test]
 fn nor_where_ptrace_is_refused() {
+    if lacks_strace() {
+        return;
+    }
     // A process can have only one tracer, so the outer strace makes the inner one fail.
     let case = Case::also_doing(CHDIR);
     let mut command = case.0.command("strace");

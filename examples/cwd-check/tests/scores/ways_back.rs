@@ -1,6 +1,6 @@
 //! Arguments, variables and links that name the project lead to the copy, or are refused.
 
-use crate::{ANSWER, Case, PARSE, Scored, VALIDATE, assert_has};
+use crate::{ANSWER, Case, PARSE, Scored, VALIDATE, assert_has, path_with};
 use agentcli::check::Check;
 use agentcli_tests::Run;
 use std::ffi::OsStr;
@@ -115,7 +115,7 @@ fn variables_lead_to_the_copy() {
     let variables = [
         ("OUT", case.0.at("project/notes.txt")),
         ("LIST", format!("/usr:{}", case.0.at("project/src"))),
-        ("PATH", format!("/usr/bin:/bin:{}", case.0.at("project/bin"))),
+        ("PATH", path_with(&case.0.at("project/bin"))),
     ];
     let mut command = case.cwd_check();
     case.unharmed_by(command.envs(variables.clone()).args(["--", "../program"])).scores(3, &[]);
@@ -125,6 +125,15 @@ fn variables_lead_to_the_copy() {
         check.env(name, value);
     }
     assert_eq!(check.assert_independent().notes(), [""; 0]);
+}
+
+#[test]
+fn so_do_those_of_gits_variables_that_a_child_inherits() {
+    let case =
+        Case::also_doing(r#"git -C "$dir" version > /dev/null; [ -s "$GIT_TRACE" ] || exit 1"#);
+    let mut command = case.cwd_check();
+    command.env("GIT_TRACE", case.0.path("project/git.log")).args(["--", "../program"]);
+    case.unharmed_by(&mut command).scores(3, &[]);
 }
 
 #[test]
