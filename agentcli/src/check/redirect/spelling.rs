@@ -51,7 +51,7 @@ pub(super) fn start(text: &[u8], mut at: usize) -> Option<Start> {
     if before.is_some_and(|before| is_plain(before) || before == b'$') && text[at] != b'$' {
         return None;
     }
-    let is_closing = |quote| memchr::memchr_iter(quote, &text[..at]).count() % 2 == 0;
+    let is_closing = |quote| memchr::memchr_iter(quote, &text[..at]).count().is_multiple_of(2);
     let is_doubtful = before.is_some_and(|before| {
         b"})]*?".contains(&before) || b"\"'".contains(&before) && is_closing(before)
     });
@@ -109,7 +109,7 @@ fn drive(text: &[u8]) -> Option<(PathBuf, usize)> {
     let text = cfg!(windows).then(|| os_string(&text[..text.len().min(LONGEST_NAME)]))?;
     let Component::Prefix(prefix) = Path::new(&text).components().next()? else { return None };
     let root = Path::new(prefix.as_os_str()).join(path::MAIN_SEPARATOR_STR);
-    Path::new(&text).has_root().then(|| (root, prefix.as_os_str().len()))
+    Path::new(&text).has_root().then_some((root, prefix.as_os_str().len()))
 }
 
 /// The name that `text` begins with, and its length there. Since a name may hold spaces and

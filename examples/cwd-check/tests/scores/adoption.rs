@@ -77,13 +77,15 @@ fn a_clap_tool_is_told_the_one_line() {
     for words in [&["--", &tool][..], &["--flag=-C", "--", "env", "A=1", "plain-clap"]] {
         let answer = case.cwd_check().env("PATH", &on_path).args(words).answer();
         assert!(fixes(&answer).len() > 1);
-        fixes(&answer).iter().for_each(|fix| assert_has(fix, ONE_LINE));
+        for fix in fixes(&answer) {
+            assert_has(fix, ONE_LINE);
+        }
     }
 }
 
 #[test]
 fn so_is_one_behind_a_script_that_shows_itself_by_its_refusal() {
-    let case = Case::with_script(&format!(r#"'{}' ${{1:+-C}}"#, built("plain-clap")));
+    let case = Case::with_script(&format!("'{}' ${{1:+-C}}", built("plain-clap")));
     assert_has(fixes(&case.check())[0], ONE_LINE);
 }
 

@@ -20,7 +20,7 @@ pub(super) fn unusable(database: &Path, cause: impl Display) -> Error {
         .with_suggestion("Check its permissions, move it aside, or set `database` in factory.yaml")
 }
 
-/// SQLite's refusal, while no run has begun.
+/// The database's refusal, while no run has begun.
 pub(super) fn refused(database: &Path, cause: &rusqlite::Error) -> Error {
     if !is_busy(cause) {
         return unusable(database, cause);
