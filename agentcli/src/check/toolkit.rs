@@ -26,7 +26,8 @@ impl Toolkit {
         let has = |text: &str| memmem::find(&image, text.as_bytes()).is_some();
         let refused_as_clap =
             with_flag.output.stderr.contains("For more information, try '--help'.");
-        if has("AGENTCLI_CALL_") {
+        // Behind a launcher such as cargo, only the answer shows that a tool is adopted.
+        if with_flag.output.is_captured_answer() || has("AGENTCLI_CALL_") {
             Self::Agentcli
         } else if refused_as_clap || has("clap_builder") {
             Self::Clap

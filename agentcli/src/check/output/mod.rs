@@ -76,6 +76,12 @@ impl Output {
             .or_else(|| telling_line(stream))
     }
 
+    /// Whether it is the envelope in which agentcli wraps what a tool printed.
+    pub(super) fn is_captured_answer(&self) -> bool {
+        let has = |key| self.documents.iter().any(|document| document["data"].get(key).is_some());
+        ["exit_code", "stdout", "stderr"].into_iter().all(has)
+    }
+
     pub(super) fn names_project(&self) -> bool {
         self.text.contains(PROJECT)
             || self.documents.iter().any(|document| document.to_string().contains(PROJECT))

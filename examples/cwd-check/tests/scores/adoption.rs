@@ -90,6 +90,20 @@ fn so_is_one_behind_a_script_that_shows_itself_by_its_refusal() {
 }
 
 #[test]
+fn but_not_an_adopted_one_that_cargo_starts() {
+    if lacks_strace() {
+        return;
+    }
+    let case = Case::new();
+    case.0.script("bin/cargo-x", &format!(r#"shift; exec '{}' "$@""#, built("with-worker")));
+    let mut command = case.cwd_check();
+    command.env("PATH", path_with(&case.0.at("bin")));
+    let answer = command.args(["--", env!("CARGO"), "x", "--json", "true"]).answer();
+    assert_has(&answer.scores(2, &["READS_LAUNCH_DIR"]), "cargo looked for <decoy>/.cargo");
+    assert_has(fixes(&answer)[0], "Join these names");
+}
+
+#[test]
 fn other_programs_are_not() {
     let case = Case::with_script("[ $# = 0 ]");
     assert_has(fixes(&case.check())[0], "Give every command a --cwd flag");
