@@ -157,7 +157,8 @@ impl Check {
     }
 
     /// Makes the check a part of a command's call. It stops when the call is cancelled, in place of
-    /// any [`stop_when`](Self::stop_when), and gives the call the warning `PROJECT_CHANGED`.
+    /// any [`stop_when`](Self::stop_when). The call gets its progress, and the warning
+    /// `PROJECT_CHANGED` if the project itself changes.
     pub fn within(&mut self, cx: &Context) -> &mut Self {
         self.caller = Some(cx.clone());
         let cx = cx.clone();

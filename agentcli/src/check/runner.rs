@@ -14,6 +14,7 @@ use crate::error::{Error, Exit};
 use crate::text::push_word;
 use std::cell::OnceCell;
 use std::ffi::{OsStr, OsString};
+use std::fmt::Display;
 use std::path::PathBuf;
 use std::time::Duration;
 use std::{io, thread};
@@ -74,6 +75,7 @@ pub(super) struct Runner<'a> {
     pub(super) stage: Stage<'a>,
     pub(super) line: CheckedLine,
     environment: Environment,
+    runs_made: u64,
 }
 
 impl<'a> Runner<'a> {
@@ -85,7 +87,8 @@ impl<'a> Runner<'a> {
         }
         let stage = Stage::new(check)?;
         let line = CheckedLine::new(&check.program, &check.args, &check.flag, &stage.original);
-        let mut runner = Self { check, stage, line, environment: Environment::new(check, None) };
+        let environment = Environment::new(check, None);
+        let mut runner = Self { check, stage, line, environment, runs_made: 0 };
         if !check.in_place {
             runner.move_to_copy()?;
         }
@@ -94,6 +97,7 @@ impl<'a> Runner<'a> {
 
     /// Copies the project, and points the command at the copy.
     fn move_to_copy(&mut self) -> Result<(), Error> {
+        self.progress("copying the project");
         let Stage { original, project, root, .. } = &self.stage;
         let mut redirect = Redirect {
             original: original.clone(),
@@ -178,6 +182,14 @@ impl<'a> Runner<'a> {
         launch: Launch,
         flag: FlagTarget,
     ) -> Result<io::Result<Run>, Error> {
+        let verb = if wrapper.is_empty() { "running" } else { "tracing" };
+        let place = match launch {
+            Launch::Project => "the project",
+            Launch::Decoy => "the decoy",
+            Launch::Empty => "an empty directory",
+        };
+        self.progress(format_args!("{verb} the command in {place}"));
+        self.runs_made += 1;
         self.stage.reset()?;
         self.go_on()?;
         let (words, dir) = (self.words(flag), self.stage.dir(launch));
@@ -231,6 +243,13 @@ impl<'a> Runner<'a> {
             created_missing: aftermath.created_missing,
             facts: OnceCell::new(),
         }))
+    }
+
+    /// There is no total, since each run decides whether another is needed.
+    fn progress(&self, message: impl Display) {
+        if let Some(cx) = &self.check.caller {
+            cx.progress(self.runs_made, None, message);
+        }
     }
 
     fn go_on(&self) -> Result<(), Error> {

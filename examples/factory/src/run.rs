@@ -174,26 +174,33 @@ impl Run {
         prompts: &Prompts,
         recorder: &mut Recorder,
     ) -> Result<()> {
+        let steps = if self.commit { 4 } else { 3 };
+        let progress = |done, step: &str| cx.progress(done, Some(steps), step);
+        progress(0, "preparing the run");
         let stdin = prompts.save(&recorder.record.directory.join("prompts"))?;
         let before = git.map(|git| self.prepare(git, branch_turn, recorder)).transpose()?;
 
         // Asking now also tells the framework to wait for the record, should the call be stopped.
         ensure!(!cx.cancelled(), "cancelled");
         recorder.log(&Event::AgentStarted { agent: &agent.name() })?;
+        progress(1, "the agent is working");
         let status = agent.work(cx, &recorder.record, &stdin)?;
         recorder.record.exit_code = status.code();
         recorder.log(&Event::AgentExited { exit_code: status.code() })?;
         // An agent that is told to stop may well exit with 0.
         ensure!(!cx.cancelled(), "cancelled");
 
+        progress(2, "recording the changes");
         // What a failing agent changed is recorded too, but never committed.
         let noted = before.as_ref().map(|before| before.record_changes(recorder)).transpose();
         ensure!(status.success(), agent.failure(status, &recorder.record.log_file()));
         noted?;
-        match before {
-            Some(before) if self.commit => self.commit_changes(cx, &before, recorder),
-            _ => Ok(()),
+        if let Some(before) = before.filter(|_| self.commit) {
+            progress(3, "committing");
+            self.commit_changes(cx, &before, recorder)?;
         }
+        progress(steps, "done");
+        Ok(())
     }
 
     fn prepare<'a>(

@@ -1,8 +1,10 @@
 //! Programs that fail, hang, linger or flood.
 
 use crate::{Case, Scored, assert_has};
-use agentcli_tests::{Run, lacks_strace};
+use agentcli_tests::{Answer, Run, lacks_strace};
 use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
 
 /// Starts a child that holds the pipes and would outlive any test, and records its id.
 const LINGER: &str = r#"sleep 9999 & echo $! >> "$0.children""#;
@@ -59,6 +61,21 @@ fn a_cancelled_check_cleans_up() {
     let case = Case::also_doing(&format!("{LINGER}; kill -TERM $PPID; wait"));
     case.check().error(143, "CANCELLED");
     assert_no_child_is_left(&case);
+}
+
+#[test]
+fn a_slow_check_says_which_run_it_has_reached() {
+    let case =
+        Case::also_doing(r#"[ "$PWD" = "$dir" ] || until [ -e "$0.go" ]; do sleep 0.05; done"#);
+    let mut command = case.cwd_check();
+    command.args(["--heartbeat-interval=0.05", "--no-trace", "--", "../program"]);
+    let mut check = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(check.stderr.as_mut().unwrap()).lines();
+    let has_said =
+        lines.any(|line| line.unwrap().ends_with("] running the command in the decoy (2)"));
+    case.0.write("program.go", "");
+    assert!(has_said);
+    Answer::of(&check.wait_with_output().unwrap()).scores(2, &[]);
 }
 
 #[test]

@@ -37,6 +37,7 @@ impl Git {
         if at_once.is_err() {
             // By the file, `fuser` finds what is left of a killed run.
             eprintln!("waiting for {holder} (it has locked {})", path.display());
+            self.cx.progress(0, None, "waiting for another run");
             if alone { FileExt::lock(&file) } else { FileExt::lock_shared(&file) }?;
         }
         Ok(Turn { file, cx: self.cx.clone() })

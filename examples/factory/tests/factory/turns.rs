@@ -2,7 +2,7 @@
 
 use crate::site::{Site, committed, content, finish, start};
 use agentcli_tests::Answer;
-use std::io::Read;
+use std::io::{BufRead, BufReader, Read};
 use std::process::{Child, Command};
 
 /// Says that it has started, and waits for the file `go`, or for the test's end.
@@ -68,6 +68,23 @@ fn so_does_its_commit_hook() {
     let hook = format!("[ -e ../started ] && exit; {UNTIL_GO}; touch late; exit 1");
     site.script("target/.git/hooks/pre-commit", &hook);
     assert_a_survivor_holds_the_work_tree(&site, "touch first");
+}
+
+#[test]
+fn a_slow_run_says_which_step_it_has_reached() {
+    let site = Site::installed();
+    let args = ["task", "--commit", "--heartbeat-interval=0.05", "--timeout=2m"];
+    let until_it_says = |agent, step: &str| {
+        let mut run = start(site.run_in("target", agent, &args));
+        let mut lines = BufReader::new(run.stderr.as_mut().unwrap()).lines();
+        assert!(lines.any(|line| line.unwrap().ends_with(step)), "it never said {step:?}");
+        run
+    };
+    let first = until_it_says(UNTIL_GO, "] the agent is working (1/4)");
+    let second = until_it_says("touch own", "] waiting for another run");
+    site.write("go", "");
+    finish(first).data();
+    assert_eq!(finish(second).data()["changed_files"], site.in_target(&["own"]));
 }
 
 #[test]
