@@ -12,7 +12,8 @@ const NO_SKIPS: &str = "AGENTCLI_NO_SKIPS";
 #[track_caller]
 pub fn skip(why: &str) {
     assert!(env::var_os(NO_SKIPS).is_none(), "{why}, and {NO_SKIPS} forbids skipping this test");
-    let line = format!("skipped: {why} ({})\n", thread::current().name().unwrap_or("a test"));
+    // The harness may have left its own line open.
+    let line = format!("\nskipped: {why} ({})\n", thread::current().name().unwrap_or("a test"));
     // Not `eprint!`, which the test harness hides when a test passes.
     io::stderr().write_all(line.as_bytes()).unwrap();
 }
