@@ -1,11 +1,12 @@
 //! One line that gives any clap tool `--cwd`, an envelope on request, and timeouts.
 
+use crate::args::builtin::Builtin;
 use crate::args::{Adopted, AgentFlag, CargoWord, CommandLine, Origin, Program};
 use crate::call::{Danger, Format, Settings};
 use crate::error::Error;
 use crate::pipeline::Request;
 use crate::worker::Worker;
-use crate::{output, process};
+use crate::{manifest, output, process, skill};
 use clap::Command;
 use std::ffi::OsString;
 use std::path::Path;
@@ -29,24 +30,25 @@ use std::{env, fmt};
 /// The tool gains `--cwd`, `--json`, `--timeout` and `--max-output`, under those of their names that
 /// it does not use itself. Given one of them, the program starts itself again in the base without
 /// them, and stands in for that second process. So all of its code works in the base, dependencies
-/// included, and none of it has to change.
+/// included, and none of it has to change. It also gains `--schema`, which describes a command.
 ///
 /// `command` builds the tool's [`clap::Command`]; with the builder API, pass the function that does.
 /// It is called only when the command line may hold one of the flags, or ask for help.
 pub fn adopt<F: Fn() -> Command>(command: F) -> Adoption<F> {
-    Adoption { command, tool: Adopted::default(), hosts: Vec::new() }
+    Adoption { command, tool: Adopted::default(), hosts: Vec::new(), skill_notes: String::new() }
 }
 
 /// A tool that is being adopted, from [`adopt()`].
 ///
 /// A command is named by its dotted path, such as `"remote.add"`; `""` is the tool itself. A name
-/// that stands for nothing is reported when the server is asked for.
+/// that stands for nothing is reported when the schema, the skill or the server is asked for.
 #[must_use = "call `intercept`, or the tool gains nothing"]
 pub struct Adoption<F> {
     command: F,
     tool: Adopted,
     /// Pointers, so that a tool links only what it enables.
     hosts: Vec<(AgentFlag, Host)>,
+    skill_notes: String,
 }
 
 /// Answers a flag that stands for a built-in command, given the rest of the line.
@@ -61,6 +63,22 @@ impl<F: Fn() -> Command> Adoption<F> {
         self.hosts.push((AgentFlag::Mcp, |tool, name, words| {
             host(tool, &crate::mcp::AS_FLAG, name, words)
         }));
+        self
+    }
+
+    /// Adds `--skill`, which prints a `SKILL.md`: a page that tells an agent when and how to use the
+    /// tool. `--skill install` puts it where agents look, and `--skill check` fails if such a copy
+    /// is stale.
+    pub fn enable_skill(mut self) -> Self {
+        self.tool.enabled.push(AgentFlag::Skill);
+        self.hosts
+            .push((AgentFlag::Skill, |tool, name, words| host(tool, &skill::AS_FLAG, name, words)));
+        self
+    }
+
+    /// Adds Markdown of your own to the [skill](Self::enable_skill). Each call adds a paragraph.
+    pub fn skill_notes(mut self, text: impl AsRef<str>) -> Self {
+        skill::add_notes(&mut self.skill_notes, text.as_ref());
         self
     }
 
@@ -87,7 +105,7 @@ impl<F: Fn() -> Command> Adoption<F> {
     /// that case it answers, and ends the process.
     pub fn intercept(self) {
         if env::args_os().skip(1).any(|word| may_concern_us(&word))
-            && let Some(code) = answer((self.command)(), self.tool, &self.hosts)
+            && let Some(code) = answer((self.command)(), self.tool, &self.hosts, self.skill_notes)
         {
             std::process::exit(process::exit_number(code).into());
         }
@@ -122,14 +140,21 @@ fn may_concern_us(word: &OsString) -> bool {
 }
 
 /// `None` if the line is the tool's alone.
-fn answer(tree: Command, mut tool: Adopted, hosts: &[(AgentFlag, Host)]) -> Option<ExitCode> {
+fn answer(
+    tree: Command,
+    mut tool: Adopted,
+    hosts: &[(AgentFlag, Host)],
+    skill_notes: String,
+) -> Option<ExitCode> {
     let mut argv: Vec<_> = env::args_os().collect();
     tool.cargo_word = cargo_word(&tree, &argv);
     if let CargoWord::Dropped(_) = tool.cargo_word {
         argv.remove(1);
     }
     // A tool that sets this drops the program's name itself.
-    let program = Program::of_tree(tree.no_binary_name(false), Origin::Adopted(tool.clone()));
+    let mut program = Program::of_tree(tree.no_binary_name(false), Origin::Adopted(tool.clone()));
+    program.describer = Some(manifest::describer);
+    program.skill_notes = skill_notes;
     let line = CommandLine::read(&program, &argv);
     if !line.has_framework_flag() {
         line.help()?.exit();
@@ -138,6 +163,9 @@ fn answer(tree: Command, mut tool: Adopted, hosts: &[(AgentFlag, Host)]) -> Opti
         hosts.iter().find_map(|(flag, host)| Some((host, line.words_beside(*flag)?)))
     {
         return Some(host(&program, argv[0].clone(), words));
+    }
+    if line.asks_for_schema() {
+        return Some(process::run_line(&program, &argv));
     }
 
     let settings = Settings { format: Format::Plain, ..Settings::default() };
@@ -184,10 +212,9 @@ fn cargo_word(tree: &Command, argv: &[OsString]) -> CargoWord {
 
 /// Runs `builtin` as the one command of a program of its own, so that none of its options can be
 /// taken for the tool's.
-#[cfg(feature = "mcp")]
 fn host(
     tool: &Program,
-    builtin: &'static crate::args::builtin::Builtin,
+    builtin: &'static Builtin,
     name: OsString,
     words: Vec<OsString>,
 ) -> ExitCode {

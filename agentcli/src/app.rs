@@ -3,7 +3,7 @@
 use crate::args::{self, Origin, Program};
 use crate::command::AgentCommand;
 use crate::output::Response;
-use crate::{isolation, manifest, pipeline, process};
+use crate::{isolation, manifest, pipeline, process, skill};
 use clap::Parser;
 use std::ffi::OsString;
 use std::fmt;
@@ -69,9 +69,31 @@ impl App {
     }
 
     /// Adds the command `manifest`, which describes every command in one answer: its arguments, its
-    /// danger and its exit codes. A command of your own with that name wins.
+    /// danger and its exit codes. The flag `--schema` then describes one command. A command or flag
+    /// of your own with either name wins.
     pub fn enable_manifest(&mut self) -> &mut Self {
         self.program.builtins.push(&manifest::BUILTIN);
+        self.program.describer = Some(manifest::describer);
+        self
+    }
+
+    /// Adds the command `skill`, which prints a `SKILL.md`: a page that tells an agent when and how
+    /// to use the program. `skill install` puts it where agents look, and `skill check` fails if
+    /// such a copy is stale. A command of your own with that name wins.
+    ///
+    /// The page points to `--schema`, so this adds that flag too, and reserves it even where a
+    /// positional argument allows hyphens.
+    pub fn enable_skill(&mut self) -> &mut Self {
+        self.program.builtins.push(&skill::BUILTIN);
+        self.program.describer = Some(manifest::describer);
+        self.program.reserves_schema = true;
+        self
+    }
+
+    /// Adds Markdown of your own to the [skill](Self::enable_skill), for what the commands' help
+    /// does not say: the usual order of work, or an example. Each call adds a paragraph.
+    pub fn skill_notes(&mut self, text: impl AsRef<str>) -> &mut Self {
+        skill::add_notes(&mut self.program.skill_notes, text.as_ref());
         self
     }
 

@@ -21,6 +21,7 @@ mod output;
 mod paths;
 mod pipeline;
 mod process;
+mod skill;
 mod sync;
 mod sys;
 mod text;

@@ -17,6 +17,7 @@ pub fn assert_valid_envelope(envelope: &Value) {
     if let Err(fault) = SCHEMA.validate(envelope) {
         panic!("not a valid envelope: {fault}\n{envelope}");
     }
+    crate::spec::ENVELOPE.assert_valid(envelope);
 }
 
 #[derive(Debug)]

@@ -14,6 +14,9 @@ mod cwd_check {}
 #[doc = include_str!("../../docs/mcp.md")]
 mod mcp {}
 
+#[doc = include_str!("../../docs/discovery.md")]
+mod discovery {}
+
 #[doc = include_str!("../../docs/commands.md")]
 mod commands {}
 

@@ -4,14 +4,17 @@ mod answer;
 mod descendant;
 mod docs;
 mod fixture;
+mod hosts;
 mod sandbox;
 mod skip;
+pub mod spec;
 #[cfg(target_os = "linux")]
 mod terminal;
 
 pub use answer::{Answer, Run, assert_valid_envelope, call};
 pub use descendant::Descendant;
 pub use fixture::{ISOLATED, is_isolated, run_fixture};
+pub use hosts::assert_hosts_accept;
 pub use sandbox::Sandbox;
 pub use skip::{lacks_strace, skip};
 #[cfg(target_os = "linux")]

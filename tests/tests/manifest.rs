@@ -13,7 +13,9 @@ fn served(args: &[&str]) -> Answer {
 }
 
 fn manifest() -> Value {
-    served(&["manifest"]).data().clone()
+    let manifest = served(&["manifest"]).data().clone();
+    agentcli_tests::spec::MANIFEST.assert_valid(&manifest);
+    manifest
 }
 
 fn keys(object: &Value) -> Vec<&str> {
@@ -62,7 +64,11 @@ fn it_keeps_the_rules_of_the_spec() {
     assert_exit_codes(&manifest["exit_codes"]);
     for command in manifest["commands"].as_object().unwrap().values() {
         let required = "description danger_level required_scopes flags positionals exit_codes";
-        assert_keys(command, required, "aliases subcommands builtin output_schema");
+        assert_keys(
+            command,
+            required,
+            "aliases subcommands builtin output_schema option_placement secret_env_vars",
+        );
         assert_flags(&command["flags"]);
         assert_exit_codes(&command["exit_codes"]);
         assert!(keys(&command["flags"]).iter().all(|name| manifest["flags"].get(name).is_none()));
@@ -109,6 +115,7 @@ fn a_flag_is_global_only_if_it_means_the_same_everywhere() {
         "json",
         "max-output",
         "output",
+        "schema",
         "validate-only",
         "verbose",
     ];

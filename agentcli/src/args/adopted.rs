@@ -70,11 +70,14 @@ impl CommandLine<'_> {
         )
     }
 
+    pub(super) fn without_framework_flags(&self) -> Vec<OsString> {
+        let is_own = |at: &usize| !self.scan.found.iter().any(|found| found.tokens.contains(at));
+        (0..self.argv.len()).filter(is_own).map(|at| self.argv[at].clone()).collect()
+    }
+
     /// The line without the framework's flags, unless that changes how the rest is read.
     pub(crate) fn own_words(&self) -> Result<Vec<OsString>, Error> {
-        let is_own = |at: &usize| !self.scan.found.iter().any(|found| found.tokens.contains(at));
-        let words: Vec<_> =
-            (0..self.argv.len()).filter(is_own).map(|at| self.argv[at].clone()).collect();
+        let words = self.without_framework_flags();
         let Some(found) = self.scan.found.iter().find(|found| found.ends_values) else {
             return Ok(words);
         };
@@ -91,7 +94,7 @@ impl CommandLine<'_> {
     }
 
     /// What clap says of `words` when no value parser has a say.
-    fn verdict_of_grammar(&self, words: &[OsString]) -> Option<clap::Error> {
+    pub(super) fn verdict_of_grammar(&self, words: &[OsString]) -> Option<clap::Error> {
         tree::without_parsers(self.program.command()).try_get_matches_from(words).err()
     }
 

@@ -5,8 +5,7 @@
 
 use crate::args::{CommandLine, tree};
 use crate::call::Danger;
-use crate::command::Cli;
-
+use crate::command::{Cli, Supplies};
 use clap::{Arg, ArgMatches, Command};
 use std::ffi::OsString;
 
@@ -17,10 +16,9 @@ pub(crate) struct Builtin {
     pub(crate) name: &'static str,
     pub(crate) about: &'static str,
     pub(crate) danger: Danger,
-    /// It is a server. So it is raw, `--timeout` is meant for its calls, and it refuses the
-    /// program's own options, which would not reach them.
-    pub(crate) serves: bool,
-    pub(crate) option: fn() -> Arg,
+    pub(crate) supplies: Supplies,
+    pub(crate) options: &'static [fn() -> Arg],
+    pub(crate) subcommands: &'static [Builtin],
     pub(crate) parse: Parse,
 }
 
@@ -35,8 +33,8 @@ pub(crate) fn attach(mut root: Command, builtins: &[&Builtin]) -> Command {
     }
     for builtin in builtins {
         if root.find_subcommand(builtin.name).is_none() {
-            let option = builtin.option_under(&root);
-            root = root.subcommand(Command::new(builtin.name).about(builtin.about).arg(option));
+            let command = builtin.command_under(&root);
+            root = root.subcommand(command);
         }
     }
     root
@@ -48,39 +46,61 @@ pub(crate) fn is_single_command(root: &Command) -> bool {
 }
 
 impl Builtin {
-    /// With the id of a global argument of the same name, clap keeps that one out instead of
-    /// letting the two clash.
-    fn option_under(&self, root: &Command) -> Arg {
-        let option = (self.option)();
-        let clashes = |arg: &&Arg| {
-            arg.is_global_set() && tree::longs(arg).any(|long| Some(long) == option.get_long())
-        };
-        match root.get_arguments().find(clashes) {
-            Some(global) => option.id(global.get_id().clone()),
-            None => option,
-        }
+    /// The command that `route` leads to from this one.
+    pub(crate) fn below(&'static self, route: &[String]) -> Option<&'static Self> {
+        route.iter().try_fold(self, |parent, name| {
+            parent.subcommands.iter().find(|builtin| builtin.name == name)
+        })
     }
 
-    /// The values given for `option`.
-    pub(crate) fn values(
-        &self,
-        line: &CommandLine<'_>,
-        matches: &ArgMatches,
-    ) -> Result<Vec<OsString>, clap::Error> {
-        let root = &line.command;
-
-        let option = self.option_under(root);
-        let id = option.get_id().as_str();
-        let is_stray = |arg: &&Arg| {
-            arg.get_id() != id && !line.facts.is_base(arg) && tree::is_typed(matches, arg)
-        };
-        if let Some(stray) = root.get_arguments().find(is_stray).filter(|_| self.serves) {
-            let (label, name) = (tree::label(stray), self.name);
-            let message = format!("`{name}` does not take {label}: give it in each call instead\n");
-            return Err(clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, message));
+    fn command_under(&self, root: &Command) -> Command {
+        let mut command = Command::new(self.name).about(self.about);
+        for option in self.options {
+            command = command.arg(option_under(root, option()));
         }
-        let own =
-            matches.subcommand().map(|(_, own)| own).filter(|own| tree::is_typed(own, &option));
-        Ok(own.and_then(|own| own.get_raw(id)).into_iter().flatten().map(Into::into).collect())
+        for builtin in self.subcommands {
+            command = command.subcommand(builtin.command_under(root));
+        }
+        command
     }
+}
+
+/// With the id of a global argument of the same name, clap keeps that one out instead of letting
+/// the two clash.
+fn option_under(root: &Command, option: Arg) -> Arg {
+    let clashes = |arg: &&Arg| {
+        arg.is_global_set() && tree::longs(arg).any(|long| Some(long) == option.get_long())
+    };
+    match root.get_arguments().find(clashes) {
+        Some(global) => option.id(global.get_id().clone()),
+        None => option,
+    }
+}
+
+/// The values typed for an `option` of the built-in command that `line` names. A switch has one.
+pub(crate) fn values(line: &CommandLine<'_>, matches: &ArgMatches, option: Arg) -> Vec<OsString> {
+    let option = option_under(&line.command, option);
+    let own = tree::matched_levels(matches).last().filter(|own| tree::is_typed(own, &option));
+    let values = own.and_then(|own| own.get_raw(option.get_id().as_str()));
+    values.into_iter().flatten().map(Into::into).collect()
+}
+
+/// Refuses the program's own options before `server`, since they would not reach its calls.
+#[cfg(feature = "mcp")]
+pub(crate) fn check_no_stray_option(
+    line: &CommandLine<'_>,
+    matches: &ArgMatches,
+    server: &Builtin,
+) -> Result<(), clap::Error> {
+    let root = &line.command;
+    let own: Vec<_> = server.options.iter().map(|option| option_under(root, option())).collect();
+    let is_stray = |arg: &&Arg| {
+        own.iter().all(|option| option.get_id() != arg.get_id())
+            && !line.facts.is_base(arg)
+            && tree::is_typed(matches, arg)
+    };
+    let Some(stray) = root.get_arguments().find(is_stray) else { return Ok(()) };
+    let (label, name) = (tree::label(stray), server.name);
+    let message = format!("`{name}` does not take {label}: give it in each call instead\n");
+    Err(clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, message))
 }

@@ -71,7 +71,13 @@ impl Decorator<'_> {
                 AgentFlag::Cwd => {
                     self.holds_beneath(built, route, &|facts| self.program.takes_cwd(facts))
                 }
-                AgentFlag::Mcp => route.len() < self.program.first_word(),
+                flag if flag.stands_for_command() => route.len() < self.program.first_word(),
+                // Where it would be a value, it would run the command.
+                AgentFlag::Schema => {
+                    self.program.adopted().is_some()
+                        || self.program.reserves_schema
+                        || !built.get_positionals().next().is_some_and(tree::takes_hyphens)
+                }
                 flag => flag.suits(&facts),
             };
             let mut names = flag.names().iter().copied().filter(is_free);

@@ -24,7 +24,9 @@ pub(crate) enum AgentFlag {
     Fields,
     Stream,
     Heartbeat,
+    Schema,
     Mcp,
+    Skill,
 }
 
 /// The flag, its id in clap, its long names with the main one first, and the name of its value.
@@ -45,7 +47,9 @@ const FLAGS: &[Row] = &[
     (AgentFlag::Fields, "agentcli-fields", &["fields"], Some("NAMES")),
     (AgentFlag::Stream, "agentcli-stream", &["stream"], None),
     (AgentFlag::Heartbeat, "agentcli-heartbeat", &["heartbeat-interval"], Some("SECONDS")),
+    (AgentFlag::Schema, "agentcli-schema", &["schema"], None),
     (AgentFlag::Mcp, "agentcli-mcp", &["mcp"], None),
+    (AgentFlag::Skill, "agentcli-skill", &["skill"], None),
 ];
 
 impl AgentFlag {
@@ -69,7 +73,29 @@ impl AgentFlag {
 
     /// Whether a program can have been released in which `--name` was nothing but a value.
     pub(super) fn yields_to_values(name: &str) -> bool {
-        matches!(name, "envelope" | "limit" | "cursor" | "fields" | "stream" | "heartbeat-interval")
+        matches!(
+            name,
+            "envelope" | "schema" | "limit" | "cursor" | "fields" | "stream" | "heartbeat-interval"
+        )
+    }
+
+    /// `text` for an MCP client, which writes `max_output` for `--max-output`. Its first word may be
+    /// the author's own spelling of `--cwd`.
+    pub(crate) fn as_arguments(text: &str) -> String {
+        let mut words: Vec<_> = text.split(' ').map(str::to_owned).collect();
+        for (at, word) in words.iter_mut().enumerate() {
+            if let Some(name) = word.strip_prefix("--")
+                && (at == 0 || Self::named(name.trim_end_matches([',', '.', ':', ';'])).is_some())
+            {
+                *word = name.replace('-', "_");
+            }
+        }
+        words.join(" ")
+    }
+
+    /// Whether it is how an adopted tool spells a built-in command.
+    pub(crate) fn stands_for_command(self) -> bool {
+        matches!(self, Self::Mcp | Self::Skill)
     }
 
     pub(crate) fn value_name(self) -> Option<&'static str> {
@@ -118,6 +144,8 @@ impl AgentFlag {
             Self::Stream => "Write each item as a line of JSON, as it comes",
             Self::Heartbeat => "Write a line to stderr this often while running",
             Self::Mcp => "Serve the commands as MCP tools, on stdin and stdout",
+            Self::Schema => "Describe the command in JSON, and run nothing",
+            Self::Skill => "Print a SKILL.md for agents; or add `install` or `check`",
         };
         let arg = Arg::new(id).long(long).visible_alias(alias).help(help);
         let arg = arg.help_heading("Agent options").overrides_with(id);
@@ -177,7 +205,7 @@ impl Options {
         };
         let before = (self.format, self.timeout, self.max_output, self.limit);
         match flag {
-            AgentFlag::Cwd | AgentFlag::Mcp => {}
+            AgentFlag::Cwd | AgentFlag::Schema | AgentFlag::Mcp | AgentFlag::Skill => {}
             AgentFlag::Output => {
                 (self.format, self.stream) = match text() {
                     "json" => (Some(Format::Json), false),

@@ -4,7 +4,7 @@ use super::Program;
 use super::flags::{AgentFlag, Options};
 use super::scan::{Found, Scan, scan};
 use super::tree::{self, TakenName};
-use crate::call::{Danger, Warning};
+use crate::call::{Danger, Format, Warning};
 use crate::command::RouteFacts;
 use crate::command::rooted::Variable;
 use crate::error::Error;
@@ -40,6 +40,8 @@ impl<'a> CommandLine<'a> {
             let applies = match found.flag {
                 // Where it does not apply it is still taken, to be refused in plain words.
                 AgentFlag::Cwd => program.takes_cwd(&facts) || !found.could_be_value,
+                // `tool install --skill` does not ask for the skill to be installed.
+                AgentFlag::Skill => found.is_leading,
                 AgentFlag::Stream => true,
                 AgentFlag::Cursor => facts.is_list(),
                 // Such a command's trailing arguments have always had this word.
@@ -67,8 +69,11 @@ impl<'a> CommandLine<'a> {
             matches: None,
             added_word: None,
         };
-        // Only clap knows for certain what the author's own flag comes to.
-        if line.facts.base_fields().next().is_some() && line.scan.secret_files.is_empty() {
+
+        if line.asks_for_schema() {
+            line.describe_instead();
+        } else if line.facts.base_fields().next().is_some() && line.scan.secret_files.is_empty() {
+            // Only clap knows for certain what the author's own flag comes to.
             line.matches = line.own_matches().and_then(Result::ok);
         }
         line
@@ -103,6 +108,7 @@ impl<'a> CommandLine<'a> {
                 set the base; to do that, put it first";
             options.warnings.push(Warning::new("CWD_NOT_APPLIED", message));
         }
+        options.format = options.format.or(self.asks_for_schema().then_some(Format::Json));
         (options, fault)
     }
 

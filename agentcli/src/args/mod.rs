@@ -15,6 +15,7 @@ mod parse;
 mod program;
 mod relax;
 mod scan;
+mod schema;
 mod secrets;
 mod suggest;
 pub(crate) mod tree;

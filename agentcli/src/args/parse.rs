@@ -27,6 +27,10 @@ pub(crate) enum Unparsed {
 
 impl<'a> CommandLine<'a> {
     pub(crate) fn parse(&mut self, base: Option<&Path>) -> Result<Parsed, Unparsed> {
+        if let Some(describe) = self.program.describer.filter(|_| self.asks_for_schema()) {
+            let refused = |refusal| Unparsed::Refused(Usage::new(refusal, self.help_command(base)));
+            return describe(self).map(|cli| Parsed { cli, query: 0 }).map_err(refused);
+        }
         let mut matches = self.matches.take().map(Ok).or_else(|| self.own_matches());
         if matches!(&matches, Some(Err(refusal)) if refusal.kind() == ErrorKind::MissingRequiredArgument)
         {

@@ -1,7 +1,7 @@
 //! A program, as plain data: its command tree, and the options that apply to all of it.
 
 use super::builtin::{self, Builtin};
-use super::{Adopted, AgentFlag, CargoWord};
+use super::{Adopted, AgentFlag, CargoWord, CommandLine};
 use crate::command::{Cli, Describe, RouteFacts};
 use clap::{ArgMatches, Command};
 use std::env;
@@ -10,6 +10,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 type Parse = fn(&mut ArgMatches) -> Result<Box<dyn Cli>, clap::Error>;
+type Describer = fn(&CommandLine<'_>) -> Result<Box<dyn Cli>, clap::Error>;
 
 #[derive(Clone)]
 #[expect(clippy::struct_excessive_bools, reason = "each is an independent option")]
@@ -26,6 +27,12 @@ pub(crate) struct Program {
     /// A person is asked to confirm a destructive command.
     pub(crate) prompts: bool,
     pub(crate) builtins: Vec<&'static Builtin>,
+    /// Makes the command that answers `--schema`. A pointer, as for the built-in commands.
+    pub(crate) describer: Option<Describer>,
+    /// `--schema` is never a value. No released program can have asked for that.
+    pub(crate) reserves_schema: bool,
+    /// The author's own part of the skill.
+    pub(crate) skill_notes: String,
     /// Its commands run in workers, so their output can be captured.
     pub(crate) has_workers: bool,
     /// This process starts those workers, and must not run the author's value parsers.
@@ -40,7 +47,6 @@ pub(crate) enum Origin {
     },
     Adopted(Adopted),
     /// It has only built-in commands, which are about this other program.
-    #[cfg_attr(not(feature = "mcp"), expect(dead_code))]
     HostOf(Arc<Program>),
 }
 
@@ -60,6 +66,9 @@ impl Program {
             text_by_default: false,
             prompts: false,
             builtins: Vec::new(),
+            describer: None,
+            reserves_schema: false,
+            skill_notes: String::new(),
             has_workers: is_adopted,
             is_supervisor: is_adopted,
         }
@@ -75,19 +84,22 @@ impl Program {
     }
 
     /// The program that a built-in command is about.
-    #[cfg(feature = "mcp")]
     pub(crate) fn subject(&self) -> &Self {
         if let Origin::HostOf(subject) = &self.origin { subject } else { self }
     }
 
     /// Where the caller's own words begin: after the program's name, and any word of cargo's.
-    pub(super) fn first_word(&self) -> usize {
+    pub(crate) fn first_word(&self) -> usize {
         1 + usize::from(self.adopted().is_some_and(|tool| tool.cargo_word == CargoWord::InGrammar))
     }
 
     /// Whether `flag` is the framework's in any of the program's commands.
     pub(crate) fn knows(&self, flag: AgentFlag) -> bool {
-        self.adopted().map_or(flag != AgentFlag::Mcp, |tool| tool.takes(flag))
+        match (flag, self.adopted()) {
+            (AgentFlag::Schema, _) => self.describer.is_some(),
+            (_, Some(tool)) => tool.takes(flag),
+            (_, None) => !flag.stands_for_command(),
+        }
     }
 
     /// The command tree as the author wrote it.
@@ -99,7 +111,7 @@ impl Program {
     #[cfg(feature = "mcp")]
     pub(crate) fn standing_in(&self, command: Command) -> Self {
         let Self { command, .. } = Self::of_tree(command, self.origin.clone());
-        Self { command, builtins: Vec::new(), ..self.clone() }
+        Self { command, builtins: Vec::new(), describer: None, ..self.clone() }
     }
 
     /// The author's tree, and the built-in commands.
@@ -115,9 +127,9 @@ impl Program {
 
     /// The built-in command that `route` names, unless the author has one of that name.
     pub(crate) fn builtin(&self, route: &[String]) -> Option<&'static Builtin> {
-        let name = route.first()?;
+        let (name, rest) = route.split_first()?;
         let builtin = self.builtins.iter().find(|builtin| builtin.name == name)?;
-        self.own_command().find_subcommand(name).is_none().then_some(builtin)
+        builtin.below(rest).filter(|_| self.own_command().find_subcommand(name).is_none())
     }
 
     pub(crate) fn facts(&self, route: &[String]) -> RouteFacts {
@@ -127,7 +139,9 @@ impl Program {
             Origin::HostOf(_) => |_: &mut RouteFacts, _: &[String]| false,
         };
         match self.builtin(route) {
-            Some(builtin) => RouteFacts::of_builtin(describe, builtin.danger, builtin.serves),
+            Some(builtin) => {
+                RouteFacts::of(describe, &[]).into_builtin(builtin.danger, builtin.supplies)
+            }
             None => RouteFacts::of(describe, route),
         }
     }

@@ -101,6 +101,11 @@ pub(crate) fn most_values(arg: &Arg) -> usize {
     arg.get_num_args().map_or(0, |range| range.max_values())
 }
 
+/// Whether the positional `arg` takes an unknown flag as its value, with no `--` before it.
+pub(crate) fn takes_hyphens(arg: &Arg) -> bool {
+    arg.is_allow_hyphen_values_set() && !arg.is_last_set()
+}
+
 /// How a message refers to `arg`.
 pub(crate) fn label(arg: &Arg) -> String {
     match (arg.get_long(), arg.get_short(), arg.get_value_names()) {

@@ -38,6 +38,7 @@ impl Usage {
             .try_for_each(|line| writeln!(io::stderr(), "{}", escaped(line, true)))
     }
 
+    #[cfg_attr(not(feature = "mcp"), expect(unused_variables))]
     pub(crate) fn into_error(mut self, asker: Asker) -> Error {
         let mut take = |kind| self.refusal.remove(kind).map(|value| value.to_string());
         let mut advice = String::new();
@@ -59,12 +60,42 @@ impl Usage {
         }
         let usage = take(ContextKind::Usage);
 
+        #[cfg(feature = "mcp")]
         if asker == Asker::McpClient {
-            return Error::argument(self.message(), "Give the arguments as the input schema says");
+            self.name_arguments();
+            let advice = if advice.starts_with("Did") { &advice } else { "" };
+            return Error::argument(
+                self.message(),
+                format!("{advice}Give the arguments as the input schema says"),
+            );
         }
         let usage = usage.as_ref().map(|usage| usage.strip_prefix("Usage: ").unwrap_or(usage));
         Error::argument(self.message(), format!("{advice}Run `{}` for usage", self.help_command))
             .with_context_if_any("usage", usage)
+    }
+
+    /// Each argument of a tool call stands in as `--name <VALUE>`, but the client wrote `name`.
+    #[cfg(feature = "mcp")]
+    fn name_arguments(&mut self) {
+        use clap::error::ContextValue;
+        let plain = |shown: String| {
+            let flags = shown
+                .split([' ', '|', '<', '>', '[', ']'])
+                .filter_map(|word| word.strip_prefix("--"));
+            let names: Vec<_> = flags.map(|name| name.trim_end_matches('.')).collect();
+            if names.is_empty() { shown } else { names.join(" or ") }
+        };
+        for kind in [ContextKind::InvalidArg, ContextKind::PriorArg] {
+            let named = match self.refusal.remove(kind) {
+                Some(ContextValue::String(one)) => ContextValue::String(plain(one)),
+                Some(ContextValue::Strings(all)) => ContextValue::Strings(vec![
+                    all.into_iter().map(plain).collect::<Vec<_>>().join(", "),
+                ]),
+                Some(other) => other,
+                None => continue,
+            };
+            self.refusal.insert(kind, named);
+        }
     }
 
     /// clap's own words, on one line, without colour or trailer.

@@ -28,6 +28,9 @@ pub(crate) struct Settings {
     pub(crate) interactive: bool,
     /// This is a worker whose supervisor keeps the time, captures its output and writes its answer.
     pub(crate) is_captured: bool,
+    /// The call starts a server, so stdout is the protocol's even if that fails.
+    #[cfg_attr(not(feature = "mcp"), allow(dead_code))]
+    pub(crate) serves: bool,
     /// The server that the call runs in. When that stops, so does the call.
     pub(crate) server: Option<Arc<Call>>,
 }
@@ -40,6 +43,17 @@ pub enum Danger {
     #[default]
     Mutating,
     Destructive,
+}
+
+impl Danger {
+    /// As the author declares it.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Safe => "safe",
+            Self::Mutating => "mutating",
+            Self::Destructive => "destructive",
+        }
+    }
 }
 
 /// How the call was written, and so how advice is worded.

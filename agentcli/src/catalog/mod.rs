@@ -1,15 +1,15 @@
-//! The commands that a program offers, for `manifest` and for MCP.
+//! The commands that a program offers, for the manifest, the skill and MCP.
 
-#[cfg(feature = "mcp")]
+mod data_schema;
 mod marks;
 pub(crate) mod values;
 
-#[cfg(feature = "mcp")]
 pub(crate) use marks::with_marks_spread;
 
 use crate::args::{Program, tree};
 use crate::command::{Role, RouteFacts};
 use clap::{Arg, ArgAction, Command};
+use serde_json::Value;
 
 /// One command, or one group of commands.
 pub(crate) struct Entry<'a> {
@@ -34,7 +34,10 @@ pub(crate) fn entries<'a>(program: &Program, root: &'a Command) -> Vec<Entry<'a>
         let below: Vec<_> = entry.subcommands().collect();
         for sub in below.into_iter().rev() {
             let route = [&entry.route[..], &[sub.get_name().to_owned()]].concat();
-            pending.push((route.join("."), route, [&entry.levels[..], &[sub]].concat()));
+            let name = route.join(".");
+            if !program.adopted().is_some_and(|tool| tool.hidden.contains(&name)) {
+                pending.push((name, route, [&entry.levels[..], &[sub]].concat()));
+            }
         }
         entries.push(entry);
     }
@@ -59,6 +62,33 @@ impl<'a> Entry<'a> {
         self.facts.runner.is_some() && !self.command().is_subcommand_required_set()
     }
 
+    /// The JSON Schema of the envelope's `data`, if the result's type has one.
+    pub(crate) fn data_schema(&self) -> Option<Value> {
+        let runner = self.facts.runner.filter(|_| self.runs() && !self.facts.is_raw())?;
+        (runner.output_schema)().map(data_schema::of_data)
+    }
+
+    /// Whether a flag after the first positional may be taken for a value.
+    pub(crate) fn needs_options_first(&self) -> bool {
+        self.command().get_positionals().any(|arg| {
+            arg.is_trailing_var_arg_set()
+                || (tree::takes_hyphens(arg) && tree::most_values(arg) > 1)
+        })
+    }
+
+    /// If `arg`, found `depth` subcommands down, is a secret: the flag that reads it from a file.
+    pub(crate) fn secret_file(&self, depth: usize, arg: &Arg) -> Option<&'static str> {
+        Some(self.facts.secret_of(depth, arg)?.from_file)
+    }
+
+    /// The secret that `arg` reads from a file.
+    pub(crate) fn secret_read_by(&self, arg: &Arg) -> Option<&'a Arg> {
+        let is_read = |secret: &&Arg| {
+            self.secret_file(self.route.len(), secret).is_some_and(|flag| arg.get_id() == flag)
+        };
+        self.command().get_arguments().find(is_read)
+    }
+
     /// What the derives say of `arg`, which is found `depth` subcommands down.
     pub(crate) fn role(&self, depth: usize, arg: &Arg) -> Option<Role> {
         let reaches = |declared| declared == depth || (declared < depth && arg.is_global_set());
@@ -79,4 +109,10 @@ pub(crate) fn is_offered(arg: &Arg) -> bool {
     use ArgAction::{Help, HelpLong, HelpShort, Version};
     !matches!(arg.get_action(), Help | HelpLong | HelpShort | Version)
         && (!arg.is_hide_set() || arg.is_required_set())
+}
+
+/// FNV-1a, since std's hashers may change from one compiler to the next.
+pub(crate) fn fingerprint(bytes: &[u8]) -> String {
+    let step = |hash: u64, byte: &u8| (hash ^ u64::from(*byte)).wrapping_mul(0x0100_0000_01b3);
+    format!("{:016x}", bytes.iter().fold(0xcbf2_9ce4_8422_2325, step))
 }

@@ -19,7 +19,7 @@ pub use dispatch::{AgentCommand, Hooks, Step};
 pub use items::Items;
 pub use reply::Reply;
 pub use rooted::{Rooted, Rooter};
-pub(crate) use route::Describe;
 pub use route::{Declared, Role, RouteFacts, Runner};
+pub(crate) use route::{Describe, Supplies};
 #[cfg(feature = "tokio")]
 pub use runtime::block_on;

@@ -74,6 +74,19 @@ pub struct RouteFacts {
     pub(crate) requires_cwd: bool,
     /// The framework supplies the command.
     pub(crate) is_builtin: bool,
+    supplies: Supplies,
+}
+
+/// What a built-in command puts on stdout.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Supplies {
+    #[default]
+    Envelope,
+    /// The text of a file, unless JSON is asked for.
+    Document,
+    /// It is a server. So it is raw, and `--timeout` is meant for its calls.
+    #[cfg_attr(not(feature = "mcp"), allow(dead_code))]
+    Protocol,
 }
 
 /// Records a type's part of a route, given the subcommand names still ahead. False when the type
@@ -87,16 +100,23 @@ impl RouteFacts {
         facts
     }
 
-    /// A built-in command keeps only the path fields of the author's root.
-    pub(crate) fn of_builtin(describe: Describe, danger: Danger, serves: bool) -> Self {
-        let runner = Runner::plain(serves);
+    /// A built-in command keeps only the paths and secrets of the author's command that it follows.
+    pub(crate) fn into_builtin(self, danger: Danger, supplies: Supplies) -> Self {
+        let runner = Runner::plain(supplies == Supplies::Protocol);
         Self {
             danger: Some(danger),
             runner: Some(runner),
-            fields: Self::of(describe, &[]).fields,
+            fields: self.fields,
+            secrets: self.secrets,
             is_builtin: true,
+            supplies,
             ..Self::default()
         }
+    }
+
+    /// Gives stdout to a built-in command that prints a document.
+    pub(crate) fn print_document(&mut self) {
+        self.raw_variant |= self.supplies == Supplies::Document;
     }
 
     /// An adopted tool prints for itself. A command that is not offered has nothing to run.
@@ -160,7 +180,7 @@ impl RouteFacts {
 
     /// Whether it is a built-in server.
     pub(crate) fn serves(&self) -> bool {
-        self.is_builtin && self.is_raw()
+        self.supplies == Supplies::Protocol
     }
 
     pub(crate) fn touches_files(&self) -> bool {

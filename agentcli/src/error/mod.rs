@@ -216,6 +216,13 @@ impl Error {
     }
 
     /// The text stands in for any source.
+    /// With its message and suggestion put through `reword`.
+    pub(crate) fn reworded(mut self, reword: fn(&str) -> String) -> Self {
+        self.0.message = reword(&self.0.message);
+        self.0.suggestion = self.suggestion().map(reword);
+        self
+    }
+
     pub(crate) fn with_cause(mut self, cause: Option<String>) -> Self {
         (self.0.cause, self.0.source) = (cause, None);
         self

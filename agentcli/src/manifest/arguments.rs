@@ -1,7 +1,7 @@
 //! A command's flags and positionals, as the manifest writes them.
 
 use crate::args::{AgentFlag, tree};
-use crate::catalog::values::{Arity, Scalar, Takes, describe};
+use crate::catalog::values::{Arity, Scalar, Takes, describe, variable};
 use crate::catalog::{Entry, is_offered};
 use clap::Arg;
 use serde::Serialize;
@@ -77,7 +77,7 @@ impl From<&Scalar> for Typed {
 
 fn takes(entry: &Entry<'_>, arg: &Arg) -> Takes {
     let mut takes = Takes::of(arg, entry.role(entry.route.len(), arg).is_some());
-    if tree::framework_flag(arg) == Some(AgentFlag::MaxOutput) {
+    if matches!(tree::framework_flag(arg), Some(AgentFlag::MaxOutput | AgentFlag::Limit)) {
         takes.scalar = Scalar::Integer;
     }
     takes
@@ -86,8 +86,14 @@ fn takes(entry: &Entry<'_>, arg: &Arg) -> Takes {
 pub(super) fn flags(entry: &Entry<'_>) -> Flags {
     let mut flags = Flags::new();
     let options = entry.command().get_arguments().filter(|arg| !arg.is_positional());
-    for arg in options.filter(|arg| is_offered(arg)) {
-        let flag = flag(entry, arg);
+    // The spec keeps secrets off the command line, so only `--NAME-from-file` is listed.
+    let is_listed =
+        |arg: &&Arg| is_offered(arg) && entry.secret_file(entry.route.len(), arg).is_none();
+    for arg in options.filter(is_listed) {
+        let mut flag = flag(entry, arg);
+        if tree::framework_flag(arg) == Some(AgentFlag::Limit) {
+            flag.default = Some(entry.facts.limit().into());
+        }
         // The spec's name for `--output` is `--format`, so both are listed.
         let listed = if tree::framework_flag(arg) == Some(AgentFlag::Output) { 2 } else { 1 };
         let longs = tree::longs(arg).take(listed).map(str::to_owned);
@@ -121,23 +127,33 @@ fn flag(entry: &Entry<'_>, arg: &Arg) -> FlagEntry {
         (arg.is_require_equals_set(), "Join the value to it with `=`."),
         (is_local && leads_on, "It goes before the subcommand."),
     ];
-    let is_portable = |name: &&str| {
-        name.starts_with(|c: char| !c.is_ascii_digit())
-            && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+    // A person at a terminal may leave out a required directory, but no reader of this may.
+    let is_required = match entry.secret_read_by(arg) {
+        Some(secret) => {
+            secret.is_required_set() && secret.get_env().is_none() && !secret.is_positional()
+        }
+        None => {
+            arg.is_required_set() || (entry.facts.requires_cwd && arg.get_long() == Some("cwd"))
+        }
     };
-    let variable = arg.get_env().filter(|_| !arg.is_hide_env_set());
-    let variable = variable.and_then(|name| name.to_str()).filter(is_portable);
     let is_global = |top: &Arg| top.is_global_set() && top.get_id() == arg.get_id();
     FlagEntry {
         value,
-        required: arg.is_required_set(),
+        required: is_required,
         description: describe(arg, notes.into_iter().filter(|note| note.0).map(|note| note.1)),
         default,
         short: arg.get_short(),
         pattern_type: (takes.scalar == Scalar::Path).then_some("filepath"),
-        env_vars: variable.map(|name| [Variable { name: name.to_owned() }]),
+        env_vars: variable(arg).map(|name| [Variable { name: name.to_owned() }]),
         goes_anywhere: is_frameworks || entry.levels[0].get_arguments().any(is_global),
     }
+}
+
+/// The variables that hold the secrets of the command and of its parents.
+pub(super) fn secret_variables(entry: &Entry<'_>) -> Vec<String> {
+    let secrets = entry.facts.secrets.iter();
+    let args = secrets.filter_map(|secret| tree::arg(entry.levels.get(secret.depth)?, secret.id));
+    args.filter_map(variable).map(str::to_owned).collect()
 }
 
 pub(super) fn positionals(entry: &Entry<'_>) -> Vec<Positional> {
@@ -150,7 +166,11 @@ pub(super) fn positionals(entry: &Entry<'_>) -> Vec<Positional> {
         let (is_list, is_final) = (takes.arity == Arity::List, index + 1 == args.len());
         // The spec has no keys for these facts.
         let default = takes.default(arg).map(|value| format!("The default is {value}."));
+        let secret = entry.secret_file(entry.route.len(), arg);
+        let secret =
+            secret.map(|flag| format!("It is a secret: write --{flag} PATH in its place."));
         let notes = [
+            secret.as_deref(),
             (takes.scalar == Scalar::Path).then_some("It takes a path."),
             (is_list && !is_final).then_some("It takes several values."),
             arg.is_last_set().then_some("It goes after `--`."),

@@ -1,5 +1,6 @@
 //! What each exit code tells the caller.
 
+use crate::args::Program;
 use crate::call::Danger;
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -25,7 +26,7 @@ enum SideEffects {
 type Row = (u8, &'static str, &'static str, SideEffects);
 
 /// The codes that mean the same for every command.
-pub(super) fn shared() -> ExitCodes {
+pub(super) fn shared(program: &Program) -> ExitCodes {
     use SideEffects::{None, Partial};
     let rows = [
         (3, "PARTIAL_FAILURE", "Some of the work is done, and some failed", Partial),
@@ -41,16 +42,21 @@ pub(super) fn shared() -> ExitCodes {
         (130, "SIGINT", "The call is cancelled by SIGINT", Partial),
         (143, "SIGTERM", "The call is cancelled by SIGTERM", Partial),
     ];
-    table(&rows, &[11, 12])
+    let mut codes = table(&rows, &[11, 12]);
+    // Whatever an adopted tool exits with, its envelope says 1.
+    codes.retain(|code, _| program.adopted().is_none() || *code > 128);
+    codes
 }
 
 /// The codes that the framework gives, whose meaning depends on what the command can change.
-pub(super) fn of_command(danger: Danger) -> ExitCodes {
+pub(super) fn of_command(program: &Program, danger: Danger) -> ExitCodes {
     use SideEffects::{Complete, None, Partial};
     let is_safe = danger == Danger::Safe;
     let (finished, broken_off) = if is_safe { (None, None) } else { (Complete, Partial) };
     let refused = match danger {
-        Danger::Destructive => "The input is bad, or --confirm-destructive is missing",
+        Danger::Destructive if program.adopted().is_none() => {
+            "The input is bad, or --confirm-destructive is missing"
+        }
         _ => "The input is bad",
     };
     let rows = [

@@ -1,15 +1,15 @@
 //! `manifest`: the whole command tree in one answer, as a `ManifestResponse` of the CLI Agent Spec.
+//! `--schema` gives one entry of it.
 
 mod arguments;
 mod exit_codes;
-mod output_schema;
 
-use crate::args::Program;
-use crate::args::builtin::Builtin;
+use crate::args::builtin::{self, Builtin};
+use crate::args::{CommandLine, Program};
 use crate::call::Danger;
 use crate::catalog::{self, Entry, values};
-use crate::command::{Cli, Context, Hooks, Reply, Rooter, Step};
-use crate::error::Error;
+use crate::command::{Cli, Context, Hooks, Reply, Rooter, Step, Supplies};
+use crate::error::{Error, Exit};
 use arguments::{Flags, Positional};
 use clap::Arg;
 use exit_codes::ExitCodes;
@@ -24,19 +24,34 @@ pub(crate) const BUILTIN: Builtin = Builtin {
     name: "manifest",
     about: "Describe every command, with its arguments and exit codes",
     danger: Danger::Safe,
-    serves: false,
-    option: || {
-        let help = "Answer without data if this is still the manifest's etag";
-        Arg::new("agentcli.etag").long("etag").value_name("ETAG").help(help)
-    },
+    supplies: Supplies::Envelope,
+    options: &[etag_option],
+    subcommands: &[],
     parse: |line, matches| {
-        let etag = BUILTIN.values(line, matches)?.pop();
-        Ok(Box::new(Describe { program: line.program.clone(), etag }))
+        let etag = builtin::values(line, matches, etag_option()).pop();
+        Ok(Box::new(Describe { program: line.program.clone(), route: Vec::new(), etag }))
     },
 };
 
+fn etag_option() -> Arg {
+    let help = "Answer without data if this is still the manifest's etag";
+    Arg::new("agentcli.etag").long("etag").value_name("ETAG").help(help)
+}
+
+/// The command that answers a line with `--schema`.
+pub(crate) fn describer(line: &CommandLine<'_>) -> Result<Box<dyn Cli>, clap::Error> {
+    let mut route = line.described_route()?.to_vec();
+    // `cargo x` is the whole program.
+    if route.len() < line.program.first_word() {
+        route.clear();
+    }
+    Ok(Box::new(Describe { program: line.program.clone(), route, etag: None }))
+}
+
 struct Describe {
     program: Program,
+    /// The one command to describe; empty for all.
+    route: Vec<String>,
     etag: Option<OsString>,
 }
 
@@ -50,7 +65,14 @@ impl Cli for Describe {
 
 impl Hooks for Describe {
     fn run(&self, cx: &Context) -> Result<Reply, Error> {
-        let manifest = Manifest::of(&self.program);
+        let program = catalog::with_marks_spread(&self.program)?;
+        let mut root = crate::args::with_framework_flags(&program, None);
+        root.build();
+        let entries = catalog::entries(&program, &root);
+        if !self.route.is_empty() {
+            return Reply::data(&CommandEntry::alone(&program, &self.route, &entries)?, cx);
+        }
+        let manifest = Manifest::of(&program, &entries);
         if self.etag.as_ref().is_some_and(|etag| *etag == *manifest.etag) {
             cx.call.notes().not_modified = true;
             return Ok(Reply::default());
@@ -88,30 +110,33 @@ struct CommandEntry {
     builtin: bool,
     flags: Flags,
     positionals: Vec<Positional>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    option_placement: Option<&'static str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    secret_env_vars: Vec<String>,
     exit_codes: ExitCodes,
     #[serde(skip_serializing_if = "Option::is_none")]
     output_schema: Option<serde_json::Value>,
 }
 
 impl Manifest {
-    fn of(program: &Program) -> Self {
-        let mut root = crate::args::with_framework_flags(program, None);
-        root.build();
-        let tree = Tree::of(&catalog::entries(program, &root));
+    fn of(program: &Program, entries: &[Entry<'_>]) -> Self {
+        let tree = Tree::of(program, entries);
         Self {
             schema_version: SCHEMA_VERSION,
-            framework_version: catalog::version(&root).to_owned(),
-            etag: fingerprint(&serde_json::to_vec(&tree).unwrap_or_default()),
+            framework_version: catalog::version(entries[0].command()).to_owned(),
+            etag: catalog::fingerprint(&serde_json::to_vec(&tree).unwrap_or_default()),
             tree,
         }
     }
 }
 
 impl Tree {
-    fn of(entries: &[Entry<'_>]) -> Self {
+    fn of(program: &Program, entries: &[Entry<'_>]) -> Self {
         let listed = entries.iter().filter(|entry| !is_bare_root(entry));
-        let mut commands: BTreeMap<_, _> =
-            listed.map(|entry| (entry.name.clone(), CommandEntry::of(entry, entries))).collect();
+        let mut commands: BTreeMap<_, _> = listed
+            .map(|entry| (entry.name.clone(), CommandEntry::of(program, entry, entries)))
+            .collect();
 
         // A flag is global only if it means the same in every command.
         let mut flags = commands.values().next().map(|any| any.flags.clone()).unwrap_or_default();
@@ -121,7 +146,7 @@ impl Tree {
         for command in commands.values_mut() {
             command.flags.retain(|name, _| !flags.contains_key(name));
         }
-        Self { flags, commands, exit_codes: exit_codes::shared() }
+        Self { flags, commands, exit_codes: exit_codes::shared(program) }
     }
 }
 
@@ -134,7 +159,21 @@ fn is_bare_root(entry: &Entry<'_>) -> bool {
 }
 
 impl CommandEntry {
-    fn of(entry: &Entry<'_>, all: &[Entry<'_>]) -> Self {
+    /// The entry at `route`, with the flags and exit codes that the manifest lists once for all.
+    fn alone(program: &Program, route: &[String], all: &[Entry<'_>]) -> Result<Self, Error> {
+        let Some(entry) = all.iter().find(|entry| entry.route == route) else {
+            let message =
+                format!("`{}` is hidden or external, so it has no schema", route.join(" "));
+            return Err(Error::new(Exit::NotFound, "NO_SCHEMA", message).with_suggestion(
+                "Use --help for it, or --schema alone for the commands that have one",
+            ));
+        };
+        let mut alone = Self::of(program, entry, all);
+        alone.exit_codes.extend(exit_codes::shared(program));
+        Ok(alone)
+    }
+
+    fn of(program: &Program, entry: &Entry<'_>, all: &[Entry<'_>]) -> Self {
         let (command, facts) = (entry.command(), &entry.facts);
         // A group is as dangerous as the worst thing in it.
         let beneath = all.iter().filter(|other| {
@@ -143,8 +182,13 @@ impl CommandEntry {
         let worst = beneath.map(|other| other.facts.danger()).max().filter(|_| !entry.runs());
         let danger = worst.unwrap_or(facts.danger());
         let about = command.get_about().or(command.get_long_about());
-        let is_raw = entry.runs() && facts.is_raw();
-        let raw_note = is_raw.then_some("It writes its own output, with no envelope.");
+        let raw_note = (entry.runs() && facts.is_raw()).then_some(
+            if program.has_workers && !facts.is_builtin {
+                "It writes its own output, with no envelope unless a flag asks for JSON."
+            } else {
+                "It writes its own output, with no envelope."
+            },
+        );
         let below = all.iter().filter(|other| {
             other.route.split_last().is_some_and(|(_, parent)| parent == entry.route)
         });
@@ -153,29 +197,17 @@ impl CommandEntry {
                 about.map(ToString::to_string).unwrap_or_default(),
                 raw_note,
             ),
-            danger_level: match danger {
-                Danger::Safe => "safe",
-                Danger::Mutating => "mutating",
-                Danger::Destructive => "destructive",
-            },
+            danger_level: danger.name(),
             required_scopes: [],
             aliases: command.get_visible_aliases().map(str::to_owned).collect(),
             subcommands: below.map(|other| other.name.clone()).collect(),
             builtin: facts.is_builtin,
             flags: arguments::flags(entry),
             positionals: arguments::positionals(entry),
-            exit_codes: exit_codes::of_command(danger),
-            output_schema: facts
-                .runner
-                .filter(|_| entry.runs() && !is_raw)
-                .and_then(|runner| (runner.output_schema)())
-                .map(output_schema::of_data),
+            option_placement: entry.needs_options_first().then_some("strict"),
+            secret_env_vars: arguments::secret_variables(entry),
+            exit_codes: exit_codes::of_command(program, danger),
+            output_schema: entry.data_schema(),
         }
     }
-}
-
-/// FNV-1a, since std's hashers may change from one compiler to the next.
-fn fingerprint(bytes: &[u8]) -> String {
-    let step = |hash: u64, byte: &u8| (hash ^ u64::from(*byte)).wrapping_mul(0x0100_0000_01b3);
-    format!("{:016x}", bytes.iter().fold(0xcbf2_9ce4_8422_2325, step))
 }

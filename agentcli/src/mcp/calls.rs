@@ -1,15 +1,14 @@
 //! Running calls: each on a thread of its own, a bounded number at once, and all of them answered.
 
 use super::job::{self, Setup};
-use super::numbers;
+use super::result;
 use super::tool::Tool;
 use super::transport::Backlog;
 use crate::call::{Call, Report, Settings, Stop, Warning};
 use crate::error::{Error, Exit};
-use crate::json;
-use crate::output::{self, Envelope};
+use crate::output;
 use crate::pipeline::Outcome;
-use rmcp::model::{CallToolResult, ContentBlock, JsonObject};
+use rmcp::model::{CallToolResult, JsonObject};
 use std::future::pending;
 use std::pin::pin;
 use std::sync::Arc;
@@ -53,7 +52,7 @@ impl Calls {
         for flag in &self.setup.kept_limits {
             tool.drop_zero(*flag, &mut arguments);
         }
-        let command = Some(tool.name.clone());
+        let command = Some(tool.path.clone());
         let told_to_stop = async {
             select! {
                 stop = self.setup.server.stopped() => stop,
@@ -65,7 +64,7 @@ impl Calls {
             settings.max_output =
                 output::checked_cap(None, self.setup.program.max_output, &settings).ok().flatten();
             let call = Call::new(settings, started);
-            result(&Outcome::Failed(error).seal(&call))
+            result::of(Outcome::Failed(error), None, &call)
         })
     }
 
@@ -91,7 +90,7 @@ impl Calls {
         }
         let (begun, call) = oneshot::channel();
         let (finished, mut answer) = oneshot::channel();
-        let calls = Arc::clone(self);
+        let (calls, called) = (Arc::clone(self), Arc::clone(&tool));
         let thread = self.spawn(move || {
             let tell_call = |call: Result<Arc<Call>, Error>| {
                 if let (Ok(call), Some(reports)) = (&call, reports) {
@@ -99,7 +98,7 @@ impl Calls {
                 }
                 begun.send(call).is_ok()
             };
-            let _ = job::run(&calls.setup, &tool, &arguments, tell_call)
+            let _ = job::run(&calls.setup, &called, &arguments, tell_call)
                 .map(|outcome| finished.send(outcome));
         })?;
         let call: Result<Arc<Call>, Error> = select! {
@@ -132,7 +131,7 @@ impl Calls {
                 }
                 Outcome::Stopped(stop, late.map(Box::new))
             });
-            result(&outcome.seal(&call))
+            result::of(outcome, tool.output_schema.as_ref(), &call)
         });
         answering.await.map_err(|_| lost())
     }
@@ -175,14 +174,4 @@ impl Calls {
 
 fn lost() -> Error {
     Error::general("the call ended without an answer")
-}
-
-fn result(envelope: &Envelope) -> CallToolResult {
-    let line = json::to_line(envelope);
-    // A result nested too deeply for `serde_json` is still there as text.
-    let structured = serde_json::from_str(&numbers::quoted(&line)).ok();
-    let mut result = CallToolResult::success(vec![ContentBlock::text(line)]);
-    result.structured_content = structured;
-    result.is_error = Some(envelope.meta.exit_code != 0);
-    result
 }

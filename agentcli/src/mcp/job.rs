@@ -1,6 +1,7 @@
 //! One call, on its own thread: through the pipeline here, or through a worker.
 
 use super::fence::Fence;
+use super::selection::Selection;
 use super::tool::{Invocation, Tool};
 use crate::args::{AgentFlag, Program};
 use crate::call::{Asker, Call, Settings};
@@ -112,7 +113,8 @@ pub(crate) fn unpack<T>(
     let call: ToolCall = serde_json::from_str(call.get()).ok()?;
     (program.cwd_everywhere, program.max_output, program.page_bytes) =
         (true, call.max_output, call.page_bytes);
-    let tool = Tool::all(&program, &|name| name == call.name).pop()?;
+    let only = Selection { only: vec![call.name.clone()], ..Selection::default() };
+    let tool = only.tools(&program).ok()?.pop()?;
     let Invocation { command, argv } = tool.invocation(&call.arguments).ok()?;
     let settings = Settings { asker: Asker::McpClient, ..Settings::default() };
     let admit = |path: &Path| call.fence.admit(path, tool.stdin_of(&call.arguments));

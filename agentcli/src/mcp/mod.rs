@@ -3,14 +3,20 @@
 //! A request passes through [`transport`], [`server`] and [`calls`]. [`tool`] turns its arguments
 //! into a command line, and from there it takes the same pipeline as any other.
 
+mod bounds;
 mod calls;
 mod fence;
 mod incoming;
 mod job;
+mod names;
 mod numbers;
+mod output_schema;
 mod param;
 mod progress;
 mod real_line;
+mod result;
+mod saved;
+mod selection;
 mod server;
 mod stand_in;
 mod tool;
@@ -18,11 +24,11 @@ mod transport;
 
 pub(crate) use job::unpack;
 
-use crate::args::builtin::Builtin;
+use crate::args::builtin::{self, Builtin};
 use crate::args::{AgentFlag, Program, tree};
 use crate::call::Danger;
 use crate::command::rooted::Rules;
-use crate::command::{Cli, Context, Hooks, Reply, Rooter, Step};
+use crate::command::{Cli, Context, Hooks, Reply, Rooter, Step, Supplies};
 use crate::error::Error;
 use crate::{catalog, output, paths};
 use calls::Calls;
@@ -31,6 +37,7 @@ use clap::{Arg, ArgAction, ValueHint};
 use fence::Fence;
 use job::Setup;
 use rmcp::service::ServerInitializeError;
+use selection::Selection;
 use server::Server;
 use std::fmt::Display;
 use std::path::PathBuf;
@@ -50,15 +57,19 @@ pub(crate) static BUILTIN: Builtin = Builtin {
     name: "mcp",
     about: "Serve the commands as MCP tools, on stdin and stdout",
     danger: Danger::Mutating,
-    serves: true,
-    option: || {
-        let help = "Refuse a call whose directory or rooted paths lie outside every such DIR";
-        let option = Arg::new(ALLOW).long("allow").value_name("DIR").help(help);
-        let option = option.value_parser(ValueParser::os_string()).value_hint(ValueHint::DirPath);
-        option.action(ArgAction::Append)
-    },
+    supplies: Supplies::Protocol,
+    options: &[allow_option, only_option, read_only_option, require_cwd_option],
+    subcommands: &[],
     parse: |line, matches| {
-        let (allowed, (options, _)) = (BUILTIN.values(line, matches)?, line.options());
+        builtin::check_no_stray_option(line, matches, &BUILTIN)?;
+        let values = |option: fn() -> Arg| builtin::values(line, matches, option());
+        let only = values(only_option).into_iter();
+        let selection = Selection {
+            only: only.map(|name| name.to_string_lossy().trim().to_owned()).collect(),
+            is_read_only: !values(read_only_option).is_empty(),
+            requires_cwd: !values(require_cwd_option).is_empty(),
+        };
+        let (allowed, (options, _)) = (values(allow_option), line.options());
         let mut program = line.program.subject().clone();
         let own_cap = Some(program.max_output).filter(|cap| *cap > 0);
         let usual_cap =
@@ -69,15 +80,39 @@ pub(crate) static BUILTIN: Builtin = Builtin {
         Ok(Box::new(Serve {
             program,
             allowed,
+            selection,
             timeout: options.timeout,
             has_cap: options.max_output.is_some(),
         }))
     },
 };
 
+fn allow_option() -> Arg {
+    let help = "Refuse a call whose directory or rooted paths lie outside every such DIR";
+    let option = Arg::new(ALLOW).long("allow").value_name("DIR").help(help);
+    let option = option.value_parser(ValueParser::os_string()).value_hint(ValueHint::DirPath);
+    option.action(ArgAction::Append)
+}
+
+fn only_option() -> Arg {
+    let option = Arg::new("--only").long("only").value_name("NAME").value_delimiter(',');
+    option.action(ArgAction::Append).help("Offer only these tools, or those in these groups")
+}
+
+fn read_only_option() -> Arg {
+    let option = Arg::new("--read-only").long("read-only").action(ArgAction::SetTrue);
+    option.help("Offer only the commands that are declared safe")
+}
+
+fn require_cwd_option() -> Arg {
+    let option = Arg::new("--require-cwd").long("require-cwd").action(ArgAction::SetTrue);
+    option.help("Refuse a call that names no directory, unless its command is declared safe")
+}
+
 struct Serve {
     program: Program,
     allowed: Vec<PathBuf>,
+    selection: Selection,
     timeout: Option<Duration>,
     has_cap: bool,
 }
@@ -93,8 +128,14 @@ impl Cli for Serve {
 }
 
 impl Hooks for Serve {
-    /// A work tree that has been removed should not take the server down for the others.
     fn validate(&self, _: &Context) -> Result<(), Error> {
+        // A fault in the author's marks is no bad input, so it is left to `run`.
+        if let Ok(program) = catalog::with_marks_spread(&self.program)
+            && (self.selection.is_read_only || !self.selection.only.is_empty())
+        {
+            self.selection.tools(&program)?;
+        }
+        // A work tree that has been removed should not take the server down for the others.
         let faults = self.allowed.iter().filter_map(|dir| paths::check_searchable(dir).err());
         let mut refusals: Vec<_> = faults.map(|fault| fault.explain(ALLOW)).collect();
         let last = if refusals.len() == self.allowed.len() { refusals.pop() } else { None };
@@ -108,6 +149,8 @@ impl Hooks for Serve {
         let mut program = catalog::with_marks_spread(&self.program)?;
         program.cwd_everywhere = true;
         program.launch = Some(cx.cwd().to_owned());
+        let tools = self.selection.tools(&program)?;
+        let _ = output::saved::KEEPER.set(saved::record);
         let fence = Fence::around(&self.allowed);
         if program.adopted().is_some() && !self.allowed.is_empty() {
             output::warn_at_once(
@@ -128,7 +171,7 @@ impl Hooks for Serve {
             server: Arc::clone(&cx.call),
         };
         let backlog = Arc::default();
-        let server = Server::new(Calls::new(setup, Arc::clone(&backlog)));
+        let server = Server::new(tools, Calls::new(setup, Arc::clone(&backlog)));
         let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build();
         let runtime = runtime.map_err(failed)?;
         let (stdio, writer) = Stdio::take(&cx.call, backlog).map_err(failed)?;

@@ -1,5 +1,6 @@
 //! One argument of a tool: its JSON Schema, and the words that a JSON value for it stands for.
 
+use super::bounds::Bounds;
 use super::incoming::decoded;
 use super::numbers;
 use crate::args::AgentFlag;
@@ -10,6 +11,7 @@ use rmcp::model::JsonObject;
 use serde_json::{Number, Value, json};
 
 pub(super) const STDIN: &str = "stdin";
+const SWITCH: Takes = Takes { arity: Arity::Switch(true), scalar: Scalar::Boolean };
 
 pub(super) struct Param {
     pub(super) name: &'static str,
@@ -19,8 +21,14 @@ pub(super) struct Param {
     takes: Takes,
     description: String,
     default: Option<Value>,
-    /// An empty list would bring the default back, which is not what it says.
-    needs_items: bool,
+    /// Of an integer, or of each one in a list.
+    range: Bounds,
+    /// Of a list's length.
+    count: Bounds,
+    /// An empty list stands for leaving it out, whatever `count` says.
+    may_be_empty: bool,
+    /// The switch that uses an option without its value. Hosts refuse a choice of two types.
+    alone: Option<&'static str>,
 }
 
 /// What a call asks of one argument.
@@ -33,31 +41,54 @@ pub(super) enum Use {
 impl Param {
     pub(super) fn of_arg(name: &'static str, arg: &Arg, is_rooted: bool) -> Self {
         let takes = Takes::of(arg, is_rooted);
+        let (is_list, each_use) =
+            (takes.arity == Arity::List, arg.get_num_args().unwrap_or_default());
+        let count = if is_list { Bounds::of_count(arg) } else { Bounds::default() };
+        let size = each_use.min_values();
+        let groups = (is_list && size > 1 && size == each_use.max_values() && count.most.is_none())
+            .then(|| format!("Give the items in groups of {size}."));
         let notes = [
             (takes.scalar == Scalar::Path && is_rooted).then_some("Paths may be relative."),
-            (takes.arity == Arity::Optional && takes.scalar != Scalar::Boolean)
-                .then_some("Pass true to use it without a value."),
+            groups.as_deref(),
         ];
-        let takes_none = arg.get_num_args().is_some_and(|count| count.min_values() == 0);
-        let has_default = !arg.get_default_values().is_empty();
         Self {
             name,
             required: arg.is_required_set(),
             is_secret: false,
             description: describe(arg, notes.into_iter().flatten()),
             default: takes.default(arg),
-            needs_items: takes.arity == Arity::List && has_default && !takes_none,
+            range: if takes.scalar == Scalar::Integer {
+                Bounds::of_integer(arg)
+            } else {
+                Bounds::default()
+            },
+            count,
+            may_be_empty: size == 0 || arg.get_default_values().is_empty(),
+            alone: None,
             takes,
         }
+    }
+
+    /// Gives an option whose value is optional a second argument, under a name that is `free`.
+    pub(super) fn offer_alone(&mut self, free: impl FnOnce(String) -> &'static str) {
+        if self.takes.arity == Arity::Optional && self.takes.scalar != Scalar::Boolean {
+            self.alone = Some(free(format!("{}_alone", self.name)));
+            self.required = false;
+        }
+    }
+
+    pub(super) fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
+        [self.name].into_iter().chain(self.alone)
     }
 
     /// The argument that stands for `flag`, if a tool has a use for it.
     pub(super) fn of_flag(flag: AgentFlag, has_preview: bool) -> Option<Self> {
         let value = |scalar| Takes { arity: Arity::One, scalar };
-        let switch = Takes { arity: Arity::Switch(true), scalar: Scalar::Boolean };
         let (name, takes, description) = match flag {
             AgentFlag::Output
             | AgentFlag::Json
+            | AgentFlag::Schema
+            | AgentFlag::Skill
             | AgentFlag::Mcp
             | AgentFlag::Stream
             | AgentFlag::Heartbeat => return None,
@@ -88,21 +119,25 @@ impl Param {
                 ("max_output", value(Scalar::Integer), "Cut an answer longer than this many bytes")
             }
             AgentFlag::ValidateOnly => {
-                ("validate_only", switch, "Check the arguments, and run nothing")
+                ("validate_only", SWITCH, "Check the arguments, and run nothing")
             }
             AgentFlag::DryRun => {
-                ("dry_run", switch, "Show what would be changed, and change nothing")
+                ("dry_run", SWITCH, "Show what would be changed, and change nothing")
             }
             AgentFlag::Confirm if !has_preview => {
-                ("confirm_destructive", switch, "Go ahead with changes that cannot be undone")
+                ("confirm_destructive", SWITCH, "Go ahead with changes that cannot be undone")
             }
             AgentFlag::Confirm => (
                 "confirm_destructive",
-                switch,
+                SWITCH,
                 "Go ahead with changes that cannot be undone. Without it the call fails with a preview",
             ),
         };
         Some(Self::optional(name, takes, description))
+    }
+
+    pub(super) fn show_default(&mut self, default: impl Into<Value>) {
+        self.default = Some(default.into());
     }
 
     /// A default of `-` is of no use to a call that cannot have a stdin.
@@ -117,20 +152,36 @@ impl Param {
     }
 
     fn optional(name: &'static str, takes: Takes, description: &str) -> Self {
-        let description = description.to_owned();
+        let is_integer = takes.scalar == Scalar::Integer;
         Self {
             name,
             required: false,
             is_secret: false,
             takes,
-            description,
+            description: description.to_owned(),
             default: None,
-            needs_items: false,
+            range: if is_integer { Bounds::NOT_NEGATIVE } else { Bounds::default() },
+            count: Bounds::default(),
+            may_be_empty: true,
+            alone: None,
         }
     }
 
     /// A `null` counts as left out.
     pub(super) fn read_from(&self, arguments: &JsonObject) -> Result<Option<Use>, Error> {
+        let value = self.read_value(arguments)?;
+        let Some(alone) = self.alone else { return Ok(value) };
+        match (Self::optional(alone, SWITCH, "").read_value(arguments)?, value) {
+            (Some(Use::Times(1)), Some(Use::Values(_))) => Err(Error::argument(
+                format!("`{alone}` is true, but `{}` has a value", self.name),
+                "Give only one of the two",
+            )),
+            (Some(Use::Times(1)), _) => Ok(Some(Use::Times(1))),
+            (_, value) => Ok(value),
+        }
+    }
+
+    fn read_value(&self, arguments: &JsonObject) -> Result<Option<Use>, Error> {
         let Some(given) = arguments.get(self.name) else { return Ok(None) };
         let is_text = matches!(self.takes.arity, Arity::One | Arity::Optional)
             && !matches!(self.takes.scalar, Scalar::Boolean | Scalar::Integer | Scalar::Number);
@@ -148,20 +199,56 @@ impl Param {
         (!value.is_null()).then(|| self.read(value)).transpose()
     }
 
-    pub(super) fn schema(&self) -> Value {
-        let one = self.takes.scalar.schema();
+    /// Refuses what the schema rules out, for an adopted tool, whose parser would name a flag that
+    /// the client has never seen. A string still goes on to a parser of numbers.
+    pub(super) fn check_against_schema(
+        &self,
+        arg: &Arg,
+        arguments: &JsonObject,
+    ) -> Result<(), Error> {
+        let Some(given) = arguments.get(self.name) else { return Ok(()) };
+        let is_ruled_out = |value: &&Value| match (&self.takes.scalar, value) {
+            (Scalar::Integer, Value::Number(number)) => {
+                !digits(number).parse().is_ok_and(|number| self.range.contains(number))
+            }
+            (Scalar::Choice(_), Value::String(text))
+                if self.takes.arity != Arity::List || given.is_array() =>
+            {
+                let mut choices = arg.get_possible_values().into_iter();
+                !choices.any(|choice| choice.matches(text, arg.is_ignore_case_set()))
+            }
+            _ => false,
+        };
+        let values = given.as_array().map_or(std::slice::from_ref(given), Vec::as_slice);
+        values.iter().find(is_ruled_out).map_or(Ok(()), |_| Err(self.refusal(given)))
+    }
+
+    /// Each has one plain type, and only keywords that all the major hosts accept.
+    pub(super) fn properties(&self) -> impl Iterator<Item = (&'static str, Value)> {
+        let alone = self.alone.map(|alone| {
+            let description = format!("Use `{}` without giving it a value", self.name);
+            (alone, Self::optional(alone, SWITCH, &description).schema())
+        });
+        [(self.name, self.schema())].into_iter().chain(alone)
+    }
+
+    fn schema(&self) -> Value {
+        let bounded = |mut schema: Value, [low, high]: [&str; 2], bounds: Bounds| {
+            for (keyword, bound) in [(low, bounds.least), (high, bounds.most)] {
+                bound.into_iter().for_each(|bound| schema[keyword] = bound.into());
+            }
+            schema
+        };
+        let one = bounded(self.takes.scalar.schema(), ["minimum", "maximum"], self.range);
         let mut schema = match self.takes.arity {
             Arity::Switch(_) => json!({"type": "boolean"}),
-            Arity::Count => json!({"type": "integer", "minimum": 0, "maximum": u8::MAX}),
-            Arity::Optional if self.takes.scalar != Scalar::Boolean => {
-                json!({"anyOf": [one, {"type": "boolean"}]})
-            }
-            Arity::One | Arity::Optional => one,
-            Arity::List => json!({"type": "array", "items": one}),
+            Arity::Count | Arity::One | Arity::Optional => one,
+            Arity::List => bounded(
+                json!({"type": "array", "items": one}),
+                ["minItems", "maxItems"],
+                self.count,
+            ),
         };
-        if self.needs_items {
-            schema["minItems"] = 1.into();
-        }
         if !self.description.is_empty() {
             schema["description"] = self.description.as_str().into();
         }
@@ -181,7 +268,10 @@ impl Param {
                 Some(Use::Times((*used).into()))
             }
             (Arity::One | Arity::Optional, one) => self.word(one).map(|one| Use::Values(vec![one])),
-            (Arity::List, Value::Array(items)) if !(items.is_empty() && self.needs_items) => {
+            (Arity::List, Value::Array(items))
+                if self.count.contains(items.len() as i128)
+                    || (items.is_empty() && self.may_be_empty) =>
+            {
                 items.iter().map(|item| self.word(item)).collect::<Option<_>>().map(Use::Values)
             }
             _ => None,
@@ -195,12 +285,20 @@ impl Param {
                 Err(Error::argument(message, "Remove it; no argument can hold one"))
             }
             Some(read) => Ok(read),
-            None => {
-                let expected = self.expected();
-                let message = format!("`{name}` must be {expected}");
-                Err(Error::argument(message, format!("Give `{name}` as the input schema says")))
-            }
+            None => Err(self.refusal(value)),
         }
+    }
+
+    fn refusal(&self, given: &Value) -> Error {
+        const LONGEST: usize = 80;
+        let (name, expected, mut given) = (self.name, self.expected(), given.to_string());
+        if self.is_secret {
+            given = "something else".to_owned();
+        } else if let Some((end, _)) = given.char_indices().nth(LONGEST) {
+            given.replace_range(end.., "...");
+        }
+        let message = format!("`{name}` must be {expected}, but is {given}");
+        Error::argument(message, format!("Give `{name}` as the input schema says"))
     }
 
     /// A string always goes on to clap, whose parser may take more than the type suggests.
@@ -215,17 +313,16 @@ impl Param {
     }
 
     fn expected(&self) -> String {
-        let one = match self.takes.scalar {
-            Scalar::Boolean => "true or false",
-            Scalar::Integer => "an integer",
-            Scalar::Number => "a number",
-            _ => "a string",
+        let one = match &self.takes.scalar {
+            Scalar::Boolean => "true or false".to_owned(),
+            Scalar::Integer => format!("an integer{}", self.range.in_words()),
+            Scalar::Number => "a number".to_owned(),
+            Scalar::Choice(choices) => format!("one of {}", choices.join(", ")),
+            _ => "a string".to_owned(),
         };
         match self.takes.arity {
-            Arity::Count => format!("an integer from 0 to {}", u8::MAX),
-            Arity::List if self.needs_items => format!("a list of one item or more, each {one}"),
-            Arity::List => format!("a list, each item {one}"),
-            _ => one.to_owned(),
+            Arity::List => format!("a list{}, each item {one}", self.count.as_count()),
+            _ => one,
         }
     }
 }

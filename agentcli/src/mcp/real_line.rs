@@ -4,11 +4,9 @@
 //! back with the tool's grammar. If none gives the values that the call sent, it is refused.
 
 use super::param::Use;
-use crate::args::{CommandLine, Program, Usage, tree};
-use crate::call::Asker;
+use crate::args::{CommandLine, Program, tree};
 use crate::error::Error;
 use crate::worker::Worker;
-use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use std::ffi::OsString;
 use std::{env, iter};
@@ -48,22 +46,17 @@ pub(super) fn worker<'a>(
         unset.extend(absent.filter_map(|given| given.arg.get_env().map(OsString::from)));
         level.fill_gaps(built);
     }
-    let mut plainest_refusal = None;
     for layout in [Layout::OptionsFirst, Layout::PositionalsFirst, Layout::Escaped] {
         let argv = line(grammar, &levels, layout);
-        match grammar.clone().try_get_matches_from(&argv) {
-            Ok(matches)
-                if reads_back(grammar, &route, &levels, &matches)
-                    && !CommandLine::read(program, &argv).has_framework_flag() =>
-            {
-                let argv = program.adopted().map(|tool| tool.complete(argv)).unwrap_or_default();
-                return Ok(Worker { argv, unset, ..Worker::default() });
-            }
-            Ok(_) => {}
-            Err(refusal) => _ = plainest_refusal.get_or_insert(refusal),
+        if let Ok(matches) = grammar.clone().try_get_matches_from(&argv)
+            && reads_back(grammar, &route, &levels, &matches)
+            && !CommandLine::read(program, &argv).has_framework_flag()
+        {
+            let argv = program.adopted().map(|tool| tool.complete(argv)).unwrap_or_default();
+            return Ok(Worker { argv, unset, ..Worker::default() });
         }
     }
-    Err(refusal(&levels, plainest_refusal))
+    Err(refusal(&levels))
 }
 
 fn line(grammar: &Command, levels: &[Level<'_>], layout: Layout) -> Vec<OsString> {
@@ -118,11 +111,7 @@ fn reads_back(
         && pairs.all(|(depth, (built, matched))| agrees(depth, built, matched))
 }
 
-fn refusal(levels: &[Level<'_>], plainest: Option<clap::Error>) -> Error {
-    use ErrorKind::{
-        ArgumentConflict, DisplayHelpOnMissingArgumentOrSubcommand, MissingRequiredArgument,
-        TooFewValues, WrongNumberOfValues,
-    };
+fn refusal(levels: &[Level<'_>]) -> Error {
     let all = || levels.iter().flat_map(|level| &level.given);
     let awkward = all().find_map(|given| {
         let is_special = |value: &&String| {
@@ -140,35 +129,19 @@ fn refusal(levels: &[Level<'_>], plainest: Option<clap::Error>) -> Error {
             .filter(|_| !is_attached)
             .map(|value| (given.name, value))
     });
-    let is_about_the_call = |refusal: &clap::Error| {
-        matches!(
-            refusal.kind(),
-            ArgumentConflict
-                | MissingRequiredArgument
-                | TooFewValues
-                | WrongNumberOfValues
-                | DisplayHelpOnMissingArgumentOrSubcommand
-        )
-    };
-    match (awkward, plainest.filter(is_about_the_call)) {
-        (Some((name, value)), _) => Error::argument(
+    if let Some((name, value)) = awkward {
+        return Error::argument(
             format!(
                 "`{name}` cannot be {value:?}: this tool's command line would not read it as that one value"
             ),
             "Write the value another way, such as `./-name` for a file",
-        ),
-        (None, Some(refusal)) => Usage::new(refusal, String::new()).into_error(Asker::McpClient),
-        (None, None) => {
-            let names: Vec<_> = all().map(|given| format!("`{}`", given.name)).collect();
-            Error::argument(
-                format!(
-                    "this tool's command line cannot say {} as they were given",
-                    names.join(", ")
-                ),
-                "Give every positional argument before the last one that you need, and none that overrides another",
-            )
-        }
+        );
     }
+    let names: Vec<_> = all().map(|given| format!("`{}`", given.name)).collect();
+    Error::argument(
+        format!("this tool's command line cannot say {} as they were given", names.join(", ")),
+        "Give every positional argument before the last one that you need, and none that overrides another",
+    )
 }
 
 impl<'a> Level<'a> {

@@ -1,6 +1,7 @@
 //! What the server says of itself, and which tool a request is for.
 
 use super::calls::Calls;
+use super::names;
 use super::progress;
 use super::tool::Tool;
 use crate::call::Report;
@@ -22,14 +23,14 @@ pub(super) struct Server {
 }
 
 impl Server {
-    pub(super) fn new(calls: Calls) -> Self {
+    pub(super) fn new(tools: Vec<Tool>, calls: Calls) -> Self {
         let (program, fence) = (&calls.setup.program, &calls.setup.fence);
         let root = program.own_command();
-        let tools = Tool::all(program, &|_| true).into_iter().map(Arc::new).collect();
+        let tools = tools.into_iter().map(Arc::new).collect();
 
         let base = program.launch.clone().unwrap_or_default();
         let usage = format!(
-            "Pass `cwd` to say where a tool should work; without it, that is {}. \
+            "Pass `cwd` to say where a tool should work; where it may be left out, that is {}. \
              Every answer says where it worked, in `meta.cwd`.",
             base.display()
         );
@@ -66,11 +67,16 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let Some(tool) = self.tools.iter().find(|tool| tool.name == request.name) else {
+        let by_name = self.tools.iter().find(|tool| tool.name == request.name);
+        let by_path = || self.tools.iter().find(|tool| tool.path == request.name);
+        let Some(tool) = by_name.or_else(by_path) else {
             let message = format!("there is no tool `{}`; tools/list names them all", request.name);
             return Err(ErrorData::invalid_params(message, None));
         };
-        let arguments = request.arguments.unwrap_or_default();
+        let arguments = request.arguments.into_iter().flatten();
+        let arguments = arguments
+            .map(|(name, value)| (names::of_argument(&name).into_owned(), value))
+            .collect();
         let answer = |reports| {
             self.calls.answer(Arc::clone(tool), arguments, reports, context.ct.cancelled())
         };

@@ -1,12 +1,13 @@
 //! A command as a tool: what a client is told of it, and the command line that a call stands for.
 
 use super::fence::Stdin;
+use super::output_schema::OutputSchema;
 use super::param::{Param, STDIN, Use};
 use super::real_line::{self, Given};
-use super::stand_in;
-use crate::args::{AgentFlag, Program, concealed, parse_duration};
-use crate::call::Danger;
-use crate::catalog::{self, Entry, is_offered};
+use super::{names, stand_in};
+use crate::args::{AgentFlag, Program, Usage, concealed, parse_duration, tree};
+use crate::call::{Asker, Danger};
+use crate::catalog::{Entry, is_offered};
 use crate::command::Role;
 use crate::error::Error;
 use crate::paths::PathFault;
@@ -19,6 +20,9 @@ use std::ffi::OsString;
 
 pub(super) struct Tool {
     pub(super) name: String,
+    /// The dotted name, which was once the tool's too, and still works in a call.
+    pub(super) path: String,
+    pub(super) output_schema: Option<OutputSchema>,
     description: String,
     danger: Danger,
     /// The root first.
@@ -52,20 +56,13 @@ pub(super) struct Invocation {
     pub(super) argv: Vec<OsString>,
 }
 
-impl Tool {
-    /// The tools of `program` whose names are `wanted`.
-    pub(super) fn all(program: &Program, wanted: &dyn Fn(&str) -> bool) -> Vec<Self> {
-        let mut root = program.own_command();
-        root.build();
-        let is_offered =
-            |entry: &&Entry<'_>| entry.runs() && (program.has_workers || !entry.facts.is_raw());
-        let entries = catalog::entries(program, &root);
-        let offered = entries.iter().filter(is_offered).filter(|entry| wanted(&entry.name));
-        offered.map(|entry| Self::of(program, entry)).collect()
-    }
+const SERVERS_BASE: &str = "--cwd=.";
+/// Claude Code cuts a longer description without a word.
+const LONGEST_DESCRIPTION: usize = 2000;
 
+impl Tool {
     /// `entry` comes from the author's built tree, without the framework's flags.
-    fn of(program: &Program, entry: &Entry<'_>) -> Self {
+    pub(super) fn of(program: &Program, name: &str, entry: &Entry<'_>, requires_cwd: bool) -> Self {
         let danger = entry.facts.danger();
         let applies = |flag: &AgentFlag| {
             flag.suits(&entry.facts) && (program.knows(*flag) || *flag == AgentFlag::Confirm)
@@ -81,7 +78,7 @@ impl Tool {
         };
         let reserved = flags.iter().filter(|(flag, _)| is_reserved(flag));
         let mut taken: Vec<_> = reserved.map(|(_, param)| param.name).collect();
-        let (is_adopted, requires_cwd) = (program.adopted().is_some(), entry.facts.requires_cwd);
+        let is_adopted = program.adopted().is_some();
         taken.extend(is_adopted.then_some(STDIN));
         // From the command outwards, so that its own fields keep their names before a parent's.
         let mut levels: Vec<Level> = Vec::new();
@@ -92,17 +89,25 @@ impl Tool {
         flags.retain(|(flag, param)| is_reserved(flag) || !taken.contains(&param.name));
         for (flag, param) in &mut flags {
             param.required = *flag == AgentFlag::Cwd && requires_cwd;
+            if *flag == AgentFlag::Limit {
+                param.show_default(entry.facts.limit());
+            }
         }
         let has_input = entry.facts.fields.iter().any(|field| field.role == Role::Input);
         let reads_stdin = is_adopted || (has_input && !taken.contains(&STDIN));
         let stdin = (reads_stdin && program.has_workers).then(Param::stdin);
 
-        let command = entry.command();
-        let about = command.get_long_about().or(command.get_about());
-        let description = about.map(ToString::to_string).unwrap_or_default();
+        // Last, so that they take no name from a field.
+        let fields = levels.iter_mut().flat_map(|level| &mut level.fields);
+        for param in fields.filter_map(|field| field.param.as_mut()) {
+            param.offer_alone(|name| unique(name, "flag", &mut taken));
+        }
+
         Self {
-            name: entry.name.clone(),
-            description,
+            name: name.to_owned(),
+            path: entry.name.clone(),
+            output_schema: entry.data_schema().as_ref().map(OutputSchema::around),
+            description: description(entry),
             danger,
             levels,
             flags,
@@ -123,7 +128,7 @@ impl Tool {
     }
 
     pub(super) fn listing(&self) -> model::Tool {
-        let properties = self.params().map(|param| (param.name.to_owned(), param.schema()));
+        let properties = self.params().flat_map(Param::properties);
         let required = self.params().filter(|param| param.required).map(|param| param.name);
         let schema = JsonObject::from_iter([
             ("type".to_owned(), json!("object")),
@@ -131,19 +136,27 @@ impl Tool {
             ("required".to_owned(), required.collect()),
             ("additionalProperties".to_owned(), json!(false)),
         ]);
-        let hints = ToolAnnotations::new()
-            .read_only(self.danger == Danger::Safe)
-            .destructive(self.danger == Danger::Destructive);
+        let mut hints = ToolAnnotations::new().read_only(self.danger == Danger::Safe);
+        // For a command that changes things, `false` would promise that it only ever adds.
+        if self.danger != Danger::Mutating {
+            hints = hints.destructive(self.danger == Danger::Destructive);
+        }
         let mut tool = model::Tool::new(self.name.clone(), self.description.clone(), schema);
         tool.annotations = Some(hints);
+        tool.output_schema = self.output_schema.as_ref().map(|schema| schema.listing().into());
         tool
     }
 
     /// For an adopted tool it has only the route and the framework's flags.
     pub(super) fn invocation(&self, arguments: &JsonObject) -> Result<Invocation, Error> {
-        let is_known = |name: &&String| self.params().any(|param| param.name == *name);
+        self.stand_in(arguments, self.is_adopted)
+    }
+
+    fn stand_in(&self, arguments: &JsonObject, skips_fields: bool) -> Result<Invocation, Error> {
+        let is_known =
+            |name: &&String| self.params().flat_map(Param::names).any(|known| known == *name);
         if let Some(unknown) = arguments.keys().find(|name| !is_known(name)) {
-            let known: Vec<_> = self.params().map(|param| param.name).collect();
+            let known: Vec<_> = self.params().flat_map(Param::names).collect();
             let message = format!("`{}` has no argument `{unknown}`", self.name);
             let advice = if unknown == STDIN && self.reads_stdin {
                 PathFault::NoStdin { is_isolated: false }.explain(STDIN).suggestion
@@ -165,7 +178,7 @@ impl Tool {
             if self.requires_cwd {
                 return Err(Error::cwd_required("`cwd`"));
             }
-            argv.push("--cwd=.".into());
+            argv.push(SERVERS_BASE.into());
         }
         let is_adopted = self.is_adopted;
         for (flag, param) in
@@ -184,8 +197,8 @@ impl Tool {
         for (depth, level) in self.levels.iter().enumerate() {
             argv.extend((depth > 0).then(|| level.name.into()));
             let mut command =
-                if is_adopted { Command::new(level.name) } else { level.command.clone() };
-            for Field { option, param, .. } in level.fields.iter().filter(|_| !is_adopted) {
+                if skips_fields { Command::new(level.name) } else { level.command.clone() };
+            for Field { option, param, .. } in level.fields.iter().filter(|_| !skips_fields) {
                 command = command.arg(match param.as_ref().map(read).transpose()?.flatten() {
                     Some(used) => stand_in::give(option.clone(), &used, &mut argv),
                     None => option.clone(),
@@ -210,6 +223,7 @@ impl Tool {
             for (arg, param) in
                 level.fields.iter().filter_map(|field| Some((&field.own, field.param.as_ref()?)))
             {
+                param.check_against_schema(arg, arguments)?;
                 given.extend(param.read_from(arguments)?.map(|used| Given {
                     arg,
                     name: param.name,
@@ -218,7 +232,8 @@ impl Tool {
             }
             levels.push(real_line::Level { name: level.name, given });
         }
-        let mut worker = real_line::worker(program, grammar, levels)?;
+        let mut worker = real_line::worker(program, grammar, levels)
+            .map_err(|refusal| self.broken_rule(arguments).unwrap_or(refusal))?;
         worker.stdin = self.stdin_text(arguments)?;
         for (_, confirm) in self.flags.iter().filter(|(flag, _)| *flag == AgentFlag::Confirm) {
             if !matches!(confirm.read_from(arguments)?, Some(Use::Times(1))) {
@@ -242,6 +257,21 @@ impl Tool {
             (Some(_), None | Some(Value::Null)) => Stdin::LeftOut,
             (Some(_), Some(_)) => Stdin::Given,
         }
+    }
+
+    /// What an adopted tool's rules, such as its conflicts, say against a call, in the call's names.
+    fn broken_rule(&self, arguments: &JsonObject) -> Option<Error> {
+        let is_field = |name: &str| {
+            let params = self.fields().filter_map(|field| field.param.as_ref());
+            params.flat_map(Param::names).any(|known| known == name)
+        };
+        let mut fields = arguments.clone();
+        fields.retain(|name, _| is_field(name));
+        fields.insert("cwd".into(), ".".into());
+        let Invocation { command, mut argv } = self.stand_in(&fields, false).ok()?;
+        argv.remove(argv.iter().position(|word| word == SERVERS_BASE)?);
+        let refusal = tree::without_parsers(command).try_get_matches_from(argv).err()?;
+        Some(Usage::new(refusal, String::new()).into_error(Asker::McpClient))
     }
 
     /// The call less everything but its directory and its cap, for answering with a refusal.
@@ -311,8 +341,25 @@ impl Level {
     }
 }
 
-/// The field's name, with the command's in front if it is `taken`. clap wants names that live for
-/// ever, and a server makes its tools once.
+/// Never empty, which Bedrock refuses.
+fn description(entry: &Entry<'_>) -> String {
+    let command = entry.command();
+    let mut abouts =
+        command.get_long_about().into_iter().chain(command.get_about()).map(ToString::to_string);
+    let Some(mut text) = abouts.find(|about| !about.trim().is_empty()) else {
+        let words: Vec<_> = entry.levels.iter().map(|level| level.get_name()).collect();
+        return format!("Run `{}`", words.join(" "));
+    };
+    if text.len() > LONGEST_DESCRIPTION {
+        let rest = " ... (`--help` has the rest)";
+        let room = LONGEST_DESCRIPTION - rest.len();
+        let end = (0..=room).rfind(|at| text.is_char_boundary(*at)).unwrap_or_default();
+        text.replace_range(text[..end].rfind(char::is_whitespace).unwrap_or(end).., rest);
+    }
+    text
+}
+
+/// The field's name, with the command's in front if it is `taken`.
 fn free_name(
     command: &str,
     arg: &Arg,
@@ -325,10 +372,15 @@ fn free_name(
     if is_repeat || !is_offered(arg) {
         name.insert_str(0, "unused-");
     }
-    while taken.contains(&name.as_str()) {
-        name = format!("{}_{name}", plain(command));
+    unique(name, &plain(command), taken)
+}
+
+/// clap wants names that live for ever, and a server makes its tools once.
+fn unique(mut name: String, prefix: &str, taken: &mut Vec<&'static str>) -> &'static str {
+    while taken.contains(&&*names::of_argument(&name)) {
+        name = format!("{prefix}_{name}");
     }
-    let name = name.leak();
+    let name = names::of_argument(&name).into_owned().leak();
     taken.push(name);
     name
 }

@@ -13,8 +13,8 @@ use std::path::PathBuf;
 
 /// The longest that a cut envelope can be after shedding everything, apart from the names in it.
 const SKELETON: usize = 384;
-/// What `meta.pagination` adds to that.
-const PAGINATION: usize = 160;
+/// What `meta.pagination` and `meta.narrowed` add to that.
+const PAGINATION: usize = 176;
 /// A longer `meta.command` is a stray word that was taken for an external subcommand.
 const LONGEST_NAME: usize = 256;
 /// How many cut lists the warning names.

@@ -16,7 +16,7 @@ pub(crate) struct Envelope {
     ok: bool,
     pub(super) data: Option<Json>,
     pub(super) error: Option<ErrorBody>,
-    pub(super) warnings: Vec<Warning>,
+    pub(crate) warnings: Vec<Warning>,
     pub(crate) meta: Meta,
     /// Set until the answer is final. Only a worker's supervisor ever sees it.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -83,6 +83,9 @@ pub(crate) struct Meta {
     pub(super) full_output: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) pagination: Option<Pagination>,
+    /// `--fields` has left keys out of a page's items.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub(crate) narrowed: bool,
     /// Set if the items went to stdout as they came.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) items_emitted: Option<usize>,

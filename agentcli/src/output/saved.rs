@@ -6,6 +6,10 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::{env, io};
 
+/// Is told of each file that is kept. A server sets it, so as to bound their total.
+#[cfg(feature = "mcp")]
+pub(crate) static KEEPER: std::sync::OnceLock<fn(&std::path::Path)> = std::sync::OnceLock::new();
+
 /// A new file that only the user can read. It is removed again unless it is kept.
 pub(crate) struct Scratch {
     file: File,
@@ -24,7 +28,10 @@ impl Scratch {
     }
 
     pub(crate) fn keep(mut self) -> PathBuf {
-        self.path.take().unwrap_or_default()
+        let path = self.path.take().unwrap_or_default();
+        #[cfg(feature = "mcp")]
+        KEEPER.get().inspect(|record| record(&path));
+        path
     }
 }
 

@@ -62,6 +62,7 @@ pub(super) fn close(
     let is_unfinished = is_stopped || (tally.is_full && window.can_resume);
     let total = (error.is_none() && !is_unfinished).then_some(tally.pushed);
     let mut meta = Meta::default();
+    meta.narrowed = listing.form == Form::Page && !listing.fields.is_empty();
     meta.items_emitted = (listing.form != Form::Page).then_some(tally.taken);
     let mut envelope = Envelope::new(call, Reply::json(tally.take_held()), error.as_ref(), meta);
     envelope.page = Some(Page { window, total, is_unfinished: is_unfinished && has_reader });

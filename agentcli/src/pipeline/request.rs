@@ -1,7 +1,7 @@
 //! The stages of a call.
 
 use super::{Outcome, confirm, list, locate};
-use crate::args::{CommandLine, Options, Parsed, Program};
+use crate::args::{AgentFlag, CommandLine, Options, Parsed, Program};
 use crate::call::list::Listing;
 use crate::call::{Asker, Call, Danger, Format, Settings};
 use crate::command::rooted::{Admit, Origin, Problem};
@@ -53,6 +53,7 @@ impl<'a> Request<'a> {
     }
 
     fn new(settings: Settings, started: Instant, mut job: Result<Job<'a>, Error>) -> Self {
+        job = job.map_err(|refusal| worded_for(settings.asker, refusal));
         let call = Arc::new(Call::new(settings, started));
         if let Ok(job) = &mut job {
             call.notes().warnings.append(&mut job.options.warnings);
@@ -77,12 +78,16 @@ impl<'a> Job<'a> {
     /// Fills in `settings` as far as it can even when it fails, so that the error is answered in
     /// the right format and says where it happened.
     fn new(
-        line: CommandLine<'a>,
+        mut line: CommandLine<'a>,
         settings: &mut Settings,
         admit: Option<Admit<'a>>,
     ) -> Result<Self, Error> {
         let (program, (options, fault)) = (line.program, line.options());
         if settings.asker == Asker::Shell {
+            if options.format != Some(Format::Json) {
+                line.facts.print_document();
+            }
+            settings.serves = line.facts.serves() && !options.validate_only;
             let is_raw = line.facts.is_raw() && reaches_run(&options, line.facts.danger());
             let usual = if program.text_by_default { Format::Text } else { settings.format };
             let for_people = settings.format == Format::Text;
@@ -195,10 +200,14 @@ impl<'a> Job<'a> {
         if rooter.problems.is_empty() {
             return (rooter.wants_stdout, Ok(()));
         }
+        let is_client = cfg!(feature = "mcp") && call.settings.asker == Asker::McpClient;
         let label = |problem: &Problem| {
-            self.line.label(problem.depth, problem.fields.first().unwrap_or(&"argument"))
+            let label =
+                self.line.label(problem.depth, problem.fields.first().unwrap_or(&"argument"));
+            if is_client { label.trim_start_matches('-').to_owned() } else { label }
         };
-        (rooter.wants_stdout, Err(Error::refused(Problem::summarize(&rooter.problems, label))))
+        let refusal = Error::refused(Problem::summarize(&rooter.problems, label));
+        (rooter.wants_stdout, Err(worded_for(call.settings.asker, refusal)))
     }
 
     /// `once_confirmed` is called when a person has said yes.
@@ -239,6 +248,14 @@ impl<'a> Job<'a> {
             returned => returned.map(Outcome::Ran),
         }
     }
+}
+
+/// One of the framework's own refusals, in the names that the caller wrote.
+fn worded_for(asker: Asker, refusal: Error) -> Error {
+    if cfg!(feature = "mcp") && asker == Asker::McpClient {
+        return refusal.reworded(AgentFlag::as_arguments);
+    }
+    refusal
 }
 
 fn check_has_stdout(asker: Asker) -> Result<(), Error> {

@@ -46,6 +46,12 @@ impl Owner {
                 return (ExitCode::SUCCESS, self.show(help, stdout));
             }
             Outcome::Unparsed(Unparsed::Help(help)) => tell(&help.render().to_string()),
+            #[cfg(feature = "mcp")]
+            Outcome::Failed(_) | Outcome::Stopped(..) | Outcome::Unparsed(Unparsed::Refused(_))
+                if call.settings.serves && format != Format::Text =>
+            {
+                return (report_server_failure(outcome, call), Ok(()));
+            }
             Outcome::Unparsed(Unparsed::Refused(usage)) if format == Format::Plain => {
                 let _ = usage.print();
                 return (ExitCode::from(2), Ok(()));
@@ -106,4 +112,12 @@ fn conclude_raw(outcome: Outcome, call: &Call) -> (ExitCode, io::Result<()>) {
     tell(&envelope.diagnostics_text());
     // Last, because a stopped command may still hold the lock on stdout.
     (own_code.unwrap_or(ExitCode::from(envelope.meta.exit_code)), io::stdout().flush())
+}
+
+/// A client shows the server's stderr to a person, and a program can read its last line.
+#[cfg(feature = "mcp")]
+fn report_server_failure(outcome: Outcome, call: &Call) -> ExitCode {
+    let envelope = outcome.uncapped(call);
+    tell(&format!("{}{}\n", envelope.diagnostics_text(), crate::json::to_line(&envelope)));
+    ExitCode::from(envelope.meta.exit_code)
 }

@@ -38,6 +38,6 @@ enum Action {
 
 fn main() -> ExitCode {
     let mut app = App::new::<Factory>();
-    app.enable_cwd_flag();
+    app.enable_cwd_flag().enable_manifest().enable_skill();
     app.run()
 }

@@ -29,6 +29,6 @@ enum Tool {
 
 fn main() -> ExitCode {
     let mut app = App::new::<Tool>();
-    app.enable_cwd_flag().enable_prompts().enable_manifest().enable_mcp();
+    app.enable_cwd_flag().enable_prompts().enable_manifest().enable_skill().enable_mcp();
     app.run()
 }

@@ -81,7 +81,7 @@ fn describe(matches: &ArgMatches) -> Vec<String> {
 }
 
 fn main() -> io::Result<ExitCode> {
-    let tool = agentcli::adopt(command).enable_mcp();
+    let tool = agentcli::adopt(command).enable_mcp().enable_skill();
     match &*variant() {
         "absent" => {}
         "" => {

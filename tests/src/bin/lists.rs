@@ -189,6 +189,6 @@ impl Print {
 
 fn main() -> ExitCode {
     agentcli_tests::run_fixture(
-        App::new::<Lists>().enable_cwd_flag().enable_manifest().enable_mcp(),
+        App::new::<Lists>().enable_cwd_flag().enable_manifest().enable_skill().enable_mcp(),
     )
 }

@@ -219,7 +219,7 @@ impl Cat {
 
 fn main() -> ExitCode {
     let mut app = App::new::<People>();
-    app.enable_cwd_flag().enable_manifest().enable_mcp().enable_prompts();
+    app.enable_cwd_flag().enable_manifest().enable_skill().enable_mcp().enable_prompts();
     if env::var_os("TEXT_BY_DEFAULT").is_some() {
         app.text_by_default();
     }

@@ -38,10 +38,10 @@ fn the_list_follows_what_the_author_declared() {
     let hint = |name, hint| tool(name).unwrap()["annotations"][hint] == true;
     assert!(
         hint("remote", "readOnlyHint")
-            && !hint("remote.show", "readOnlyHint")
-            && hint("remote.purge", "destructiveHint")
+            && !hint("remote_show", "readOnlyHint")
+            && hint("remote_purge", "destructiveHint")
     );
-    assert!(tool("edit").is_none() && tool("edit.again").is_none());
+    assert!(tool("edit").is_none() && tool("edit_again").is_none());
     let names: Vec<_> =
         tool("own").unwrap()["inputSchema"]["properties"].as_object().unwrap().keys().collect();
     assert_eq!(names, ["cwd", "files", "max_output", "own_cwd", "stdin", "timeout", "verbose"]);

@@ -1,14 +1,8 @@
 //! From commands to tools, and from JSON to their fields.
 
-use crate::client::{Client, served};
+use crate::client::{Client, served, tools};
 use agentcli_tests::{Run, Sandbox};
-use serde_json::{Map, Value, json};
-
-fn tools(client: &mut Client) -> Map<String, Value> {
-    let listed = client.ask("tools/list", &json!({}));
-    let tools = listed["result"]["tools"].as_array().unwrap().iter();
-    tools.map(|tool| (tool["name"].as_str().unwrap().to_owned(), tool.clone())).collect()
-}
+use serde_json::{Value, json};
 
 #[test]
 fn each_command_that_is_not_raw_is_a_tool() {
@@ -18,14 +12,15 @@ fn each_command_that_is_not_raw_is_a_tool() {
     ));
     let mut names: Vec<_> = tools.keys().map(String::as_str).collect();
     names.sort_unstable();
-    let expected = "copy echo light.off light.on look mishap numbers remote remote.add remove \
+    let expected = "copy echo light_off light_on look mishap numbers remote remote_add remove \
                     shell wait within";
     assert_eq!(names.join(" "), expected);
-    assert_eq!(tools["remote.add"]["description"], "Add a remote");
-    for (name, read_only, destructive) in
-        [("look", true, false), ("copy", false, false), ("remove", false, true)]
-    {
-        let hints = json!({"readOnlyHint": read_only, "destructiveHint": destructive});
+    assert_eq!(tools["remote_add"]["description"], "Add a remote");
+    for (name, hints) in [
+        ("look", json!({"readOnlyHint": true, "destructiveHint": false})),
+        ("copy", json!({"readOnlyHint": false})),
+        ("remove", json!({"readOnlyHint": false, "destructiveHint": true})),
+    ] {
         assert_eq!(tools[name]["annotations"], hints);
     }
     for (name, tool) in &tools {

@@ -1,7 +1,7 @@
 //! A client that writes the protocol by hand, so that it can also write it wrongly.
 
 use agentcli_tests::{Answer, Sandbox, assert_valid_envelope};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
@@ -17,6 +17,23 @@ pub(crate) fn served(w: &Sandbox, args: &[&str]) -> Command {
     let mut command = w.command(SERVED);
     command.args(args).env("TMPDIR", w.root());
     command
+}
+
+/// The program of `offered.rs` that `variant` names; the derived one for `""`.
+pub(crate) fn offered(w: &Sandbox, variant: &str, args: &[&str]) -> Command {
+    let mut command = w.command(env!("CARGO_BIN_EXE_offered"));
+    command
+        .args(args)
+        .env("TMPDIR", w.root())
+        .envs((!variant.is_empty()).then_some(("OFFERED", variant)));
+    command
+}
+
+/// The listed tools, by name.
+pub(crate) fn tools(client: &mut Client) -> Map<String, Value> {
+    let listed = client.ask("tools/list", &json!({}));
+    let tools = listed["result"]["tools"].as_array().unwrap().iter();
+    tools.map(|tool| (tool["name"].as_str().unwrap().to_owned(), tool.clone())).collect()
 }
 
 #[track_caller]

@@ -35,7 +35,7 @@ impl<'c> Level<'c> {
     }
 
     pub(super) fn positional_takes_hyphens(&self) -> bool {
-        self.positional().is_some_and(|arg| arg.is_allow_hyphen_values_set() && !arg.is_last_set())
+        self.positional().is_some_and(tree::takes_hyphens)
     }
 
     /// Whether `token`, which looks like short flags, is a value all the same.

@@ -21,7 +21,9 @@ impl<'a> Scanner<'a> {
             AgentFlag::named(name).is_some_and(|(flag, _)| flag.is_for_lists())
                 && self.program.facts(&self.scan.route).is_list()
         };
-        self.program.adopted().is_none() && (!AgentFlag::yields_to_values(name) || is_of_list())
+        let is_reserved = name == "schema" && self.program.reserves_schema;
+        self.program.adopted().is_none()
+            && (!AgentFlag::yields_to_values(name) || is_reserved || is_of_list())
     }
 
     /// Whether the token just read, which spells `flag`, is the framework's. A program that has

@@ -1,0 +1,33 @@
+//! A line with `--schema`, which describes its command instead of running it.
+
+use super::{AgentFlag, CommandLine};
+use crate::call::Danger;
+use crate::command::Supplies;
+use clap::error::ErrorKind;
+use std::mem;
+
+impl CommandLine<'_> {
+    pub(crate) fn asks_for_schema(&self) -> bool {
+        self.scan.found.iter().any(|found| found.flag == AgentFlag::Schema)
+    }
+
+    /// Forgets all that only matters to a run, so that the flag can be added to any line.
+    pub(super) fn describe_instead(&mut self) {
+        use AgentFlag::{Cwd, Json, MaxOutput, Output, Schema};
+        self.scan
+            .found
+            .retain(|found| matches!(found.flag, Cwd | Output | Json | MaxOutput | Schema));
+        self.scan.secret_files.clear();
+        (self.scan.swallowed, self.scan.passes_on_cwd) = (None, false);
+        self.facts = mem::take(&mut self.facts).into_builtin(Danger::Safe, Supplies::Envelope);
+    }
+
+    /// The subcommands that the line names. A misspelt one is refused, as otherwise its parent
+    /// would be described in its place.
+    pub(crate) fn described_route(&self) -> Result<&[String], clap::Error> {
+        match self.verdict_of_grammar(&self.without_framework_flags()) {
+            Some(refusal) if refusal.kind() == ErrorKind::InvalidSubcommand => Err(refusal),
+            _ => Ok(&self.scan.route),
+        }
+    }
+}

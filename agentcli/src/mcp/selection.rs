@@ -1,0 +1,68 @@
+//! Which commands a server offers as tools, and on what terms.
+
+use super::names;
+use super::tool::Tool;
+use crate::args::Program;
+use crate::call::Danger;
+use crate::catalog::{self, Entry};
+use crate::error::Error;
+
+/// What the operator chose. The default is everything.
+#[derive(Default)]
+pub(super) struct Selection {
+    /// Tools, by name or by dotted path. A group that cannot run stands for the tools in it.
+    pub(super) only: Vec<String>,
+    pub(super) is_read_only: bool,
+    /// A call that may change things must name its directory.
+    pub(super) requires_cwd: bool,
+}
+
+impl Selection {
+    pub(super) fn tools(&self, program: &Program) -> Result<Vec<Tool>, Error> {
+        let mut root = program.own_command();
+        root.build();
+        let entries = catalog::entries(program, &root);
+        // Named before any is left out, so that a name does not depend on how the server started.
+        let running: Vec<_> = entries.iter().filter(|entry| entry.runs()).collect();
+        let mut tools: Vec<_> = names::of_tools(&running).into_iter().zip(running).collect();
+        tools.retain(|(_, entry)| program.has_workers || !entry.facts.is_raw());
+
+        let means = |wanted: &String, (name, entry): &(String, &Entry<'_>)| {
+            let is_group = |group: &Entry<'_>| {
+                !group.runs()
+                    && !group.route.is_empty()
+                    && entry.route.starts_with(&group.route)
+                    && (*wanted == group.name || *wanted == group.route.join("_"))
+            };
+            if tools.iter().any(|(name, _)| name == wanted) {
+                return name == wanted;
+            }
+            entry.name == *wanted || entries.iter().any(is_group)
+        };
+        if let Some(unknown) =
+            self.only.iter().find(|wanted| !tools.iter().any(|tool| means(wanted, tool)))
+        {
+            let known: Vec<_> = tools.iter().map(|(name, _)| name.as_str()).collect();
+            let message = format!("--only names {unknown:?}, which is not a tool");
+            return Err(Error::argument(message, format!("Choose from {}", known.join(", "))));
+        }
+        let is_chosen = |tool: &&(String, &Entry<'_>)| {
+            (self.only.is_empty() || self.only.iter().any(|wanted| means(wanted, tool)))
+                && (!self.is_read_only || tool.1.facts.danger() == Danger::Safe)
+        };
+        let requires_cwd = |entry: &Entry<'_>| {
+            entry.facts.requires_cwd || (self.requires_cwd && entry.facts.danger() != Danger::Safe)
+        };
+        let chosen = tools.iter().filter(is_chosen);
+        let chosen: Vec<_> = chosen
+            .map(|(name, entry)| Tool::of(program, name, entry, requires_cwd(entry)))
+            .collect();
+        if chosen.is_empty() && self.is_read_only {
+            return Err(Error::argument(
+                "--read-only leaves no tool, since none of these commands is declared safe",
+                "Leave out --read-only, and name the tools that you trust with --only",
+            ));
+        }
+        Ok(chosen)
+    }
+}

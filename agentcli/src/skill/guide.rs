@@ -1,0 +1,180 @@
+//! How to call the program, and how to read its answer. It mentions only what the program has.
+
+use super::spelling::Spelling;
+use super::{one_line, sentence};
+use crate::args::AgentFlag;
+use crate::call::Danger;
+use crate::catalog::Entry;
+use std::fmt::Write as _;
+
+/// Less than any agent's shell shows of a command that succeeds.
+const CAP: usize = 20_000;
+
+pub(super) fn write(spelling: &Spelling, entries: &[Entry<'_>]) -> String {
+    let mut text = format!("# {}\n\n", one_line(&spelling.title));
+    let top = spelling.top(entries).command();
+    let about = top.get_long_about().or(top.get_about()).map(ToString::to_string);
+    if let Some(about) = about.map(|about| sentence(&about)).filter(|about| !about.is_empty()) {
+        text.extend([&about, "\n\n"]);
+    }
+    let commands: Vec<_> = entries.iter().filter(|entry| entry.runs()).collect();
+    let guide = Guide { spelling, commands };
+    let _ = write!(text, "## How to call it\n\n```sh\n{}\n```\n\n", guide.pattern());
+    push_list(&mut text, guide.calling());
+    text.push_str("## How to read the answer\n\n");
+    text.push_str(&guide.envelope());
+    push_list(&mut text, guide.reading());
+    text
+}
+
+fn push_list(text: &mut String, points: Vec<Option<String>>) {
+    for point in points.into_iter().flatten() {
+        let _ = writeln!(text, "- {point}");
+    }
+    text.push('\n');
+}
+
+struct Guide<'a> {
+    spelling: &'a Spelling,
+    commands: Vec<&'a Entry<'a>>,
+}
+
+impl Guide<'_> {
+    fn flag(&self, flag: AgentFlag) -> Option<String> {
+        self.spelling.flag(flag)
+    }
+
+    fn has(&self, test: impl Fn(&Entry<'_>) -> bool) -> bool {
+        self.commands.iter().any(|entry| test(entry))
+    }
+
+    /// A command line, with the framework's `flags` where they are sure to be understood.
+    fn line(&self, flags: &str, rest: &str) -> String {
+        let has_subcommands = self.has(|entry| !self.spelling.route(entry).is_empty());
+        let command = if has_subcommands { "COMMAND" } else { "" };
+        let [first, second] =
+            if self.spelling.is_adopted { [flags, command] } else { [command, flags] };
+        self.spelling.line([first, second, rest])
+    }
+
+    fn pattern(&self) -> String {
+        let cwd = self.flag(AgentFlag::Cwd).map(|cwd| cwd + " /absolute/path/to/project");
+        let flags: Vec<_> = cwd.into_iter().chain(self.flag(AgentFlag::Json)).collect();
+        self.line(&flags.join(" "), "[ARGUMENTS]")
+    }
+
+    fn calling(&self) -> Vec<Option<String>> {
+        let is_adopted = self.spelling.is_adopted;
+        let has_danger = |danger| self.has(|entry| entry.facts.danger() == danger);
+        let destructive = if is_adopted {
+            "A **destructive** command makes changes that cannot be undone, and nothing holds it \
+             back. Run one only when the task clearly asks for it."
+        } else {
+            "A **destructive** command makes changes that cannot be undone. Run it with `--dry-run` \
+             first, and read the preview in `data`. If that is what the task asks for, run it again \
+             with `--confirm-destructive` instead."
+        };
+        vec![
+            self.flag(AgentFlag::Cwd).map(|cwd| {
+                format!(
+                    "Always pass `{cwd}`, with the absolute path of the directory to work in. \
+                     Otherwise the program works wherever your shell happens to be. A relative \
+                     path in an argument starts from that directory, not from your shell's."
+                )
+            }),
+            is_adopted.then(|| "The flags in this section go first, before any other word.".into()),
+            self.flag(AgentFlag::Schema).map(|schema| {
+                format!(
+                    "`{}` runs nothing, and describes every argument in JSON.",
+                    self.line(&schema, "")
+                )
+            }),
+            self.flag(AgentFlag::Timeout).map(|timeout| {
+                format!("`{timeout} 60s` stops the call, and what it started, after that long.")
+            }),
+            self.flag(AgentFlag::Heartbeat).map(|heartbeat| {
+                format!("`{heartbeat} 30` writes to stderr that often, if your shell ends a silent call.")
+            }),
+            self.flag(AgentFlag::MaxOutput).map(|cap| {
+                format!(
+                    "`{cap} {CAP}` keeps an answer within that many bytes. If it had to be cut, \
+                     `meta.truncated` is true, and the file at `meta.full_output` has all of it."
+                )
+            }),
+            has_danger(Danger::Safe).then(|| "A **safe** command changes nothing.".into()),
+            has_danger(Danger::Mutating).then(|| {
+                "A **mutating** command may change things, so check the state before you repeat one."
+                    .into()
+            }),
+            has_danger(Danger::Destructive).then(|| destructive.into()),
+        ]
+    }
+
+    fn envelope(&self) -> String {
+        let data = if self.spelling.is_adopted {
+            r#"{"exit_code":0,"stdout":"...","stderr":""}"#
+        } else {
+            "{...}"
+        };
+        format!(
+            "The answer is one line of JSON on stdout, whether the call succeeds or fails.\n\n\
+             ```json\n\
+             {{\"ok\":true,\"data\":{data},\"error\":null,\"warnings\":[],\"meta\":{{\"cwd\":\"/absolute/path/to/project\",\"exit_code\":0}}}}\n\
+             ```\n\n"
+        )
+    }
+
+    fn lists(&self) -> String {
+        let mut text =
+            "A command that **returns a list** answers with one page of it, as the array \
+            `data`. `meta.pagination.has_more` says whether there is more."
+                .to_owned();
+        for (flag, usage) in [
+            (
+                AgentFlag::Cursor,
+                "TOKEN` on the same call gives the next page, with `meta.pagination.next_cursor` as the token.",
+            ),
+            (AgentFlag::Limit, "N` sets the size of a page, and 0 asks for everything."),
+            (AgentFlag::Fields, "a,b` keeps only those keys of each item."),
+        ] {
+            text.extend(self.flag(flag).map(|flag| format!(" `{flag} {usage}")));
+        }
+        text
+    }
+
+    fn reading(&self) -> Vec<Option<String>> {
+        let is_adopted = self.spelling.is_adopted;
+        let raw = if self.spelling.has_workers {
+            "A command that **prints for itself** has its output in `data.stdout` and \
+             `data.stderr`, and its own exit code in `data.exit_code`."
+        } else {
+            "A command that **prints for itself** gives no JSON. Read its output and exit code."
+        };
+        let (data, exits) = if is_adopted {
+            (
+                "`data` has what the program printed, and its own exit code, also when it failed.",
+                "Exit 1 is a failure of the program, so read `data.stderr`. Exit 2 is a bad call, \
+                 which changed nothing. Exit 10 is a timeout.",
+            )
+        } else {
+            (
+                "`data` is the result, and its paths are absolute. `ok` says that the command \
+                 ran to its end; what it found is in `data`.",
+                "Exit 2 is a bad call, and 4 to 9 say that something is missing or in the way; \
+                 neither changed anything. After exit 1, 3 or 10 (a timeout), work may be half done.",
+            )
+        };
+        vec![
+            Some(data.into()),
+            Some("Check that `meta.cwd` is the directory you meant, and read any `warnings`.".into()),
+            Some(
+                "If `ok` is false, `error.code` and `error.message` say why, and `error.suggestion` \
+                 says what to do. Repeat a call unchanged only if `error.retryable` is true."
+                    .into(),
+            ),
+            self.has(|entry| entry.facts.is_list()).then(|| self.lists()),
+            Some(exits.into()),
+            (!is_adopted && self.has(|entry| entry.facts.is_raw())).then(|| raw.into()),
+        ]
+    }
+}

@@ -1,0 +1,112 @@
+//! The words that call this program, since its author may have taken any of the framework's.
+
+use crate::args::{AgentFlag, CargoWord, Program, tree};
+use crate::catalog::Entry;
+use crate::command::Role;
+use crate::text::push_word;
+use std::ffi::OsStr;
+use std::path::Path;
+
+pub(super) struct Spelling {
+    /// The program's name.
+    pub(super) title: String,
+    /// What starts each of its command lines.
+    start: String,
+    /// How many subcommands `start` includes.
+    skipped: usize,
+    /// The framework's flags go first, and JSON has to be asked for.
+    pub(super) is_adopted: bool,
+    pub(super) has_workers: bool,
+    /// For each flag that some command takes, a name that works in all that do.
+    names: Vec<(AgentFlag, &'static str)>,
+}
+
+impl Spelling {
+    /// `entries` has the framework's flags, and starts with the root.
+    pub(super) fn of(program: &Program, called: Option<&OsStr>, entries: &[Entry<'_>]) -> Self {
+        let root = entries[0].command();
+        let file = called.map(Path::new).and_then(Path::file_name).and_then(OsStr::to_str);
+        let file = file.map(|name| name.strip_suffix(".exe").unwrap_or(name));
+        let file = file.unwrap_or(root.get_name());
+        let (mut title, mut start) = (root.get_name().to_owned(), String::new());
+        let through_cargo =
+            program.adopted().is_some_and(|tool| tool.cargo_word != CargoWord::Absent);
+        if let Some(word) = file.strip_prefix("cargo-").filter(|_| through_cargo) {
+            (title, start) = (file.to_owned(), "cargo".to_owned());
+            push_word(&mut start, word.as_ref());
+        } else if !root.is_multicall_set() {
+            push_word(&mut start, file.as_ref());
+        }
+        let is_subcommand = |word| root.find_subcommand(word).is_some();
+        let skipped = through_cargo && file.strip_prefix("cargo-").is_some_and(is_subcommand);
+        let mut spelling = Self {
+            title,
+            start,
+            skipped: skipped.into(),
+            is_adopted: program.adopted().is_some(),
+            has_workers: program.has_workers,
+            names: Vec::new(),
+        };
+        let takers: Vec<_> = if spelling.is_adopted {
+            vec![spelling.top(entries)]
+        } else {
+            entries.iter().filter(|entry| entry.runs()).collect()
+        };
+        for flag in AgentFlag::all() {
+            let takers_of =
+                |name: &&str| takers.iter().filter(|entry| takes(entry, flag, name)).count();
+            // Of equals the last is picked, and the main name comes first.
+            let best = flag.names().iter().copied().rev().max_by_key(takers_of);
+            spelling.names.extend(best.filter(|name| takers_of(name) > 0).map(|name| (flag, name)));
+        }
+        spelling
+    }
+
+    /// The entry that `start` leads to.
+    pub(super) fn top<'e, 'a>(&self, entries: &'e [Entry<'a>]) -> &'e Entry<'a> {
+        let is_top = |entry: &&Entry<'_>| {
+            entry.route.len() == self.skipped
+                && entry.route.iter().all(|word| self.title.ends_with(word))
+        };
+        entries.iter().find(is_top).unwrap_or(&entries[0])
+    }
+
+    /// The subcommands that a caller types after `start`.
+    pub(super) fn route<'e>(&self, entry: &'e Entry<'_>) -> &'e [String] {
+        entry.route.get(self.skipped..).unwrap_or_default()
+    }
+
+    /// Whether the command `depth` subcommands down is named by `start`.
+    pub(super) fn starts_with_level(&self, depth: usize) -> bool {
+        depth <= self.skipped
+    }
+
+    /// `--name`, if any command takes the flag.
+    pub(super) fn flag(&self, flag: AgentFlag) -> Option<String> {
+        self.name(flag).map(|name| format!("--{name}"))
+    }
+
+    /// [`flag`](Self::flag), if other commands take it but this one does not.
+    pub(super) fn lacked_by(&self, entry: &Entry<'_>, flag: AgentFlag) -> Option<String> {
+        let name = self.name(flag).filter(|name| !self.is_adopted && !takes(entry, flag, name))?;
+        Some(format!("--{name}"))
+    }
+
+    /// A command line with these words, less any empty ones.
+    pub(super) fn line<'w>(&'w self, words: impl IntoIterator<Item = &'w str>) -> String {
+        let words = [&*self.start].into_iter().chain(words).filter(|word| !word.is_empty());
+        words.collect::<Vec<_>>().join(" ")
+    }
+
+    fn name(&self, flag: AgentFlag) -> Option<&'static str> {
+        self.names.iter().find(|(known, _)| *known == flag).map(|(_, name)| *name)
+    }
+}
+
+fn takes(entry: &Entry<'_>, flag: AgentFlag, name: &str) -> bool {
+    entry.command().get_arguments().any(|arg| {
+        let is_base = || entry.role(entry.route.len(), arg) == Some(Role::Base);
+        (tree::framework_flag(arg) == Some(flag) || (flag == AgentFlag::Cwd && is_base()))
+            && tree::longs(arg).any(|long| long == name)
+    })
+}
