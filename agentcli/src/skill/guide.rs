@@ -85,7 +85,7 @@ impl Guide<'_> {
             is_adopted.then(|| "The flags in this section go first, before any other word.".into()),
             self.flag(AgentFlag::Schema).map(|schema| {
                 format!(
-                    "`{}` runs nothing, and describes every argument in JSON.",
+                    "`{}` runs nothing, and describes the command in JSON.",
                     self.line(&schema, "")
                 )
             }),

@@ -30,5 +30,6 @@ enum Tool {
 fn main() -> ExitCode {
     let mut app = App::new::<Tool>();
     app.enable_cwd_flag().enable_prompts().enable_manifest().enable_skill().enable_mcp();
+    app.skill_notes(include_str!("skill_notes.md"));
     app.run()
 }

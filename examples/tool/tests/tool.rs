@@ -229,3 +229,22 @@ fn fix_mends_what_lint_reports_once_it_has_a_directory_and_a_yes() {
     assert!(w.command(w.path("project/script")).status().unwrap().success());
     assert_eq!(tool(&w, &["lint", "--cwd", "../project"]).data()["issues"], fixed.data()["left"]);
 }
+
+#[test]
+fn hosts_accept_its_tools() {
+    let w = project();
+    let hello = json!({
+        "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "t", "version": "0"}
+    });
+    let requests = [
+        json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello}),
+        json!({"jsonrpc": "2.0", "method": "notifications/initialized"}),
+        json!({"jsonrpc": "2.0", "id": 2, "method": "tools/list"}),
+    ];
+    w.write("requests", requests.map(|request| request.to_string() + "\n").concat());
+    let requests = std::fs::File::open(w.path("requests")).unwrap();
+    let said = w.command(TOOL).arg("mcp").stdin(requests).output().unwrap().stdout;
+    let list: Value =
+        serde_json::from_str(str::from_utf8(&said).unwrap().lines().last().unwrap()).unwrap();
+    agentcli_tests::assert_hosts_accept(list["result"]["tools"].as_array().unwrap());
+}

@@ -11,6 +11,12 @@ fn split(stdout: &[u8]) -> (Vec<Value>, Value) {
     let mut items: Vec<Value> = lines.map(|line| serde_json::from_str(line).expect(line)).collect();
     let last = items.pop().unwrap();
     assert_eq!(last["meta"]["items_emitted"], items.len());
+    // A summary has the `warnings` and `meta` of an envelope.
+    let of = |key| &last[key];
+    assert_valid_envelope(&json!({
+        "ok": of("ok"), "data": of("data"), "error": of("error"),
+        "warnings": of("warnings"), "meta": of("meta"),
+    }));
     (items, last)
 }
 

@@ -132,7 +132,8 @@ fn a_refusal_names_the_argument_as_the_client_wrote_it() {
     ] {
         let answer =
             if tool == "paint" { &mut adopted } else { &mut derived }.call(tool, arguments);
-        answer.refused(message, "");
+        answer.error(2, "ARG_ERROR");
+        assert!(answer.message().contains(message), "no {message:?} in {answer:?}");
         assert!(
             !format!("{} {}", answer.message(), answer.suggestion()).contains("--"),
             "{answer:?}"

@@ -74,7 +74,8 @@ fn a_server_that_cannot_start_ends_stderr_with_an_envelope() {
     ] {
         failure(served(&w, &["mcp"]).args(options)).refused(message, suggestion);
     }
-    failure(&mut offered(&w, "adopted", &["--mcp", "--read-only"])).refused("declared safe", "");
+    failure(&mut offered(&w, "adopted", &["--mcp", "--read-only"]))
+        .refused("declared safe", "--only");
     let mut misnamed = w.command(env!("CARGO_BIN_EXE_adopted"));
     failure(misnamed.arg("--mcp").env("ADOPTED", "misnamed")).error(1, "GENERAL_ERROR");
 
