@@ -2,7 +2,7 @@
 
 use clap::{Args, Parser, Subcommand};
 use serde::Serialize;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -68,7 +68,8 @@ fn main() -> io::Result<()> {
         Meta { cwd, exit_code: 0, duration_ms: started.elapsed().as_millis(), command: "list" };
     let envelope =
         Envelope { ok: true, data: Listing { files }, error: None, warnings: Vec::new(), meta };
-    let mut line = serde_json::to_vec(&envelope)?;
-    line.push(b'\n');
-    io::stdout().write_all(&line)
+    let mut out = BufWriter::new(io::stdout().lock());
+    serde_json::to_writer(&mut out, &envelope)?;
+    out.write_all(b"\n")?;
+    out.flush()
 }

@@ -1,0 +1,125 @@
+#!/usr/bin/env python3
+"""Prints what the one line of adoption costs a plain clap tool, beside the crate clap-mcp.
+
+Needs Linux, valgrind, binutils and GNU time. Exits with 1 on a miss.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from functools import partial
+
+from harness import BASE, Table, Tool, instructions, instructions_in_main, medians, peak_mib, replacing, wall_ms
+
+ROUNDS = 2_000
+LINE_BYTES = 100
+FLOOD_LINES = 1_000_000
+CAP_BYTES = 40_000
+AGENTCLI = '\n[dependencies.agentcli]\npath = "../../../agentcli"\n'
+
+
+def adopted(variant, dependency, methods):
+    line = f"agentcli::adopt(<Cli as clap::CommandFactory>::command){methods}.intercept();"
+    return Tool("plain", variant, replacing("    let Cli::", f"    {line}\n    let Cli::"), dependency)
+
+
+def on_clap_mcp():
+    """In its default mode, which like ours starts a process for each call."""
+
+    def edit(source):
+        derive = '#[derive(Parser, clap_mcp::ClapMcp)]\n#[clap_mcp_output_from = "in_process"]'
+        parse = "<Cli as clap_mcp::ParseOrServeMcp>::parse_or_serve_mcp_preserve_cli()"
+        source = replacing("Cli::parse()", parse)(replacing("#[derive(Parser)]", derive)(source))
+        # The derive needs this function, though that mode never calls it.
+        return source + "fn in_process(_: Cli) -> String { unreachable!() }\n"
+
+    dependencies = '\n[dependencies.clap-mcp]\nversion = "=0.1.0"\n[dependencies.serde_json]\nversion = "1"\n'
+    return Tool("plain", "clap-mcp", edit, dependencies)
+
+
+class Server:
+    def __init__(self, tool):
+        self.process = subprocess.Popen([tool.binary, "--mcp"], cwd=BASE, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self.requests = 0
+        client = {"name": "bench", "version": "0"}
+        self.ask("initialize", {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client})
+        self.send({"method": "notifications/initialized"})
+
+    def send(self, message):
+        self.process.stdin.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
+        self.process.stdin.flush()
+
+    def ask(self, method, params):
+        self.requests += 1
+        self.send({"id": self.requests, "method": method, "params": params})
+        return json.loads(self.process.stdout.readline())["result"]
+
+    def list_one(self):
+        result = self.ask("tools/call", {"name": "list", "arguments": {"count": 1}})
+        if result.get("isError") or "0" * (LINE_BYTES - 1) not in result["content"][0]["text"]:
+            sys.exit(f"wrong answer: {result}")
+
+    def close(self):
+        self.process.stdin.close()
+        self.process.wait(timeout=10)
+
+
+def start_and_wait(argv):
+    """Without `subprocess`, whose own time would be in both halves of a ratio, and flatter it."""
+    silenced = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+    _, status = os.waitpid(os.posix_spawn(argv[0], argv, {}, file_actions=silenced), 0)
+    if status != 0:
+        sys.exit(f"failed: {argv}")
+
+
+def peak_mib_under_cap(tool):
+    with tempfile.TemporaryDirectory() as temporary, tempfile.TemporaryFile() as stdout:
+        peak = peak_mib(tool.argv(FLOOD_LINES, "--json", f"--max-output={CAP_BYTES}"), stdout, {"TMPDIR": temporary})
+        stdout.seek(0)
+        answer = stdout.read()
+        saved = os.path.getsize(json.loads(answer)["meta"]["full_output"])
+    if len(answer) > CAP_BYTES or saved < FLOOD_LINES * LINE_BYTES:
+        sys.exit(f"{len(answer)} bytes were answered, and {saved} saved")
+    return peak
+
+
+def main():
+    argparse.ArgumentParser(description=__doc__).parse_args()
+    plain = Tool("plain")
+    line = adopted("adopted", AGENTCLI, "")
+    served = adopted("adopted-mcp", AGENTCLI + 'features = ["mcp"]\n', ".enable_mcp()")
+    peer = on_clap_mcp()
+    tools = {plain: "Plain", line: "The line", served: "With `enable_mcp`", peer: "clap-mcp"}
+    ours = [line, served]
+    table = Table(tools, ours)
+
+    table.with_ratio("Instructions, no flag of ours", {tool: instructions(tool.argv(0)) for tool in tools}, "{:,}", 1.03)
+    table.with_ratio("The same without the loader", {tool: instructions_in_main(tool) for tool in tools}, "{:,}")
+
+    servers = {tool: Server(tool) for tool in [served, peer]}
+    ms = medians(
+        {("start", tool): partial(wall_ms, start_and_wait, tool.argv(1)) for tool in tools}
+        | {("cwd", tool): partial(wall_ms, start_and_wait, tool.argv(1, "--cwd", BASE)) for tool in ours}
+        | {("call", tool): partial(wall_ms, server.list_one) for tool, server in servers.items()},
+        ROUNDS,
+    )
+    for server in servers.values():
+        server.close()
+    table.row("Wall time, no flag of ours", {tool: ms["start", tool] for tool in tools}, "{:.2f} ms")
+    table.row("Wall time with `--cwd`", {tool: ms["cwd", tool] for tool in ours}, "{:.2f} ms")
+    table.row("… against no flag", {tool: ms["cwd", tool] / ms["start", tool] for tool in ours}, "{:.2f}x", 2.2)
+    table.row("… against the plain tool", {tool: ms["cwd", tool] / ms["start", plain] for tool in ours}, "{:.2f}x", 2.2)
+    table.row("An MCP call", {tool: ms["call", tool] for tool in servers}, "{:.2f} ms")
+    table.row("… above starting the tool", {tool: ms["call", tool] - ms["start", tool] for tool in servers}, "{:.2f} ms", 2)
+
+    table.row("Peak memory, 100 MB under a cap", {tool: peak_mib_under_cap(tool) for tool in ours}, "{:.1f} MiB", 20)
+    table.row("Stripped binary", {tool: tool.megabytes() for tool in tools}, "{:.2f} MB")
+    table.row("Crates in the build", {tool: tool.crates() for tool in tools}, "{}")
+    table.exit()
+
+
+if __name__ == "__main__":
+    main()
