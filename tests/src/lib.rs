@@ -8,6 +8,7 @@ mod hosts;
 mod sandbox;
 mod skip;
 pub mod spec;
+mod strace;
 #[cfg(target_os = "linux")]
 mod terminal;
 
@@ -16,7 +17,8 @@ pub use descendant::Descendant;
 pub use fixture::{ISOLATED, is_isolated, run_fixture};
 pub use hosts::assert_hosts_accept;
 pub use sandbox::Sandbox;
-pub use skip::{lacks_strace, skip};
+pub use skip::skip;
+pub use strace::lacks_strace;
 #[cfg(target_os = "linux")]
 pub use terminal::Terminal;
 

@@ -1,8 +1,6 @@
 //! Passing over a test that this machine cannot run, and saying so.
 
 use std::io::{self, Write};
-use std::process::Command;
-use std::sync::LazyLock;
 use std::{env, thread};
 
 /// With this variable set, a test that would be skipped fails instead.
@@ -10,26 +8,11 @@ const NO_SKIPS: &str = "AGENTCLI_NO_SKIPS";
 
 /// Says why the running test, or a part of it, is left out.
 #[track_caller]
+#[allow(unreachable_pub, reason = "the compile tests include this file too")]
 pub fn skip(why: &str) {
     assert!(env::var_os(NO_SKIPS).is_none(), "{why}, and {NO_SKIPS} forbids skipping this test");
     // The harness may have left its own line open.
     let line = format!("\nskipped: {why} ({})\n", thread::current().name().unwrap_or("a test"));
     // Not `eprint!`, which the test harness hides when a test passes.
     io::stderr().write_all(line.as_bytes()).unwrap();
-}
-
-/// Whether strace is missing or may not trace. If so, this has called [`skip`].
-#[must_use]
-#[track_caller]
-pub fn lacks_strace() -> bool {
-    static OBSTACLE: LazyLock<Option<&str>> = LazyLock::new(|| {
-        match Command::new("strace").args(["-e", "trace=none", "true"]).output() {
-            Ok(probe) if probe.status.success() => None,
-            Ok(_) => Some("strace may not trace processes here"),
-            Err(_) => Some("strace is not installed"),
-        }
-    });
-    let Some(why) = *OBSTACLE else { return false };
-    skip(why);
-    true
 }

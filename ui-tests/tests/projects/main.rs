@@ -2,4 +2,6 @@
 
 mod guard;
 mod project;
+#[path = "../../../tests/src/skip.rs"]
+mod skip;
 mod tutorial;

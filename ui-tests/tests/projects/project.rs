@@ -28,6 +28,15 @@ pub(crate) fn target() -> PathBuf {
     Path::new(env!("CARGO_TARGET_TMPDIR")).join("projects")
 }
 
+/// Whether clippy is missing. If so, this has said that the test is skipped.
+pub(crate) fn lacks_clippy() -> bool {
+    let probe = Command::new(env!("CARGO")).args(["clippy", "--version"]).output().unwrap();
+    if !probe.status.success() {
+        crate::skip::skip("clippy is not installed");
+    }
+    !probe.status.success()
+}
+
 /// The manifest of a package called `my-tool`, followed by `extra`.
 #[track_caller]
 pub(crate) fn manifest(extra: &str) -> String {
