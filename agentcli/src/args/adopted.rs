@@ -88,7 +88,7 @@ impl CommandLine<'_> {
         }
         let name = found.name;
         let message = format!(
-            "--{name} ends a list of values here, so without it the rest would be read differently"
+            "--{name} cannot come right after a list of values, since the next word would join that list"
         );
         Err(Error::argument(message, format!("Put --{name} first, before the other arguments")))
     }

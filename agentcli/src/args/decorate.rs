@@ -82,14 +82,25 @@ impl Decorator<'_> {
             };
             let mut names = flag.names().iter().copied().filter(is_free);
             if let (true, Some(long)) = (applies, names.next()) {
-                let arg = flag.arg(long, names.next(), self.program.adopted().is_some());
-                let has_lines = flag == AgentFlag::Output && facts.is_list();
-                let arg = if has_lines { arg.value_parser(["json", "jsonl", "text"]) } else { arg };
+                let arg = flag.arg(long, names.next());
+                let arg = if flag == AgentFlag::Output { self.output(arg, &facts) } else { arg };
                 let is_hidden = hides_json && matches!(flag, AgentFlag::Json | AgentFlag::Output);
                 tree::edit(level, |level| level.arg(arg.hide(is_hidden)));
             }
         }
         show_secrets(level, built, &facts, route.len());
+    }
+
+    /// `--output`, whose choices and default depend on the program.
+    fn output(&self, arg: Arg, facts: &RouteFacts) -> Arg {
+        let arg = if facts.is_list() { arg.value_parser(["json", "jsonl", "text"]) } else { arg };
+        if self.program.adopted().is_some() {
+            arg.help("Answer format; json is one line that holds the output")
+        } else if self.program.text_by_default {
+            arg.help("Answer format: text by default")
+        } else {
+            arg
+        }
     }
 
     /// Whether `test` holds for the command at `route`, or for one of the author's beneath it.

@@ -121,16 +121,10 @@ impl AgentFlag {
     }
 
     /// The flag as clap shows it, under those of its names that the author left free.
-    pub(crate) fn arg(
-        self,
-        long: &'static str,
-        alias: Option<&'static str>,
-        is_adopted: bool,
-    ) -> Arg {
+    pub(crate) fn arg(self, long: &'static str, alias: Option<&'static str>) -> Arg {
         let id = FLAGS[self as usize].1;
         let help = match self {
             Self::Cwd => "Work as if launched in DIR",
-            Self::Output if is_adopted => "Answer format; json is one line that holds the output",
             Self::Output => "Answer format: text on a terminal, otherwise json",
             Self::Json => "Answer with one line of JSON",
             Self::Timeout => "Give up after this long, such as 30s; 0 for never",

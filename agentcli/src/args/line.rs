@@ -105,7 +105,7 @@ impl<'a> CommandLine<'a> {
         }
         if self.scan.passes_on_cwd && self.program.takes_cwd(&self.facts) && !self.names_base() {
             let message = "--cwd was passed on as one of the command's own arguments, so it did not \
-                set the base; to do that, put it first";
+                set the directory; to do that, put it first";
             options.warnings.push(Warning::new("CWD_NOT_APPLIED", message));
         }
         options.format = options.format.or(self.asks_for_schema().then_some(Format::Json));

@@ -33,7 +33,7 @@ impl Warning {
     pub(crate) fn in_launch_dir(path: &Path) -> Self {
         let path = path.to_string_lossy();
         let message = format!(
-            "{path} exists in the launch directory but not in the base, so the command may have worked in the wrong place"
+            "{path} exists where the program was launched, but not in the --cwd directory, so the command may have worked in the wrong place"
         );
         Self::new("PATH_IN_LAUNCH_DIR", message).with_context(&Object(vec![("path", &*path)]))
     }
@@ -42,8 +42,9 @@ impl Warning {
         let mut flag = String::from("--cwd");
         push_word(&mut flag, project.as_os_str());
         let (path, project) = (path.to_string_lossy(), project.to_string_lossy());
-        let message =
-            format!("{path} belongs to another project than the base; to work there, pass {flag}");
+        let message = format!(
+            "{path} is in another project than the one that this call worked in; to work there, pass {flag}"
+        );
         Self::new("OTHER_PROJECT", message)
             .with_context(&Object(vec![("path", &*path), ("project_root", &*project)]))
     }

@@ -16,7 +16,7 @@ pub(crate) fn with_marks_spread(program: &Program) -> Result<Program, Error> {
         let mut named = tool.dangers.iter().map(|(name, _)| name).chain(&tool.hidden);
         if let Some(unknown) = named.find(|name| !paths.contains(name)) {
             let error = Error::general(format!(
-                "`adopt` was told of a command {unknown:?}, which this program does not have"
+                "`safe`, `destructive` or `hide` names {unknown:?}, which is not a command of this program"
             ));
             return Err(error.with_suggestion(format!(
                 "This is for the program's author: use one of {paths:?}"

@@ -274,7 +274,7 @@ impl Fault {
                 "Resolve defaults and config against the flag's directory too, and start child \
                  processes there"
             }
-            Self::RelativePath => "Join each path to its base directory before printing it",
+            Self::RelativePath => "Make each path absolute before printing it",
             Self::MetaCwdMissing => {
                 "Answer in JSON, with the directory used as meta.cwd. If an option turns JSON on, \
                  add it to the command"

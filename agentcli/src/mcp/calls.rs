@@ -157,8 +157,9 @@ impl Calls {
 
     fn spawn(&self, work: impl FnOnce() + Send + 'static) -> Result<JoinHandle<()>, Error> {
         let counted = Arc::clone(&self.threads).try_acquire_owned().map_err(|_| {
-            let message =
-                format!("{MAX_THREADS} commands have not returned, most of them though stopped");
+            let message = format!(
+                "{MAX_THREADS} commands are still running, though most were cancelled or timed out"
+            );
             Error::new(Exit::Unavailable, "SERVER_STUCK", message)
                 .with_suggestion("Restart the server")
         })?;

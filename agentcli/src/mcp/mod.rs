@@ -88,7 +88,7 @@ pub(crate) static BUILTIN: Builtin = Builtin {
 };
 
 fn allow_option() -> Arg {
-    let help = "Refuse a call whose directory or rooted paths lie outside every such DIR";
+    let help = "Refuse calls whose directory or path arguments are outside DIR; may be repeated";
     let option = Arg::new(ALLOW).long("allow").value_name("DIR").help(help);
     let option = option.value_parser(ValueParser::os_string()).value_hint(ValueHint::DirPath);
     option.action(ArgAction::Append)

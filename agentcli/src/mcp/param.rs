@@ -110,7 +110,7 @@ impl Param {
             AgentFlag::Cwd => (
                 "cwd",
                 value(Scalar::Path),
-                "The directory to work in. Give it in full: a relative one is taken from the server's",
+                "The directory to work in, as an absolute path. A relative one starts from the server's directory",
             ),
             AgentFlag::Timeout => {
                 ("timeout", value(Scalar::Parsed), "Give up after this long, such as 30s")

@@ -30,7 +30,7 @@ impl Server {
 
         let base = program.launch.clone().unwrap_or_default();
         let usage = format!(
-            "Pass `cwd` to say where a tool should work; where it may be left out, that is {}. \
+            "Pass `cwd`, the absolute path of the directory to work in. A call without it works in {}. \
              Every answer says where it worked, in `meta.cwd`.",
             base.display()
         );

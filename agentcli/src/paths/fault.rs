@@ -122,7 +122,7 @@ impl PathFault {
             Self::IsDirectory(_) => "Give the path of a file",
             Self::Unusable(..) => "Check that path and the links on it",
             Self::Outside { base, project: Some(project), .. } => {
-                let mut advice = format!("Give a path under {}. To work in the project of this one, pass --cwd", base.display());
+                let mut advice = format!("Give a path under {}. To work in the project that this path is in, pass --cwd", base.display());
                 push_word(&mut advice, project.as_os_str());
                 return advice;
             }

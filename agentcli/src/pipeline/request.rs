@@ -124,7 +124,10 @@ impl<'a> Job<'a> {
             Err(unparsed) => return Ok(Outcome::Unparsed(unparsed)),
         };
         let Some(base) = base else {
-            return Err(self.no_base.take().unwrap_or_else(|| Error::general("no base directory")));
+            return Err(self
+                .no_base
+                .take()
+                .unwrap_or_else(|| Error::general("there is no directory to work in")));
         };
         self.line.check_cwd_applies()?;
         if self.line.facts.requires_cwd && !call.settings.interactive && !self.line.names_base() {

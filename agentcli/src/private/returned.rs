@@ -1,6 +1,6 @@
 //! Choosing what to do with `run`'s value from its type.
 //!
-//! Method lookup on `&&&Returned` tries the impls below in order, and takes the first that fits.
+//! Method lookup on `&&&&Returned` tries the impls below in order, and takes the first that fits.
 
 use crate::command::{Context, Items};
 use crate::error::Error;
@@ -17,7 +17,7 @@ pub trait AsExitCode {
     fn split(&self) -> (&'static (), Option<ExitCode>);
 }
 
-impl<Command> AsExitCode for &&Returned<'_, Command, ExitCode> {
+impl<Command> AsExitCode for &&&Returned<'_, Command, ExitCode> {
     fn split(&self) -> (&'static (), Option<ExitCode>) {
         (&(), Some(*self.0))
     }

@@ -61,10 +61,12 @@ impl Worker {
             Ok((child, link.map(link::Link::into_reports), prepared))
         };
         let started = start().map_err(|cause: io::Error| {
-            Error::general(format!("the program cannot start itself again in the base: {cause}"))
-                .with_suggestion(
-                    "Check that its file is still there, and that the directory can be entered",
-                )
+            Error::general(format!(
+                "the program cannot start a copy of itself in the directory to work in: {cause}"
+            ))
+            .with_suggestion(
+                "Check that its file is still there, and that the directory can be entered",
+            )
         })?;
         call.executing.set();
         Ok(started)

@@ -97,7 +97,7 @@ impl CwdCheck {
         })?;
         let message = format!("--deny names {}, but this was not checked: {open}", fault.code());
         let error = Error::new(Exit::GeneralError, "NOT_CHECKED", message);
-        Some(error.with_suggestion("Remove that obstacle, or take the code out of --deny"))
+        Some(error.with_suggestion("Fix what prevented the check, or take the code out of --deny"))
     }
 
     fn render(&self, report: &Report) -> String {

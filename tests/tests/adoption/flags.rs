@@ -59,7 +59,9 @@ fn a_flag_that_ends_a_list_must_come_first() {
     for line in ["--files a b --cwd p echo", "echo --many a --cwd p b", "echo --maybe --cwd p b"] {
         assert!(complaint(&mut adopted(&w, &words(line)), 2).contains("Put --cwd first"), "{line}");
     }
-    adopted(&w, &words("echo --many a --json b")).answer().refused("ends a list", "--json first");
+    adopted(&w, &words("echo --many a --json b"))
+        .answer()
+        .refused("after a list of values", "--json first");
 }
 
 #[test]

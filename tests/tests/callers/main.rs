@@ -26,6 +26,7 @@ fn text_by_default_reaches_a_pipe_unless_json_is_asked_for() {
     let w = Sandbox::new(&[]);
     let shown = |line| stdout(people(&w, line).env("TEXT_BY_DEFAULT", "1").env("AI_AGENT", "x"));
     assert_eq!(shown("who"), "nobody\n");
+    assert!(shown("--help").contains("Answer format: text by default"));
     assert!(
         shown("--help").contains("Usage: people")
             && shown("who --json").starts_with(r#"{"ok":true"#)

@@ -87,7 +87,7 @@ fn reading(matches: &ArgMatches) -> Vec<String> {
 /// `command` with three of our flags as ordinary arguments.
 fn with_flags(command: Command) -> Command {
     let flags = [AgentFlag::Cwd, AgentFlag::Json, AgentFlag::Timeout]
-        .map(|flag| flag.arg(flag.names()[0], None, true));
+        .map(|flag| flag.arg(flag.names()[0], None));
     let command = command.mut_subcommands(with_flags);
     if command.is_multicall_set() { command } else { command.args(flags) }
 }
