@@ -14,9 +14,10 @@ impl CommandLine<'_> {
     /// Forgets all that only matters to a run, so that the flag can be added to any line.
     pub(super) fn describe_instead(&mut self) {
         use AgentFlag::{Cwd, Json, MaxOutput, Output, Schema};
-        self.scan
-            .found
-            .retain(|found| matches!(found.flag, Cwd | Output | Json | MaxOutput | Schema));
+        self.scan.found.retain(|found| match found.flag {
+            Output => found.value.is_none_or(|format| format != "jsonl"),
+            flag => matches!(flag, Cwd | Json | MaxOutput | Schema),
+        });
         self.scan.secret_files.clear();
         (self.scan.swallowed, self.scan.passes_on_cwd) = (None, false);
         self.facts = mem::take(&mut self.facts).into_builtin(Danger::Safe, Supplies::Envelope);

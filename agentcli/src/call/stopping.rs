@@ -1,7 +1,7 @@
 //! Stopping a call that is still running.
 
-use super::Call;
 use super::family::{GRACE, Pause};
+use super::{Asker, Call};
 use crate::error::Error;
 use crate::sys::Signal;
 use std::thread;
@@ -22,6 +22,16 @@ pub(crate) enum Stop {
 }
 
 impl Stop {
+    /// The error, with advice that `asker` can follow.
+    pub(crate) fn error_for(self, asker: Asker) -> Error {
+        match (self, asker) {
+            (Self::Timeout(_), Asker::McpClient) => self
+                .error()
+                .with_suggestion("Check what was already done, then give a longer `timeout`"),
+            _ => self.error(),
+        }
+    }
+
     pub(crate) fn error(self) -> Error {
         match self {
             Self::Timeout(limit) => Error::timed_out(limit),

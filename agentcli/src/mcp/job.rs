@@ -53,7 +53,7 @@ pub(super) fn run(
 ) -> Option<Outcome> {
     let (invocation, refusal) =
         match (tool.invocation(arguments), || tool.with_cwd_alone(arguments)) {
-            (Ok(invocation), _) => (invocation, None),
+            (Ok(invocation), _) => (invocation, tool.missing_secret()),
             (Err(refusal), fallback) => {
                 let Some(invocation) = fallback() else {
                     begin(Err(refusal));

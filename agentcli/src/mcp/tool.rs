@@ -16,6 +16,7 @@ use clap::builder::Resettable::Reset;
 use clap::{Arg, Command};
 use rmcp::model::{self, JsonObject, ToolAnnotations};
 use serde_json::{Value, json};
+use std::env;
 use std::ffi::OsString;
 
 pub(super) struct Tool {
@@ -48,6 +49,8 @@ struct Field {
     /// `None` if a call cannot set it here.
     param: Option<Param>,
     is_base: bool,
+    /// A required secret, which only the server's environment can supply.
+    needs_variable: bool,
 }
 
 /// A call, as the pipeline takes it.
@@ -145,6 +148,22 @@ impl Tool {
         tool.annotations = Some(hints);
         tool.output_schema = self.output_schema.as_ref().map(|schema| schema.listing().into());
         tool
+    }
+
+    /// The refusal of every call, if the operator has left out a secret. No client could mend that.
+    pub(super) fn missing_secret(&self) -> Option<Error> {
+        let needed = self.fields().filter(|field| field.needs_variable);
+        let unset = needed
+            .filter_map(|field| field.own.get_env())
+            .find(|name| env::var_os(name).is_none())?;
+        Some(Error::argument(
+            format!(
+                "`{}` needs a secret from the variable {}, which is not set",
+                self.name,
+                unset.display()
+            ),
+            "No argument can supply it. Ask the user to set it in the server's environment",
+        ))
     }
 
     /// For an adopted tool it has only the route and the framework's flags.
@@ -333,7 +352,9 @@ impl Level {
             });
             let option = stand_in::option(name, arg);
             let option = if inner.is_some() { option.env(Reset) } else { option };
-            Field { own: arg.clone(), option, param, is_base }
+            let needs_variable =
+                is_operators && arg.is_required_set() && !is_excused && !is_shut_out;
+            Field { own: arg.clone(), option, param, is_base, needs_variable }
         };
         let fields = built.get_arguments().map(field).collect();
         let name = built.get_name().to_owned().leak();

@@ -72,7 +72,8 @@ impl PathFault {
     }
 
     fn message(&self, label: &str) -> String {
-        let about = |what: &str, path: &Path| format!("{label} path {what}: {}", path.display());
+        let noun = if label == "path" { "" } else { " path" };
+        let about = |what: &str, path: &Path| format!("{label}{noun} {what}: {}", path.display());
         match self {
             Self::Empty => format!("{label} path is empty"),
             Self::HoldsNul => format!("{label} path holds a NUL byte"),

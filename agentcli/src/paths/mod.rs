@@ -10,7 +10,7 @@ pub(crate) use base::{Base, BaseArgument};
 pub(crate) use fault::{PathFault, Refusal};
 pub(crate) use foreign::misspelling;
 pub(crate) use join::{attach, check_searchable, expand, has_directory, is_dash, locate, tidy};
-pub(crate) use physical::lies_under;
+pub(crate) use physical::{lies_under, physical};
 
 use std::path::{Path, PathBuf};
 

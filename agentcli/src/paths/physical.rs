@@ -5,9 +5,13 @@ use std::path::{Component, Path, PathBuf};
 /// As many links as Linux follows in one lookup.
 const MAX_LINKS: usize = 40;
 
+/// Where writing to the absolute `path` would land. `None` if its links form a loop.
+pub(crate) fn physical(path: &Path) -> Option<PathBuf> {
+    follow(PathBuf::new(), path, &mut { MAX_LINKS })
+}
+
 /// Whether writing to the absolute `path` would land in `dir` or beneath it.
 pub(crate) fn lies_under(path: &Path, dir: &Path) -> bool {
-    let physical = |path| follow(PathBuf::new(), path, &mut { MAX_LINKS });
     matches!((physical(path), physical(dir)), (Some(path), Some(dir)) if path.starts_with(&dir))
 }
 

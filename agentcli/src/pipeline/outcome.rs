@@ -63,22 +63,20 @@ impl Outcome {
             }
             Self::Failed(error) => (Reply::of_error(&error, call), Some(error)),
             Self::Stopped(stop, late) => {
+                let stopped = stop.error_for(call.settings.asker);
                 let (result, cause) = match late.map(|late| *late) {
                     Some(
                         Self::Ran(reply) | Self::Previewed(reply) | Self::FailedWith(reply, _),
                     ) => (reply, None),
                     Some(Self::Relayed(envelope)) => {
-                        return envelope.relayed(call, Some(&stop.error()));
+                        return envelope.relayed(call, Some(&stopped));
                     }
                     // Its error may say what was left half done.
                     Some(Self::Failed(late)) => (Reply::of_error(&late, call), Some(late)),
                     _ => (Reply::default(), None),
                 };
-                let cause = cause.filter(|late| late.code() != stop.error().code());
-                (
-                    result.partial(),
-                    Some(stop.error().with_cause(cause.as_ref().map(Error::summary))),
-                )
+                let cause = cause.filter(|late| late.code() != stopped.code());
+                (result.partial(), Some(stopped.with_cause(cause.as_ref().map(Error::summary))))
             }
         };
         match call.list.get() {

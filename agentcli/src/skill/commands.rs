@@ -159,6 +159,9 @@ impl List<'_> {
                 None => "It may be repeated.".into(),
             });
         }
+        if takes.arity == Arity::Count {
+            facts.push("It may be repeated.".into());
+        }
         if entry.secret_file(entry.route.len(), arg).is_some() {
             facts.push("It is a secret, so name a file that holds it.".into());
         }

@@ -1,7 +1,7 @@
 //! The installed copies of a skill.
 
 use crate::error::{Error, Exit};
-use crate::sys;
+use crate::paths;
 use serde::Serialize;
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -78,16 +78,18 @@ impl Copies {
         Ok(self)
     }
 
-    /// A project may well keep a copy for only one kind of agent.
-    pub(super) fn check(self, command: &str) -> Result<Self, Error> {
+    /// A project may well keep a copy for only one kind of agent. So one is enough, unless the
+    /// caller `named` the places.
+    pub(super) fn check(self, named: bool, command: &str) -> Result<Self, Error> {
         if let Some(stale) = self.listed(State::Stale) {
             let message =
                 format!("the installed skill is not what this program would write: {stale}");
             let advice = format!("Run: {command} --force");
             return Err(self.error(Exit::Conflict, "SKILL_STALE", &message, &advice));
         }
-        if self.listed(State::Current).is_none() {
-            let missing = self.listed(State::Missing).unwrap_or_default();
+        if let Some(missing) = self.listed(State::Missing)
+            && (named || self.listed(State::Current).is_none())
+        {
             let message = format!("the skill is not installed at {missing}");
             let advice = format!("Run: {command}");
             return Err(self.error(Exit::NotFound, "SKILL_NOT_INSTALLED", &message, &advice));
@@ -114,7 +116,7 @@ fn reads_as(found: &[u8], text: &str) -> bool {
 
 /// An agent never sees half a file. A link is kept, since one copy often leads to the other.
 fn replace(path: &Path, text: &str) -> io::Result<()> {
-    let path = sys::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let path = paths::physical(path).unwrap_or_else(|| path.to_owned());
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
     let draft = path.with_extension(format!("{}.tmp", process::id()));
     let mut file = File::create_new(&draft)?;

@@ -35,7 +35,8 @@ pub(super) fn write(name: &str, spelling: &Spelling, entries: &[Entry<'_>]) -> S
 
 /// What the program does and when to use it, with as much about its commands as fits.
 fn description(spelling: &Spelling, entries: &[Entry<'_>]) -> String {
-    let title = one_line(&spelling.title);
+    let start = spelling.line([]);
+    let title = one_line(if start.is_empty() { &spelling.title } else { &start });
     let about = cut(&summary(spelling.top(entries).command()), MAX_DESCRIPTION / 2);
     let opening = format!("{about} Use when a task calls for that, or before running `{title}`.");
     let opening = if about.is_empty() { format!("Use before running `{title}`.") } else { opening };

@@ -76,8 +76,10 @@ impl Guide<'_> {
         };
         vec![
             self.flag(AgentFlag::Cwd).map(|cwd| {
+                let has_exception = self.has(|entry| self.spelling.lacked_by(entry, AgentFlag::Cwd).is_some());
+                let exception = if has_exception { ", unless the command's entry says to leave it out" } else { "" };
                 format!(
-                    "Always pass `{cwd}`, with the absolute path of the directory to work in. \
+                    "Always pass `{cwd}`, with the absolute path of the directory to work in{exception}. \
                      Otherwise the program works wherever your shell happens to be. A relative \
                      path in an argument starts from that directory, not from your shell's."
                 )
@@ -138,6 +140,13 @@ impl Guide<'_> {
             (AgentFlag::Fields, "a,b` keeps only those keys of each item."),
         ] {
             text.extend(self.flag(flag).map(|flag| format!(" `{flag} {usage}")));
+        }
+        text.push_str(" A size limit only ends the page early.");
+        if self.has(|entry| entry.facts.is_list() && entry.facts.danger() != Danger::Safe) {
+            text.push_str(
+                " Only a safe command has a cursor. Do not repeat another to get more: the rest \
+                 is in the file at `meta.full_output`.",
+            );
         }
         text
     }

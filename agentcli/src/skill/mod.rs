@@ -170,7 +170,10 @@ impl Hooks for Skill {
                 let advice = self.install_command(&page, cx);
                 Reply::data(&copies()?.install(&page.text, force, &advice)?, cx)
             }
-            Action::Check => Reply::data(&copies()?.check(&self.install_command(&page, cx))?, cx),
+            Action::Check => {
+                let advice = self.install_command(&page, cx);
+                Reply::data(&copies()?.check(!self.places.is_empty(), &advice)?, cx)
+            }
         }
     }
 }

@@ -73,7 +73,7 @@ impl Search {
         builder.build(&self.pattern).map_err(|cause| {
             Error::new(Exit::ArgError, "INVALID_PATTERN", "the pattern is not a regular expression")
                 .with_source(cause)
-                .with_suggestion("Correct it, or pass --fixed-strings to search for it as it is")
+                .with_suggestion("Correct it, or search for it as it is with --fixed-strings (over MCP, `fixed_strings`)")
         })
     }
 }

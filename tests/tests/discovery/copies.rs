@@ -65,12 +65,20 @@ fn a_link_from_one_copy_to_the_other_is_kept() {
 }
 
 #[test]
+fn a_link_to_a_folder_that_does_not_exist_yet_is_followed() {
+    let w = Sandbox::new(&["p/.agents/skills/offered-tool -> ../../.claude/skills/offered-tool"]);
+    skill(&w, "install").data();
+    assert_eq!(states(&skill(&w, "check")), ["current", "current"]);
+}
+
+#[test]
 fn another_place_gets_a_folder_with_the_skills_name() {
     let w = Sandbox::new(&["p/file"]);
     let installed = skill(&w, "install --to mine");
     assert_eq!(installed.data()["files"][0]["path"], w.at("p/mine/offered-tool/SKILL.md"));
     assert!(!w.path("p/.agents").exists());
     skill(&w, "check --to mine").data();
+    skill(&w, "check --to mine --to other").error(5, "SKILL_NOT_INSTALLED");
     let blocked = skill(&w, "install --to file");
     assert!(blocked.message().contains(&w.at("p/file")) && blocked.suggestion().contains("--to"));
 }

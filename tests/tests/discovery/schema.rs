@@ -53,7 +53,7 @@ fn it_runs_nothing_not_even_a_value_parser() {
 fn it_shows_lists_secrets_and_a_required_directory() {
     let w = Sandbox::new(&[]);
     let flags = |name, line| program(&w, name, line).answer().data()["flags"].clone();
-    let words = flags("lists", "words --stream --limit 1 --schema");
+    let words = flags("lists", "words --stream --output jsonl --limit 1 --schema");
     assert_eq!(
         (&words["limit"]["type"], &words["limit"]["default"]),
         (&json!("integer"), &json!(2))

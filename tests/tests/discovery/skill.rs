@@ -61,6 +61,8 @@ fn it_has_each_command_with_its_danger_and_the_authors_notes() {
             "`data` has `by_number`, `filler`, `format`, `huge`, `pair`, `path`.",
             // One command has a `--json` of its own, and only one takes a directory.
             "offered COMMAND --cwd /absolute/path/to/project --envelope [ARGUMENTS]",
+            "unless the command's entry says to leave it out",
+            "before running `offered`",
             "### `offered migrate`\n\n**mutating; leave out `--cwd`; leave out `--schema`.**",
         ],
     );

@@ -18,6 +18,13 @@ fn schema(client: &mut Client, tool: &str) -> Value {
 }
 
 #[test]
+fn a_secret_that_the_operator_left_out_is_named_by_its_variable() {
+    let w = Sandbox::new(&[]);
+    let mut client = Client::greet(people(&w).env_remove("PEOPLE_KEY"));
+    client.call("login", json!({})).refused("variable PEOPLE_KEY", "server's environment");
+}
+
+#[test]
 fn a_secret_with_a_variable_is_the_operators_alone() {
     let w = Sandbox::new(&[]);
     let mut client = Client::greet(&mut people(&w));

@@ -116,7 +116,7 @@ fn a_refusal_names_the_argument_as_the_client_wrote_it() {
         ("bounded", json!({"timeout": "soon"}), "'soon' for timeout"),
         ("bounded", json!({"cwd": "gone"}), "cwd path does not exist"),
         ("erase", json!({}), "were not provided: path"),
-        ("erase", json!({"path": "gone"}), "path path does not exist"),
+        ("erase", json!({"path": "gone"}), "path does not exist"),
         ("paint", json!({}), "were not provided: wall"),
         (
             "paint",

@@ -41,6 +41,7 @@ fn a_timeout_is_answered_whether_or_not_the_command_returns() {
     let mut calls = std::iter::repeat_with(|| client.call("mishap", json!({"kind": "hang"})));
     let blocked = calls.find(|_| w.path("hanging").exists()).unwrap();
     blocked.error(10, "TIMEOUT");
+    assert!(blocked.suggestion().ends_with("a longer `timeout`"), "{}", blocked.json);
     // A worker can be ended, where a thread cannot.
     assert_eq!(blocked.warning_codes(), if is_isolated() { &[][..] } else { &["STILL_RUNNING"] });
     assert_eq!(blocked.meta()["cwd"], w.at(""));

@@ -89,10 +89,8 @@ pub(crate) fn scan<'a>(program: &'a Program, root: &mut Command, argv: &'a [OsSt
             None => scanner.until_subcommand(level),
         };
         let Some(name) = name else { break };
-        let below = level.find_subcommand_mut(&name);
+        let Some(below) = level.find_subcommand_mut(&name) else { break };
         scanner.scan.route.push(name);
-        // The arguments of an external subcommand are all its own.
-        let Some(below) = below else { break };
         level = below;
     }
     scanner.scan
@@ -149,7 +147,9 @@ impl<'a> Scanner<'a> {
             if !self.value(&mut level, token) && command.is_allow_external_subcommands_set() {
                 self.scan.passes_on_cwd |=
                     self.argv[self.next..].iter().any(|word| spells_cwd(word));
-                return Some(token.to_string_lossy().into_owned());
+                // The arguments of an external subcommand are all its own.
+                self.scan.route.push(token.to_string_lossy().into_owned());
+                return None;
             }
         }
         None

@@ -80,7 +80,12 @@ impl<'a> Scanner<'a> {
             let (name, attached) = split_long(long);
             let is_ours = |(flag, name): &(AgentFlag, &str)| {
                 let is_value = !self.is_always_ours(name) && level.positional_takes_hyphens();
-                self.program.knows(*flag) && !level.trailing && !is_value
+                let is_authors = || {
+                    tree::long_arg(level.command, &|long| long == *name).is_some()
+                        || (!self.is_always_ours(name)
+                            && self.inferred_option(level.command, name).is_some())
+                };
+                self.program.knows(*flag) && !level.trailing && !is_value && !is_authors()
             };
             let Some((flag, _)) = AgentFlag::named(name).filter(is_ours) else {
                 return Some(word);

@@ -195,3 +195,25 @@ fn a_line_means_to_the_worker_what_it_means_to_clap() {
         tally.taken_out
     );
 }
+
+#[test]
+fn an_external_subcommand_with_a_real_ones_name_keeps_its_words() {
+    let root = Command::new("tool").arg(Arg::new("one")).subcommand(Command::new("run"));
+    let root = root.allow_external_subcommands(true).args_conflicts_with_subcommands(true);
+    let argv = ["tool", "a", "run", "--json"].map(OsString::from);
+    assert!(root.clone().try_get_matches_from(&argv).is_ok());
+    let program = Program::of_tree(root, Origin::Adopted(Adopted::default()));
+    assert!(!CommandLine::read(&program, &argv).has_framework_flag());
+}
+
+#[test]
+fn the_tools_own_flag_ends_a_list_though_it_has_one_of_our_names() {
+    let root = Command::new("cp")
+        .arg(Arg::new("json").long("json").action(ArgAction::SetTrue))
+        .args([Arg::new("sources").num_args(1..).required(true), Arg::new("target").required(true)])
+        .allow_external_subcommands(true);
+    let argv = ["cp", "a", "b", "--json", "ext"].map(OsString::from);
+    let program = Program::of_tree(root.clone(), Origin::Adopted(Adopted::default()));
+    assert_eq!(root.get_matches_from(&argv).subcommand_name(), Some("ext"));
+    assert_eq!(CommandLine::read(&program, &argv).scan.route, ["ext"]);
+}
