@@ -71,7 +71,7 @@ impl Guide<'_> {
              back. Run one only when the task clearly asks for it."
         } else {
             "A **destructive** command makes changes that cannot be undone. Run it with `--dry-run` \
-             first, and read the preview in `data`. If that is what the task asks for, run it again \
+             first, and read in `data` what it would do. If that is what the task asks for, run it again \
              with `--confirm-destructive` instead."
         };
         vec![
@@ -98,9 +98,10 @@ impl Guide<'_> {
                 format!("`{heartbeat} 30` writes to stderr that often, if your shell ends a silent call.")
             }),
             self.flag(AgentFlag::MaxOutput).map(|cap| {
+                let lists = if self.has(|entry| entry.facts.is_list()) { " A list gets a shorter page instead." } else { "" };
                 format!(
                     "`{cap} {CAP}` keeps an answer within that many bytes. If it had to be cut, \
-                     `meta.truncated` is true, and the file at `meta.full_output` has all of it."
+                     `meta.truncated` is true, and the file at `meta.full_output` has all of it.{lists}"
                 )
             }),
             has_danger(Danger::Safe).then(|| "A **safe** command changes nothing.".into()),
@@ -141,7 +142,7 @@ impl Guide<'_> {
         ] {
             text.extend(self.flag(flag).map(|flag| format!(" `{flag} {usage}")));
         }
-        text.push_str(" A size limit only ends the page early.");
+        text.push_str(" `meta.pagination.total` is the length of the whole list, or null if that is not known.");
         if self.has(|entry| entry.facts.is_list() && entry.facts.danger() != Danger::Safe) {
             text.push_str(
                 " Only a safe command has a cursor. Do not repeat another to get more: the rest \

@@ -14,7 +14,7 @@ use serde_json::Value;
 pub(crate) struct Runs {
     /// Show only this run, with its events.
     run: Option<String>,
-    /// List at most this many.
+    /// List at most this many, instead of all.
     #[arg(long, value_name = "COUNT", conflicts_with = "run")]
     limit: Option<u32>,
     #[command(flatten)]
