@@ -5,15 +5,16 @@ use crate::call::{Format, Settings};
 use crate::command::rooted::Admit;
 use crate::pipeline::Request;
 use crate::process;
-use crate::worker::{Brief, Supervisor, Worker};
+use crate::worker::{Brief, Supervisor, Worker, find_supervisor};
 use std::env;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 pub(crate) fn run(program: &Program) -> ExitCode {
     let (mut program, argv) = (program.clone(), env::args_os().collect::<Vec<_>>());
-    if let Some((supervisor, brief)) = Supervisor::find() {
+    if let Some((supervisor, brief)) = find_supervisor() {
         return work(program, &argv, supervisor, brief);
     }
     program.is_supervisor = true;
@@ -36,7 +37,12 @@ pub(crate) fn run(program: &Program) -> ExitCode {
 }
 
 /// The worker reads the same line as its supervisor did, from the same launch directory.
-fn work(mut program: Program, argv: &[OsString], supervisor: Supervisor, brief: Brief) -> ExitCode {
+fn work(
+    mut program: Program,
+    argv: &[OsString],
+    supervisor: Arc<dyn Supervisor>,
+    brief: Brief,
+) -> ExitCode {
     program.launch = brief.launch.map(PathBuf::from);
     let own = |program: &Program, argv: &[OsString], settings, admit: Option<Admit<'_>>| {
         let settings = Settings { is_captured: brief.is_captured, ..settings };

@@ -3,6 +3,7 @@
 use super::Program;
 use super::flags::AgentFlag;
 use super::{secrets, tree};
+use crate::call::Danger;
 use crate::command::RouteFacts;
 use clap::{Arg, Command, ValueHint};
 
@@ -83,7 +84,13 @@ impl Decorator<'_> {
             let mut names = flag.names().iter().copied().filter(is_free);
             if let (true, Some(long)) = (applies, names.next()) {
                 let arg = flag.arg(long, names.next());
-                let arg = if flag == AgentFlag::Output { self.output(arg, &facts) } else { arg };
+                let arg = match flag {
+                    AgentFlag::Output => self.output(arg, &facts),
+                    AgentFlag::Limit if facts.danger() != Danger::Safe => {
+                        arg.help(AgentFlag::LIMIT_OF_CHANGES)
+                    }
+                    _ => arg,
+                };
                 let is_hidden = hides_json && matches!(flag, AgentFlag::Json | AgentFlag::Output);
                 tree::edit(level, |level| level.arg(arg.hide(is_hidden)));
             }

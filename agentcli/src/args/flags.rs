@@ -120,6 +120,10 @@ impl AgentFlag {
         matches!(self, Self::DryRun | Self::Confirm)
     }
 
+    /// The help of `--limit` on a command that changes things, where it could be misread.
+    pub(crate) const LIMIT_OF_CHANGES: &str =
+        "Show at most this many items; 0 for all. The command still does all its work";
+
     /// The flag as clap shows it, under those of its names that the author left free.
     pub(crate) fn arg(self, long: &'static str, alias: Option<&'static str>) -> Arg {
         let id = FLAGS[self as usize].1;

@@ -2,7 +2,9 @@
 
 use super::builtin::{self, Builtin};
 use super::{Adopted, AgentFlag, CargoWord, CommandLine};
-use crate::command::{Cli, Describe, RouteFacts};
+use crate::call::Call;
+use crate::command::{Cli, Describe, Reply, RouteFacts};
+use crate::error::Error;
 use clap::{ArgMatches, Command};
 use std::env;
 use std::panic::{AssertUnwindSafe, RefUnwindSafe};
@@ -10,6 +12,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 type Parse = fn(&mut ArgMatches) -> Result<Box<dyn Cli>, clap::Error>;
+type Prompt = fn(&Call, &Reply) -> Result<(), Error>;
 type Describer = fn(&CommandLine<'_>) -> Result<Box<dyn Cli>, clap::Error>;
 
 #[derive(Clone)]
@@ -25,7 +28,8 @@ pub(crate) struct Program {
     pub(crate) page_bytes: Option<usize>,
     pub(crate) text_by_default: bool,
     /// A person is asked to confirm a destructive command.
-    pub(crate) prompts: bool,
+    /// Asks a person to confirm a preview. A pointer, so that only a program that prompts links it.
+    pub(crate) prompt: Option<Prompt>,
     pub(crate) builtins: Vec<&'static Builtin>,
     /// Makes the command that answers `--schema`. A pointer, as for the built-in commands.
     pub(crate) describer: Option<Describer>,
@@ -64,7 +68,7 @@ impl Program {
             max_output: 0,
             page_bytes: None,
             text_by_default: false,
-            prompts: false,
+            prompt: None,
             builtins: Vec::new(),
             describer: None,
             reserves_schema: false,

@@ -30,6 +30,9 @@ impl<'a> CommandLine<'a> {
         base: Option<&Path>,
         secrets: &Secrets,
     ) -> Result<(), Error> {
+        if self.facts.secrets.is_empty() {
+            return Ok(());
+        }
         for file in &mut self.scan.secret_files {
             file.value = file.read(base.unwrap_or(Path::new("")))?;
         }
@@ -44,8 +47,11 @@ impl<'a> CommandLine<'a> {
         given.map(|given| given.value)
     }
 
+    /// With each copy of a global one, since the copies in an MCP call differ.
     fn secret_args(&self) -> impl Iterator<Item = &Arg> {
-        self.facts.secrets.iter().filter_map(|secret| self.arg(secret.depth, secret.id))
+        tree::levels(&self.command, &self.scan.route).enumerate().flat_map(move |(depth, level)| {
+            level.get_arguments().filter(move |arg| self.facts.secret_of(depth, arg).is_some())
+        })
     }
 
     fn secret_values(&self) -> Vec<OsString> {
@@ -114,7 +120,7 @@ impl SecretFile<'_> {
     }
 
     fn read(&self, base: &Path) -> Result<String, Error> {
-        let (flag, secret) = (format!("--{}", self.name), tree::label(&self.arg));
+        let (flag, secret) = (format!("--{}", self.field.from_file), tree::label(&self.arg));
         let Some(given) = self.path else {
             let message = format!("{flag} needs a value, but none was given");
             return Err(Error::argument(message, format!("Write {flag} PATH")));
@@ -129,15 +135,14 @@ impl SecretFile<'_> {
         File::open(&path)
             .and_then(|file| file.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes))
             .map_err(|cause| refuse(PathFault::from_io(&path, cause)))?;
-        let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
+        let text = (self.field.decode)(&bytes).filter(|text| !text.contains('\0'));
+        let (is_text, text) = (text.is_some(), text.unwrap_or_default());
         let line = text.strip_suffix('\n').map(|line| line.strip_suffix('\r').unwrap_or(line));
         let (fault, fix) = match line.unwrap_or(&text) {
             _ if bytes.len() > MOST_BYTES => {
                 ("is larger than 1 MiB", "Name a file that holds only the secret")
             }
-            value if is_damaged || value.contains('\0') => {
-                ("is not text", "Save the file as UTF-8")
-            }
+            _ if !is_text => ("is not text", "Save the file as UTF-8"),
             "" => ("is empty", "Write the secret into the file"),
             value if value.starts_with('-') && self.arg.is_positional() => {
                 ("starts with a hyphen, so it would be read as a flag", "Pass the value after `--`")

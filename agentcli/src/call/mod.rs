@@ -189,6 +189,10 @@ impl Call {
         answer
     }
 
+    fn is_waiting_for_person(&self) -> bool {
+        lock(&self.thinking).1.is_some()
+    }
+
     /// Writes to the caller's stdout ahead of the answer.
     pub(crate) fn write_out(&self, bytes: &[u8]) -> io::Result<()> {
         self.progress.aside(|| match self.stdout.get() {

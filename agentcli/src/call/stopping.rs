@@ -22,9 +22,12 @@ pub(crate) enum Stop {
 }
 
 impl Stop {
-    /// The error, with advice that `asker` can follow.
-    pub(crate) fn error_for(self, asker: Asker) -> Error {
-        match (self, asker) {
+    /// The error, with advice that suits `call`.
+    pub(crate) fn error_for(self, call: &Call) -> Error {
+        match (self, call.settings.asker) {
+            _ if call.is_waiting_for_person() => {
+                self.error().with_suggestion("Nothing was changed")
+            }
             (Self::Timeout(_), Asker::McpClient) => self
                 .error()
                 .with_suggestion("Check what was already done, then give a longer `timeout`"),

@@ -73,9 +73,11 @@ impl Reply {
         if self.bulk.is_some() {
             return self;
         }
+        // A person has no use for the marker alone.
+        let text = self.json.is_none().then(String::new);
         let mut members = vec![("partial", json::of(&true))];
         members.extend(self.json.map(|result| ("result", result)));
-        Self::json(json::of(&Object(members)))
+        Self { text, ..Self::json(json::of(&Object(members))) }
     }
 
     /// The `data` for clap's `--version` line.

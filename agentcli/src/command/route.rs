@@ -51,11 +51,14 @@ pub(crate) struct PathField {
 }
 
 /// An `#[agent(secret)]` argument.
+#[derive(Clone, Copy)]
 pub(crate) struct SecretField {
     pub(crate) depth: usize,
     pub(crate) id: &'static str,
     /// The long flag that reads it from a file.
     pub(crate) from_file: &'static str,
+    /// Turns that file into text. A pointer, so that a program without secrets links no decoder.
+    pub(crate) decode: fn(&[u8]) -> Option<String>,
 }
 
 /// Filled in from the innermost command outwards, so the first to declare a thing wins.
@@ -141,7 +144,16 @@ impl RouteFacts {
     }
 
     pub fn secret(&mut self, ahead: &[String], id: &'static str, from_file: &'static str) {
-        self.secrets.push(SecretField { depth: self.route_len - ahead.len(), id, from_file });
+        let decode = |bytes: &[u8]| {
+            let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
+            (!is_damaged).then(|| text.into_owned())
+        };
+        self.secrets.push(SecretField {
+            depth: self.route_len - ahead.len(),
+            id,
+            from_file,
+            decode,
+        });
     }
 
     /// Offers a type's `run`. A leaf's wins over whatever lies beneath it.

@@ -19,7 +19,7 @@ pub(super) struct Param {
     /// No message may quote its value.
     pub(super) is_secret: bool,
     takes: Takes,
-    description: String,
+    pub(super) description: String,
     default: Option<Value>,
     /// Of an integer, or of each one in a list.
     range: Bounds,
@@ -235,7 +235,9 @@ impl Param {
     fn schema(&self) -> Value {
         let bounded = |mut schema: Value, [low, high]: [&str; 2], bounds: Bounds| {
             for (keyword, bound) in [(low, bounds.least), (high, bounds.most)] {
-                bound.into_iter().for_each(|bound| schema[keyword] = bound.into());
+                if let Some(bound) = bound {
+                    schema[keyword] = bound.into();
+                }
             }
             schema
         };
@@ -293,7 +295,7 @@ impl Param {
         const LONGEST: usize = 80;
         let (name, expected, mut given) = (self.name, self.expected(), given.to_string());
         if self.is_secret {
-            given = "something else".to_owned();
+            given = "something else".into();
         } else if let Some((end, _)) = given.char_indices().nth(LONGEST) {
             given.replace_range(end.., "...");
         }

@@ -94,6 +94,9 @@ impl Tool {
             param.required = *flag == AgentFlag::Cwd && requires_cwd;
             if *flag == AgentFlag::Limit {
                 param.show_default(entry.facts.limit());
+                if danger != Danger::Safe {
+                    param.description = AgentFlag::LIMIT_OF_CHANGES.into();
+                }
             }
         }
         let has_input = entry.facts.fields.iter().any(|field| field.role == Role::Input);

@@ -35,7 +35,7 @@ pub(super) struct ErrorBody {
     phase: Phase,
     retryable: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
-    retry_after_ms: Option<u64>,
+    pub(super) retry_after_ms: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) suggestion: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]

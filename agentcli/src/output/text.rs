@@ -46,6 +46,9 @@ impl Envelope {
             say(RED, "error", &error.message);
             error.cause.iter().for_each(|cause| say(RED, "cause", cause));
             error.suggestion.iter().for_each(|suggestion| say(CYAN, "hint", suggestion));
+            if let Some(wait) = error.retry_after_ms {
+                say(CYAN, "note", &format!("try again in {} s", wait.div_ceil(1000)));
+            }
         }
         text
     }

@@ -8,7 +8,7 @@ use crate::output;
 use std::{io, mem};
 
 /// Shows `preview` on the terminal, and asks whether to go ahead.
-pub(super) fn ask(call: &Call, preview: &Reply) -> Result<(), Error> {
+pub(crate) fn prompt(call: &Call, preview: &Reply) -> Result<(), Error> {
     let mut answer = String::new();
     let asked = call.wait_for_person(|| {
         call.write_out(output::reply_text(preview).as_bytes())?;

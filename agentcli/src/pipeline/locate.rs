@@ -5,7 +5,8 @@ use crate::call::Settings;
 use crate::command::rooted::Admit;
 use crate::error::Error;
 use crate::paths::{self, Base};
-use std::sync::mpsc;
+use crate::sync::lock;
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
 
@@ -46,10 +47,18 @@ fn within<T: Send + 'static>(
     /// However short the limit, a healthy disk gets the time to answer, so that `meta.cwd` is known.
     const LEAST: Duration = Duration::from_secs(1);
     let Some(limit) = limit else { return Ok(look()) };
-    let (sender, found) = mpsc::channel();
-    let looking = thread::Builder::new().spawn(move || drop(sender.send(look())));
+    // A channel would add 40 kB to every program.
+    let shared = Arc::new((Mutex::new(None), Condvar::new()));
+    let theirs = Arc::clone(&shared);
+    let looking = thread::Builder::new().spawn(move || {
+        let found = look();
+        *lock(&theirs.0) = Some(found);
+        theirs.1.notify_one();
+    });
     looking.map_err(|cause| Error::general(format!("cannot start a thread: {cause}")))?;
-    found.recv_timeout(limit.max(LEAST)).map_err(|_| {
+    let (found, ready) = &*shared;
+    let waited = ready.wait_timeout_while(lock(found), limit.max(LEAST), |found| found.is_none());
+    waited.unwrap_or_else(PoisonError::into_inner).0.take().ok_or_else(|| {
         Error::timed_out(limit)
             .with_suggestion("The directory does not answer: check that its disk or mount is up")
     })

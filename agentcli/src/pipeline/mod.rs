@@ -10,6 +10,7 @@ mod locate;
 mod outcome;
 mod request;
 
+pub(crate) use confirm::prompt;
 pub(crate) use in_process::call;
 pub(crate) use outcome::Outcome;
 pub(crate) use request::Request;

@@ -63,7 +63,7 @@ impl Outcome {
             }
             Self::Failed(error) => (Reply::of_error(&error, call), Some(error)),
             Self::Stopped(stop, late) => {
-                let stopped = stop.error_for(call.settings.asker);
+                let stopped = stop.error_for(call);
                 let (result, cause) = match late.map(|late| *late) {
                     Some(
                         Self::Ran(reply) | Self::Previewed(reply) | Self::FailedWith(reply, _),

@@ -234,13 +234,12 @@ impl<'a> Job<'a> {
             if self.options.dry_run {
                 return Ok(Outcome::Previewed(preview));
             }
-            if !(self.line.program.prompts && call.settings.interactive) || self.reads_stream {
+            let can_ask = call.settings.interactive && !self.reads_stream;
+            let Some(prompt) = self.line.program.prompt.filter(|_| can_ask) else {
                 let refusal = confirm::refusal(&self.line, cx, self.reads_stream);
                 return Ok(Outcome::FailedWith(preview, refusal));
-            }
-            check_wanted()
-                .and_then(|()| confirm::ask(call, &preview))
-                .and_then(|()| check_wanted())?;
+            };
+            check_wanted().and_then(|()| prompt(call, &preview)).and_then(|()| check_wanted())?;
             once_confirmed();
         }
         if let Some(listing) = listing {

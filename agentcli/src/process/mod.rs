@@ -28,7 +28,7 @@ static OWNER: Mutex<Option<Arc<Owner>>> = Mutex::new(None);
 struct Owner {
     call: Arc<Call>,
     /// Set in a worker.
-    supervisor: Option<Arc<Supervisor>>,
+    supervisor: Option<Arc<dyn Supervisor>>,
     stage: Mutex<Stage>,
     process_id: u32,
 }
@@ -52,7 +52,7 @@ pub(crate) fn run_line(program: &Program, argv: &[OsString]) -> ExitCode {
 
 /// Takes over the process, and gives one answer to the request that `read` makes and `run` runs.
 pub(crate) fn own<'a>(
-    supervisor: Option<Supervisor>,
+    supervisor: Option<Arc<dyn Supervisor>>,
     read: impl FnOnce() -> Request<'a>,
     run: impl FnOnce(&mut Request<'a>, &dyn Fn()) -> Outcome,
 ) -> ExitCode {
@@ -111,12 +111,16 @@ pub(crate) fn exit_number(code: ExitCode) -> u8 {
 }
 
 impl Owner {
-    fn new(call: &Arc<Call>, stdout: Option<Blocking>, supervisor: Option<Supervisor>) -> Self {
+    fn new(
+        call: &Arc<Call>,
+        stdout: Option<Blocking>,
+        supervisor: Option<Arc<dyn Supervisor>>,
+    ) -> Self {
         let (call, stage) = (Arc::clone(call), Mutex::new(Stage::Running));
         if let Some(real) = stdout {
             call.stdout.get_or_init(|| real);
         }
-        Self { call, supervisor: supervisor.map(Arc::new), stage, process_id: std::process::id() }
+        Self { call, supervisor, stage, process_id: std::process::id() }
     }
 
     /// Answers, unless that is done. If the call is being stopped, leaves it to the watcher, which

@@ -11,7 +11,7 @@ use std::{io, thread};
 
 pub(super) fn start(owner: &Arc<Owner>) {
     let start = || -> io::Result<()> {
-        let supervisor = owner.supervisor.as_ref().map(|supervisor| supervisor.process_id);
+        let supervisor = owner.supervisor.as_ref().map(|supervisor| supervisor.process_id());
         let (signals, owner) = (Signals::new(supervisor)?, Arc::clone(owner));
         thread::Builder::new().spawn(move || watch(&owner, &signals))?;
         Signals::catch();

@@ -126,8 +126,8 @@ impl Skill {
         if !program.skill_notes.trim().is_empty() {
             text.extend(["## Notes\n\n", &program.skill_notes]);
         }
-        let room = (MAX_LINES - 1).saturating_sub(text.lines().count());
-        text += &commands::write(&spelling, &entries, room);
+        let lines_left = (MAX_LINES - 1).saturating_sub(text.lines().count());
+        text += &commands::write(&spelling, &entries, lines_left);
 
         let builtin = if spelling.is_adopted { AS_FLAG.name } else { BUILTIN.name };
         Ok(Page { name, text, command: spelling.line([builtin]) })

@@ -13,6 +13,7 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter};
 use std::process::{self, Command};
+use std::sync::Arc;
 
 const VARIABLE: &str = "AGENTCLI_WORKER";
 
@@ -66,34 +67,47 @@ impl Note {
     }
 }
 
-/// The supervisor, as its worker sees it.
-pub(crate) struct Supervisor {
-    pub(crate) process_id: u32,
+/// The supervisor, as its worker sees it. A trait, so that only an isolated program links the rest.
+pub(crate) trait Supervisor: Send + Sync {
+    fn process_id(&self) -> u32;
+    fn announce_answer(&self);
+    fn pass_on(&self, report: &Report);
+    fn hand_over(&self, answer: Envelope);
+}
+
+struct OverPipe {
+    process_id: u32,
     reports: File,
 }
 
-impl Supervisor {
-    /// `None` unless this process is a worker.
-    pub(crate) fn find() -> Option<(Self, Brief)> {
-        let numbers = sys::take_variable(VARIABLE)?;
-        let (process_id, down, up) = serde_json::from_slice(numbers.as_encoded_bytes()).ok()?;
-        let (down, reports) = (sys::inherit(process_id, down)?, sys::inherit(process_id, up)?);
-        let brief = serde_json::from_str(&io::read_to_string(down).ok()?).ok()?;
-        Some((Self { process_id, reports }, brief))
+/// `None` unless this process is a worker.
+pub(crate) fn find_supervisor() -> Option<(Arc<dyn Supervisor>, Brief)> {
+    let numbers = sys::take_variable(VARIABLE)?;
+    let (process_id, down, up) = serde_json::from_slice(numbers.as_encoded_bytes()).ok()?;
+    let (down, reports) = (sys::inherit(process_id, down)?, sys::inherit(process_id, up)?);
+    let brief = serde_json::from_str(&io::read_to_string(down).ok()?).ok()?;
+    Some((Arc::new(OverPipe { process_id, reports }), brief))
+}
+
+impl Supervisor for OverPipe {
+    fn process_id(&self) -> u32 {
+        self.process_id
     }
 
-    pub(crate) fn announce_answer(&self) {
+    fn announce_answer(&self) {
         self.tell(&Note::Answering);
     }
 
-    pub(crate) fn pass_on(&self, report: &Report) {
+    fn pass_on(&self, report: &Report) {
         self.tell(&Note::Progress(report.clone()));
     }
 
-    pub(crate) fn hand_over(&self, answer: Envelope) {
+    fn hand_over(&self, answer: Envelope) {
         self.tell(&Note::Answer(Box::new(answer)));
     }
+}
 
+impl OverPipe {
     /// If this fails the supervisor has gone, and there is nobody to tell of that.
     fn tell(&self, note: &Note) {
         let _ = json::write_line(&mut &self.reports, note);

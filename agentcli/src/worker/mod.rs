@@ -10,7 +10,7 @@ mod printed;
 mod relay;
 mod stream;
 
-pub(crate) use link::{Brief, Supervisor};
+pub(crate) use link::{Brief, Supervisor, find_supervisor};
 
 use crate::call::Call;
 use crate::error::Error;

@@ -18,6 +18,7 @@ enum People {
     Edit(Edit),
     Login(Login),
     Unlock(Unlock),
+    Remote(Remote),
     Exec(Exec),
     Choose(Choose),
     Cat(Cat),
@@ -146,6 +147,43 @@ impl Login {
             .with_source(io::Error::other(format!("401 for /?key={key}")))
             .with_suggestion(format!("Renew {key}"))
             .with_context("sent", (key, pin, 7)))
+    }
+}
+
+/// Its secrets may be given at either level.
+#[derive(Args, AgentCommand)]
+struct Remote {
+    #[agent(secret)]
+    #[arg(long, global = true, env = "PEOPLE_KEY")]
+    shared: Option<String>,
+    #[agent(secret)]
+    #[arg(long, global = true)]
+    own: Option<String>,
+    #[command(subcommand)]
+    action: RemoteAction,
+}
+
+#[derive(clap::Subcommand, AgentCommand)]
+enum RemoteAction {
+    Push(Push),
+}
+
+#[agentcli::command]
+impl Remote {
+    fn before(&self, _: &Context) -> Result<(), Error> {
+        let message = format!("{:?} {:?}", self.shared, self.own);
+        let wait = std::time::Duration::from_millis(1500);
+        Err(Error::new(Exit::RateLimited, "REFUSED", message).with_retry_after(wait))
+    }
+}
+
+#[derive(Args, AgentCommand)]
+struct Push;
+
+#[agentcli::command]
+impl Push {
+    fn run(&self, _: &Context) -> Result<()> {
+        Ok(())
     }
 }
 

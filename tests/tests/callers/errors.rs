@@ -37,3 +37,9 @@ fn an_error_carries_its_source_and_when_to_try_again() {
     }
     assert_eq!(busy().source().unwrap().to_string(), "cannot lock");
 }
+
+#[test]
+fn a_person_is_told_when_to_try_again() {
+    let output = crate::people(&Sandbox::new(&[]), "remote push --output text").output().unwrap();
+    assert!(output.stderr.ends_with(b"note: try again in 2 s\n"), "{output:?}");
+}

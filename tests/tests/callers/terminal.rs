@@ -38,6 +38,16 @@ fn stdout_decides_the_format_wherever_stderr_leads() {
 }
 
 #[test]
+fn ctrl_c_at_the_question_says_that_nothing_was_changed() {
+    let w = Sandbox::new(&["f"]);
+    let mut terminal = start(&w, "remove f", &[("NO_COLOR", "1")]);
+    terminal.wait_for("[y/N] ").type_in("\x03");
+    let (_, shown) = terminal.finish();
+    assert!(shown.contains("Nothing was changed") && !shown.contains("partial"), "{shown}");
+    assert!(w.path("f").exists());
+}
+
+#[test]
 fn a_person_sees_the_preview_and_only_yes_goes_ahead() {
     for (keys, code) in
         [("y\n", 0), (" YES \n", 0), ("\n", 4), ("n\n", 4), ("yep\n", 4), ("\x04", 4)]

@@ -135,6 +135,29 @@ fn a_command_that_changes_things_runs_to_its_end_and_saves_the_rest() {
     }
 }
 
+/// Goes on changing things after it has been told to stop.
+#[derive(clap::Parser, AgentCommand)]
+struct Heedless;
+
+#[agentcli::command]
+impl Heedless {
+    fn run(&self, cx: &Context, changed: &mut Items<u8>) -> Result<()> {
+        while !cx.cancelled() {
+            std::thread::yield_now();
+        }
+        changed.push(1)?;
+        Ok(changed.push(2)?)
+    }
+}
+
+#[test]
+fn a_stop_ends_a_command_that_changes_things_after_the_item_in_hand() {
+    let call = || App::new::<Heedless>().call(["--timeout=50ms"]).json()["data"].take();
+    // On a busy machine a call may time out before its command starts.
+    let data = std::iter::repeat_with(call).find(serde_json::Value::is_array);
+    assert_eq!(data, Some(json!([1])));
+}
+
 #[test]
 fn fields_narrow_each_item() {
     let w = Sandbox::new(&[]);
@@ -201,6 +224,7 @@ fn the_flags_belong_to_lists_and_yield_to_the_author() {
     lists(&w, "count --limit -").answer().refused("invalid value", "whole number");
     let help = |command| lists(&w, &format!("{command} --help")).answer().stderr;
     assert!(help("count").contains("--cursor") && help("change").contains("--stream"));
+    assert!(help("change").contains("still does all") && !help("count").contains("still does all"));
     assert!(!help("change").contains("--cursor") && !help("work").contains("--limit"));
 }
 

@@ -25,6 +25,14 @@ fn a_secret_that_the_operator_left_out_is_named_by_its_variable() {
 }
 
 #[test]
+fn a_parents_global_secrets_are_scrubbed() {
+    let w = Sandbox::new(&[]);
+    let refused =
+        Client::greet(&mut people(&w)).call("remote_push", json!({"own": "the-clients-key"}));
+    assert_eq!(refused.message(), r#"Some("[redacted]") Some("[redacted]")"#);
+}
+
+#[test]
 fn a_secret_with_a_variable_is_the_operators_alone() {
     let w = Sandbox::new(&[]);
     let mut client = Client::greet(&mut people(&w));

@@ -9,6 +9,7 @@ mod tests;
 use super::Program;
 use super::flags::AgentFlag;
 use super::tree;
+use crate::command::SecretField;
 use clap::{Arg, Command, Id};
 use clap_lex::OsStrExt as _;
 use level::{Level, Open, looks_like_flag, spells_cwd, split_long, takes_as_number, takes_many};
@@ -50,7 +51,7 @@ impl Given<'_> {
 
 /// A `--NAME-from-file`, which stands for a secret argument and its value.
 pub(crate) struct SecretFile<'a> {
-    pub(super) name: &'static str,
+    pub(super) field: SecretField,
     pub(super) path: Option<&'a OsStr>,
     pub(super) tokens: Range<usize>,
     pub(super) arg: Arg,
@@ -210,8 +211,8 @@ impl<'a> Scanner<'a> {
         } else if let Some((flag, name)) = ours.filter(|ours| self.is_ours(level, *ours, attached))
         {
             self.framework_flag(level, flag, name, attached);
-        } else if let Some((arg, name)) = self.secret_from_file(command, name) {
-            self.secret_file(level, arg, name, attached);
+        } else if let Some((arg, field)) = self.secret_from_file(command, name) {
+            self.secret_file(level, arg, field, attached);
         } else if level.positional_takes_hyphens() {
             return Hyphenated::Value;
         } else {

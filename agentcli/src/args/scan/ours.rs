@@ -3,6 +3,7 @@
 use super::level::{Level, Open, looks_like_flag, split_long};
 use super::{Found, Scanner, SecretFile};
 use crate::args::{AgentFlag, tree};
+use crate::command::SecretField;
 use clap::{Arg, Command};
 use clap_lex::OsStrExt as _;
 use std::ffi::{OsStr, OsString};
@@ -96,16 +97,16 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// The secret argument that `--name` would read from a file, and that name.
+    /// The secret argument that `--name` would read from a file.
     pub(super) fn secret_from_file<'c>(
         &self,
         command: &'c Command,
         name: &str,
-    ) -> Option<(&'c Arg, &'static str)> {
+    ) -> Option<(&'c Arg, SecretField)> {
         let facts = name.ends_with("-from-file").then(|| self.program.facts(&self.scan.route))?;
         command.get_arguments().filter(|arg| tree::most_values(arg) > 0).find_map(|arg| {
             let secret = facts.secret_of(self.scan.route.len(), arg)?;
-            (secret.from_file == name).then_some((arg, secret.from_file))
+            (secret.from_file == name).then_some((arg, *secret))
         })
     }
 
@@ -113,7 +114,7 @@ impl<'a> Scanner<'a> {
         &mut self,
         level: &mut Level<'_>,
         arg: &Arg,
-        name: &'static str,
+        field: SecretField,
         attached: Option<&'a OsStr>,
     ) {
         let start = self.next - 1;
@@ -123,7 +124,7 @@ impl<'a> Scanner<'a> {
         level.position += usize::from(arg.is_positional());
         (level.open, level.has_args) = (Open::Nothing, true);
         let (tokens, arg, value) = (start..self.next, arg.clone(), String::new());
-        self.scan.secret_files.push(SecretFile { name, path, tokens, arg, is_misplaced, value });
+        self.scan.secret_files.push(SecretFile { field, path, tokens, arg, is_misplaced, value });
     }
 
     /// Takes the next word, unless it looks like a flag.

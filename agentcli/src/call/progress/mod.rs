@@ -130,7 +130,9 @@ impl Progress {
         lock(&self.state).is_quiet = true;
         self.bar.iter().for_each(Bar::hide);
         let answer = ask();
-        lock(&self.state).is_quiet = false;
+        // What was reported before is of the preview.
+        let mut state = lock(&self.state);
+        (state.is_quiet, state.latest) = (false, None);
         answer
     }
 

@@ -59,7 +59,8 @@ impl<T: Serialize> Outlet<T> {
     pub(super) fn send(&mut self, item: &T) -> Result<(), Error> {
         let call = &*self.cx.call;
         let Some(listing) = call.list.get() else { return Ok(()) };
-        if let Some(stop) = call.stop().filter(|_| listing.window.can_resume) {
+        let stop = call.stop();
+        if let Some(stop) = stop.filter(|_| listing.window.can_resume) {
             return Err(stop.error());
         }
         if self.to_skip > 0 {
@@ -87,7 +88,8 @@ impl<T: Serialize> Outlet<T> {
         if !remarks.is_empty() {
             self.warn_of(remarks);
         }
-        Ok(())
+        // The item may stand for a change that has been made, so it was kept first.
+        stop.map_or(Ok(()), |stop| Err(stop.error()))
     }
 }
 

@@ -34,7 +34,10 @@ struct Hit {
 #[agentcli::command]
 impl List {
     fn run(&self, _: &Context, hits: &mut Items<Hit>) -> Result<()> {
-        (0..self.count).try_for_each(|line| hits.push(Hit { line, text: "a line that matched" }))
+        for line in 0..self.count {
+            hits.push(Hit { line, text: "a line that matched" })?;
+        }
+        Ok(())
     }
 }
 
