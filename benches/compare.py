@@ -28,7 +28,9 @@ def bytes_not_enabled(tool):
     listing = [program("nm"), "--demangle", "--print-size", "--size-sort", tool.with_symbols]
     symbols = [line.split(maxsplit=3) for line in subprocess.check_output(listing, text=True).splitlines()]
     assert any("agentcli::" in name for *_, name in symbols), "the symbols were not demangled"
-    return sum(int(size, 16) for _, size, _, name in symbols if NOT_ENABLED.search(name))
+    # Identical functions are merged, and the one that is left has all their names.
+    needed = {address for address, _, _, name in symbols if not NOT_ENABLED.search(name)}
+    return sum({address: int(size, 16) for address, size, _, _ in symbols if address not in needed}.values())
 
 
 def main():

@@ -92,7 +92,9 @@ class Tool:
         self.name = name
         original, self.dir = REPOSITORY / "benches" / "tools" / name, WORK / (variant or name)
         (self.dir / "src").mkdir(parents=True, exist_ok=True)
-        manifest = (original / "Cargo.toml").read_text() + dependency
+        # Cargo tells the packages in a shared target directory apart by name and version alone.
+        versioned = replacing('"0.0.0"', f'"0.0.0-{self.dir.name:-<24}"')
+        manifest = versioned((original / "Cargo.toml").read_text()) + dependency
         self.write("Cargo.toml", manifest.replace("../../..", str(REPOSITORY)))
         self.write("src/main.rs", edit((original / "src" / source).read_text()))
         shutil.copy(REPOSITORY / "Cargo.lock", self.dir)
