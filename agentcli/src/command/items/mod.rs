@@ -69,7 +69,7 @@ impl<T: Serialize> Items<T> {
     ///
     /// Pass the error up with `?`. In a `safe` command it usually means that the page is full or the
     /// reader has left, and the call then succeeds. Any other command is left to run to its end.
-    /// An item that cannot be serialized is an error in both.
+    /// In both, it is an error if the item cannot be serialized, or the call has been stopped.
     pub fn push(&mut self, item: T) -> Result<(), Error> {
         if let Some(outlet) = &mut self.outlet {
             return outlet.send(&item);
