@@ -74,6 +74,11 @@ impl CheckedLine {
                     "names a directory that holds the project",
                     "Name only what the command needs there",
                 )
+            } else if redirect.reaches_history(text, dir) {
+                (
+                    "leads to the project's real git repository",
+                    "Leave it out, so that git uses the copy's",
+                )
             } else {
                 continue;
             };
@@ -137,13 +142,10 @@ impl CheckedLine {
         [&self.words[..place], &flag, &self.words[place..]].concat()
     }
 
-    /// With `dir` in the flag's place, and the flag after it and without a value.
+    /// With `dir` first and the flag after it. Options keep their order, since a later one may win.
     pub(super) fn with_flag_apart(&self, place: usize, dir: &Path) -> Vec<OsString> {
-        let mut words = self.words.clone();
-        let dashes = (place..words.len()).find(|&at| words[at] == "--");
-        words.insert(dashes.unwrap_or(words.len()), self.flag.clone().into());
-        words.insert(place, dir.into());
-        words
+        let swapped = [dir.into(), self.flag.clone().into()];
+        [&self.words[..place], &swapped, &self.words[place..]].concat()
     }
 
     pub(super) fn head(&self) -> usize {

@@ -46,7 +46,7 @@ use std::time::Duration;
 
 /// One command to examine.
 ///
-/// **Running a check executes the program**, seven times or more: inside a temporary copy of the
+/// **Running a check executes the program**, five times or more: inside a temporary copy of the
 /// project, and from other directories with its directory flag pointing at that copy. The copy
 /// protects the project from a program that behaves ordinarily; it is no sandbox.
 ///

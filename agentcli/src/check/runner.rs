@@ -5,7 +5,7 @@ use super::exec::{self, End, Limits};
 use super::line::CheckedLine;
 use super::output::{self, Facts, Output};
 use super::redirect::Redirect;
-use super::stage::{Launch, Stage};
+use super::stage::{self, Launch, Stage};
 use super::text::excerpt;
 use super::trace::{self, Trace};
 use super::{Check, caller};
@@ -104,6 +104,7 @@ impl<'a> Runner<'a> {
             copy: project.clone(),
             stage: root.clone(),
             variables: self.environment.all(),
+            history: stage::history_of(original),
         };
         let programs = self.line.programs(&self.environment.search_path(), original);
         let words = programs.into_iter().flatten().map(OsString::from).chain(self.line.plain());

@@ -16,7 +16,7 @@ Examples:
   cwd-check --cwd /project --min-score 3 -- python3 scripts/report.py {flag} --json";
 
 /// Score a command from 0 to 3 on how safely it can be launched from another directory.
-/// This EXECUTES the command, seven times or more.
+/// This EXECUTES the command, five times or more.
 ///
 /// It runs inside a temporary copy of the project that --cwd names, and then from other directories
 /// with its own directory flag pointing at that copy. The copy is no sandbox: whatever else the

@@ -24,6 +24,16 @@ pub(super) struct Redirect {
     pub(super) stage: PathBuf,
     /// The program's environment, for reading `~` and `$NAME`.
     pub(super) variables: BTreeMap<OsString, OsString>,
+    pub(super) history: History,
+}
+
+/// The places outside the project through which git changes the project's repository.
+#[derive(Clone, Default)]
+pub(super) struct History {
+    /// Where the repository is kept, if the project is a worktree or a submodule.
+    pub(super) git_dirs: Vec<PathBuf>,
+    /// The other worktrees, if it is kept in the project.
+    pub(super) worktrees: Vec<PathBuf>,
 }
 
 /// A path that was found in a text.
@@ -115,6 +125,15 @@ impl Redirect {
         self.mentions(text, base).iter().any(|mention| mention.walk.entry.is_some())
     }
 
+    /// Whether a path in `text` would let git change the project's repository from outside.
+    pub(super) fn reaches_history(&self, text: &[u8], base: Option<&Path>) -> bool {
+        let History { git_dirs, worktrees } = &self.history;
+        self.mentions(text, base).iter().any(|Mention { walk, .. }| {
+            git_dirs.iter().any(|dir| walk.at.starts_with(dir))
+                || worktrees.iter().any(|dir| walk.at == *dir || walk.at == dir.join(".git"))
+        })
+    }
+
     /// Whether a path in `text` names a directory that holds the project.
     pub(super) fn holds_project(&self, text: &[u8], base: Option<&Path>) -> bool {
         let mentions = self.mentions(text, base);
@@ -154,7 +173,9 @@ impl Redirect {
                 _ => break,
             }
             let towards = self.original.strip_prefix(&walk.at).ok().and_then(|on| on.iter().next());
-            by_pattern |= walk.at.parent().is_some()
+            // `/*` is more often a comment than a pattern.
+            by_pattern |= (walk.at.parent().is_some()
+                || text.get(end).copied().is_some_and(is_plain))
                 && towards.is_some_and(|name| {
                     spelling::could_become(&text[end..], name.as_encoded_bytes())
                 });
@@ -167,7 +188,8 @@ impl Redirect {
         // A pattern that cannot match the way to the project ends the path early.
         let is_whole = !matches!(text[end..], [b'*' | b'?' | b'[' | b'{' | b'$', ..]);
         // A lone `/` is far more often a separator than the root.
-        let is_above = self.is_above_project(&walk.at) && walk.at.parent().is_some();
+        let is_path = walk.at.parent().is_some() || text[..start.at].ends_with(b"cd ");
+        let is_above = self.is_above_project(&walk.at) && is_path;
         let ends_above = by_pattern || is_above && is_whole;
         Some(Mention { start, walk, entered_by, ends_above, end })
     }

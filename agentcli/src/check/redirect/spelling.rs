@@ -86,7 +86,11 @@ fn origin(text: &[u8], must_be_path: bool) -> Option<(Origin, usize)> {
         [b'/', ..] => Some((Origin::Root(PathBuf::from("/")), 0)),
         [b'$', b'{', rest @ ..] => {
             let name = &rest[..length_while(rest, is_in_identifier)];
-            rest[name.len()..].starts_with(b"}").then(|| (variable(name), name.len() + 3))
+            // With a fallback, as in `${HOME:-/x}`, a variable that is set stands for itself.
+            let after = &rest[name.len()..];
+            let is_itself =
+                matches!(after, [b'}' | b'-' | b'?' | b'=', ..] | [b':', b'-' | b'?' | b'=', ..]);
+            is_itself.then_some((variable(name), memchr::memchr(b'}', text)? + 1))
         }
         [b'$', rest @ ..] => {
             let name = &rest[..length_while(rest, is_in_identifier)];

@@ -19,6 +19,8 @@ pub(super) struct Copier<'a> {
     leading_out: BTreeSet<PathBuf>,
     /// Files of git's whose way back could not be closed.
     leading_back: BTreeSet<PathBuf>,
+    /// Configs that include other files, and their copies. Those files may be copied later.
+    including: Vec<(PathBuf, PathBuf)>,
 }
 
 impl<'a> Copier<'a> {
@@ -27,8 +29,8 @@ impl<'a> Copier<'a> {
         omitted: Omitted,
         should_stop: &'a dyn Fn() -> bool,
     ) -> Self {
-        let (uncopied, leading_out, leading_back) = Default::default();
-        Self { redirect, omitted, should_stop, uncopied, leading_out, leading_back }
+        let (uncopied, leading_out, leading_back, including) = Default::default();
+        Self { redirect, omitted, should_stop, uncopied, leading_out, leading_back, including }
     }
 
     /// Makes the copy match the original again at `stale`, which are relative and in order.
@@ -46,6 +48,11 @@ impl<'a> Copier<'a> {
                 self.entry(&from, &to)?;
             }
             done = Some(path);
+        }
+        for (config, copied) in std::mem::take(&mut self.including) {
+            if git::include_leads_back(&copied, &self.redirect) {
+                self.leading_back.insert(config);
+            }
         }
         Ok(())
     }
@@ -128,6 +135,11 @@ impl<'a> Copier<'a> {
             target.write_all(&text)?;
             if git::leads_back(part, &text, to, &self.redirect) {
                 self.leading_back.insert(from.to_owned());
+            }
+            if part == Part::Config
+                && memchr::memmem::find(&text.to_ascii_lowercase(), b"[include").is_some()
+            {
+                self.including.push((from.to_owned(), to.to_owned()));
             }
         } else {
             io::copy(&mut source, &mut target)?;

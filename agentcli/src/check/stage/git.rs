@@ -3,7 +3,7 @@
 use super::copy::Copier;
 use super::link::stays_within;
 use super::remove;
-use crate::check::redirect::{Redirect, physical};
+use crate::check::redirect::{History, Redirect, physical};
 use crate::check::text::os_string;
 use crate::command::Context;
 use std::path::{Path, PathBuf};
@@ -81,10 +81,35 @@ pub(super) fn borrowed_dir(path: &Path, is_dir: bool, project: &Path) -> Option<
     (!comes_along && is_git_dir(&dir)).then_some(dir)
 }
 
+fn common_dir(git_dir: &Path) -> Option<PathBuf> {
+    pointer(&git_dir.join("commondir"), "").map(|common| physical(&git_dir.join(common)))
+}
+
+pub(in crate::check) fn history_of(project: &Path) -> History {
+    let dot_git = project.join(".git");
+    let own = borrowed_dir(&dot_git, false, project);
+    let common = own.as_deref().and_then(common_dir);
+    let listed = fs::read_dir(dot_git.join("worktrees")).into_iter().flatten().flatten();
+    let worktrees = listed.filter_map(|entry| {
+        let dot_git = entry.path().join(pointer(&entry.path().join("gitdir"), "")?);
+        Some(physical(dot_git.parent()?))
+    });
+    let is_outside = |dir: &PathBuf| !dir.starts_with(project);
+    History {
+        git_dirs: own.into_iter().chain(common).filter(is_outside).collect(),
+        worktrees: worktrees.filter(is_outside).collect(),
+    }
+}
+
+/// The parts of `git_dirs` that a command can damage. Objects are only added, and are many.
+pub(super) fn state_in(git_dirs: &[PathBuf]) -> Vec<PathBuf> {
+    let names = ["HEAD", "config", "index", "packed-refs", "refs", "reftable"];
+    git_dirs.iter().flat_map(|dir| names.map(|name| dir.join(name))).collect()
+}
+
 /// Makes `to` a repository of its own, in the state of the one at `git_dir`.
 pub(super) fn copy_privately(copier: &mut Copier, git_dir: &Path, to: &Path) -> io::Result<()> {
-    let common = pointer(&git_dir.join("commondir"), "");
-    let common = common.map(|common| physical(&git_dir.join(common)));
+    let common = common_dir(git_dir);
     fs::create_dir(to)?;
     if let Some(common) = &common {
         for name in SHARED.into_iter().filter(|name| common.join(name).exists()) {
@@ -165,6 +190,14 @@ pub(super) fn leads_back(part: Part, text: &[u8], copied: &Path, redirect: &Redi
     };
     !text.contains(&0) && redirect.enters_project(text, None)
         || part == Part::Config && has_work_tree && work_tree_is_elsewhere()
+}
+
+/// Whether a file that the `copied` config includes names the project. It may be one of the project's
+/// own, which must stay as it is.
+pub(super) fn include_leads_back(copied: &Path, redirect: &Redirect) -> bool {
+    let mut git = Context::new(&redirect.stage).command("git");
+    git.args(["config", "--includes", "--list", "--file"]).arg(copied);
+    git.output().is_ok_and(|all| redirect.enters_project(&all.stdout, None))
 }
 
 /// The path that the one-line `file` holds after `label`.

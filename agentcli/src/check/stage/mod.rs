@@ -8,6 +8,7 @@ mod size;
 mod snapshot;
 
 pub(super) use decoy::VERSION_FILES;
+pub(super) use git::history_of;
 
 use super::Check;
 use super::redirect::Redirect;
@@ -50,6 +51,8 @@ pub(super) struct Stage<'a> {
 struct Copy<'a> {
     copier: Copier<'a>,
     original: Snapshot,
+    /// The project's state in git, if that is kept outside it.
+    git_state: Vec<PathBuf>,
     fresh: Snapshot,
     stale: Vec<PathBuf>,
 }
@@ -93,8 +96,10 @@ impl<'a> Stage<'a> {
         let mut omitted = Omitted::choose(&self.original, &self.root)?;
         omitted.except(named);
         fs::create_dir(self.root.join("copy")).map_err(failed)?;
+        let git_state = git::state_in(&redirect.history.git_dirs);
         self.copy = Some(Copy {
-            original: Snapshot::of_project(&self.original, &self.root, &omitted.roots),
+            original: Snapshot::of_project(&self.original, &self.root, &omitted.roots, &git_state),
+            git_state,
             copier: Copier::new(redirect, omitted, should_stop),
             fresh: Snapshot::default(),
             stale: vec![PathBuf::new()],
@@ -194,7 +199,12 @@ impl<'a> Stage<'a> {
     pub(super) fn damage(&self) -> Option<String> {
         const MOST_NAMED: usize = 10;
         let copy = self.copy.as_ref()?;
-        let now = Snapshot::of_project(&self.original, &self.root, &copy.copier.omitted.roots);
+        let now = Snapshot::of_project(
+            &self.original,
+            &self.root,
+            &copy.copier.omitted.roots,
+            &copy.git_state,
+        );
         let changes = copy.original.changes(&now);
         let mut named: Vec<_> = changes.iter().take(MOST_NAMED).map(Change::to_string).collect();
         if changes.len() > MOST_NAMED {

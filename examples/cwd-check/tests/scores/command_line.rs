@@ -128,7 +128,9 @@ fn the_flag_may_be_a_launchers_own() {
 
 #[test]
 fn a_switch_followed_by_an_operand_is_no_directory_flag() {
-    for (flag, words) in [("-C", &["ls"][..]), ("-1", &["ls"]), ("-C", &["ls", "-a"])] {
+    for (flag, words) in
+        [("-C", &["ls"][..]), ("-1", &["ls"]), ("-C", &["ls", "-a"]), ("-C", &["ls", "-1"])]
+    {
         let case = Case::new();
         let answer = case.cwd_check().args(["--flag", flag, "--"]).args(words).answer();
         let codes = ["FLAG_MISSING", "RELATIVE_PATH", "META_CWD_MISSING", "READS_LAUNCH_DIR"];

@@ -63,3 +63,18 @@ fn in_the_librarys_error() {
     assert_eq!(error.code(), "PROGRAM_FAILED");
     assert_has(&error.to_string(), "removed notes.txt");
 }
+
+#[test]
+fn when_it_keeps_the_files_length_and_time() {
+    let case = Case::also_doing(r#"cp -p "${0%/*}/twin" "${0%/*}/project/notes.txt""#);
+    case.0.write("project/notes.txt", "one").write("twin", "two");
+    assert!(
+        case.0
+            .command("touch")
+            .args(["-r", "twin", "project/notes.txt"])
+            .status()
+            .unwrap()
+            .success()
+    );
+    assert_eq!(case.check().warning_codes(), ["PROJECT_CHANGED"]);
+}

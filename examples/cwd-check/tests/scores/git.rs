@@ -122,3 +122,36 @@ fn a_way_back_that_cannot_be_closed_is_refused_before_any_run() {
     append(&case, "project/.git/config", &format!("[core] worktree = {}\n", case.0.at("")));
     refused("project/.git/config");
 }
+
+#[test]
+fn so_is_an_included_file_that_names_the_project() {
+    let case = Case::also_doing(r#"git -C "$dir" push -q me HEAD:refs/heads/pushed"#);
+    case.0.repository("project", "Someone").git("project", &["config", "include.path", "../extra"]);
+    case.0.write("project/extra", format!("[remote \"me\"]\nurl = {}\n", case.0.at("project")));
+    let answer = case.unharmed_by(case.cwd_check().args(["--", "../program"]));
+    answer.error(4, "LEADS_TO_PROJECT");
+}
+
+#[test]
+fn so_is_an_argument_that_names_the_projects_history_elsewhere() {
+    let commit = |case: &Case, option: &str, path: &str| {
+        let mut command = case.cwd_check();
+        command.args(["--flag=-C", "--", "git", option, &case.0.at(path)]);
+        let answer = case.unharmed_by(command.args(["commit", "--allow-empty", "-m", "New"]));
+        answer.error(4, "LEADS_TO_PROJECT");
+    };
+    let worktree = beside_main("");
+    worktree.0.git("main", &["worktree", "add", "-qb", "side", "../project"]);
+    commit(&worktree, "--git-dir", "main/.git/worktrees/project");
+
+    let main = Case::new();
+    main.0.repository("project", "Someone").git("project", &["worktree", "add", "-q", "../side"]);
+    commit(&main, "-C", "side");
+}
+
+#[test]
+fn a_change_to_the_real_history_of_a_worktree_is_reported() {
+    let case = beside_main(r#"git -C "${0%/*}/project" commit -q --allow-empty -m New"#);
+    case.0.git("main", &["worktree", "add", "-qb", "side", "../project"]);
+    assert_eq!(case.check().warning_codes(), ["PROJECT_CHANGED"]);
+}

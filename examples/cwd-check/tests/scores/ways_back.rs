@@ -40,6 +40,7 @@ fn every_spelling_of_a_path_leads_to_the_copy() {
     // The redirected write has to be seen in the copy, so that it is not merely lost.
     for write in [
         format!("echo new >{root}/project/new.txt"),
+        String::from("echo new >${HOME:-/nowhere}/project/new.txt"),
         format!("echo new > '/{root}/./tmp/../alias/new.txt'"),
         format!("echo new > {root}/project/../project/new.txt"),
         format!("echo new > {root}/dangling"),
@@ -98,6 +99,8 @@ fn an_argument_that_holds_the_project_is_refused_before_any_run() {
         format!("rm {root}/pro*/notes.txt"),
         format!("name=project; rm {root}/$name/notes.txt"),
         String::from("cd ~ && rm project/notes.txt"),
+        format!("cd / && rm {}/project/notes.txt", &root[1..]),
+        format!("rm {}*{}/project/notes.txt", &root[..2], &root[2..]),
         String::from(r#"rm "$HOME"/project/notes.txt"#),
         String::from("find ../../../.. -name notes.txt -delete"),
     ] {
