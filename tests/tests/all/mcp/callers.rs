@@ -1,0 +1,96 @@
+//! Secrets, a required directory, and text for stdin.
+
+use super::client::Client;
+use agentcli_tests::{ISOLATED, Sandbox};
+use serde_json::{Value, json};
+use std::process::Command;
+
+fn people(w: &Sandbox) -> Command {
+    let mut command = w.command(env!("CARGO_BIN_EXE_people"));
+    command.arg("mcp").env("PEOPLE_KEY", "the-operators-key");
+    command
+}
+
+fn schema(client: &mut Client, tool: &str) -> Value {
+    let list = client.ask("tools/list", &json!({}));
+    let mut tools = list["result"]["tools"].as_array().unwrap().iter();
+    tools.find(|listed| listed["name"] == tool).unwrap()["inputSchema"].clone()
+}
+
+#[test]
+fn a_secret_that_the_operator_left_out_is_named_by_its_variable() {
+    let w = Sandbox::new(&[]);
+    let mut client = Client::greet(people(&w).env_remove("PEOPLE_KEY"));
+    client.call("login", json!({})).refused("variable PEOPLE_KEY", "server's environment");
+}
+
+#[test]
+fn a_parents_global_secrets_are_scrubbed() {
+    let w = Sandbox::new(&[]);
+    let refused =
+        Client::greet(&mut people(&w)).call("remote_push", json!({"own": "the-clients-key"}));
+    assert_eq!(refused.message(), r#"Some("[redacted]") Some("[redacted]")"#);
+}
+
+#[test]
+fn a_secret_with_a_variable_is_the_operators_alone() {
+    let w = Sandbox::new(&[]);
+    let mut client = Client::greet(&mut people(&w));
+    let listed = schema(&mut client, "login").to_string();
+    assert!(
+        listed.contains("pin")
+            && !["key", "24681357", "file"].iter().any(|word| listed.contains(word)),
+        "{listed}"
+    );
+    assert_eq!(client.call("login", json!({})).data()["value"], "the-operators-key");
+    client.call("login", json!({"key": "mine"})).refused("no argument `key`", "pin");
+    for arguments in [
+        json!({"fail": true, "pin": 13_572_468}),
+        json!({"pin": "13572468x"}),
+        json!({"pin": [13_572_468]}),
+    ] {
+        let said = client.call("login", arguments).json.to_string();
+        assert!(
+            said.contains(r#""ok":false"#)
+                && !said.contains("13572468")
+                && !said.contains("operators"),
+            "{said}"
+        );
+    }
+}
+
+#[test]
+fn a_required_directory_is_required_by_the_schema_too() {
+    let w = Sandbox::new(&["p/"]);
+    let mut client = Client::greet(&mut people(&w));
+    assert_eq!(schema(&mut client, "edit")["required"], json!(["cwd"]));
+    client.call("edit", json!({})).error(2, "CWD_REQUIRED");
+    client.call("edit", json!({"cwd": "p"})).data();
+    assert!(w.path("p/edited").exists() && !w.path("edited").exists());
+}
+
+#[test]
+fn a_preview_gives_a_tool_a_dry_run() {
+    let w = Sandbox::new(&[]);
+    let answer =
+        Client::greet(&mut people(&w)).call("touch", json!({"path": "f", "dry_run": true}));
+    assert!(answer.meta()["dry_run"] == true && !w.path("f").exists());
+}
+
+#[test]
+fn text_for_stdin_takes_isolation() {
+    let w = Sandbox::new(&[]);
+    let mut isolated = Client::greet(people(&w).env(ISOLATED, "1"));
+    let long = "é\n".repeat(100_000);
+    assert_eq!(isolated.call("cat", json!({"stdin": long})).data()["value"], long);
+    isolated.call("cat", json!({})).refused("no stdin", "pass the text as `stdin`");
+
+    let mut shared = Client::greet(people(&w).env_remove(ISOLATED));
+    let listed = schema(&mut shared, "cat");
+    assert_eq!(
+        (listed["properties"]["input"].get("default"), &listed["required"]),
+        (None, &json!(["input"]))
+    );
+    shared.call("cat", json!({"stdin": "x"})).refused("no argument `stdin`", "isolation");
+    shared.call("cat", json!({"input": "-"})).refused("no stdin", "isolation");
+}
