@@ -11,12 +11,17 @@ use quote::quote;
 
 #[proc_macro_derive(AgentCommand, attributes(agent, rooted, unrooted))]
 pub fn derive_agent_command(input: TokenStream) -> TokenStream {
-    expand_derive("derive(AgentCommand)", input, Derive::AgentCommand)
+    expand_derive("derive(AgentCommand)", input, |node| derive::expand(node, Derive::AgentCommand))
 }
 
 #[proc_macro_derive(Rooted, attributes(agent, rooted, unrooted))]
 pub fn derive_rooted(input: TokenStream) -> TokenStream {
-    expand_derive("derive(Rooted)", input, Derive::Rooted)
+    expand_derive("derive(Rooted)", input, |node| derive::expand(node, Derive::Rooted))
+}
+
+#[proc_macro_derive(AgentError, attributes(agent))]
+pub fn derive_agent_error(input: TokenStream) -> TokenStream {
+    expand_derive("derive(AgentError)", input, derive::error::expand)
 }
 
 #[proc_macro_attribute]
@@ -27,9 +32,13 @@ pub fn command(args: TokenStream, item: TokenStream) -> TokenStream {
         .into()
 }
 
-fn expand_derive(name: &str, input: TokenStream, derive: Derive) -> TokenStream {
+fn expand_derive(
+    name: &str,
+    input: TokenStream,
+    expand: fn(&syn::DeriveInput) -> proc_macro2::TokenStream,
+) -> TokenStream {
     let expansion = panics::catch(name, input.into(), |input| match syn::parse2(input) {
-        Ok(node) => derive::expand(&node, derive),
+        Ok(node) => expand(&node),
         Err(error) => error.into_compile_error(),
     });
     expansion.unwrap_or_else(|error| error).into()

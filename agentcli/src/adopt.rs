@@ -1,7 +1,9 @@
 //! One line that gives any clap tool `--cwd`, an envelope on request, and timeouts.
 
 use crate::args::builtin::Builtin;
-use crate::args::{Adopted, AgentFlag, CargoWord, CommandLine, Origin, Program};
+use crate::args::{
+    self, Adopted, AgentFlag, CargoWord, CommandLine, Declaration, Origin, Program, WriteProtection,
+};
 use crate::call::{Danger, Format, Settings};
 use crate::error::Error;
 use crate::pipeline::Request;
@@ -35,7 +37,7 @@ use std::{env, fmt};
 /// `command` builds the tool's [`clap::Command`]; with the builder API, pass the function that does.
 /// It is called only when the command line may hold one of the flags, or ask for help.
 pub fn adopt<F: Fn() -> Command>(command: F) -> Adoption<F> {
-    Adoption { command, tool: Adopted::default(), hosts: Vec::new(), skill_notes: String::new() }
+    Adoption { command, terms: Terms::default() }
 }
 
 /// A tool that is being adopted, from [`adopt()`].
@@ -45,10 +47,17 @@ pub fn adopt<F: Fn() -> Command>(command: F) -> Adoption<F> {
 #[must_use = "call `intercept`, or the tool gains nothing"]
 pub struct Adoption<F> {
     command: F,
-    tool: Adopted,
+    terms: Terms,
+}
+
+/// All that the author has said.
+#[derive(Default)]
+struct Terms {
+    declared: Vec<(String, Declaration)>,
     /// Pointers, so that a tool links only what it enables.
     hosts: Vec<(AgentFlag, Host)>,
     skill_notes: String,
+    protection: WriteProtection,
 }
 
 /// Answers a flag that stands for a built-in command, given the rest of the line.
@@ -59,8 +68,7 @@ impl<F: Fn() -> Command> Adoption<F> {
     #[cfg(feature = "mcp")]
     #[cfg_attr(docsrs, doc(cfg(feature = "mcp")))]
     pub fn enable_mcp(mut self) -> Self {
-        self.tool.enabled.push(AgentFlag::Mcp);
-        self.hosts.push((AgentFlag::Mcp, |tool, name, words| {
+        self.terms.hosts.push((AgentFlag::Mcp, |tool, name, words| {
             host(tool, &crate::mcp::AS_FLAG, name, words)
         }));
         self
@@ -70,42 +78,100 @@ impl<F: Fn() -> Command> Adoption<F> {
     /// tool. `--skill install` puts it where agents look, and `--skill check` fails if such a copy
     /// is stale.
     pub fn enable_skill(mut self) -> Self {
-        self.tool.enabled.push(AgentFlag::Skill);
-        self.hosts
+        self.terms
+            .hosts
             .push((AgentFlag::Skill, |tool, name, words| host(tool, &skill::AS_FLAG, name, words)));
         self
     }
 
     /// Adds Markdown of your own to the [skill](Self::enable_skill). Each call adds a paragraph.
     pub fn skill_notes(mut self, text: impl AsRef<str>) -> Self {
-        skill::add_notes(&mut self.skill_notes, text.as_ref());
+        skill::add_notes(&mut self.terms.skill_notes, text.as_ref());
+        self
+    }
+
+    /// Has the kernel keep an MCP call from writing what it should not, as
+    /// [`App::enable_write_protection`](crate::App::enable_write_protection) does. The command line
+    /// stays as it is.
+    #[cfg(feature = "write-protection")]
+    #[cfg_attr(docsrs, doc(cfg(feature = "write-protection")))]
+    pub fn enable_write_protection(mut self) -> Self {
+        self.terms.protection.is_enabled = true;
+        self
+    }
+
+    /// Names what even a protected call may write to, as [`App::writable`](crate::App::writable) does.
+    #[cfg(feature = "write-protection")]
+    #[cfg_attr(docsrs, doc(cfg(feature = "write-protection")))]
+    pub fn writable(
+        mut self,
+        paths: impl IntoIterator<Item = impl Into<std::path::PathBuf>>,
+    ) -> Self {
+        self.terms.protection.writable.extend(paths.into_iter().map(Into::into));
         self
     }
 
     /// Declares commands that change nothing. Naming a group that cannot run by itself covers the
     /// commands in it.
+    ///
+    /// `"fmt --check"` declares a command safe with that switch, and `"--check"` the tool itself.
+    /// MCP then has a further tool, `fmt_check`, which always passes it.
     pub fn safe(self, commands: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.declare(commands, Danger::Safe)
+        self.declare(commands, &Declaration::Danger(Danger::Safe))
     }
 
     /// Declares commands whose changes cannot be undone, and those beneath them. Over MCP they run
     /// only with `confirm_destructive`; the command line stays as it is.
     pub fn destructive(self, commands: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.declare(commands, Danger::Destructive)
+        self.declare(commands, &Declaration::Danger(Danger::Destructive))
     }
 
     /// Keeps commands, such as interactive ones, out of what agents are offered. Those beneath them
     /// go too, except beneath `""`.
-    pub fn hide(mut self, commands: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.tool.hidden.extend(commands.into_iter().map(Into::into));
-        self
+    ///
+    /// `"show --dump-config"` keeps out only that option. People can still use all of them.
+    pub fn hide(self, commands: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.declare(commands, &Declaration::Hidden)
+    }
+
+    /// Declares an exit that `command`, and those beneath it, never use for a failure, as when a
+    /// linter has findings. In an envelope it is a success, with `meaning` in `data.meaning`.
+    pub fn normal_exit(
+        self,
+        command: impl Into<String>,
+        code: i32,
+        meaning: impl Into<String>,
+    ) -> Self {
+        self.declare([command], &Declaration::NormalExit(code, meaning.into()))
+    }
+
+    /// Declares the `words` that make `command` print JSON. Naming a group that cannot run by itself
+    /// covers the commands in it.
+    ///
+    /// They are added when an envelope is asked for, unless the caller gave that option or one that
+    /// conflicts with it. Output that is JSON then arrives in `data.json`, and several lines of JSON
+    /// as a list. Other output, and any that a cap must cut, stays in `data.stdout`.
+    pub fn json_flags(
+        self,
+        command: impl Into<String>,
+        words: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
+        let words = words.into_iter().map(Into::into).collect();
+        self.declare([command], &Declaration::JsonFlags(words))
+    }
+
+    /// The tool's clap command with agentcli's flags added, for completions and man pages.
+    pub fn clap_command(&self) -> Command {
+        let tree = (self.command)();
+        let cargo_word = cargo_word(&tree, &env::args_os().collect::<Vec<_>>());
+        args::with_framework_flags(&self.terms.program(tree, cargo_word), None)
     }
 
     /// Returns at once, unless the command line holds one of agentcli's flags or asks for help. In
     /// that case it answers, and ends the process.
     pub fn intercept(self) {
         if env::args_os().skip(1).any(|word| may_concern_us(&word))
-            && let Some(code) = answer((self.command)(), self.tool, &self.hosts, self.skill_notes)
+            && let Some(code) = answer((self.command)(), &self.terms)
         {
             std::process::exit(process::exit_number(code).into());
         }
@@ -113,11 +179,25 @@ impl<F: Fn() -> Command> Adoption<F> {
 
     fn declare(
         mut self,
-        commands: impl IntoIterator<Item = impl Into<String>>,
-        danger: Danger,
+        names: impl IntoIterator<Item = impl Into<String>>,
+        what: &Declaration,
     ) -> Self {
-        self.tool.dangers.extend(commands.into_iter().map(|name| (name.into(), danger)));
+        self.terms.declared.extend(names.into_iter().map(|name| (name.into(), what.clone())));
         self
+    }
+}
+
+impl Terms {
+    fn program(&self, tree: Command, cargo_word: CargoWord) -> Program {
+        let mut tool = Adopted::default();
+        tool.enabled = self.hosts.iter().map(|(flag, _)| *flag).collect();
+        tool.cargo_word = cargo_word;
+        tool.settle_marks(&tree, &self.declared);
+        let mut program = Program::of_tree(tree, Origin::Adopted(tool));
+        program.describer = Some(manifest::describe);
+        program.skill_notes.clone_from(&self.skill_notes);
+        program.protection.clone_from(&self.protection);
+        program
     }
 }
 
@@ -140,55 +220,50 @@ fn may_concern_us(word: &OsString) -> bool {
 }
 
 /// `None` if the line is the tool's alone.
-fn answer(
-    tree: Command,
-    mut tool: Adopted,
-    hosts: &[(AgentFlag, Host)],
-    skill_notes: String,
-) -> Option<ExitCode> {
+fn answer(tree: Command, terms: &Terms) -> Option<ExitCode> {
     let mut argv: Vec<_> = env::args_os().collect();
-    tool.cargo_word = cargo_word(&tree, &argv);
-    if let CargoWord::Dropped(_) = tool.cargo_word {
+    let cargo_word = cargo_word(&tree, &argv);
+    if let CargoWord::Dropped(_) = cargo_word {
         argv.remove(1);
     }
     // A tool that sets this drops the program's name itself.
-    let mut program = Program::of_tree(tree.no_binary_name(false), Origin::Adopted(tool.clone()));
-    program.describer = Some(manifest::describer);
-    program.skill_notes = skill_notes;
+    let program = terms.program(tree.no_binary_name(false), cargo_word);
     let line = CommandLine::read(&program, &argv);
     if !line.has_framework_flag() {
         line.help()?.exit();
     }
     if let Some((host, words)) =
-        hosts.iter().find_map(|(flag, host)| Some((host, line.words_beside(*flag)?)))
+        terms.hosts.iter().find_map(|(flag, host)| Some((host, line.words_beside(*flag)?)))
     {
         return Some(host(&program, argv[0].clone(), words));
     }
     if line.asks_for_schema() {
-        return Some(process::run_line(&program, &argv));
+        let settings = process::usual_settings();
+        let read = || Request::new(|| line, settings, None);
+        return Some(process::own(None, read, |request, _| request.describe()));
     }
 
     let settings = Settings { format: Format::Plain, ..Settings::default() };
-    let request = Request::of_line(line, settings);
-    let worker = |words| Worker { argv: tool.complete(words), ..Worker::default() };
+    let request = Request::new(|| line, settings, None);
     if request.call.settings.format == Format::Json {
         return Some(process::supervise(request, |line, call| {
             let words = line.own_words()?;
-            worker(words.clone()).capture(call, &|| line.refusal_of(&words, call.base()))
+            Worker::for_envelope(line, words.clone())
+                .capture(call, &|| line.refusal_of(&words, call.base()))
         }));
     }
-    let words = request.line().and_then(|line| match line.options().0.max_output {
+    let worker = request.line().and_then(|line| match line.options.max_output {
         Some(_) => Err(Error::argument(
             "--max-output caps a JSON answer, and none was asked for",
             "Add --envelope, or leave out --max-output",
         )),
-        None => line.own_words(),
+        None => Ok(Worker::adopted(line, line.own_words()?)),
     });
     for warning in &request.call.notes().warnings {
         output::warn_at_once(&warning.message);
     }
     request.call.notes().warnings.clear();
-    Some(process::relay(&request, words.map(worker)))
+    Some(process::relay(&request, worker))
 }
 
 /// `cargo x` runs `cargo-x x`.

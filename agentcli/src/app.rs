@@ -1,6 +1,7 @@
 //! The program: a command tree, and the options that apply to all of it.
 
 use crate::args::{self, Origin, Program};
+use crate::call::Role;
 use crate::command::AgentCommand;
 use crate::output::Response;
 use crate::{isolation, manifest, pipeline, process, skill};
@@ -63,8 +64,39 @@ impl App {
     /// What `main` does before [`run`](Self::run) happens in both processes.
     /// [`call`](Self::call) stays in this one.
     pub fn enable_isolation(&mut self) -> &mut Self {
-        self.program.has_workers = true;
+        // `call` runs the author's code here, as a worker does. `run` finds out for itself.
+        self.program.role = Role::Worker;
         self.run = isolation::run;
+        self
+    }
+
+    /// Has the kernel keep a call from writing what it should not. This implies
+    /// [isolation](Self::enable_isolation).
+    ///
+    /// A `safe` command, a preview and `--validate-only` can then write to nothing but their output,
+    /// a private `TMPDIR` and the [`writable`](Self::writable) paths. On a server with `--allow`, any
+    /// other call can also write to the allowed directories, and commit there.
+    ///
+    /// It needs Linux 6.2. Elsewhere a call runs without it, and `meta.write_protected` is false.
+    #[cfg(feature = "write-protection")]
+    #[cfg_attr(docsrs, doc(cfg(feature = "write-protection")))]
+    pub fn enable_write_protection(&mut self) -> &mut Self {
+        self.program.protection.is_enabled = true;
+        self.enable_isolation()
+    }
+
+    /// Names files or directories that even a [protected](Self::enable_write_protection) call may
+    /// write to, such as a cache.
+    ///
+    /// One that is absolute or starts with `~` is made, as a directory, if it is missing. Any other
+    /// starts at the base, and counts only if it exists and leads through no symlink.
+    #[cfg(feature = "write-protection")]
+    #[cfg_attr(docsrs, doc(cfg(feature = "write-protection")))]
+    pub fn writable(
+        &mut self,
+        paths: impl IntoIterator<Item = impl Into<std::path::PathBuf>>,
+    ) -> &mut Self {
+        self.program.protection.writable.extend(paths.into_iter().map(Into::into));
         self
     }
 
@@ -73,7 +105,7 @@ impl App {
     /// of your own with either name wins.
     pub fn enable_manifest(&mut self) -> &mut Self {
         self.program.builtins.push(&manifest::BUILTIN);
-        self.program.describer = Some(manifest::describer);
+        self.program.describer = Some(manifest::describe);
         self
     }
 
@@ -85,7 +117,7 @@ impl App {
     /// positional argument allows hyphens.
     pub fn enable_skill(&mut self) -> &mut Self {
         self.program.builtins.push(&skill::BUILTIN);
-        self.program.describer = Some(manifest::describer);
+        self.program.describer = Some(manifest::describe);
         self.program.reserves_schema = true;
         self
     }

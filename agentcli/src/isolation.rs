@@ -1,11 +1,10 @@
 //! `App::enable_isolation`: the whole pipeline of each call, in a worker.
 
 use crate::args::Program;
-use crate::call::{Format, Settings};
-use crate::command::rooted::Admit;
+use crate::call::{Destination, Format, Role, Settings};
 use crate::pipeline::Request;
 use crate::process;
-use crate::worker::{Brief, Supervisor, Worker, find_supervisor};
+use crate::worker::{Brief, Protection, Supervisor, Worker, find_supervisor};
 use std::env;
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -17,18 +16,18 @@ pub(crate) fn run(program: &Program) -> ExitCode {
     if let Some((supervisor, brief)) = find_supervisor() {
         return work(program, &argv, supervisor, brief);
     }
-    program.is_supervisor = true;
-    let request = Request::read(&program, &argv, process::usual_settings(), None);
-    let is_captured = match request.line() {
-        Ok(line) if !line.facts.is_builtin => {
-            line.facts.is_raw() && line.options().0.format == Some(Format::Json)
-        }
+    program.role = Role::Supervisor;
+    let request = Request::read(&program, &argv, process::usual_settings());
+    let line = match request.line() {
+        Ok(line) if !line.facts.is_builtin => line,
         // No code of the author's will run.
         _ => return process::own(None, || request, Request::run),
     };
+    let is_captured = line.facts.is_raw() && line.options.format == Some(Format::Json);
     let launch = program.launch.clone().map(Into::into);
-    let brief = Some(Brief { launch, is_captured, ..Brief::default() });
-    let worker = Worker { argv: argv.clone(), brief, ..Worker::default() };
+    let briefing = Some(Brief { launch, is_captured, ..Brief::default() }.into());
+    let protection = Protection::of(line, &request.call, || None);
+    let worker = Worker { argv: argv.clone(), briefing, protection, ..Worker::default() };
     if is_captured {
         process::supervise(request, |_, call| worker.capture(call, &|| None))
     } else {
@@ -43,19 +42,18 @@ fn work(
     supervisor: Arc<dyn Supervisor>,
     brief: Brief,
 ) -> ExitCode {
-    program.launch = brief.launch.map(PathBuf::from);
-    let own = |program: &Program, argv: &[OsString], settings, admit: Option<Admit<'_>>| {
-        let settings = Settings { is_captured: brief.is_captured, ..settings };
-        let read = || {
-            let request = Request::read(program, argv, settings, admit);
-            request.call.children.share_marker(brief.marker);
-            request
-        };
-        process::own(Some(supervisor), read, Request::run)
+    (program.launch, program.role) = (brief.launch.map(PathBuf::from), Role::Worker);
+    let destination = if brief.is_captured { Destination::Supervisor } else { Destination::Stdout };
+    let run = |request: &mut Request<'_>, go_raw: &dyn Fn()| {
+        brief.is_protected.inspect(|is| _ = request.call.is_protected.set(*is));
+        request.run(go_raw)
     };
     #[cfg(feature = "mcp")]
     if let Some(call) = &brief.tool_call {
-        return crate::mcp::unpack(program, call, own).unwrap_or(ExitCode::FAILURE);
+        let Some(invocation) = crate::mcp::unpack(&program, call) else { return ExitCode::FAILURE };
+        let settings = Settings { destination, ..Settings::default() };
+        return process::own(Some(supervisor), || invocation.request(settings), run);
     }
-    own(&program, argv, process::usual_settings(), None)
+    let settings = Settings { destination, ..process::usual_settings() };
+    process::own(Some(supervisor), || Request::read(&program, argv, settings), run)
 }

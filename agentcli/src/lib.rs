@@ -1,11 +1,14 @@
 #![doc = include_str!("../GUIDE.md")]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![warn(missing_docs)]
+// The lower layers have parts that only a feature calls. The build with all features finds the rest.
+#![cfg_attr(not(all(feature = "mcp", feature = "check")), allow(dead_code, unused_imports))]
 
 mod adopt;
 mod app;
 mod args;
 mod call;
+mod caller;
 mod catalog;
 #[cfg(feature = "check")]
 #[cfg_attr(docsrs, doc(cfg(feature = "check")))]
@@ -33,16 +36,24 @@ pub mod __private;
 
 pub use adopt::{Adoption, adopt};
 pub use app::App;
-pub use command::{AgentCommand, Command, Context, Items, Rooted, Rooter};
+pub use command::{AgentCommand, Command, Context, Items, Rooted, Rooter, Transcript};
 pub use error::{Error, Exit, Failure, Result};
 pub use json::Verbatim;
 pub use output::Response;
 
 /// Makes a clap type a command: roots its paths, and dispatches to its subcommands.
 ///
-/// Newtype variants and a `#[command(subcommand)]` field dispatch, to any depth. Whatever does not
-/// (a plain struct; unit, inline and external variants; an absent optional subcommand) goes to the
-/// type's own `run`, under [`#[agentcli::command]`](macro@command).
+/// It follows the parsed arguments down, to any depth, and calls a `run` under
+/// [`#[agentcli::command]`](macro@command):
+///
+/// | The arguments lead to | Whose `run` is called |
+/// |---|---|
+/// | A variant such as `Clean(Clean)`, also if boxed or flattened | That of the type inside |
+/// | A struct's `#[command(subcommand)]` field | That of the field's type. If the field is `None`, the struct's own |
+/// | A struct without subcommands | Its own |
+/// | A unit variant, a variant with named fields, or an external subcommand | The enum's own |
+/// | A variant with named fields, one of which is a `#[command(subcommand)]` | That of the field's type if it derives `AgentCommand`. Otherwise the enum's own |
+/// | A type marked `#[agent(leaf)]`, or a subcommand that is `#[unrooted]` or inside a flattened group | That type's own |
 ///
 /// ```
 /// # use agentcli::{AgentCommand, Context, Result};
@@ -70,6 +81,7 @@ pub use output::Response;
 /// | `#[agent(timeout = "30s")]` | The default for `--timeout`. Subcommands inherit it. |
 /// | `#[agent(require_cwd)]` | Unless a person is there, a call must name its directory. Subcommands inherit it. |
 /// | `#[agent(limit = 20)]` | How many [`Items`] a page has by default, in place of 100; 0 for all. Subcommands inherit it. |
+/// | `#[agent(errors = Type)]` | A type with [`derive(AgentError)`](macro@AgentError) that the hooks can fail with. It may be repeated. Subcommands inherit it, and may add their own. |
 /// | `#[agent(leaf)]` | Never dispatch: this type's `run` matches on the subcommand itself. |
 /// | `#[agent(raw)]` | No envelope: `run` owns stdout and may return an `ExitCode`. On a type it covers that type's own `run`; on a variant, all beneath it. |
 ///
@@ -79,6 +91,66 @@ pub use output::Response;
 /// | `#[agent(cwd)]` | This flag is another spelling of `--cwd`, and the field holds the base. |
 /// | `#[agent(secret)]` | Its value is never shown, and `--NAME-from-file PATH` can supply it. |
 pub use agentcli_derive::AgentCommand;
+
+/// Gives an error type a code and an exit for each variant, or for the struct.
+///
+/// The type must be a [`std::error::Error`], through thiserror or by hand. That supplies
+/// `error.message` and `error.cause`.
+///
+/// ```
+/// use agentcli::{AgentCommand, AgentError, App, Context, Result};
+///
+/// #[derive(Debug, thiserror::Error, AgentError)]
+/// enum KitError {
+///     /// No task has that name.
+///     #[error("no task named {name}")]
+///     #[agent(exit = NotFound, suggestion = "Run `kit tasks`")]
+///     NoSuchTask {
+///         #[agent(context)]
+///         name: String,
+///     },
+///     /// The task ran, and failed.
+///     #[error("the task failed")]
+///     #[agent(exit = 80, code = "RED")]
+///     Failed,
+/// }
+///
+/// #[derive(clap::Parser, AgentCommand)]
+/// #[agent(errors = KitError)]
+/// struct Kit {
+///     task: String,
+/// }
+///
+/// #[agentcli::command]
+/// impl Kit {
+///     fn run(&self, _: &Context) -> Result<()> {
+///         Err(KitError::NoSuchTask { name: self.task.clone() })?
+///     }
+/// }
+///
+/// let response = App::new::<Kit>().call(["lint"]);
+/// assert_eq!(response.exit_code(), 5);
+/// assert_eq!(response.json()["error"]["code"], "NO_SUCH_TASK");
+/// assert_eq!(response.json()["error"]["context"]["name"], "lint");
+/// ```
+///
+/// | `#[agent(..)]` | Meaning |
+/// |---|---|
+/// | `exit = NotFound`, `exit = 80` | An [`Exit`] by its name, or your own from 79 to 125. The default is 1 |
+/// | `code = "RED"` | `error.code`. The default is the variant's or struct's name in `UPPER_SNAKE_CASE` |
+/// | `suggestion = ".."` | `error.suggestion`, as fixed text |
+/// | `context`, `context = "key"` | On a field that is `Serialize`: it goes in `error.context` |
+///
+/// Name the type in `#[agent(errors = ..)]` on a command. It then keeps its code and exit in that
+/// command and those beneath, through `?`, anyhow's context and `Box<dyn Error>`. `--schema` and the
+/// skill list each code with the first paragraph of its doc comment.
+///
+/// **Without `errors =`, `?` gives exit 1, `GENERAL_ERROR`.** So does an error that is wrapped by
+/// `#[error(transparent)]` in an undeclared type, since that leaves it out of the chain of causes.
+///
+/// The derive also implements `From<KitError> for Error`, which needs no `errors =`. Use it to add
+/// what is known only at run time: `Error::from(error).with_data(report)`.
+pub use agentcli_derive::AgentError;
 
 /// Roots the marked fields of a flattened group, a leaf's subcommand enum or a config struct.
 ///
@@ -144,6 +216,13 @@ pub use agentcli_derive::Rooted;
 /// feature `tokio`. Hooks remain plain methods.
 ///
 /// Changing directory, in the `impl` or in what it reaches in its own package, is a compile error.
-/// Reading the launch directory is a warning. `strict` makes that an error and checks the reached
-/// helpers for it too; `allow(..)` silences a named warning or helper.
+/// Reading the launch directory is a warning. What the `impl` reaches in a path dependency is checked
+/// like any helper, but gives only warnings. The options combine:
+///
+/// | `#[agentcli::command(..)]` | Meaning |
+/// |---|---|
+/// | `strict` | Reading the launch directory is an error, and the reached helpers are checked for it too |
+/// | `workspace` | Path dependencies, at any depth, count as the package itself, errors included |
+/// | `allow(..)` | Silences a named warning, or skips a helper, which may be a path dependency's |
+#[doc = include_str!("../WARNINGS.md")]
 pub use agentcli_derive::command;

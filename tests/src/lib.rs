@@ -14,10 +14,10 @@ mod terminal;
 
 pub use answer::{Answer, Run, assert_valid_envelope, call};
 pub use descendant::Descendant;
-pub use fixture::{ISOLATED, is_isolated, run_fixture};
+pub use fixture::{IN_RUNTIME, ISOLATED, as_main, is_isolated, run_fixture};
 pub use hosts::assert_hosts_accept;
-pub use sandbox::Sandbox;
-pub use skip::skip;
+pub use sandbox::{Sandbox, TMPDIR, with_drive};
+pub use skip::{report, skip};
 pub use strace::lacks_strace;
 #[cfg(target_os = "linux")]
 pub use terminal::Terminal;

@@ -1,7 +1,9 @@
 //! Validation against the CLI Agent Spec's own schemas, which are not part of this repository.
 //!
-//! It is done when `CLI_AGENT_SPEC` names the `schemas` directory of a checkout.
+//! It is done when `CLI_AGENT_SPEC` names the `schemas` directory of a checkout. Otherwise each
+//! schema is reported as skipped, once.
 
+use crate::skip::report;
 use jsonschema::{Retrieve, Uri, Validator};
 use serde_json::Value;
 use std::error::Error;
@@ -38,7 +40,10 @@ impl Retrieve for Directory {
 }
 
 fn load(name: &str) -> Option<Validator> {
-    let directory = Directory(env::var_os("CLI_AGENT_SPEC")?.into());
+    let Some(directory) = env::var_os("CLI_AGENT_SPEC").map(|dir| Directory(dir.into())) else {
+        report(&format!("CLI_AGENT_SPEC is not set, so nothing is held to the spec's {name}"));
+        return None;
+    };
     let schema = directory.read(name).unwrap();
     Some(jsonschema::options().with_retriever(directory).build(&schema).unwrap())
 }

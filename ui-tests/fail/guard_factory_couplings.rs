@@ -1,4 +1,4 @@
-//! The couplings in docs/guarantees.md, each with its error; the sixth has none.
+//! The couplings in factory's README, each with its error; the sixth has none.
 
 use std::{
     env, fs, io,

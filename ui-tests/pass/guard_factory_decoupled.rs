@@ -1,4 +1,4 @@
-//! The couplings in docs/guarantees.md, written the right way: run from elsewhere, each one
+//! The couplings in factory's README, written the right way: run from elsewhere, each one
 //! lands in the target.
 
 use std::{fs, path::PathBuf};

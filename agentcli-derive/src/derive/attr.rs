@@ -3,7 +3,11 @@
 use darling::ast::NestedMeta;
 use darling::util::{Flag, SpannedValue};
 use darling::{Error, FromMeta, Result};
-use syn::{Attribute, Expr, LitInt, LitStr, Meta};
+use quote::ToTokens;
+use syn::parse::ParseStream;
+use syn::{Attribute, Expr, LitInt, LitStr, Meta, MetaNameValue, Token, Type};
+
+syn::custom_keyword!(errors);
 
 /// Every key is read wherever it stands, so that a misplaced one gets advice, not "unknown".
 #[derive(Default, FromMeta)]
@@ -21,6 +25,8 @@ pub(super) struct Agent {
     pub(super) require_cwd: Flag,
     #[darling(default, with = item_count)]
     pub(super) limit: Option<LitInt>,
+    #[darling(multiple, with = error_type)]
+    pub(super) errors: Vec<Type>,
 }
 
 pub(super) struct Markers(pub(super) Vec<LitStr>);
@@ -48,7 +54,11 @@ pub(super) fn options<T: FromMeta>(attrs: &[Attribute], name: &str) -> Result<T>
     for attr in attrs.iter().filter(|attr| attr.path().is_ident(name)) {
         match &attr.meta {
             Meta::Path(_) => {}
-            Meta::List(list) => items.extend(NestedMeta::parse_meta_list(list.tokens.clone())?),
+            Meta::List(list) => {
+                items.extend(list.parse_args_with(|all: ParseStream<'_>| {
+                    all.parse_terminated(option, Token![,])
+                })?)
+            }
             Meta::NameValue(_) => {
                 return Err(error(
                     attr.path(),
@@ -68,11 +78,24 @@ pub(super) fn options<T: FromMeta>(attrs: &[Attribute], name: &str) -> Result<T>
     T::from_list(&items)
 }
 
+/// A type such as `Wrapped<String>` is no expression, so darling alone could not read it.
+fn option(input: ParseStream<'_>) -> syn::Result<NestedMeta> {
+    if !(input.peek(errors) && input.peek2(Token![=]))
+        || input.peek3(syn::Lit)
+        || input.peek3(syn::token::Bracket)
+    {
+        return input.parse();
+    }
+    let (path, eq_token) = (input.parse()?, input.parse()?);
+    let value = Expr::Verbatim(input.parse::<Type>()?.into_token_stream());
+    Ok(NestedMeta::Meta(MetaNameValue { path, eq_token, value }.into()))
+}
+
 pub(super) fn find<'a>(attrs: &'a [Attribute], name: &str) -> Option<&'a Attribute> {
     attrs.iter().find(|attr| attr.path().is_ident(name))
 }
 
-pub(super) fn error(tokens: impl quote::ToTokens, message: impl std::fmt::Display) -> Error {
+pub(super) fn error(tokens: impl ToTokens, message: impl std::fmt::Display) -> Error {
     syn::Error::new_spanned(tokens, message).into()
 }
 
@@ -86,6 +109,13 @@ fn item_count(meta: &Meta) -> Result<Option<LitInt>> {
     let count = LitInt::from_meta(meta).ok().filter(|count| count.base10_parse::<u32>().is_ok());
     let advice = "write the limit as a whole number, such as `limit = 20`, or 0 for all";
     count.map(Some).ok_or_else(|| error(meta, advice))
+}
+
+fn error_type(meta: &Meta) -> Result<Type> {
+    let path = meta.require_name_value().and_then(|pair| syn::parse2(pair.value.to_token_stream()));
+    let advice =
+        "name one type, without quotes: `errors = MyError`. For another, write `errors` again";
+    path.map(Type::Path).map_err(|_| error(meta, advice))
 }
 
 impl FromMeta for Markers {

@@ -27,9 +27,9 @@ impl Checks {
     pub(super) fn of(input: &Input<'_>) -> Self {
         let generics = types::with_command_bounds(input.node, input.derive);
         let mut checker = Checker { input, checks: Self { generics, assertions: Vec::new() } };
-        checker.timeout(&input.agent);
+        checker.options(&input.agent);
         for case in &input.cases {
-            checker.timeout(&case.agent);
+            checker.options(&case.agent);
             checker.case(case);
         }
         if input.derive == Derive::AgentCommand {
@@ -53,8 +53,7 @@ impl Checker<'_, '_> {
             return;
         }
         let condition = types::without_self(condition.clone(), &self.input.node.ident);
-        let fail = quote_spanned!(span=> ::core::panic!("{}", #message));
-        self.checks.assertions.push(quote!(const _: () = if !(#condition) { #fail };));
+        self.checks.assertions.push(types::assertion(&condition, span, message));
     }
 
     fn bound(&mut self, ty: impl ToTokens, bound: &TokenStream) {
@@ -63,7 +62,16 @@ impl Checker<'_, '_> {
         }
     }
 
-    fn timeout(&mut self, agent: &Agent) {
+    fn options(&mut self, agent: &Agent) {
+        for ty in &agent.errors {
+            let message = format!(
+                "`{}` does not declare its codes: give it `#[derive(AgentError)]`, beside its `std::error::Error`",
+                types::display(ty)
+            );
+            let is = probe(ty);
+            self.bound(ty, &quote!(::agentcli::__private::Coded + 'static));
+            self.assert(&quote!(#is::IS_CODED), ty.span(), &message);
+        }
         if let Some(text) = &agent.timeout {
             let message = r#"this is not a duration: write one such as "500ms", "30s" or "1h30m""#;
             self.assert(

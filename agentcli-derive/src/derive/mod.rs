@@ -5,6 +5,7 @@ mod attr;
 mod checks;
 mod clap_attr;
 mod dispatch;
+pub(crate) mod error;
 mod rooted;
 mod types;
 mod valid;

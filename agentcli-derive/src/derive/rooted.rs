@@ -194,8 +194,11 @@ fn declare(agent: &Agent, raw: bool) -> TokenStream {
     let require_cwd = agent.require_cwd.is_present();
     let has_value =
         agent.project_root.is_some() || agent.timeout.is_some() || agent.limit.is_some();
+    let errors = agent.errors.iter().map(probe);
+    let errors =
+        quote!(#(#errors::declare_errors(__facts); #errors::declare_as_context(__facts);)*);
     if danger.is_none() && !has_value && !raw && !require_cwd {
-        return TokenStream::new();
+        return errors;
     }
     let danger = optional(danger.map(|(_, name)| quote!(#private::Danger::#name)));
     let markers = agent.project_root.iter().flat_map(|markers| &markers.0);
@@ -205,6 +208,7 @@ fn declare(agent: &Agent, raw: bool) -> TokenStream {
         .map_or_else(|| optional(None), |text| quote!(const { #private::parse_duration(#text) }));
     let limit = optional(agent.limit.as_ref().map(|limit| quote!(#limit as usize)));
     quote! {
+        #errors
         __facts.declare(&#private::Declared {
             danger: #danger, markers: &[#(#markers),*], timeout: #timeout, limit: #limit, require_cwd: #require_cwd, raw: #raw
         });

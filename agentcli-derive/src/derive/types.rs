@@ -1,15 +1,19 @@
 //! Small questions about types, as far as syntax can answer them.
 
 use super::Derive;
-use proc_macro2::{Group, TokenStream, TokenTree};
-use quote::{ToTokens, quote};
-use syn::{
-    DeriveInput, GenericArgument, GenericParam, Generics, Ident, PathArguments, Type, parse_quote,
-};
+use proc_macro2::{Group, Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::{DeriveInput, GenericArgument, GenericParam, Generics, PathArguments, Type, parse_quote};
 
 /// Asks which of the framework's traits `ty` has; see `Probe` in the runtime.
 pub(super) fn probe(ty: impl ToTokens) -> TokenStream {
     quote!(::agentcli::__private::Probe::<#ty>)
+}
+
+/// Reports `message` at `span` unless the constant `condition` holds.
+pub(super) fn assertion(condition: &TokenStream, span: Span, message: &str) -> TokenStream {
+    let fail = quote_spanned!(span=> ::core::panic!("{}", #message));
+    quote!(const _: () = if !(#condition) { #fail };)
 }
 
 /// The `T` of `Option<T>`, recognised by name as clap does.
@@ -74,15 +78,15 @@ pub(super) fn is_generic(tokens: TokenStream, generics: &Generics) -> bool {
 }
 
 /// `tokens` with `Self` spelled out, for use outside an impl.
-pub(super) fn without_self(tokens: TokenStream, own: &Ident) -> TokenStream {
+pub(super) fn without_self(tokens: TokenStream, own: &impl ToTokens) -> TokenStream {
     let spell = |token| match token {
         TokenTree::Group(group) => {
             let mut spelled = Group::new(group.delimiter(), without_self(group.stream(), own));
             spelled.set_span(group.span());
-            spelled.into()
+            TokenTree::from(spelled).into()
         }
-        TokenTree::Ident(ident) if ident == "Self" => own.clone().into(),
-        token => token,
+        TokenTree::Ident(ident) if ident == "Self" => own.to_token_stream(),
+        token => token.into(),
     };
     tokens.into_iter().map(spell).collect()
 }

@@ -81,6 +81,7 @@ impl Errors {
             raw,
             require_cwd,
             limit,
+            errors,
             cwd: _,
             secret,
         } = &field.agent;
@@ -91,7 +92,8 @@ impl Errors {
             .iter()
             .map(darling::util::SpannedValue::span)
             .chain(timeout.iter().map(syn::LitStr::span))
-            .chain(limit.iter().map(syn::LitInt::span));
+            .chain(limit.iter().map(syn::LitInt::span))
+            .chain(errors.iter().map(syn::spanned::Spanned::span));
         for span in flags.map(Flag::span).chain(values) {
             self.add(
                 span,

@@ -24,8 +24,8 @@ pub(crate) fn with_crate<T>(
             let is_wanted =
                 |(known, graph): &(Roots, Graph)| *known == roots && graph.package.tests == tests;
             let kept = graphs.iter().position(is_wanted).map(|index| graphs.swap_remove(index).1);
-            let kept =
-                kept.filter(|graph| roots.from_compiler || graph.package.files.are_unchanged());
+            let kept = kept
+                .filter(|graph| roots.from_compiler || graph.package.files.stamps.are_unchanged());
             let mut graph = kept.unwrap_or_else(|| Graph::new(Package::load(&roots, tests)));
             let Some(scope) = scope_at(&mut graph, location) else {
                 graphs.push((roots.clone(), graph));

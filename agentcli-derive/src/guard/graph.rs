@@ -178,7 +178,8 @@ impl Graph {
                     let rules = &package.macros[id].rules;
                     let tokens: Vec<_> = rules.tokens().iter().flat_map(Token::inner).collect();
                     let rule = rules.covering(&tokens[index..=index]);
-                    BodyFacts::of_rule(package, &rule, scope)
+                    let inside = package.add_rule_scope(id, scope);
+                    BodyFacts::of_rule(package, &rule, inside)
                 }
                 _ => BodyFacts::default(),
             })

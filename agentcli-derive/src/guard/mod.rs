@@ -3,12 +3,14 @@
 //!
 //! `input` prints the impl as text, and `cache` finds its place in the outline of its `package`.
 //! `search` then walks the `graph` of what it reaches, reading each `body` on the way for a
-//! `hazard`, and `report` words the result.
+//! `hazard`, and `report` words the result. A `verdict` joins that search and a second one, which
+//! takes in the path `dependencies`.
 //!
 //! The same graph shows what is `ignored` at run time: a hook, or a result on all its `routes`.
 
 mod body;
 mod cache;
+mod dependencies;
 mod graph;
 mod hazard;
 mod ignored;
@@ -20,9 +22,11 @@ mod report;
 mod roots;
 mod routes;
 mod search;
+mod stamps;
 #[cfg(test)]
 mod tests;
 mod text;
+mod verdict;
 
 use proc_macro2::TokenStream;
 
@@ -31,6 +35,7 @@ pub(crate) use ignored::{stray_hooks, unused_result};
 use input::{Input, Location};
 use options::Options;
 pub(crate) use report::warning;
+use verdict::Verdict;
 
 /// Code nested deeper than this is not read, so that no input can overflow the stack.
 const MAX_NESTING: usize = 128;
@@ -43,21 +48,9 @@ pub(crate) fn check(args: TokenStream, item: &syn::ItemImpl) -> TokenStream {
         Err(error) => return error.into_compile_error(),
     };
     let input = Input::new(item);
-    let in_crate = Location::of(&item.self_ty).and_then(|location| {
-        let candidates = roots::candidates(&location.file);
-        cache::with_crate(candidates, &location, |roots, graph, scope| {
-            let violations = search::violations(graph, &input.code, scope, &options);
-            // A guessed crate may be only a part of the real one.
-            let unknown = roots.from_compiler.then(|| options.unknown_helpers(&graph.package));
-            (violations, unknown.unwrap_or_default())
-        })
-    });
-    let (violations, errors) = in_crate.unwrap_or_else(|| {
-        let (mut graph, scope) = cache::stand_in();
-        let violations = search::violations(&mut graph, &input.code, scope, &options);
-        (violations, Vec::new())
-    });
-    let errors = errors.into_iter().map(syn::Error::into_compile_error);
+    let Verdict { violations, unknown_helpers } =
+        Verdict::of(&input.code, Location::of(&item.self_ty).as_ref(), &options);
+    let errors = unknown_helpers.into_iter().map(syn::Error::into_compile_error);
     let diagnostics = violations.iter().map(|violation| {
         report::diagnostic(violation, input.span_at(violation.at), options.strict)
     });

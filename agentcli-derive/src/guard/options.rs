@@ -1,15 +1,27 @@
-//! The attribute's arguments: `strict` and `allow(..)`.
+//! The attribute's arguments: `strict`, `workspace` and `allow(..)`.
 
 use proc_macro2::TokenStream;
-use syn::{Error, Token, ext::IdentExt, parse::Parser, punctuated::Punctuated};
+use syn::{
+    Error, Token, ext::IdentExt, meta::ParseNestedMeta, parse::Parser, punctuated::Punctuated,
+};
 
 use super::{body::Target, hazard::Hazard, package::Package};
 
 #[derive(Default)]
 pub(crate) struct Options {
     pub(crate) strict: bool,
+    pub(crate) territory: Territory,
     hazards: Vec<Hazard>,
     helpers: Vec<Helper>,
+}
+
+/// The code that counts as the author's own, so that a mistake in it can be an error.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Territory {
+    #[default]
+    Package,
+    /// The package and its path dependencies.
+    Workspace,
 }
 
 /// The end of the path of a function, of a macro, or of a type with all its functions.
@@ -23,13 +35,11 @@ impl Options {
         let mut options = Self::default();
         let parser = syn::meta::parser(|meta| {
             if meta.path.is_ident("strict") {
-                if !meta.input.is_empty() && !meta.input.peek(Token![,]) {
-                    return Err(
-                        meta.error("`strict` takes no value: write it alone, or leave it out")
-                    );
-                }
                 options.strict = true;
-                Ok(())
+                stands_alone(&meta, "strict")
+            } else if meta.path.is_ident("workspace") {
+                options.territory = Territory::Workspace;
+                stands_alone(&meta, "workspace")
             } else if meta.path.is_ident("allow") {
                 let usage =
                     format!("`allow` takes helpers, or any of {}: write `allow(exit)`", names());
@@ -49,8 +59,9 @@ impl Options {
                 paths.into_iter().for_each(|path| options.allow(path));
                 Ok(())
             } else {
-                Err(meta
-                    .error("unknown option: `#[agentcli::command]` takes `strict` and `allow(..)`"))
+                Err(meta.error(
+                    "unknown option: `#[agentcli::command]` takes `strict`, `workspace` and `allow(..)`",
+                ))
             }
         });
         parser.parse2(args)?;
@@ -131,12 +142,19 @@ impl Helper {
                 .to_owned()
         } else {
             format!(
-                "`{path}` is neither a helper in this package nor a warning: the warnings are {}",
+                "`{path}` is neither a helper in this package or its path dependencies, nor a warning: the warnings are {}",
                 names()
             )
         };
         Error::new_spanned(&self.written, message)
     }
+}
+
+fn stands_alone(meta: &ParseNestedMeta, name: &str) -> syn::Result<()> {
+    if meta.input.is_empty() || meta.input.peek(Token![,]) {
+        return Ok(());
+    }
+    Err(meta.error(format!("`{name}` takes no value: write it alone, or leave it out")))
 }
 
 fn names() -> String {

@@ -22,6 +22,21 @@ pub(crate) struct Violation {
     pub(crate) at: usize,
     /// The helpers on the way, outermost first.
     pub(crate) chain: Vec<Link>,
+    /// It takes code outside the command's territory to see it.
+    pub(crate) is_outside: bool,
+}
+
+impl Violation {
+    /// Whether two searches have found the same mistake, perhaps by different ways.
+    pub(crate) fn repeats(&self, other: &Self) -> bool {
+        let is_same_place = match (self.chain.last(), other.chain.last()) {
+            (Some(one), Some(other)) => one.at == other.at && one.source.file == other.source.file,
+            (None, None) => self.at == other.at,
+            _ => false,
+        };
+        self.hazard == other.hazard
+            && (is_same_place || self.hazard == Hazard::ChangeDirectory && self.at == other.at)
+    }
 }
 
 /// A helper, and the place in it that leads on.
@@ -205,7 +220,8 @@ impl Search<'_> {
             (node, at) = (previous, offset);
         }
         chain.reverse();
-        Violation { hazard: finding.hazard, culprit: finding.culprit.clone(), at, chain }
+        let (hazard, culprit) = (finding.hazard, finding.culprit.clone());
+        Violation { hazard, culprit, at, chain, is_outside: false }
     }
 
     fn name_of(&self, target: &Target) -> Option<String> {

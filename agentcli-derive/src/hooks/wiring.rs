@@ -144,7 +144,7 @@ impl Hook<'_> {
         let mut body = quote_spanned! {span=>
             #list
             let __result: ::core::result::Result<_, _> = #call;
-            let __value = __result.map_err(#private::report)?;
+            let __value = __result.map_err(#private::reporter(__cx))?;
             #finish
             ::core::result::Result::Ok(__reply)
         };

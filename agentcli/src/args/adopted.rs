@@ -1,22 +1,25 @@
 //! What is known of a clap tool that has no derives, and how its command line is handed on.
 
 use super::scan::{Scan, scan};
-use super::{AgentFlag, CommandLine, Usage, tree, with_framework_flags};
-use crate::call::{Asker, Danger};
+use super::{AgentFlag, CommandLine, Marks, OwnOption, Program, Usage, tree, with_framework_flags};
+use crate::call::Danger;
 use crate::command::RouteFacts;
 use crate::error::Error;
 use clap::error::ErrorKind;
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::Path;
+use std::sync::Arc;
 
 #[derive(Clone, Default)]
 pub(crate) struct Adopted {
     /// By dotted path, with `""` for the root.
-    pub(crate) dangers: Vec<(String, Danger)>,
-    pub(crate) hidden: Vec<String>,
+    pub(super) marks: Arc<BTreeMap<String, Marks>>,
     /// Those of the flags that have to be enabled.
     pub(crate) enabled: Vec<AgentFlag>,
     pub(crate) cargo_word: CargoWord,
+    /// A mistake in the declarations. It does not keep the tool from running.
+    pub(super) fault: Option<Error>,
 }
 
 /// The word that cargo puts first for `cargo-WORD`.
@@ -30,17 +33,18 @@ pub(crate) enum CargoWord {
     Dropped(OsString),
 }
 
+impl Program {
+    /// A derived program has none.
+    pub(crate) fn marks(&self, route: &[String]) -> Option<&Marks> {
+        self.adopted()?.marks.get(&route.join("."))
+    }
+}
+
 impl Adopted {
     pub(super) fn facts(&self, route: &[String]) -> RouteFacts {
-        let path = route.join(".");
-        let declared = self.dangers.iter().filter(|(name, _)| *name == path);
-        let danger = declared.map(|(_, danger)| *danger).max().unwrap_or_default();
-        RouteFacts::of_adopted(danger, !self.hidden.contains(&path))
-    }
-
-    pub(super) fn takes(&self, flag: AgentFlag) -> bool {
-        use AgentFlag::{Cwd, Json, MaxOutput, Output, Timeout};
-        matches!(flag, Cwd | Output | Json | Timeout | MaxOutput) || self.enabled.contains(&flag)
+        let marks = self.marks.get(&route.join("."));
+        let danger = marks.map(Marks::danger).unwrap_or_default();
+        RouteFacts::of_adopted(danger, !marks.is_some_and(|marks| marks.is_hidden))
     }
 
     /// The line that the tool gets, given the one that its clap command reads.
@@ -53,6 +57,47 @@ impl Adopted {
 }
 
 impl CommandLine<'_> {
+    pub(crate) fn marks(&self) -> Option<&Marks> {
+        self.program.marks(&self.scan.route)
+    }
+
+    fn uses(&self, option: &OwnOption) -> bool {
+        self.scan.options.iter().any(|(depth, id)| option.has_id(*depth, id))
+    }
+
+    /// Makes the command safe if the line has a switch that is declared to.
+    pub(super) fn heed_safe_switches(&mut self) {
+        if self.marks().is_some_and(|marks| marks.safe_switches.iter().any(|it| self.uses(it))) {
+            self.facts = RouteFacts::of_adopted(Danger::Safe, self.facts.runner.is_some());
+        }
+    }
+
+    /// The tool's own `words`, with those that are declared to ask for JSON. These are left out if
+    /// the caller has chosen a format, or if they would change or break the rest.
+    pub(crate) fn asking_for_json(&self, words: Vec<OsString>) -> Vec<OsString> {
+        let flags = self.marks().and_then(|marks| marks.json_flags.as_ref());
+        let Some(flags) = flags.filter(|flags| !flags.options.iter().any(|it| self.uses(it)))
+        else {
+            return words;
+        };
+        let before = scan(self.program, &mut self.program.command(), &words);
+        let depth = flags.options.iter().filter_map(|option| option.depth).max();
+        let start = depth.and_then(|depth| before.starts.get(depth)).or(before.starts.last());
+        let (head, tail) = words.split_at(start.map_or(words.len(), |start| *start));
+        // An option that takes several values would swallow the next word, unless it is joined.
+        let apart: Vec<_> = flags.words.iter().map(OsString::from).collect();
+        let lines =
+            [apart, vec![flags.words.join("=").into()]].map(|it| [head, &it, tail].concat());
+        let is_sound = |line: &&Vec<OsString>| {
+            let after = scan(self.program, &mut self.program.command(), line);
+            after.route == before.route
+                && after.found.is_empty()
+                && before.given.iter().all(|given| after.given.contains(given))
+                && self.verdict_of_grammar(line).is_none()
+        };
+        lines.iter().find(is_sound).cloned().unwrap_or(words)
+    }
+
     pub(crate) fn has_framework_flag(&self) -> bool {
         !self.scan.found.is_empty()
     }
@@ -101,7 +146,7 @@ impl CommandLine<'_> {
     /// Why the grammar refuses `words`, if it does.
     pub(crate) fn refusal_of(&self, words: &[OsString], base: Option<&Path>) -> Option<Error> {
         let refusal = self.verdict_of_grammar(words).filter(clap::Error::use_stderr)?;
-        Some(Usage::new(refusal, self.help_command(base)).into_error(Asker::Shell))
+        Some(Usage::new(refusal, self.help_command(base)).into_error(self.caller))
     }
 
     /// The help that the line asks for, with the framework's flags in it.

@@ -86,7 +86,6 @@ pub(crate) fn values(line: &CommandLine<'_>, matches: &ArgMatches, option: Arg) 
 }
 
 /// Refuses the program's own options before `server`, since they would not reach its calls.
-#[cfg(feature = "mcp")]
 pub(crate) fn check_no_stray_option(
     line: &CommandLine<'_>,
     matches: &ArgMatches,

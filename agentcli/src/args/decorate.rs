@@ -1,11 +1,12 @@
 //! Adding the framework's flags to a clap command, so that they are shown.
 
 use super::Program;
-use super::flags::AgentFlag;
+use super::flags::{AgentFlag, Commands, Programs};
 use super::{secrets, tree};
 use crate::call::Danger;
 use crate::command::RouteFacts;
 use clap::{Arg, Command, ValueHint};
+use std::collections::HashMap;
 
 /// The author's command tree with the flags that each command takes.
 ///
@@ -18,43 +19,41 @@ pub(crate) fn with_framework_flags(program: &Program, taken: Option<&[&str]>) ->
     twin.build();
     let mut root = program.command();
     let (withheld, hides_idle) =
-        (taken.unwrap_or_default(), taken.is_some() && !program.has_workers);
-    Decorator { program, twin: &twin, withheld, hides_idle }.decorate(
-        &mut root,
-        &twin,
-        &mut Vec::new(),
-    );
+        (taken.unwrap_or_default(), taken.is_some() && !program.has_workers());
+    Decorator { program, withheld, hides_idle }.decorate(&mut root, &[&twin], &mut Vec::new());
     root
 }
 
 struct Decorator<'a> {
     program: &'a Program,
-    twin: &'a Command,
     withheld: &'a [&'a str],
     hides_idle: bool,
 }
 
 impl Decorator<'_> {
-    fn decorate(&self, level: &mut Command, built: &Command, route: &mut Vec<String>) {
+    /// `twins` are the built levels, from the root down to that of `level`.
+    fn decorate(&self, level: &mut Command, twins: &[&Command], route: &mut Vec<String>) {
+        let built = twins[route.len()];
         // clap allows no arguments beside the applets of a multicall binary.
         if !built.is_multicall_set() {
-            self.add_flags(level, built, route);
+            self.add_flags(level, twins, route);
         }
         if hides_subcommands(level, built) {
             tree::build_level(level);
         }
-        for sub in subcommands(built) {
-            if let Some(below) = level.find_subcommand_mut(sub.get_name()) {
+        let built_below = by_name(built);
+        for below in level.get_subcommands_mut() {
+            if let Some(&sub) = built_below.get(below.get_name()) {
                 route.push(sub.get_name().to_owned());
-                self.decorate(below, sub, route);
+                self.decorate(below, &[twins, &[sub]].concat(), route);
                 route.pop();
             }
         }
     }
 
-    fn add_flags(&self, level: &mut Command, built: &Command, route: &mut Vec<String>) {
-        let facts = self.program.facts(route);
-        let taken_names = tree::taken_names(self.twin, route, &facts);
+    fn add_flags(&self, level: &mut Command, twins: &[&Command], route: &mut Vec<String>) {
+        let (built, facts) = (twins[route.len()], self.program.facts(route));
+        let taken_names = tree::taken_names(twins, &facts);
         let is_free = |name: &&str| {
             !taken_names.iter().any(|taken| taken.name == *name)
                 && !self.withheld.contains(name)
@@ -66,22 +65,15 @@ impl Decorator<'_> {
             |facts: &RouteFacts| facts.runner.is_some() && (!facts.is_raw() || facts.has_preview());
         let hides_json =
             self.hides_idle && facts.is_raw() && !self.holds_beneath(built, route, &has_json);
-        for flag in AgentFlag::all().filter(|flag| self.program.knows(*flag)) {
-            let applies = match flag {
+        for flag in AgentFlag::all().filter(|flag| flag.is_known_to(self.program)) {
+            let is_offered = |facts: &RouteFacts| flag.is_offered(self.program, facts, built);
+            let applies = match (flag.row().programs, flag.row().commands) {
+                (Programs::Enabled, _) => route.len() < self.program.first_word(),
                 // It may stand before the subcommand that takes it.
-                AgentFlag::Cwd => {
-                    self.holds_beneath(built, route, &|facts| self.program.takes_cwd(facts))
-                }
-                flag if flag.stands_for_command() => route.len() < self.program.first_word(),
-                // Where it would be a value, it would run the command.
-                AgentFlag::Schema => {
-                    self.program.adopted().is_some()
-                        || self.program.reserves_schema
-                        || !built.get_positionals().next().is_some_and(tree::takes_hyphens)
-                }
-                flag => flag.suits(&facts),
+                (_, Commands::WithDirectory) => self.holds_beneath(built, route, &is_offered),
+                _ => is_offered(&facts),
             };
-            let mut names = flag.names().iter().copied().filter(is_free);
+            let mut names = flag.row().names.iter().copied().filter(is_free);
             if let (true, Some(long)) = (applies, names.next()) {
                 let arg = flag.arg(long, names.next());
                 let arg = match flag {
@@ -159,9 +151,14 @@ fn subcommands(built: &Command) -> impl Iterator<Item = &Command> {
     built.get_subcommands().filter(|sub| !tree::is_automatic_help(built, sub.get_name()))
 }
 
+/// clap would search all the subcommands for each name.
+fn by_name(level: &Command) -> HashMap<&str, &Command> {
+    subcommands(level).map(|sub| (sub.get_name(), sub)).collect()
+}
+
 /// Whether some subcommand beneath `level` exists only after a deferred definition has run.
 fn hides_subcommands(level: &Command, built: &Command) -> bool {
-    subcommands(built).any(|sub| {
-        level.find_subcommand(sub.get_name()).is_none_or(|below| hides_subcommands(below, sub))
-    })
+    let known = by_name(level);
+    subcommands(built)
+        .any(|sub| known.get(sub.get_name()).is_none_or(|below| hides_subcommands(below, sub)))
 }

@@ -1,14 +1,14 @@
 //! One command line, divided between the framework and the author.
 
-use super::Program;
-use super::flags::{AgentFlag, Options};
 use super::scan::{Found, Scan, scan};
 use super::tree::{self, TakenName};
+use super::{AgentFlag, Options, Program};
 use crate::call::{Danger, Format, Warning};
+use crate::caller::Caller;
 use crate::command::RouteFacts;
 use crate::command::rooted::Variable;
 use crate::error::Error;
-use crate::paths::BaseArgument;
+use crate::paths::{BaseArgument, Refusal};
 use clap::{Arg, ArgMatches, Command};
 use std::env;
 use std::ffi::OsString;
@@ -17,12 +17,15 @@ use std::path::{Path, PathBuf};
 pub(crate) struct CommandLine<'a> {
     pub(crate) program: &'a Program,
     pub(crate) argv: &'a [OsString],
+    pub(super) caller: Caller,
     /// Built along the route.
     pub(crate) command: Command,
-    /// Its `found` holds only the flags that are the framework's on this route.
     pub(super) scan: Scan<'a>,
-    pub(super) taken_names: Vec<TakenName>,
     pub(crate) facts: RouteFacts,
+    /// As far as they are valid.
+    pub(crate) options: Options,
+    /// The first fault in the framework's part of the line.
+    pub(crate) fault: Option<Error>,
     /// Set when the line had to be parsed to learn the base.
     pub(super) matches: Option<ArgMatches>,
     /// A word that clap gets though nobody typed it, and before which one.
@@ -32,51 +35,68 @@ pub(crate) struct CommandLine<'a> {
 impl<'a> CommandLine<'a> {
     /// `argv` starts with the program's name.
     pub(crate) fn read(program: &'a Program, argv: &'a [OsString]) -> Self {
+        Self::with_options(program, argv, Caller::Shell, Options::default())
+    }
+
+    /// For a `caller` that gives its `options` apart from the words.
+    pub(crate) fn with_options(
+        program: &'a Program,
+        argv: &'a [OsString],
+        caller: Caller,
+        options: Options,
+    ) -> Self {
         let mut command = program.command();
         let mut scan = scan(program, &mut command, argv);
         let facts = program.facts(&scan.route);
-        let taken_names = tree::taken_names(&command, &scan.route, &facts);
-        scan.found.retain(|found| {
-            let applies = match found.flag {
-                // Where it does not apply it is still taken, to be refused in plain words.
-                AgentFlag::Cwd => program.takes_cwd(&facts) || !found.could_be_value,
-                // `tool install --skill` does not ask for the skill to be installed.
-                AgentFlag::Skill => found.is_leading,
-                AgentFlag::Stream => true,
-                AgentFlag::Cursor => facts.is_list(),
-                // Such a command's trailing arguments have always had this word.
-                AgentFlag::DryRun if facts.danger() != Danger::Destructive => {
-                    facts.has_preview() && !(found.could_be_value && found.could_be_trailing)
-                }
-                flag => flag.suits(&facts),
-            };
-            let is_always_ours = found.is_leading && program.adopted().is_some();
-            let is_ours = applies
-                && (is_always_ours || !taken_names.iter().any(|taken| taken.name == found.name));
-            if !is_ours && found.could_be_value && !found.could_be_trailing {
-                scan.swallowed =
-                    scan.swallowed.or(AgentFlag::safety_flag_in(&argv[found.tokens.start]));
-            }
-            is_ours
-        });
+        scan.give_back(program, &facts, &command);
+        let (fault, matches, added_word) = (None, None, None);
         let mut line = Self {
             program,
             argv,
+            caller,
             command,
             scan,
-            taken_names,
             facts,
-            matches: None,
-            added_word: None,
+            options,
+            fault,
+            matches,
+            added_word,
         };
-
+        line.heed_safe_switches();
         if line.asks_for_schema() {
             line.describe_instead();
-        } else if line.facts.base_fields().next().is_some() && line.scan.secret_files.is_empty() {
+        }
+        line.read_flags();
+        let has_own_flag = line.facts.base_fields().next().is_some();
+        if has_own_flag && line.scan.secret_files.is_empty() && !line.asks_for_schema() {
             // Only clap knows for certain what the author's own flag comes to.
             line.matches = line.own_matches().and_then(Result::ok);
         }
+        if line.scan.passes_on_cwd && program.takes_cwd(&line.facts) && !line.names_base() {
+            let message = "--cwd was passed on as one of the command's own arguments, so it did not \
+                set the directory; to do that, put it first";
+            line.options.warnings.push(Warning::new("CWD_NOT_APPLIED", message));
+        }
         line
+    }
+
+    fn read_flags(&mut self) {
+        if self.program.adopted().is_none() {
+            // Whoever writes `--dry-run` does not want a real run with that word as its argument.
+            let swallowed = || Some(Error::refused(self.misplaced(self.scan.swallowed?)));
+            self.fault = self.reserved_name().or_else(swallowed);
+        }
+        for Found { flag, name, value, .. } in &self.scan.found {
+            if let Err(error) = self.options.set(*flag, &self.caller.name(name), *value) {
+                self.fault.get_or_insert(error);
+            }
+        }
+        if self.options.stream.is_some() && !self.facts.is_list() {
+            self.fault.get_or_insert_with(Error::no_stream);
+        }
+        if self.asks_for_schema() {
+            self.options.format.get_or_insert(Format::Json);
+        }
     }
 
     /// The dotted name of the command, if the line names one.
@@ -88,64 +108,34 @@ impl<'a> CommandLine<'a> {
         .filter(|name| !name.is_empty())
     }
 
-    /// The framework's options, as far as they are valid, and the first fault in them.
-    pub(crate) fn options(&self) -> (Options, Option<Error>) {
-        let mut options = Options::default();
-        let mut fault = self
-            .reserved_name()
-            .or_else(|| self.swallowed_flag())
-            .filter(|_| self.program.adopted().is_none());
-        for found in &self.scan.found {
-            if let Err(error) = options.set(found.flag, found.name, found.value) {
-                fault.get_or_insert(error);
-            }
+    /// Why `--name`, which is one of the framework's, has no effect where it stands.
+    pub(super) fn misplaced(&self, name: &str) -> Refusal {
+        let command = tree::levels(&self.command, &self.scan.route).last().unwrap_or(&self.command);
+        let suits = |(flag, _): (AgentFlag, _)| flag.suits(self.program, &self.facts, command);
+        if AgentFlag::named(name).is_some_and(suits)
+            || self.scan.taken_names.iter().any(|taken| taken.name == name)
+        {
+            let message = format!("--{name} would be read as a value where it stands");
+            return Refusal::new(message, format!("Put --{name} before the values"));
         }
-        if options.stream && !self.facts.is_list() {
-            fault.get_or_insert_with(Error::no_stream);
-        }
-        if self.scan.passes_on_cwd && self.program.takes_cwd(&self.facts) && !self.names_base() {
-            let message = "--cwd was passed on as one of the command's own arguments, so it did not \
-                set the directory; to do that, put it first";
-            options.warnings.push(Warning::new("CWD_NOT_APPLIED", message));
-        }
-        options.format = options.format.or(self.asks_for_schema().then_some(Format::Json));
-        (options, fault)
-    }
-
-    /// Whoever writes `--dry-run` does not want a real run with that word as its argument.
-    fn swallowed_flag(&self) -> Option<Error> {
-        let name = self.scan.swallowed?;
-        let exists = AgentFlag::named(name).is_some_and(|(flag, _)| flag.suits(&self.facts))
-            || self.taken_names.iter().any(|taken| taken.name == name);
-        Some(if exists {
-            Error::argument(
-                format!("--{name} would be read as a value where it stands"),
-                format!("Put --{name} before the values"),
-            )
-        } else {
-            Error::argument(
-                format!("unexpected argument '--{name}': this command does not have that flag"),
-                format!("Leave out --{name} only if you mean the command to run"),
-            )
-        })
+        Refusal::new(
+            format!("unexpected argument '--{name}': this command does not have that flag"),
+            format!("Leave out --{name} only if you mean the command to run"),
+        )
     }
 
     /// A clash that the derive could not see, because the flag comes from another type.
     fn reserved_name(&self) -> Option<Error> {
-        let (name, fix) =
-            self.taken_names.iter().find_map(|&TakenName { name, .. }| match AgentFlag::named(
-                name,
-            )?
-            .0
-            {
-                AgentFlag::Cwd if name == "cwd" => {
-                    Some((name, "mark the field `#[agent(cwd)]`, or rename the flag"))
-                }
-                flag if flag.is_for_destructive() && self.facts.danger() == Danger::Destructive => {
-                    Some((name, "remove the flag: a destructive command gets it from agentcli"))
-                }
-                _ => None,
-            })?;
+        let clash = |&TakenName { name, .. }: &TakenName| match AgentFlag::named(name)?.0 {
+            AgentFlag::Cwd if name == "cwd" => {
+                Some((name, "mark the field `#[agent(cwd)]`, or rename the flag"))
+            }
+            flag if flag.is_for_destructive() && self.facts.danger() == Danger::Destructive => {
+                Some((name, "remove the flag: a destructive command gets it from agentcli"))
+            }
+            _ => None,
+        };
+        let (name, fix) = self.scan.taken_names.iter().find_map(clash)?;
         let error =
             Error::general(format!("this program defines --{name}, which agentcli reserves"));
         Some(error.with_suggestion(format!("This is for the program's author: {fix}")))
@@ -153,11 +143,6 @@ impl<'a> CommandLine<'a> {
 
     pub(super) fn cwd_flags(&self) -> impl Iterator<Item = &Found<'a>> {
         self.scan.found.iter().filter(|found| found.flag == AgentFlag::Cwd)
-    }
-
-    /// Whether `--cwd` was given without its value, so that the base is unknown.
-    pub(crate) fn lacks_base(&self) -> bool {
-        self.cwd_flags().any(|found| found.value.is_none())
     }
 
     /// Whether the caller chose the base, on the line or through the variable of the author's flag.
@@ -169,18 +154,16 @@ impl<'a> CommandLine<'a> {
     /// Every place where the base was named. The author's own flag falls back to its `env` and its
     /// default only when nothing was typed.
     pub(crate) fn base_arguments(&self) -> Vec<BaseArgument> {
-        let mut base_arguments = Vec::new();
-        for value in self.cwd_flags().filter_map(|found| found.value) {
-            base_arguments.push(BaseArgument {
-                flag: "--cwd".into(),
-                value: Path::new(value).into(),
-                typed: true,
-            });
-        }
+        let named = |dir: &PathBuf| BaseArgument {
+            flag: self.caller.name("cwd"),
+            value: dir.clone(),
+            typed: true,
+        };
+        let mut base_arguments: Vec<_> = self.options.dirs.iter().map(named).collect();
         let mut fallback = None;
         for field in self.facts.base_fields() {
             let Some(arg) = self.arg(field.depth, field.id) else { continue };
-            let named = |value, typed| BaseArgument { flag: tree::label(arg), value, typed };
+            let named = |value, typed| BaseArgument { flag: self.name_of(arg), value, typed };
             let parsed =
                 self.matches.as_ref().and_then(|all| tree::matched_levels(all).nth(field.depth));
             // clap keeps only the last use of a global option, so the scan has the others.
@@ -217,9 +200,13 @@ impl<'a> CommandLine<'a> {
         tree::arg(tree::levels(&self.command, &self.scan.route).nth(depth)?, id)
     }
 
+    fn name_of(&self, arg: &Arg) -> String {
+        arg.get_long().map_or_else(|| tree::label(arg), |long| self.caller.name(long))
+    }
+
     /// How a message refers to the argument `id`, `depth` subcommands down.
     pub(crate) fn label(&self, depth: usize, id: &str) -> String {
-        let label = self.arg(depth, id).map_or_else(|| id.to_owned(), tree::label);
+        let label = self.arg(depth, id).map_or_else(|| id.to_owned(), |arg| self.name_of(arg));
         match self.variable(depth, id) {
             Some(Variable { name, .. }) => format!("{label} (from {})", name.display()),
             None => label,
@@ -245,7 +232,7 @@ impl<'a> CommandLine<'a> {
 
     /// Whether the argument `id` is the author's own `--output`.
     pub(crate) fn is_output(&self, id: &str) -> bool {
-        self.taken_names.iter().any(|taken| taken.name == "output" && taken.id == id)
+        self.scan.taken_names.iter().any(|taken| taken.name == "output" && taken.id == id)
     }
 
     /// Refuses a `--cwd` that this command would ignore.

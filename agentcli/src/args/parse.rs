@@ -2,7 +2,7 @@
 
 use super::decorate::with_framework_flags;
 use super::{AgentFlag, CommandLine, Origin, Program, Usage, tree};
-use crate::call::Format;
+use crate::call::{Format, Role};
 use crate::command::Cli;
 use clap::error::ErrorKind;
 use clap::{Arg, ArgMatches, Command};
@@ -27,10 +27,6 @@ pub(crate) enum Unparsed {
 
 impl<'a> CommandLine<'a> {
     pub(crate) fn parse(&mut self, base: Option<&Path>) -> Result<Parsed, Unparsed> {
-        if let Some(describe) = self.program.describer.filter(|_| self.asks_for_schema()) {
-            let refused = |refusal| Unparsed::Refused(Usage::new(refusal, self.help_command(base)));
-            return describe(self).map(|cli| Parsed { cli, query: 0 }).map_err(refused);
-        }
         let mut matches = self.matches.take().map(Ok).or_else(|| self.own_matches());
         if matches!(&matches, Some(Err(refusal)) if refusal.kind() == ErrorKind::MissingRequiredArgument)
         {
@@ -54,7 +50,7 @@ impl<'a> CommandLine<'a> {
         let (words, false) = self.tokens() else { return None };
         let tokens: Vec<&OsStr> = words.iter().map(AsRef::as_ref).collect();
         let mut command = mem::take(&mut self.command);
-        if self.program.is_supervisor {
+        if self.program.role == Role::Supervisor {
             command = tree::without_parsers(command);
         }
         self.relax(&mut command);
@@ -95,9 +91,9 @@ impl<'a> CommandLine<'a> {
     fn parse_with_framework_flags(&self, base: Option<&Path>) -> Result<Parsed, Unparsed> {
         let (mut command, (words, _)) = (self.shown(self.program), self.tokens());
         let mut tokens: Vec<&OsStr> = words.iter().map(AsRef::as_ref).collect();
-        let matches = command
-            .try_get_matches_from_mut(&tokens)
-            .and_then(|matches| self.unabbreviated(&command, self.on_route(matches)?));
+        let matches = command.try_get_matches_from_mut(&tokens).and_then(|matches| {
+            self.check_no_lost_flag(&command, &tokens, self.on_route(matches)?)
+        });
         let mut refusal = match matches.and_then(|matches| self.parsed(matches, base)) {
             Ok(cli) => return Ok(cli),
             Err(refusal) => refusal,
@@ -133,12 +129,12 @@ impl<'a> CommandLine<'a> {
     }
 
     fn version(&self, text: clap::Error) -> Unparsed {
-        Unparsed::Version { text, as_json: self.options().0.format == Some(Format::Json) }
+        Unparsed::Version { text, as_json: self.options.format == Some(Format::Json) }
     }
 
     /// The command tree of `program` with those of the framework's flags that this line may use.
     fn shown(&self, program: &Program) -> Command {
-        let taken = self.taken_names.iter().map(|taken| taken.name);
+        let taken = self.scan.taken_names.iter().map(|taken| taken.name);
         let withheld: Vec<_> = taken.chain(self.would_make_ambiguous()).collect();
         let mut command = with_framework_flags(program, Some(&withheld));
         if !self.facts.fields.is_empty() {
@@ -158,8 +154,10 @@ impl<'a> CommandLine<'a> {
                     .any(|level| tree::long_arg(level, &|long| long.starts_with(word)).is_some())
         });
         abbreviations.flat_map(|word| {
-            let names = AgentFlag::all().flat_map(AgentFlag::names).copied();
-            names.filter(move |name| AgentFlag::yields_to_values(name) && name.starts_with(word))
+            AgentFlag::all().flat_map(move |flag| {
+                let names = flag.row().names.iter().copied();
+                names.filter(move |name| !flag.reserves(name) && name.starts_with(word))
+            })
         })
     }
 
@@ -173,31 +171,32 @@ impl<'a> CommandLine<'a> {
         Ok(matches)
     }
 
-    /// Refuses a framework flag that only clap recognised, as it would have no effect.
-    fn unabbreviated(
+    /// Refuses a framework flag among `words` that only clap recognised, as it would have no effect.
+    fn check_no_lost_flag(
         &self,
         command: &Command,
+        words: &[&OsStr],
         matches: ArgMatches,
     ) -> Result<ArgMatches, clap::Error> {
-        for (level, matched) in
-            tree::levels(command, &self.scan.route).zip(tree::matched_levels(&matches))
-        {
-            for arg in level.get_arguments() {
-                let is_ours = |flag| {
-                    self.scan.found.iter().any(|found| found.flag == flag && found.ends_values)
-                };
-                let reads_secret =
-                    self.facts.secrets.iter().any(|secret| arg.get_id() == secret.from_file);
-                if (reads_secret || tree::framework_flag(arg).is_some_and(|flag| !is_ours(flag)))
-                    && tree::is_typed(matched, arg)
-                {
-                    let message =
-                        format!("{} cannot be abbreviated: write it in full\n", tree::label(arg));
-                    return Err(clap::Error::raw(ErrorKind::UnknownArgument, message));
-                }
-            }
-        }
-        Ok(matches)
+        let is_kept =
+            |flag| self.scan.found.iter().any(|found| found.flag == flag && found.ends_values);
+        let is_lost = |arg: &&Arg| {
+            self.facts.secrets.iter().any(|secret| arg.get_id() == secret.from_file)
+                || tree::framework_flag(arg).is_some_and(|flag| !is_kept(flag))
+        };
+        let lost = tree::levels(command, &self.scan.route)
+            .zip(tree::matched_levels(&matches))
+            .find_map(|(level, matched)| {
+                level.get_arguments().filter(is_lost).find(|arg| tree::is_typed(matched, arg))
+            });
+        let Some(lost) = lost else { return Ok(matches) };
+        let mut names =
+            words.iter().filter_map(|word| word.to_str()?.strip_prefix("--")?.split('=').next());
+        let message = match names.find(|name| tree::longs(lost).any(|long| long == *name)) {
+            Some(name) => self.misplaced(name).message,
+            None => format!("{} cannot be abbreviated: write it in full", tree::label(lost)),
+        };
+        Err(clap::Error::raw(ErrorKind::UnknownArgument, message + "\n"))
     }
 
     fn parsed(&self, matches: ArgMatches, base: Option<&Path>) -> Result<Parsed, clap::Error> {

@@ -1,8 +1,8 @@
 //! A program, as plain data: its command tree, and the options that apply to all of it.
 
 use super::builtin::{self, Builtin};
-use super::{Adopted, AgentFlag, CargoWord, CommandLine};
-use crate::call::Call;
+use super::{Adopted, CargoWord};
+use crate::call::{Call, Role};
 use crate::command::{Cli, Describe, Reply, RouteFacts};
 use crate::error::Error;
 use clap::{ArgMatches, Command};
@@ -13,10 +13,9 @@ use std::sync::Arc;
 
 type Parse = fn(&mut ArgMatches) -> Result<Box<dyn Cli>, clap::Error>;
 type Prompt = fn(&Call, &Reply) -> Result<(), Error>;
-type Describer = fn(&CommandLine<'_>) -> Result<Box<dyn Cli>, clap::Error>;
+type Describer = fn(&Program, &[String]) -> Result<Reply, Error>;
 
 #[derive(Clone)]
-#[expect(clippy::struct_excessive_bools, reason = "each is an independent option")]
 pub(crate) struct Program {
     command: Arc<dyn Fn() -> Command + Send + Sync + RefUnwindSafe>,
     pub(crate) origin: Origin,
@@ -24,23 +23,28 @@ pub(crate) struct Program {
     pub(crate) launch: Option<PathBuf>,
     pub(crate) cwd_everywhere: bool,
     pub(crate) max_output: usize,
-    /// Where a page ends unless the call sets a cap.
+    /// Where a page ends, and where a failure is cut, unless the call sets a cap.
     pub(crate) page_bytes: Option<usize>,
+    pub(crate) failure_bytes: Option<usize>,
     pub(crate) text_by_default: bool,
-    /// A person is asked to confirm a destructive command.
     /// Asks a person to confirm a preview. A pointer, so that only a program that prompts links it.
     pub(crate) prompt: Option<Prompt>,
     pub(crate) builtins: Vec<&'static Builtin>,
-    /// Makes the command that answers `--schema`. A pointer, as for the built-in commands.
+    /// Answers `--schema` for a route. A pointer, as for the built-in commands.
     pub(crate) describer: Option<Describer>,
-    /// `--schema` is never a value. No released program can have asked for that.
+    /// Every command offers `--schema`, even where that could be its first value.
     pub(crate) reserves_schema: bool,
     /// The author's own part of the skill.
     pub(crate) skill_notes: String,
-    /// Its commands run in workers, so their output can be captured.
-    pub(crate) has_workers: bool,
-    /// This process starts those workers, and must not run the author's value parsers.
-    pub(crate) is_supervisor: bool,
+    pub(crate) role: Role,
+    pub(crate) protection: WriteProtection,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct WriteProtection {
+    pub(crate) is_enabled: bool,
+    /// The exceptions, as the author wrote them.
+    pub(crate) writable: Vec<PathBuf>,
 }
 
 #[derive(Clone)]
@@ -67,14 +71,15 @@ impl Program {
             cwd_everywhere: is_adopted,
             max_output: 0,
             page_bytes: None,
+            failure_bytes: None,
             text_by_default: false,
             prompt: None,
             builtins: Vec::new(),
             describer: None,
-            reserves_schema: false,
+            reserves_schema: is_adopted,
             skill_notes: String::new(),
-            has_workers: is_adopted,
-            is_supervisor: is_adopted,
+            role: if is_adopted { Role::Supervisor } else { Role::Direct },
+            protection: WriteProtection::default(),
         }
     }
 
@@ -97,13 +102,14 @@ impl Program {
         1 + usize::from(self.adopted().is_some_and(|tool| tool.cargo_word == CargoWord::InGrammar))
     }
 
-    /// Whether `flag` is the framework's in any of the program's commands.
-    pub(crate) fn knows(&self, flag: AgentFlag) -> bool {
-        match (flag, self.adopted()) {
-            (AgentFlag::Schema, _) => self.describer.is_some(),
-            (_, Some(tool)) => tool.takes(flag),
-            (_, None) => !flag.stands_for_command(),
-        }
+    /// Whether its commands run in workers, so that their output can be captured.
+    pub(crate) fn has_workers(&self) -> bool {
+        self.role != Role::Direct
+    }
+
+    /// Fails if the author's declarations name something that the program does not have.
+    pub(crate) fn check_marks(&self) -> Result<(), Error> {
+        self.adopted().and_then(|tool| tool.fault.clone()).map_or(Ok(()), Err)
     }
 
     /// The command tree as the author wrote it.
@@ -112,7 +118,6 @@ impl Program {
     }
 
     /// The same program, with its command lines read by `command`.
-    #[cfg(feature = "mcp")]
     pub(crate) fn standing_in(&self, command: Command) -> Self {
         let Self { command, .. } = Self::of_tree(command, self.origin.clone());
         Self { command, builtins: Vec::new(), describer: None, ..self.clone() }

@@ -12,7 +12,7 @@ impl CommandLine<'_> {
     /// The author's own flag for the base, and before which word it goes, if `--cwd` was typed in
     /// its place. A group or a `requires` is satisfied only by an argument that clap has read.
     pub(super) fn own_base_flag(&self, base: &Path) -> Option<(usize, OsString)> {
-        self.cwd_flags().next()?;
+        self.options.dirs.first()?;
         let field = self.facts.base_fields().next()?;
         let arg = self.arg(field.depth, field.id).filter(|arg| !arg.is_positional())?;
         let mut word = OsString::from(tree::label(arg) + "=");
@@ -27,7 +27,7 @@ impl CommandLine<'_> {
             tree::edit(root, |root| root.subcommand_negates_reqs(true));
         }
         // `--cwd` stands in for an `#[agent(cwd)]` flag. The field gets the base afterwards.
-        let stands_in = |arg: &Arg| self.facts.is_base(arg) && self.cwd_flags().next().is_some();
+        let stands_in = |arg: &Arg| self.facts.is_base(arg) && !self.options.dirs.is_empty();
         let is_unset = |arg: &Arg| {
             arg.get_env().and_then(env::var_os).is_some_and(|value| value.is_empty())
                 && (self.facts.fields.iter().any(|field| arg.get_id() == field.id)

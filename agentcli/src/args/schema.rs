@@ -1,10 +1,11 @@
 //! A line with `--schema`, which describes its command instead of running it.
 
-use super::{AgentFlag, CommandLine};
+use super::{AgentFlag, CommandLine, Unparsed, Usage};
 use crate::call::Danger;
 use crate::command::Supplies;
 use clap::error::ErrorKind;
 use std::mem;
+use std::path::Path;
 
 impl CommandLine<'_> {
     pub(crate) fn asks_for_schema(&self) -> bool {
@@ -25,9 +26,16 @@ impl CommandLine<'_> {
 
     /// The subcommands that the line names. A misspelt one is refused, as otherwise its parent
     /// would be described in its place.
-    pub(crate) fn described_route(&self) -> Result<&[String], clap::Error> {
+    pub(crate) fn described_route(&self, base: Option<&Path>) -> Result<&[String], Unparsed> {
         match self.verdict_of_grammar(&self.without_framework_flags()) {
-            Some(refusal) if refusal.kind() == ErrorKind::InvalidSubcommand => Err(refusal),
+            Some(refusal) if refusal.kind() == ErrorKind::InvalidSubcommand => {
+                Err(Unparsed::Refused(Usage::new(
+                    self.without_secrets(refusal),
+                    self.help_command(base),
+                )))
+            }
+            // `cargo x` is the whole program.
+            _ if self.scan.route.len() < self.program.first_word() => Ok(&[]),
             _ => Ok(&self.scan.route),
         }
     }

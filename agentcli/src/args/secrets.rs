@@ -6,7 +6,7 @@ use crate::call::Secrets;
 use crate::error::Error;
 use crate::paths::{self, PathFault};
 use clap::Arg;
-use clap::error::{ContextKind, ErrorKind};
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use std::env;
 use std::error::Error as _;
 use std::ffi::{OsStr, OsString};
@@ -70,7 +70,7 @@ impl<'a> CommandLine<'a> {
         let (culprit, value) = (quoted(ContextKind::InvalidArg), quoted(ContextKind::InvalidValue));
         let message = if let Some(arg) = self.secret_args().find(|arg| arg.to_string() == culprit) {
             if value.is_empty() {
-                return refusal;
+                return self.with_other_ways(refusal, &culprit);
             }
             let reason = refusal.source().map(|reason| format!(": {reason}")).unwrap_or_default();
             // The parser's own reason may quote the value, in any spelling.
@@ -90,17 +90,61 @@ impl<'a> CommandLine<'a> {
             format!(
                 "an argument that may be the secret {label} was not expected, and is not shown; if that secret starts with a hyphen, {fix}\n"
             )
+        } else if refusal.kind() == ErrorKind::MissingRequiredArgument {
+            return self.with_other_ways(refusal, &culprit);
         } else {
-            return refusal;
+            return self.without_stray_value(refusal, &culprit);
         };
         clap::Error::raw(refusal.kind(), message)
+    }
+
+    /// Any value that has no place on the line may be a secret that has lost its flag.
+    fn without_stray_value(&self, mut refusal: clap::Error, culprit: &str) -> clap::Error {
+        let Some(secret) = self.secret_args().next() else { return refusal };
+        let is_flag = culprit.starts_with('-')
+            && culprit.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_'))
+            && !self.argv.iter().skip_while(|word| *word != "--").any(|word| word == culprit);
+        let stray = match refusal.kind() {
+            ErrorKind::UnknownArgument if !is_flag => ContextKind::InvalidArg,
+            ErrorKind::InvalidSubcommand | ErrorKind::ArgumentConflict => {
+                ContextKind::InvalidSubcommand
+            }
+            ErrorKind::TooManyValues => ContextKind::InvalidValue,
+            _ => return refusal,
+        };
+        if refusal.remove(stray).is_some() {
+            refusal.insert(stray, ContextValue::String("[redacted]".into()));
+            // This replaces clap's own tips, which quote the value too.
+            let tip =
+                format!("the value may be the secret {}, so it is not shown", tree::label(secret));
+            refusal.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+        }
+        refusal
+    }
+
+    /// Says how to give each secret among the `missing` arguments without writing it on the line.
+    fn with_other_ways(&self, mut refusal: clap::Error, missing: &str) -> clap::Error {
+        let tips = self.facts.secrets.iter().filter_map(|secret| {
+            let arg = self.arg(secret.depth, secret.id).filter(|arg| tree::most_values(arg) > 0)?;
+            let mut tip =
+                format!("for {}, you can pass --{} <PATH>", tree::label(arg), secret.from_file);
+            let variable = arg.get_env().filter(|_| !arg.is_hide_env_set());
+            tip.extend(variable.map(|name| format!(", or set the variable {}", name.display())));
+            missing.contains(&arg.to_string()).then(|| tip.into())
+        });
+        let tips: Vec<_> = tips.collect();
+        if !tips.is_empty() {
+            refusal.insert(ContextKind::Suggested, ContextValue::StyledStrs(tips));
+        }
+        refusal
     }
 
     /// The secret that an unexpected word, which starts with `culprit`, may have been meant for.
     fn stray_secret(&self, culprit: &str) -> Option<&Arg> {
         let names = |arg: &Arg, word: &OsStr| {
             let short = arg.get_short().map(|letter| format!("-{letter}"));
-            tree::longs(arg).map(|long| format!("--{long}")).chain(short).any(|flag| *word == *flag)
+            let mut flags = tree::longs(arg).map(|long| format!("--{long}")).chain(short);
+            flags.any(|flag| *word == *flag || *word == *(flag + "="))
         };
         let is_stray = |word: &OsString| word.as_encoded_bytes().starts_with(culprit.as_bytes());
         self.secret_args().find(|arg| {

@@ -3,14 +3,14 @@
 use super::CommandLine;
 use super::scan::Given;
 use crate::paths;
-use crate::text::{is_quotable, push_word};
+use crate::text::{is_quotable, program_word, push_word};
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
 impl CommandLine<'_> {
     /// The command that shows the help for this line.
     pub(super) fn help_command(&self, base: Option<&Path>) -> String {
-        let mut command = self.program_word();
+        let mut command = self.program_word().unwrap_or_else(|| self.command.get_name().to_owned());
         for name in self.scan.route.iter().skip(usize::from(self.command.is_multicall_set())) {
             push_word(&mut command, name.as_ref());
         }
@@ -32,7 +32,7 @@ impl CommandLine<'_> {
             .chain([base.as_os_str()])
             .all(is_quotable)
             .then_some(())?;
-        let mut command = self.program_word();
+        let mut command = self.program_word()?;
         self.push_cwd(&mut command, base);
         command.push_str(" --confirm-destructive");
         for (index, token) in self.argv.iter().enumerate().skip(1) {
@@ -75,15 +75,10 @@ impl CommandLine<'_> {
         }
     }
 
-    fn program_word(&self) -> String {
+    fn program_word(&self) -> Option<String> {
         let name = self.argv.first().map_or(Path::new(self.command.get_name()), Path::new);
-        let mut command = String::new();
-        match &self.program.launch {
-            Some(launch) if paths::has_directory(name) => {
-                push_word(&mut command, paths::attach(launch, name).as_os_str())
-            }
-            _ => push_word(&mut command, name.as_os_str()),
-        }
-        command
+        let launch = self.program.launch.as_deref().filter(|_| paths::has_directory(name));
+        let path = launch.map_or_else(|| name.to_owned(), |launch| paths::attach(launch, name));
+        program_word(path.as_os_str())
     }
 }

@@ -44,11 +44,11 @@ pub(crate) struct TakenName {
     pub(super) id: Id,
 }
 
-/// The names that are the author's anywhere on `route`. An `#[agent(cwd)]` flag takes no name: it
-/// means what the framework's would.
-pub(super) fn taken_names(root: &Command, route: &[String], facts: &RouteFacts) -> Vec<TakenName> {
+/// The names that are the author's on any of the `levels` of a route. An `#[agent(cwd)]` flag takes
+/// no name: it means what the framework's would.
+pub(super) fn taken_names(levels: &[&Command], facts: &RouteFacts) -> Vec<TakenName> {
     let mut taken_names = Vec::new();
-    for level in levels(root, route) {
+    for level in levels {
         for arg in level.get_arguments() {
             for (flag, name) in longs(arg).filter_map(AgentFlag::named) {
                 if flag != AgentFlag::Cwd || !facts.is_base(arg) {

@@ -1,10 +1,10 @@
 //! clap's refusals, as errors for an agent.
 
 use super::AgentFlag;
-use crate::call::Asker;
+use crate::caller::Caller;
 use crate::error::Error;
 use crate::text::{escaped, is_unprintable};
-use clap::error::ContextKind;
+use clap::error::{ContextKind, ContextValue};
 use std::env;
 use std::io::{self, Write};
 
@@ -38,8 +38,7 @@ impl Usage {
             .try_for_each(|line| writeln!(io::stderr(), "{}", escaped(line, true)))
     }
 
-    #[cfg_attr(not(feature = "mcp"), expect(unused_variables))]
-    pub(crate) fn into_error(mut self, asker: Asker) -> Error {
+    pub(crate) fn into_error(mut self, caller: Caller) -> Error {
         let mut take = |kind| self.refusal.remove(kind).map(|value| value.to_string());
         let mut advice = String::new();
         for kind in [
@@ -60,9 +59,11 @@ impl Usage {
         }
         let usage = take(ContextKind::Usage);
 
-        #[cfg(feature = "mcp")]
-        if asker == Asker::McpClient {
+        if caller == Caller::McpClient {
             self.name_arguments();
+            if let Some(choice) = self.conflict() {
+                return Error::argument(self.message(), format!("Leave out {choice}"));
+            }
             let advice = if advice.starts_with("Did") { &advice } else { "" };
             return Error::argument(
                 self.message(),
@@ -74,10 +75,14 @@ impl Usage {
             .with_context_if_any("usage", usage)
     }
 
+    /// The two sides of a conflict between arguments.
+    fn conflict(&self) -> Option<String> {
+        let prior = self.refusal.get(ContextKind::PriorArg)?;
+        Some(format!("`{}` or `{prior}`", self.refusal.get(ContextKind::InvalidArg)?))
+    }
+
     /// Each argument of a tool call stands in as `--name <VALUE>`, but the client wrote `name`.
-    #[cfg(feature = "mcp")]
     fn name_arguments(&mut self) {
-        use clap::error::ContextValue;
         let plain = |shown: String| {
             let flags = shown
                 .split([' ', '|', '<', '>', '[', ']'])

@@ -2,10 +2,10 @@
 //!
 //! Children stay in the tool's process group, so that a harness's kill of the group reaches them
 //! and they can use the terminal. With no group of their own to signal, they are found by descent,
-//! and orphans by a variable that they inherit.
+//! and orphans by a variable that they inherit, or on Windows by a job object.
 
-use crate::sync::lock;
-use crate::sys::{self, Process, ProcessId, ProcessTable, System};
+use crate::sync::{Latch, lock};
+use crate::sys::{self, Lineage, Process, ProcessId, ProcessTable, Signal, System};
 use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::process::Child;
@@ -17,20 +17,36 @@ use std::time::{Duration, Instant};
 pub(crate) const GRACE: Duration = Duration::from_secs(2);
 const POLL: Duration = Duration::from_millis(20);
 
+/// How the name of every marker starts.
+pub(crate) const MARKER: &str = "AGENTCLI_CALL_";
+
 /// How every marker of this process starts. It is random, because a process in another PID
 /// namespace can have the same id.
 static MARKER_PREFIX: LazyLock<String> =
-    LazyLock::new(|| format!("AGENTCLI_CALL_{:016X}_", RandomState::new().hash_one(())));
+    LazyLock::new(|| format!("{MARKER}{:016X}_", RandomState::new().hash_one(())));
 
 /// Waits for the given time, or returns false to end all waiting.
 pub(crate) type Pause<'a> = &'a mut dyn FnMut(Duration) -> bool;
+
+/// What a family gets, with a grace of its own, before it gets SIGTERM.
+#[derive(Clone, Copy)]
+pub(crate) enum Opening {
+    None,
+    /// The signal that this process got.
+    PassOn(Signal),
+    /// Another call, or another process, passes that signal on.
+    Wait,
+}
 
 #[derive(Default)]
 pub(crate) struct Family {
     marker: OnceLock<String>,
     children: Mutex<Vec<ProcessId>>,
+    lineage: Lineage,
     /// Set if the call owns the process.
     process: OnceLock<OwnedProcess>,
+    /// A stop could not see every member, or was not allowed to kill one.
+    pub(super) may_survive: Latch,
 }
 
 /// What tells the children that a library started from those that are none of the call's business.
@@ -44,7 +60,7 @@ struct OwnedProcess {
 impl Family {
     /// From now on every new child of this process belongs to the family, however it is started.
     pub(crate) fn own_process(&self) {
-        let all = if sys::has_children() { System.list() } else { Vec::new() };
+        let all = sys::has_children().then(|| System.list()).flatten().unwrap_or_default();
         let inherited = all.iter().map(|process| process.id).collect();
         let _ = self.process.set(OwnedProcess { inherited, adopts_orphans: sys::adopts_orphans() });
     }
@@ -65,9 +81,12 @@ impl Family {
     }
 
     /// Spawns under the lock, so that a child cannot slip past a stop that has begun.
-    pub(super) fn admit(&self, spawn: impl FnOnce() -> io::Result<Child>) -> io::Result<Child> {
+    pub(crate) fn admit(&self, spawn: impl FnOnce() -> io::Result<Child>) -> io::Result<Child> {
         let mut children = lock(&self.children);
-        spawn().inspect(|child| children.push(ProcessId::of(child.id())))
+        let child = spawn()?;
+        self.lineage.add(&child);
+        children.push(ProcessId::of(child.id()));
+        Ok(child)
     }
 
     pub(crate) fn forget(&self, number: u32) {
@@ -75,21 +94,30 @@ impl Family {
     }
 
     /// Asks the family to end, and kills what is left after the grace.
-    pub(crate) fn stop(&self, pause: Pause<'_>) {
+    pub(crate) fn stop(&self, opening: Opening, pause: Pause<'_>) {
         if self.owns_process() || self.marker.get().is_some() {
-            self.stop_in(&System, pause);
+            self.stop_in(&System, opening, pause);
         }
     }
 
-    fn stop_in(&self, table: &dyn ProcessTable, pause: Pause<'_>) {
-        // Only those alive now are asked: later ones may be doing their clean-up.
+    fn stop_in(&self, table: &dyn ProcessTable, opening: Opening, pause: Pause<'_>) {
+        let requests: &[_] = match opening {
+            Opening::None => &[Some(Signal::Terminate)],
+            Opening::PassOn(signal) => &[Some(signal), Some(Signal::Terminate)],
+            Opening::Wait => &[None, Some(Signal::Terminate)],
+        };
         let mut members = self.living(table, &[]);
-        for member in &members {
-            table.terminate(*member);
-        }
-        let asked = Instant::now();
-        while !members.is_empty() && asked.elapsed() < GRACE && pause(POLL) {
-            members = self.living(table, &members);
+        for request in requests {
+            // Only those alive now are asked: later ones may be doing their clean-up.
+            if let Some(signal) = request {
+                for member in &members {
+                    table.ask_to_end(*member, *signal);
+                }
+            }
+            let asked = Instant::now();
+            while !members.is_empty() && asked.elapsed() < GRACE && pause(POLL) {
+                members = self.living(table, &members);
+            }
         }
         // A few rounds catch whatever forks while it is being killed.
         for _ in 0..10 {
@@ -98,7 +126,9 @@ impl Family {
                 break;
             }
             for member in &members {
-                table.kill(*member);
+                if !table.kill(*member) {
+                    self.may_survive.set();
+                }
             }
             pause(POLL / 4);
         }
@@ -106,19 +136,27 @@ impl Family {
 
     /// The members that run now, including the `known` ones whose tie to the family has broken.
     fn living(&self, table: &dyn ProcessTable, known: &[ProcessId]) -> Vec<ProcessId> {
-        let children = lock(&self.children).clone();
+        let mut children = lock(&self.children).clone();
+        let Some(all) = table.list() else {
+            if self.marker.get().is_some() || sys::has_children() {
+                self.may_survive.set();
+            }
+            children.retain(|child| sys::is_running_child(child.number));
+            return children;
+        };
         let (own, owned) = (table.own_number(), self.process.get());
         let marker = format!("{}=", self.marker());
         let is_marked = |id| {
-            table.has_variable(id, &marker)
+            self.lineage.holds(id)
+                || table.has_variable(id, &marker)
                 || (owned.is_some() && table.has_variable(id, &MARKER_PREFIX))
         };
         let is_new_child =
             |id| owned.is_some_and(|owned| !owned.adopts_orphans && !owned.inherited.contains(id));
-        let all = table.list();
+        let is_held = |id| children.iter().any(|child| table.is_same(id, *child));
         let mut members = Vec::new();
         for Process { id, parent } in all.iter().filter(|process| process.id.number != own) {
-            let is_child = *parent == own && (children.contains(id) || is_new_child(id));
+            let is_child = *parent == own && (is_held(*id) || is_new_child(id));
             if is_child || known.contains(id) || is_marked(*id) {
                 members.push(*id);
             }

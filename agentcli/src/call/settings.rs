@@ -1,38 +1,74 @@
 //! Everything that is known about a call before the author's code runs.
 
-use super::Call;
+use super::{Budget, Call};
+use crate::caller::Caller;
 use crate::paths::Base;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+/// A way in fills in what it knows, and the pipeline resolves the rest from the line.
 #[derive(Default)]
-#[expect(clippy::struct_excessive_bools, reason = "each is an independent fact")]
 pub(crate) struct Settings {
-    /// The dotted name.
-    pub(crate) command: Option<String>,
-    pub(crate) base: Option<Base>,
-    pub(crate) project_root: Option<PathBuf>,
-    /// What marks a project root.
-    pub(crate) markers: &'static [&'static str],
-    pub(crate) danger: Danger,
-    pub(crate) is_list: bool,
-    pub(crate) asker: Asker,
+    pub(crate) caller: Caller,
+    pub(crate) audience: Audience,
+    pub(crate) role: Role,
+    pub(crate) destination: Destination,
     pub(crate) format: Format,
-    pub(crate) timeout: Option<Duration>,
-    pub(crate) max_output: Option<usize>,
-    pub(crate) heartbeat: Option<Duration>,
-    /// A person is watching stderr.
-    pub(crate) has_bar: bool,
-    /// Whether a person is there to answer a prompt.
-    pub(crate) interactive: bool,
-    /// This is a worker whose supervisor keeps the time, captures its output and writes its answer.
-    pub(crate) is_captured: bool,
-    /// The call starts a server, so stdout is the protocol's even if that fails.
-    #[cfg_attr(not(feature = "mcp"), allow(dead_code))]
-    pub(crate) serves: bool,
     /// The server that the call runs in. When that stops, so does the call.
     pub(crate) server: Option<Arc<Call>>,
+    /// The dotted name.
+    pub(crate) command: Option<String>,
+    pub(crate) danger: Danger,
+    pub(crate) base: Option<Base>,
+    pub(crate) project: Project,
+    pub(crate) timeout: Option<Duration>,
+    pub(crate) heartbeat: Option<Duration>,
+    pub(crate) budget: Budget,
+}
+
+impl Settings {
+    /// Whether a result goes to stdout with nothing cutting it, laying it out or reading it.
+    pub(crate) fn writes_data_as_it_is(&self) -> bool {
+        (self.caller, self.destination, self.format)
+            == (Caller::Shell, Destination::Stdout, Format::Json)
+            && self.budget.cap.is_none()
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Project {
+    pub(crate) root: Option<PathBuf>,
+    /// What marks a root.
+    pub(crate) markers: &'static [&'static str],
+}
+
+/// What a person who is there can do.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Audience {
+    pub(crate) can_answer: bool,
+    pub(crate) sees_bar: bool,
+}
+
+/// What this process does for a call.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Role {
+    #[default]
+    Direct,
+    /// It starts a worker, and runs none of the author's code, not even a value parser.
+    Supervisor,
+    Worker,
+}
+
+/// Where the answer goes.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Destination {
+    #[default]
+    Stdout,
+    /// The call starts a server, so stdout is the protocol's even if that fails.
+    Stderr,
+    /// The supervisor keeps the time, captures what this worker prints, and writes the answer.
+    Supervisor,
 }
 
 /// How much a command can change.
@@ -54,18 +90,6 @@ impl Danger {
             Self::Destructive => "destructive",
         }
     }
-}
-
-/// How the call was written, and so how advice is worded.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum Asker {
-    /// As the process's command line.
-    #[default]
-    Shell,
-    /// As the arguments of `App::call`.
-    InProcess,
-    /// As the arguments of an MCP tool.
-    McpClient,
 }
 
 /// The form of the answer.

@@ -1,10 +1,12 @@
 //! Stopping a call that is still running.
 
-use super::family::{GRACE, Pause};
-use super::{Asker, Call};
+use super::family::{Family, GRACE, Opening, Pause};
+use super::{Call, Destination, Role, Warning};
+use crate::caller::Caller;
 use crate::error::Error;
-use crate::sys::Signal;
-use std::thread;
+use crate::sync::{self, Latch};
+use crate::sys::{self, Signal, Signals};
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 /// How long a command that never asks `cancelled()` gets, to notice that its child has died.
@@ -17,18 +19,17 @@ pub(crate) enum Stop {
     Timeout(Duration),
     Signal(Signal),
     /// An MCP client cancelled the call, or left.
-    #[cfg(feature = "mcp")]
     Client,
 }
 
 impl Stop {
     /// The error, with advice that suits `call`.
     pub(crate) fn error_for(self, call: &Call) -> Error {
-        match (self, call.settings.asker) {
-            _ if call.is_waiting_for_person() => {
+        match (self, call.settings.caller) {
+            _ if call.clock.is_waiting_for_person() => {
                 self.error().with_suggestion("Nothing was changed")
             }
-            (Self::Timeout(_), Asker::McpClient) => self
+            (Self::Timeout(_), Caller::McpClient) => self
                 .error()
                 .with_suggestion("Check what was already done, then give a longer `timeout`"),
             _ => self.error(),
@@ -39,31 +40,97 @@ impl Stop {
         match self {
             Self::Timeout(limit) => Error::timed_out(limit),
             Self::Signal(signal) => Error::cancelled(signal.name(), signal.exit_code()),
-            #[cfg(feature = "mcp")]
             Self::Client => Error::cancelled("the client", Signal::Interrupt.exit_code()),
         }
     }
 }
 
+#[derive(Default)]
+pub(super) struct Stopping {
+    reason: OnceLock<Stop>,
+    /// The command asks whether it should stop, so it is worth waiting for.
+    is_heeded: Latch,
+    listener: OnceLock<Box<dyn Fn() + Send + Sync>>,
+}
+
 impl Call {
+    /// Why the call must stop, if it must. A child can die of a signal before the thread that
+    /// cancels this call has woken, so the signal itself and the server are asked too.
+    pub(crate) fn stop(&self) -> Option<Stop> {
+        let signal = || Signals::first().filter(|_| self.children.owns_process()).map(Stop::Signal);
+        let of_server = || self.settings.server.as_ref()?.stop();
+        self.stopping.reason.get().copied().or_else(signal).or_else(of_server)
+    }
+
+    /// As [`stop`](Self::stop), for a command that will return if it must.
+    pub(crate) fn heed_stop(&self) -> Option<Stop> {
+        self.stopping.is_heeded.set();
+        self.stop()
+    }
+
+    /// Makes `cancelled()` true. The first reason stands.
+    pub(crate) fn cancel(&self, stop: Stop) {
+        let _ = self.stopping.reason.set(stop);
+        self.stopping.listener.get().inspect(|listener| listener());
+    }
+
+    pub(crate) fn on_cancel(&self, listener: impl Fn() + Send + Sync + 'static) {
+        let _ = self.stopping.listener.set(Box::new(listener));
+    }
+
     /// Tells the command to stop, ends its children, and gives it a while to return.
     pub(crate) fn wind_down(&self, stop: Stop, pause: Pause<'_>, is_running: &dyn Fn() -> bool) {
         self.cancel(stop);
-        self.children.stop(pause);
-        let children_gone = Instant::now();
-        let grace = || if self.cooperative.is_set() { GRACE } else { BRIEF_GRACE };
-        while is_running() && children_gone.elapsed() < grace() && pause(POLL) {}
-        let waited = Instant::now();
-        while self.has_worker.is_set()
-            && is_running()
-            && waited.elapsed() < BRIEF_GRACE * 2
-            && sleep(POLL)
-        {}
+        // The time that the answer takes is not held against anybody.
+        let mut pause = |time| loop {
+            let goes_on = pause(time);
+            if !goes_on || !is_running() || self.clock.time_to_conclude().is_zero() {
+                return goes_on;
+            }
+        };
+        self.children.stop(self.opening(stop), &mut pause);
+        let is_heeded = || self.stopping.is_heeded.is_set();
+        let grace = || if is_heeded() { GRACE } else { BRIEF_GRACE };
+        wait_while(&mut pause, &mut |waited| is_running() && waited < grace());
+        // What a worker has printed is always worth a brief wait.
+        if self.settings.role == Role::Supervisor {
+            wait_while(&mut sleep, &mut |waited| is_running() && waited < BRIEF_GRACE * 2);
+        }
+        // The command has had time to start more, behind the context's back.
+        if self.children.owns_process() && sys::has_children() {
+            self.children.stop(Opening::None, &mut pause);
+        }
+        self.warn_of_survivors(&self.children);
     }
+
+    pub(crate) fn warn_of_survivors(&self, family: &Family) {
+        if family.may_survive.is_set() {
+            let message = "the system did not let this program find or stop all that the command \
+                started, so some of it may yet change things";
+            self.warn_once(Warning::new("STILL_RUNNING", message));
+        }
+    }
+
+    /// A server's calls and a captured worker belong to a larger family, which gets a signal once.
+    fn opening(&self, stop: Stop) -> Opening {
+        let is_outermost =
+            self.children.owns_process() && self.settings.destination != Destination::Supervisor;
+        match stop {
+            Stop::Timeout(_) | Stop::Client | Stop::Signal(Signal::Terminate) => Opening::None,
+            Stop::Signal(signal) if is_outermost => Opening::PassOn(signal),
+            Stop::Signal(_) => Opening::Wait,
+        }
+    }
+}
+
+/// Pauses for as long as `is_pending` says, given the time so far, or until a pause is cut short.
+fn wait_while(pause: Pause<'_>, is_pending: &mut dyn FnMut(Duration) -> bool) {
+    let since = Instant::now();
+    while is_pending(since.elapsed()) && pause(POLL) {}
 }
 
 /// A pause that nothing cuts short.
 pub(crate) fn sleep(time: Duration) -> bool {
-    thread::sleep(time);
+    sync::sleep(time);
     true
 }

@@ -1,13 +1,15 @@
 //! Something that the caller should know, though the call did not fail of it.
 
 use super::Secrets;
+use crate::caller::Caller;
 use crate::json::{self, Json, Object};
-use crate::text::{push_word, upper_snake};
+use crate::paths::Search;
+use crate::text::upper_snake;
 use serde::{Deserialize, Serialize};
 use std::fmt::Write as _;
 use std::path::Path;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Warning {
     pub(crate) code: String,
     pub(crate) message: String,
@@ -30,23 +32,64 @@ impl Warning {
         self.context.iter_mut().for_each(|context| secrets.scrub_json(context));
     }
 
-    pub(crate) fn in_launch_dir(path: &Path) -> Self {
-        let path = path.to_string_lossy();
+    pub(crate) fn in_launch_dir(path: &Path, caller: Caller) -> Self {
+        let (path, cwd) = (path.to_string_lossy(), caller.name("cwd"));
         let message = format!(
-            "{path} exists where the program was launched, but not in the --cwd directory, so the command may have worked in the wrong place"
+            "{path} exists where the program was launched, but not in the {cwd} directory, so the command may have worked in the wrong place"
         );
         Self::new("PATH_IN_LAUNCH_DIR", message).with_context(&Object(vec![("path", &*path)]))
     }
 
-    pub(crate) fn other_project(path: &Path, project: &Path) -> Self {
-        let mut flag = String::from("--cwd");
-        push_word(&mut flag, project.as_os_str());
+    pub(crate) fn in_project_root(path: &Path, root: &Path) -> Self {
+        let (path, root) = (path.to_string_lossy(), root.to_string_lossy());
+        let message = format!(
+            "{path} exists under {root}, but not where the result puts it, so the result's paths may be wrong"
+        );
+        Self::new("PATH_IN_PROJECT_ROOT", message)
+            .with_context(&Object(vec![("path", &*path), ("project_root", &*root)]))
+    }
+
+    pub(crate) fn other_project(path: &Path, project: &Path, caller: Caller) -> Self {
+        let flag = caller.naming_base(project);
         let (path, project) = (path.to_string_lossy(), project.to_string_lossy());
         let message = format!(
             "{path} is in another project than the one that this call worked in; to work there, pass {flag}"
         );
         Self::new("OTHER_PROJECT", message)
             .with_context(&Object(vec![("path", &*path), ("project_root", &*project)]))
+    }
+
+    pub(crate) fn other_checkout(path: &Path, checkout: &Path, caller: Caller) -> Self {
+        let flag = caller.naming_base(checkout);
+        Self::in_checkout(
+            path,
+            checkout,
+            &format!("not in the one that this call worked in; to work there, pass {flag}"),
+        )
+    }
+
+    /// Of a match that `search` has passed over, if it has.
+    pub(crate) fn skipped_by(search: &Search) -> Option<Self> {
+        let (path, checkout) = search.skipped.as_ref()?;
+        Some(Self::in_checkout(
+            path,
+            checkout,
+            "so it was not used; if it is needed, copy it into this worktree",
+        ))
+    }
+
+    fn in_checkout(path: &Path, checkout: &Path, rest: &str) -> Self {
+        let (path, checkout) = (path.to_string_lossy(), checkout.to_string_lossy());
+        Self::new(
+            "OTHER_CHECKOUT",
+            format!("{path} is in another checkout of this repository, {rest}"),
+        )
+        .with_context(&Object(vec![("path", &*path), ("checkout", &*checkout)]))
+    }
+
+    /// Whether both say the same.
+    pub(crate) fn repeats(&self, other: &Self) -> bool {
+        (&self.code, &self.message) == (&other.code, &other.message)
     }
 
     pub(crate) fn not_utf8(path: &Path) -> Self {

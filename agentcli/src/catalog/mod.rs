@@ -1,12 +1,10 @@
 //! The commands that a program offers, for the manifest, the skill and MCP.
 
 mod data_schema;
-mod marks;
 pub(crate) mod values;
 
-pub(crate) use marks::with_marks_spread;
-
-use crate::args::{Program, tree};
+use crate::args::{Marks, OwnOption, Program, tree};
+use crate::call::Danger;
 use crate::command::{Role, RouteFacts};
 use clap::{Arg, ArgAction, Command};
 use serde_json::Value;
@@ -19,6 +17,9 @@ pub(crate) struct Entry<'a> {
     /// The root, then each subcommand on the route.
     pub(crate) levels: Vec<&'a Command>,
     pub(crate) facts: RouteFacts,
+    pub(crate) marks: Marks,
+    /// It stands for the command with this switch.
+    pub(crate) switch: Option<OwnOption>,
 }
 
 /// The built `root` and all beneath it that is not hidden, each parent before its subcommands.
@@ -30,18 +31,29 @@ pub(crate) fn entries<'a>(program: &Program, root: &'a Command) -> Vec<Entry<'a>
     let mut entries = Vec::new();
     let mut pending = vec![(name, Vec::new(), vec![root])];
     while let Some((name, route, levels)) = pending.pop() {
-        let entry = Entry { name, facts: program.facts(&route), route, levels };
+        let marks = program.marks(&route).cloned().unwrap_or_default();
+        let entry =
+            Entry { name, facts: program.facts(&route), marks, switch: None, route, levels };
         let below: Vec<_> = entry.subcommands().collect();
         for sub in below.into_iter().rev() {
             let route = [&entry.route[..], &[sub.get_name().to_owned()]].concat();
-            let name = route.join(".");
-            if !program.adopted().is_some_and(|tool| tool.hidden.contains(&name)) {
-                pending.push((name, route, [&entry.levels[..], &[sub]].concat()));
+            if !program.marks(&route).is_some_and(|marks| marks.is_hidden) {
+                pending.push((route.join("."), route, [&entry.levels[..], &[sub]].concat()));
             }
         }
         entries.push(entry);
     }
     entries
+}
+
+/// Each of `entries`, with those beneath it.
+pub(crate) fn with_beneath<'e, 'a>(
+    entries: &'e [Entry<'a>],
+) -> impl Iterator<Item = (&'e Entry<'a>, &'e [Entry<'a>])> {
+    entries.iter().enumerate().map(|(at, entry)| {
+        let later = &entries[at + 1..];
+        (entry, &later[..later.partition_point(|other| other.route.starts_with(&entry.route))])
+    })
 }
 
 impl<'a> Entry<'a> {
@@ -62,10 +74,49 @@ impl<'a> Entry<'a> {
         self.facts.runner.is_some() && !self.command().is_subcommand_required_set()
     }
 
+    /// Each switch that makes the command safe, and the command with it.
+    pub(crate) fn safe_forms(&self) -> impl Iterator<Item = (&OwnOption, Self)> {
+        let with = |switch: &OwnOption| Self {
+            name: self.name.clone(),
+            route: self.route.clone(),
+            levels: self.levels.clone(),
+            facts: RouteFacts::of_adopted(Danger::Safe, true),
+            marks: self.marks.clone(),
+            switch: Some(switch.clone()),
+        };
+        self.marks.needed_switches().map(move |switch| (switch, with(switch)))
+    }
+
+    /// Whether a caller should be told of `arg`, which is found `depth` subcommands down.
+    pub(crate) fn offers(&self, depth: usize, arg: &Arg) -> bool {
+        use ArgAction::{Help, HelpLong, HelpShort, Version};
+        let mut withheld = self.marks.hidden_options.iter().chain(&self.switch);
+        !matches!(arg.get_action(), Help | HelpLong | HelpShort | Version)
+            && (!arg.is_hide_set() || arg.is_required_set())
+            && !withheld.any(|option| option.is(depth, arg))
+    }
+
     /// The JSON Schema of the envelope's `data`, if the result's type has one.
     pub(crate) fn data_schema(&self) -> Option<Value> {
         let runner = self.facts.runner.filter(|_| self.runs() && !self.facts.is_raw())?;
         (runner.output_schema)().map(data_schema::of_data)
+    }
+
+    /// A sentence that names the keys of the result or of its items, if its type has a schema.
+    pub(crate) fn result_keys(&self) -> Option<String> {
+        let schema = self.data_schema()?;
+        let (holder, object) = match schema.get("items") {
+            Some(item) => {
+                let target = item["$ref"].as_str().and_then(|target| target.strip_prefix('#'));
+                (
+                    "Each item of `data`",
+                    target.and_then(|target| schema.pointer(target)).unwrap_or(item),
+                )
+            }
+            None => ("`data`", &schema),
+        };
+        let keys: Vec<_> = object["properties"].as_object()?.keys().map(String::as_str).collect();
+        (!keys.is_empty()).then(|| format!("{holder} has `{}`.", keys.join("`, `")))
     }
 
     /// Whether a flag after the first positional may be taken for a value.
@@ -102,13 +153,6 @@ impl<'a> Entry<'a> {
 /// The program's version, or agentcli's if it has none.
 pub(crate) fn version(root: &Command) -> &str {
     root.get_version().unwrap_or(env!("CARGO_PKG_VERSION"))
-}
-
-/// Whether a caller should be told of `arg`.
-pub(crate) fn is_offered(arg: &Arg) -> bool {
-    use ArgAction::{Help, HelpLong, HelpShort, Version};
-    !matches!(arg.get_action(), Help | HelpLong | HelpShort | Version)
-        && (!arg.is_hide_set() || arg.is_required_set())
 }
 
 /// FNV-1a, since std's hashers may change from one compiler to the next.

@@ -145,9 +145,10 @@ pub(crate) fn with_notes<'a>(mut text: String, notes: impl IntoIterator<Item = &
 
 /// The name of the variable that `arg` falls back to, unless the author hides it.
 pub(crate) fn variable(arg: &Arg) -> Option<&str> {
-    let is_portable = |name: &&str| {
-        name.starts_with(|c: char| !c.is_ascii_digit())
-            && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-    };
-    arg.get_env().filter(|_| !arg.is_hide_env_set())?.to_str().filter(is_portable)
+    arg.get_env().filter(|_| !arg.is_hide_env_set())?.to_str().filter(|name| is_portable(name))
+}
+
+pub(crate) fn is_portable(name: &str) -> bool {
+    name.starts_with(|c: char| !c.is_ascii_digit())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }

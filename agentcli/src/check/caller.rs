@@ -1,6 +1,6 @@
 //! For callers: run a tool in a directory, and make sure that it worked there.
 
-use super::exec::{self, Limits};
+use super::exec;
 use super::line::CheckedLine;
 use super::stage;
 use super::text::excerpt;
@@ -41,7 +41,7 @@ pub fn call(
     let words = line.with_flag(line.places()[0], &dir);
 
     let cx = Context::new(&dir);
-    let ended = exec::run(&cx, cx.command(&words[0]).args(&words[1..]), &Limits::NONE)
+    let ended = exec::run(&cx, cx.command(&words[0]).args(&words[1..]), None)
         .map_err(|cause| exec::cannot_start(&cause))?;
     let stdout = String::from_utf8_lossy(&ended.stdout);
     let Ok(envelope @ Value::Object(_)) =

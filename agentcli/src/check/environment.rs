@@ -2,26 +2,22 @@
 
 use super::Check;
 use super::redirect::Redirect;
-use super::text::os_string;
-use crate::command::{Command, environment};
+use crate::command::git_variables;
 use std::collections::BTreeMap;
 use std::env;
 use std::ffi::{OsStr, OsString};
 
 pub(super) struct Environment {
     /// What differs from this process's own variables.
-    changes: BTreeMap<OsString, OsString>,
+    pub(super) changes: BTreeMap<OsString, OsString>,
 }
 
 impl Environment {
     /// With a `redirect`, the paths into the project are pointed at the copy.
     pub(super) fn new(check: &Check, redirect: Option<&Redirect>) -> Self {
-        let rewritten = |value: &OsStr| {
-            let text = redirect?.rewrite(value.as_encoded_bytes(), Some(&redirect?.original));
-            (text != value.as_encoded_bytes()).then(|| os_string(&text))
-        };
+        let rewritten = |value: &OsStr| redirect?.rewritten(value);
         // A child goes without a hook's `GIT_DIR`. Setting it anew would bring it back.
-        let dropped = environment::of_other_repository();
+        let dropped = git_variables::names();
         let inherited = env::vars_os()
             .filter(|(name, _)| name != "PWD" && !dropped.contains(name))
             .filter_map(|(name, value)| Some((name, rewritten(&value)?)));
@@ -37,9 +33,5 @@ impl Environment {
     pub(super) fn search_path(&self) -> OsString {
         let changed = self.changes.get(OsStr::new("PATH")).cloned();
         changed.or_else(|| env::var_os("PATH")).unwrap_or_default()
-    }
-
-    pub(super) fn apply(&self, command: &mut Command) {
-        command.envs(&self.changes);
     }
 }

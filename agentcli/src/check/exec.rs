@@ -1,37 +1,15 @@
 //! One run of a program, which ends whatever the program and its descendants do.
 
+use super::{Check, output};
+use crate::call::Opening;
 use crate::command::{Command, Context};
 use crate::error::{Error, Exit};
-use crate::sync::lock;
-use std::io::{self, Read};
-use std::process::{ExitStatus, Stdio};
-use std::sync::{Arc, Mutex};
-use std::thread::{self, JoinHandle};
+use std::process::ExitStatus;
 use std::time::{Duration, Instant};
-use std::{fmt, mem};
+use std::{fmt, io};
 
-const POLL: Duration = Duration::from_millis(2);
 /// How long a child that outlives the program, such as a `tee`, gets to finish its output.
 const LINGER: Duration = Duration::from_millis(500);
-
-pub(super) struct Limits<'a> {
-    /// Zero for none.
-    pub(super) time: Duration,
-    /// What is kept of each stream. The rest is read and dropped.
-    pub(super) bytes: usize,
-    pub(super) should_stop: &'a dyn Fn() -> bool,
-    /// Whether children may go on after the program has ended.
-    pub(super) spare_children: bool,
-}
-
-impl Limits<'_> {
-    pub(super) const NONE: Self = Self {
-        time: Duration::ZERO,
-        bytes: usize::MAX,
-        should_stop: &|| false,
-        spare_children: true,
-    };
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum End {
@@ -64,39 +42,35 @@ pub(super) struct Ended {
     pub(super) stderr: Vec<u8>,
 }
 
-/// Runs `command`, which must be the only one made from `cx`.
-pub(super) fn run(cx: &Context, command: &mut Command, limits: &Limits) -> io::Result<Ended> {
-    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
-    let stdout = Drain::start(child.stdout.take(), limits.bytes);
-    let stderr = Drain::start(child.stderr.take(), limits.bytes);
-    let drain_for = |time| {
-        let start = Instant::now();
-        while !(stdout.is_done() && stderr.is_done()) && start.elapsed() < time {
-            thread::sleep(POLL);
-        }
+/// Runs `command`, which must be the only one made from `cx`. Without a `check` there is no limit on
+/// time or output, and children may go on after the program has ended.
+pub(super) fn run(cx: &Context, command: &mut Command, check: Option<&Check>) -> io::Result<Ended> {
+    let (mut stdout, mut stderr, started) = (Vec::new(), Vec::new(), Instant::now());
+    // What is kept of each stream. The rest is read and dropped.
+    let most_bytes = if check.is_some() { output::MOST_BYTES } else { usize::MAX };
+    let keep = |kept: &mut Vec<u8>, bytes: &[u8]| {
+        kept.extend_from_slice(&bytes[..bytes.len().min(most_bytes - kept.len())]);
     };
-
-    let start = Instant::now();
-    let end = loop {
-        if let Some(status) = child.try_wait()? {
-            drain_for(LINGER);
-            break End::Finished(status);
-        }
-        if (limits.should_stop)() || (!limits.time.is_zero() && start.elapsed() > limits.time) {
-            break End::TimedOut;
-        }
-        thread::sleep(POLL);
-    };
-    if !limits.spare_children {
-        cx.call.children.stop(&mut |time| {
-            thread::sleep(time);
-            !(limits.should_stop)()
+    let (mut to_stdout, mut to_stderr) =
+        (|bytes: &[u8]| keep(&mut stdout, bytes), |bytes: &[u8]| keep(&mut stderr, bytes));
+    let mut follower = command.follow([&mut to_stdout, &mut to_stderr])?;
+    let is_overdue = |limit: Duration| !limit.is_zero() && started.elapsed() > limit;
+    let gives_up = |check: &Check| (check.should_stop)() || is_overdue(check.timeout);
+    let status = follower.wait_unless(&|| check.is_some_and(gives_up))?;
+    if status.is_some() {
+        follower.linger(LINGER);
+    }
+    if let Some(check) = check {
+        cx.call.children.stop(Opening::None, &mut |time| {
+            follower.pause(time);
+            !(check.should_stop)()
         });
         // Both do nothing if the program has ended by itself.
-        let _ = child.kill().and_then(|()| child.wait());
-        drain_for(LINGER);
+        let _ = follower.child.kill().and_then(|()| follower.child.wait());
+        follower.linger(LINGER);
     }
-    Ok(Ended { end, stdout: stdout.take(), stderr: stderr.take() })
+    drop(follower);
+    Ok(Ended { end: status.map_or(End::TimedOut, End::Finished), stdout, stderr })
 }
 
 pub(super) fn cannot_start(cause: &io::Error) -> Error {
@@ -108,43 +82,4 @@ pub(super) fn cannot_start(cause: &io::Error) -> Error {
         _ => (Exit::Precondition, "Make it executable, or put its interpreter before it"),
     };
     Error::new(exit, "CANNOT_START", cause).with_suggestion(suggestion)
-}
-
-/// Reads a pipe on a thread that can be abandoned, since a stray child may hold it open for good.
-struct Drain {
-    kept: Arc<Mutex<Vec<u8>>>,
-    reader: JoinHandle<()>,
-}
-
-impl Drain {
-    fn start(pipe: Option<impl Read + Send + 'static>, most: usize) -> Self {
-        let kept = Arc::new(Mutex::new(Vec::new()));
-        let shared = Arc::clone(&kept);
-        let reader = thread::spawn(move || {
-            let Some(mut pipe) = pipe else { return };
-            let mut chunk = vec![0; 1 << 16];
-            loop {
-                match pipe.read(&mut chunk) {
-                    Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                    Ok(0) | Err(_) => return,
-                    // Abandoned: keep the writer alive, but hold nothing for it.
-                    Ok(_) if Arc::strong_count(&shared) == 1 => {}
-                    Ok(count) => {
-                        let mut kept = lock(&shared);
-                        let room = most - kept.len();
-                        kept.extend_from_slice(&chunk[..count.min(room)]);
-                    }
-                }
-            }
-        });
-        Self { kept, reader }
-    }
-
-    fn is_done(&self) -> bool {
-        self.reader.is_finished()
-    }
-
-    fn take(self) -> Vec<u8> {
-        mem::take(&mut lock(&self.kept))
-    }
 }

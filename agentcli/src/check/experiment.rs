@@ -1,7 +1,7 @@
 //! Which runs to make. Each further run answers a question that the earlier ones left open.
 
 use super::exec::End;
-use super::output::{self, Difference};
+use super::output;
 use super::runner::{FlagTarget, MetaCwd, Run, Runner};
 use super::stage::Launch;
 use super::trace::Trace;
@@ -23,7 +23,7 @@ pub(super) struct Observed {
 
 pub(super) struct Compared {
     pub(super) run: Run,
-    pub(super) differences: Vec<Difference>,
+    pub(super) differences: Vec<String>,
 }
 
 pub(super) enum FlagEffect {

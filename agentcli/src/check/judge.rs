@@ -15,16 +15,16 @@ const ONLY_INSIDE: &str = "the command works only inside the project";
 const TOO_LONG: &str = "the output is too long to examine in full";
 
 pub(super) fn report(observed: &Observed, runner: &Runner, notes: Vec<String>) -> Report {
-    let judge = Judge { observed, flag: runner.check.flag.trim_end_matches('=') };
+    let flag = runner.check.flag.trim_end_matches('=');
     let mut verdicts = vec![
-        (Aspect::Flag, judge.flag()),
-        (Aspect::SameResult, judge.same_result()),
-        (Aspect::AbsolutePaths, judge.absolute_paths()),
-        (Aspect::MetaCwd, judge.meta_cwd()),
-        (Aspect::MissingDirectory, judge.missing_directory()),
-        (Aspect::LaunchWrites, judge.launch_writes()),
-        (Aspect::LaunchReads, judge.launch_reads()),
-        (Aspect::Chdir, judge.chdir()),
+        (Aspect::Flag, observed.flag(flag)),
+        (Aspect::SameResult, observed.same_result(flag)),
+        (Aspect::AbsolutePaths, observed.absolute_paths()),
+        (Aspect::MetaCwd, observed.meta_cwd()),
+        (Aspect::MissingDirectory, observed.missing_directory(flag)),
+        (Aspect::LaunchWrites, observed.launch_writes()),
+        (Aspect::LaunchReads, observed.launch_reads()),
+        (Aspect::Chdir, observed.chdir()),
     ];
     let toolkit =
         LazyCell::new(|| Toolkit::of(runner.program().as_deref(), &observed.from_decoy.run));
@@ -33,35 +33,30 @@ pub(super) fn report(observed: &Observed, runner: &Runner, notes: Vec<String>) -
             finding.prefer_fix(toolkit.fix(finding.fault()));
         }
     }
-    let inside = &observed.inside[0];
+    let inside = observed.inside();
     let says_where = !matches!(inside.meta_cwd, MetaCwd::Absent) || inside.output.names_project();
     Report::new(verdicts, says_where, observed.from_decoy.run.command.clone(), notes)
 }
 
-struct Judge<'a> {
-    observed: &'a Observed,
-    flag: &'a str,
-}
-
-impl Judge<'_> {
+impl Observed {
     fn inside(&self) -> &Run {
-        &self.observed.inside[0]
+        &self.inside[0]
     }
 
     fn elsewhere(&self) -> impl Iterator<Item = &Compared> {
-        [&self.observed.from_decoy].into_iter().chain(&self.observed.from_empty)
+        [&self.from_decoy].into_iter().chain(&self.from_empty)
     }
 
     /// The runs in which the command did its work.
     fn completed(&self) -> impl Iterator<Item = &Run> {
-        let takes_flag = !matches!(self.observed.flag, FlagEffect::Unknown { .. });
+        let takes_flag = !matches!(self.flag, FlagEffect::Unknown { .. });
         let elsewhere = self.elsewhere().map(|compared| &compared.run);
         let elsewhere = elsewhere.filter(move |run| takes_flag && run.end == self.inside().end);
         [self.inside()].into_iter().chain(elsewhere)
     }
 
     fn flag_works(&self) -> bool {
-        matches!(self.observed.flag, FlagEffect::Works)
+        matches!(self.flag, FlagEffect::Works)
     }
 
     fn unless_cut(&self) -> Verdict {
@@ -71,9 +66,9 @@ impl Judge<'_> {
         Verdict::Passed
     }
 
-    fn flag(&self) -> Verdict {
-        let (flag, Compared { run, differences }) = (self.flag, &self.observed.from_decoy);
-        match &self.observed.flag {
+    fn flag(&self, flag: &str) -> Verdict {
+        let Compared { run, differences } = &self.from_decoy;
+        match &self.flag {
             FlagEffect::Works if self.completed().count() == 1 => {
                 Verdict::NotChecked(ONLY_INSIDE.to_owned())
             }
@@ -85,25 +80,23 @@ impl Judge<'_> {
             ),
             FlagEffect::Ignored(without) => {
                 let same = format!("`{}` did the same as `{}`", run.command, without.command);
-                let differences = differences.iter().map(ToString::to_string);
                 let message = format!("{flag} is accepted, but has no effect on the result");
-                found(Fault::FlagIgnored, message, [same].into_iter().chain(differences))
+                found(Fault::FlagIgnored, message, [same].into_iter().chain(differences.clone()))
             }
         }
     }
 
-    fn same_result(&self) -> Verdict {
+    fn same_result(&self, flag: &str) -> Verdict {
         if !self.flag_works() {
             return Verdict::NotChecked(FLAG_FAILS.to_owned());
         }
         if let Some(compared) = self.elsewhere().find(|compared| !compared.differences.is_empty()) {
             let run = format!("compared with `{}`", compared.run.command);
-            let evidence = compared.differences.iter().map(ToString::to_string);
-            let message =
-                format!("the result depends on the launch directory, despite {}", self.flag);
+            let evidence = compared.differences.iter().cloned();
+            let message = format!("the result depends on the launch directory, despite {flag}");
             return found(Fault::ResultDiffers, message, [run].into_iter().chain(evidence));
         }
-        if output::is_all_volatile(&self.observed.inside) {
+        if output::is_all_volatile(&self.inside) {
             return Verdict::NotChecked(String::from("all of the output changes from run to run"));
         }
         self.unless_cut()
@@ -140,13 +133,13 @@ impl Judge<'_> {
         found(Fault::MetaCwdMissing, message, [format!("`{}` printed {printed}", run.command)])
     }
 
-    fn missing_directory(&self) -> Verdict {
-        let run = &self.observed.with_missing;
+    fn missing_directory(&self, flag: &str) -> Verdict {
+        let run = &self.with_missing;
         if !self.flag_works() {
             Verdict::NotChecked(FLAG_FAILS.to_owned())
-        } else if self.observed.missing_accepted {
+        } else if self.missing_accepted {
             let created = run.created_missing.then(|| String::from("it created the directory"));
-            let message = format!("{} accepts a directory that does not exist", self.flag);
+            let message = format!("{flag} accepts a directory that does not exist");
             let ended = format!("`{}` {}", run.command, run.end);
             found(Fault::MissingDirAccepted, message, [ended].into_iter().chain(created))
         } else if run.end == End::TimedOut {
@@ -157,16 +150,16 @@ impl Judge<'_> {
     }
 
     fn launch_writes(&self) -> Verdict {
-        let runs: Vec<&Run> = match &self.observed.flag {
+        let runs: Vec<&Run> = match &self.flag {
             FlagEffect::Unknown { without, .. } => vec![without],
             _ => self.elsewhere().map(|compared| &compared.run).collect(),
         };
-        let mut all = runs.iter().copied().chain([&self.observed.with_missing]);
+        let mut all = runs.iter().copied().chain([&self.with_missing]);
         let message = String::from("the program writes into the directory it was launched from");
         if let Some(run) = all.find(|run| !run.launch_changes.is_empty()) {
             return found(Fault::WritesLaunchDir, message, run.launch_changes.iter().cloned());
         }
-        match &self.observed.traced {
+        match &self.traced {
             // Only a trace shows a file that is gone again by the end.
             Ok((_, trace)) if !trace.writes.is_empty() => {
                 found(Fault::WritesLaunchDir, message, trace.writes.iter().cloned())
@@ -189,7 +182,7 @@ impl Judge<'_> {
     }
 
     fn traced(&self, fault: Fault, message: &str, events: fn(&Trace) -> &Vec<String>) -> Verdict {
-        match &self.observed.traced {
+        match &self.traced {
             Err(reason) => Verdict::NotChecked(reason.clone()),
             Ok((_, trace)) if !events(trace).is_empty() => {
                 found(fault, message.to_owned(), events(trace).iter().cloned())

@@ -1,7 +1,7 @@
 //! The command line under test, and the places in it where the directory flag might go.
 
 use super::redirect::{self, Redirect};
-use super::text::{excerpt, os_string};
+use super::text::excerpt;
 use crate::error::Error;
 use crate::{paths, sys};
 use clap_lex::OsStrExt as _;
@@ -21,9 +21,9 @@ const LAUNCHERS: [&str; 20] = [
 #[derive(Clone)]
 pub(super) struct CheckedLine {
     /// The program and its arguments, without the flag.
-    words: Vec<OsString>,
+    pub(super) words: Vec<OsString>,
     /// How many words name the program: one, or more with an interpreter.
-    head: usize,
+    pub(super) head: usize,
     flag: String,
     marked_place: Option<usize>,
 }
@@ -44,9 +44,8 @@ impl CheckedLine {
     pub(super) fn redirected(&self, redirect: &Redirect) -> Self {
         let mut line = self.clone();
         for word in &mut line.words[self.first_to_redirect()..] {
-            let text = redirect.rewrite(word.as_encoded_bytes(), Some(&redirect.original));
-            if text != word.as_encoded_bytes() {
-                *word = os_string(&text);
+            if let Some(rewritten) = redirect.rewritten(word) {
+                *word = rewritten;
             }
         }
         line
@@ -129,13 +128,9 @@ impl CheckedLine {
         places
     }
 
-    pub(super) fn plain(&self) -> Vec<OsString> {
-        self.words.clone()
-    }
-
     pub(super) fn with_flag(&self, place: usize, dir: &Path) -> Vec<OsString> {
         let flag = if self.flag.ends_with('=') {
-            vec![joined(&self.flag, dir)]
+            vec![OsString::from_iter([self.flag.as_ref(), dir.as_os_str()])]
         } else {
             vec![self.flag.clone().into(), dir.into()]
         };
@@ -147,14 +142,6 @@ impl CheckedLine {
         let swapped = [dir.into(), self.flag.clone().into()];
         [&self.words[..place], &swapped, &self.words[place..]].concat()
     }
-
-    pub(super) fn head(&self) -> usize {
-        self.head
-    }
-}
-
-fn joined(start: impl AsRef<OsStr>, end: impl AsRef<OsStr>) -> OsString {
-    [start.as_ref(), end.as_ref()].into_iter().collect()
 }
 
 /// Removes what marks the flag's place: the placeholder, or the flag already naming the project.

@@ -1,7 +1,7 @@
 //! Running the command once on a fresh stage, and recording all that it did.
 
 use super::environment::Environment;
-use super::exec::{self, End, Limits};
+use super::exec::{self, End};
 use super::line::CheckedLine;
 use super::output::{self, Facts, Output};
 use super::redirect::Redirect;
@@ -11,13 +11,14 @@ use super::trace::{self, Trace};
 use super::{Check, caller};
 use crate::command::Context;
 use crate::error::{Error, Exit};
+use crate::sync;
 use crate::text::push_word;
 use std::cell::OnceCell;
 use std::ffi::{OsStr, OsString};
 use std::fmt::Display;
+use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
-use std::{io, thread};
 
 const CEILING: &str = "GIT_CEILING_DIRECTORIES";
 
@@ -107,7 +108,8 @@ impl<'a> Runner<'a> {
             history: stage::history_of(original),
         };
         let programs = self.line.programs(&self.environment.search_path(), original);
-        let words = programs.into_iter().flatten().map(OsString::from).chain(self.line.plain());
+        let words =
+            programs.into_iter().flatten().map(OsString::from).chain(self.line.words.clone());
         let named: Vec<_> =
             words.flat_map(|word| redirect.named(word.as_encoded_bytes())).collect();
 
@@ -147,9 +149,9 @@ impl<'a> Runner<'a> {
             Err(cause) => return Ok(Err(cause.to_string())),
         };
         let words = self.words(flag);
-        let head = self.line.head();
+        let head = self.line.head;
         let telling_from = match flag {
-            FlagTarget::Project(place) | FlagTarget::Missing(place) => place,
+            FlagTarget::Project(place) => place,
             _ => head.min(words.len() - 1),
         };
         let subject = trace::Subject { words: &words, head, telling_from };
@@ -163,16 +165,13 @@ impl<'a> Runner<'a> {
     }
 
     fn words(&self, flag: FlagTarget) -> Vec<OsString> {
+        let Stage { project, missing, .. } = &self.stage;
         match flag {
-            FlagTarget::Absent => self.line.plain(),
-            FlagTarget::Project(place) => self.line.with_flag(place, &self.stage.project),
-            FlagTarget::Missing(place) => self.line.with_flag(place, &self.stage.missing),
-            FlagTarget::ProjectApart(place) => {
-                self.line.with_flag_apart(place, &self.stage.project)
-            }
-            FlagTarget::MissingApart(place) => {
-                self.line.with_flag_apart(place, &self.stage.missing)
-            }
+            FlagTarget::Absent => self.line.words.clone(),
+            FlagTarget::Project(place) => self.line.with_flag(place, project),
+            FlagTarget::Missing(place) => self.line.with_flag(place, missing),
+            FlagTarget::ProjectApart(place) => self.line.with_flag_apart(place, project),
+            FlagTarget::MissingApart(place) => self.line.with_flag_apart(place, missing),
         }
     }
 
@@ -261,31 +260,25 @@ impl<'a> Runner<'a> {
     }
 
     fn execute(&self, words: &[OsString], launch: Launch) -> io::Result<exec::Ended> {
-        let limits = Limits {
-            time: self.check.timeout,
-            bytes: output::MOST_BYTES,
-            should_stop: &*self.check.should_stop,
-            spare_children: false,
-        };
         // Based in the project, so that relative `PATH` entries find the same program every time.
         let cx = Context::new(&self.stage.project);
         let mut command = cx.command(&words[0]);
         command.args(&words[1..]).current_dir(self.stage.dir(launch));
-        self.environment.apply(&mut command);
+        command.envs(&self.environment.changes);
         if !self.check.env.iter().any(|(name, _)| name == CEILING) {
             // The temporary directory may itself lie in somebody's repository.
             command.env(CEILING, &self.stage.root);
         }
         // A program that was just copied is busy while another thread's fork holds its descriptor.
         for _ in 0..100 {
-            match exec::run(&cx, &mut command, &limits) {
+            match exec::run(&cx, &mut command, Some(self.check)) {
                 Err(cause) if cause.kind() == io::ErrorKind::ExecutableFileBusy => {
-                    thread::sleep(Duration::from_millis(20));
+                    sync::sleep(Duration::from_millis(20));
                 }
                 result => return result,
             }
         }
-        exec::run(&cx, &mut command, &limits)
+        exec::run(&cx, &mut command, Some(self.check))
     }
 }
 

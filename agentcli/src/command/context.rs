@@ -3,7 +3,7 @@
 use super::config;
 use crate::call::{Call, Settings, Warning};
 use crate::command::{Cli, Command, Rooted};
-use crate::error::Error;
+use crate::error::{Error, ErrorType};
 use crate::{paths, sys};
 use serde::de::DeserializeOwned;
 use std::ffi::OsStr;
@@ -28,6 +28,8 @@ pub struct Context {
     cwd: PathBuf,
     pub(crate) call: Arc<Call>,
     cli: Option<Arc<dyn Cli>>,
+    /// The types that `errors =` names on the invoked path.
+    pub(crate) errors: Vec<ErrorType>,
     #[cfg(feature = "tokio")]
     pub(crate) runtime: Arc<crate::command::runtime::Lazy>,
 }
@@ -42,11 +44,22 @@ impl Context {
         Self::for_call(cwd.unwrap_or_else(|_| dir.to_owned()), call, None)
     }
 
+    /// A new context for a unit test, with the same base and with `root` as its
+    /// [project root](Self::project_root). A relative `root` starts at the base.
+    #[must_use]
+    pub fn with_project_root(self, root: impl AsRef<Path>) -> Self {
+        let root = paths::attach(&self.cwd, root.as_ref());
+        let mut settings = Settings::default();
+        settings.project.root = Some(sys::canonicalize(&root).unwrap_or(root));
+        Self { call: Arc::new(Call::new(settings, Instant::now())), ..self }
+    }
+
     pub(crate) fn for_call(cwd: PathBuf, call: Arc<Call>, cli: Option<Arc<dyn Cli>>) -> Self {
         Self {
             cwd,
             call,
             cli,
+            errors: Vec::new(),
             #[cfg(feature = "tokio")]
             runtime: Arc::default(),
         }
@@ -72,7 +85,7 @@ impl Context {
     /// The nearest directory, at or above the base, that holds a marker named by
     /// `#[agent(project_root = [..])]`.
     pub fn project_root(&self) -> Option<&Path> {
-        self.call.settings.project_root.as_deref()
+        self.call.settings.project.root.as_deref()
     }
 
     /// The command of type `T` on the invoked path, already rooted: the way to a parent's options.
@@ -100,7 +113,7 @@ impl Context {
     /// It is false when stdin or stdout is no terminal, when JSON was asked for, and when the
     /// environment shows CI or an agent.
     pub fn is_interactive(&self) -> bool {
-        self.call.settings.interactive
+        self.call.settings.audience.can_answer
     }
 
     /// Whether this is `preview`, or `render` laying out a preview.
@@ -118,7 +131,8 @@ impl Context {
         Command::new(self, program.as_ref())
     }
 
-    /// Reads the nearest file called `file_name`, at or above the base.
+    /// Reads the nearest file called `file_name`, at or above the base. From a git worktree inside
+    /// another checkout, that checkout is skipped.
     ///
     /// The extension picks the format: JSON, or TOML, YAML and JSON with comments under those
     /// features. Any other file is JSON if it opens with `{` or a `//` comment, and TOML otherwise.
@@ -145,9 +159,7 @@ impl Context {
     where
         T: DeserializeOwned + Rooted,
     {
-        config::find(&self.cwd, file_name.as_ref())?
-            .map(|path| config::load(self, &path))
-            .transpose()
+        config::find(self, file_name.as_ref())?.map(|path| config::load(self, &path)).transpose()
     }
 
     /// Reads the config file at `path`, taken from the base, as [`config`](Self::config) does.
@@ -171,8 +183,7 @@ impl Context {
     ///
     /// A command that asks gets two seconds to return, and its result is kept in the answer.
     pub fn cancelled(&self) -> bool {
-        self.call.cooperative.set();
-        self.call.stop().is_some()
+        self.call.heed_stop().is_some()
     }
 }
 

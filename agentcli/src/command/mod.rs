@@ -11,8 +11,8 @@ mod route;
 #[cfg(feature = "tokio")]
 mod runtime;
 
-pub use child::Command;
-pub(crate) use child::environment;
+pub use child::{Command, Transcript};
+pub(crate) use child::{environment, git_variables};
 pub use context::Context;
 pub(crate) use dispatch::Cli;
 pub use dispatch::{AgentCommand, Hooks, Step};

@@ -1,10 +1,11 @@
 //! What a hook returned, with its type erased.
 
-use crate::call::{Call, Format};
+use crate::call::{Call, Format, Settings};
 use crate::command::Context;
 use crate::error::Error;
-use crate::json::{self, Bulk, Json, Object};
+use crate::json::{self, Bulk, Finished, Json, LONGEST_AS_USUAL, Object};
 use serde::Serialize;
+use serde_json::value::RawValue;
 use std::process::ExitCode;
 
 #[derive(Default)]
@@ -12,7 +13,8 @@ use std::process::ExitCode;
 pub struct Reply {
     /// The envelope's `data`.
     pub(crate) json: Option<Json>,
-    /// The same data in a form that can be cut. If it is too large to hold, there is no `json`.
+    /// The same data in a form that can be cut. If it is too large to hold, or nothing will look into
+    /// it, there is no `json`.
     pub(crate) bulk: Option<Box<dyn Bulk>>,
     /// What the author's `render` made of it.
     pub(crate) text: Option<String>,
@@ -23,16 +25,26 @@ impl Reply {
     /// The whole value is serialized before any of it is written, so a failure halfway can still
     /// be answered properly.
     pub fn data<T: Serialize + ?Sized>(value: &T, cx: &Context) -> Result<Self, Error> {
-        if cx.call.raw.is_set() {
+        if cx.call.is_raw() {
             return Ok(Self::default());
         }
-        let encoded =
-            json::encode(value, cx.cwd()).map_err(|cause| Error::unserializable(&cause))?;
-        Ok(Self::json(cx.call.accept(encoded)))
+        let (mut json, mut remarks) = (Vec::new(), json::Remarks::default());
+        json::encode_into(&mut json, value, cx.cwd(), &mut remarks)
+            .map_err(|cause| Error::unserializable(&cause))?;
+        cx.call.warn_of(&remarks);
+        Self::of_encoded(json, &cx.call.settings).map_err(|cause| Error::unserializable(&cause))
+    }
+
+    fn of_encoded(json: Vec<u8>, settings: &Settings) -> serde_json::Result<Self> {
+        let is_long = json.len() > LONGEST_AS_USUAL && matches!(json[0], b'{' | b'[');
+        if is_long && settings.writes_data_as_it_is() {
+            return Ok(Self { bulk: Some(Box::new(Finished(json))), ..Self::default() });
+        }
+        RawValue::from_string(String::from_utf8(json).unwrap_or_default()).map(Self::json)
     }
 
     pub fn with_exit(self, exit: Option<ExitCode>, cx: &Context) -> Result<Self, Error> {
-        if cx.call.raw.is_set() || exit.is_none_or(|code| code == ExitCode::SUCCESS) {
+        if cx.call.is_raw() || exit.is_none_or(|code| code == ExitCode::SUCCESS) {
             return Ok(Self { exit, ..self });
         }
         Err(Error::general("the command returned a failing `ExitCode`, but is not raw")
@@ -43,7 +55,7 @@ impl Reply {
 
     #[must_use]
     pub fn rendered(mut self, cx: &Context, render: impl FnOnce() -> String) -> Self {
-        if cx.call.settings.format != Format::Json && !cx.call.raw.is_set() {
+        if cx.call.settings.format != Format::Json && !cx.call.is_raw() {
             self.text = Some(render());
         }
         self
@@ -70,13 +82,14 @@ impl Reply {
     /// The `data` of a call that was stopped, and then handed back this. Captured output says
     /// for itself that it is partial.
     pub(crate) fn partial(self) -> Self {
-        if self.bulk.is_some() {
+        if self.bulk.as_ref().is_some_and(|bulk| bulk.says_if_partial()) {
             return self;
         }
+        let json = self.json.or_else(|| self.bulk?.whole());
         // A person has no use for the marker alone.
-        let text = self.json.is_none().then(String::new);
+        let text = json.is_none().then(String::new);
         let mut members = vec![("partial", json::of(&true))];
-        members.extend(self.json.map(|result| ("result", result)));
+        members.extend(json.map(|result| ("result", result)));
         Self { text, ..Self::json(json::of(&Object(members))) }
     }
 

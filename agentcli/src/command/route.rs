@@ -1,6 +1,7 @@
 //! What the derives know about one route through the command tree, before anything is parsed.
 
 use crate::call::Danger;
+use crate::error::{ErrorCode, ErrorType};
 use std::time::Duration;
 
 /// One `#[agent(..)]` on a type or variant.
@@ -73,6 +74,7 @@ pub struct RouteFacts {
     pub(crate) runner: Option<Runner>,
     pub(crate) fields: Vec<PathField>,
     pub(crate) secrets: Vec<SecretField>,
+    pub(crate) errors: Vec<ErrorType>,
     limit: Option<usize>,
     pub(crate) requires_cwd: bool,
     /// The framework supplies the command.
@@ -88,7 +90,6 @@ pub(crate) enum Supplies {
     /// The text of a file, unless JSON is asked for.
     Document,
     /// It is a server. So it is raw, and `--timeout` is meant for its calls.
-    #[cfg_attr(not(feature = "mcp"), allow(dead_code))]
     Protocol,
 }
 
@@ -182,6 +183,18 @@ impl RouteFacts {
     /// How many items a page has unless the caller says otherwise; 0 for all.
     pub(crate) fn limit(&self) -> usize {
         self.limit.unwrap_or(100)
+    }
+
+    /// What the types in `errors =` declare, each once and in the order of their exits.
+    pub(crate) fn error_codes(&self) -> Vec<&'static ErrorCode> {
+        let mut codes = Vec::new();
+        for code in self.errors.iter().rev().flat_map(|declared| declared.codes) {
+            if !codes.contains(&code) {
+                let place = codes.partition_point(|other| other.exit.code() <= code.exit.code());
+                codes.insert(place, code);
+            }
+        }
+        codes
     }
 
     /// What is known of `arg`, found `depth` subcommands down, if it is a secret.

@@ -38,6 +38,10 @@ pub enum Exit {
 }
 
 impl Exit {
+    pub(crate) const fn is_authors(self) -> bool {
+        matches!(self, Self::Custom(_))
+    }
+
     pub(crate) const fn code(self) -> u8 {
         match self {
             Self::ArgError => 2,

@@ -1,8 +1,10 @@
 //! Any error at all, and how its chain of causes becomes one [`Error`].
 
-use crate::error::Error;
+use crate::error::{Coded, Error, ErrorType, Kind};
 use crate::sys::cast;
 use std::error::Error as StdError;
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
 use std::{fmt, io, iter};
 
 /// What hooks return.
@@ -10,7 +12,8 @@ pub type Result<T, E = Failure> = std::result::Result<T, E>;
 
 /// Any error, so that `?` works on everything, and in both directions with anyhow.
 ///
-/// The first [`Error`] among its causes sets the exit. Without one it is exit 1, `GENERAL_ERROR`.
+/// The first [`Error`] or [declared error](macro@crate::AgentError) among its causes sets the exit.
+/// Without one it is exit 1, `GENERAL_ERROR`.
 ///
 /// ```
 /// fn parse(text: &str) -> agentcli::Result<u16> {
@@ -40,6 +43,13 @@ impl Failure {
         match &self.0 {
             Held::Anyhow(error) => error.as_ref(),
             Held::Boxed(error) => &**error,
+        }
+    }
+
+    fn summarize(&self, declared: &[ErrorType]) -> Error {
+        match &self.0 {
+            Held::Anyhow(error) => summarize(error.as_ref(), Some(error), declared),
+            Held::Boxed(error) => summarize(&**error, None, declared),
         }
     }
 }
@@ -74,10 +84,15 @@ impl From<Failure> for Box<dyn StdError> {
     }
 }
 
-/// The error that the envelope would report.
+/// The error that the envelope would report. A [declared error](macro@crate::AgentError) inside
+/// gets its code only once a hook returns this.
 impl From<Failure> for Error {
     fn from(failure: Failure) -> Self {
-        report(failure)
+        let mut error = failure.summarize(&[]);
+        if matches!(error.0.kind, Kind::General) {
+            error.0.origin = Some(Arc::new(AssertUnwindSafe(failure)));
+        }
+        error
     }
 }
 
@@ -115,38 +130,77 @@ impl StdError for Unboxed {
     }
 }
 
-/// Turns whatever a hook failed with into the error that the envelope reports.
-pub fn report<E: Into<Box<dyn StdError>>>(error: E) -> Error {
-    match cast::into_exact(error).map_err(cast::into_exact) {
-        Ok(error) | Err(Ok(Failure(Held::Anyhow(error)))) => {
-            // anyhow alone can find an `Error` that was attached as context.
-            summarize(error.as_ref(), error.downcast_ref())
-        }
-        Err(Ok(Failure(Held::Boxed(error)))) => summarize(&*error, None),
-        Err(Err(error)) => summarize(&*error.into(), None),
+/// The error that the envelope reports for a failure of the framework's own.
+pub(crate) fn report<E: Into<Box<dyn StdError>>>(error: E) -> Error {
+    report_among(error, &[])
+}
+
+/// The same for a hook, which may fail with one of the `declared` types.
+pub(crate) fn report_among<E: Into<Box<dyn StdError>>>(error: E, declared: &[ErrorType]) -> Error {
+    match cast::into_exact(error).map_err(cast::into_exact::<Failure, _>) {
+        Ok(error) => Failure(Held::Anyhow(error)).summarize(declared),
+        Err(Ok(failure)) => failure.summarize(declared),
+        Err(Err(error)) => summarize(&*error.into(), None, declared),
     }
 }
 
-fn summarize(outermost: &(dyn StdError + 'static), attached: Option<&Error>) -> Error {
-    // An `Error` that is anyhow's context is no link of the chain, so its source is not either.
-    let beside = attached.filter(|_| !links(Some(outermost)).any(<dyn StdError>::is::<Error>));
-    let chain = || links(Some(outermost)).chain(links(beside.and_then(StdError::source)));
-    let layers = || chain().flat_map(|link| iter::successors(Some(link), |&l| look_inside(l)));
+/// What the derive's `From` does. The causes are kept as text, since they need not be `Send`.
+pub fn convert(error: &dyn Coded) -> Error {
+    let causes: Vec<_> = links(error.source()).collect();
+    explain(enough(&causes).cloned().unwrap_or_else(|| error.to_error()), error, &causes, &causes)
+}
 
-    let chosen = attached.or_else(|| layers().find_map(|layer| layer.downcast_ref()));
+fn summarize(outermost: Link<'_>, anyhow: Option<&anyhow::Error>, declared: &[ErrorType]) -> Error {
+    let types = [declared, &[ErrorType::of_sendable::<Error>()]].concat();
+    let mut chain: Vec<_> = links(Some(outermost)).collect();
+
+    // anyhow alone can find an error that was attached as context. Only its text shows its place.
+    let attached = types.iter().filter_map(|ty| Some((ty, (ty.in_anyhow)(anyhow?)?)));
+    let place =
+        |found: &dyn Coded| chain.iter().position(|link| link.to_string() == found.to_string());
+    let attached = attached.min_by_key(|(_, found)| place(*found));
+    // Context is no link of the chain, so its source is not either.
+    let beside = attached.filter(|(ty, _)| chain.iter().all(|link| (ty.in_link)(*link).is_none()));
+    chain.extend(links(beside.and_then(|(_, found)| found.source())));
+
+    // `anyhow!(boxed)` leaves the error in the box out of the chain too.
+    let boxed = anyhow.and_then(|error| error.downcast_ref::<Box<dyn StdError + Send + Sync>>());
+    let all: Vec<_> =
+        boxed.map(|boxed| &**boxed as Link<'_>).into_iter().chain(chain.clone()).collect();
+    let linked = || layers(&all).find_map(|layer| types.iter().find_map(|ty| (ty.in_link)(layer)));
+    let chosen = attached.map(|(_, found)| found).or_else(linked);
+    let chosen = enough(&all).cloned().or_else(|| chosen.map(Coded::to_error));
+    let mut error = chosen.unwrap_or_else(|| Error::general(""));
+    if let Some(origin) = error.0.origin.take() {
+        error = error.coded_as(origin.summarize(declared));
+    }
+    explain(error, outermost, &chain[1..], &all)
+}
+
+/// A full page is no failure, even when an author's error wraps it.
+fn enough<'a>(chain: &[Link<'a>]) -> Option<&'a Error> {
+    layers(chain).find_map(<dyn StdError>::downcast_ref).filter(|first: &&Error| first.is_enough())
+}
+
+/// Gives `error` the text of `outermost` and of its `sources`.
+fn explain(
+    error: Error,
+    outermost: &dyn fmt::Display,
+    sources: &[Link<'_>],
+    all: &[Link<'_>],
+) -> Error {
     let mut effect = outermost.to_string();
     let mut causes = String::new();
-    for cause in chain().skip(1).map(ToString::to_string) {
+    for cause in sources.iter().map(ToString::to_string) {
         // Many errors repeat their source in their own message.
         if !effect.ends_with(&cause) {
             causes = if causes.is_empty() { cause.clone() } else { format!("{causes}: {cause}") };
             effect = cause;
         }
     }
-    let is_broken_pipe = layers()
+    let is_broken_pipe = layers(all)
         .filter_map(|layer| layer.downcast_ref::<io::Error>())
         .any(|cause| cause.kind() == io::ErrorKind::BrokenPipe);
-    let error = chosen.cloned().unwrap_or_else(|| Error::general(""));
     // An `Error` that was made from a `Failure` has taken its causes in as text.
     let all = [causes.as_str(), error.cause_text().unwrap_or_default()];
     let cause = all.into_iter().filter(|text| !text.is_empty()).collect::<Vec<_>>().join(": ");
@@ -157,15 +211,20 @@ fn summarize(outermost: &(dyn StdError + 'static), attached: Option<&Error>) -> 
         .with_broken_pipe(is_broken_pipe)
 }
 
+type Link<'a> = &'a (dyn StdError + 'static);
+
+/// Each link, and then what it wraps.
+fn layers<'a>(chain: &[Link<'a>]) -> impl Iterator<Item = Link<'a>> {
+    chain.iter().flat_map(|&link| iter::successors(Some(link), |&layer| look_inside(layer)))
+}
+
 /// The bound ends a chain that loops.
-fn links<'a>(
-    first: Option<&'a (dyn StdError + 'static)>,
-) -> impl Iterator<Item = &'a (dyn StdError + 'static)> {
+fn links(first: Option<Link<'_>>) -> impl Iterator<Item = Link<'_>> {
     iter::successors(first, |&link| link.source()).take(256)
 }
 
 /// Opens the wrappers whose `source` skips the error that they hold.
-fn look_inside<'a>(link: &'a (dyn StdError + 'static)) -> Option<&'a (dyn StdError + 'static)> {
+fn look_inside(link: Link<'_>) -> Option<Link<'_>> {
     match link.downcast_ref::<Unboxed>() {
         Some(Unboxed(inner)) => Some(&**inner),
         None => Some(link.downcast_ref::<io::Error>()?.get_ref()?),

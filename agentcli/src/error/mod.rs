@@ -1,12 +1,16 @@
 //! An error that an agent can act on.
 
+mod declared;
 mod exit;
 mod failure;
 mod own;
 pub(crate) mod panics;
 
+pub(crate) use declared::ErrorType;
+pub use declared::{Coded, ErrorCode};
 pub use exit::Exit;
-pub use failure::{Failure, Result, report};
+pub use failure::{Failure, Result, convert};
+pub(crate) use failure::{report, report_among};
 
 use crate::json::Deferred;
 use crate::paths::Refusal;
@@ -44,6 +48,8 @@ struct Details {
     data: Option<Deferred>,
     /// It is only ever read, so a panic cannot leave it half changed.
     source: Option<Arc<AssertUnwindSafe<Failure>>>,
+    /// The failure that this was made from, if that had no code. A hook's call may know its type.
+    origin: Option<Arc<AssertUnwindSafe<Failure>>>,
     retry_after: Option<Duration>,
     /// Whether a write to a closed pipe is among the causes.
     broken_pipe: bool,
@@ -169,6 +175,7 @@ impl Error {
             context: Vec::new(),
             data: None,
             source: None,
+            origin: None,
             retry_after: None,
             broken_pipe: false,
         }))
@@ -194,6 +201,10 @@ impl Error {
         matches!(self.0.kind, Kind::Enough)
     }
 
+    pub(crate) fn is_cwd_required(&self) -> bool {
+        matches!(self.0.kind, Kind::CwdRequired)
+    }
+
     /// For an answer whose `data` is taken.
     pub(crate) fn with_data_in_context(mut self) -> Self {
         let data = self.0.data.take();
@@ -216,13 +227,6 @@ impl Error {
     }
 
     /// The text stands in for any source.
-    /// With its message and suggestion put through `reword`.
-    pub(crate) fn reworded(mut self, reword: fn(&str) -> String) -> Self {
-        self.0.message = reword(&self.0.message);
-        self.0.suggestion = self.suggestion().map(reword);
-        self
-    }
-
     pub(crate) fn with_cause(mut self, cause: Option<String>) -> Self {
         (self.0.cause, self.0.source) = (cause, None);
         self
@@ -234,6 +238,17 @@ impl Error {
 
     fn with_message(mut self, message: &dyn Display) -> Self {
         self.0.message = message.to_string();
+        self
+    }
+
+    /// Takes the code of `declared`, and whatever else it has that the author has not set since.
+    fn coded_as(mut self, declared: Self) -> Self {
+        let Details { kind, suggestion, context, .. } = *declared.0;
+        self.0.kind = kind;
+        self.0.suggestion = self.0.suggestion.or(suggestion);
+        let is_new = |(key, _): &(String, _)| self.facts().iter().all(|(set, _)| set != key);
+        let context: Vec<_> = context.into_iter().filter(is_new).collect();
+        self.0.context.extend(context);
         self
     }
 

@@ -34,6 +34,15 @@ impl Error {
             .with_suggestion(format!("Pass {name} with the absolute path of that directory"))
     }
 
+    pub(crate) fn checkout_required(checkouts: &str) -> Self {
+        let message = format!(
+            "the repository has several checkouts, and this call does not say which it means: {checkouts}"
+        );
+        Self::of(Kind::CwdRequired, &message).with_suggestion(
+            "Call again with `cwd`: the absolute path of the directory that you are working in",
+        )
+    }
+
     pub(crate) fn no_stream() -> Self {
         Self::of(Kind::NoStream, &"this command does not return a list, so it cannot stream")
             .with_suggestion("Ask for its one answer with --json")
@@ -89,6 +98,15 @@ impl Error {
     pub(crate) fn command_failed(exit_code: i32) -> Self {
         Self::of(Kind::CommandFailed, &format!("the command exited with {exit_code}"))
             .with_suggestion("Read `data.stderr` and `data.stdout` for its reason")
+    }
+
+    pub(crate) fn under_protection(self) -> Self {
+        let own = self.suggestion().map(|own| format!("{}. ", own.trim_end_matches('.')));
+        self.with_suggestion(format!(
+            "{}This call ran under write protection, which denies a write that it was not meant to \
+             make. If the command needs that path, its author can name it in `writable`",
+            own.unwrap_or_default()
+        ))
     }
 
     pub(crate) fn timed_out(limit: Duration) -> Self {

@@ -1,10 +1,11 @@
 //! Serializing a value with its paths absolute.
 
-use super::Json;
 use super::adapter::{PathWriter, Seen};
+use super::{Json, OneLine};
 use crate::paths;
 use serde::{Serialize, Serializer};
-use serde_json::value::{RawValue, to_raw_value};
+use serde_json::ser::Formatter;
+use serde_json::value::RawValue;
 use std::cell::RefCell;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -28,34 +29,36 @@ impl Remarks {
     }
 }
 
-pub(crate) fn encode<T: Serialize + ?Sized>(
-    value: &T,
-    base: &Path,
-) -> serde_json::Result<(Json, Remarks)> {
-    let remarks = RefCell::default();
-    let json = to_raw_value(&Seen(value, Absolute { base: Some(base), remarks: &remarks }))?;
-    Ok((json, remarks.into_inner()))
-}
-
-/// As [`encode`], into a buffer that is used again for the next value.
-pub(crate) fn encode_into<T: Serialize>(
+/// Appends `value`, with no line break between its parts.
+#[inline]
+pub(crate) fn encode_into<T: Serialize + ?Sized>(
     out: &mut Vec<u8>,
     value: &T,
     base: &Path,
-) -> serde_json::Result<Remarks> {
-    let remarks = RefCell::default();
-    serde_json::to_writer(out, &Seen(value, Absolute { base: Some(base), remarks: &remarks }))?;
-    Ok(remarks.into_inner())
+    remarks: &mut Remarks,
+) -> serde_json::Result<()> {
+    let remarks = RefCell::new(remarks);
+    let mut serializer = serde_json::Serializer::with_formatter(out, Unbroken);
+    Seen(value, Absolute { base: Some(base), remarks: &remarks }).serialize(&mut serializer)
+}
+
+/// Only an author's raw value can bring a line break into compact JSON.
+struct Unbroken;
+
+impl Formatter for Unbroken {
+    fn write_raw_fragment<W: Write + ?Sized>(&mut self, out: &mut W, json: &str) -> io::Result<()> {
+        OneLine.write_raw_fragment(out, json)
+    }
 }
 
 #[derive(Clone, Copy)]
-struct Absolute<'a> {
+struct Absolute<'a, 'r> {
     /// `None` inside a `Verbatim`.
     base: Option<&'a Path>,
-    remarks: &'a RefCell<Remarks>,
+    remarks: &'a RefCell<&'r mut Remarks>,
 }
 
-impl PathWriter for Absolute<'_> {
+impl PathWriter for Absolute<'_, '_> {
     fn write<S: Serializer>(self, path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
         let joined;
         let path = match self.base {
@@ -122,17 +125,18 @@ impl Deferred {
     /// Fills the gaps, or says why the value could not be serialized.
     pub(crate) fn finish(&self, base: Option<&Path>) -> Result<(Json, Remarks), String> {
         let (json, gaps, remarks) = self.0.as_ref()?;
-        let (mut out, mut copied, remarks) = (Vec::new(), 0, RefCell::new(remarks.clone()));
+        let (mut out, mut copied, mut remarks) = (Vec::new(), 0, remarks.clone());
         for gap in gaps {
             out.extend_from_slice(&json[copied..gap.offset]);
-            let writer = Absolute { base: base.filter(|_| !gap.verbatim), remarks: &remarks };
+            let remarks = &RefCell::new(&mut remarks);
+            let writer = Absolute { base: base.filter(|_| !gap.verbatim), remarks };
             // Writing a string to a vector cannot fail.
             let _ = serde_json::to_writer(&mut out, &Seen(&gap.path, writer));
             copied = gap.offset + FILLER.len();
         }
         out.extend_from_slice(&json[copied..]);
         let json = RawValue::from_string(String::from_utf8(out).unwrap_or_default());
-        Ok((json.map_err(|cause| cause.to_string())?, remarks.into_inner()))
+        Ok((json.map_err(|cause| cause.to_string())?, remarks))
     }
 }
 

@@ -10,6 +10,17 @@ pub(crate) trait Bulk: Send {
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()>;
     /// The data within `room` bytes, if that can be done.
     fn fit(&self, room: usize, cuts: &mut Vec<Cut>) -> Option<Json>;
+
+    /// Whether it has its own mark for a call that was stopped.
+    fn says_if_partial(&self) -> bool {
+        false
+    }
+
+    fn whole(&self) -> Option<Json> {
+        let mut bytes = Vec::new();
+        self.write_json(&mut bytes).ok()?;
+        RawValue::from_string(String::from_utf8(bytes).ok()?).ok()
+    }
 }
 
 impl Bulk for Json {
@@ -22,13 +33,43 @@ impl Bulk for Json {
     }
 }
 
-/// A list that lost its end.
+/// JSON that has just been encoded. Making a [`Json`] of it would read it all again.
+pub(crate) struct Finished(pub(crate) Vec<u8>);
+
+impl Bulk for Finished {
+    fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        super::write_encoded(out, &self.0)
+    }
+
+    fn fit(&self, room: usize, cuts: &mut Vec<Cut>) -> Option<Json> {
+        self.whole()?.fit(room, cuts)
+    }
+}
+
+/// A list that lost its end, or a text that lost its middle.
 #[derive(Serialize)]
 pub(crate) struct Cut {
     /// A JSON pointer to it.
     pub(crate) pointer: String,
     pub(crate) returned: usize,
     pub(crate) total: usize,
+    #[serde(skip_serializing_if = "Unit::is_items")]
+    pub(crate) unit: Unit,
+}
+
+/// What a [`Cut`] counts.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Unit {
+    Items,
+    Bytes,
+}
+
+impl Unit {
+    #[expect(clippy::trivially_copy_pass_by_ref, reason = "serde passes a reference")]
+    fn is_items(&self) -> bool {
+        *self == Self::Items
+    }
 }
 
 /// `value` within `room` bytes. `None` if emptying every list is not enough.
@@ -48,7 +89,8 @@ fn fit(value: &RawValue, room: usize, pointer: &str, cuts: &mut Vec<Cut>) -> Opt
             {
                 (returned, left) = (returned + 1, rest);
             }
-            cuts.push(Cut { pointer: pointer.to_owned(), returned, total: items.len() });
+            let (pointer, total) = (pointer.to_owned(), items.len());
+            cuts.push(Cut { pointer, returned, total, unit: Unit::Items });
             Some(super::of(&items[..returned]))
         }
         Node::Object(members) => {

@@ -9,9 +9,9 @@ mod fit;
 mod split;
 
 pub use adapter::Verbatim;
-pub(crate) use encode::{Deferred, Remarks, encode, encode_into};
-pub(crate) use fit::{Bulk, Cut, fair_share};
-pub(crate) use split::{Node, Object, text_of};
+pub(crate) use encode::{Deferred, Remarks, encode_into};
+pub(crate) use fit::{Bulk, Cut, Finished, Unit, fair_share};
+pub(crate) use split::{Node, Object, printed, text_of};
 
 use serde::Serialize;
 use serde_json::ser::Formatter;
@@ -19,6 +19,9 @@ use serde_json::value::RawValue;
 use std::io::{self, BufWriter, Write};
 
 pub(crate) type Json = Box<RawValue>;
+
+/// The size of the longest answer that has its keys in the usual order.
+pub(crate) const LONGEST_AS_USUAL: usize = 8000;
 
 /// For the framework's own values, which always serialize.
 pub(crate) fn of(value: &(impl Serialize + ?Sized)) -> Json {
@@ -39,14 +42,13 @@ pub(crate) fn write_line(out: &mut dyn Write, value: &impl Serialize) -> io::Res
     out.flush()
 }
 
-/// Appends `json` as [`write()`] would write it.
+/// Writes what [`encode_into`] made, as [`write()`] would.
 #[inline]
-pub(crate) fn push_unbroken(out: &mut Vec<u8>, json: &[u8]) {
-    if is_plain(json) {
-        out.extend_from_slice(json);
-    } else {
-        let _ = OneLine.write_raw_fragment(out, &String::from_utf8_lossy(json));
+pub(crate) fn write_encoded(out: &mut (impl Write + ?Sized), json: &[u8]) -> io::Result<()> {
+    if json.is_ascii() {
+        return out.write_all(json);
     }
+    OneLine.write_raw_fragment(out, &String::from_utf8_lossy(json))
 }
 
 /// Without a branch, this check runs on many bytes at a time.
@@ -64,6 +66,11 @@ pub(crate) fn to_line(value: &impl Serialize) -> String {
 
 /// How many bytes [`write_line`] writes.
 pub(crate) fn line_len(value: &impl Serialize) -> usize {
+    measure(&|out| write(out, value)) + "\n".len()
+}
+
+/// How many bytes `write` writes.
+pub(crate) fn measure(write: &dyn Fn(&mut dyn Write) -> io::Result<()>) -> usize {
     struct Counter(usize);
     impl Write for Counter {
         fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
@@ -75,8 +82,8 @@ pub(crate) fn line_len(value: &impl Serialize) -> usize {
             Ok(())
         }
     }
-    let mut counter = Counter(1);
-    let _ = write(&mut counter, value);
+    let mut counter = Counter(0);
+    let _ = write(&mut counter);
     counter.0
 }
 

@@ -30,6 +30,26 @@ pub(crate) fn text_of(json: &RawValue) -> String {
     serde_json::from_str(json.get()).unwrap_or_else(|_| json.get().to_owned())
 }
 
+/// What a program printed, without its padding, if that is JSON. Several lines of it become a list.
+pub(crate) fn printed(text: &str) -> Option<Box<RawValue>> {
+    let text = text.trim_start_matches('\u{feff}');
+    let as_lines = || {
+        let lines = text.lines().filter(|line| !line.trim_ascii().is_empty());
+        let values: Vec<&RawValue> =
+            lines.map(serde_json::from_str).collect::<Result<_, _>>().ok()?;
+        (!values.is_empty()).then(|| super::of(&values))
+    };
+    let mut json: String =
+        Box::<str>::from(serde_json::from_str(text).ok().or_else(as_lines)?).into();
+    let (mut in_string, mut is_escaped) = (false, false);
+    json.retain(|c| {
+        in_string ^= c == '"' && !is_escaped;
+        is_escaped = c == '\\' && !is_escaped;
+        in_string || !c.is_ascii_whitespace()
+    });
+    RawValue::from_string(json).ok()
+}
+
 /// Members in their order, which `serde_json`'s own map does not keep.
 pub(crate) struct Object<K, V>(pub(crate) Vec<(K, V)>);
 

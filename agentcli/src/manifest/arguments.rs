@@ -1,8 +1,8 @@
 //! A command's flags and positionals, as the manifest writes them.
 
-use crate::args::{AgentFlag, tree};
+use crate::args::{AgentFlag, Kind, tree};
+use crate::catalog::Entry;
 use crate::catalog::values::{Arity, Scalar, Takes, describe, variable};
-use crate::catalog::{Entry, is_offered};
 use clap::Arg;
 use serde::Serialize;
 use serde_json::Value;
@@ -77,7 +77,8 @@ impl From<&Scalar> for Typed {
 
 fn takes(entry: &Entry<'_>, arg: &Arg) -> Takes {
     let mut takes = Takes::of(arg, entry.role(entry.route.len(), arg).is_some());
-    if matches!(tree::framework_flag(arg), Some(AgentFlag::MaxOutput | AgentFlag::Limit)) {
+    if matches!(tree::framework_flag(arg).and_then(|flag| flag.row().value), Some((_, Kind::Count)))
+    {
         takes.scalar = Scalar::Integer;
     }
     takes
@@ -87,8 +88,9 @@ pub(super) fn flags(entry: &Entry<'_>) -> Flags {
     let mut flags = Flags::new();
     let options = entry.command().get_arguments().filter(|arg| !arg.is_positional());
     // The spec keeps secrets off the command line, so only `--NAME-from-file` is listed.
+    let depth = entry.route.len();
     let is_listed =
-        |arg: &&Arg| is_offered(arg) && entry.secret_file(entry.route.len(), arg).is_none();
+        |arg: &&Arg| entry.offers(depth, arg) && entry.secret_file(depth, arg).is_none();
     for arg in options.filter(is_listed) {
         let mut flag = flag(entry, arg);
         if tree::framework_flag(arg) == Some(AgentFlag::Limit) {
@@ -160,7 +162,7 @@ pub(super) fn positionals(entry: &Entry<'_>) -> Vec<Positional> {
     // Leaving out a hidden one in the middle would shift those after it.
     let mut args: Vec<_> = entry.command().get_positionals().collect();
     args.sort_by_key(|arg| arg.get_index());
-    while args.pop_if(|arg| !is_offered(arg)).is_some() {}
+    while args.pop_if(|arg| !entry.offers(entry.route.len(), arg)).is_some() {}
     let positional = |(index, arg): (usize, &&Arg)| {
         let takes = takes(entry, arg);
         let (is_list, is_final) = (takes.arity == Arity::List, index + 1 == args.len());

@@ -2,15 +2,19 @@
 
 use crate::args::Program;
 use crate::call::Danger;
+use crate::error::ErrorCode;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
 pub(super) type ExitCodes = BTreeMap<u8, ExitCodeEntry>;
 
+/// The spec's limit.
+const MAX_DESCRIPTION: usize = 120;
+
 #[derive(Serialize)]
 pub(super) struct ExitCodeEntry {
-    name: &'static str,
-    description: &'static str,
+    name: String,
+    description: String,
     retryable: bool,
     side_effects: SideEffects,
 }
@@ -48,8 +52,9 @@ pub(super) fn shared(program: &Program) -> ExitCodes {
     codes
 }
 
-/// The codes that the framework gives, whose meaning depends on what the command can change.
-pub(super) fn of_command(program: &Program, danger: Danger) -> ExitCodes {
+/// The codes that the framework gives, whose meaning depends on what the command can change, and
+/// those that the author has `declared`, in the order of their exits.
+pub(super) fn of_command(program: &Program, danger: Danger, declared: &[&ErrorCode]) -> ExitCodes {
     use SideEffects::{Complete, None, Partial};
     let is_safe = danger == Danger::Safe;
     let (finished, broken_off) = if is_safe { (None, None) } else { (Complete, Partial) };
@@ -65,13 +70,44 @@ pub(super) fn of_command(program: &Program, danger: Danger) -> ExitCodes {
         (2, "ARG_ERROR", refused, None),
         (10, "TIMEOUT", "Time runs out", broken_off),
     ];
-    table(&rows, if is_safe { &[10] } else { &[] })
+    let mut codes = table(&rows, if is_safe { &[10] } else { &[] });
+    for same_exit in declared.chunk_by(|one, next| one.exit == next.exit) {
+        let exit = same_exit[0].exit.code();
+        let known = codes.remove(&exit).or_else(|| shared(program).remove(&exit));
+        let mut entry = known.unwrap_or_else(|| authors(same_exit));
+        entry.description = naming(&entry.description, same_exit);
+        codes.insert(exit, entry);
+    }
+    codes
+}
+
+/// An exit from 79 to 125, which promises nothing.
+fn authors(codes: &[&ErrorCode]) -> ExitCodeEntry {
+    let (name, description) = match codes {
+        [only] => (only.code.to_owned(), only.description.trim_end_matches('.')),
+        _ => (format!("EXIT_{}", codes[0].exit.code()), ""),
+    };
+    let description = if description.is_empty() { "The command fails" } else { description }.into();
+    ExitCodeEntry { name, description, retryable: false, side_effects: SideEffects::Partial }
+}
+
+/// The `meaning` and the codes, or else as many codes as there is room for.
+fn naming(meaning: &str, codes: &[&ErrorCode]) -> String {
+    let codes: Vec<_> = codes.iter().map(|declared| declared.code).collect();
+    let all = codes.join(", ");
+    let some = (1..codes.len())
+        .rev()
+        .map(|shown| format!("{} and {} more", codes[..shown].join(", "), codes.len() - shown));
+    let mut texts = [format!("{meaning}: {all}"), all].into_iter().chain(some);
+    texts.find(|text| text.len() <= MAX_DESCRIPTION).unwrap_or_else(|| "The command fails".into())
 }
 
 fn table(rows: &[Row], retryable: &[u8]) -> ExitCodes {
-    let entry = |&(code, name, description, side_effects): &Row| {
+    let mut codes = ExitCodes::new();
+    for &(code, name, description, side_effects) in rows {
         let retryable = retryable.contains(&code);
-        (code, ExitCodeEntry { name, description, retryable, side_effects })
-    };
-    rows.iter().map(entry).collect()
+        let (name, description) = (name.to_owned(), description.to_owned());
+        codes.insert(code, ExitCodeEntry { name, description, retryable, side_effects });
+    }
+    codes
 }

@@ -4,12 +4,13 @@
 mod arguments;
 mod exit_codes;
 
+use crate::args::Program;
 use crate::args::builtin::{self, Builtin};
-use crate::args::{CommandLine, Program};
 use crate::call::Danger;
 use crate::catalog::{self, Entry, values};
 use crate::command::{Cli, Context, Hooks, Reply, Rooter, Step, Supplies};
-use crate::error::{Error, Exit};
+use crate::error::{Error, ErrorCode, Exit};
+use crate::json;
 use arguments::{Flags, Positional};
 use clap::Arg;
 use exit_codes::ExitCodes;
@@ -29,7 +30,7 @@ pub(crate) const BUILTIN: Builtin = Builtin {
     subcommands: &[],
     parse: |line, matches| {
         let etag = builtin::values(line, matches, etag_option()).pop();
-        Ok(Box::new(Describe { program: line.program.clone(), route: Vec::new(), etag }))
+        Ok(Box::new(Describe { program: line.program.clone(), etag }))
     },
 };
 
@@ -38,20 +39,26 @@ fn etag_option() -> Arg {
     Arg::new("agentcli.etag").long("etag").value_name("ETAG").help(help)
 }
 
-/// The command that answers a line with `--schema`.
-pub(crate) fn describer(line: &CommandLine<'_>) -> Result<Box<dyn Cli>, clap::Error> {
-    let mut route = line.described_route()?.to_vec();
-    // `cargo x` is the whole program.
-    if route.len() < line.program.first_word() {
-        route.clear();
-    }
-    Ok(Box::new(Describe { program: line.program.clone(), route, etag: None }))
+/// Answers `--schema`: the command at `route`, or with none the whole manifest.
+pub(crate) fn describe(program: &Program, route: &[String]) -> Result<Reply, Error> {
+    with_entries(program, |entries| match route {
+        [] => Ok(Reply::json(json::of(&Manifest::of(program, entries)))),
+        _ => Ok(Reply::json(json::of(&CommandEntry::alone(program, route, entries)?))),
+    })
+}
+
+fn with_entries(
+    program: &Program,
+    answer: impl FnOnce(&[Entry<'_>]) -> Result<Reply, Error>,
+) -> Result<Reply, Error> {
+    program.check_marks()?;
+    let mut root = crate::args::with_framework_flags(program, None);
+    root.build();
+    answer(&catalog::entries(program, &root))
 }
 
 struct Describe {
     program: Program,
-    /// The one command to describe; empty for all.
-    route: Vec<String>,
     etag: Option<OsString>,
 }
 
@@ -65,19 +72,14 @@ impl Cli for Describe {
 
 impl Hooks for Describe {
     fn run(&self, cx: &Context) -> Result<Reply, Error> {
-        let program = catalog::with_marks_spread(&self.program)?;
-        let mut root = crate::args::with_framework_flags(&program, None);
-        root.build();
-        let entries = catalog::entries(&program, &root);
-        if !self.route.is_empty() {
-            return Reply::data(&CommandEntry::alone(&program, &self.route, &entries)?, cx);
-        }
-        let manifest = Manifest::of(&program, &entries);
-        if self.etag.as_ref().is_some_and(|etag| *etag == *manifest.etag) {
-            cx.call.notes().not_modified = true;
-            return Ok(Reply::default());
-        }
-        Reply::data(&manifest, cx)
+        with_entries(&self.program, |entries| {
+            let manifest = Manifest::of(&self.program, entries);
+            if self.etag.as_ref().is_some_and(|etag| *etag == *manifest.etag) {
+                cx.call.notes().not_modified = true;
+                return Ok(Reply::default());
+            }
+            Ok(Reply::json(json::of(&manifest)))
+        })
     }
 }
 
@@ -115,8 +117,18 @@ struct CommandEntry {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     secret_env_vars: Vec<String>,
     exit_codes: ExitCodes,
+    /// Only for `--schema`, since the spec's manifest allows no such key.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    errors: Vec<ErrorEntry>,
     #[serde(skip_serializing_if = "Option::is_none")]
     output_schema: Option<serde_json::Value>,
+}
+
+#[derive(Serialize)]
+struct ErrorEntry {
+    code: &'static str,
+    exit_code: u8,
+    description: &'static str,
 }
 
 impl Manifest {
@@ -133,10 +145,11 @@ impl Manifest {
 
 impl Tree {
     fn of(program: &Program, entries: &[Entry<'_>]) -> Self {
-        let listed = entries.iter().filter(|entry| !is_bare_root(entry));
-        let mut commands: BTreeMap<_, _> = listed
-            .map(|entry| (entry.name.clone(), CommandEntry::of(program, entry, entries)))
-            .collect();
+        let listed = catalog::with_beneath(entries).filter(|(entry, _)| !is_bare_root(entry));
+        let mut commands = BTreeMap::new();
+        for (entry, beneath) in listed {
+            commands.insert(entry.name.clone(), CommandEntry::of(program, entry, beneath));
+        }
 
         // A flag is global only if it means the same in every command.
         let mut flags = commands.values().next().map(|any| any.flags.clone()).unwrap_or_default();
@@ -161,42 +174,51 @@ fn is_bare_root(entry: &Entry<'_>) -> bool {
 impl CommandEntry {
     /// The entry at `route`, with the flags and exit codes that the manifest lists once for all.
     fn alone(program: &Program, route: &[String], all: &[Entry<'_>]) -> Result<Self, Error> {
-        let Some(entry) = all.iter().find(|entry| entry.route == route) else {
+        let Some((entry, beneath)) =
+            catalog::with_beneath(all).find(|(entry, _)| entry.route == route)
+        else {
             let message =
                 format!("`{}` is hidden or external, so it has no schema", route.join(" "));
             return Err(Error::new(Exit::NotFound, "NO_SCHEMA", message).with_suggestion(
                 "Use --help for it, or --schema alone for the commands that have one",
             ));
         };
-        let mut alone = Self::of(program, entry, all);
-        alone.exit_codes.extend(exit_codes::shared(program));
+        let mut alone = Self::of(program, entry, beneath);
+        for (code, shared) in exit_codes::shared(program) {
+            alone.exit_codes.entry(code).or_insert(shared);
+        }
+        for &ErrorCode { code, exit, description } in entry.facts.error_codes() {
+            alone.errors.push(ErrorEntry { code, exit_code: exit.code(), description });
+        }
         Ok(alone)
     }
 
-    fn of(program: &Program, entry: &Entry<'_>, all: &[Entry<'_>]) -> Self {
+    fn of(program: &Program, entry: &Entry<'_>, beneath: &[Entry<'_>]) -> Self {
         let (command, facts) = (entry.command(), &entry.facts);
         // A group is as dangerous as the worst thing in it.
-        let beneath = all.iter().filter(|other| {
-            other.route.starts_with(&entry.route) && other.runs() && !other.facts.is_builtin
-        });
-        let worst = beneath.map(|other| other.facts.danger()).max().filter(|_| !entry.runs());
+        let running = beneath.iter().filter(|other| other.runs() && !other.facts.is_builtin);
+        let worst = running.map(|other| other.facts.danger()).max().filter(|_| !entry.runs());
         let danger = worst.unwrap_or(facts.danger());
         let about = command.get_about().or(command.get_long_about());
         let raw_note = (entry.runs() && facts.is_raw()).then_some(
-            if program.has_workers && !facts.is_builtin {
+            if program.has_workers() && !facts.is_builtin {
                 "It writes its own output, with no envelope unless a flag asks for JSON."
             } else {
                 "It writes its own output, with no envelope."
             },
         );
-        let below = all.iter().filter(|other| {
-            other.route.split_last().is_some_and(|(_, parent)| parent == entry.route)
-        });
+        let below = beneath.iter().filter(|other| other.route.len() == entry.route.len() + 1);
+        let declared = facts.error_codes();
+        // The root's `--schema` is the manifest, so only its description can say what they mean.
+        let unexplained = declared.iter().filter(|_| entry.route.is_empty() && entry.runs());
+        let mut notes = if entry.runs() { entry.marks.notes() } else { Vec::new() };
+        notes.extend(unexplained.map(|ErrorCode { code, exit, description }| {
+            format!("Error {code} (exit {}): {description}", exit.code())
+        }));
+        let notes = notes.iter().map(|note| note.trim_end_matches([':', ' ']));
+        let about = about.map(ToString::to_string).unwrap_or_default();
         Self {
-            description: values::with_notes(
-                about.map(ToString::to_string).unwrap_or_default(),
-                raw_note,
-            ),
+            description: values::with_notes(about, raw_note.into_iter().chain(notes)),
             danger_level: danger.name(),
             required_scopes: [],
             aliases: command.get_visible_aliases().map(str::to_owned).collect(),
@@ -206,7 +228,8 @@ impl CommandEntry {
             positionals: arguments::positionals(entry),
             option_placement: entry.needs_options_first().then_some("strict"),
             secret_env_vars: arguments::secret_variables(entry),
-            exit_codes: exit_codes::of_command(program, danger),
+            exit_codes: exit_codes::of_command(program, danger, &declared),
+            errors: Vec::new(),
             output_schema: entry.data_schema(),
         }
     }

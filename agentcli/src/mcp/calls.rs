@@ -1,14 +1,12 @@
 //! Running calls: each on a thread of its own, a bounded number at once, and all of them answered.
 
-use super::job::{self, Setup};
+use super::job::{Job, Setup};
 use super::result;
-use super::tool::Tool;
 use super::transport::Backlog;
 use crate::call::{Call, Report, Settings, Stop, Warning};
 use crate::error::{Error, Exit};
-use crate::output;
 use crate::pipeline::Outcome;
-use rmcp::model::{CallToolResult, JsonObject};
+use rmcp::model::CallToolResult;
 use std::future::pending;
 use std::pin::pin;
 use std::sync::Arc;
@@ -43,36 +41,28 @@ impl Calls {
     /// `reports` gets the call's progress. `cancelled` ends when the client cancels the call.
     pub(super) async fn answer(
         self: &Arc<Self>,
-        tool: Arc<Tool>,
-        mut arguments: JsonObject,
+        job: Job,
         reports: Option<watch::Sender<Report>>,
         cancelled: impl Future<Output = ()>,
     ) -> CallToolResult {
         let started = Instant::now();
-        for flag in &self.setup.kept_limits {
-            tool.drop_zero(*flag, &mut arguments);
-        }
-        let command = Some(tool.path.clone());
+        let command = Some(job.tool.path.clone());
         let told_to_stop = async {
             select! {
                 stop = self.setup.server.stopped() => stop,
                 () = cancelled => Stop::Client,
             }
         };
-        self.supervise(tool, arguments, reports, told_to_stop).await.unwrap_or_else(|error| {
-            let mut settings = Settings { command, ..Settings::default() };
-            settings.max_output =
-                output::checked_cap(None, self.setup.program.max_output, &settings).ok().flatten();
-            let call = Call::new(settings, started);
+        self.supervise(job, reports, told_to_stop).await.unwrap_or_else(|error| {
+            let call = Call::new(Settings { command, ..Settings::default() }, started);
             result::of(Outcome::Failed(error), None, &call)
         })
     }
 
-    /// Fails if the call did not get as far as having a base.
+    /// Fails if the call did not get as far as being resolved.
     async fn supervise(
         self: &Arc<Self>,
-        tool: Arc<Tool>,
-        arguments: JsonObject,
+        job: Job,
         reports: Option<watch::Sender<Report>>,
         told_to_stop: impl Future<Output = Stop>,
     ) -> Result<CallToolResult, Error> {
@@ -84,35 +74,37 @@ impl Calls {
         };
         while self.backlog.is_full() {
             select! {
-            stop = &mut told_to_stop => return Err(stop.error()),
-            () = time::sleep(Backlog::POLL) => {}
+                stop = &mut told_to_stop => return Err(stop.error()),
+                () = time::sleep(Backlog::POLL) => {}
             }
         }
         let (begun, call) = oneshot::channel();
         let (finished, mut answer) = oneshot::channel();
-        let (calls, called) = (Arc::clone(self), Arc::clone(&tool));
+        let (calls, tool) = (Arc::clone(self), Arc::clone(&job.tool));
         let thread = self.spawn(move || {
-            let tell_call = |call: Result<Arc<Call>, Error>| {
-                if let (Ok(call), Some(reports)) = (&call, reports) {
+            let tell_call = |call: Arc<Call>| {
+                if let Some(reports) = reports {
                     call.progress.send_to(move |report| _ = reports.send(report.clone()));
                 }
                 begun.send(call).is_ok()
             };
-            let _ = job::run(&calls.setup, &called, &arguments, tell_call)
-                .map(|outcome| finished.send(outcome));
+            let _ = job.run(&calls.setup, tell_call).map(|outcome| finished.send(outcome));
         })?;
-        let call: Result<Arc<Call>, Error> = select! {
-        biased;
-        call = call => call.map_err(|_| lost())?,
-        // Its thread may be stuck on a hung mount. If not, dropping `call` tells it not to go on.
-        stop = &mut told_to_stop => return Err(stop.error()),
+        let call = select! {
+            biased;
+            call = call => call.map_err(|_| lost())?,
+            // Its thread may be stuck on a hung mount. If not, dropping `call` tells it not to go on.
+            stop = &mut told_to_stop => return Err(stop.error()),
         };
-        let call = call?;
 
         let timed_out = async {
-            let Some((time_left, stop)) = call.deadline() else { return pending().await };
-            time::sleep(time_left).await;
-            stop
+            loop {
+                match call.deadline() {
+                    Some((Duration::ZERO, stop)) => return stop,
+                    Some((time_left, _)) => time::sleep(time_left).await,
+                    None => pending().await,
+                }
+            }
         };
         let ended = select! {
             biased;
@@ -127,7 +119,7 @@ impl Calls {
                 let late = answer.try_recv().ok();
                 if late.is_none() {
                     let message = "the command has not returned, and may yet change things";
-                    call.warn(Warning::new("STILL_RUNNING", message));
+                    call.warn_once(Warning::new("STILL_RUNNING", message));
                 }
                 Outcome::Stopped(stop, late.map(Box::new))
             });

@@ -2,6 +2,7 @@
 
 use crate::catalog::{Entry, fingerprint};
 use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
 
 const LONGEST: usize = 64;
 
@@ -11,21 +12,41 @@ const LONGEST: usize = 64;
 /// name that needed no change is never the one to give way.
 pub(super) fn of_tools(entries: &[&Entry<'_>]) -> Vec<String> {
     let plain: Vec<_> = entries.iter().map(|entry| entry.name.replace('.', "_")).collect();
-    let mut names = Vec::new();
+    let (mut names, mut uses) = (Vec::new(), HashMap::<String, usize>::new());
+    for name in &plain {
+        *uses.entry(name.clone()).or_default() += 1;
+    }
     for (entry, name) in entries.iter().zip(&plain) {
-        let is_own =
-            *name == entry.name || plain.iter().filter(|other| *other == name).count() == 1;
+        let is_own = *name == entry.name || uses[name] == 1;
         if is_own && name.len() <= LONGEST && name.chars().all(is_allowed) {
             names.push(name.clone());
             continue;
         }
         let mut identity = entry.route.join("\0");
-        while plain.iter().chain(&names).any(|other| *other == hashed(name, &identity)) {
+        while uses.contains_key(&hashed(name, &identity)) {
             identity.push('\0');
         }
+        uses.insert(hashed(name, &identity), 1);
         names.push(hashed(name, &identity));
     }
     names
+}
+
+/// The name of `tool` with a `switch`. It gives way to those that are `taken`.
+pub(super) fn of_safe_form(tool: &str, switch: &str, taken: &mut HashSet<String>) -> String {
+    let plain = format!("{tool}_{}", switch.trim_start_matches('-').replace('-', "_"));
+    let (mut name, mut identity) = (plain.clone(), format!("{tool} {switch}"));
+    while name.len() > LONGEST || !name.chars().all(is_allowed) || !taken.insert(name.clone()) {
+        name = hashed(&plain, &identity);
+        identity.push('\0');
+    }
+    name
+}
+
+/// The name under which a host is to know the program.
+pub(super) fn of_server(program: &str) -> String {
+    let name = program.replace(|c| !is_allowed(c), "_");
+    if name.starts_with(|c: char| c.is_ascii_alphabetic()) { name } else { format!("tool{name}") }
 }
 
 /// An argument's name has only allowed characters, but may be too long.

@@ -3,7 +3,8 @@
 use super::bounds::Bounds;
 use super::incoming::decoded;
 use super::numbers;
-use crate::args::AgentFlag;
+use crate::args::{AgentFlag, Kind};
+use crate::caller::Caller;
 use crate::catalog::values::{Arity, Scalar, Takes, describe};
 use crate::error::Error;
 use clap::Arg;
@@ -32,10 +33,18 @@ pub(super) struct Param {
 }
 
 /// What a call asks of one argument.
+#[derive(PartialEq)]
 pub(super) enum Use {
     /// The flag alone, this many times.
     Times(u8),
     Values(Vec<String>),
+}
+
+impl Use {
+    /// Its values as one, for an argument of the framework's.
+    pub(super) fn text(self) -> Option<String> {
+        if let Self::Values(values) = self { Some(values.join(",")) } else { None }
+    }
 }
 
 impl Param {
@@ -77,63 +86,27 @@ impl Param {
         }
     }
 
+    pub(super) fn scalar(&self) -> &Scalar {
+        &self.takes.scalar
+    }
+
     pub(super) fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
         [self.name].into_iter().chain(self.alone)
     }
 
     /// The argument that stands for `flag`, if a tool has a use for it.
-    pub(super) fn of_flag(flag: AgentFlag, has_preview: bool) -> Option<Self> {
-        let value = |scalar| Takes { arity: Arity::One, scalar };
-        let (name, takes, description) = match flag {
-            AgentFlag::Output
-            | AgentFlag::Json
-            | AgentFlag::Schema
-            | AgentFlag::Skill
-            | AgentFlag::Mcp
-            | AgentFlag::Stream
-            | AgentFlag::Heartbeat => return None,
-            AgentFlag::Limit => (
-                "limit",
-                value(Scalar::Integer),
-                "Return at most this many items; 0 for as many as fit",
-            ),
-            AgentFlag::Cursor => (
-                "cursor",
-                value(Scalar::Text),
-                "To continue a list, `meta.pagination.next_cursor` of the last answer. Keep the other arguments the same",
-            ),
-            AgentFlag::Fields => (
-                "fields",
-                Takes { arity: Arity::List, scalar: Scalar::Text },
-                "Keep only these fields of each item",
-            ),
-            AgentFlag::Cwd => (
-                "cwd",
-                value(Scalar::Path),
-                "The directory to work in, as an absolute path. A relative one starts from the server's directory",
-            ),
-            AgentFlag::Timeout => {
-                ("timeout", value(Scalar::Parsed), "Give up after this long, such as 30s")
-            }
-            AgentFlag::MaxOutput => {
-                ("max_output", value(Scalar::Integer), "Cut an answer longer than this many bytes")
-            }
-            AgentFlag::ValidateOnly => {
-                ("validate_only", SWITCH, "Check the arguments, and run nothing")
-            }
-            AgentFlag::DryRun => {
-                ("dry_run", SWITCH, "Show what would be changed, and change nothing")
-            }
-            AgentFlag::Confirm if !has_preview => {
-                ("confirm_destructive", SWITCH, "Go ahead with changes that cannot be undone")
-            }
-            AgentFlag::Confirm => (
-                "confirm_destructive",
-                SWITCH,
-                "Go ahead with changes that cannot be undone. Without it the call fails with a preview",
-            ),
+    pub(super) fn of_flag(flag: AgentFlag) -> Option<Self> {
+        let (row, one) = (flag.row(), |scalar| Takes { arity: Arity::One, scalar });
+        let takes = match row.value.map(|(_, kind)| kind) {
+            None => SWITCH,
+            Some(Kind::Directory) => one(Scalar::Path),
+            Some(Kind::Duration) => one(Scalar::Parsed),
+            Some(Kind::Count) => one(Scalar::Integer),
+            Some(Kind::Token | Kind::Format) => one(Scalar::Text),
+            Some(Kind::Names) => Takes { arity: Arity::List, scalar: Scalar::Text },
         };
-        Some(Self::optional(name, takes, description))
+        let description = row.over_mcp?;
+        Some(Self::optional(Caller::McpClient.name(row.names[0]).leak(), takes, description))
     }
 
     pub(super) fn show_default(&mut self, default: impl Into<Value>) {
@@ -165,6 +138,14 @@ impl Param {
             may_be_empty: true,
             alone: None,
         }
+    }
+
+    /// Whether `arguments` spell out the default, in a way that clap would see.
+    pub(super) fn has_default_in(&self, arguments: &JsonObject) -> bool {
+        let Ok(Some(given @ Use::Values(_))) = self.read_value(arguments) else { return false };
+        self.default
+            .as_ref()
+            .is_some_and(|default| self.read(default).is_ok_and(|used| used == given))
     }
 
     /// A `null` counts as left out.

@@ -50,10 +50,10 @@ pub(super) fn worker<'a>(
         let argv = line(grammar, &levels, layout);
         if let Ok(matches) = grammar.clone().try_get_matches_from(&argv)
             && reads_back(grammar, &route, &levels, &matches)
-            && !CommandLine::read(program, &argv).has_framework_flag()
+            && let line = CommandLine::read(program, &argv)
+            && !line.has_framework_flag()
         {
-            let argv = program.adopted().map(|tool| tool.complete(argv)).unwrap_or_default();
-            return Ok(Worker { argv, unset, ..Worker::default() });
+            return Ok(Worker { unset, ..Worker::for_envelope(&line, argv.clone()) });
         }
     }
     Err(refusal(&levels))

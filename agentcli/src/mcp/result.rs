@@ -3,31 +3,66 @@
 use super::numbers;
 use super::output_schema::OutputSchema;
 use crate::call::{Call, Format, Warning};
-use crate::json;
+use crate::json::{self, Json};
 use crate::output::Envelope;
 use crate::pipeline::Outcome;
-use rmcp::model::{CallToolResult, ContentBlock};
+use rmcp::model::{
+    CallToolResult, ContentBlock, JsonRpcMessage, JsonRpcResponse, ServerJsonRpcMessage,
+    ServerResult,
+};
+use serde::Serialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 use std::collections::BTreeMap;
 
+/// A `Value` would sort the keys of the structured content, and a host then shows it beside the
+/// text. So it passes through rmcp as a string under this key, which [`to_line`] unpacks.
+const CARRIED: &str = "json";
+
 pub(super) fn of(outcome: Outcome, schema: Option<&OutputSchema>, call: &Call) -> CallToolResult {
-    let (mut envelope, cap) = (outcome.uncapped(call), call.settings.max_output);
+    let (mut envelope, budget) = (outcome.uncapped(call), &call.settings.budget);
     // An answer that will be cut is exempt, and may be huge.
     let stays_whole =
-        || envelope.page.is_some() || cap.is_none_or(|cap| json::line_len(&envelope) <= cap);
+        || envelope.page.is_some() || budget.cap.is_none_or(|cap| json::line_len(&envelope) <= cap);
     let misfit = schema.filter(|_| stays_whole()).and_then(|schema| misfit(&envelope, schema));
     envelope.warnings.extend(misfit.map(|message| Warning::new("RESULT_OFF_SCHEMA", message)));
-    envelope.fit(cap, Format::Json);
+    envelope.fit(budget, Format::Json);
 
-    let line = json::to_line(&envelope);
+    let line = envelope.to_line();
     // A result nested too deeply for `serde_json` is still there as text. But clients refuse one
     // that has a schema and no structured content.
-    let structured = parsed(&line).or_else(|| schema.and_then(|_| without_data(&line)));
+    let structured = match parsed(&line) {
+        Some(_) => Some(numbers::quoted(&line).into_owned()),
+        None => schema.and_then(|_| without_data(&line)).map(|json| json.to_string()),
+    };
     let mut result = CallToolResult::success(vec![ContentBlock::text(line)]);
-    result.structured_content = structured;
+    result.structured_content = structured.map(|json| serde_json::json!({ CARRIED: json }));
     result.is_error = Some(envelope.meta.exit_code != 0);
     result
+}
+
+pub(super) fn to_line(message: ServerJsonRpcMessage) -> String {
+    #[derive(Serialize)]
+    struct Ordered {
+        #[serde(flatten)]
+        rest: CallToolResult,
+        #[serde(rename = "structuredContent", skip_serializing_if = "Option::is_none")]
+        structured: Option<Json>,
+    }
+    match message {
+        JsonRpcMessage::Response(JsonRpcResponse {
+            jsonrpc,
+            id,
+            result: ServerResult::CallToolResult(mut rest),
+        }) => {
+            let structured = match rest.structured_content.take().map(|mut it| it[CARRIED].take()) {
+                Some(Value::String(json)) => RawValue::from_string(json).ok(),
+                _ => None,
+            };
+            json::to_line(&JsonRpcResponse { jsonrpc, id, result: Ordered { rest, structured } })
+        }
+        message => json::to_line(&message),
+    }
 }
 
 fn misfit(envelope: &Envelope, schema: &OutputSchema) -> Option<&'static str> {

@@ -25,7 +25,15 @@ impl Selection {
         // Named before any is left out, so that a name does not depend on how the server started.
         let running: Vec<_> = entries.iter().filter(|entry| entry.runs()).collect();
         let mut tools: Vec<_> = names::of_tools(&running).into_iter().zip(running).collect();
-        tools.retain(|(_, entry)| program.has_workers || !entry.facts.is_raw());
+        tools.retain(|(_, entry)| program.has_workers() || !entry.facts.is_raw());
+        let (mut taken, mut forms) =
+            (tools.iter().map(|(name, _)| name.clone()).collect(), Vec::new());
+        for (tool, entry) in &tools {
+            for (switch, form) in entry.safe_forms() {
+                forms.push((names::of_safe_form(tool, &switch.label, &mut taken), form));
+            }
+        }
+        tools.extend(forms.iter().map(|(name, form)| (name.clone(), form)));
 
         let means = |wanted: &String, (name, entry): &(String, &Entry<'_>)| {
             let is_group = |group: &Entry<'_>| {
@@ -34,8 +42,9 @@ impl Selection {
                     && entry.route.starts_with(&group.route)
                     && (*wanted == group.name || *wanted == group.route.join("_"))
             };
-            if tools.iter().any(|(name, _)| name == wanted) {
-                return name == wanted;
+            if let Some((_, named)) = tools.iter().find(|(name, _)| name == wanted) {
+                // A command comes with its safe forms.
+                return name == wanted || (named.switch.is_none() && named.route == entry.route);
             }
             entry.name == *wanted || entries.iter().any(is_group)
         };

@@ -1,8 +1,11 @@
 //! What the server says of itself, and which tool a request is for.
 
 use super::calls::Calls;
+use super::host::Host;
+use super::job::Job;
 use super::names;
 use super::progress;
+use super::terms::Terms;
 use super::tool::Tool;
 use crate::call::Report;
 use crate::catalog;
@@ -16,6 +19,11 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 use std::sync::Arc;
 use tokio::sync::{oneshot, watch};
 
+const USAGE: &str = "Always pass `cwd`: the absolute path of the directory that you are working in now, \
+    which is the worktree if you have moved to one. Every answer says where it worked, in `meta.cwd`. \
+    Where a tool has them, `timeout` takes a duration such as 30s, `max_output` cuts an answer to that \
+    many bytes, and `validate_only` checks the arguments and runs nothing.";
+
 pub(super) struct Server {
     info: ServerConfig,
     tools: Vec<Arc<Tool>>,
@@ -24,27 +32,16 @@ pub(super) struct Server {
 
 impl Server {
     pub(super) fn new(tools: Vec<Tool>, calls: Calls) -> Self {
-        let (program, fence) = (&calls.setup.program, &calls.setup.fence);
+        let (program, fence) = (&calls.setup.program, &calls.setup.terms.fence);
         let root = program.own_command();
         let tools = tools.into_iter().map(Arc::new).collect();
 
-        let base = program.launch.clone().unwrap_or_default();
-        let usage = format!(
-            "Pass `cwd`, the absolute path of the directory to work in. A call without it works in {}. \
-             Every answer says where it worked, in `meta.cwd`.",
-            base.display()
-        );
         let allowed = Some(fence.list()).filter(|list| !list.is_empty());
-        let allowed = allowed.map(|list| match program.adopted() {
-            Some(_) => format!(
-                "`cwd` must lie under one of these, but path arguments cannot be checked: {list}"
-            ),
-            None => format!("Paths must lie under one of: {list}"),
-        });
+        let allowed = allowed.map(|list| format!("Paths must lie under one of: {list}"));
         let about = root.get_about().map(ToString::to_string).unwrap_or_default();
         let info = ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(Implementation::new(root.get_name(), catalog::version(&root)))
-            .with_instructions(with_notes(about, [&*usage].into_iter().chain(allowed.as_deref())));
+            .with_instructions(with_notes(about, [USAGE].into_iter().chain(allowed.as_deref())));
         Self { info, tools, calls: Arc::new(calls) }
     }
 }
@@ -56,9 +53,15 @@ impl ServerHandler for Server {
 
     async fn list_tools(
         &self,
-        _: Option<PaginatedRequestParams>,
+        page: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
+        if page.and_then(|page| page.cursor).is_some_and(|cursor| !cursor.is_empty()) {
+            return Err(ErrorData::invalid_params(
+                "the tools are on one page, so leave out `cursor`",
+                None,
+            ));
+        }
         Ok(ListToolsResult::with_all_items(self.tools.iter().map(|tool| tool.listing()).collect()))
     }
 
@@ -68,7 +71,7 @@ impl ServerHandler for Server {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let by_name = self.tools.iter().find(|tool| tool.name == request.name);
-        let by_path = || self.tools.iter().find(|tool| tool.path == request.name);
+        let by_path = || self.tools.iter().find(|tool| tool.answers_to_path(&request.name));
         let Some(tool) = by_name.or_else(by_path) else {
             let message = format!("there is no tool `{}`; tools/list names them all", request.name);
             return Err(ErrorData::invalid_params(message, None));
@@ -77,9 +80,10 @@ impl ServerHandler for Server {
         let arguments = arguments
             .map(|(name, value)| (names::of_argument(&name).into_owned(), value))
             .collect();
-        let answer = |reports| {
-            self.calls.answer(Arc::clone(tool), arguments, reports, context.ct.cancelled())
-        };
+        let host = context.client_info().and_then(|client| Host::of_client(&client.name));
+        let terms = Terms { host, ..self.calls.setup.terms.clone() };
+        let job = Job { tool: Arc::clone(tool), arguments, terms };
+        let answer = |reports| self.calls.answer(job, reports, context.ct.cancelled());
         let Some(token) = context.meta.get_progress_token() else {
             return Ok(answer(None).await.into());
         };

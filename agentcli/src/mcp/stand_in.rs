@@ -8,7 +8,7 @@
 use super::param::Use;
 use crate::args::tree;
 use clap::builder::Resettable::Reset;
-use clap::{Arg, ArgGroup, Command, ValueHint};
+use clap::{Arg, ArgAction, ArgGroup, Command, ValueHint};
 use std::ffi::OsString;
 use std::iter;
 
@@ -37,6 +37,11 @@ pub(super) fn option(name: &'static str, built: &Arg) -> Arg {
     }
     let arg = arg.require_equals(false).allow_hyphen_values(true).value_terminator(END);
     arg.value_hint(ValueHint::Unknown)
+}
+
+/// A switch that has only the id of `option`.
+pub(super) fn bare(option: &Arg) -> Arg {
+    Arg::new(option.get_id()).long("switch").num_args(0).action(ArgAction::SetTrue)
 }
 
 /// Appends the words for `used` to `argv`, and returns `option` made ready for them.

@@ -3,9 +3,11 @@
 //! rmcp's own stdio transport reads descriptor 0, where a command could too, and leaves a line
 //! that is not JSON unanswered.
 
+use super::halt::Halt;
 use super::incoming::{self, Incoming};
-use crate::call::{Call, GRACE, Stop};
-use crate::json;
+use super::result;
+use crate::call::{GRACE, Stop};
+use crate::sync;
 use crate::sys::{self, Blocking};
 use rmcp::RoleServer;
 use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
@@ -40,8 +42,8 @@ struct Outbox {
 
 impl Outbox {
     /// If the writer has failed, it has stopped the server, and `finish` will say why.
-    fn send(&self, message: &ServerJsonRpcMessage) {
-        let line = json::to_line(message) + "\n";
+    fn send(&self, message: ServerJsonRpcMessage) {
+        let line = result::to_line(message) + "\n";
         self.backlog.0.fetch_add(line.len(), Relaxed);
         let _ = self.lines.send(Some(line));
     }
@@ -50,7 +52,7 @@ impl Outbox {
 pub(super) struct Stdio {
     inbox: async_mpsc::Receiver<ClientJsonRpcMessage>,
     outbox: Outbox,
-    server: Arc<Call>,
+    server: Arc<Halt>,
 }
 
 pub(super) struct Writer {
@@ -62,21 +64,21 @@ pub(super) struct Writer {
 impl Stdio {
     /// From now on descriptor 0 is empty, and descriptor 1 leads to stderr. `server` is stopped
     /// when the client leaves.
-    pub(super) fn take(server: &Arc<Call>, backlog: Arc<Backlog>) -> io::Result<(Self, Writer)> {
+    pub(super) fn take(server: &Arc<Halt>, backlog: Arc<Backlog>) -> io::Result<(Self, Writer)> {
         let (stdin, stdout) = (sys::divert_stdin()?, Arc::new(sys::divert_stdout()?));
         let (arrivals, inbox) = async_mpsc::channel(1);
         let ((lines, departures), (end, ended)) = (mpsc::channel(), mpsc::channel());
         let outbox = Outbox { lines, backlog: Arc::clone(&backlog) };
 
-        let (refusals, call) = (outbox.clone(), Arc::clone(server));
+        let (refusals, call) = (outbox.clone(), Arc::clone(&server.call));
         thread::Builder::new().spawn(move || {
             read(&stdin, &arrivals, &refusals);
             drop(arrivals);
             // A script may close stdin straight after its last request, and still want the answer.
-            thread::sleep(GRACE);
+            sync::sleep(GRACE);
             call.cancel(Stop::Client);
         })?;
-        let (out, call) = (Arc::clone(&stdout), Arc::clone(server));
+        let (out, call) = (Arc::clone(&stdout), Arc::clone(&server.call));
         thread::Builder::new().spawn(move || {
             end.send(write(&out, &departures, &backlog).inspect_err(|_| call.cancel(Stop::Client)))
         })?;
@@ -111,7 +113,7 @@ impl Transport<RoleServer> for Stdio {
         &mut self,
         message: ServerJsonRpcMessage,
     ) -> impl Future<Output = io::Result<()>> + Send + 'static {
-        self.outbox.send(&message);
+        self.outbox.send(message);
         ready(Ok(()))
     }
 
@@ -132,11 +134,11 @@ fn read(stdin: &Blocking, arrivals: &async_mpsc::Sender<ClientJsonRpcMessage>, r
     while let Ok(Some(incoming)) = incoming::next(&mut lines) {
         match incoming {
             Incoming::Message(message) => drop(arrivals.blocking_send(*message)),
-            Incoming::Refused(error, id) => refusals.send(&ServerJsonRpcMessage::error(error, id)),
+            Incoming::Refused(error, id) => refusals.send(ServerJsonRpcMessage::error(error, id)),
             Incoming::Nothing => {}
         }
         while refusals.backlog.is_full() && !sys::writer_left(stdin) {
-            thread::sleep(Backlog::POLL);
+            sync::sleep(Backlog::POLL);
         }
     }
 }

@@ -1,68 +1,43 @@
 //! Keeping an answer within `--max-output`, without losing any of it.
 
-use super::Envelope;
 use super::envelope::ErrorBody;
 use super::saved::{self, temp_dir};
-use crate::call::{Format, Settings, Warning};
-use crate::error::Error;
-use crate::json::{self, Bulk, Cut};
+use super::{Envelope, Page};
+use crate::call::{Budget, Format, Settings, Warning};
+use crate::json::{self, Bulk, Cut, Unit};
 use serde::Serialize;
 use std::io::{self, BufWriter, Seek, Write};
 use std::num::NonZero;
 use std::path::PathBuf;
 
-/// The longest that a cut envelope can be after shedding everything, apart from the names in it.
-const SKELETON: usize = 384;
-/// What `meta.pagination` and `meta.narrowed` add to that.
-const PAGINATION: usize = 176;
 /// A longer `meta.command` is a stray word that was taken for an external subcommand.
 const LONGEST_NAME: usize = 256;
 /// How many cut lists the warning names.
 const NAMED_CUTS: usize = 8;
 
-/// The cap that applies. One that no envelope could meet is refused now, before any side effect;
-/// the author's default is raised instead, since the caller did not choose it.
-pub(crate) fn checked_cap(
-    flag: Option<usize>,
-    default: usize,
-    settings: &Settings,
-) -> Result<Option<usize>, Error> {
-    let cap = flag.unwrap_or(default);
-    if cap == 0 {
-        return Ok(None);
-    }
-    let least = least_cap(settings);
-    if flag.is_some() && cap < least {
-        let message = format!("--max-output {cap} leaves no room for the envelope itself");
-        return Err(Error::argument(message, format!("Give --max-output at least {least}")));
-    }
-    Ok(Some(cap.max(least)))
-}
-
-/// The room that any answer to the call needs.
-pub(crate) fn least_cap(settings: &Settings) -> usize {
-    SKELETON
-        + if settings.is_list { PAGINATION } else { 0 }
-        + settings.base.as_ref().map_or(0, |base| base.path.as_os_str().len())
-        + settings.command.as_ref().map_or(0, String::len).min(LONGEST_NAME)
-        + temp_dir().as_os_str().len()
+/// The room that any answer to the call needs: that of a failure which has shed all that it can.
+pub(crate) fn least_cap(settings: &Settings, is_list: bool) -> usize {
+    let mut least = Envelope::bare_failure(settings);
+    least.warnings.push(Warning { context: None, ..notice(&[], u32::MAX.into(), 0) });
+    least.meta.command.take_if(|name| name.len() > LONGEST_NAME);
+    least.meta.full_output = Some(saved::new_path("json").to_string_lossy().into_owned());
+    (least.meta.truncated, least.meta.narrowed) = (true, is_list);
+    least.meta.pagination = is_list.then(Page::longest_pagination);
+    least.len()
 }
 
 impl Envelope {
-    /// Makes the answer final: its page is ended, and it is within `cap`.
-    pub(crate) fn fit(&mut self, cap: Option<usize>, format: Format) {
-        match (self.page.take(), cap) {
-            (Some(page), _) => self.end_page(&page, cap),
-            (None, Some(cap)) => self.cap(cap, format),
-            (None, None) => {}
+    /// Makes the answer final: its page is ended, and it is within `budget`.
+    pub(crate) fn fit(&mut self, budget: &Budget, format: Format) {
+        let budget = if self.error.is_some() { budget.of_failure() } else { *budget };
+        match self.page.take() {
+            Some(page) => self.end_page(&page, &budget),
+            None => self.cap(&budget, format),
         }
     }
 
-    pub(super) fn cap_json(&mut self, cap: usize) {
-        self.cap(cap, Format::Json);
-    }
-
-    fn cap(&mut self, cap: usize, format: Format) {
+    pub(super) fn cap(&mut self, budget: &Budget, format: Format) {
+        let Some(cap) = budget.cap else { return };
         // A padded table can be much longer than its JSON.
         let text_len =
             |envelope: &Self| if format == Format::Json { 0 } else { envelope.data_text().len() };
@@ -73,18 +48,25 @@ impl Envelope {
         }
         let data = self.data.take();
         let whole = self.bulk.take().unwrap_or_else(|| Box::new(data.unwrap_or_default()));
-        let total_bytes = match self.save(&*whole) {
+        let saved = self
+            .save(&*whole)
+            .map_err(|cause| format!("could not be saved in {}: {cause}", temp_dir().display()));
+        let (total_bytes, unsaved) = match saved {
             Ok((path, bytes)) => {
                 self.meta.full_output = Some(path.to_string_lossy().into_owned());
-                bytes
+                (bytes, None)
             }
-            Err(cause) => {
-                self.data = whole.fit(usize::MAX, &mut Vec::new());
-                let dir = temp_dir();
-                let message = format!(
-                    "the answer is not cut, as it could not be saved in {}: {cause}",
-                    dir.display()
-                );
+            // A safe command can be asked again, so nothing is lost.
+            Err(why) if budget.has_cursor() => {
+                let advice = "for the rest, ask again for less, or with a higher cap";
+                (
+                    json::measure(&|out| self.write_with(&*whole, out)) as u64,
+                    Some(format!("the whole answer {why}; {advice}")),
+                )
+            }
+            Err(why) => {
+                self.data = whole.whole();
+                let message = format!("the answer is not cut, as it {why}");
                 return self.warnings.push(Warning::new("OUTPUT_NOT_SAVED", message));
             }
         };
@@ -98,6 +80,7 @@ impl Envelope {
         }
         let omitted_warnings = self.warnings.len() - kept;
         self.warnings.truncate(kept);
+        self.warnings.extend(unsaved.map(|message| Warning::new("OUTPUT_NOT_SAVED", message)));
 
         // The notice's length depends on the cuts, so the room for `data` is found by shrinking.
         let mut room = cap.saturating_sub(self.len());
@@ -134,6 +117,7 @@ impl Envelope {
                 (4, _) => {
                     (self.meta.project_root, self.meta.cwd_arg) = (None, None);
                     self.meta.config_sources.clear();
+                    self.meta.write_protected = None;
                     self.meta.command.take_if(|name| name.len() > LONGEST_NAME);
                 }
                 (5, Some(error)) => shorten(&mut error.message, excess),
@@ -144,17 +128,22 @@ impl Envelope {
         }
     }
 
-    /// Writes the envelope, which has no `data`, with `whole` in that place. Gives the file's size.
+    /// Also gives the file's size.
     fn save(&self, whole: &dyn Bulk) -> io::Result<(PathBuf, u64)> {
-        let line = json::to_line(self) + "\n";
-        let (before, after) = line.split_once("null").unwrap_or_default();
         let file = saved::Scratch::create("json")?;
         let mut out = BufWriter::new(file.as_file());
-        out.write_all(before.as_bytes())?;
-        whole.write_json(&mut out)?;
-        out.write_all(after.as_bytes())?;
+        self.write_with(whole, &mut out)?;
         let bytes = out.into_inner()?.stream_position()?;
         Ok((file.keep(), bytes))
+    }
+
+    /// Writes the envelope, which has no `data`, with `whole` in that place.
+    fn write_with(&self, whole: &dyn Bulk, out: &mut dyn Write) -> io::Result<()> {
+        let line = json::to_line(self) + "\n";
+        let (before, after) = line.split_once("null").unwrap_or_default();
+        out.write_all(before.as_bytes())?;
+        whole.write_json(out)?;
+        out.write_all(after.as_bytes())
     }
 }
 
@@ -176,10 +165,15 @@ fn notice(cuts: &[Cut], total_bytes: u64, omitted_warnings: usize) -> Warning {
         #[serde(skip_serializing_if = "Option::is_none")]
         omitted_warnings: Option<NonZero<usize>>,
     }
-    let message = match cuts.iter().fold((0, 0), |(a, b), cut| (a + cut.returned, b + cut.total)) {
-        (_, 0) => format!("cut from {total_bytes} bytes"),
-        (returned, total) => format!("{returned} of {total} items shown"),
+    let shown = |(unit, name)| {
+        let cuts = cuts.iter().filter(|cut| cut.unit == unit);
+        let (returned, total) = cuts.fold((0, 0), |(a, b), cut| (a + cut.returned, b + cut.total));
+        (total > 0).then(|| format!("{returned} of {total} {name} shown"))
     };
+    let shown = [(Unit::Items, "items"), (Unit::Bytes, "bytes")].into_iter().filter_map(shown);
+    let message = shown
+        .reduce(|items, bytes| format!("{items}, and {bytes}"))
+        .unwrap_or_else(|| format!("cut from {total_bytes} bytes"));
     let (lists, omitted_warnings) =
         (&cuts[..cuts.len().min(NAMED_CUTS)], NonZero::new(omitted_warnings));
     Warning::new("OUTPUT_TRUNCATED", message).with_context(&Counts {

@@ -1,17 +1,17 @@
 //! The answer: `ok`, `data`, `error`, `warnings` and `meta`.
 
 use super::page::{Page, Pagination};
-use crate::call::{Call, Danger, Warning};
+use crate::call::{Call, Danger, Settings, Warning};
 use crate::command::Reply;
 use crate::error::{Error, Exit};
-use crate::json::{self, Bulk, Json, Object};
+use crate::json::{self, Bulk, Json, LONGEST_AS_USUAL, Object};
 use serde::{Deserialize, Serialize};
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::mem;
 use std::ops::Not;
 use std::path::Path;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Envelope {
     ok: bool,
     pub(super) data: Option<Json>,
@@ -28,7 +28,7 @@ pub(crate) struct Envelope {
     pub(super) bulk: Option<Box<dyn Bulk>>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct ErrorBody {
     code: String,
     pub(super) message: String,
@@ -44,9 +44,10 @@ pub(super) struct ErrorBody {
     pub(super) context: Option<Json>,
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Phase {
+    #[default]
     Validation,
     Execution,
 }
@@ -69,6 +70,8 @@ pub(crate) struct Meta {
     pub(super) project_root: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) config_sources: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) write_protected: Option<bool>,
     #[serde(skip_serializing_if = "Not::not")]
     pub(crate) dry_run: bool,
     #[serde(skip_serializing_if = "Not::not")]
@@ -107,8 +110,9 @@ impl Envelope {
             cwd_arg: settings.base.as_ref().and_then(|base| base.arg.as_deref()).map(&mut text),
             duration_ms: duration_ms(call),
             command: settings.command.clone(),
-            project_root: settings.project_root.as_deref().map(&mut text),
+            project_root: settings.project.root.as_deref().map(&mut text),
             config_sources: notes.config_sources.iter().map(|source| text(source)).collect(),
+            write_protected: call.is_protected.get().copied(),
             not_modified: notes.not_modified,
             exit_code,
             phase: error.as_ref().map(|error| error.phase),
@@ -126,6 +130,24 @@ impl Envelope {
         }
     }
 
+    /// A failure with no details, and with long values in the fields that every failure has.
+    pub(super) fn bare_failure(settings: &Settings) -> Self {
+        let error = ErrorBody {
+            code: Error::no_stream().code().to_owned(),
+            message: "...".to_owned(),
+            ..ErrorBody::default()
+        };
+        let meta = Meta {
+            cwd: settings.base.as_ref().map(|base| base.path.to_string_lossy().into_owned()),
+            phase: Some(error.phase),
+            exit_code: u8::MAX,
+            duration_ms: u32::MAX.into(),
+            command: settings.command.clone(),
+            ..Meta::default()
+        };
+        Self { error: Some(error), meta, ..Self::default() }
+    }
+
     /// Writes it as the one line of an answer, or as the last line of a stream.
     pub(crate) fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
         #[derive(Serialize)]
@@ -140,7 +162,46 @@ impl Envelope {
         if *ok && meta.items_emitted.is_some() && self.data.is_none() {
             return json::write_line(out, &LastLine { is_summary: true, ok: true, warnings, meta });
         }
-        json::write_line(out, self)
+        // Hosts cut a long answer, and some keep only its start. So there `data` comes last.
+        let is_short = self.bulk_alone().is_none()
+            && self.data.as_ref().is_none_or(|data| data.get().len() <= LONGEST_AS_USUAL);
+        let usual =
+            is_short.then(|| json::to_line(self)).filter(|line| line.len() <= LONGEST_AS_USUAL);
+        match usual {
+            Some(line) => out.write_all((line + "\n").as_bytes()),
+            None => self.write_data_last(&mut BufWriter::new(out)),
+        }
+    }
+
+    /// What [`write_json`](Self::write_json) writes, without the newline.
+    pub(crate) fn to_line(&self) -> String {
+        let mut line = Vec::new();
+        let _ = self.write_json(&mut line);
+        line.pop();
+        String::from_utf8(line).unwrap_or_default()
+    }
+
+    fn write_data_last(&self, out: &mut dyn Write) -> io::Result<()> {
+        #[derive(Serialize)]
+        struct Head<'a> {
+            ok: bool,
+            meta: &'a Meta,
+            error: &'a Option<ErrorBody>,
+            warnings: &'a [Warning],
+        }
+        let Self { ok, data, error, warnings, meta, .. } = self;
+        let head = json::to_line(&Head { ok: *ok, meta, error, warnings });
+        write!(out, r#"{},"data":"#, head.strip_suffix('}').unwrap_or_default())?;
+        match self.bulk_alone() {
+            Some(bulk) => bulk.write_json(out)?,
+            None => json::write(out, data)?,
+        }
+        out.write_all(b"}\n").and_then(|()| out.flush())
+    }
+
+    /// The data, if it is held in no other form.
+    fn bulk_alone(&self) -> Option<&dyn Bulk> {
+        self.bulk.as_deref().filter(|_| self.data.is_none())
     }
 
     /// The length of the line, newline included.
@@ -151,6 +212,10 @@ impl Envelope {
     /// Makes a worker's answer that of `call`, which may have been stopped meanwhile.
     pub(crate) fn relayed(mut self, call: &Call, stop: Option<&Error>) -> Self {
         self.meta.duration_ms = duration_ms(call);
+        // Both processes have resolved the call, so some warnings are there twice.
+        let mut own = mem::take(&mut call.notes().warnings);
+        own.retain(|own| !self.warnings.iter().any(|workers| workers.repeats(own)));
+        self.warnings.splice(..0, own);
         let Some(stop) = stop else { return self };
         // The worker is stopped by SIGTERM, whatever the reason.
         let cause = match self.error.take() {
@@ -200,7 +265,7 @@ impl ErrorBody {
 }
 
 fn duration_ms(call: &Call) -> u64 {
-    call.started.elapsed().as_millis().try_into().unwrap_or(u64::MAX)
+    call.clock.started.elapsed().as_millis().try_into().unwrap_or(u64::MAX)
 }
 
 fn path_text(path: &Path, warnings: &mut Vec<Warning>) -> String {

@@ -7,7 +7,7 @@ mod response;
 pub(crate) mod saved;
 mod text;
 
-pub(crate) use cap::{checked_cap, least_cap};
+pub(crate) use cap::least_cap;
 pub(crate) use envelope::{Envelope, Meta};
 pub(crate) use page::Page;
 pub use response::Response;

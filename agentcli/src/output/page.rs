@@ -1,16 +1,19 @@
 //! The part of a list that one answer holds, and what it says of the rest.
 
 use super::Envelope;
-use crate::call::list::Window;
-use crate::json::{self, Bulk, Cut, Json, Node};
+use crate::call::list::{Cursor, Mark};
+use crate::call::{Budget, Format};
+use crate::json::{self, Bulk, Cut, Json, Node, Unit};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use std::io::{self, Write};
 
 /// How a list's run went: what is needed to end its page.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Page {
-    pub(crate) window: Window,
+    pub(crate) start: Cursor,
+    /// One for each item; or only for the last, if the page cannot end earlier.
+    pub(crate) marks: Vec<Mark>,
     /// Known if the command ran to its end.
     pub(crate) total: Option<u64>,
     /// The command was ended before it had pushed every item.
@@ -27,49 +30,75 @@ pub(super) struct Pagination {
 }
 
 impl Page {
-    fn pagination(&self, returned: usize, is_cut: bool) -> Pagination {
-        let has_more = is_cut || (self.is_unfinished && self.window.can_resume);
+    fn pagination(&self, budget: &Budget, returned: usize, is_cut: bool) -> Pagination {
+        let has_more = is_cut || (self.is_unfinished && budget.has_cursor());
         let next_cursor =
-            (has_more && self.window.can_resume).then(|| self.window.cursor_after(returned));
+            (has_more && budget.has_cursor()).then(|| self.cursor_after(returned).token());
         Pagination { total: self.total, returned, truncated: has_more, has_more, next_cursor }
+    }
+
+    fn cursor_after(&self, count: usize) -> Cursor {
+        let Some(index) = count.checked_sub(1) else { return self.start };
+        let last = self.marks.get(index).or(self.marks.last()).copied();
+        Cursor { offset: self.start.offset.saturating_add(count as u64), last, ..self.start }
+    }
+
+    pub(super) fn longest_pagination() -> Pagination {
+        let many = u32::MAX;
+        let next_cursor =
+            Some(Cursor { query: 0, offset: many.into(), last: Some(Mark::default()) }.token());
+        let (total, returned) = (Some(many.into()), many as usize);
+        Pagination { total, returned, truncated: false, has_more: false, next_cursor }
     }
 }
 
 impl Envelope {
     /// `data` holds the items that were not streamed. Keeps as many as fit, and loses none: a cursor
     /// leads to the rest, or else they are saved.
-    pub(super) fn end_page(&mut self, page: &Page, cap: Option<usize>) {
+    pub(super) fn end_page(&mut self, page: &Page, budget: &Budget) {
         let array = self.data.take().unwrap_or_default();
         let items = items_of(&array);
-        if let Some(emitted) = self.meta.items_emitted {
-            return self.end_stream(page, emitted, &items);
+        if let Some(streamed) = self.meta.items_emitted {
+            let pagination = page.pagination(budget, streamed, !items.is_empty());
+            self.meta.pagination = pagination.has_more.then_some(pagination);
+            if !items.is_empty() {
+                self.save_rest(Rest { all: array, shown: 0, streamed }, None);
+                self.data.take_if(|_| self.meta.truncated);
+            }
+            return;
         }
-        self.meta.pagination = Some(page.pagination(items.len(), false));
-        let Window { limit, room, can_resume, .. } = page.window;
-        let (sent, cap) = if can_resume {
-            (self.keep_first(page, &items), cap)
+        let mut sent = items.len();
+        self.meta.pagination = Some(page.pagination(budget, sent, false));
+        if budget.has_cursor() {
+            sent = self.keep_first(page, budget, &items);
+            self.cap(budget, Format::Json);
         } else {
-            let limit = limit.unwrap_or(usize::MAX);
-            self.data = (items.len() <= limit).then(|| array.clone());
-            self.bulk = Some(Box::new(Overflow { all: array.clone(), limit, streamed: 0 }));
-            (items.len(), room.or(Some(usize::MAX)))
-        };
-        cap.inspect(|cap| self.cap_json(*cap));
+            let shown = budget.items.map_or(sent, |most| most.min(sent));
+            self.data = (shown == sent).then(|| array.clone());
+            self.save_rest(Rest { all: array, shown, streamed: 0 }, budget.room);
+        }
         // What the cap took is in a file, so a cursor goes on after it.
         if let (Some(pagination), true) = (&mut self.meta.pagination, self.meta.truncated) {
             pagination.returned = self.data.as_deref().map_or(0, |data| items_of(data).len());
             pagination.truncated |= pagination.returned < sent;
-            pagination.has_more |= pagination.truncated && !can_resume;
+            pagination.has_more |= pagination.truncated && !budget.has_cursor();
         }
     }
 
+    /// Saves all of `rest`, unless `data` has it all and there is `room` for that.
+    fn save_rest(&mut self, rest: Rest, room: Option<usize>) {
+        self.bulk = Some(Box::new(rest));
+        let cap = Some(room.unwrap_or(usize::MAX));
+        self.cap(&Budget { cap, ..Budget::default() }, Format::Json);
+    }
+
     /// Puts as many `items` in `data` as the page has room for, but at least one. Says how many.
-    fn keep_first(&mut self, page: &Page, items: &[&RawValue]) -> usize {
+    fn keep_first(&mut self, page: &Page, budget: &Budget, items: &[&RawValue]) -> usize {
         let mut count = items.len();
         loop {
             self.data = Some(json::of(&items[..count]));
-            self.meta.pagination = Some(page.pagination(count, count < items.len()));
-            let mut excess = page.window.room.map_or(0, |room| self.len().saturating_sub(room));
+            self.meta.pagination = Some(page.pagination(budget, count, count < items.len()));
+            let mut excess = budget.room.map_or(0, |room| self.len().saturating_sub(room));
             if excess == 0 || count <= 1 {
                 return count;
             }
@@ -79,17 +108,6 @@ impl Envelope {
             }
         }
     }
-
-    fn end_stream(&mut self, page: &Page, emitted: usize, rest: &[&RawValue]) {
-        let pagination = page.pagination(emitted, !rest.is_empty());
-        self.meta.pagination = pagination.has_more.then_some(pagination);
-        if !rest.is_empty() {
-            self.bulk =
-                Some(Box::new(Overflow { all: json::of(rest), limit: 0, streamed: emitted }));
-            self.cap_json(usize::MAX);
-            self.data.take_if(|_| self.meta.truncated);
-        }
-    }
 }
 
 fn items_of(array: &RawValue) -> Vec<&RawValue> {
@@ -97,27 +115,25 @@ fn items_of(array: &RawValue) -> Vec<&RawValue> {
 }
 
 /// The items of a command that cannot be run again for the rest.
-struct Overflow {
+struct Rest {
     all: Json,
-    limit: usize,
+    /// How many the answer may have.
+    shown: usize,
     /// How many others went to stdout before them.
     streamed: usize,
 }
 
-impl Bulk for Overflow {
+impl Bulk for Rest {
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
         self.all.write_json(out)
     }
 
     fn fit(&self, room: usize, cuts: &mut Vec<Cut>) -> Option<Json> {
-        if room == usize::MAX {
-            return Some(self.all.clone());
-        }
         let items = items_of(&self.all);
-        let data = json::of(&items[..items.len().min(self.limit)]).fit(room, &mut Vec::new())?;
+        let data = json::of(&items[..self.shown]).fit(room, &mut Vec::new())?;
         let (returned, total) =
             (self.streamed + items_of(&data).len(), self.streamed + items.len());
-        cuts.push(Cut { pointer: String::new(), returned, total });
+        cuts.push(Cut { pointer: String::new(), returned, total, unit: Unit::Items });
         Some(data)
     }
 }

@@ -1,6 +1,5 @@
 //! The answer to an in-process call.
 
-use crate::json;
 use crate::output::Envelope;
 use serde_json::Value;
 use std::fmt;
@@ -27,11 +26,10 @@ pub struct Response {
 
 impl Response {
     pub(crate) fn new(envelope: &Envelope) -> Self {
-        Self { exit_code: envelope.meta.exit_code, line: json::to_line(envelope) }
+        Self { exit_code: envelope.meta.exit_code, line: envelope.to_line() }
     }
 
     /// The answer of another process.
-    #[cfg(feature = "check")]
     pub(crate) fn received(exit_code: u8, envelope: &Value) -> Self {
         Self { exit_code, line: envelope.to_string() }
     }

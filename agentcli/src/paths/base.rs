@@ -1,7 +1,9 @@
 //! The base: the one directory that a call works from.
 
+use super::foreign::on_drive;
 use super::join::enter;
 use super::{PathFault, Refusal, attach, check_searchable, expand, locate, tidy};
+use crate::sys;
 use std::path::{Path, PathBuf};
 
 pub(crate) struct Base {
@@ -27,7 +29,10 @@ impl Base {
         let Some((first, others)) = base_arguments.split_first() else {
             let launch =
                 launch.filter(|dir| check_searchable(dir).is_ok()).ok_or_else(launch_gone)?;
-            return Ok(Self { path: launch.to_owned(), arg: None });
+            // Windows keeps the directory as it was typed.
+            let on_disk =
+                (!sys::HAS_ONE_SPELLING).then(|| sys::canonicalize(launch).ok()).flatten();
+            return Ok(Self { path: on_disk.unwrap_or_else(|| launch.to_owned()), arg: None });
         };
         let base = Self::named(launch, first)?;
         for other in others {
@@ -49,7 +54,11 @@ impl Base {
         let given = expanded.as_deref().unwrap_or(&argument.value);
         let from =
             if given.is_absolute() { Path::new("") } else { launch.ok_or_else(launch_gone)? };
-        let path = locate(from, given, &[]).and_then(|dir| enter(&dir)).map_err(explain)?;
+        let path = locate(from, given, &[]).and_then(|dir| enter(&dir)).map_err(|fault| {
+            let (refusal, meant) = (explain(fault), on_drive(given));
+            let suggestion = meant.map(|meant| format!("Give it as Windows spells it: {meant}"));
+            Refusal { suggestion: suggestion.unwrap_or(refusal.suggestion), ..refusal }
+        })?;
         let arg = (path != tidy(&attach(from, given))).then(|| argument.value.clone());
         Ok(Self { path, arg })
     }

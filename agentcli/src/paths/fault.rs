@@ -1,6 +1,6 @@
 //! What can be wrong with a path, and what to tell the caller.
 
-use crate::text::push_word;
+use crate::caller::Caller;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -33,23 +33,21 @@ pub(crate) enum PathFault {
     Outside {
         path: PathBuf,
         base: PathBuf,
-        /// The other project that it lies in.
-        project: Option<PathBuf>,
+        /// How the caller would name the other project that it lies in.
+        project: Option<String>,
     },
     /// Outside the MCP server's `--allow` directories.
-    #[cfg(feature = "mcp")]
     NotAllowed {
         path: PathBuf,
         allowed: String,
     },
     /// `-` in an MCP call.
-    #[cfg(feature = "mcp")]
     NoStdin {
         /// The call could have supplied the text.
         is_isolated: bool,
     },
     /// `--output json`, where `--output` is the author's path.
-    MeantFormat,
+    MeantFormat(Caller),
     /// The field's type holds only text.
     NotUtf8(PathBuf),
 }
@@ -72,18 +70,23 @@ impl PathFault {
     }
 
     fn message(&self, label: &str) -> String {
-        let noun = if label == "path" { "" } else { " path" };
-        let about = |what: &str, path: &Path| format!("{label}{noun} {what}: {}", path.display());
+        // A tool's argument has a bare name, which may say already that it is a path.
+        let subject = match label.starts_with(char::is_alphabetic) {
+            true if label.ends_with("path") => label.to_owned(),
+            true if label.ends_with("paths") => format!("one of {label}"),
+            _ => format!("{label} path"),
+        };
+        let about = |what: &str, path: &Path| format!("{subject} {what}: {}", path.display());
         match self {
-            Self::Empty => format!("{label} path is empty"),
-            Self::HoldsNul => format!("{label} path holds a NUL byte"),
+            Self::Empty => format!("{subject} is empty"),
+            Self::HoldsNul => format!("{subject} holds a NUL byte"),
             Self::Dash => format!("{label} does not take `-` for a standard stream"),
             Self::Url(url) => format!("{label} takes a path, not a URL: {url}"),
             Self::AmbiguousTilde(entry) => {
                 about("is ambiguous, as `~` may mean the home directory or this entry", entry)
             }
             Self::NoHome => {
-                format!("{label} path starts with `~`, but the home directory is unknown")
+                format!("{subject} starts with `~`, but the home directory is unknown")
             }
             Self::DriveRelative(path) => about("is relative to another drive", path),
             Self::Missing(path) => about("does not exist", path),
@@ -94,11 +97,11 @@ impl PathFault {
             Self::Outside { path, base, .. } => {
                 about(&format!("is outside {}", base.display()), path)
             }
-            #[cfg(feature = "mcp")]
             Self::NotAllowed { path, .. } => about("is outside the allowed directories", path),
-            #[cfg(feature = "mcp")]
             Self::NoStdin { .. } => format!("{label} is `-`, but this call has no stdin"),
-            Self::MeantFormat => format!("{label} takes a path here, so `json` would name a file"),
+            Self::MeantFormat(_) => {
+                format!("{label} takes a path here, so `json` would name a file")
+            }
             Self::NotUtf8(path) => about("is not UTF-8", path),
         }
     }
@@ -123,20 +126,17 @@ impl PathFault {
             Self::IsDirectory(_) => "Give the path of a file",
             Self::Unusable(..) => "Check that path and the links on it",
             Self::Outside { base, project: Some(project), .. } => {
-                let mut advice = format!("Give a path under {}. To work in the project that this path is in, pass --cwd", base.display());
-                push_word(&mut advice, project.as_os_str());
-                return advice;
+                let base = base.display();
+                return format!("Give a path under {base}. To work in the project that this path is in, pass {project}");
             }
             Self::Outside { base, .. } => return format!("Give a path under {}", base.display()),
-            #[cfg(feature = "mcp")]
-            Self::NotAllowed { allowed, .. } => return format!("Stay under one of: {allowed}"),
-            #[cfg(feature = "mcp")]
-            Self::NoStdin { is_isolated: true } => "Name a file instead, or pass the text as `stdin`",
-            #[cfg(feature = "mcp")]
-            Self::NoStdin { is_isolated: false } => {
+                    Self::NotAllowed { allowed, .. } => return format!("Stay under one of: {allowed}"),
+                    Self::NoStdin { is_isolated: true } => "Name a file instead, or pass the text as `stdin`",
+                    Self::NoStdin { is_isolated: false } => {
                 "Name a file instead. A call can pass text as `stdin` only if the program's author enables isolation"
             }
-            Self::MeantFormat => "Pass --json for JSON output, or write `./json` for that file",
+            Self::MeantFormat(Caller::McpClient) => "Write `./json` for that file",
+            Self::MeantFormat(_) => "Pass --json for JSON output, or write `./json` for that file",
             Self::NotUtf8(_) => "Use a directory whose path is UTF-8",
         }
         .to_owned()
@@ -155,5 +155,6 @@ fn plain_path(url: &str) -> Option<String> {
         path.push(escaped.unwrap_or(*byte));
         rest = if escaped.is_some() { &tail[2..] } else { tail };
     }
-    String::from_utf8(path).ok().filter(|path| !path.is_empty())
+    let path = String::from_utf8(path).ok().filter(|path| !path.is_empty())?;
+    super::foreign::on_drive(path.as_ref()).or(Some(path))
 }

@@ -4,7 +4,10 @@ use super::attach;
 use std::path::{Path, PathBuf};
 
 /// What `given` looks like, if its first odd part is not the name of something that exists.
-pub(crate) fn misspelling(base: &Path, given: &Path) -> Option<&'static str> {
+pub(crate) fn misspelling(base: &Path, given: &Path) -> Option<String> {
+    if let Some(meant) = on_drive(given).filter(|_| !attach(base, given).exists()) {
+        return Some(format!("Git Bash's spelling of {meant}"));
+    }
     let mut so_far = PathBuf::new();
     for (index, part) in given.iter().enumerate() {
         so_far.push(part);
@@ -22,9 +25,18 @@ pub(crate) fn misspelling(base: &Path, given: &Path) -> Option<&'static str> {
             }
             _ => continue,
         };
-        return attach(base, &so_far).symlink_metadata().is_err().then_some(what);
+        return attach(base, &so_far).symlink_metadata().is_err().then(|| what.to_owned());
     }
     None
+}
+
+/// On Windows, the path that `/c/p` stands for in Git Bash, or `/C:/p` in a URL.
+pub(super) fn on_drive(given: &Path) -> Option<String> {
+    let text = given.to_str().filter(|_| cfg!(windows))?.strip_prefix('/')?;
+    let (drive, rest) = text.split_once('/').unwrap_or((text, ""));
+    let drive = drive.strip_suffix(':').unwrap_or(drive).to_ascii_uppercase();
+    matches!(drive.as_bytes(), [b'A'..=b'Z'])
+        .then(|| format!(r"{drive}:\{}", rest.replace('/', r"\")))
 }
 
 /// `$NAME`, `${NAME}`, `$(COMMAND)` or `%NAME%`. A name such as `Outer$Inner.class` has none.

@@ -1,5 +1,6 @@
 //! Where a path really leads, even when its end does not exist yet.
 
+use crate::sys;
 use std::path::{Component, Path, PathBuf};
 
 /// As many links as Linux follows in one lookup.
@@ -7,7 +8,14 @@ const MAX_LINKS: usize = 40;
 
 /// Where writing to the absolute `path` would land. `None` if its links form a loop.
 pub(crate) fn physical(path: &Path) -> Option<PathBuf> {
-    follow(PathBuf::new(), path, &mut { MAX_LINKS })
+    let followed = follow(PathBuf::new(), path, &mut { MAX_LINKS })?;
+    let as_on_disk = |start: &Path| {
+        let mut path = sys::canonicalize(start).ok()?;
+        path.extend(followed.strip_prefix(start).ok()?);
+        Some(path)
+    };
+    let respelt = followed.ancestors().filter(|_| !sys::HAS_ONE_SPELLING).find_map(as_on_disk);
+    respelt.or(Some(followed))
 }
 
 /// Whether writing to the absolute `path` would land in `dir` or beneath it.
@@ -25,7 +33,7 @@ fn follow(mut at: PathBuf, path: &Path, links_left: &mut usize) -> Option<PathBu
             Component::Normal(name) => match at.join(name).read_link() {
                 Ok(target) => {
                     *links_left = links_left.checked_sub(1)?;
-                    at = follow(at, crate::sys::simplified(&target), links_left)?;
+                    at = follow(at, sys::simplified(&target), links_left)?;
                 }
                 Err(_) => at.push(name),
             },

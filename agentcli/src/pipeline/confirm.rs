@@ -1,10 +1,11 @@
 //! A destructive command that has not been confirmed: asking a person, or telling anyone else how.
 
 use crate::args::CommandLine;
-use crate::call::{Asker, Call};
+use crate::call::Call;
+use crate::caller::Caller;
 use crate::command::{Context, Reply};
 use crate::error::Error;
-use crate::output;
+use crate::{output, sys};
 use std::{io, mem};
 
 /// Shows `preview` on the terminal, and asks whether to go ahead.
@@ -16,6 +17,8 @@ pub(crate) fn prompt(call: &Call, preview: &Reply) -> Result<(), Error> {
             warning.scrub(&call.secrets);
             output::warn_at_once(&warning.message);
         }
+        // What was typed before the question cannot be an answer to it.
+        sys::discard_typed_input();
         // stdout is known to be a terminal, and stderr is not.
         call.write_out(b"This cannot be undone. Go ahead? [y/N] ")?;
         io::stdin().read_line(&mut answer)
@@ -29,7 +32,7 @@ pub(crate) fn prompt(call: &Call, preview: &Reply) -> Result<(), Error> {
 
 /// `reads_stream` says that a second run would find its input empty.
 pub(super) fn refusal(line: &CommandLine<'_>, cx: &Context, reads_stream: bool) -> Error {
-    if cx.call.settings.asker == Asker::McpClient {
+    if cx.call.settings.caller == Caller::McpClient {
         let advice = r#"Check the preview, then call again with "confirm_destructive": true"#;
         return Error::unconfirmed("confirming", advice);
     }

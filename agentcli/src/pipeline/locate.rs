@@ -1,7 +1,7 @@
 //! Finding a call's base and project root.
 
 use crate::args::CommandLine;
-use crate::call::Settings;
+use crate::call::{Project, Settings, Warning};
 use crate::command::rooted::Admit;
 use crate::error::Error;
 use crate::paths::{self, Base};
@@ -13,7 +13,7 @@ use std::time::Duration;
 /// Puts what it finds in `settings`. If the caller named no base, having none is not yet an error,
 /// since `--help` needs none; the reason is returned instead.
 pub(super) fn settle(
-    line: &CommandLine<'_>,
+    line: &mut CommandLine<'_>,
     settings: &mut Settings,
     admit: Option<Admit<'_>>,
 ) -> Result<Option<Error>, Error> {
@@ -24,8 +24,8 @@ pub(super) fn settle(
         let base = Base::establish(launch.as_deref(), &arguments).map_err(Error::refused)?;
         Ok((paths::project_root(&base.path, markers), base))
     })?;
-    let (project_root, base) = match found {
-        Ok(_) if line.lacks_base() => return Ok(None),
+    let (search, base) = match found {
+        Ok(_) if line.options.lacks_dir => return Ok(None),
         Ok(found) => found,
         Err(error) if is_named => return Err(error),
         Err(error) => return Ok(Some(error)),
@@ -33,9 +33,10 @@ pub(super) fn settle(
     settings.command = line.command_name();
     let base = settings.base.insert(base);
     if let Some(Err(fault)) = admit.map(|admit| admit(&base.path)) {
-        return Err(Error::refused(fault.explain("--cwd")));
+        return Err(Error::refused(fault.explain(&settings.caller.name("cwd"))));
     }
-    settings.project_root = project_root;
+    line.options.warnings.extend(Warning::skipped_by(&search));
+    settings.project = Project { root: search.dir, markers };
     Ok(None)
 }
 

@@ -2,7 +2,7 @@
 
 use super::list;
 use crate::args::Unparsed;
-use crate::call::{Call, Stop};
+use crate::call::{Call, Stop, Warning};
 use crate::command::Reply;
 use crate::error::Error;
 use crate::output::{Envelope, Meta};
@@ -22,6 +22,20 @@ pub(crate) enum Outcome {
 }
 
 impl Outcome {
+    /// Of a command that called `process::exit`.
+    pub(crate) fn of_exit(status: Option<i32>, call: &Call) -> Self {
+        if status == Some(0) {
+            let message = "the command ended the process without a result";
+            call.warn(Warning::new("EXITED_EARLY", message));
+            return Self::Ran(Reply::default());
+        }
+        // Its own status could promise things, such as "nothing was changed", that it did not mean.
+        let status = status.map(|status| format!(" with status {status}")).unwrap_or_default();
+        let error =
+            Error::general(format!("the command ended the process{status} instead of returning"));
+        Self::Failed(error.with_suggestion("See stderr for its reason"))
+    }
+
     /// What a command returned is only a partial result, if it was told to stop first.
     pub(crate) fn unless_stopped(self, call: &Call) -> Self {
         match call.stop() {
@@ -32,7 +46,9 @@ impl Outcome {
 
     pub(crate) fn seal(self, call: &Call) -> Envelope {
         let mut envelope = self.uncapped(call);
-        envelope.fit(call.settings.max_output.filter(|_| !call.raw.is_set()), call.settings.format);
+        if !call.is_raw() {
+            envelope.fit(&call.settings.budget, call.settings.format);
+        }
         envelope
     }
 
@@ -59,9 +75,12 @@ impl Outcome {
                 (Reply::version(&text.to_string()), None)
             }
             Self::Unparsed(Unparsed::Refused(usage)) => {
-                (Reply::default(), Some(usage.into_error(call.settings.asker)))
+                (Reply::default(), Some(usage.into_error(call.settings.caller)))
             }
-            Self::Failed(error) => (Reply::of_error(&error, call), Some(error)),
+            Self::Failed(error) => {
+                let error = call.blame_protection(error.clone(), || [error.summary()]);
+                (Reply::of_error(&error, call), Some(error))
+            }
             Self::Stopped(stop, late) => {
                 let stopped = stop.error_for(call);
                 let (result, cause) = match late.map(|late| *late) {

@@ -11,7 +11,7 @@ pub use crate::call::Danger;
 pub use crate::command::block_on;
 pub use crate::command::rooted::{Anchor, Content, Expect, HoldsBase, Rules};
 pub use crate::command::{Declared, Hooks, Reply, Role, RouteFacts, Runner, Step};
-pub use crate::error::report;
+pub use crate::error::{Coded, ErrorCode, convert};
 pub use probe::{DeclaredHooks, Otherwise, Probe};
 pub use returned::{
     Alike, AsData, AsDiscarded, AsExitCode, AsList, Output, Previewed, Raw, Returned, Unlike,
@@ -21,11 +21,17 @@ pub use returned::{WithSchema, WithoutSchema};
 pub use {serde, serde_json};
 
 use crate::command::{Context, Rooter};
+use crate::error::{Error, report_among};
 
 pub type Steps<'a> = Vec<Step<'a>>;
 
 pub fn variant<'a>(rooter: &mut Rooter<'a>, root: impl FnOnce(&mut Rooter<'a>)) {
     rooter.variant(root);
+}
+
+/// Turns whatever a hook failed with into the error that the envelope reports.
+pub fn reporter<E: Into<Box<dyn std::error::Error>>>(cx: &Context) -> impl FnOnce(E) -> Error {
+    |error| report_among(error, &cx.errors)
 }
 
 /// The text that `render` makes with the command that is running.

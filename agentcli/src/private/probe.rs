@@ -6,6 +6,7 @@
 
 use crate::command::rooted::{Content, HoldsBase, Rules};
 use crate::command::{AgentCommand, Hooks, Rooted, Rooter, RouteFacts, Runner, Step};
+use crate::error::{Coded, Error, ErrorType};
 use std::marker::PhantomData;
 
 /// Which hooks an `#[agentcli::command]` impl has.
@@ -77,6 +78,32 @@ impl<T: clap::FromArgMatches> Probe<T> {
     pub const IS_CLAP: bool = true;
 }
 
+impl<T: std::error::Error> Probe<T> {
+    pub const IS_ERROR: bool = true;
+}
+
+impl<T: Coded + 'static> Probe<T> {
+    pub const IS_CODED: bool = true;
+
+    pub fn declare_errors(facts: &mut RouteFacts) {
+        facts.errors.push(ErrorType::of::<T>());
+    }
+}
+
+impl<T: Coded + Send + Sync + 'static> Probe<T> {
+    pub fn declare_as_context(facts: &mut RouteFacts) {
+        facts.errors.push(ErrorType::of_sendable::<T>());
+    }
+}
+
+impl<T: serde::Serialize> Probe<T> {
+    pub const IS_SERIALIZE: bool = true;
+
+    pub fn add_context(error: Error, key: &str, value: &T) -> Error {
+        error.with_context(key, value)
+    }
+}
+
 /// The answers for a type that lacks the trait. Those about previews are lenient, because the
 /// missing trait is reported already.
 pub trait Otherwise<T: ?Sized> {
@@ -93,6 +120,17 @@ pub trait Otherwise<T: ?Sized> {
     const IS_LIST: bool = false;
     const OWN_DRY_RUN: bool = false;
     const ANY_PREVIEW: bool = false;
+    const IS_ERROR: bool = false;
+    const IS_CODED: bool = false;
+    const IS_SERIALIZE: bool = false;
+
+    fn declare_errors(_: &mut RouteFacts) {}
+
+    fn declare_as_context(_: &mut RouteFacts) {}
+
+    fn add_context(error: Error, _: &str, _: &T) -> Error {
+        error
+    }
 
     fn descend(_: &mut T, _: &mut Rooter<'_>) {}
 

@@ -2,21 +2,22 @@
 
 use super::Owner;
 use crate::args::Unparsed;
-use crate::call::{Call, Danger, Format};
+use crate::call::{Call, Danger, Destination, Format};
 use crate::output::tell;
 use crate::pipeline::Outcome;
 use crate::sys;
 use std::io::{self, Write};
 use std::process::ExitCode;
+use std::sync::atomic::Ordering::SeqCst;
 
 impl Owner {
     pub(super) fn answer(&self, outcome: Outcome) -> ExitCode {
-        if let Some(supervisor) =
-            self.supervisor.as_ref().filter(|_| !self.call.settings.is_captured)
-        {
-            supervisor.announce_answer();
+        match (&self.supervisor, self.captor()) {
+            (_, Some(captor)) => captor.announce_end(),
+            (Some(supervisor), None) => supervisor.announce_answer(),
+            (None, None) => {}
         }
-        let (code, written) = match self.call.stdout.get() {
+        let (code, written) = match self.call.stdout.real.get() {
             Some(real) => self.write(outcome, &mut { real }),
             None => self.write(outcome, &mut io::stdout()),
         };
@@ -33,7 +34,7 @@ impl Owner {
     /// Points descriptor 1 back at the real stdout.
     pub(super) fn restore_stdout(&self) {
         let _ = io::stdout().flush();
-        self.call.stdout.get().into_iter().for_each(sys::restore_stdout);
+        self.call.stdout.real.get().into_iter().for_each(sys::restore_stdout);
     }
 
     fn write(&self, outcome: Outcome, stdout: &mut dyn Write) -> (ExitCode, io::Result<()>) {
@@ -46,9 +47,8 @@ impl Owner {
                 return (ExitCode::SUCCESS, self.show(help, stdout));
             }
             Outcome::Unparsed(Unparsed::Help(help)) => tell(&help.render().to_string()),
-            #[cfg(feature = "mcp")]
             Outcome::Failed(_) | Outcome::Stopped(..) | Outcome::Unparsed(Unparsed::Refused(_))
-                if call.settings.serves && format != Format::Text =>
+                if call.settings.destination == Destination::Stderr && format != Format::Text =>
             {
                 return (report_server_failure(outcome, call), Ok(()));
             }
@@ -56,16 +56,21 @@ impl Owner {
                 let _ = usage.print();
                 return (ExitCode::from(2), Ok(()));
             }
-            _ if call.raw.is_set() => return conclude_raw(outcome, call),
+            _ if call.is_raw() => return conclude_raw(outcome, call),
             _ => {}
         }
-        if let Some(supervisor) = self.supervisor.as_ref().filter(|_| call.settings.is_captured) {
+        // First, since it may wait for stderr.
+        call.progress.finish();
+        self.is_composing.store(true, SeqCst);
+        if let Some(supervisor) = self.captor() {
             let envelope = outcome.uncapped(call);
             let code = ExitCode::from(envelope.meta.exit_code);
             supervisor.hand_over(envelope);
+            self.is_composing.store(false, SeqCst);
             return (code, Ok(()));
         }
         let envelope = outcome.seal(call);
+        self.is_composing.store(false, SeqCst);
         let written = if format == Format::Json {
             // Where the rest of a stream was saved should be known even if its reader has left.
             let is_stream = envelope.meta.items_emitted.is_some();
@@ -115,7 +120,6 @@ fn conclude_raw(outcome: Outcome, call: &Call) -> (ExitCode, io::Result<()>) {
 }
 
 /// A client shows the server's stderr to a person, and a program can read its last line.
-#[cfg(feature = "mcp")]
 fn report_server_failure(outcome: Outcome, call: &Call) -> ExitCode {
     let envelope = outcome.uncapped(call);
     tell(&format!("{}{}\n", envelope.diagnostics_text(), crate::json::to_line(&envelope)));

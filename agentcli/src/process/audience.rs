@@ -1,6 +1,6 @@
 //! Whether anybody is there.
 
-use crate::call::{Format, Settings};
+use crate::call::{Audience, Format, Settings};
 use std::env;
 use std::io::{self, IsTerminal};
 
@@ -19,10 +19,12 @@ pub(crate) fn usual_settings() -> Settings {
     let for_people = may_be_person && shows_stdout;
     Settings {
         format: if for_people { Format::Text } else { Format::Json },
-        interactive: for_people && io::stdin().is_terminal(),
-        has_bar: may_be_person
-            && shows_stderr
-            && env::var_os("TERM").map_or(cfg!(windows), |term| term != "dumb"),
+        audience: Audience {
+            can_answer: for_people && io::stdin().is_terminal(),
+            sees_bar: may_be_person
+                && shows_stderr
+                && env::var_os("TERM").map_or(cfg!(windows), |term| term != "dumb"),
+        },
         ..Settings::default()
     }
 }

@@ -10,8 +10,7 @@ mod watch;
 pub(crate) use audience::usual_settings;
 
 use crate::args::{CommandLine, Program};
-use crate::call::{Call, Format, Warning};
-use crate::command::Reply;
+use crate::call::{Call, Destination, Format};
 use crate::error::{Error, panics};
 use crate::pipeline::{Outcome, Request};
 use crate::sync::lock;
@@ -19,8 +18,9 @@ use crate::sys::{self, Blocking};
 use crate::worker::{Supervisor, Worker};
 use std::ffi::OsString;
 use std::process::ExitCode;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
-use std::{env, panic, thread};
+use std::{env, mem, panic, thread};
 
 /// For the hooks, which take no argument.
 static OWNER: Mutex<Option<Arc<Owner>>> = Mutex::new(None);
@@ -30,6 +30,8 @@ struct Owner {
     /// Set in a worker.
     supervisor: Option<Arc<dyn Supervisor>>,
     stage: Mutex<Stage>,
+    /// The answer is being cut and saved, or handed to the supervisor. That waits for no reader of stdout.
+    is_composing: AtomicBool,
     process_id: u32,
 }
 
@@ -47,7 +49,7 @@ pub(crate) fn run(program: &Program) -> ExitCode {
 pub(crate) fn run_line(program: &Program, argv: &[OsString]) -> ExitCode {
     // Before stdout is diverted, while it still tells who is reading.
     let settings = usual_settings();
-    own(None, || Request::read(program, argv, settings, None), Request::run)
+    own(None, || Request::read(program, argv, settings), Request::run)
 }
 
 /// Takes over the process, and gives one answer to the request that `read` makes and `run` runs.
@@ -62,10 +64,13 @@ pub(crate) fn own<'a>(
     let mut request = read();
     let owner = Arc::new(Owner::new(&request.call, stdout, supervisor));
     owner.call.children.own_process();
+    if let Some(supervisor) = &owner.supervisor {
+        owner.call.children.share_marker(supervisor.marker().to_owned());
+    }
     *lock(&OWNER) = Some(Arc::clone(&owner));
     sys::on_exit(exited_early);
     watch::start(&owner);
-    if let Some(supervisor) = owner.supervisor.clone().filter(|_| owner.call.settings.is_captured) {
+    if let Some(supervisor) = owner.captor().cloned() {
         owner.call.progress.send_to(move |report| supervisor.pass_on(report));
     }
     owner.call.progress.start();
@@ -74,6 +79,8 @@ pub(crate) fn own<'a>(
         owner.supervisor.iter().for_each(|supervisor| supervisor.announce_answer());
         owner.restore_stdout();
     });
+    // The process is about to end, so taking the command tree apart would be wasted work.
+    mem::forget(request);
     owner.finish(outcome).unwrap_or(ExitCode::FAILURE)
 }
 
@@ -82,7 +89,7 @@ pub(crate) fn relay(request: &Request<'_>, worker: Result<Worker, Error>) -> Exi
     let call = &request.call;
     let outcome = worker.and_then(|worker| worker.relay(call)).unwrap_or_else(Outcome::Failed);
     if call.settings.format != Format::Json {
-        call.raw.set();
+        call.stdout.is_commands.set();
     }
     Owner::new(call, sys::divert_stdout().ok(), None).answer(outcome)
 }
@@ -118,9 +125,15 @@ impl Owner {
     ) -> Self {
         let (call, stage) = (Arc::clone(call), Mutex::new(Stage::Running));
         if let Some(real) = stdout {
-            call.stdout.get_or_init(|| real);
+            call.stdout.real.get_or_init(|| real);
         }
-        Self { call, supervisor, stage, process_id: std::process::id() }
+        Self { call, supervisor, stage, is_composing: false.into(), process_id: std::process::id() }
+    }
+
+    /// The supervisor, if it is the one to answer.
+    fn captor(&self) -> Option<&Arc<dyn Supervisor>> {
+        let is_captured = self.call.settings.destination == Destination::Supervisor;
+        self.supervisor.as_ref().filter(|_| is_captured)
     }
 
     /// Answers, unless that is done. If the call is being stopped, leaves it to the watcher, which
@@ -171,20 +184,10 @@ fn hook_panics() {
 /// Answers for a command that called `process::exit`. Not every system tells the `status`.
 fn exited_early(status: Option<i32>) {
     let Some(owner) = Owner::current() else { return };
-    if owner.call.raw.is_set() || matches!(*lock(&owner.stage), Stage::Answered) {
+    if owner.call.is_raw() || matches!(*lock(&owner.stage), Stage::Answered) {
         return;
     }
-    let outcome = if status == Some(0) {
-        let message = "the command ended the process without a result";
-        owner.call.warn(Warning::new("EXITED_EARLY", message));
-        Outcome::Ran(Reply::default())
-    } else {
-        // Its own status could promise things, such as "nothing was changed", that it did not mean.
-        let status = status.map(|status| format!(" with status {status}")).unwrap_or_default();
-        let error =
-            Error::general(format!("the command ended the process{status} instead of returning"));
-        Outcome::Failed(error.with_suggestion("See stderr for its reason"))
-    };
+    let outcome = Outcome::of_exit(status, &owner.call);
     if owner.finish(outcome).is_some_and(|code| code != ExitCode::SUCCESS) {
         sys::exit_now(1);
     }

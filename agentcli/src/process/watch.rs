@@ -6,6 +6,7 @@ use crate::pipeline::Outcome;
 use crate::sync::lock;
 use crate::sys::{self, Blocking, Signals};
 use std::sync::Arc;
+use std::sync::atomic::Ordering::SeqCst;
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
@@ -36,6 +37,7 @@ fn watch(owner: &Arc<Owner>, signals: &Signals) {
     if !take_over_answer(owner) {
         exit_after_grace(owner, signals, stop, true);
     }
+    owner.captor().inspect(|captor| captor.announce_end());
 
     // A further signal ends all waiting.
     let mut may_wait = true;
@@ -59,7 +61,7 @@ fn watch(owner: &Arc<Owner>, signals: &Signals) {
     if thread::Builder::new().spawn(answer.clone()).is_err() {
         answer();
     }
-    if call.raw.is_set() {
+    if call.is_raw() {
         // It has no answer to wait for.
         wait_out_grace(signals);
         exit(owner, stop);
@@ -76,17 +78,21 @@ fn take_over_answer(owner: &Owner) -> bool {
     !matches!(*stage, Stage::Answered)
 }
 
-/// The answer is on its way, and must not be cut off while its reader makes progress. But a reader
-/// that never takes it, or a `main` that goes on afterwards, must not make the process immune to
-/// signals.
+/// The answer is on its way, and must not be cut off while it is being made, or while its reader
+/// makes progress. But a reader that never takes it, or a `main` that goes on afterwards, must not
+/// make the process immune to signals.
 fn exit_after_grace(owner: &Owner, signals: &Signals, mut stop: Stop, may_wait: bool) -> ! {
     while !matches!(stop, Stop::Signal(_)) {
         stop = signals.wait(None).map_or(stop, Stop::Signal);
     }
-    let progress = || owner.call.stdout.get().map(Blocking::progress);
+    let stdout = owner.call.stdout.real.get();
+    let progress = || stdout.map(Blocking::progress);
+    let is_composing =
+        || owner.is_composing.load(SeqCst) && !stdout.is_some_and(Blocking::is_writing);
     loop {
-        let before = progress();
-        if wait_out_grace(signals) || !may_wait || progress() == before {
+        let (before, was_composing) = (progress(), is_composing());
+        let is_urged = wait_out_grace(signals) || !may_wait;
+        if is_urged || !(was_composing || is_composing() || progress() != before) {
             exit(owner, stop);
         }
     }
@@ -102,7 +108,7 @@ fn wait_out_grace(signals: &Signals) -> bool {
 }
 
 fn exit(owner: &Owner, stop: Stop) -> ! {
-    if let (Stop::Signal(signal), true) = (stop, owner.call.settings.interactive) {
+    if let (Stop::Signal(signal), true) = (stop, owner.call.settings.audience.can_answer) {
         sys::die_of(signal);
     }
     sys::exit_now(stop.error().exit_code())

@@ -5,7 +5,7 @@ use super::{one_line, sentence, summary};
 use crate::args::{AgentFlag, tree};
 use crate::call::Danger;
 use crate::catalog::values::{Arity, Scalar, Takes, variable};
-use crate::catalog::{Entry, is_offered};
+use crate::catalog::{Entry, with_beneath};
 use crate::command::Role;
 use clap::Arg;
 use serde_json::Value;
@@ -35,14 +35,19 @@ impl List<'_> {
     /// A section for each command, and for each group that has arguments of its own.
     fn detailed(&self) -> String {
         let mut text = String::from("## Commands\n");
-        for entry in self.entries {
+        for (entry, beneath) in with_beneath(self.entries) {
             let arguments: String =
-                own_arguments(entry).map(|arg| self.argument(entry, arg)).collect();
+                own_arguments(entry).map(|arg| Self::argument(entry, beneath, arg)).collect();
             let command = entry.command();
             let (heading, about) = if entry.runs() {
                 let about = command.get_long_about().or(command.get_about());
                 let about = sentence(&about.map(ToString::to_string).unwrap_or_default());
-                let facts = [format!("**{}.**", self.marks(entry)), about, result(entry)];
+                let facts = [
+                    format!("**{}.**", self.marks(entry)),
+                    about,
+                    entry.result_keys().unwrap_or_default(),
+                    entry.marks.notes().join(" "),
+                ];
                 (format!("`{}`", self.usage(entry)), facts.join(" "))
             } else if arguments.is_empty() {
                 continue;
@@ -65,7 +70,8 @@ impl List<'_> {
         let mut text = self.heading("Their options are not shown here.");
         for entry in self.commands() {
             let (usage, marks) = (self.usage(entry), self.marks(entry));
-            let line = format!("- `{usage}` ({marks}) {}", summary(entry.command()));
+            let notes = one_line(&entry.marks.notes().join(" "));
+            let line = format!("- `{usage}` ({marks}) {} {notes}", summary(entry.command()));
             let _ = writeln!(text, "{}", line.trim_end());
         }
         text
@@ -104,7 +110,7 @@ impl List<'_> {
                 let is_needed = arg.is_required_set()
                     && entry.role(depth, arg) != Some(Role::Base)
                     && (entry.secret_file(depth, arg).is_none() || arg.get_env().is_none());
-                is_offered(arg)
+                entry.offers(depth, arg)
                     && if is_last {
                         is_needed || arg.is_positional()
                     } else {
@@ -142,7 +148,7 @@ impl List<'_> {
         marks.join("; ")
     }
 
-    fn argument(&self, entry: &Entry<'_>, arg: &Arg) -> String {
+    fn argument(entry: &Entry<'_>, beneath: &[Entry<'_>], arg: &Arg) -> String {
         let takes = Takes::of(arg, entry.role(entry.route.len(), arg).is_some());
         let help = arg.get_long_help().or(arg.get_help()).map(ToString::to_string);
         let mut facts = vec![sentence(&help.unwrap_or_default())];
@@ -168,12 +174,9 @@ impl List<'_> {
         facts.extend(
             variable(arg).map(|name| format!("Without it, the variable `{name}` is used.")),
         );
-        let has_below = |below: &Entry<'_>| {
-            below.route.len() > entry.route.len() && below.route.starts_with(&entry.route)
-        };
         if !arg.is_global_set()
             && !entry.command().is_args_conflicts_with_subcommands_set()
-            && self.commands().any(has_below)
+            && beneath.iter().any(Entry::runs)
         {
             facts.push("It goes before the subcommand.".into());
         }
@@ -200,7 +203,9 @@ fn own_arguments<'a>(entry: &'a Entry<'a>) -> impl Iterator<Item = &'a Arg> {
     let is_authors =
         |arg: &Arg| tree::framework_flag(arg).is_none() && entry.secret_read_by(arg).is_none();
     let arguments = entry.command().get_arguments();
-    arguments.filter(move |arg| is_offered(arg) && is_authors(arg) && !is_inherited(arg))
+    arguments.filter(move |arg| {
+        entry.offers(entry.route.len(), arg) && is_authors(arg) && !is_inherited(arg)
+    })
 }
 
 /// `arg` as an agent should write it, which keeps a secret out of its transcript.
@@ -213,25 +218,5 @@ fn as_typed(value: &Value) -> String {
         Value::String(text) => text.clone(),
         Value::Array(items) => items.iter().map(as_typed).collect::<Vec<_>>().join(" "),
         other => other.to_string(),
-    }
-}
-
-/// The keys of the result or of its items, if its type has a schema.
-fn result(entry: &Entry<'_>) -> String {
-    let schema = entry.data_schema().unwrap_or_default();
-    let (holder, object) = match schema.get("items") {
-        Some(item) => {
-            let target = item["$ref"].as_str().and_then(|target| target.strip_prefix('#'));
-            (
-                "Each item of `data`",
-                target.and_then(|target| schema.pointer(target)).unwrap_or(item),
-            )
-        }
-        None => ("`data`", &schema),
-    };
-    let keys = object["properties"].as_object().into_iter().flat_map(|keys| keys.keys());
-    match &keys.map(String::as_str).collect::<Vec<_>>()[..] {
-        [] => String::new(),
-        keys => format!("{holder} has `{}`.", keys.join("`, `")),
     }
 }

@@ -1,7 +1,7 @@
 //! The part of a skill that an agent reads to decide whether it needs the rest.
 
 use super::spelling::Spelling;
-use super::{one_line, summary};
+use super::{inert, one_line, summary};
 use crate::catalog::{self, Entry};
 use std::fmt::Write as _;
 
@@ -45,9 +45,9 @@ fn description(spelling: &Spelling, entries: &[Entry<'_>]) -> String {
     let with_commands = |describe: &dyn Fn(&Entry<'_>) -> String, separator: &str| {
         let commands: Vec<_> = entries.iter().filter(is_listed).map(describe).collect();
         if commands.is_empty() {
-            return opening.clone();
+            return inert(&opening);
         }
-        format!("{opening} Commands: {}.", commands.join(separator))
+        inert(&format!("{opening} Commands: {}.", commands.join(separator)))
     };
     let name = |entry: &Entry<'_>| one_line(&spelling.route(entry).join(" "));
     let explained = |entry: &Entry<'_>| match summary(entry.command()).trim_end_matches('.') {
@@ -56,7 +56,9 @@ fn description(spelling: &Spelling, entries: &[Entry<'_>]) -> String {
     };
     let full = with_commands(&explained, "; ");
     let fits = full.chars().count() <= MAX_DESCRIPTION;
-    if fits { full } else { cut(&with_commands(&name, ", "), MAX_DESCRIPTION) }
+    let text = if fits { full } else { cut(&with_commands(&name, ", "), MAX_DESCRIPTION) };
+    // An upload is refused if its description has an angle bracket.
+    text.replace('<', "‹").replace('>', "›")
 }
 
 /// At most `most` characters, ending between words if there are any.

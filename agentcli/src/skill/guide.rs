@@ -135,7 +135,9 @@ impl Guide<'_> {
         for (flag, usage) in [
             (
                 AgentFlag::Cursor,
-                "TOKEN` on the same call gives the next page, with `meta.pagination.next_cursor` as the token.",
+                "TOKEN` on the same call gives the next page, with `meta.pagination.next_cursor` as the token. \
+                 The command runs again for each page. So if you have changed what it lists, or get the warning \
+                 `LIST_CHANGED`, start again without a cursor.",
             ),
             (AgentFlag::Limit, "N` sets the size of a page, and 0 asks for everything."),
             (AgentFlag::Fields, "a,b` keeps only those keys of each item."),
@@ -163,8 +165,9 @@ impl Guide<'_> {
         let (data, exits) = if is_adopted {
             (
                 "`data` has what the program printed, and its own exit code, also when it failed.",
-                "Exit 1 is a failure of the program, so read `data.stderr`. Exit 2 is a bad call, \
-                 which changed nothing. Exit 10 is a timeout.",
+                "Exit 1 says that the program's own exit was not 0. That may be a failure, or only how \
+                 it reports findings, so read both `data.stdout` and `data.stderr`. Exit 2 is a bad \
+                 call, which changed nothing. Exit 10 is a timeout.",
             )
         } else {
             (
@@ -184,6 +187,16 @@ impl Guide<'_> {
             ),
             self.has(|entry| entry.facts.is_list()).then(|| self.lists()),
             Some(exits.into()),
+            self.has(|entry| !entry.marks.normal_exits.is_empty()).then(|| {
+                "After an exit that is **no failure**, `ok` is true. So check for `data.meaning`, \
+                 which says what the program found."
+                    .into()
+            }),
+            self.has(|entry| entry.marks.json_flags.is_some()).then(|| {
+                "Where a command gives `data.json`, pass no option for its format. Output that is \
+                 not JSON, or had to be cut, is in `data.stdout` instead."
+                    .into()
+            }),
             (!is_adopted && self.has(|entry| entry.facts.is_raw())).then(|| raw.into()),
         ]
     }

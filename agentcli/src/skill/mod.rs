@@ -2,6 +2,7 @@
 
 mod commands;
 mod copies;
+mod errors;
 mod front_matter;
 mod guide;
 mod spelling;
@@ -113,21 +114,23 @@ impl Skill {
     }
 
     fn page(&self) -> Result<Page, Error> {
-        let program = catalog::with_marks_spread(&self.program)?;
-        let mut root = with_framework_flags(&program, None);
+        let program = &self.program;
+        program.check_marks()?;
+        let mut root = with_framework_flags(program, None);
         root.build();
-        let mut entries = catalog::entries(&program, &root);
+        let mut entries = catalog::entries(program, &root);
         entries.retain(|entry| !entry.facts.is_builtin);
-        let spelling = Spelling::of(&program, self.called.as_deref(), &entries);
+        let spelling = Spelling::of(program, self.called.as_deref(), &entries);
 
         let name = front_matter::name(&spelling.title);
         let mut text = front_matter::write(&name, &spelling, &entries);
-        text += &guide::write(&spelling, &entries);
+        text += &inert(&guide::write(&spelling, &entries));
+        text += &inert(&errors::write(&spelling, &entries));
         if !program.skill_notes.trim().is_empty() {
             text.extend(["## Notes\n\n", &program.skill_notes]);
         }
         let lines_left = (MAX_LINES - 1).saturating_sub(text.lines().count());
-        text += &commands::write(&spelling, &entries, lines_left);
+        text += &inert(&commands::write(&spelling, &entries, lines_left));
 
         let builtin = if spelling.is_adopted { AS_FLAG.name } else { BUILTIN.name };
         Ok(Page { name, text, command: spelling.line([builtin]) })
@@ -161,7 +164,7 @@ impl Hooks for Skill {
         let page = self.page()?;
         let copies = || Copies::find(&page.name, &page.text, cx.cwd(), &self.places);
         match self.action {
-            Action::Print if cx.call.raw.is_set() => {
+            Action::Print if cx.call.is_raw() => {
                 io::stdout().write_all(page.text.as_bytes()).map_err(report)?;
                 Ok(Reply::default())
             }
@@ -181,6 +184,11 @@ impl Hooks for Skill {
 /// The author's text on one line, with nothing that could command a terminal.
 fn one_line(text: &str) -> String {
     crate::text::printable(&text.split_whitespace().collect::<Vec<_>>().join(" "))
+}
+
+/// `text` without the two marks that have Claude Code run what follows them in a shell.
+fn inert(text: &str) -> String {
+    text.replace("!`", "! `").replace("```!", "``` !")
 }
 
 /// `text` with a full stop, which clap drops from a doc comment.

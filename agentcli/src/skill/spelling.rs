@@ -3,9 +3,9 @@
 use crate::args::{AgentFlag, CargoWord, Program, tree};
 use crate::catalog::Entry;
 use crate::command::Role;
+use crate::sys;
 use crate::text::push_word;
 use std::ffi::OsStr;
-use std::path::Path;
 
 pub(super) struct Spelling {
     /// The program's name.
@@ -25,9 +25,8 @@ impl Spelling {
     /// `entries` has the framework's flags, and starts with the root.
     pub(super) fn of(program: &Program, called: Option<&OsStr>, entries: &[Entry<'_>]) -> Self {
         let root = entries[0].command();
-        let file = called.map(Path::new).and_then(Path::file_name).and_then(OsStr::to_str);
-        let file = file.map(|name| name.strip_suffix(".exe").unwrap_or(name));
-        let file = file.unwrap_or(root.get_name());
+        let file = called.and_then(|called| sys::program_name(called.as_ref()));
+        let file = file.as_deref().and_then(OsStr::to_str).unwrap_or(root.get_name());
         let (mut title, mut start) = (root.get_name().to_owned(), String::new());
         let through_cargo =
             program.adopted().is_some_and(|tool| tool.cargo_word != CargoWord::Absent);
@@ -44,7 +43,7 @@ impl Spelling {
             start,
             skipped: skipped.into(),
             is_adopted: program.adopted().is_some(),
-            has_workers: program.has_workers,
+            has_workers: program.has_workers(),
             names: Vec::new(),
         };
         let takers: Vec<_> = if spelling.is_adopted {
@@ -56,7 +55,7 @@ impl Spelling {
             let takers_of =
                 |name: &&str| takers.iter().filter(|entry| takes(entry, flag, name)).count();
             // Of equals the last is picked, and the main name comes first.
-            let best = flag.names().iter().copied().rev().max_by_key(takers_of);
+            let best = flag.row().names.iter().copied().rev().max_by_key(takers_of);
             spelling.names.extend(best.filter(|name| takers_of(name) > 0).map(|name| (flag, name)));
         }
         spelling

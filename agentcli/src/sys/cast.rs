@@ -5,7 +5,9 @@
 
 #![allow(unsafe_code)]
 
+use std::any::TypeId;
 use std::borrow::Cow;
+use std::marker::PhantomData;
 use std::mem::{ManuallyDrop, transmute_copy};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -21,63 +23,80 @@ unsafe impl HasNoLifetime for anyhow::Error {}
 
 /// `value` as a `Target`, if it is one.
 pub(crate) fn into_exact<Target: HasNoLifetime, T>(value: T) -> Result<Target, T> {
-    // SAFETY: `Target` has no lifetime to get wrong.
-    unsafe { into(value) }
-}
-
-/// # Safety
-///
-/// Every lifetime in `Target` must be outlived by its counterpart in `T`.
-unsafe fn into<T, Target>(value: T) -> Result<Target, T> {
     if typeid::of::<T>() == typeid::of::<Target>() {
-        // SAFETY: the types are equal up to lifetimes, which the caller vouches for, and the
-        // original is not dropped.
+        // SAFETY: `Target` has no lifetime to get wrong, and the original is not dropped.
         Ok(unsafe { transmute_copy::<T, Target>(&ManuallyDrop::new(value)) })
     } else {
         Err(value)
     }
 }
 
-/// The path that `value` is, or points to. serde passes elements behind up to three references.
-pub(crate) fn as_path<'a, T: ?Sized>(value: &'a T) -> Option<&'a Path> {
-    macro_rules! try_each {
-        ($($path:ty),*) => {$(
-            // SAFETY: every path type is covariant, and has no lifetime but `'a`.
-            if let Some(path) = unsafe { behind_references::<T, $path>(value) } {
-                return Some(AsRef::<Path>::as_ref(&**path));
-            }
-        )*};
-    }
-    // SAFETY: every path type is covariant, and has no lifetime but `'a`.
-    if let Some(path) = unsafe { behind_references::<T, Path>(value) } {
-        return Some(path);
-    }
-    try_each!(PathBuf, Box<Path>, Arc<Path>, Rc<Path>, Cow<'a, Path>);
-    try_each!(Box<PathBuf>, Arc<PathBuf>, Rc<PathBuf>, Cow<'a, PathBuf>);
-    #[cfg(feature = "camino")]
-    {
-        use camino::{Utf8Path, Utf8PathBuf};
-        // SAFETY: every path type is covariant, and has no lifetime but `'a`.
-        if let Some(path) = unsafe { behind_references::<T, Utf8Path>(value) } {
-            return Some(path.as_std_path());
-        }
-        try_each!(Utf8PathBuf, Box<Utf8Path>, Arc<Utf8Path>, Cow<'a, Utf8Path>);
-    }
-    None
+/// The path that `value` is, or points to.
+pub(crate) fn as_path<T: ?Sized>(value: &T) -> Option<&Path> {
+    let place = (&raw const value).cast();
+    Reference { kind: typeid::of::<&T>(), place, lifetime: PhantomData }.as_path()
 }
 
-/// # Safety
-///
-/// `Target` must be covariant, with `'a` as its only lifetime.
-unsafe fn behind_references<'a, T: ?Sized, Target: ?Sized + 'a>(
-    value: &'a T,
-) -> Option<&'a Target> {
-    // SAFETY: `T: 'a`, so shortening each of its lifetimes to `'a` is plain covariance.
-    unsafe {
-        into::<_, &'a Target>(value)
-            .or_else(|value| into::<_, &'a &'a Target>(value).copied())
-            .or_else(|value| into::<_, &'a &'a &'a Target>(value).map(|found| **found))
-            .or_else(|value| into::<_, &'a &'a &'a &'a Target>(value).map(|found| ***found))
-            .ok()
+/// A `&'a T` without its type, so that what examines it is not compiled again for each `T`.
+#[derive(Clone, Copy)]
+struct Reference<'a> {
+    kind: TypeId,
+    /// Where the reference itself is kept, since it may be a wide one.
+    place: *const (),
+    lifetime: PhantomData<&'a ()>,
+}
+
+impl<'a> Reference<'a> {
+    // Only when it is inlined do the comparisons fold away.
+    #[inline(always)]
+    fn as_path(self) -> Option<&'a Path> {
+        macro_rules! try_each {
+            ($($path:ty),*) => {$(
+                // SAFETY: every path type is covariant, and has no lifetime but `'a`.
+                if let Some(path) = unsafe { self.leading_to::<$path>() } {
+                    return Some(AsRef::<Path>::as_ref(&**path));
+                }
+            )*};
+        }
+        // SAFETY: every path type is covariant, and has no lifetime but `'a`.
+        if let Some(path) = unsafe { self.leading_to::<Path>() } {
+            return Some(path);
+        }
+        try_each!(PathBuf, Box<Path>, Arc<Path>, Rc<Path>, Cow<'a, Path>);
+        try_each!(Box<PathBuf>, Arc<PathBuf>, Rc<PathBuf>, Cow<'a, PathBuf>);
+        #[cfg(feature = "camino")]
+        {
+            use camino::{Utf8Path, Utf8PathBuf};
+            // SAFETY: every path type is covariant, and has no lifetime but `'a`.
+            if let Some(path) = unsafe { self.leading_to::<Utf8Path>() } {
+                return Some(path.as_std_path());
+            }
+            try_each!(Utf8PathBuf, Box<Utf8Path>, Arc<Utf8Path>, Cow<'a, Utf8Path>);
+        }
+        None
+    }
+
+    /// serde passes elements behind up to three further references.
+    ///
+    /// # Safety
+    ///
+    /// `Target` must be covariant, with `'a` as its only lifetime.
+    #[inline]
+    unsafe fn leading_to<Target: ?Sized + 'a>(self) -> Option<&'a Target> {
+        // SAFETY: the types are equal up to lifetimes. `T: 'a`, so shortening each of those to
+        // `'a` is plain covariance.
+        unsafe {
+            match self.kind {
+                kind if kind == typeid::of::<&Target>() => Some(*self.place.cast::<&Target>()),
+                kind if kind == typeid::of::<&&Target>() => Some(**self.place.cast::<&&Target>()),
+                kind if kind == typeid::of::<&&&Target>() => {
+                    Some(***self.place.cast::<&&&Target>())
+                }
+                kind if kind == typeid::of::<&&&&Target>() => {
+                    Some(****self.place.cast::<&&&&Target>())
+                }
+                _ => None,
+            }
+        }
     }
 }

@@ -7,13 +7,32 @@ pub(crate) mod cast;
 mod platform;
 mod process_table;
 mod stream;
+#[cfg_attr(
+    all(feature = "write-protection", target_os = "linux", not(agentcli_other_unix)),
+    path = "unix/landlock.rs"
+)]
+#[allow(unsafe_code)]
+mod write_rules;
 
 pub(crate) use platform::*;
 pub(crate) use process_table::{Process, ProcessId, ProcessTable, System};
 pub(crate) use stream::Blocking;
+pub(crate) use write_rules::WriteRules;
 
-use std::env;
-use std::ffi::OsString;
+use crate::sync::lock;
+use std::sync::Mutex;
+
+/// An inherited pipe: its number, and what tells it from any other that has that number.
+pub(crate) type Bequest = (usize, u64);
+
+/// True the first time for each inherited `number`, so that no pipe gets two owners.
+fn claim(number: usize) -> bool {
+    static CLAIMED: Mutex<Vec<usize>> = Mutex::new(Vec::new());
+    let mut claimed = lock(&CLAIMED);
+    let is_first = !claimed.contains(&number);
+    claimed.push(number);
+    is_first
+}
 
 #[derive(Clone, Copy)]
 pub(crate) enum Signal {
@@ -36,14 +55,4 @@ impl Signal {
     pub(crate) fn exit_code(self) -> u8 {
         if matches!(self, Self::Interrupt) { 130 } else { 143 }
     }
-}
-
-/// Removes a variable from this process's environment, and returns its value.
-#[allow(unsafe_code)]
-pub(crate) fn take_variable(name: &str) -> Option<OsString> {
-    let value = env::var_os(name)?;
-    // SAFETY: Rust's own readers of the environment are locked out meanwhile. C code on another
-    // thread is not, so this is called only at the start of a worker, before any command has run.
-    unsafe { env::remove_var(name) };
-    Some(value)
 }

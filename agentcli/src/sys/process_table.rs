@@ -1,6 +1,6 @@
 //! The machine's processes: listing them, and ending them.
 
-use super::platform;
+use super::{Signal, platform};
 
 /// One process, and no later one that is given the same id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,42 +16,47 @@ pub(crate) struct Process {
     pub(crate) parent: u32,
 }
 
-/// What stopping needs of the system, so that tests can make one up.
+/// What stopping needs of the system, so that tests can make one up. Its numbers are those of the
+/// list, which in a sandbox may not be the ones that this process knows.
 pub(crate) trait ProcessTable {
     fn own_number(&self) -> u32;
-    /// Every live process that could descend from this one.
-    fn list(&self) -> Vec<Process>;
+    /// Every live process that could descend from this one; `None` if the system will not say.
+    fn list(&self) -> Option<Vec<Process>>;
+    /// Whether `listed` is the `child` that [`ProcessId::of`] gave.
+    fn is_same(&self, listed: ProcessId, child: ProcessId) -> bool;
     /// Whether the environment of `process` has an entry that starts with `prefix`.
     fn has_variable(&self, process: ProcessId, prefix: &str) -> bool;
-    fn terminate(&self, process: ProcessId);
-    fn kill(&self, process: ProcessId);
+    fn ask_to_end(&self, process: ProcessId, signal: Signal);
+    /// False if the system refuses.
+    fn kill(&self, process: ProcessId) -> bool;
 }
 
 pub(crate) struct System;
 
 impl ProcessTable for System {
     fn own_number(&self) -> u32 {
-        std::process::id()
+        platform::own_number()
     }
 
-    fn list(&self) -> Vec<Process> {
+    fn list(&self) -> Option<Vec<Process>> {
         platform::processes()
     }
 
-    /// Only Linux tells.
+    fn is_same(&self, listed: ProcessId, child: ProcessId) -> bool {
+        platform::number_here(listed.number) == Some(child.number)
+            && (child.started.is_none() || child.started == listed.started)
+    }
+
     fn has_variable(&self, process: ProcessId, prefix: &str) -> bool {
-        cfg!(target_os = "linux")
-            && std::fs::read(format!("/proc/{}/environ", process.number)).is_ok_and(|all| {
-                all.split(|byte| *byte == 0).any(|entry| entry.starts_with(prefix.as_bytes()))
-            })
+        platform::has_variable(process.number, prefix)
     }
 
-    fn terminate(&self, process: ProcessId) {
-        platform::terminate(process.number);
+    fn ask_to_end(&self, process: ProcessId, signal: Signal) {
+        platform::number_here(process.number).inspect(|it| platform::ask_to_end(*it, signal));
     }
 
-    fn kill(&self, process: ProcessId) {
-        platform::kill(process.number);
+    fn kill(&self, process: ProcessId) -> bool {
+        platform::number_here(process.number).is_none_or(platform::kill)
     }
 }
 

@@ -1,21 +1,22 @@
 //! What an isolated program's two processes tell each other.
 //!
-//! The brief goes down one inherited pipe, and notes come up another. A variable names the two
-//! pipes, and the worker removes it, so that its own children inherit none of this.
+//! The brief goes down one inherited pipe, and notes come up another. The variable that marks the
+//! call's processes names the two. It stays set, since changing the environment is unsound once
+//! `main` may have threads, so a worker is known by its parent and by having those very pipes.
 
-use super::{filled_pipe, mark};
-use crate::call::{Call, Report};
+use super::filled_pipe;
+use crate::call::{Call, MARKER, Report};
+use crate::command::git_variables::{Variables, WITHHELD};
 use crate::json::{self, Json};
-use crate::output::Envelope;
+use crate::output::{Envelope, saved};
 use crate::sys;
 use serde::{Deserialize, Serialize};
+use std::env;
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter};
 use std::process::{self, Command};
 use std::sync::Arc;
-
-const VARIABLE: &str = "AGENTCLI_WORKER";
 
 /// What a worker cannot learn from its command line.
 #[derive(Default, Serialize, Deserialize)]
@@ -26,67 +27,90 @@ pub(crate) struct Brief {
     pub(crate) is_captured: bool,
     /// An MCP call, to run in place of the command line.
     pub(crate) tool_call: Option<Json>,
-    pub(crate) marker: String,
+    /// Where an answer is saved. The worker would take a relative `TMPDIR` from the base.
+    pub(crate) temp_dir: OsString,
+    pub(crate) withheld_git: Variables,
+    pub(crate) is_protected: Option<bool>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Note {
     /// The worker is writing to stdout, so nobody else may.
     Answering,
+    /// The worker is ending by itself, and should be left to.
+    Ending,
     Progress(Report),
     Answer(Box<Envelope>),
 }
 
-/// The supervisor's ends of the pipes, and the worker's until it has started.
-pub(super) struct Link {
-    reports: PipeReader,
-    _workers_ends: (PipeReader, PipeWriter),
+/// A brief, and the means to read what comes back.
+pub(crate) struct Briefing {
+    pub(super) brief: Brief,
+    read: ReadNotes,
 }
 
-impl Brief {
-    pub(super) fn attach(self, command: &mut Command, call: &Call) -> io::Result<Link> {
-        mark(command, call);
-        let brief = Self { marker: call.children.marker().to_owned(), ..self };
-        let (down, (reports, up)) = (filled_pipe(json::to_line(&brief).into_bytes())?, io::pipe()?);
+/// A pointer, so that a program that briefs no worker links no reader of envelopes.
+pub(super) type ReadNotes = fn(&[u8]) -> Vec<Note>;
+
+/// The supervisor's end of the pipe on which a worker reports.
+pub(super) struct Reports {
+    pub(super) pipe: PipeReader,
+    pub(super) read: ReadNotes,
+}
+
+impl From<Brief> for Briefing {
+    fn from(brief: Brief) -> Self {
+        // A line that a crash has cut short counts for nothing.
+        let read: ReadNotes = |lines| {
+            serde_json::Deserializer::from_slice(lines).into_iter().map_while(Result::ok).collect()
+        };
+        Self { brief, read }
+    }
+}
+
+impl Briefing {
+    /// Also returns the worker's ends of the pipes, to be kept until it has started.
+    pub(super) fn attach(
+        self,
+        command: &mut Command,
+        call: &Call,
+    ) -> io::Result<(Reports, (PipeReader, PipeWriter))> {
+        let (down, (pipe, up)) =
+            (filled_pipe(json::to_line(&self.brief).into_bytes())?, io::pipe()?);
         let numbers = (process::id(), sys::bequeath(command, &down)?, sys::bequeath(command, &up)?);
-        command.env(VARIABLE, json::to_line(&numbers));
-        Ok(Link { reports, _workers_ends: (down, up) })
-    }
-}
-
-impl Link {
-    pub(super) fn into_reports(self) -> PipeReader {
-        self.reports
-    }
-}
-
-impl Note {
-    /// A line that a crash has cut short counts for nothing.
-    pub(super) fn all_in(reports: &[u8]) -> impl Iterator<Item = Self> {
-        serde_json::Deserializer::from_slice(reports).into_iter().map_while(Result::ok)
+        command.env(call.children.marker(), json::to_line(&numbers));
+        Ok((Reports { pipe, read: self.read }, (down, up)))
     }
 }
 
 /// The supervisor, as its worker sees it. A trait, so that only an isolated program links the rest.
 pub(crate) trait Supervisor: Send + Sync {
     fn process_id(&self) -> u32;
+    /// The marker of its call.
+    fn marker(&self) -> &str;
     fn announce_answer(&self);
+    fn announce_end(&self);
     fn pass_on(&self, report: &Report);
     fn hand_over(&self, answer: Envelope);
 }
 
 struct OverPipe {
     process_id: u32,
+    marker: String,
     reports: File,
 }
 
 /// `None` unless this process is a worker.
 pub(crate) fn find_supervisor() -> Option<(Arc<dyn Supervisor>, Brief)> {
-    let numbers = sys::take_variable(VARIABLE)?;
-    let (process_id, down, up) = serde_json::from_slice(numbers.as_encoded_bytes()).ok()?;
-    let (down, reports) = (sys::inherit(process_id, down)?, sys::inherit(process_id, up)?);
-    let brief = serde_json::from_str(&io::read_to_string(down).ok()?).ok()?;
-    Some((Arc::new(OverPipe { process_id, reports }), brief))
+    env::vars_os().find_map(|(name, value)| {
+        let marker = name.into_string().ok().filter(|name| name.starts_with(MARKER))?;
+        let (process_id, down, up) = serde_json::from_slice(value.as_encoded_bytes()).ok()?;
+        let (down, reports) = (sys::inherit(process_id, down)?, sys::inherit(process_id, up)?);
+        let brief: Brief = serde_json::from_str(&io::read_to_string(down).ok()?).ok()?;
+        saved::save_in(brief.temp_dir.clone().into());
+        WITHHELD.get_or_init(|| brief.withheld_git.clone());
+        Some((Arc::new(OverPipe { process_id, marker, reports }) as _, brief))
+    })
 }
 
 impl Supervisor for OverPipe {
@@ -94,8 +118,16 @@ impl Supervisor for OverPipe {
         self.process_id
     }
 
+    fn marker(&self) -> &str {
+        &self.marker
+    }
+
     fn announce_answer(&self) {
         self.tell(&Note::Answering);
+    }
+
+    fn announce_end(&self) {
+        self.tell(&Note::Ending);
     }
 
     fn pass_on(&self, report: &Report) {

@@ -5,19 +5,30 @@
 //! ([`relay`]), or collects what it prints and answers for it ([`capture`]).
 
 mod capture;
+mod intake;
 mod link;
 mod printed;
+mod protection;
 mod relay;
+mod screen;
 mod stream;
 
 pub(crate) use link::{Brief, Supervisor, find_supervisor};
+pub(crate) use protection::Protection;
 
+use crate::args::{CommandLine, Marks};
 use crate::call::Call;
+use crate::command::git_variables::{self, Variables};
 use crate::error::Error;
+use crate::output::saved;
+use crate::pipeline::Outcome;
 use crate::sys;
+use link::{Briefing, Reports};
+use protection::PrivateDir;
 use std::ffi::OsString;
 use std::io::{self, PipeReader, Write};
-use std::process::{Child, Command};
+use std::path::Path;
+use std::process::{Child, Command, ExitStatus};
 use std::thread;
 
 /// What to start.
@@ -26,51 +37,89 @@ pub(crate) struct Worker {
     /// It starts with the program's name.
     pub(crate) argv: Vec<OsString>,
     /// For a worker that runs the pipeline. An adopted tool does not know that it is a worker.
-    pub(crate) brief: Option<Brief>,
+    pub(crate) briefing: Option<Briefing>,
     /// In place of the supervisor's stdin.
     pub(crate) stdin: Option<String>,
     /// Variables that it must not see.
     pub(crate) unset: Vec<OsString>,
+    /// What an adopted tool says of its exits and its output.
+    pub(crate) marks: Marks,
+    pub(crate) protection: Option<Protection>,
+}
+
+struct Started {
+    child: Child,
+    /// Of a briefed worker.
+    reports: Option<Reports>,
+    /// To be dropped when the worker has ended.
+    private_dir: Option<PrivateDir>,
 }
 
 impl Worker {
-    /// Also gives the pipe on which a briefed worker reports. `prepare` has the last word on the
-    /// command, and its result is passed on.
+    /// For the adopted tool's own `words` on `line`.
+    pub(crate) fn adopted(line: &CommandLine<'_>, words: Vec<OsString>) -> Self {
+        let argv = line.program.adopted().map(|tool| tool.complete(words)).unwrap_or_default();
+        Self { argv, ..Self::default() }
+    }
+
+    /// The same, when its output is to be captured.
+    pub(crate) fn for_envelope(line: &CommandLine<'_>, words: Vec<OsString>) -> Self {
+        let marks = line.marks().cloned().unwrap_or_default();
+        Self { marks, ..Self::adopted(line, line.asking_for_json(words)) }
+    }
+
+    /// The result of `prepare` is passed on.
     fn start<T>(
         self,
         call: &Call,
         prepare: impl FnOnce(&mut Command) -> io::Result<T>,
-    ) -> Result<(Child, Option<PipeReader>, T), Error> {
-        call.has_worker.set();
+    ) -> Result<(Started, T), Error> {
         let start = || {
             let mut argv = self.argv.into_iter();
             let mut command = sys::own_program(&argv.next().unwrap_or_default())?;
             command.args(argv);
-            if let Some(base) = call.base() {
-                command.current_dir(base).env("PWD", base);
-            }
+            let withheld_git =
+                call.base().map(|base| place(&mut command, base)).unwrap_or_default();
             for name in self.unset {
                 command.env_remove(name);
             }
             if let Some(text) = self.stdin {
                 command.stdin(filled_pipe(text.into_bytes())?);
             }
-            let link = self.brief.map(|brief| brief.attach(&mut command, call)).transpose()?;
             let prepared = prepare(&mut command)?;
+            let answers = self.briefing.as_ref().is_some_and(|it| !it.brief.is_captured);
+            let private_dir = self.protection.and_then(|it| it.impose(&mut command, call, answers));
+            let temp_dir = private_dir.as_ref().map_or_else(saved::temp_dir, |dir| dir.top.clone());
+            let (temp_dir, is_protected) = (temp_dir.into(), call.is_protected.get().copied());
+            let link = self.briefing.map(|mut briefing| {
+                briefing.brief = Brief { temp_dir, withheld_git, is_protected, ..briefing.brief };
+                briefing.attach(&mut command, call)
+            });
+            let (reports, _workers_ends) = link.transpose()?.unzip();
             let child = call.spawn(&mut command)?;
-            Ok((child, link.map(link::Link::into_reports), prepared))
+            Ok((Started { child, reports, private_dir }, prepared))
         };
-        let started = start().map_err(|cause: io::Error| {
-            Error::general(format!(
-                "the program cannot start a copy of itself in the directory to work in: {cause}"
-            ))
-            .with_suggestion(
-                "Check that its file is still there, and that the directory can be entered",
-            )
-        })?;
+        let started = start().map_err(|cause| cannot_start(&cause))?;
         call.executing.set();
         Ok(started)
     }
+}
+
+/// Has `command` start in `base`. Returns those of git's variables that would have led it elsewhere.
+fn place(command: &mut Command, base: &Path) -> Variables {
+    command.current_dir(base).env("PWD", base);
+    let variables = git_variables::inherited();
+    if variables.is_empty() {
+        return variables;
+    }
+    if let Some(kept) = git_variables::for_worker(&variables, base) {
+        command.envs(kept);
+        return Vec::new();
+    }
+    for (name, _) in &variables {
+        command.env_remove(name);
+    }
+    variables
 }
 
 /// Lets a stop find the worker's descendants after their parents have gone.
@@ -89,6 +138,32 @@ fn filled_pipe(bytes: Vec<u8>) -> io::Result<PipeReader> {
         thread::Builder::new().spawn(move || writer.write_all(&bytes))?;
     }
     Ok(reader)
+}
+
+fn cannot_start(cause: &io::Error) -> Error {
+    let advice = match cause.kind() {
+        io::ErrorKind::ArgumentListTooLong => {
+            let message = "the arguments are too long for a command line";
+            return Error::argument(message, "Pass long text in a file, or on stdin");
+        }
+        io::ErrorKind::Unsupported => "Mount /proc, and run the program by its own path",
+        io::ErrorKind::WouldBlock | io::ErrorKind::OutOfMemory => {
+            "The system is out of processes or memory: end some, or raise `ulimit -u`"
+        }
+        _ if sys::lacks_descriptors(cause) => "Raise `ulimit -n`, or make fewer calls at once",
+        _ => "Check that its file is still there, and that the directory can be entered",
+    };
+    let message =
+        format!("the program cannot start a copy of itself in the directory to work in: {cause}");
+    Error::general(message).with_suggestion(advice)
+}
+
+/// For a briefed worker that has ended without an answer.
+fn unanswered(status: ExitStatus, call: &Call) -> Result<Outcome, Error> {
+    if sys::HAS_EXIT_HOOK || sys::fatal_signal(status).is_some() {
+        return Err(Error::crashed(status));
+    }
+    Ok(Outcome::of_exit(status.code(), call))
 }
 
 fn lost_track(cause: &io::Error) -> Error {

@@ -1,56 +1,83 @@
 //! The `data` of a captured answer: what a command printed, and how it exited.
 
+use super::intake::gap;
 use super::stream::Stream;
 use crate::call::{Call, Warning};
 use crate::command::Reply;
-use crate::json::{self, Bulk, Cut, Json, Object};
+use crate::json::{self, Bulk, Cut, Json, Object, Unit};
 use serde::{Serialize, Serializer};
+use std::borrow::Cow;
 use std::io::{self, Write};
 use std::ops::Not;
 use std::{array, fmt};
 
 const NAMES: [&str; 2] = ["stdout", "stderr"];
 
-pub(super) struct Printed {
+#[derive(Serialize)]
+pub(super) struct Ending {
+    #[serde(rename = "partial", skip_serializing_if = "Not::not")]
+    pub(super) is_partial: bool,
     /// `None` if a signal ended it.
-    exit_code: Option<i32>,
-    is_partial: bool,
+    pub(super) exit_code: Option<i32>,
+    /// Of an exit that is declared to be normal.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) meaning: Option<String>,
+}
+
+pub(super) struct Printed {
+    ending: Ending,
     streams: [Stream; 2],
-    /// How many line breaks each has.
-    breaks: [usize; 2],
+    sizes: [Size; 2],
+}
+
+/// Of a stream's text.
+#[derive(Clone, Copy, Default)]
+struct Size {
+    bytes: usize,
+    line_breaks: usize,
 }
 
 #[derive(Serialize)]
-struct Data<T> {
-    #[serde(skip_serializing_if = "Not::not")]
-    partial: bool,
-    exit_code: Option<i32>,
+struct Data<'a, T> {
+    #[serde(flatten)]
+    ending: &'a Ending,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    json: Option<Json>,
     stdout: T,
     stderr: T,
 }
 
 impl Printed {
-    pub(super) fn new(exit_code: Option<i32>, is_partial: bool, streams: [Stream; 2]) -> Self {
-        Self { exit_code, is_partial, streams, breaks: [0; 2] }
+    pub(super) fn new(ending: Ending, streams: [Stream; 2]) -> Self {
+        Self { ending, streams, sizes: Default::default() }
     }
 
-    pub(super) fn into_reply(mut self, call: &Call) -> Reply {
-        for ((stream, breaks), name) in self.streams.iter().zip(&mut self.breaks).zip(NAMES) {
+    /// If a cap has to cut it, stdout is text whether or not it `may_be_json`.
+    pub(super) fn into_reply(mut self, call: &Call, may_be_json: bool) -> Reply {
+        for ((stream, size), name) in self.streams.iter().zip(&mut self.sizes).zip(NAMES) {
             let is_exact = stream.each_piece(&mut |text| {
-                *breaks += count_breaks(text);
+                size.bytes += text.len();
+                size.line_breaks += count_breaks(text);
                 Ok(())
             });
             if matches!(is_exact, Ok(false)) {
                 call.warn(not_utf8(name, stream));
             }
         }
-        let is_in_memory = self.streams.iter().all(|stream| stream.whole().is_some());
-        let json = is_in_memory.then(|| json::of(&self.data(self.streams.each_ref())));
+        let json = match self.streams.each_ref().map(Stream::whole) {
+            [Some(Cow::Borrowed(stdout)), Some(stderr)] if may_be_json => {
+                let json = json::printed(stdout);
+                let stdout = if json.is_some() { "" } else { stdout };
+                Some(json::of(&Data { json, ..self.data([stdout, &stderr]) }))
+            }
+            [Some(stdout), Some(stderr)] => Some(json::of(&self.data([&*stdout, &stderr]))),
+            _ => None,
+        };
         Reply { json, bulk: Some(Box::new(self)), ..Reply::default() }
     }
 
-    fn data<T>(&self, [stdout, stderr]: [T; 2]) -> Data<T> {
-        Data { partial: self.is_partial, exit_code: self.exit_code, stdout, stderr }
+    fn data<T>(&self, [stdout, stderr]: [T; 2]) -> Data<'_, T> {
+        Data { ending: &self.ending, json: None, stdout, stderr }
     }
 }
 
@@ -92,10 +119,11 @@ impl Bulk for Printed {
         json::write(out, &self.data(self.streams.each_ref()))
     }
 
+    fn says_if_partial(&self) -> bool {
+        true
+    }
+
     fn fit(&self, room: usize, cuts: &mut Vec<Cut>) -> Option<Json> {
-        if room == usize::MAX {
-            return Some(json::of(&self.data(self.streams.each_ref())));
-        }
         let spare = room.checked_sub(json::line_len(&self.data(["", ""])))?;
         let wants = self
             .streams
@@ -105,9 +133,9 @@ impl Bulk for Printed {
         let texts: [String; 2] = array::from_fn(|index| match self.streams[index].whole() {
             Some(text) if wants[index] <= each => text.into_owned(),
             _ => {
-                let (text, returned, total) =
-                    first_and_last(&self.streams[index], self.breaks[index], each);
-                cuts.push(Cut { pointer: format!("/{}", NAMES[index]), returned, total });
+                let pointer = format!("/{}", NAMES[index]);
+                let (text, cut) = two_ends(&self.streams[index], self.sizes[index], each, pointer);
+                cuts.push(cut);
                 text
             }
         });
@@ -115,24 +143,27 @@ impl Bulk for Printed {
     }
 }
 
-/// The stream's two ends within `room` bytes of JSON, with the number of whole lines in them and
-/// in the stream. A line is cut only if no whole one fits.
-fn first_and_last(stream: &Stream, breaks: usize, room: usize) -> (String, usize, usize) {
+/// The stream's two ends within `room` bytes of JSON. They are cut between lines, unless that would
+/// lose most of one of them.
+fn two_ends(stream: &Stream, size: Size, room: usize, pointer: String) -> (String, Cut) {
     let [head, tail] = stream.ends();
     let unfinished = usize::from(!tail.ends_with('\n'));
-    let total = breaks + unfinished;
-    let gap = |count: usize| format!("\n[... {count} lines cut ...]\n");
-    let Some(each) = room.checked_sub(escaped_len(&gap(total))).map(|left| left / 2) else {
-        return (String::new(), 0, total);
+    let total = size.line_breaks + unfinished;
+    let Some(spare) = room.checked_sub(escaped_len(&gap(size.bytes, "bytes"))) else {
+        return (String::new(), Cut { pointer, returned: 0, total, unit: Unit::Items });
     };
-    let head = &head[..fitting(head.chars(), each)];
-    let tail = &tail[tail.len() - fitting(tail.chars().rev(), each)..];
-    let (first, last) =
-        (head.rsplit_once('\n'), tail.split_once('\n').filter(|(_, last)| !last.is_empty()));
-    let returned = count_breaks(head) + last.map_or(0, |(_, last)| count_breaks(last) + unfinished);
-    let (first, last) =
-        (first.map_or(head, |(first, _)| first), last.map_or(tail, |(_, last)| last));
-    ([first, &gap(total.saturating_sub(returned)), last].concat(), returned, total)
+    let head = &head[..fitting(head.chars(), spare / 2)];
+    let tail = &tail[tail.len() - fitting(tail.chars().rev(), spare / 2)..];
+    let first = head.rsplit_once('\n').filter(|(first, lost)| first.len() >= lost.len());
+    let last = tail.split_once('\n').filter(|(lost, last)| last.len() > lost.len());
+    let Some(((first, _), (_, last))) = first.zip(last) else {
+        let (returned, total) = (head.len() + tail.len(), size.bytes);
+        let text = [head, &gap(total.saturating_sub(returned), "bytes"), tail].concat();
+        return (text, Cut { pointer, returned, total, unit: Unit::Bytes });
+    };
+    let returned = count_breaks(head) + count_breaks(last) + unfinished;
+    let text = [first, &gap(total.saturating_sub(returned), "lines"), last].concat();
+    (text, Cut { pointer, returned, total, unit: Unit::Items })
 }
 
 /// The length of as many of `chars` as fit in `room` bytes of JSON.

@@ -2,14 +2,15 @@
 
 use crate::output::saved::Scratch;
 use std::borrow::Cow;
+use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::path::PathBuf;
 
 pub(super) struct Stream {
     /// Beyond this many bytes the stream moves to a file.
-    limit: usize,
+    limit: Option<usize>,
     /// The earliest bytes, and how many they are.
-    file: Option<(Scratch, u64)>,
+    file: Option<(File, u64)>,
     /// What comes after those in the file.
     rest: Vec<u8>,
     /// The first `limit` bytes, once they have moved to the file.
@@ -18,27 +19,27 @@ pub(super) struct Stream {
 
 impl Stream {
     pub(super) fn new(cap: Option<usize>) -> Self {
-        Self { limit: cap.unwrap_or(usize::MAX), file: None, rest: Vec::new(), head: Vec::new() }
+        Self { limit: cap, file: None, rest: Vec::new(), head: Vec::new() }
     }
 
     pub(super) fn push(&mut self, bytes: &[u8]) {
         self.rest.extend_from_slice(bytes);
-        if self.rest.len() / 2 > self.limit && self.spill(self.rest.len() - self.limit).is_err() {
-            // Nothing may be lost, so the rest stays in memory.
-            self.limit = usize::MAX;
-        }
+        // If the file fails, the rest stays in memory, since nothing may be lost.
+        self.limit =
+            self.limit.filter(|limit| self.rest.len() / 2 <= *limit || self.spill(*limit).is_ok());
     }
 
-    /// Moves the first `count` bytes of the rest to the file.
-    fn spill(&mut self, count: usize) -> io::Result<()> {
+    /// Moves all but the last `limit` bytes to the file.
+    fn spill(&mut self, limit: usize) -> io::Result<()> {
+        let count = self.rest.len() - limit;
         let (file, length) = match &mut self.file {
             Some(file) => file,
-            none => none.insert((Scratch::create("bin")?, 0)),
+            none => none.insert((Scratch::nameless()?, 0)),
         };
-        file.as_file().seek(io::SeekFrom::Start(*length))?;
-        file.as_file().write_all(&self.rest[..count])?;
+        file.seek(io::SeekFrom::Start(*length))?;
+        file.write_all(&self.rest[..count])?;
         if *length == 0 {
-            self.head = self.rest[..count.min(self.limit)].to_vec();
+            self.head = self.rest[..limit].to_vec();
         }
         *length += count as u64;
         self.rest.drain(..count);
@@ -58,8 +59,9 @@ impl Stream {
 
     fn reader(&self) -> io::Result<Box<dyn Read + '_>> {
         let Some((file, length)) = &self.file else { return Ok(Box::new(&self.rest[..])) };
-        file.as_file().rewind()?;
-        Ok(Box::new(file.as_file().take(*length).chain(&self.rest[..])))
+        let mut file: &File = file;
+        file.rewind()?;
+        Ok(Box::new(file.take(*length).chain(&self.rest[..])))
     }
 
     /// Passes the text to `take` in pieces, and says whether it was all UTF-8.

@@ -207,6 +207,19 @@ fn search_pages_through_the_matching_lines() {
 }
 
 #[test]
+fn a_file_cannot_reorder_the_text_that_a_person_sees() {
+    let w = Sandbox::new(&[]);
+    w.write("a\u{2067}.txt", "needle\u{202e}\u{2028}\tש \n");
+    for (line, shown) in [
+        (["search", "needle"], "a\u{fffd}.txt:1:needle\u{fffd}\u{fffd}\tש \n"),
+        (["fix", "--dry-run"], "would mend a\u{fffd}.txt:1: trailing whitespace\n"),
+    ] {
+        let output = w.command(TOOL).args(line).args(["--cwd", ".", "--output", "text"]).output();
+        assert_eq!(String::from_utf8(output.unwrap().stdout).unwrap(), shown);
+    }
+}
+
+#[test]
 fn fix_mends_what_lint_reports_once_it_has_a_directory_and_a_yes() {
     let w = Sandbox::new(&["project/link -> ../outside"]);
     w.write("outside", "x ")

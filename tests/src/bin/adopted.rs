@@ -81,12 +81,17 @@ fn describe(matches: &ArgMatches) -> Vec<String> {
 }
 
 fn main() -> io::Result<ExitCode> {
+    agentcli_tests::as_main(run)
+}
+
+fn run() -> io::Result<ExitCode> {
     let tool = agentcli::adopt(command).enable_mcp().enable_skill();
     match &*variant() {
         "absent" => {}
         "" => {
             tool.safe(["name", "remote"]).destructive(["remote.purge"]).hide(["edit"]).intercept()
         }
+        "all-safe" => tool.safe([""]).intercept(),
         "misnamed" => tool.safe(["remote.shwo"]).intercept(),
         _ => tool.intercept(),
     }
@@ -100,12 +105,13 @@ fn main() -> io::Result<ExitCode> {
         shell
     };
     match matches.subcommand() {
-        Some(("sh", args)) => {
-            let code = shell(args).status()?.code().and_then(|code| u8::try_from(code).ok());
-            return Ok(code.unwrap_or(1).into());
-        }
+        #[cfg(unix)]
         Some(("become", args)) => {
             return Err(std::os::unix::process::CommandExt::exec(&mut shell(args)));
+        }
+        Some((name, args)) if ["sh", "become"].contains(&name) => {
+            let code = shell(args).status()?.code().and_then(|code| u8::try_from(code).ok());
+            return Ok(code.unwrap_or(1).into());
         }
         Some(("name", _)) => println!("{}", env::args().next().unwrap_or_default()),
         _ => {

@@ -3,7 +3,7 @@
 use agentcli::{AgentCommand, App, Context, Error, Exit, Result};
 use agentcli_tests::run_fixture;
 use anyhow::Context as _;
-use clap::{Args, Parser};
+use clap::{Args, Parser, ValueEnum};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 use std::io::{self, Write};
@@ -37,6 +37,8 @@ enum Events {
         #[arg(long)]
         fail: bool,
     },
+    /// Starts a child behind the context's back, well after it is cancelled.
+    Linger,
     /// Runs a shell script, through the context or behind its back.
     Shell {
         script: String,
@@ -63,6 +65,7 @@ enum Events {
     Purge(Purge),
     Greet(Greet),
     Graceful(Graceful),
+    Task(Task),
 }
 
 fn noisy_parser(text: &str) -> Result<u8, std::num::ParseIntError> {
@@ -75,7 +78,7 @@ fn signal_ready(cx: &Context) -> io::Result<()> {
     fs::write(cx.resolve("ready"), "")
 }
 
-#[agentcli::command(allow(exit))]
+#[agentcli::command(allow(exit, open_workspace))]
 impl Events {
     fn run(&self, cx: &Context) -> Result<Value> {
         match self {
@@ -107,6 +110,15 @@ impl Events {
                 }
                 let late_child = cx.command("true").status().map_err(|error| error.to_string());
                 return Ok(json!({ "done": 3, "late_child": late_child.err() }));
+            }
+            Self::Linger => {
+                signal_ready(cx)?;
+                while !cx.cancelled() {
+                    thread::sleep(Duration::from_millis(5));
+                }
+                thread::sleep(Duration::from_millis(200));
+                let mut sleep = std::process::Command::new("sleep");
+                return Ok(json!({ "child": sleep.arg("60").current_dir(cx.cwd()).spawn()?.id() }));
             }
             Self::Shell { script, unmanaged: true, .. } => {
                 std::process::Command::new("sh")
@@ -215,11 +227,65 @@ struct Graceful;
 #[agentcli::command]
 impl Graceful {
     async fn run(&self, cx: &Context) -> Result<&'static str> {
+        #[cfg(unix)]
         let mut terminate =
             tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())?;
+        #[cfg(windows)]
+        let mut terminate = tokio::signal::windows::ctrl_break()?;
         signal_ready(cx)?;
         terminate.recv().await;
         Ok("drained")
+    }
+}
+
+/// Runs a script, perhaps with a time limit.
+#[derive(Args, AgentCommand)]
+struct Task {
+    how: How,
+    script: String,
+    #[arg(long)]
+    millis: Option<u64>,
+    /// Runs first, with a long limit of its own.
+    #[arg(long)]
+    before: Option<String>,
+}
+
+#[derive(Clone, ValueEnum)]
+enum How {
+    Status,
+    Output,
+    Tee,
+    Spawn,
+}
+
+#[agentcli::command]
+impl Task {
+    fn run(&self, cx: &Context) -> Result<Value> {
+        if let Some(script) = &self.before {
+            cx.command("sh").args(["-c", script]).timeout(Duration::MAX).status()?;
+        }
+        cx.progress(1, Some(2), "working");
+        let mut task = cx.command("sh");
+        task.args(["-c", &self.script]);
+        self.millis.map(|millis| task.timeout(Duration::from_millis(millis)));
+        let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
+        let ended = match self.how {
+            How::Status => task.status().map(|status| json!({"code": status.code()})),
+            How::Spawn => task.spawn()?.wait().map(|status| json!({"code": status.code()})),
+            How::Output => task.output().map(|run| {
+                let [stdout, stderr] = [run.stdout, run.stderr].map(String::from_utf8);
+                json!({"code": run.status.code(), "stdout": stdout.ok(), "stderr": stderr.ok()})
+            }),
+            How::Tee => {
+                let run = task.tee()?;
+                let (stdout, stderr) = (text(run.stdout()), text(run.stderr()));
+                let (code, timed_out) = (run.status().code(), run.timed_out());
+                Ok(
+                    json!({"code": code, "stdout": stdout, "stderr": stderr, "timed_out": timed_out}),
+                )
+            }
+        };
+        Ok(ended.unwrap_or_else(|it| json!({"kind": it.kind().to_string(), "why": it.to_string()})))
     }
 }
 

@@ -20,6 +20,12 @@ enum Faults {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         words: Vec<String>,
     },
+    #[agent(raw)]
+    Say(Say),
+    Lint {
+        #[rooted(exists)]
+        paths: Vec<PathBuf>,
+    },
     /// Runs a script, and answers with its stdout.
     Child {
         script: String,
@@ -37,6 +43,12 @@ enum Faults {
     Count(Count),
 }
 
+#[cfg(windows)]
+fn end_of_forked_copy() -> Option<i32> {
+    None
+}
+
+#[cfg(unix)]
 #[allow(unsafe_code)]
 fn end_of_forked_copy() -> Option<i32> {
     use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
@@ -92,6 +104,20 @@ impl Publish {
         } else {
             fs::read_to_string(&self.body)
         }?)
+    }
+}
+
+#[derive(Args, AgentCommand)]
+struct Say {
+    #[arg(allow_hyphen_values = true)]
+    word: String,
+}
+
+#[agentcli::command]
+impl Say {
+    fn run(&self, _: &Context) -> Result<()> {
+        println!("{}", self.word);
+        Ok(())
     }
 }
 

@@ -4,6 +4,7 @@ use agentcli::{AgentCommand, App, Context, Error, Exit, Items, Result};
 use clap::{Args, Parser, ValueEnum};
 use schemars::JsonSchema;
 use serde::Serialize;
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Mutex;
@@ -18,6 +19,7 @@ enum Lists {
     /// The same, but it may change things.
     Change(Count),
     Words(Words),
+    Lines(Lines),
     Threads(Threads),
     Awaited(Awaited),
     Own(Own),
@@ -102,6 +104,22 @@ impl Words {
 
     fn render(&self, word: &str, cx: &Context) -> String {
         format!("{word}{} of {}", if cx.is_preview() { "?" } else { "" }, self.sentence.len())
+    }
+}
+
+/// The lines of the file `lines`. The keys of an item come in another order each time.
+#[derive(Args, AgentCommand)]
+#[agent(safe)]
+struct Lines;
+
+#[agentcli::command]
+impl Lines {
+    fn run(&self, cx: &Context, items: &mut Items<HashMap<&str, String>>) -> Result<()> {
+        for line in fs::read_to_string(cx.resolve("lines"))?.lines() {
+            let same = ["a", "b", "c", "d"].map(|key| (key, String::new()));
+            items.push(same.into_iter().chain([("text", line.to_owned())]).collect())?;
+        }
+        Ok(())
     }
 }
 

@@ -213,7 +213,12 @@ fn main() -> ExitCode {
         return run_fixture(app.enable_mcp());
     };
     let command = || variant.parse().map_or_else(|_| awkward(), many);
-    agentcli::adopt(command).enable_mcp().enable_skill().skill_notes("Mind the paint.").intercept();
+    agentcli::adopt(command)
+        .safe(std::env::var("MARK"))
+        .enable_mcp()
+        .enable_skill()
+        .skill_notes("Mind the paint.")
+        .intercept();
     let matches = command().get_matches();
     let route = std::iter::successors(matches.subcommand(), |(_, below)| below.subcommand());
     println!("{}", route.map(|(name, _)| name).collect::<Vec<_>>().join(" "));

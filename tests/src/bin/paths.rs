@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::ffi::OsString;
 use std::io::Write;
+#[cfg(unix)]
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -75,6 +76,9 @@ impl Commands {
             Self::Echo { paths, .. } => Reply::Json(json!(
                 paths.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>()
             )),
+            #[cfg(windows)]
+            Self::Identify { path } => Reply::Json(json!({ "path": path })),
+            #[cfg(unix)]
             Self::Identify { path } => {
                 Reply::Json(json!({ "inode": path.symlink_metadata()?.ino(), "path": path }))
             }
@@ -155,6 +159,9 @@ struct RunChild {
     dir: Option<PathBuf>,
     #[arg(long)]
     as_hook: bool,
+    /// The child's own `PATH`.
+    #[arg(long)]
+    search: Option<OsString>,
     #[arg(required = true)]
     argv: Vec<OsString>,
 }
@@ -166,6 +173,7 @@ impl RunChild {
         if let Some(dir) = &self.dir {
             child.current_dir(dir);
         }
+        child.envs(self.search.iter().map(|entries| ("PATH", entries)));
         if self.as_hook {
             child.inherit_git_env();
         }

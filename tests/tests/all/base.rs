@@ -4,8 +4,11 @@ use agentcli_tests::{Answer, Run, Sandbox};
 use serde_json::json;
 use std::ffi::OsStr;
 use std::fs::{self, Permissions};
+#[cfg(unix)]
 use std::os::unix::ffi::OsStrExt;
+#[cfg(unix)]
 use std::os::unix::fs::PermissionsExt;
+#[cfg(unix)]
 use std::os::unix::process::CommandExt;
 
 const T: &str = env!("CARGO_BIN_EXE_paths");
@@ -16,6 +19,7 @@ fn t(w: &Sandbox, args: &[&str]) -> Answer {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs symlinks")]
 fn without_the_flag_the_base_is_the_physical_launch_directory() {
     let w = Sandbox::new(&["real/", "link -> real"]);
     let answer =
@@ -50,6 +54,7 @@ fn the_process_does_not_move() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs symlinks")]
 fn a_bad_base_is_named_and_nothing_is_created() {
     let w = Sandbox::new(&["f", "loop -> loop", "dangling -> gone"]);
     let before = w.snapshot("");
@@ -70,6 +75,7 @@ fn a_bad_base_is_named_and_nothing_is_created() {
 }
 
 #[test]
+#[cfg(unix)] // Permission bits.
 fn a_base_that_cannot_be_searched_is_refused() {
     let w = Sandbox::new(&["locked/"]);
     // Root may search anything, so the program runs as nobody, from where nobody can reach it.
@@ -93,6 +99,7 @@ fn spellings_of_one_directory_give_identical_answers() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs symlinks")]
 fn a_symlinked_base_is_physical_and_echoed() {
     let w = Sandbox::new(&["a/b/", "ln -> a/b"]);
     for (spelling, physical) in [("ln", "a/b"), ("ln/..", "a")] {
@@ -144,6 +151,7 @@ fn the_flag_without_a_value_is_refused() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "a directory in use cannot be removed or renamed")]
 fn the_launch_directory_may_be_gone() {
     let w = Sandbox::new(&["p/"]);
     let from_nowhere = |args: &[&str]| {
@@ -179,6 +187,7 @@ fn usage_errors_say_where_they_happened() {
 }
 
 #[test]
+#[cfg(unix)] // Names that are not Unicode.
 fn names_that_are_not_utf8_work_everywhere() {
     let w = Sandbox::new(&[]);
     let odd = OsStr::from_bytes(b"\xff");

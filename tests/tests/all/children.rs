@@ -24,6 +24,7 @@ fn the_directory_and_pwd_are_the_base() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs a full shell")]
 fn a_relative_program_or_search_path_is_found_from_the_base() {
     let w = Sandbox::new(&["p/sub/"]);
     w.script("s", "echo launch")
@@ -38,6 +39,7 @@ fn a_relative_program_or_search_path_is_found_from_the_base() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs git")]
 fn git_acts_on_the_base_whatever_the_environment_says() {
     let w = Sandbox::new(&["a/f", "p/f"]);
     w.repository("a", "A").repository("p", "P");
@@ -57,6 +59,7 @@ fn git_acts_on_the_base_whatever_the_environment_says() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs git")]
 fn every_variable_that_ties_git_to_a_repository_is_dropped() {
     let w = Sandbox::new(&["p/"]);
     let names = w.git("", &["rev-parse", "--local-env-vars"]);
@@ -79,6 +82,7 @@ fn every_variable_that_ties_git_to_a_repository_is_dropped() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs a full shell")]
 fn a_child_never_waits_for_a_person() {
     let w = Sandbox::new(&["p/f", "input"]);
     w.repository("p", "P").script("editor", "touch \"$0.ran\"");

@@ -53,6 +53,7 @@ impl Grammar {
 
 /// The oracle is clap itself, with the framework's flags registered as ordinary arguments.
 #[test]
+#[cfg_attr(windows, ignore = "it has paths that only Unix takes")]
 fn random_lines_parse_as_clap_would_parse_them() {
     const WORDS: &str = "--cwd=/ --cwd=/ --cwd|/ --root|/ --json --json run r pass -P -Pt a b ; -- -v -vn -na --name --na \
         --many --equals -e -ev --equals=x --hyphen -x --level -1 -t";

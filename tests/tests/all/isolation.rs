@@ -1,8 +1,10 @@
 //! `enable_isolation`, and what a program without it says instead.
 
 use agentcli_tests::{Answer, Descendant, ISOLATED, Run, Sandbox};
+#[cfg(unix)]
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use serde_json::json;
+#[cfg(unix)]
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, Stdio};
 
@@ -37,6 +39,7 @@ fn strings_parsers_and_plain_children_all_see_the_base() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs a full shell")]
 fn the_workers_children_inherit_nothing_of_the_link() {
     let w = Sandbox::new(&["p/p/f"]);
     let probe = ["shell", "ls /dev/fd; env | grep -c AGENTCLI_WORKER"];
@@ -64,6 +67,10 @@ fn envelopes_are_the_same_as_without_it() {
         "print --json",
         "print p/f --validate-only",
     ] {
+        // There `process::exit` is answered only under isolation.
+        if cfg!(windows) && line.starts_with("exit") {
+            continue;
+        }
         let args: Vec<_> = line.split(' ').collect();
         assert_eq!(
             isolated(&w, &args).answer().timeless(),
@@ -74,6 +81,7 @@ fn envelopes_are_the_same_as_without_it() {
 }
 
 #[test]
+#[cfg(unix)] // Signals.
 fn a_crash_is_answered_in_json_and_passed_on_in_text() {
     let w = Sandbox::new(&[]);
     for (args, signal) in
@@ -93,6 +101,7 @@ fn a_crash_is_answered_in_json_and_passed_on_in_text() {
 
 #[test]
 #[cfg(target_os = "linux")]
+#[cfg_attr(agentcli_other_unix, ignore = "only Linux tells whose an orphan is")]
 fn a_stop_reaches_the_orphans_of_plain_children() {
     let w = Sandbox::new(&[]);
     let child = isolated(&w, &["shell", "(sleep 600 & echo $! > new); mv new pid; sleep 600"])
@@ -106,6 +115,7 @@ fn a_stop_reaches_the_orphans_of_plain_children() {
 }
 
 #[test]
+#[cfg(unix)] // Signals.
 fn the_echo_of_a_signal_to_the_group_does_not_end_the_grace() {
     let w = Sandbox::new(&[]);
     let script = "trap 'trap \"\" TERM; sleep 0.3; touch tidied; exit' TERM; echo $$ > pid; while :; do sleep 0.02; done";

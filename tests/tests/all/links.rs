@@ -14,7 +14,8 @@ fn no_link_is_broken() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
     let manual = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
     let others =
-        ["README.md", "CHANGELOG.md", "examples/factory/README.md"].map(|page| root.join(page));
+        ["README.md", "CHANGELOG.md", "examples/cwd-check/README.md", "examples/factory/README.md"]
+            .map(|page| root.join(page));
     let mut checked = 0;
     for page in manual.chain(others) {
         let text = fs::read_to_string(&page).unwrap();

@@ -283,7 +283,10 @@ fn a_roots_requirements_are_lifted_for_it_alone() {
     let commands = &call::<Demanding>(&["manifest"])["data"]["commands"];
     assert_eq!(commands["demanding"]["flags"]["account"]["required"], true);
     assert!(commands["go"].is_object() && commands["go"]["output_schema"].is_null());
-    assert_eq!(call::<Demanding>(&["-C", "/", "manifest"])["meta"]["cwd"], "/");
+    assert_eq!(
+        call::<Demanding>(&["-C", "/", "manifest"])["meta"]["cwd"],
+        json!(agentcli_tests::with_drive("/"))
+    );
     assert_eq!(call::<Demanding>(&["-C", "/", "go"])["meta"]["exit_code"], 2);
 }
 

@@ -159,6 +159,7 @@ fn a_broken_config_is_reported_with_path_line_and_cause() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs symlinks")]
 fn absurd_configs_are_refused() {
     let w = Sandbox::new(&["dir.toml/", "dangling.toml -> gone"]);
     assert_invalid(&w, "dir.toml", None, "a directory");

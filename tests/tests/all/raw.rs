@@ -29,7 +29,11 @@ fn it_owns_stdout_and_its_exit_code() {
 fn failures_go_to_stderr() {
     let w = Sandbox::new(&[]);
     for (args, code, said) in [
-        (&["cat", "gone"][..], 1, "error: No such file"),
+        (
+            &["cat", "gone"][..],
+            1,
+            if cfg!(windows) { "(os error 2)" } else { "error: No such file" },
+        ),
         (&["cat", "f", "--cwd", "gone"], 2, "error: --cwd path does not exist"),
         (&["cat", "--bogus"], 2, "For more information, try '--help'"),
         (&[], 2, "Usage: legacy"),

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
+#[cfg(unix)]
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -97,7 +98,7 @@ fn expected(w: &Sandbox) -> Value {
         "external": [{"One": p}, {"Two": [2, p]}, {"Named": {"path": p}}],
         "internal": {"kind": "Wrapping", "inner": p},
         "inner": p,
-        "forms": [w.at(""), w.at(""), w.at("a/b"), w.at("../up"), w.at("dir/"), "-", "/already", w.at("q\"\n")],
+        "forms": [w.at(""), w.at(""), w.at("a/b"), w.at("../up"), w.at("dir/"), "-", w.path("/already"), w.at("q\"\n")],
         "untouched": ["p", "p", [{"inner": "p"}]],
         "raw": {"a": 1},
     })
@@ -137,9 +138,11 @@ fn paths_in_a_failures_data_and_context_are_absolute() {
     assert_eq!(answer.json["data"], expected(&w));
 }
 
+#[cfg(unix)]
 #[derive(Parser, AgentCommand)]
 struct Odd;
 
+#[cfg(unix)]
 #[agentcli::command]
 impl Odd {
     fn run(&self, _: &Context) -> Result<impl Serialize> {
@@ -149,6 +152,7 @@ impl Odd {
 }
 
 #[test]
+#[cfg(unix)] // Names that are not Unicode.
 fn a_name_that_is_not_utf8_is_lossy_with_its_exact_bytes_in_one_warning() {
     let answer = call::<Odd>(&Sandbox::new(&[]), "");
     assert_eq!(answer.data(), &json!(["/a\u{fffd}", "/a\u{fffd}", "b\u{fffd}"]));

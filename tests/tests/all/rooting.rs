@@ -25,6 +25,7 @@ fn typed_default_and_env_values_resolve_against_the_base() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it has paths that only Unix takes")]
 fn joining_tidies_only_what_cannot_change_the_meaning() {
     let w = Sandbox::new(&["d/", "f", "ln -> d"]);
     for (typed, expected) in [
@@ -52,6 +53,7 @@ fn joining_tidies_only_what_cannot_change_the_meaning() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs symlinks")]
 fn dot_dot_follows_links_as_the_kernel_does() {
     let w = Sandbox::new(&["a/b/", "a/x", "x", "ln -> a/b"]);
     for args in [&["read", "ln/../x"][..], &["--cwd", "ln", "read", "../x"]] {
@@ -63,6 +65,7 @@ fn dot_dot_follows_links_as_the_kernel_does() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs symlinks")]
 fn a_link_names_the_link() {
     let w = Sandbox::new(&["x", "y -> x", "dangling -> gone"]);
     assert_eq!(t(&w, &["rm", "y"]).data()["paths"], json!([w.at("y")]));
@@ -71,6 +74,7 @@ fn a_link_names_the_link() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs a full shell")]
 fn process_substitution_works() {
     let w = Sandbox::new(&["p/"]);
     let answer = w.command("bash").args(["-c", r#""$0" read --cwd p <(echo piped)"#, T]).answer();
@@ -78,6 +82,7 @@ fn process_substitution_works() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "the home directory is always known")]
 fn tilde_is_the_home_directory() {
     let w = Sandbox::new(&["home/o/"]);
     assert_eq!(
@@ -118,6 +123,7 @@ fn a_typed_tilde_is_refused_beside_an_entry_of_that_name() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs the files of /dev")]
 fn a_dash_is_a_stream_only_where_declared() {
     let w = Sandbox::new(&["p/", "input"]);
     for stdout in ["-", "/dev/stdout"] {
@@ -150,6 +156,7 @@ fn what_is_no_path_is_refused() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs symlinks")]
 fn every_bad_field_is_reported_at_once_by_its_flag() {
     let w = Sandbox::new(&["d/", "f", "to-d -> d", "dangling -> gone"]);
     t(&w, &["kinds", "--any", "dangling", "-f", "/dev/null", "--into", "to-d"]).data();
@@ -162,6 +169,7 @@ fn every_bad_field_is_reported_at_once_by_its_flag() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs symlinks")]
 fn a_confined_path_must_physically_lie_under_the_base() {
     let w = Sandbox::new(&[
         "p/d/",
@@ -183,6 +191,7 @@ fn a_confined_path_must_physically_lie_under_the_base() {
 
 /// The oracle is `stat` in a process that really stands in the base.
 #[test]
+#[cfg(unix)] // Symlinks.
 fn a_rooted_path_names_what_the_kernel_finds_from_the_base() {
     const NAMES: [&str; 4] = ["a", "b", "c", "d"];
     let mut rng = fastrand::Rng::with_seed(0x00c0_ffee);

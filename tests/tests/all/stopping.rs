@@ -1,14 +1,17 @@
 //! Signals and timeouts: one answer, and no child left behind.
 
 use agentcli_tests::{Answer, Descendant, Run, Sandbox, eventually};
+#[cfg(unix)]
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use serde_json::json;
+#[cfg(unix)]
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Stdio};
 
 const EVENTS: &str = env!("CARGO_BIN_EXE_events");
 
 /// Starts a command in a process group of its own, and waits until it is under way.
+#[cfg(unix)] // Signals.
 fn start(w: &Sandbox, args: &[&str]) -> Child {
     let mut command = w.command(EVENTS);
     let child = command
@@ -22,6 +25,7 @@ fn start(w: &Sandbox, args: &[&str]) -> Child {
     child
 }
 
+#[cfg(unix)] // Signals.
 fn stop(child: Child, signal: Signal) -> Answer {
     kill_process(Pid::from_child(&child), signal).unwrap();
     Answer::of(&child.wait_with_output().unwrap())
@@ -41,6 +45,7 @@ fn assert_all_die(w: &Sandbox, count: usize) {
 const FAMILY: &str = "echo $$ >> pids; sleep 600 & echo $! >> pids; (sleep 600 & echo $! >> pids); touch ready; wait";
 
 #[test]
+#[cfg(unix)] // Signals.
 fn a_signal_is_answered_even_when_the_command_is_blocked() {
     for (signal, exit_code) in [(Signal::TERM, 143), (Signal::INT, 130)] {
         let w = Sandbox::new(&[]);
@@ -54,6 +59,7 @@ fn a_signal_is_answered_even_when_the_command_is_blocked() {
 }
 
 #[test]
+#[cfg(unix)] // Signals.
 fn a_storm_of_signals_gives_one_envelope() {
     let w = Sandbox::new(&[]);
     let mut child =
@@ -67,6 +73,7 @@ fn a_storm_of_signals_gives_one_envelope() {
 }
 
 #[test]
+#[cfg(unix)] // Signals.
 fn a_command_that_watches_for_cancellation_keeps_its_result() {
     let w = Sandbox::new(&[]);
     let result = json!({"done": 3, "late_child": "cannot run `true`: the call has been cancelled"});
@@ -77,6 +84,7 @@ fn a_command_that_watches_for_cancellation_keeps_its_result() {
 }
 
 #[test]
+#[cfg(unix)] // Signals.
 fn the_data_of_a_failure_after_cancellation_is_kept() {
     let w = Sandbox::new(&[]);
     let answer = stop(start(&w, &["cooperate", "--fail"]), Signal::TERM);
@@ -100,6 +108,7 @@ fn a_timeout_is_answered_and_is_retryable_only_for_a_safe_command() {
 }
 
 #[test]
+#[cfg(unix)] // Signals.
 fn the_flag_overrides_the_declared_timeout() {
     let w = Sandbox::new(&[]);
     assert!(
@@ -112,6 +121,7 @@ fn the_flag_overrides_the_declared_timeout() {
 
 #[test]
 #[cfg(target_os = "linux")]
+#[cfg_attr(agentcli_other_unix, ignore = "only Linux tells whose an orphan is")]
 fn children_and_their_descendants_are_stopped() {
     let w = Sandbox::new(&[]);
     stop(start(&w, &["shell", FAMILY]), Signal::TERM).error(143, "CANCELLED");
@@ -124,6 +134,7 @@ fn children_and_their_descendants_are_stopped() {
 }
 
 #[test]
+#[cfg(unix)] // Signals.
 fn children_that_a_library_started_are_stopped_too() {
     let w = Sandbox::new(&[]);
     stop(
@@ -135,6 +146,7 @@ fn children_that_a_library_started_are_stopped_too() {
 }
 
 #[test]
+#[cfg(unix)] // Signals.
 fn a_child_is_asked_first_and_killed_if_it_stays() {
     let w = Sandbox::new(&[]);
     let script =
@@ -145,6 +157,7 @@ fn a_child_is_asked_first_and_killed_if_it_stays() {
 }
 
 #[test]
+#[cfg(unix)] // Signals.
 fn children_die_with_a_kill_of_the_whole_group() {
     let w = Sandbox::new(&[]);
     let mut child = start(&w, &["shell", FAMILY]);
@@ -154,6 +167,7 @@ fn children_die_with_a_kill_of_the_whole_group() {
 }
 
 #[test]
+#[cfg(unix)] // Signals.
 fn ctrl_c_on_the_group_is_a_cancellation_and_not_the_childs_failure() {
     let w = Sandbox::new(&[]);
     let child = start(&w, &["shell", "touch ready; exec sleep 600"]);
@@ -162,12 +176,14 @@ fn ctrl_c_on_the_group_is_a_cancellation_and_not_the_childs_failure() {
 }
 
 #[test]
+#[cfg(unix)] // Signals.
 fn a_command_with_its_own_handler_keeps_the_signal() {
     let w = Sandbox::new(&[]);
     assert_eq!(stop(start(&w, &["graceful"]), Signal::TERM).data()["value"], "drained");
 }
 
 #[test]
+#[cfg(unix)] // Signals.
 fn a_hang_up_is_answered_unless_it_is_ignored() {
     for (disposition, signal) in
         [("--default-signal=HUP", "SIGHUP"), ("--ignore-signal=HUP", "SIGTERM")]
@@ -194,6 +210,7 @@ fn a_child_inherited_from_the_launcher_is_spared() {
 }
 
 #[test]
+#[cfg(unix)] // Signals.
 fn a_signal_ends_a_process_whose_answer_nobody_reads() {
     let w = Sandbox::new(&[]);
     let (_unread, mut full) = std::io::pipe().unwrap();
@@ -210,6 +227,7 @@ fn a_signal_ends_a_process_whose_answer_nobody_reads() {
 
 /// Another PID namespace can hold a tool with the same id.
 #[test]
+#[cfg_attr(windows, ignore = "it needs a full shell")]
 fn a_marker_cannot_be_guessed_from_the_process_id() {
     let w = Sandbox::new(&[]);
     let script = r#"

@@ -1,4 +1,4 @@
-//! A dependency that changes directory, where no compile-time check can see it.
+//! A dependency that changes directory.
 
 use std::path::Path;
 

@@ -2,12 +2,13 @@
 
 use crate::project::{Project, lacks_clippy, manifest};
 
-const CLEAN: &str = "pub fn enter() {}\n";
-const DIRTY: &str = "pub fn enter() {\n    std::env::set_current_dir(\"/\").unwrap();\n}\n";
+pub(crate) const CLEAN: &str = "pub fn enter() {}\n";
+pub(crate) const DIRTY: &str =
+    "pub fn enter() {\n    std::env::set_current_dir(\"/\").unwrap();\n}\n";
 const GUARANTEES: &str = include_str!("../../../docs/guarantees.md");
 
 /// A command called `Tool` whose `run` is `body`.
-fn command(attribute: &str, body: &str) -> String {
+pub(crate) fn command(attribute: &str, body: &str) -> String {
     format!(
         "#[derive(clap::Parser, agentcli::AgentCommand)]
 pub struct Tool {{}}
@@ -312,8 +313,11 @@ fn the_documented_couplings_are_the_tested_ones() {
     let squeeze = |text: &str| text.split_whitespace().collect::<String>();
     let coupled = squeeze(include_str!("../../fail/guard_factory_couplings.rs"));
     let decoupled = squeeze(include_str!("../../pass/guard_factory_decoupled.rs"));
-    let (_, table) = GUARANTEES.split_once("## Twelve couplings").unwrap();
-    let rows = table.lines().filter(|line| line.starts_with('|')).skip(2);
+    let (_, table) = include_str!("../../../examples/factory/README.md")
+        .split_once("twelve as mistakes")
+        .unwrap();
+    let lines = table.lines().skip_while(|line| !line.starts_with('|'));
+    let rows = lines.take_while(|line| line.starts_with('|')).skip(2);
     let rows: Vec<Vec<_>> = rows.map(|row| row.split('|').collect()).collect();
     assert_eq!(rows.len(), 12);
     for cells in rows {

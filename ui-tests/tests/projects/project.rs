@@ -19,7 +19,7 @@ pub(crate) struct Verdict {
     output: String,
 }
 
-fn repository() -> &'static Path {
+pub(crate) fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
 
@@ -77,6 +77,16 @@ impl Project {
         self.cargo("check", &[])
     }
 
+    /// The manifest that `cargo publish` would upload.
+    pub(crate) fn packaged_manifest(&self) -> String {
+        let unchecked = ["--no-verify", "--no-metadata", "--exclude-lockfile", "--target-dir=out"];
+        self.cargo("package", &unchecked).is_clean();
+        let mut tar = Command::new("sh");
+        tar.args(["-c", r#"tar -xzOf *.crate "$(basename *.crate .crate)/Cargo.toml""#]);
+        let output = tar.current_dir(self.directory.path().join("out/package")).output().unwrap();
+        String::from_utf8(output.stdout).unwrap()
+    }
+
     pub(crate) fn cargo(&self, subcommand: &str, args: &[&str]) -> Verdict {
         let output = Command::new(env!("CARGO"))
             .args([subcommand, "--offline", "--quiet", "--color=never"])
@@ -105,6 +115,11 @@ impl Verdict {
         assert!(!self.succeeded, "the build succeeded\n{}", self.output);
         assert!(self.output.contains("due to 1 previous error"), "{}", self.output);
         self.says(expected);
+    }
+
+    #[track_caller]
+    pub(crate) fn has_no_warning(&self) {
+        assert!(!self.output.contains("warning"), "{}", self.output);
     }
 
     /// The build succeeds with `count` warnings, which say all of `expected`.

@@ -51,7 +51,8 @@ fn the_tutorial_prints_what_it_says() {
     let scratch = tempfile::tempdir().unwrap();
     let demo = Path::canonicalize(scratch.path()).unwrap().into_os_string().into_string().unwrap();
     let (mut source, mut dir, mut sessions) = (String::new(), demo.clone(), 0);
-    for block in include_str!("../../../docs/tutorial.md").split("```").skip(1).step_by(2) {
+    let (steps, _) = include_str!("../../../docs/tutorial.md").split_once("## Converting").unwrap();
+    for block in steps.split("```").skip(1).step_by(2) {
         match block.split_once('\n').unwrap() {
             ("rust,no_run", code) => code.clone_into(&mut source),
             ("diff", diff) => source = patched(&source, diff),

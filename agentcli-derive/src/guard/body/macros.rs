@@ -16,7 +16,10 @@ impl<'s> Scanner<'_, 's> {
             let rules: Vec<_> = rules.tokens().iter().flat_map(Token::inner).collect();
             for rule in rules_for(&rules, &tokens) {
                 self.refer(Target::Expansion(id, rule, scope), path.at());
-                self.splice(&rules[rule], &tokens);
+                self.scoped(|this| {
+                    this.scope = this.package.add_rule_scope(id, this.scope);
+                    this.splice(&rules[rule], &tokens);
+                });
             }
         }
         let name = if own.is_empty() { path.name() } else { "" };

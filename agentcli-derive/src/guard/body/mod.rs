@@ -84,9 +84,7 @@ impl BodyFacts {
         scanner.finish(&value)
     }
 
-    pub(crate) fn of_rule(package: &mut Package, rule: &Excerpt, scope: Id<Scope>) -> Self {
-        let inside = package.add_scope(Some(scope), None);
-        package.scopes[inside].call_site = Some(scope);
+    pub(crate) fn of_rule(package: &mut Package, rule: &Excerpt, inside: Id<Scope>) -> Self {
         let mut scanner = Scanner::new(package, rule, inside);
         let value = rule.tokens().first().map(|rule| scanner.block(rule));
         scanner.finish(&value.unwrap_or_default())

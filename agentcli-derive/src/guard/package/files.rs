@@ -1,17 +1,15 @@
-//! Reads a crate from disk, and remembers enough to notice when it changes.
+//! Reads crates from disk, and gives each its names for the others.
 
 use std::{
-    fs,
+    collections::BTreeMap,
     path::{Path, PathBuf},
     sync::Arc,
-    time::SystemTime,
 };
 
-use super::{
-    Binding, Definition, Id, Meaning, Package, Scope, modules::Directories, outline::Outliner,
-};
+use super::{Definition, Id, Meaning, Package, Scope, modules::Directories, outline::Outliner};
 use crate::guard::{
     hazard,
+    stamps::Stamps,
     text::{Excerpt, Source, Tests},
 };
 
@@ -20,8 +18,17 @@ use crate::guard::{
 pub(crate) struct Roots {
     pub(crate) own: PathBuf,
     pub(crate) library: Option<Library>,
+    pub(crate) dependencies: Arc<[Dependency]>,
     /// The compiler named `own` or the library: it is no guess, and this process ends with the build.
     pub(crate) from_compiler: bool,
+}
+
+impl Roots {
+    /// One crate by itself.
+    pub(crate) fn of_file(own: &Path) -> Self {
+        let (library, dependencies) = Default::default();
+        Self { own: own.to_owned(), library, dependencies, from_compiler: false }
+    }
 }
 
 #[derive(Clone, PartialEq, Eq)]
@@ -30,34 +37,24 @@ pub(crate) struct Library {
     pub(crate) root: PathBuf,
 }
 
+/// One package's use of another's library. Packages are numbered, and the command's own is 0.
+#[derive(PartialEq, Eq)]
+pub(crate) struct Dependency {
+    pub(crate) dependant: usize,
+    pub(crate) number: usize,
+    /// Under the dependant's name for it.
+    pub(crate) library: Library,
+}
+
 #[derive(Default)]
 pub(crate) struct Files {
     sources: Vec<Arc<Source>>,
-    /// Every path that was tried, the missing ones too.
-    stamps: Vec<(PathBuf, Option<Stamp>)>,
+    pub(crate) stamps: Stamps,
     /// If not, no helper needs reading to know that none changes directory.
     pub(crate) may_change_directory: bool,
 }
 
-#[derive(PartialEq, Eq)]
-struct Stamp {
-    modified: Option<SystemTime>,
-    len: u64,
-}
-
-impl Stamp {
-    fn of(path: &Path) -> Option<Self> {
-        let metadata = fs::metadata(path).ok()?;
-        metadata.is_file().then(|| Self { modified: metadata.modified().ok(), len: metadata.len() })
-    }
-}
-
 impl Files {
-    pub(crate) fn are_unchanged(&self) -> bool {
-        let mut stamps = self.stamps.iter();
-        stamps.all(|(path, stamp)| Stamp::of(path) == *stamp)
-    }
-
     /// The source read from a physical path.
     pub(crate) fn find(&self, file: &Path) -> Option<Arc<Source>> {
         let mut sources = self.sources.iter();
@@ -66,17 +63,11 @@ impl Files {
         found.cloned()
     }
 
-    /// A file that cannot be read is the compiler's to report.
     pub(super) fn read(&mut self, path: &Path) -> Option<Excerpt> {
-        let stamp = Stamp::of(path);
-        let is_file = stamp.is_some();
-        self.stamps.push((path.to_owned(), stamp));
-        let mut text = is_file.then(|| fs::read_to_string(path))?.ok()?;
+        let mut text = self.stamps.read(path)?;
         if text.starts_with('\u{feff}') {
             text.remove(0);
         }
-        self.may_change_directory =
-            self.may_change_directory || hazard::may_change_directory(&text);
         let code = Excerpt::whole(Some(path.canonicalize().ok()?), text);
         self.sources.push(Arc::clone(&code.source));
         Some(code)
@@ -85,16 +76,43 @@ impl Files {
 
 impl Package {
     pub(crate) fn load(roots: &Roots, tests: Tests) -> Self {
-        let mut package = Self::empty(tests);
-        package.load_crate("crate", &roots.own);
+        // Whatever is being built, a dependency's tests are not.
+        let mut package = Self::empty(Tests::Skip);
+        package.has_dependencies = !roots.dependencies.is_empty();
+        let mut libraries = BTreeMap::new();
+        for Dependency { number, library: Library { name, root }, .. } in &*roots.dependencies {
+            libraries.entry(*number).or_insert_with(|| package.load_crate(name, root));
+        }
+        package.tests = tests;
+        let mut own = vec![package.load_crate("crate", &roots.own)];
         if let Some(Library { name, root }) = &roots.library {
-            let meaning = Meaning::Is(Definition::Module(package.load_crate(name, root)));
-            let public = true;
-            let bindings = package.crates.entry(name.clone()).or_default();
-            bindings.push(Binding { public, meaning });
+            let library = package.load_crate(name, root);
+            package.name_crate(own[0], name, Meaning::Is(Definition::Module(library)));
+            own.push(library);
+        }
+        for Dependency { dependant, number, library } in &*roots.dependencies {
+            let dependants = libraries.get(dependant).map_or(&own[..], std::slice::from_ref);
+            for &dependant in dependants {
+                let meaning = Meaning::Is(Definition::Module(libraries[number]));
+                package.name_crate(dependant, &library.name, meaning);
+            }
         }
         package.link(0, 0);
+        package.files.may_change_directory =
+            package.files.sources.iter().any(|source| package.has_banned_name(source));
         package
+    }
+
+    /// Tests often change directory, so what was skipped does not count.
+    fn has_banned_name(&self, source: &Arc<Source>) -> bool {
+        let mut start = 0;
+        for Excerpt { range, .. } in self.skipped.iter().filter(|code| code.is_in(source)) {
+            if source.text.get(start..range.start).is_some_and(hazard::may_change_directory) {
+                return true;
+            }
+            start = start.max(range.end);
+        }
+        hazard::may_change_directory(&source.text[start..])
     }
 
     fn load_crate(&mut self, name: &str, root: &Path) -> Id<Scope> {

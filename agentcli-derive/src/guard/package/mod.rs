@@ -15,14 +15,15 @@ mod types;
 use std::collections::HashMap;
 
 use super::text::{Excerpt, Mark, Tests};
-pub(crate) use files::{Files, Library, Roots};
+pub(crate) use files::{Dependency, Files, Library, Roots};
 pub(crate) use items::partition;
 pub(crate) use members::{Dispatch, Receivers};
 pub(crate) use resolve::Namespace;
 pub(crate) use table::{Id, Table};
 pub(crate) use types::{Case, Field, Types};
 
-/// One crate, and the library of its package if that is another crate.
+/// One crate, the library of its package if that is another crate, and any dependencies that are
+/// read as if they were part of it.
 pub(crate) struct Package {
     pub(crate) files: Files,
     pub(crate) tests: Tests,
@@ -39,8 +40,9 @@ pub(crate) struct Package {
     pub(crate) macros: Table<Macro>,
     /// Functions of impls and traits, by name.
     members: HashMap<String, Vec<Id<Function>>>,
-    /// The library's name and those given by `extern crate`, which every module sees.
-    crates: HashMap<String, Vec<Binding>>,
+    /// By a crate's root, its names for other crates, which all of its modules see.
+    crates: HashMap<Id<Scope>, HashMap<String, Vec<Binding>>>,
+    has_dependencies: bool,
 }
 
 /// A module, or whatever else introduces names: a block, an impl, a list of generics.
@@ -49,6 +51,8 @@ pub(crate) struct Scope {
     pub(crate) module_name: Option<String>,
     /// Anywhere in a macro's rule, the scope of the call. A recursive macro keeps it, and so ends.
     pub(crate) call_site: Option<Id<Scope>>,
+    /// Anywhere in a macro's rule, the root that `$crate` stands for.
+    macro_crate: Option<Id<Scope>>,
     names: HashMap<String, Vec<Binding>>,
     globs: Vec<Glob>,
 }
@@ -143,6 +147,7 @@ pub(crate) struct Impl {
 pub(crate) struct Macro {
     pub(crate) name: String,
     pub(crate) scope: Id<Scope>,
+    is_exported: bool,
     /// With their brackets.
     pub(crate) rules: Excerpt,
 }
@@ -162,6 +167,7 @@ impl Package {
             macros: Table::default(),
             members: HashMap::new(),
             crates: HashMap::new(),
+            has_dependencies: false,
         }
     }
 
@@ -170,9 +176,26 @@ impl Package {
             parent,
             module_name: name.map(str::to_owned),
             call_site: parent.and_then(|parent| self.scopes[parent].call_site),
+            macro_crate: parent.and_then(|parent| self.scopes[parent].macro_crate),
             names: HashMap::new(),
             globs: Vec::new(),
         })
+    }
+
+    /// A scope for a rule of a macro that is called in `call_site`.
+    pub(crate) fn add_rule_scope(&mut self, of: Id<Macro>, call_site: Id<Scope>) -> Id<Scope> {
+        let scope = self.add_scope(Some(call_site), None);
+        self.scopes[scope].call_site = Some(call_site);
+        // Without dependencies a finding is an error, so there `$crate` stays the caller's crate:
+        // a released binary may call a macro of its library that was never followed.
+        self.scopes[scope].macro_crate =
+            self.has_dependencies.then(|| self.crate_root(self.macros[of].scope));
+        scope
+    }
+
+    fn name_crate(&mut self, root: Id<Scope>, name: &str, meaning: Meaning) {
+        let bindings = self.crates.entry(root).or_default().entry(name.to_owned());
+        bindings.or_default().push(Binding { public: true, meaning });
     }
 
     /// `scope` and all that enclose it, innermost first.

@@ -169,9 +169,7 @@ impl<'p> Outliner<'p> {
                 let alias = rename.last().unwrap_or(name).text;
                 self.bind(place.scope, alias, item.public, meaning());
                 if alias != name.text && self.package.scopes[place.scope].parent.is_none() {
-                    let (public, meaning) = (true, meaning());
-                    let bindings = self.package.crates.entry(alias.to_owned());
-                    bindings.or_default().push(Binding { public, meaning });
+                    self.package.name_crate(place.scope, alias, meaning());
                 }
             }
             [.., block] => {
@@ -200,6 +198,7 @@ impl<'p> Outliner<'p> {
         let definition = Definition::Macro(self.package.macros.add(Macro {
             name: name.text.to_owned(),
             scope: place.scope,
+            is_exported: item.attributes.macro_export,
             rules: place.code.covering(&[*rules]),
         }));
         if item.attributes.macro_export {

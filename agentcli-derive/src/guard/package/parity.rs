@@ -100,7 +100,7 @@ fn outline(root: &Path) -> BTreeSet<Entry> {
             .map(|token| usize::from(token.kind == Kind::Braces) + braces(&token.inner()))
             .sum()
     }
-    let roots = Roots { own: root.to_owned(), library: None, from_compiler: true };
+    let roots = Roots::of_file(root);
     let package = Package::load(&roots, Tests::Keep);
     let plain = |name: &str| name.trim_start_matches("r#").to_owned();
     let path = |path: &[String]| path.iter().map(|name| plain(name)).collect();
@@ -178,7 +178,11 @@ impl SynOutline {
 
     fn file(&mut self, path: &Path, site: &Site) {
         if let Ok(text) = fs::read_to_string(path) {
-            syn::parse_file(&text).unwrap().items.iter().for_each(|item| self.item(item, site));
+            syn::parse_file(&text)
+                .unwrap_or_else(|fault| panic!("{}: {fault}", path.display()))
+                .items
+                .iter()
+                .for_each(|item| self.item(item, site));
         }
     }
 

@@ -65,7 +65,11 @@ impl Package {
         let defines = |scope| named.iter().any(|&id| self.macros[id].scope == scope);
         match self.ancestors(scope).find(|&scope| defines(scope)) {
             Some(nearest) => named.retain(|&id| self.macros[id].scope == nearest),
-            None => named.retain(|&id| self.scopes[self.macros[id].scope].module_name.is_some()),
+            None => named.retain(|&id| {
+                let Macro { scope: home, is_exported, .. } = self.macros[id];
+                self.scopes[home].module_name.is_some()
+                    && (is_exported || self.crate_root(home) == self.crate_root(scope))
+            }),
         }
         named
     }
@@ -135,7 +139,11 @@ impl<'p> Resolver<'p> {
         let (mut current, mut rest) = match path {
             [] => return Vec::new(),
             ["::", name, rest @ ..] => (self.other_crate(scope, name, Namespace::Type), rest),
-            ["crate" | "$crate", rest @ ..] => (module(package.crate_root(scope)), rest),
+            ["crate", rest @ ..] => (module(package.crate_root(scope)), rest),
+            ["$crate", rest @ ..] => {
+                let root = package.scopes[scope].macro_crate;
+                (module(root.unwrap_or_else(|| package.crate_root(scope))), rest)
+            }
             ["self", rest @ ..] => (module(self.module_of(scope)), rest),
             ["super", ..] => (module(self.module_of(scope)), path),
             [name, rest @ ..] => (self.lexical(scope, name, namespace_before(rest)), rest),
@@ -204,7 +212,8 @@ impl<'p> Resolver<'p> {
     }
 
     fn other_crate(&mut self, from: Id<Scope>, name: &str, ns: Namespace) -> Vec<Definition> {
-        let found = self.meanings(self.package.crates.get(name), from, ns, true);
+        let crates = self.package.crates.get(&self.package.crate_root(from));
+        let found = self.meanings(crates.and_then(|crates| crates.get(name)), from, ns, true);
         if found.is_empty() { vec![Definition::Foreign(name.to_owned())] } else { found }
     }
 

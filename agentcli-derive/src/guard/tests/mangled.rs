@@ -21,7 +21,7 @@ fn read_everything(text: &str) {
     let directory = tempfile::tempdir().unwrap();
     let own = directory.path().join("main.rs");
     fs::write(&own, text).unwrap();
-    let roots = Roots { own, library: None, from_compiler: false };
+    let roots = Roots::of_file(&own);
     let mut graph = Graph::new(Package::load(&roots, Tests::Skip));
     for id in graph.package.types.ids() {
         ignored::find_stray_hooks(&mut graph, id);

@@ -1,5 +1,6 @@
 //! The guard's verdicts on source files, without the compiler. Messages are in `ui-tests`.
 
+mod dependencies;
 mod mangled;
 mod modules;
 mod names;
@@ -24,7 +25,7 @@ fn check_in(directory: &Path, args: &str) -> Vec<Violation> {
     let text = fs::read_to_string(&file).unwrap();
     let item = syn::parse_str(text.lines().last().unwrap()).unwrap();
     let options = Options::parse(args.parse().unwrap()).unwrap();
-    let roots = Roots { own: file.clone(), library: None, from_compiler: false };
+    let roots = Roots::of_file(&file);
     let (line, column) = (text.lines().count(), 1);
     cache::with_crate([roots], &Location { file, line, column }, |_, graph, scope| {
         search::violations(graph, &Input::new(&item).code, scope, &options)

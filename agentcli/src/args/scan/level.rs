@@ -47,6 +47,14 @@ impl<'c> Level<'c> {
                 && token.to_string_lossy().chars().skip(1).any(is_unknown))
     }
 
+    /// The subcommand that `--name` enters.
+    pub(super) fn subcommand_flag(&self, name: &str) -> Option<&'c Command> {
+        self.command.get_subcommands().find(|sub| {
+            sub.get_long_flag() == Some(name)
+                || sub.get_all_long_flag_aliases().any(|flag| flag == name)
+        })
+    }
+
     pub(super) fn short(&self, letter: char) -> Option<&'c Arg> {
         self.command.get_arguments().find(|arg| {
             arg.get_short() == Some(letter)

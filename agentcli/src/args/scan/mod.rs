@@ -66,7 +66,10 @@ pub(crate) struct Scan<'a> {
     /// The subcommands, by their real names.
     pub(crate) route: Vec<String>,
     pub(crate) found: Vec<Found<'a>>,
+    pub(super) taken_names: Vec<tree::TakenName>,
     pub(crate) given: Vec<Given<'a>>,
+    /// The author's options that are used, each with the number of subcommands before it.
+    pub(super) options: Vec<(usize, Id)>,
     /// A flag such as `--dry-run`, which a positional that allows hyphens has taken as its value.
     pub(crate) swallowed: Option<&'static str>,
     /// A `--cwd` went to a positional, or to an external subcommand.
@@ -194,23 +197,17 @@ impl<'a> Scanner<'a> {
     fn long<'c>(&mut self, level: &mut Level<'c>, long: &'a OsStr) -> Hyphenated<'c> {
         let (name, attached) = split_long(long);
         let command = level.command;
-        let named = |sub: &&Command| {
-            sub.get_long_flag()
-                .into_iter()
-                .chain(sub.get_all_long_flag_aliases())
-                .any(|flag| flag == name)
+        let option = || {
+            tree::long_arg(command, &|long| long == name)
+                .or_else(|| self.inferred_option(command, name))
         };
-        let ours = AgentFlag::named(name).filter(|(flag, _)| self.program.knows(*flag));
-        let short_for = Some(name).filter(|_| ours.is_none() || !self.is_always_ours(name));
-        let option = tree::long_arg(command, &|long| long == name);
-        let inferred = || self.inferred_subcommand(command, &format!("--{}", short_for?));
-        if let Some(arg) = option.or_else(|| self.inferred_option(command, short_for?)) {
+        let inferred = || self.inferred_subcommand(command, &format!("--{name}"));
+        if let Some(flag) = self.flag_at(level, self.next - 1) {
+            self.framework_flag(level, flag);
+        } else if let Some(arg) = option() {
             self.open(level, arg, attached);
-        } else if let Some(found) = command.get_subcommands().find(named).or_else(inferred) {
+        } else if let Some(found) = level.subcommand_flag(name).or_else(inferred) {
             return Hyphenated::Subcommand(found);
-        } else if let Some((flag, name)) = ours.filter(|ours| self.is_ours(level, *ours, attached))
-        {
-            self.framework_flag(level, flag, name, attached);
         } else if let Some((arg, field)) = self.secret_from_file(command, name) {
             self.secret_file(level, arg, field, attached);
         } else if level.positional_takes_hyphens() {
@@ -253,6 +250,7 @@ impl<'a> Scanner<'a> {
 
     /// Starts one of the author's options.
     fn open<'c>(&mut self, level: &mut Level<'c>, arg: &'c Arg, attached: Option<&'a OsStr>) {
+        self.scan.options.push((self.scan.route.len(), arg.get_id().clone()));
         level.has_args = true;
         level.open = Open::Nothing;
         match (tree::most_values(arg), attached) {

@@ -1,58 +1,97 @@
-//! The words of a line that are the framework's.
+//! Which words of a line are the framework's. Nothing else decides that.
 
 use super::level::{Level, Open, looks_like_flag, split_long};
-use super::{Found, Scanner, SecretFile};
-use crate::args::{AgentFlag, tree};
-use crate::command::SecretField;
+use super::{Found, Scan, Scanner, SecretFile};
+use crate::args::flags::{Contested, Reach};
+use crate::args::{AgentFlag, Program, tree};
+use crate::call::Danger;
+use crate::command::{RouteFacts, SecretField};
 use clap::{Arg, Command};
 use clap_lex::OsStrExt as _;
 use std::ffi::{OsStr, OsString};
 
+/// A word that spells a flag: the name that it uses, and any value that is joined to it.
+type Spelt<'a> = (AgentFlag, &'static str, Option<&'a OsStr>);
+
+impl Scan<'_> {
+    /// Gives back the flags that turn out not to be ours, now that the whole route is known.
+    pub(crate) fn give_back(&mut self, program: &Program, facts: &RouteFacts, root: &Command) {
+        let levels: Vec<_> = tree::levels(root, &self.route).collect();
+        self.taken_names = tree::taken_names(&levels, facts);
+        let command = levels.last().unwrap_or(&root);
+        self.found.retain(|found| {
+            let (row, suits) = (found.flag.row(), found.flag.suits(program, facts, command));
+            let applies = match row.reach {
+                Reach::Own => suits,
+                Reach::Wide => suits || !found.could_be_value,
+                Reach::Leading => found.is_leading,
+            };
+            let is_passed_on = row.contested == Contested::OursUnlessTrailing
+                && (found.could_be_value && found.could_be_trailing)
+                && (facts.is_raw() && facts.danger() != Danger::Destructive);
+            let is_free = (found.is_leading && program.adopted().is_some())
+                || self.taken_names.iter().all(|taken| taken.name != found.name);
+            let is_ours = applies && is_free && !is_passed_on;
+            if !is_ours && found.could_be_value && !found.could_be_trailing {
+                self.swallowed = self.swallowed.or(found.flag.is_safeguard().then_some(found.name));
+            }
+            is_ours
+        });
+    }
+}
+
 impl<'a> Scanner<'a> {
+    /// The flag that the word `at` stands for, as far as the route so far can tell.
+    pub(super) fn flag_at(&self, level: &Level<'_>, at: usize) -> Option<Spelt<'a>> {
+        let (name, attached) = split_long(self.argv[at].strip_prefix("--")?);
+        let (flag, name) = AgentFlag::named(name)?;
+        let command = level.command;
+        if !flag.is_known_to(self.program)
+            || tree::long_arg(command, &|long| long == name).is_some()
+            || level.subcommand_flag(name).is_some()
+        {
+            return None;
+        }
+        let is_abbreviation = || {
+            self.inferred_option(command, name).is_some()
+                || self.inferred_subcommand(command, &format!("--{name}")).is_some()
+        };
+        // An adopted tool keeps every word that it could take as a value, except a leading one.
+        let leads = || {
+            let value = attached.or(self.argv.get(at + 1).map(OsString::as_os_str));
+            let is_whole = flag != AgentFlag::Output || value.is_some_and(|value| value == "json");
+            self.program.adopted().is_some() && is_whole && self.is_leading(at)
+        };
+        let is_ours = self.wins_contest(flag, name, command)
+            || (!is_abbreviation() && (!level.positional_takes_hyphens() || leads()));
+        is_ours.then_some((flag, name, attached))
+    }
+
+    /// Whether `--name` is ours even if it could be a value or an abbreviation of the author's.
+    fn wins_contest(&self, flag: AgentFlag, name: &str, command: &Command) -> bool {
+        let program = self.program;
+        let is_commands_own = || {
+            let facts = program.facts(&self.scan.route);
+            !facts.is_raw() && flag.suits(program, &facts, command)
+        };
+        let is_reserved =
+            flag.reserves(name) || (flag == AgentFlag::Schema && program.reserves_schema);
+        program.adopted().is_none() && (is_reserved || is_commands_own())
+    }
+
     fn is_leading(&self, index: usize) -> bool {
         let ours =
             |end, found: &Found<'_>| if found.tokens.start <= end { found.tokens.end } else { end };
         index <= self.scan.found.iter().fold(self.program.first_word(), ours)
     }
 
-    /// Whether the program has always left `--name` to the framework.
-    pub(super) fn is_always_ours(&self, name: &str) -> bool {
-        // List commands are as new as their flags.
-        let is_of_list = || {
-            AgentFlag::named(name).is_some_and(|(flag, _)| flag.is_for_lists())
-                && self.program.facts(&self.scan.route).is_list()
-        };
-        let is_reserved = name == "schema" && self.program.reserves_schema;
-        self.program.adopted().is_none()
-            && (!AgentFlag::yields_to_values(name) || is_reserved || is_of_list())
-    }
-
-    /// Whether the token just read, which spells `flag`, is the framework's. A program that has
-    /// never known the flag keeps every word that it could take as a value, except a leading one.
-    pub(super) fn is_ours(
-        &self,
-        level: &Level<'_>,
-        (flag, name): (AgentFlag, &str),
-        attached: Option<&OsStr>,
-    ) -> bool {
-        let is_adopted = self.program.adopted().is_some();
-        if !self.is_always_ours(name) && level.positional_takes_hyphens() {
-            let value = attached.or(self.argv.get(self.next).map(OsString::as_os_str));
-            let is_whole = flag != AgentFlag::Output || value.is_some_and(|value| value == "json");
-            return is_adopted && is_whole && self.is_leading(self.next - 1);
-        }
-        true
-    }
-
     pub(super) fn framework_flag(
         &mut self,
         level: &mut Level<'_>,
-        flag: AgentFlag,
-        name: &'static str,
-        attached: Option<&'a OsStr>,
+        (flag, name, attached): Spelt<'a>,
     ) {
         let start = self.next - 1;
-        let value = attached.or_else(|| flag.value_name().and_then(|_| self.next_value()));
+        let value = attached.or_else(|| flag.row().value.and_then(|_| self.next_value()));
         let ends_values = match level.open {
             Open::Nothing => false,
             Open::Option { .. } => true,
@@ -74,26 +113,14 @@ impl<'a> Scanner<'a> {
 
     /// The next word that clap will see.
     pub(super) fn next_own_word(&self, level: &Level<'_>) -> Option<&'a OsStr> {
-        let mut words = self.argv[self.next..].iter();
+        let mut at = self.next;
         loop {
-            let word = words.next()?;
-            let long = word.strip_prefix("--").unwrap_or_default();
-            let (name, attached) = split_long(long);
-            let is_ours = |(flag, name): &(AgentFlag, &str)| {
-                let is_value = !self.is_always_ours(name) && level.positional_takes_hyphens();
-                let is_authors = || {
-                    tree::long_arg(level.command, &|long| long == *name).is_some()
-                        || (!self.is_always_ours(name)
-                            && self.inferred_option(level.command, name).is_some())
-                };
-                self.program.knows(*flag) && !level.trailing && !is_value && !is_authors()
-            };
-            let Some((flag, _)) = AgentFlag::named(name).filter(is_ours) else {
+            let word = self.argv.get(at)?;
+            let Some((flag, _, attached)) = self.flag_at(level, at).filter(|_| !level.trailing)
+            else {
                 return Some(word);
             };
-            if attached.is_none() && flag.value_name().is_some() {
-                words.next();
-            }
+            at += 1 + usize::from(attached.is_none() && flag.row().value.is_some());
         }
     }
 

@@ -1,6 +1,8 @@
 //! The scan against clap itself, over generated grammars and lines.
 
-use crate::args::{Adopted, AgentFlag, CommandLine, Origin, Program, tree};
+use crate::args::{Adopted, AgentFlag, CommandLine, Origin, Program, tree, with_framework_flags};
+use crate::call::Danger;
+use crate::command::{Declared, Describe, RouteFacts, Runner};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use std::ffi::OsString;
 
@@ -87,7 +89,7 @@ fn reading(matches: &ArgMatches) -> Vec<String> {
 /// `command` with three of our flags as ordinary arguments.
 fn with_flags(command: Command) -> Command {
     let flags = [AgentFlag::Cwd, AgentFlag::Json, AgentFlag::Timeout]
-        .map(|flag| flag.arg(flag.names()[0], None));
+        .map(|flag| flag.arg(flag.row().names[0], None));
     let command = command.mut_subcommands(with_flags);
     if command.is_multicall_set() { command } else { command.args(flags) }
 }
@@ -216,4 +218,68 @@ fn the_tools_own_flag_ends_a_list_though_it_has_one_of_our_names() {
     let program = Program::of_tree(root.clone(), Origin::Adopted(Adopted::default()));
     assert_eq!(root.get_matches_from(&argv).subcommand_name(), Some("ext"));
     assert_eq!(CommandLine::read(&program, &argv).scan.route, ["ext"]);
+}
+
+/// Describes every route as a command of one kind that is not `raw`.
+fn kind<const DANGER: usize, const IS_LIST: bool>(facts: &mut RouteFacts, _: &[String]) -> bool {
+    let danger = Some([Danger::Safe, Danger::Mutating, Danger::Destructive][DANGER]);
+    let (markers, timeout, limit) = (&[".git"], None, None);
+    facts.declare(&Declared { danger, markers, timeout, limit, require_cwd: false, raw: false });
+    facts.runs(Runner { is_list: IS_LIST, has_preview: true, ..Runner::plain(false) }, false);
+    true
+}
+
+/// Puts each flag that the help of `route` lists after `words`, and says how many there were.
+fn check_offered_flags(program: &Program, route: &[String], words: &[&str]) -> usize {
+    let shown = with_framework_flags(program, None);
+    let offered = tree::levels(&shown, route).last().unwrap().get_arguments();
+    let mut count = 0;
+    for (flag, arg) in offered.filter_map(|arg| Some((tree::framework_flag(arg)?, arg))) {
+        for name in tree::longs(arg).map(|name| format!("--{name}")) {
+            let used = [&*name].into_iter().chain(flag.row().value.map(|_| "1"));
+            let argv: Vec<OsString> = words.iter().copied().chain(used).map(Into::into).collect();
+            let line = CommandLine::read(program, &argv);
+            let is_taken = line.scan.found.iter().any(|found| found.flag == flag);
+            assert!(
+                is_taken,
+                "{name} is offered, but not taken from {argv:?} in {}",
+                outline(&line)
+            );
+            count += 1;
+        }
+    }
+    count
+}
+
+#[test]
+fn a_flag_that_the_help_offers_is_one_that_the_scan_takes() {
+    let kinds: [Describe; 5] =
+        [kind::<0, false>, kind::<0, true>, kind::<1, false>, kind::<1, true>, kind::<2, false>];
+    let (mut rng, mut checked) = (fastrand::Rng::with_seed(0x0ffe), 0);
+    for _ in 0..60 {
+        let pick: Pick<'_> = &mut |limit| rng.usize(..limit);
+        let origin =
+            Origin::Derived { describe: kinds[pick(kinds.len())], parse: |_| unreachable!() };
+        // Its `--schema-file` and `--envelope-from` are what two of our names would abbreviate.
+        let near =
+            ["schema-file", "envelope-from"].map(|long| Arg::new(long).long(long).global(true));
+        let mut own = level("tool", 0, pick).args(near).infer_long_args(pick(2) == 0);
+        let mut program = Program::of_tree(own.clone(), origin);
+        program.describer = Some(|_, _| unreachable!());
+        program.reserves_schema = pick(2) == 0;
+
+        own.build();
+        let route = Vec::from_iter(own.find_subcommand("run").map(|_| "run".to_owned()));
+        let mut words = [&["tool"][..], &["run"][..route.len()]].concat();
+        checked += check_offered_flags(&program, &route, &words);
+        // After a value too, unless that is the first of those that take every later word.
+        let last = tree::levels(&own, &route).last().unwrap();
+        let first =
+            last.get_positionals().next().filter(|_| !last.is_allow_missing_positional_set());
+        if first.is_some_and(|first| tree::most_values(first) == 1) {
+            words.push("a");
+            checked += check_offered_flags(&program, &route, &words);
+        }
+    }
+    assert!(checked > 800, "{checked}");
 }

@@ -1,7 +1,7 @@
 //! Who gets signalled, against a made-up process table.
 
-use super::{Family, MARKER_PREFIX, OwnedProcess};
-use crate::sys::{Process, ProcessId, ProcessTable};
+use super::{Family, MARKER_PREFIX, Opening, OwnedProcess};
+use crate::sys::{Process, ProcessId, ProcessTable, Signal};
 use std::cell::RefCell;
 
 const OWN: u32 = 100;
@@ -28,7 +28,7 @@ impl Table {
     }
 
     fn asked_by(&self, family: &Family) -> Vec<u32> {
-        family.stop_in(self, &mut |_| false);
+        family.stop_in(self, Opening::None, &mut |_| false);
         let (mut asked, mut killed) = (self.asked.take(), self.killed.take());
         asked.sort_unstable();
         killed.sort_unstable();
@@ -42,21 +42,26 @@ impl ProcessTable for Table {
         OWN
     }
 
-    fn list(&self) -> Vec<Process> {
-        self.rows.borrow().iter().map(|(process, _)| *process).collect()
+    fn list(&self) -> Option<Vec<Process>> {
+        Some(self.rows.borrow().iter().map(|(process, _)| *process).collect())
+    }
+
+    fn is_same(&self, listed: ProcessId, child: ProcessId) -> bool {
+        listed == child
     }
 
     fn has_variable(&self, id: ProcessId, prefix: &str) -> bool {
         self.rows.borrow().iter().any(|(found, entry)| found.id == id && entry.starts_with(prefix))
     }
 
-    fn terminate(&self, id: ProcessId) {
+    fn ask_to_end(&self, id: ProcessId, _: Signal) {
         self.asked.borrow_mut().push(id.number);
     }
 
-    fn kill(&self, id: ProcessId) {
+    fn kill(&self, id: ProcessId) -> bool {
         self.killed.borrow_mut().push(id.number);
         self.remove(id.number);
+        true
     }
 }
 
@@ -106,7 +111,7 @@ fn a_later_holder_of_an_id_is_spared() {
     let family = with_children(&[table.add(101, 5, OWN, ""), table.add(102, 5, OWN, "")]);
     table.add(101, 8, OWN, "");
     table.add(103, 2, 102, "");
-    family.stop_in(&table, &mut |_| {
+    family.stop_in(&table, Opening::None, &mut |_| {
         table.add(102, 9, INIT, "");
         true
     });
@@ -118,7 +123,7 @@ fn a_member_stays_one_after_its_parent_has_gone() {
     let table = Table::default();
     let family = with_children(&[table.add(101, 5, OWN, "")]);
     table.add(102, 6, 101, "");
-    family.stop_in(&table, &mut |_| {
+    family.stop_in(&table, Opening::None, &mut |_| {
         if table.killed.borrow().is_empty() {
             table.remove(101);
             table.add(102, 6, INIT, "");

@@ -3,14 +3,14 @@
 //! They are kept with the call and not with the command, so that an answer to a timeout or a
 //! signal has them too.
 
-mod window;
+mod cursor;
 
-pub(crate) use window::Window;
+pub(crate) use cursor::{Cursor, Mark};
 
 use super::{Call, Warning};
 use crate::error::Error;
 use crate::json::{self, Json};
-use crate::sync::{Latch, lock};
+use crate::sync::{self, Latch, lock};
 use serde_json::value::RawValue;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -31,7 +31,7 @@ pub(crate) enum Form {
 }
 
 pub(crate) struct Listing {
-    pub(crate) window: Window,
+    pub(crate) start: Cursor,
     pub(crate) form: Form,
     /// The keys that `--fields` keeps, and whether any item has had each.
     pub(crate) fields: Vec<(String, Latch)>,
@@ -43,11 +43,18 @@ pub(crate) struct Listing {
 pub(crate) struct Tally {
     /// All that the command has pushed, the skipped ones included.
     pub(crate) pushed: u64,
-    /// Those that fitted the window.
+    /// Those that fitted the budget.
     pub(crate) taken: usize,
     /// An item did not fit.
     pub(crate) is_full: bool,
     pub(crate) write_failure: Option<io::Error>,
+    /// The item before the cursor is not the one that the cursor was made after.
+    pub(crate) has_moved: bool,
+    /// Of each item that a cursor may yet be made after: the last one taken, and in a page that may
+    /// still be cut to size, all of them.
+    pub(crate) marks: Vec<Mark>,
+    /// The last item taken, with all its fields. A long stream would be slow to mark every item.
+    last: Vec<u8>,
     taken_bytes: usize,
     /// The items that were not streamed, each after a comma.
     held: Vec<u8>,
@@ -56,9 +63,9 @@ pub(crate) struct Tally {
 }
 
 impl Listing {
-    pub(crate) fn new(window: Window, form: Form, fields: &[String]) -> Self {
+    pub(crate) fn new(start: Cursor, form: Form, fields: &[String]) -> Self {
         let fields = fields.iter().map(|name| (name.clone(), Latch::default())).collect();
-        Self { window, form, fields, state: Mutex::default() }
+        Self { start, form, fields, state: Mutex::default() }
     }
 
     /// Has a thread write the waiting items of `call` now and then, until its list is closed.
@@ -66,7 +73,7 @@ impl Listing {
         let call = Arc::clone(call);
         let flush = move || {
             while let Some(listing) = call.list.get() {
-                thread::sleep(FLUSH_EVERY);
+                sync::sleep(FLUSH_EVERY);
                 let mut state = lock(&listing.state);
                 if state.is_closed {
                     break;
@@ -82,27 +89,44 @@ impl Listing {
         lock(&self.state).pushed += 1;
     }
 
-    /// Takes one item: its `json`, and the `line` that stands for it in a stream.
-    pub(crate) fn take(&self, call: &Call, json: &[u8], line: &[u8]) -> Result<(), Error> {
-        let (Window { limit, room, can_resume, .. }, mut state) = (self.window, lock(&self.state));
+    /// Compares the last item that was skipped with the last that an earlier page returned.
+    pub(crate) fn recognise(&self, whole: &[u8]) {
+        lock(&self.state).has_moved = self.start.last.is_some_and(|last| last != Mark::of(whole));
+    }
+
+    /// Takes one item: the `whole` of it, the `json` of the fields that were asked for, and the
+    /// `line` that stands for it in a stream, without its newline.
+    pub(crate) fn take(
+        &self,
+        call: &Call,
+        whole: &[u8],
+        json: &[u8],
+        line: &[u8],
+    ) -> Result<(), Error> {
+        let (budget, mut state) = (&call.settings.budget, lock(&self.state));
         let streams = self.form != Form::Page;
-        let bytes = state.taken_bytes + if streams { line.len() } else { json.len() };
-        // The first item is taken whatever its size, or no cursor could get past it.
-        state.is_full |= limit.is_some_and(|limit| state.taken >= limit)
-            || (state.taken > 0 && room.is_some_and(|room| bytes > room));
-        if streams && state.unwritten.len() + line.len() > AT_ONCE {
+        let bytes = state.taken_bytes + line.len() + usize::from(streams);
+        state.is_full |= !budget.admits(state.taken, bytes);
+        if streams && state.unwritten.len() + line.len() >= AT_ONCE {
             state.flush(call);
         }
         let fits = !state.is_full && !state.is_closed && state.write_failure.is_none();
-        if !fits && can_resume {
+        if !fits && budget.has_cursor() {
             return Err(Error::enough());
         }
         state.pushed += 1;
         if fits {
+            if budget.has_cursor() {
+                if !streams && budget.room.is_some() {
+                    state.mark_last();
+                }
+                whole.clone_into(&mut state.last);
+            }
             (state.taken, state.taken_bytes) = (state.taken + 1, bytes);
         }
         if fits && streams {
             state.unwritten.extend_from_slice(line);
+            state.unwritten.push(b'\n');
         } else {
             state.held.push(b',');
             state.held.extend_from_slice(json);
@@ -114,6 +138,7 @@ impl Listing {
     pub(crate) fn close(&self, call: &Call) -> Tally {
         let mut state = lock(&self.state);
         state.flush(call);
+        state.mark_last();
         let absent = self.fields.iter().filter(|(_, is_found)| !is_found.is_set());
         for (name, _) in absent.filter(|_| state.taken > 0) {
             let warning = Warning::new("UNKNOWN_FIELD", format!("no item has the field `{name}`"));
@@ -130,6 +155,12 @@ impl Tally {
         array.splice(..array.len().min(1), *b"[");
         array.push(b']');
         RawValue::from_string(String::from_utf8(array).unwrap_or_default()).unwrap_or_default()
+    }
+
+    fn mark_last(&mut self) {
+        if !self.last.is_empty() {
+            self.marks.push(Mark::of(&self.last));
+        }
     }
 
     fn flush(&mut self, call: &Call) {

@@ -7,7 +7,7 @@
 mod bar;
 
 use super::{Secrets, Settings};
-use crate::sync::lock;
+use crate::sync::{self, lock};
 use crate::sys;
 use crate::text::printable;
 use bar::Bar;
@@ -65,7 +65,7 @@ impl Progress {
             started,
             heartbeat: settings.heartbeat,
             secrets,
-            bar: Bar::new().filter(|_| settings.has_bar),
+            bar: Bar::new().filter(|_| settings.audience.sees_bar),
             listener: OnceLock::new(),
             ticker: Once::new(),
             spent: Default::default(),
@@ -117,8 +117,13 @@ impl Progress {
         self.bar.iter().for_each(Bar::remove);
     }
 
+    /// Whether a report would be shown as a bar.
+    pub(crate) fn has_bar(&self) -> bool {
+        self.bar.is_some()
+    }
+
     /// Keeps the bar out of the way while `write` writes to the terminal.
-    pub(super) fn aside<T>(&self, write: impl FnOnce() -> T) -> T {
+    pub(crate) fn aside<T>(&self, write: impl FnOnce() -> T) -> T {
         match &self.bar {
             Some(bar) => bar.aside(write),
             None => write(),
@@ -195,9 +200,9 @@ impl Progress {
 }
 
 fn tick_until_over(progress: &Weak<Progress>) {
-    thread::sleep(TICK);
+    sync::sleep(TICK);
     while progress.upgrade().is_some_and(|progress| progress.tick()) {
-        thread::sleep(TICK);
+        sync::sleep(TICK);
     }
 }
 

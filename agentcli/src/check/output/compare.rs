@@ -5,34 +5,13 @@ use super::facts::Fact;
 use crate::check::runner::Run;
 use crate::check::stage::{DECOY, EMPTY, PROJECT};
 use crate::check::text::excerpt;
-use std::fmt;
 
-pub(in crate::check) enum Difference {
-    End { inside: String, elsewhere: String },
-    Value { place: String, inside: String, elsewhere: String },
-    OnlyInside(String),
-    OnlyElsewhere(String),
-}
-
-impl fmt::Display for Difference {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::End { inside, elsewhere } => {
-                write!(f, "inside the project it {inside}; from elsewhere it {elsewhere}")
-            }
-            Self::Value { place, inside, elsewhere } => {
-                write!(f, "{place}: {inside} inside the project, {elsewhere} from elsewhere")
-            }
-            Self::OnlyInside(fact) => write!(f, "only inside the project: {fact}"),
-            Self::OnlyElsewhere(fact) => write!(f, "only from elsewhere: {fact}"),
-        }
-    }
-}
-
-pub(in crate::check) fn differences(references: &[Run], run: &Run) -> Vec<Difference> {
+/// Each is a line of evidence.
+pub(in crate::check) fn differences(references: &[Run], run: &Run) -> Vec<String> {
     let usual = &references[0];
     if references.iter().all(|reference| reference.end != run.end) {
-        return vec![Difference::End { inside: usual.end.to_string(), elsewhere: run.ending() }];
+        let (inside, elsewhere) = (usual.end, run.ending());
+        return vec![format!("inside the project it {inside}; from elsewhere it {elsewhere}")];
     }
     let changes: Vec<_> = references.iter().map(|run| &run.project_changes).collect();
     // A file that lands in the launch directory instead is a finding of its own.
@@ -54,7 +33,7 @@ pub(in crate::check) fn is_all_volatile(references: &[Run]) -> bool {
     !first.facts().0.is_empty() && !first.facts().0.keys().any(is_steady)
 }
 
-fn between(references: &[&Facts], actual: &Facts, excused: &Facts) -> Vec<Difference> {
+fn between(references: &[&Facts], actual: &Facts, excused: &Facts) -> Vec<String> {
     let at = |place: &str| -> Vec<&Fact> {
         references.iter().filter_map(|facts| facts.0.get(place)).collect()
     };
@@ -66,7 +45,7 @@ fn between(references: &[&Facts], actual: &Facts, excused: &Facts) -> Vec<Differ
         let all = at(place);
         match actual.0.get(place) {
             _ if all.len() < references.len() || excused.0.contains_key(place) => {}
-            None => found.push(Difference::OnlyInside(excerpt(&expected.example))),
+            None => found.push(format!("only inside the project: {}", excerpt(&expected.example))),
             Some(fact) => found.extend(changed(place, &all, fact)),
         }
     }
@@ -76,13 +55,13 @@ fn between(references: &[&Facts], actual: &Facts, excused: &Facts) -> Vec<Differ
         let is_new_leak = names_launch_dir(&fact.example)
             && !references[0].0.values().any(|fact| names_launch_dir(&fact.example));
         if is_new_leak || places_are_steady && !is_echo {
-            found.push(Difference::OnlyElsewhere(excerpt(&fact.example)));
+            found.push(format!("only from elsewhere: {}", excerpt(&fact.example)));
         }
     }
     found
 }
 
-fn changed(place: &str, references: &[&Fact], actual: &Fact) -> Option<Difference> {
+fn changed(place: &str, references: &[&Fact], actual: &Fact) -> Option<String> {
     let expected = references[0];
     let mut columns = expected.columns.iter().zip(&actual.columns).enumerate();
     let is_steady = |column| {
@@ -100,11 +79,8 @@ fn changed(place: &str, references: &[&Fact], actual: &Fact) -> Option<Differenc
         Some(value) => excerpt(value),
         None => format!("{} in all", these.len()),
     };
-    Some(Difference::Value {
-        place: excerpt(place),
-        inside: only(inside, elsewhere),
-        elsewhere: only(elsewhere, inside),
-    })
+    let (inside, elsewhere) = (only(inside, elsewhere), only(elsewhere, inside));
+    Some(format!("{}: {inside} inside the project, {elsewhere} from elsewhere", excerpt(place)))
 }
 
 fn names_launch_dir(text: &str) -> bool {

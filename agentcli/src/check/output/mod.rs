@@ -4,7 +4,7 @@ mod compare;
 mod facts;
 mod relative;
 
-pub(super) use compare::{Difference, differences, is_all_volatile};
+pub(super) use compare::{differences, is_all_volatile};
 pub(super) use facts::Facts;
 pub(super) use relative::relative_paths;
 

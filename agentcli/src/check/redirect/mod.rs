@@ -9,7 +9,7 @@ use super::text::os_string;
 use crate::error::{Error, Exit};
 use spelling::{Origin, Start, is_plain, is_separator};
 use std::collections::BTreeMap;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fmt::Display;
 use std::ops::Range;
 use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
@@ -28,7 +28,7 @@ pub(super) struct Redirect {
 }
 
 /// The places outside the project through which git changes the project's repository.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(super) struct History {
     /// Where the repository is kept, if the project is a worktree or a submodule.
     pub(super) git_dirs: Vec<PathBuf>,
@@ -85,6 +85,12 @@ impl Redirect {
         }
         rewritten.extend(&text[done..]);
         rewritten
+    }
+
+    /// An argument or a variable's value, rewritten from the project. `None` if it stays as it is.
+    pub(super) fn rewritten(&self, word: &OsStr) -> Option<OsString> {
+        let text = self.rewrite(word.as_encoded_bytes(), Some(&self.original));
+        (text != word.as_encoded_bytes()).then(|| os_string(&text))
     }
 
     /// The text to put from the start of `mention` up to the returned position.

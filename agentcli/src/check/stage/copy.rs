@@ -4,6 +4,7 @@ use super::git::{self, Part};
 use super::link::{stand_in, stays_within, symlink};
 use super::remove;
 use super::size::Omitted;
+use super::snapshot::Snapshot;
 use crate::check::redirect::{self, Redirect, physical, under};
 use crate::error::Error;
 use std::collections::BTreeSet;
@@ -13,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 pub(super) struct Copier<'a> {
     redirect: Redirect,
-    pub(super) omitted: Omitted,
+    omitted: Omitted,
     should_stop: &'a dyn Fn() -> bool,
     uncopied: BTreeSet<PathBuf>,
     leading_out: BTreeSet<PathBuf>,
@@ -31,6 +32,13 @@ impl<'a> Copier<'a> {
     ) -> Self {
         let (uncopied, leading_out, leading_back, including) = Default::default();
         Self { redirect, omitted, should_stop, uncopied, leading_out, leading_back, including }
+    }
+
+    /// With the project's state in git, if that is kept outside it.
+    pub(super) fn snapshot_of_original(&self) -> Snapshot {
+        let Redirect { original, stage, history, .. } = &self.redirect;
+        let git_state = git::state_in(&history.git_dirs);
+        Snapshot::of_project(original, stage, &self.omitted.roots, &git_state)
     }
 
     /// Makes the copy match the original again at `stale`, which are relative and in order.

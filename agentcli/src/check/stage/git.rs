@@ -6,6 +6,7 @@ use super::remove;
 use crate::check::redirect::{History, Redirect, physical};
 use crate::check::text::os_string;
 use crate::command::Context;
+use crate::paths;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -35,8 +36,8 @@ pub(super) fn part(path: &Path, is_link: bool, project: &Path) -> Option<Part> {
     if !is_link && !is_hook && !names.iter().any(|name| path.ends_with(name)) {
         return None;
     }
-    let holders = path.ancestors().skip(1).take_while(|dir| Some(*dir) != project.parent());
-    let git_dir = holders.into_iter().find(|dir| is_git_dir(dir))?;
+    let mut holders = path.ancestors().skip(1).take_while(|dir| Some(*dir) != project.parent());
+    let git_dir = holders.find(|dir| is_git_dir(dir))?;
     let inside = path.strip_prefix(git_dir).ok()?;
     let is = |name: &str| inside == Path::new(name);
     let depth = inside.iter().count() - 1;
@@ -57,7 +58,7 @@ pub(super) fn part(path: &Path, is_link: bool, project: &Path) -> Option<Part> {
 }
 
 fn is_git_dir(dir: &Path) -> bool {
-    let has = |name| dir.join(name).symlink_metadata().is_ok();
+    let has = |name| paths::has_entry(dir, name);
     has("HEAD") && (has("commondir") || has("objects") && has("refs"))
 }
 

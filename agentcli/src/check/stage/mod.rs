@@ -25,9 +25,9 @@ use tempfile::TempDir;
 pub(super) const PROJECT: &str = "<project>";
 pub(super) const DECOY: &str = "<decoy>";
 pub(super) const EMPTY: &str = "<empty>";
-pub(super) const MISSING: &str = "<missing>";
+const MISSING: &str = "<missing>";
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub(super) enum Launch {
     Project,
     /// Holds other files under the project's names.
@@ -42,17 +42,14 @@ pub(super) struct Stage<'a> {
     pub(super) missing: PathBuf,
     pub(super) root: PathBuf,
     copy: Option<Copy<'a>>,
-    /// The state of the launch directories and what surrounds them, and whether it still holds.
-    fresh_launch_area: Snapshot,
-    launch_area_is_fresh: bool,
+    /// The state of the launch directories and what surrounds them, until a run changes it.
+    fresh_launch_area: Option<Snapshot>,
     _temporary: TempDir,
 }
 
 struct Copy<'a> {
     copier: Copier<'a>,
     original: Snapshot,
-    /// The project's state in git, if that is kept outside it.
-    git_state: Vec<PathBuf>,
     fresh: Snapshot,
     stale: Vec<PathBuf>,
 }
@@ -77,8 +74,7 @@ impl<'a> Stage<'a> {
         Ok(Self {
             missing: root.join("no-such-directory"),
             copy: None,
-            fresh_launch_area: Snapshot::default(),
-            launch_area_is_fresh: false,
+            fresh_launch_area: None,
             _temporary: temporary,
             original,
             project,
@@ -96,11 +92,10 @@ impl<'a> Stage<'a> {
         let mut omitted = Omitted::choose(&self.original, &self.root)?;
         omitted.except(named);
         fs::create_dir(self.root.join("copy")).map_err(failed)?;
-        let git_state = git::state_in(&redirect.history.git_dirs);
+        let copier = Copier::new(redirect, omitted, should_stop);
         self.copy = Some(Copy {
-            original: Snapshot::of_project(&self.original, &self.root, &omitted.roots, &git_state),
-            git_state,
-            copier: Copier::new(redirect, omitted, should_stop),
+            original: copier.snapshot_of_original(),
+            copier,
             fresh: Snapshot::default(),
             stale: vec![PathBuf::new()],
         });
@@ -128,12 +123,12 @@ impl<'a> Stage<'a> {
             copy.copier.ensure_detached()?;
             copy.fresh = Snapshot::of(&self.project);
         }
-        if !self.launch_area_is_fresh {
+        if self.fresh_launch_area.is_none() {
             let area = self.launch_area();
             remove(&area).map_err(failed)?;
             fs::create_dir_all(self.dir(Launch::Empty)).map_err(failed)?;
             decoy::build(&self.original, &self.dir(Launch::Decoy), &self.root).map_err(failed)?;
-            (self.fresh_launch_area, self.launch_area_is_fresh) = (Snapshot::of(&area), true);
+            self.fresh_launch_area = Some(Snapshot::of(&area));
         }
         Ok(())
     }
@@ -141,8 +136,9 @@ impl<'a> Stage<'a> {
     /// Looks at what has changed since the last reset.
     pub(super) fn inspect(&mut self) -> Aftermath {
         let area = self.launch_area();
-        let mut where_launched = self.fresh_launch_area.changes(&Snapshot::of(&area));
-        self.launch_area_is_fresh = where_launched.is_empty();
+        let fresh = self.fresh_launch_area.take().unwrap_or_default();
+        let mut where_launched = fresh.changes(&Snapshot::of(&area));
+        self.fresh_launch_area = where_launched.is_empty().then_some(fresh);
         for change in &mut where_launched {
             change.path = area.join(&change.path);
         }
@@ -199,13 +195,7 @@ impl<'a> Stage<'a> {
     pub(super) fn damage(&self) -> Option<String> {
         const MOST_NAMED: usize = 10;
         let copy = self.copy.as_ref()?;
-        let now = Snapshot::of_project(
-            &self.original,
-            &self.root,
-            &copy.copier.omitted.roots,
-            &copy.git_state,
-        );
-        let changes = copy.original.changes(&now);
+        let changes = copy.original.changes(&copy.copier.snapshot_of_original());
         let mut named: Vec<_> = changes.iter().take(MOST_NAMED).map(Change::to_string).collect();
         if changes.len() > MOST_NAMED {
             named.push(format!("and {} more", changes.len() - MOST_NAMED));

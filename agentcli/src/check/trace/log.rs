@@ -3,6 +3,7 @@
 //! `-xx` writes every string in hex, so no comma, quote or bracket in a name can mislead a split.
 
 use crate::check::text::os_string;
+use percent_encoding::percent_decode_str;
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fs::File;
@@ -78,12 +79,7 @@ fn descriptor(arg: &str) -> Option<PathBuf> {
     path.is_absolute().then_some(path)
 }
 
+/// Every byte is written `\xNN`, so there is no `%` to be misread.
 fn decode(text: &str) -> OsString {
-    let mut pieces = text.split("\\x");
-    let mut bytes = pieces.next().unwrap_or_default().as_bytes().to_vec();
-    for (hex, rest) in pieces.filter_map(|piece| piece.split_at_checked(2)) {
-        bytes.extend(u8::from_str_radix(hex, 16));
-        bytes.extend(rest.bytes());
-    }
-    os_string(&bytes)
+    os_string(&percent_decode_str(&text.replace("\\x", "%")).collect::<Vec<_>>())
 }

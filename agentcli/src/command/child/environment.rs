@@ -1,76 +1,19 @@
-//! The variables that would tie a child to the wrong directory, or leave it waiting for a person.
+//! The variables that would have a child look in the wrong directory, or wait for a person.
 
-use crate::paths;
+use crate::{paths, sys};
 use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 use std::process::Command;
 
-/// Each ties git to one repository. All but the last are what `git rev-parse --local-env-vars` lists,
-/// less `GIT_CONFIG_COUNT`: that carries the caller's own settings, and git too takes it along into
-/// another repository.
-const GIT_LOCAL: [&str; 16] = [
-    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
-    "GIT_COMMON_DIR",
-    "GIT_CONFIG",
-    "GIT_CONFIG_PARAMETERS",
-    "GIT_DIR",
-    "GIT_GRAFT_FILE",
-    "GIT_IMPLICIT_WORK_TREE",
-    "GIT_INDEX_FILE",
-    "GIT_INTERNAL_SUPER_PREFIX",
-    "GIT_NO_REPLACE_OBJECTS",
-    "GIT_OBJECT_DIRECTORY",
-    "GIT_PREFIX",
-    "GIT_REPLACE_REF_BASE",
-    "GIT_SHALLOW_FILE",
-    "GIT_WORK_TREE",
-    "GIT_QUARANTINE_PATH",
-];
-
-/// How the names start of what git tells a hook or an alias about the operation in progress.
-const GIT_OPERATION: [&str; 12] = [
-    "GIT_ATTR_SOURCE",
-    "GIT_CHERRY_PICK_HELP",
-    "GIT_GLOB_PATHSPECS",
-    "GIT_ICASE_PATHSPECS",
-    "GIT_LITERAL_PATHSPECS",
-    "GIT_NAMESPACE",
-    "GIT_NOGLOB_PATHSPECS",
-    "GIT_PROTOCOL",
-    "GIT_PUSH_CERT",
-    "GIT_PUSH_OPTION_",
-    "GIT_REFLOG_ACTION",
-    "GITHEAD_",
-];
-
-/// The same, for what it says of a commit in progress.
-const GIT_COMMIT: [&str; 3] = ["GIT_AUTHOR_", "GIT_COMMITTER_DATE", "GIT_EDITOR"];
-
-/// The variables that belong to the repository where this process was launched.
-pub(crate) fn of_other_repository() -> Vec<OsString> {
-    let mut names = Vec::from(GIT_LOCAL.map(OsString::from));
-    // git sets this for whatever it runs. Without it, the rest is the caller's own choice.
-    if env::var_os("GIT_EXEC_PATH").is_some() {
-        let is_gits_date = |date: OsString| date.as_encoded_bytes().starts_with(b"@");
-        let is_committing = env::var_os("GIT_INDEX_FILE").is_some()
-            || env::var_os("GIT_AUTHOR_DATE").is_some_and(is_gits_date);
-        let starts = || GIT_OPERATION.iter().chain(GIT_COMMIT.iter().filter(|_| is_committing));
-        let all = env::vars_os().map(|(name, _)| name);
-        names.extend(all.filter(|name| {
-            starts().any(|start| name.as_encoded_bytes().starts_with(start.as_bytes()))
-        }));
-    }
-    names
-}
-
-/// Pagers pass text through, editors return at once, and credential prompts fail.
+/// Pagers pass text through, editors return at once, and credential prompts fail. git runs its
+/// own through the shell that it comes with.
 const UNATTENDED: [(&str, &str); 10] = [
-    ("PAGER", "cat"),
+    ("PAGER", sys::PLAIN_PAGER),
     ("GIT_PAGER", "cat"),
-    ("MANPAGER", "cat"),
-    ("EDITOR", "true"),
-    ("VISUAL", "true"),
+    ("MANPAGER", sys::PLAIN_PAGER),
+    ("EDITOR", sys::IDLE_EDITOR),
+    ("VISUAL", sys::IDLE_EDITOR),
     ("GIT_EDITOR", "true"),
     ("GIT_SEQUENCE_EDITOR", "true"),
     ("GIT_TERMINAL_PROMPT", "0"),
@@ -111,5 +54,8 @@ pub(super) fn anchored(search_path: &OsStr, base: &Path) -> Option<OsString> {
     if env::split_paths(search_path).all(|entry| entry.is_absolute()) {
         return None;
     }
-    env::join_paths(env::split_paths(search_path).map(|entry| paths::attach(base, &entry))).ok()
+    // An empty entry is the current directory on Unix, and nothing on Windows.
+    let entries =
+        env::split_paths(search_path).filter(|entry| cfg!(unix) || entry != Path::new(""));
+    env::join_paths(entries.map(|entry| paths::attach(base, &entry))).ok()
 }

@@ -1,16 +1,22 @@
 //! `std::process::Command`, bound to a call's base.
 
 pub(crate) mod environment;
+pub(crate) mod git_variables;
+mod settle;
+mod transcript;
 
-use crate::call::Call;
+pub use transcript::Transcript;
+
+use crate::call::{Call, Family, Follower, LINGER, Opening, Sink};
 use crate::command::Context;
-use crate::paths;
-use environment::anchored;
+use crate::{paths, sys};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::{self, Child, CommandArgs, CommandEnvs, ExitStatus, Output, Stdio};
 use std::sync::Arc;
-use std::{env, fmt, io};
+use std::time::{Duration, Instant};
+use std::{fmt, io};
+use transcript::{Echo, End};
 
 /// A child process that runs in the base, from [`Context::command`]. The methods are those of
 /// [`std::process::Command`]; the defaults differ:
@@ -21,9 +27,13 @@ use std::{env, fmt, io};
 /// - A variable that a `#[rooted]` field was read from holds the absolute path.
 /// - If its output is collected or redirected, variables that force colour are dropped.
 /// - stdin is null.
+/// - On Windows `PATHEXT` applies, so `npm` finds `npm.cmd`.
 /// - When nobody is there to answer, pagers, editors and credential prompts are disabled.
 /// - When the call is cancelled or times out, the child and its descendants get SIGTERM, then
-///   SIGKILL two seconds later, and no new child starts.
+///   SIGKILL two seconds later, and no new child starts. After SIGINT or SIGHUP they first get that
+///   signal, and two seconds to act on it.
+///
+/// It adds [`timeout`](Self::timeout) and [`tee`](Self::tee).
 ///
 /// ```no_run
 /// # let cx = agentcli::Context::new("/project");
@@ -35,6 +45,11 @@ pub struct Command {
     inner: process::Command,
     base: PathBuf,
     call: Arc<Call>,
+    timeout: Option<Duration>,
+    /// stdin, stdout and stderr, until `inner` is final.
+    streams: [Option<Stdio>; 3],
+    /// `inner` may have settings that cannot be read back, so it cannot be replaced.
+    is_final: bool,
     inherits_git_env: bool,
     env_cleared: bool,
     stdout_set: bool,
@@ -53,13 +68,16 @@ impl Command {
         inner.current_dir(base).env("PWD", base).stdin(Stdio::null());
         inner.env(cx.call.children.marker(), "1");
         inner.envs(cx.call.notes().variables.clone());
-        if !cx.call.settings.interactive {
+        if !cx.call.settings.audience.can_answer {
             environment::set_unattended(&mut inner);
         }
         Self {
             inner,
             base: base.to_owned(),
             call: Arc::clone(&cx.call),
+            timeout: None,
+            streams: [None, None, None],
+            is_final: false,
             inherits_git_env: false,
             env_cleared: false,
             stdout_set: false,
@@ -108,6 +126,7 @@ impl Command {
     }
 
     /// Keeps `GIT_DIR`, `GIT_INDEX_FILE` and the like, as a program that runs as a git hook must.
+    /// Relative paths in them are made absolute.
     pub fn inherit_git_env(&mut self) -> &mut Self {
         self.inherits_git_env = true;
         self
@@ -116,28 +135,40 @@ impl Command {
     /// Runs the child in `dir`, taken from the base, and sets `PWD` to match.
     pub fn current_dir(&mut self, dir: impl AsRef<Path>) -> &mut Self {
         let dir = paths::attach(&self.base, dir.as_ref());
-        let dir = crate::sys::canonicalize(&dir).unwrap_or(dir);
+        let dir = sys::canonicalize(&dir).unwrap_or(dir);
         self.inner.env("PWD", &dir).current_dir(dir);
         self
     }
 
     /// Sets the child's stdin.
     pub fn stdin(&mut self, stdin: impl Into<Stdio>) -> &mut Self {
-        self.inner.stdin(stdin);
+        self.streams[0] = Some(stdin.into());
         self
     }
 
     /// Sets the child's stdout. When inherited it goes to stderr, unless the command is `raw`.
     pub fn stdout(&mut self, stdout: impl Into<Stdio>) -> &mut Self {
-        self.inner.stdout(stdout);
+        self.streams[1] = Some(stdout.into());
         self.stdout_set = true;
         self
     }
 
     /// Sets the child's stderr.
     pub fn stderr(&mut self, stderr: impl Into<Stdio>) -> &mut Self {
-        self.inner.stderr(stderr);
+        self.streams[2] = Some(stderr.into());
         self.stderr_set = true;
+        self
+    }
+
+    /// Limits how long the child may run. After that it and its descendants, and no other process,
+    /// get SIGTERM, and SIGKILL two seconds later.
+    ///
+    /// [`status`](Self::status) and [`output`](Self::output) then fail with
+    /// [`io::ErrorKind::TimedOut`], while [`tee`](Self::tee) keeps the output. It has no effect on
+    /// [`spawn`](Self::spawn). With a limit, `output` does not wait for a daemon that the child
+    /// leaves behind.
+    pub fn timeout(&mut self, limit: Duration) -> &mut Self {
+        self.timeout = Some(limit);
         self
     }
 
@@ -152,15 +183,37 @@ impl Command {
 
     /// Runs the child to its end.
     pub fn status(&mut self) -> io::Result<ExitStatus> {
-        let mut child = self.start(false)?;
-        child.wait().inspect(|_| self.call.children.forget(child.id()))
+        self.run(false, [&mut |_| (), &mut |_| ()]).and_then(|end| self.in_time(end))
     }
 
     /// Runs the child to its end, and collects its stdout and stderr.
     pub fn output(&mut self) -> io::Result<Output> {
-        let child = self.start(true)?;
-        let id = child.id();
-        child.wait_with_output().inspect(|_| self.call.children.forget(id))
+        if self.timeout.is_none() {
+            let child = self.start(true)?;
+            let id = child.id();
+            return child.wait_with_output().inspect(|_| self.call.children.forget(id));
+        }
+        let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
+        let end = self.run(true, [&mut |it| stdout.extend(it), &mut |it| stderr.extend(it)])?;
+        Ok(Output { status: self.in_time(end)?, stdout, stderr })
+    }
+
+    /// Runs the child to its end, shows its output on stderr as it comes, and keeps the last 64 KiB
+    /// of each stream. A stream that you have redirected is neither shown nor kept.
+    ///
+    /// ```no_run
+    /// # use std::time::Duration;
+    /// # let cx = agentcli::Context::new("/project");
+    /// let run = cx.command("cargo").arg("test").timeout(Duration::from_secs(600)).tee()?;
+    /// if run.timed_out() || !run.status().success() {
+    ///     let reason = String::from_utf8_lossy(run.stdout());
+    /// }
+    /// # Ok::<(), std::io::Error>(())
+    /// ```
+    pub fn tee(&mut self) -> io::Result<Transcript> {
+        let [mut stdout, mut stderr] = [(); 2].map(|()| Echo::new(&self.call.progress));
+        let end = self.run(true, [&mut |it| stdout.push(it), &mut |it| stderr.push(it)])?;
+        Ok(Transcript { end, stdout: stdout.finish(), stderr: stderr.finish() })
     }
 
     /// The program; absolute if it was given as a path.
@@ -186,17 +239,66 @@ impl Command {
     /// The standard command inside, for the platform's extension traits. Set the streams and start
     /// the child through this type's own methods, or else use [`into_std`](Self::into_std).
     pub fn as_std_mut(&mut self) -> &mut process::Command {
+        self.settle_program();
         &mut self.inner
     }
 
     /// The standard command, with the directory and the environment that this one would run with,
     /// for a library that starts the child itself. Variables that force colour are dropped.
     pub fn into_std(mut self) -> process::Command {
+        self.settle_program();
         self.settle_environment(true);
         self.inner
     }
 
+    /// Starts the child, with its stdout and stderr going to `sinks`.
+    pub(crate) fn follow<'a>(&mut self, sinks: [Sink<'a>; 2]) -> io::Result<Follower<'a>> {
+        Ok(Follower::of_output(self.start(true)?, sinks))
+    }
+
+    fn run(&mut self, collects: bool, sinks: [Sink<'_>; 2]) -> io::Result<End> {
+        let (family, started) = (Family::default(), Instant::now());
+        let child = match self.timeout {
+            Some(_) => family.admit(|| self.start_marked(collects, family.marker()))?,
+            None => self.start(collects)?,
+        };
+        let mut follower = Follower::of_output(child, sinks);
+        let timed_out = match self.timeout {
+            Some(limit) => follower.wait_unless(&|| started.elapsed() >= limit)?.is_none(),
+            None => false,
+        };
+        if timed_out {
+            family.stop(Opening::None, &mut |time| {
+                follower.pause(time);
+                true
+            });
+            self.call.warn_of_survivors(&family);
+        }
+        let status = follower.wait()?;
+        self.call.children.forget(follower.child.id());
+        follower.linger(LINGER);
+        Ok(End { status, timed_out })
+    }
+
+    /// Lets the orphans of this one child be told from the call's others.
+    fn start_marked(&mut self, collects: bool, marker: &str) -> io::Result<Child> {
+        if !self.env_cleared {
+            self.inner.env(marker, "1");
+        }
+        let child = self.start(collects);
+        self.inner.env_remove(marker);
+        child
+    }
+
+    fn in_time(&self, end: End) -> io::Result<ExitStatus> {
+        let Some(limit) = self.timeout.filter(|_| end.timed_out) else { return Ok(end.status) };
+        let program = self.get_program().display();
+        let message = format!("`{program}` was stopped, as it did not finish within {limit:?}");
+        Err(io::Error::new(io::ErrorKind::TimedOut, message))
+    }
+
     fn start(&mut self, collects: bool) -> io::Result<Child> {
+        self.settle_program();
         let stream = if collects { Stdio::piped } else { Stdio::inherit };
         if !self.stdout_set {
             self.inner.stdout(stream());
@@ -206,30 +308,6 @@ impl Command {
         }
         self.settle_environment(collects || self.stdout_set || self.stderr_set);
         self.call.spawn(&mut self.inner).map_err(|cause| self.explain(&cause))
-    }
-
-    fn settle_environment(&mut self, is_captured: bool) {
-        let mut dropped =
-            if self.inherits_git_env { Vec::new() } else { environment::of_other_repository() };
-        if is_captured {
-            dropped.extend(environment::forcing_colour().map(Into::into));
-        }
-        for name in dropped {
-            if self.own_variable(&name).is_none() {
-                self.inner.env_remove(name);
-            }
-        }
-        let inherited = env::var_os("PATH").filter(|_| !self.env_cleared);
-        let search_path = self.own_variable("PATH").unwrap_or(inherited.as_deref());
-        if let Some(search_path) = search_path.and_then(|entries| anchored(entries, &self.base)) {
-            self.inner.env("PATH", search_path);
-        }
-    }
-
-    /// `Some(None)` if the variable is removed, and `None` if it is inherited.
-    #[expect(clippy::option_option, reason = "it mirrors `get_envs`")]
-    fn own_variable(&self, name: impl AsRef<OsStr>) -> Option<Option<&OsStr>> {
-        self.inner.get_envs().find(|(key, _)| *key == name.as_ref()).map(|(_, value)| value)
     }
 
     /// The system gives the same error for a missing program and a missing directory.

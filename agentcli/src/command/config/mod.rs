@@ -1,8 +1,11 @@
 //! Config files, found from the base.
 
+#[cfg(feature = "yaml")]
+mod merge;
 mod read;
 mod syntax;
 
+use crate::call::Warning;
 use crate::command::rooted::{Origin, Problem};
 use crate::command::{Context, Rooted, Rooter};
 use crate::error::Error;
@@ -31,27 +34,31 @@ impl Invalid {
     }
 }
 
-/// The nearest `name` at or above `base`. One that cannot be used is an error rather than skipped,
+/// The nearest `name` at or above the base. One that cannot be used is an error rather than skipped,
 /// since a farther file would silently take its place.
-pub(crate) fn find(base: &Path, name: &Path) -> Result<Option<PathBuf>, Error> {
+pub(crate) fn find(cx: &Context, name: &Path) -> Result<Option<PathBuf>, Error> {
     let in_home = paths::expand(name, &[]);
     if matches!(in_home, Err(PathFault::NoHome)) {
         return Ok(None);
     }
     let in_home = in_home.ok().flatten();
     let name = in_home.as_deref().unwrap_or(name);
-    for path in base.ancestors().map(|dir| paths::attach(dir, name)) {
-        match path.symlink_metadata().map_err(|error| error.kind()) {
-            Err(io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {}
-            // Opening a named pipe would block.
-            _ if path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) => {
-                return Err(Invalid::new("it is not a regular file", "Replace it with a file")
-                    .in_file(&path));
-            }
-            _ => return Ok(Some(path)),
-        }
+    let is_there = |path: &PathBuf| {
+        let found = path.symlink_metadata().map_err(|error| error.kind());
+        !matches!(found, Err(io::ErrorKind::NotFound | io::ErrorKind::NotADirectory))
+    };
+    let search = paths::search_up(cx.cwd(), &|dir| Some(paths::attach(dir, name)).filter(is_there));
+    let is_new = |new: &Warning| !cx.call.notes().warnings.iter().any(|old| old.repeats(new));
+    if let Some(warning) = Warning::skipped_by(&search).filter(is_new) {
+        cx.call.warn(warning);
     }
-    Ok(None)
+    match search.dir.map(|dir| paths::attach(&dir, name)) {
+        // Opening a named pipe would block.
+        Some(path) if path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) => {
+            Err(Invalid::new("it is not a regular file", "Replace it with a file").in_file(&path))
+        }
+        path => Ok(path),
+    }
 }
 
 /// Reads the file at `path`, taken from the base, and roots it.

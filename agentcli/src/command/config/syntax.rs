@@ -110,18 +110,29 @@ fn yaml<T: DeserializeOwned>(text: &str) -> Result<T, Invalid> {
             return Err(located(TOO_DEEP, Some(super::line_after(&text.as_bytes()[..offset]))));
         }
     }
+    let invalid = |error: &yaml_serde::Error, line| located(&error.to_string(), line);
+    let in_text = |error| invalid(&error, error.location().map(|at| at.line()));
     // As for JSON; a `Value` also refuses duplicate keys.
-    let read = yaml_serde::from_str::<yaml_serde::Value>(text).and_then(|written| {
-        let (mut merged, mut earlier) = (written.clone(), yaml_serde::Value::Null);
-        // What is merged in may have a `<<` of its own.
-        while merged != earlier {
-            earlier = merged.clone();
-            merged.apply_merge()?;
+    let written = yaml_serde::from_str::<yaml_serde::Value>(text).map_err(|error| {
+        if error.to_string().contains("duplicate entry") {
+            return invalid(&error, Some(line_of_duplicate(text, &error.to_string())));
         }
-        // Only the text can tell the line of a mistake.
-        if merged == written { yaml_serde::from_str(text) } else { yaml_serde::from_value(merged) }
-    });
-    read.map_err(|error| located(&error.to_string(), error.location().map(|at| at.line())))
+        in_text(error)
+    })?;
+    let Some(merged) = super::merge::Merged::of(text, &written).map_err(in_text)? else {
+        return yaml_serde::from_str(text).map_err(in_text);
+    };
+    yaml_serde::from_str(&merged.yaml).map_err(|error| {
+        invalid(&error, error.location().and_then(|at| merged.line_in(text, at.index())))
+    })
+}
+
+/// The parser names the start of the mapping. The key is on the first line by which it gives `message`.
+#[cfg(feature = "yaml")]
+fn line_of_duplicate(text: &str, message: &str) -> usize {
+    let ends: Vec<_> = text.match_indices('\n').map(|(at, _)| at).collect();
+    let read = |end: usize| yaml_serde::from_str::<yaml_serde::Value>(&text[..end]);
+    1 + ends.partition_point(|end| !read(*end).is_err_and(|error| error.to_string() == message))
 }
 
 #[cfg(not(feature = "toml"))]

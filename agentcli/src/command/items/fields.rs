@@ -5,16 +5,16 @@ use crate::sync::Latch;
 use crate::text::printable;
 use serde_json::value::RawValue;
 
-/// Drops each key of `item` that is not among `fields`, and marks those that it has.
-pub(super) fn narrow(item: &mut Vec<u8>, fields: &[(String, Latch)]) {
+/// `item` with only the keys among `fields`, if it has keys. Marks those that it has.
+pub(super) fn narrowed(item: &[u8], fields: &[(String, Latch)]) -> Option<String> {
     let Ok(Node::Object(mut members)) = serde_json::from_slice(item).map(Node::open) else {
-        return;
+        return None;
     };
     members.retain(|(key, _)| {
         let wanted = fields.iter().filter(|(name, _)| name == key);
         wanted.map(|(_, is_found)| is_found.set()).count() > 0
     });
-    *item = json::to_line(&Object(members)).into_bytes();
+    Some(json::to_line(&Object(members)))
 }
 
 /// The values of `item`, with tabs between them. Columns cannot be aligned before the list ends.

@@ -8,6 +8,7 @@ use crate::error::Error;
 use crate::json::{self, Remarks};
 use serde::Serialize;
 use std::collections::HashSet;
+use std::mem;
 use std::path::PathBuf;
 
 /// Bounds the memory that the warnings of an endless stream take.
@@ -21,6 +22,7 @@ pub(super) struct Outlet<T> {
     /// Used again for each item.
     json: Vec<u8>,
     line: Vec<u8>,
+    remarks: Remarks,
     /// The paths that have been warned of as not UTF-8.
     lossy: HashSet<PathBuf>,
 }
@@ -36,14 +38,16 @@ impl<T> Outlet<T> {
         Ok(Some(Self {
             cx: cx.clone(),
             render: None,
-            to_skip: listing.window.offset,
+            to_skip: listing.start.offset,
             json: Vec::new(),
             line: Vec::new(),
+            remarks: Remarks::default(),
             lossy: HashSet::new(),
         }))
     }
 
-    fn warn_of(&mut self, mut remarks: Remarks) {
+    fn warn_of_remarks(&mut self) {
+        let mut remarks = mem::take(&mut self.remarks);
         remarks
             .lossy
             .retain(|path| self.lossy.len() < MOST_LOSSY && self.lossy.insert(path.clone()));
@@ -60,33 +64,41 @@ impl<T: Serialize> Outlet<T> {
         let call = &*self.cx.call;
         let Some(listing) = call.list.get() else { return Ok(()) };
         let stop = call.stop();
-        if let Some(stop) = stop.filter(|_| listing.window.can_resume) {
+        if let Some(stop) = stop.filter(|_| call.settings.budget.has_cursor()) {
             return Err(stop.error());
         }
         if self.to_skip > 0 {
             self.to_skip -= 1;
             listing.skip();
+            if self.to_skip == 0 {
+                // An item that cannot be serialized is not one that was returned.
+                let _ =
+                    json::encode_into(&mut self.json, item, self.cx.cwd(), &mut Remarks::default());
+                listing.recognise(&self.json);
+            }
             return Ok(());
         }
         self.json.clear();
-        self.line.clear();
-        let remarks = json::encode_into(&mut self.json, item, self.cx.cwd())
+        json::encode_into(&mut self.json, item, self.cx.cwd(), &mut self.remarks)
             .map_err(|cause| Error::unserializable(&cause))?;
-        if !listing.fields.is_empty() {
-            fields::narrow(&mut self.json, &listing.fields);
-        }
-        match (listing.form, self.render.filter(|_| listing.fields.is_empty())) {
-            (Form::Page, _) => {}
-            (Form::Lines, _) => push_object(&mut self.line, &self.json),
-            (Form::Text, Some(render)) => self.line = render(&self.cx, item).into_bytes(),
-            (Form::Text, None) => self.line = fields::as_row(&self.json).into_bytes(),
-        }
-        if self.line.last() != Some(&b'\n') {
-            self.line.push(b'\n');
-        }
-        listing.take(call, &self.json, &self.line)?;
-        if !remarks.is_empty() {
-            self.warn_of(remarks);
+        let narrowed = if listing.fields.is_empty() {
+            None
+        } else {
+            fields::narrowed(&self.json, &listing.fields)
+        };
+        let json = narrowed.as_ref().map_or(&*self.json, String::as_bytes);
+        let line = match (listing.form, self.render.filter(|_| listing.fields.is_empty())) {
+            (Form::Page, _) => json,
+            (Form::Lines, _) => as_object(json, &mut self.line),
+            (Form::Text, render) => {
+                let text = render.map_or_else(|| fields::as_row(json), |it| it(&self.cx, item));
+                self.line = text.into_bytes();
+                self.line.strip_suffix(b"\n").unwrap_or(&self.line)
+            }
+        };
+        listing.take(call, &self.json, json, line)?;
+        if !self.remarks.is_empty() {
+            self.warn_of_remarks();
         }
         // The item may stand for a change that has been made, so it was kept first.
         stop.map_or(Ok(()), |stop| Err(stop.error()))
@@ -95,11 +107,16 @@ impl<T: Serialize> Outlet<T> {
 
 /// Each line of a stream is an object, so anything else is wrapped in one.
 #[inline]
-fn push_object(line: &mut Vec<u8>, json: &[u8]) {
-    if json.starts_with(b"{") {
-        return json::push_unbroken(line, json);
+fn as_object<'a>(json: &'a [u8], line: &'a mut Vec<u8>) -> &'a [u8] {
+    let is_object = json.starts_with(b"{");
+    if is_object && json.is_ascii() {
+        return json;
     }
-    line.extend_from_slice(br#"{"value":"#);
-    json::push_unbroken(line, json);
-    line.push(b'}');
+    line.clear();
+    if !is_object {
+        line.extend_from_slice(br#"{"value":"#);
+    }
+    let _ = json::write_encoded(line, json);
+    line.extend((!is_object).then_some(b'}'));
+    line
 }

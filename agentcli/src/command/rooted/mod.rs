@@ -1,5 +1,6 @@
 //! Making the paths inside a value absolute.
 
+mod elsewhere;
 mod impls;
 mod rooter;
 

@@ -1,10 +1,9 @@
 //! Applying a field's `#[rooted(..)]` options to each path in it.
 
+use super::elsewhere::{Elsewhere, Lookout};
 use super::{HoldsBase, Rooted};
 use crate::call::{Call, Warning};
 use crate::paths::{self, PathFault, Refusal};
-use crate::sys;
-use std::cell::Cell;
 use std::ffi::{OsStr, OsString};
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -99,8 +98,7 @@ pub struct Rooter<'a> {
     pub(crate) reads_stream: bool,
     /// While a field from a variable is being rooted: its paths as given, and absolute.
     changes: Option<Vec<[OsString; 2]>>,
-    /// How many paths' projects have been looked for.
-    look_ups: Cell<usize>,
+    lookout: Lookout,
 }
 
 impl<'a> Rooter<'a> {
@@ -116,7 +114,7 @@ impl<'a> Rooter<'a> {
             wants_stdout: false,
             reads_stream: false,
             changes: None,
-            look_ups: Cell::new(0),
+            lookout: Lookout::default(),
         }
     }
 
@@ -216,7 +214,7 @@ impl<'a> Rooter<'a> {
     }
 
     fn locate(&self, given: &Path) -> Result<PathBuf, PathFault> {
-        let base = self.base();
+        let (base, caller) = (self.base(), self.call.settings.caller);
         let mut globbed_in = Vec::new();
         if let Origin::Arguments { launch, typed, is_output, .. } = self.origin {
             let bytes = given.as_os_str().as_encoded_bytes();
@@ -224,7 +222,7 @@ impl<'a> Rooter<'a> {
                 && self.fields.first().is_some_and(|id| is_output(id))
                 && typed(given)
             {
-                return Err(PathFault::MeantFormat);
+                return Err(PathFault::MeantFormat(caller));
             }
             if bytes.starts_with(b"~") && typed(given) {
                 globbed_in.extend([base, self.cwd].into_iter().chain(launch));
@@ -232,12 +230,23 @@ impl<'a> Rooter<'a> {
         }
         let path = paths::locate(base, given, &globbed_in)?;
         self.admit(&path)?;
+        let elsewhere = match self.origin {
+            Origin::Arguments { .. } => {
+                self.lookout.find(given, self.cwd, &self.call.settings.project)
+            }
+            Origin::Config { .. } => None,
+        };
         if self.rules.confined && !paths::lies_under(&path, base) {
-            let project = self.other_project(given);
+            let project = elsewhere.map(|other| caller.naming_base(other.root()));
             return Err(PathFault::Outside { path, base: base.to_owned(), project });
         }
-        if let Some(project) = self.other_project(given) {
-            self.call.warn_once(Warning::other_project(given, &project));
+        match &elsewhere {
+            Some(other @ Elsewhere::Project(_)) => {
+                self.call.warn_once(other.warning(given, caller))
+            }
+            // A search may have given that code too, of another path.
+            Some(other) => self.call.warn(other.warning(given, caller)),
+            None => {}
         }
         let Some(expect) = self.rules.expect else { return Ok(path) };
         let found = path.symlink_metadata().map_err(|error| PathFault::from_io(&path, error))?;
@@ -247,20 +256,6 @@ impl<'a> Rooter<'a> {
             Expect::Dir if !is_dir() => Err(PathFault::NotDirectory(path)),
             _ => Ok(path),
         }
-    }
-
-    /// The project that an absolute argument lies in, if the base lies in a different one.
-    fn other_project(&self, given: &Path) -> Option<PathBuf> {
-        /// Each look-up climbs the tree, and a line can hold thousands of paths.
-        const MOST_LOOK_UPS: usize = 256;
-        let own = self.call.settings.project_root.as_deref()?;
-        let is_argument = matches!(self.origin, Origin::Arguments { .. });
-        if !is_argument || !given.is_absolute() || self.look_ups.get() == MOST_LOOK_UPS {
-            return None;
-        }
-        self.look_ups.set(self.look_ups.get() + 1);
-        let existing = given.ancestors().find_map(|part| sys::canonicalize(part).ok())?;
-        paths::project_root(&existing, self.call.settings.markers).filter(|other| other != own)
     }
 
     fn admit(&self, path: &Path) -> Result<(), PathFault> {
@@ -275,7 +270,7 @@ impl<'a> Rooter<'a> {
             (None, Origin::Config { dir }) => dir,
             (None | Some(Anchor::Cwd), _) => self.cwd,
             (Some(Anchor::ProjectRoot), _) => {
-                self.call.settings.project_root.as_deref().unwrap_or_else(|| self.base_instead())
+                self.call.settings.project.root.as_deref().unwrap_or_else(|| self.base_instead())
             }
         }
     }

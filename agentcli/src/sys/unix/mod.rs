@@ -1,24 +1,50 @@
 //! Unix.
 
+#[cfg_attr(all(target_os = "linux", not(agentcli_other_unix)), path = "linux.rs")]
+#[cfg_attr(any(not(target_os = "linux"), agentcli_other_unix), path = "other.rs")]
+mod flavor;
 mod processes;
 mod signals;
 mod worker;
 
-pub(crate) use processes::{adopts_orphans, has_children, kill, processes, start_time, terminate};
+pub(crate) use flavor::{
+    HAS_ONE_SPELLING, has_variable, number_here, own_file, own_number, processes, start_time,
+};
+pub(crate) use processes::{
+    Lineage, adopts_orphans, ask_to_end, has_children, is_running_child, kill,
+};
 pub(crate) use signals::{Signals, die_of};
+pub(crate) use std::io::pipe as output_pipe;
 pub(crate) use worker::*;
 
 use super::Blocking;
+use flavor::HALF_CLOSED;
 use libc::c_int;
+use std::ffi::{OsStr, OsString};
 use std::fs::{self, File, OpenOptions};
 use std::io;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
-use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
 use std::time::Duration;
+
+/// A pager that passes text through, and an editor that returns at once.
+pub(crate) const PLAIN_PAGER: &str = "cat";
+pub(crate) const IDLE_EDITOR: &str = "true";
+pub(crate) const HAS_EXIT_HOOK: bool = true;
+
+/// A program's name is whole here.
+pub(crate) fn with_extension(_program: &OsStr, _search_path: Option<&OsStr>) -> Option<OsString> {
+    None
+}
+
+pub(crate) fn program_name(called: &Path) -> Option<OsString> {
+    called.file_name().map(Into::into)
+}
 
 /// Which directory the process stands in. Unlike its path, this survives a rename or a removal.
 #[derive(PartialEq, Eq)]
@@ -39,6 +65,11 @@ pub(crate) fn home_dir() -> Option<PathBuf> {
     std::env::var_os("HOME").map(PathBuf::from)
 }
 
+/// A path as git writes it in a file.
+pub(crate) fn path_of_bytes(bytes: &[u8]) -> PathBuf {
+    <OsStr as OsStrExt>::from_bytes(bytes).into()
+}
+
 pub(crate) fn simplified(path: &Path) -> &Path {
     path
 }
@@ -47,19 +78,22 @@ pub(crate) fn create_private(path: &Path) -> io::Result<File> {
     OpenOptions::new().read(true).write(true).create_new(true).mode(0o600).open(path)
 }
 
+pub(crate) fn create_private_dir(path: &Path) -> io::Result<()> {
+    fs::DirBuilder::new().mode(0o700).create(path)
+}
+
 /// Points descriptor 1 at stderr, and returns the real stdout.
 pub(crate) fn divert_stdout() -> io::Result<Blocking> {
     divert(io::stdout().as_fd(), io::stderr().as_fd())
 }
 
 /// Points descriptor 0 at `/dev/null`, and returns the real stdin.
-#[cfg(feature = "mcp")]
 pub(crate) fn divert_stdin() -> io::Result<Blocking> {
     divert(io::stdin().as_fd(), File::open("/dev/null")?.as_fd())
 }
 
 pub(crate) fn restore_stdout(real: &Blocking) {
-    let _ = divert(io::stdout().as_fd(), real.0.as_fd());
+    let _ = divert(io::stdout().as_fd(), real.file.as_fd());
 }
 
 fn divert(stream: BorrowedFd<'_>, to: BorrowedFd<'_>) -> io::Result<Blocking> {
@@ -82,15 +116,9 @@ pub(crate) fn stdout_reader_left() -> bool {
 }
 
 /// Whether `stream` is a pipe that nobody writes to any more, whatever is left in it.
-#[cfg(feature = "mcp")]
 pub(crate) fn writer_left(stream: &Blocking) -> bool {
-    #[cfg(target_os = "linux")]
-    let half_closed = libc::POLLRDHUP;
-    #[cfg(not(target_os = "linux"))]
-    let half_closed = 0;
-    poll(stream.0.as_raw_fd(), libc::POLLIN | half_closed, Some(Duration::ZERO))
-        & (half_closed | libc::POLLHUP)
-        != 0
+    let events = poll(stream.file.as_raw_fd(), libc::POLLIN | HALF_CLOSED, Some(Duration::ZERO));
+    events & (HALF_CLOSED | libc::POLLHUP) != 0
 }
 
 /// Keeps the child of `command` from opening `/dev/tty`. It stays in this process group.
@@ -103,6 +131,12 @@ pub(crate) fn deny_terminal(command: &mut Command) {
     };
     // SAFETY: the closure only makes an async-signal-safe call.
     unsafe { command.pre_exec(detach) };
+}
+
+/// Drops what has been typed on stdin's terminal and not yet read.
+pub(crate) fn discard_typed_input() {
+    // SAFETY: `tcflush` takes no pointer.
+    unsafe { libc::tcflush(libc::STDIN_FILENO, libc::TCIFLUSH) };
 }
 
 pub(crate) fn wait_readable(file: &File) {
@@ -138,7 +172,7 @@ pub(crate) fn on_exit(hook: fn(Option<i32>)) {
     if HOOK.set(hook).is_err() {
         return;
     }
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    #[cfg(all(target_os = "linux", target_env = "gnu", not(agentcli_other_unix)))]
     {
         unsafe extern "C" {
             fn on_exit(
@@ -152,7 +186,7 @@ pub(crate) fn on_exit(hook: fn(Option<i32>)) {
         // SAFETY: this is glibc's signature, and the argument is not used.
         unsafe { on_exit(exiting, std::ptr::null_mut()) };
     }
-    #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+    #[cfg(not(all(target_os = "linux", target_env = "gnu", not(agentcli_other_unix))))]
     {
         extern "C" fn exiting() {
             HOOK.get().inspect(|hook| hook(None));

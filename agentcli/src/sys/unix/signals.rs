@@ -1,24 +1,30 @@
 //! Signals to this process, on Unix. A handler passes each on through a pipe.
 
-use super::poll;
+use super::{flavor, poll};
 use crate::sys::Signal;
 use libc::{c_int, c_void, sighandler_t};
 use std::cell::Cell;
-use std::io::{self, PipeReader, Read};
-use std::os::fd::{AsRawFd, IntoRawFd};
-use std::sync::atomic::{AtomicI32, AtomicU32, Ordering::SeqCst};
+use std::io::{self, PipeReader, PipeWriter, Read};
+use std::os::fd::AsRawFd;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU8, AtomicU32, Ordering::SeqCst};
 use std::time::Duration;
 use std::{mem, process, ptr};
 
 const STOPS: [c_int; 3] = [libc::SIGINT, libc::SIGTERM, libc::SIGHUP];
+/// How many of one signal the pipe holds. As it never fills or closes, the handler's write neither
+/// blocks nor changes `errno`.
+const MOST_PENDING: u8 = 4;
 
-static PIPE: AtomicI32 = AtomicI32::new(-1);
+static PIPE: OnceLock<(PipeReader, PipeWriter)> = OnceLock::new();
+static PENDING: [AtomicU8; 65] = [const { AtomicU8::new(0) }; 65];
 /// The process that reads the pipe. A forked copy has the handler too.
 static READER: AtomicU32 = AtomicU32::new(0);
 static FIRST_STOP: AtomicI32 = AtomicI32::new(0);
+static HAD_CTRL_C: AtomicBool = AtomicBool::new(false);
 
 pub(crate) struct Signals {
-    pipe: PipeReader,
+    pipe: &'static PipeReader,
     /// A supervisor, which repeats to this process what is sent to their whole group.
     echo_from: Option<u32>,
     /// How many more signals have come from the supervisor than from elsewhere.
@@ -33,8 +39,8 @@ pub(super) struct Arrival {
 
 impl Signals {
     pub(crate) fn new(echo_from: Option<u32>) -> io::Result<Self> {
-        let (pipe, writer) = io::pipe()?;
-        PIPE.store(writer.into_raw_fd(), SeqCst);
+        let ends = io::pipe()?;
+        let (pipe, _) = PIPE.get_or_init(|| ends);
         READER.store(process::id(), SeqCst);
         Ok(Self { pipe, echo_from, echo_balance: Cell::new(0) })
     }
@@ -76,6 +82,7 @@ impl Signals {
     pub(crate) fn wait(&self, time: Option<Duration>) -> Option<Signal> {
         let Arrival { number, sender } = self.next(time)?;
         let signal = stop_signal(number)?;
+        HAD_CTRL_C.fetch_or(number == libc::SIGINT && sender.is_none(), SeqCst);
         if self.echo_from.is_some() {
             let step = if sender == self.echo_from { 1 } else { -1 };
             if self.echo_balance.replace(self.echo_balance.get() + step) * step < 0 {
@@ -86,24 +93,39 @@ impl Signals {
     }
 
     pub(super) fn next(&self, time: Option<Duration>) -> Option<Arrival> {
-        let mut message = [0; 8];
-        if poll(self.pipe.as_raw_fd(), libc::POLLIN, time) == 0 {
+        let (mut pipe, mut message) = (self.pipe, [[0; 4]; 3]);
+        if poll(pipe.as_raw_fd(), libc::POLLIN, time) == 0 {
             return None;
         }
-        (&self.pipe).read_exact(&mut message).ok()?;
-        let [number, sender] = message.as_chunks().0 else { return None };
-        let sender = i32::from_ne_bytes(*sender).try_into().ok();
-        Some(Arrival { number: c_int::from_ne_bytes(*number), sender })
+        pipe.read_exact(message.as_flattened_mut()).ok()?;
+        let [number, sender, code] = message.map(c_int::from_ne_bytes);
+        pending(number)?.fetch_sub(1, SeqCst);
+        Some(Arrival { number, sender: flavor::sender(sender.cast_unsigned(), code) })
     }
+}
+
+/// Whether `signal` came from the terminal, which sends it to the whole job.
+pub(super) fn is_from_keyboard(signal: Signal) -> bool {
+    matches!(signal, Signal::Interrupt) && HAD_CTRL_C.load(SeqCst)
+}
+
+pub(super) fn number_of(signal: Signal) -> c_int {
+    match signal {
+        Signal::Interrupt => libc::SIGINT,
+        Signal::Terminate => libc::SIGTERM,
+        Signal::HangUp => libc::SIGHUP,
+    }
+}
+
+fn pending(signal: c_int) -> Option<&'static AtomicU8> {
+    PENDING.get(usize::try_from(signal).ok()?)
 }
 
 /// Ends this process by `signal`. A shell goes on with its loop or script after a mere exit code.
 pub(crate) fn die_of(signal: Signal) {
-    match signal {
-        Signal::Interrupt => raise_uncaught(libc::SIGINT),
-        Signal::Terminate => raise_uncaught(libc::SIGTERM),
-        // Its exit code is 143, not the signal's own.
-        Signal::HangUp => {}
+    // The exit code for SIGHUP is 143, not the signal's own.
+    if !matches!(signal, Signal::HangUp) {
+        raise_uncaught(number_of(signal));
     }
 }
 
@@ -170,13 +192,15 @@ extern "C" fn on_signal(signal: c_int, info: *const libc::siginfo_t, _: *mut c_v
     if STOPS.contains(&signal) {
         let _ = FIRST_STOP.compare_exchange(0, signal, SeqCst, SeqCst);
     }
-    // SAFETY: under `SA_SIGINFO` the system passes a valid `info`. `write` is async-signal-safe,
-    // and reads a live local.
-    unsafe {
-        // On Linux a sender outside this PID namespace has the id 0 too.
-        let is_system =
-            (*info).si_pid() == 0 && (cfg!(not(target_os = "linux")) || (*info).si_code > 0);
-        let message = [signal, if is_system { -1 } else { (*info).si_pid() }];
-        libc::write(PIPE.load(SeqCst), message.as_ptr().cast(), size_of_val(&message));
+    let one_more = |count| (count < MOST_PENDING).then_some(count + 1);
+    if let (Some((_, pipe)), Some(pending)) = (PIPE.get(), pending(signal))
+        && pending.fetch_update(SeqCst, SeqCst, one_more).is_ok()
+    {
+        // SAFETY: under `SA_SIGINFO` the system passes a valid `info`. `write` is
+        // async-signal-safe, and reads a live local.
+        unsafe {
+            let message = [signal, (*info).si_pid(), (*info).si_code];
+            libc::write(pipe.as_raw_fd(), message.as_ptr().cast(), size_of_val(&message));
+        }
     }
 }

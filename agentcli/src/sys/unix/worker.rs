@@ -5,61 +5,63 @@ use super::signals::{
     Arrival, Signals, handler, own_handler, raise_uncaught, set_handler, unblock_all,
 };
 use super::{millis, set_close_on_exec};
+use crate::sys::{Bequest, claim};
 use libc::c_int;
 use std::ffi::OsStr;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, PipeReader};
-use std::os::fd::{AsRawFd, FromRawFd};
-use std::os::unix::fs::MetadataExt;
+use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::Duration;
-use std::{env, thread};
+use std::{mem, thread};
 
-/// This program, to be started under `name`. On Linux it ends with the thread that starts it.
+/// This program, to be started under `name`.
 pub(crate) fn own_program(name: &OsStr) -> io::Result<Command> {
-    let mut program = env::current_exe();
-    if cfg!(target_os = "linux") {
-        // The link still leads to this program when its file has been replaced. But `ps` would
-        // call the worker `exe`, so the file is preferred.
-        const LINK: &str = "/proc/self/exe";
-        let file = |path: &OsStr| fs::metadata(path).ok().map(|file| (file.dev(), file.ino()));
-        if program.as_ref().is_ok_and(|path| file(path.as_ref()) != file(LINK.as_ref())) {
-            program = Ok(LINK.into());
-        }
-    }
-    let mut command = Command::new(program?);
+    let mut command = super::flavor::own_command()?;
     command.arg0(name);
-    #[cfg(target_os = "linux")]
-    {
-        let supervisor = std::process::id();
-        let end_with_supervisor = move || {
-            // SAFETY: this `prctl` takes no pointer.
-            unsafe { libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL) };
-            let is_orphan = std::os::unix::process::parent_id() != supervisor;
-            if is_orphan { Err(io::ErrorKind::BrokenPipe.into()) } else { Ok(()) }
-        };
-        // SAFETY: the closure only makes async-signal-safe calls.
-        unsafe { command.pre_exec(end_with_supervisor) };
-    }
     Ok(command)
 }
 
-/// Lets the child of `command`, and no other, inherit `pipe`. Returns its number there.
-pub(crate) fn bequeath(command: &mut Command, pipe: &impl AsRawFd) -> io::Result<usize> {
+/// Whether `cause` is a lack of file descriptors.
+pub(crate) fn lacks_descriptors(cause: &io::Error) -> bool {
+    matches!(cause.raw_os_error(), Some(libc::EMFILE | libc::ENFILE))
+}
+
+/// A child's stdout or stderr.
+pub(crate) fn as_pipe(stream: impl Into<OwnedFd>) -> PipeReader {
+    stream.into().into()
+}
+
+/// Lets the child of `command`, and no other, inherit `pipe`.
+pub(crate) fn bequeath(command: &mut Command, pipe: &impl AsRawFd) -> io::Result<Bequest> {
     let number = pipe.as_raw_fd();
     // SAFETY: the closure only makes an async-signal-safe call.
     unsafe { command.pre_exec(move || set_close_on_exec(number, false)) };
-    number.try_into().map_err(io::Error::other)
+    let bequest = number.try_into().ok().zip(pipe_identity(number));
+    bequest.ok_or_else(io::Error::last_os_error)
 }
 
 /// Takes a pipe that `supervisor` bequeathed, and keeps it from this process's own children.
-pub(crate) fn inherit(supervisor: u32, number: usize) -> Option<File> {
-    let number =
-        number.try_into().ok().filter(|_| std::os::unix::process::parent_id() == supervisor)?;
-    set_close_on_exec(number, true).ok()?;
-    // SAFETY: it is open, and the parent opened it for this call alone.
+pub(crate) fn inherit(supervisor: u32, (number, identity): Bequest) -> Option<File> {
+    let number = number.try_into().ok()?;
+    let is_bequeathed = std::os::unix::process::parent_id() == supervisor
+        && pipe_identity(number) == Some(identity)
+        && claim(number.cast_unsigned() as usize);
+    is_bequeathed.then(|| set_close_on_exec(number, true).ok())??;
+    // SAFETY: it is the very pipe that the parent opened for this call, and is taken only once.
     Some(unsafe { File::from_raw_fd(number) })
+}
+
+/// `None` unless `number` is an open pipe.
+fn pipe_identity(number: c_int) -> Option<u64> {
+    // SAFETY: all zeroes is a valid `stat`, and the call only fills it in.
+    let (result, stat) = unsafe {
+        let mut stat: libc::stat = mem::zeroed();
+        (libc::fstat(number, &raw mut stat), stat)
+    };
+    #[allow(clippy::useless_conversion, reason = "it is narrower on some systems")]
+    (result == 0 && stat.st_mode & libc::S_IFMT == libc::S_IFIFO).then_some(stat.st_ino.into())
 }
 
 /// Which of `pipes` can be read without blocking, after waiting up to `time` for any.

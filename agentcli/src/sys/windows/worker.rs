@@ -1,15 +1,16 @@
 //! Starting this program again, and standing in for it, on Windows.
 
 use super::Signals;
+use crate::sys::{Bequest, claim};
 use std::ffi::OsStr;
 use std::fs::File;
-use std::io::{self, PipeReader};
-use std::os::windows::io::{AsRawHandle, FromRawHandle, RawHandle};
+use std::io::{self, PipeReader, PipeWriter};
+use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle, RawHandle};
 use std::process::{self, Child, Command, ExitStatus};
 use std::time::{Duration, Instant};
 use std::{env, ptr, thread};
 use windows_sys::Win32::Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation};
-use windows_sys::Win32::System::Pipes::PeekNamedPipe;
+use windows_sys::Win32::System::Pipes::{CreatePipe, GetNamedPipeServerProcessId, PeekNamedPipe};
 
 const POLL: Duration = Duration::from_millis(1);
 
@@ -18,16 +19,41 @@ pub(crate) fn own_program(_name: &OsStr) -> io::Result<Command> {
     env::current_exe().map(Command::new)
 }
 
-/// Lets children inherit `pipe` for as long as it is open here. Returns its number there.
-pub(crate) fn bequeath(_: &mut Command, pipe: &impl AsRawHandle) -> io::Result<usize> {
-    set_inherited(pipe.as_raw_handle(), true).map(|()| pipe.as_raw_handle().addr())
+pub(crate) fn lacks_descriptors(_: &io::Error) -> bool {
+    false
+}
+
+/// A pipe for a child's output. Pipes are polled here, so one of the usual 4 kB would crawl.
+pub(crate) fn output_pipe() -> io::Result<(PipeReader, PipeWriter)> {
+    let (mut reader, mut writer) = (ptr::null_mut(), ptr::null_mut());
+    // SAFETY: the pointers are to live locals, and on success both handles are ours to close.
+    unsafe {
+        if CreatePipe(&raw mut reader, &raw mut writer, ptr::null(), 1 << 20) == 0 {
+            return Err(io::Error::last_os_error());
+        }
+        Ok((PipeReader::from_raw_handle(reader), PipeWriter::from_raw_handle(writer)))
+    }
+}
+
+/// A child's stdout or stderr.
+pub(crate) fn as_pipe(stream: impl Into<OwnedHandle>) -> PipeReader {
+    stream.into().into()
+}
+
+/// Lets children inherit `pipe` for as long as it is open here.
+pub(crate) fn bequeath(_: &mut Command, pipe: &impl AsRawHandle) -> io::Result<Bequest> {
+    set_inherited(pipe.as_raw_handle(), true)?;
+    Ok((pipe.as_raw_handle().addr(), process::id().into()))
 }
 
 /// Takes a pipe that the supervisor bequeathed, and keeps it from this process's own children.
-pub(crate) fn inherit(_supervisor: u32, number: usize) -> Option<File> {
-    let handle = ptr::without_provenance_mut(number);
-    set_inherited(handle, false).ok()?;
-    // SAFETY: it is open, and the parent opened it for this call alone.
+pub(crate) fn inherit(_supervisor: u32, (number, creator): Bequest) -> Option<File> {
+    let (handle, mut server) = (ptr::without_provenance_mut(number), 0);
+    // SAFETY: a handle that is no open pipe is refused, and the pointer is to a live local.
+    let is_pipe = unsafe { GetNamedPipeServerProcessId(handle, &raw mut server) } != 0;
+    let is_bequeathed = is_pipe && u64::from(server) == creator && claim(number);
+    is_bequeathed.then(|| set_inherited(handle, false).ok())??;
+    // SAFETY: it is a pipe that the supervisor opened for this call, and is taken only once.
     Some(unsafe { File::from_raw_handle(handle) })
 }
 

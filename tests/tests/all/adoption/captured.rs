@@ -1,7 +1,8 @@
 //! With an envelope, the answer holds what the tool printed.
 
 use super::adopted;
-use agentcli_tests::{Answer, Descendant, Run, Sandbox, eventually};
+use agentcli_tests::{Answer, Descendant, Run, Sandbox, TMPDIR, eventually};
+#[cfg(unix)]
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 use std::fmt::Write as _;
@@ -44,6 +45,7 @@ fn a_line_that_the_grammar_refuses_is_bad_input() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs a full shell")]
 fn a_crash_is_answered_with_the_output_so_far() {
     let answer = script(&Sandbox::new(&[]), &[], "echo begun; kill -KILL $$");
     assert_eq!(answer.error(1, "CRASHED")["context"]["signal"], 9);
@@ -54,6 +56,7 @@ fn a_crash_is_answered_with_the_output_so_far() {
 }
 
 #[test]
+#[cfg(unix)] // Signals.
 fn a_signal_stops_the_worker_and_is_answered_with_the_output_so_far() {
     for (prelude, signals) in [(":", 1), ("trap '' TERM", 2)] {
         let w = Sandbox::new(&[]);
@@ -79,6 +82,7 @@ fn a_signal_stops_the_worker_and_is_answered_with_the_output_so_far() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs a full shell")]
 fn a_daemon_neither_delays_the_answer_nor_dies_of_it() {
     let w = Sandbox::new(&[]);
     let daemon = "for i in $(seq 1200); do [ -e go ] && break; sleep 0.05; done; seq 100000 && touch survived";
@@ -92,6 +96,7 @@ fn a_daemon_neither_delays_the_answer_nor_dies_of_it() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs a full shell")]
 fn bytes_that_are_not_text_are_shown_inexactly_and_saved() {
     let w = Sandbox::new(&[]);
     for (flags, padding) in [(&[][..], 0), (&["--max-output", "2000"][..], 100_000)] {
@@ -156,7 +161,7 @@ fn a_cap_keeps_the_first_and_last_lines_and_saves_the_whole() {
 fn output_that_cannot_be_saved_is_not_cut() {
     let w = Sandbox::new(&[]);
     let answer = adopted(&w, &["--json", "--max-output=900", "sh", "seq 5000"])
-        .env("TMPDIR", w.path("gone"))
+        .env(TMPDIR, w.path("gone"))
         .answer();
     assert_eq!(
         (answer.data()["stdout"].as_str().unwrap().lines().count(), answer.warning_codes()),
@@ -170,5 +175,6 @@ fn nobody_is_watching_the_worker() {
     let mut command =
         adopted(&w, &["--json", "sh", "echo $PAGER $EDITOR $CLICOLOR_FORCE $FORCE_COLOR"]);
     command.env("PAGER", "less").env("CLICOLOR_FORCE", "1").env("FORCE_COLOR", "0");
-    assert_eq!(command.answer().data()["stdout"], "cat true 0\n");
+    let expected = if cfg!(windows) { "cmd /c more cmd /c rem 0\n" } else { "cat true 0\n" };
+    assert_eq!(command.answer().data()["stdout"], expected);
 }

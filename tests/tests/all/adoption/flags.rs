@@ -140,6 +140,7 @@ fn the_supervisor_runs_no_value_parser() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs symlinks")]
 fn a_cargo_subcommand_takes_the_flags_after_its_name() {
     let w = Sandbox::new(&["p/", &format!("bin/cargo-x -> {ADOPTED}")]);
     let path = format!("{}:{}", w.at("bin"), std::env::var("PATH").unwrap());

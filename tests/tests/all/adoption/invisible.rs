@@ -2,11 +2,14 @@
 
 use super::{ADOPTED, adopted, complaint, printed};
 use agentcli_tests::{Descendant, Sandbox, eventually};
+#[cfg(unix)]
 use rustix::process::{Pid, Signal, kill_process};
+#[cfg(unix)]
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Stdio};
 
 #[test]
+#[cfg(unix)] // A program's name is its path on Windows.
 fn the_worker_has_what_it_would_have_after_cd() {
     let w = Sandbox::new(&["p/"]);
     let script =
@@ -27,6 +30,7 @@ fn the_worker_has_what_it_would_have_after_cd() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs a full shell")]
 fn a_tool_can_call_itself_and_needs_no_launch_directory() {
     let w = Sandbox::new(&["p/q/", "gone/"]);
     let inner = format!("{ADOPTED} --cwd q echo");
@@ -46,6 +50,7 @@ fn start(w: &Sandbox, script: &str) -> (Child, Descendant) {
 }
 
 #[test]
+#[cfg(unix)] // Signals.
 fn signals_are_passed_on_and_the_supervisor_ends_as_the_worker_did() {
     for signal in [Signal::TERM, Signal::USR1, Signal::ALARM] {
         let w = Sandbox::new(&[]);
@@ -68,6 +73,7 @@ fn signals_are_passed_on_and_the_supervisor_ends_as_the_worker_did() {
 
 #[test]
 #[cfg(target_os = "linux")]
+#[cfg_attr(agentcli_other_unix, ignore = "only Linux ends a child with its parent")]
 fn the_worker_does_not_outlive_a_supervisor_that_is_killed() {
     let w = Sandbox::new(&[]);
     let (mut child, worker) = start(&w, "trap '' TERM");
@@ -76,6 +82,8 @@ fn the_worker_does_not_outlive_a_supervisor_that_is_killed() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs a full shell")]
+#[cfg_attr(agentcli_other_unix, ignore = "only Linux tells whose an orphan is")]
 fn a_timeout_stops_the_worker_and_its_descendants() {
     // On a busy machine time may run out before the script has got that far.
     let orphan = (1..).find_map(|round| {

@@ -1,17 +1,18 @@
 //! A plain clap tool with the one line, compared with itself as it was.
 
 mod captured;
+mod declarations;
 mod flags;
 mod invisible;
 
-use agentcli_tests::Sandbox;
+use agentcli_tests::{Sandbox, TMPDIR};
 use std::process::Command;
 
 const ADOPTED: &str = env!("CARGO_BIN_EXE_adopted");
 
 fn adopted(w: &Sandbox, args: &[&str]) -> Command {
     let mut command = w.command(ADOPTED);
-    command.args(args).env("TMPDIR", w.root());
+    command.args(args).env(TMPDIR, w.root());
     command
 }
 

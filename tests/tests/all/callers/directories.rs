@@ -39,13 +39,13 @@ fn an_absolute_path_in_another_project_suggests_cwd() {
         answer.json["warnings"][0]["message"]
             .as_str()
             .unwrap()
-            .ends_with(&format!("--cwd {}", w.at("b")))
+            .ends_with(&format!("--cwd {}", w.word("b")))
     );
     for path in [w.at("a/f"), w.at("link/f"), w.at("in-none"), "../b/f".to_owned()] {
         assert_eq!(touch(&path).warning_codes(), [""; 0], "{path}");
     }
     touch(&format!("f --like {}", w.at("b/src")))
-        .refused("is outside", &format!("--cwd {}", w.at("b")));
+        .refused("is outside", &format!("--cwd {}", w.word("b")));
 }
 
 #[test]

@@ -45,7 +45,14 @@ fn any_command_with_a_preview_has_a_dry_run() {
     assert!(people(&w, "touch --help").answer().stderr.contains("--dry-run"));
     people(&w, "who --dry-run").answer().refused("unexpected argument", "--help");
     people(&w, "touch f --confirm-destructive").answer().refused("unexpected argument", "--help");
-    assert_eq!(people(&w, "exec --dry-run").answer().data()[0], "--dry-run");
+}
+
+#[test]
+fn a_dry_run_is_one_until_the_first_trailing_value() {
+    let w = Sandbox::new(&[]);
+    let previewed = people(&w, "exec --dry-run rm x").answer();
+    assert!(previewed.meta()["dry_run"] == true && previewed.data().is_null(), "{previewed:?}");
+    assert_eq!(people(&w, "exec rm --dry-run").answer().data()[1], "--dry-run");
 }
 
 #[test]

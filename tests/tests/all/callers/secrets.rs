@@ -106,6 +106,7 @@ fn a_secret_is_read_from_a_file_under_the_base() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs the files of /dev")]
 fn a_file_that_holds_no_secret_is_refused() {
     let w = Sandbox::new(&["key"]);
     w.write("empty", "\n").write("binary", b"\xff\x00");

@@ -35,6 +35,7 @@ fn it_is_installed_under_the_base_and_again_without_harm() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs a full shell")]
 fn a_copy_that_differs_is_stale_and_is_replaced_only_by_force() {
     let w = Sandbox::new(&[
         CLAUDE,
@@ -54,6 +55,7 @@ fn a_copy_that_differs_is_stale_and_is_replaced_only_by_force() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs symlinks")]
 fn a_link_from_one_copy_to_the_other_is_kept() {
     let w = Sandbox::new(&[
         AGENTS,
@@ -65,6 +67,7 @@ fn a_link_from_one_copy_to_the_other_is_kept() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs symlinks")]
 fn a_link_to_a_folder_that_does_not_exist_yet_is_followed() {
     let w = Sandbox::new(&["p/.agents/skills/offered-tool -> ../../.claude/skills/offered-tool"]);
     skill(&w, "install").data();
@@ -88,7 +91,7 @@ fn an_adopted_tool_installs_it_through_a_leading_flag() {
     let w = Sandbox::new(&["p/"]);
     let adopted = |line| program(&w, "adopted:wrapper", line);
     let missing = adopted("--cwd p --skill check").answer();
-    assert_eq!(missing.suggestion(), format!("Run: adopted --skill install --cwd {}", w.at("p")));
+    assert_eq!(missing.suggestion(), format!("Run: adopted --skill install --cwd {}", w.word("p")));
     adopted("--skill install --cwd p").answer().data();
     assert!(w.path("p/.claude/skills/adopted/SKILL.md").is_file());
     adopted("--skill check --cwd p").answer().data();

@@ -107,8 +107,10 @@ fn the_word_stays_the_authors_wherever_it_was() {
     let w = Sandbox::new(&[]);
     let own = program(&w, "offered", "migrate --schema public").answer();
     assert_eq!(*own.data(), json!(["public", false]));
-    let trailing = program(&w, "served", "remote add x --schema").answer();
-    assert_eq!(trailing.data()["rest"], json!(["--schema"]));
+    let trailing = program(&w, "served", "remote add x y --schema").answer();
+    assert_eq!(trailing.data()["rest"], json!(["y", "--schema"]));
+    let offered = program(&w, "served", "remote add x --schema").answer();
+    assert_eq!(offered.data()["danger_level"], "mutating");
     assert!(printed(&mut program(&w, "adopted", "pass --schema")).contains("rest=--schema"));
 
     let mut app = App::new::<Released>();
@@ -119,6 +121,7 @@ fn the_word_stays_the_authors_wherever_it_was() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs symlinks")]
 fn an_adopted_tool_has_a_manifest_that_follows_its_marks() {
     let w = Sandbox::new(&[&format!("cargo-x -> {}", env!("CARGO_BIN_EXE_adopted"))]);
     let manifest = program(&w, "adopted", "--schema").answer().data().clone();

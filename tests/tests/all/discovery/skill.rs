@@ -26,10 +26,14 @@ fn front_matter(text: &str) -> FrontMatter {
     assert!(front.name.len() <= 64 && front.name.split('-').all(is_word), "{}", front.name);
     assert!((1..=1024).contains(&front.description.chars().count()), "{}", front.description);
     assert!(text.lines().count() < 500);
-    if let Some(validator) = std::env::var_os("SKILLS_VALIDATOR") {
+    if cfg!(windows) {
+        agentcli_tests::report("the reference validator is installed only for Linux");
+    } else if let Some(validator) = std::env::var_os("SKILLS_VALIDATOR") {
         let w = Sandbox::new(&[]);
         w.write(format!("{}/SKILL.md", front.name), text);
         printed(w.command(validator).args(["validate", &front.name]));
+    } else {
+        agentcli_tests::skip("SKILLS_VALIDATOR is not set, so the reference validator was not run");
     }
     front
 }
@@ -100,6 +104,7 @@ fn it_explains_pages_and_secrets_only_where_there_are_some() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs symlinks")]
 fn an_adopted_tools_skill_shows_calls_that_work() {
     let w = Sandbox::new(&["p/", &format!("cargo-x -> {}", env!("CARGO_BIN_EXE_adopted"))]);
     for (name, command) in

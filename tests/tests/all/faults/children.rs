@@ -10,6 +10,7 @@ fn printed(command: &mut Command) -> String {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs git")]
 fn the_callers_git_settings_are_kept_but_not_another_gits() {
     let w = Sandbox::new(&[]);
     let mut command = run(&w, FAULTS, &["child", "git config user.name; git config user.email"]);
@@ -34,9 +35,11 @@ fn committed_from(hook: &str, trigger: &str) -> String {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs git")]
 fn a_hooks_variables_stay_behind() {
     for (hook, trigger) in [
         ("post-commit", "git commit --allow-empty -m Outer --date=2001-06-01T12:00"),
+        ("post-commit", "GIT_AUTHOR_NAME=Exported git commit --allow-empty -m Outer"),
         ("post-rewrite", "git commit --allow-empty --amend -m Outer --date=2001-06-01T12:00"),
         ("pre-receive", "git clone -q . ../c && cd ../c && git push -q origin HEAD:refs/heads/new"),
         (

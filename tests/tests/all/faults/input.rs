@@ -63,6 +63,7 @@ fn an_empty_variable_on_a_path_is_unset_and_a_bad_one_is_named() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it has paths that only Unix takes")]
 fn a_path_that_was_meant_for_a_shell_or_another_system_is_warned_of() {
     let w = Sandbox::new(&["routes/$id/"]);
     let warnings = |args: &[&str]| run(&w, PATHS, args).answer().warning_codes().join(" ");

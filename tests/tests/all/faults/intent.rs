@@ -24,6 +24,7 @@ fn a_safety_flag_is_never_taken_for_a_value() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it has paths that only Unix takes")]
 fn a_hint_on_a_terminal_names_the_same_bytes() {
     for name in ["a\tb", "a\nb", "-\u{202e}%s\\t'"] {
         let w = Sandbox::new(&[name, r"a\tb"]);
@@ -43,6 +44,7 @@ fn a_hint_on_a_terminal_names_the_same_bytes() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs the files of /dev")]
 fn a_hint_says_when_the_input_must_be_sent_again() {
     let w = Sandbox::new(&["body"]);
     for (args, is_said) in [
@@ -80,7 +82,7 @@ fn advice_added_to_a_failure_keeps_its_cause() {
 
 #[test]
 fn a_refusal_obeys_the_cap_too() {
-    let (w, long) = (Sandbox::new(&[]), "x/".repeat(20_000));
+    let (w, long) = (Sandbox::new(&[]), "x/".repeat(if cfg!(windows) { 10_000 } else { 20_000 }));
     for flag in ["--cwd", "--timeout", "--format"] {
         let output =
             run(&w, EVENTS, &["greet", flag, &long, "--max-output=1000"]).output().unwrap();

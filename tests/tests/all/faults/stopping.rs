@@ -1,7 +1,8 @@
 //! Harm to others, and false success.
 
-use super::{EVENTS, FAULTS, run};
+use super::{ADOPTED, EVENTS, FAULTS, run};
 use agentcli_tests::{Run, Sandbox, eventually};
+#[cfg(unix)]
 use rustix::process::{Pid, Signal, kill_process};
 use std::io::Read;
 use std::process::Stdio;
@@ -19,6 +20,7 @@ fn ctrl_c_ends_a_persons_loop() {
 }
 
 #[test]
+#[cfg(unix)] // Signals.
 fn a_slow_reader_gets_the_whole_answer_after_a_signal() {
     let w = Sandbox::new(&[]);
     let mut child = run(&w, EVENTS, &["list", "20000"]).stdout(Stdio::piped()).spawn().unwrap();
@@ -34,6 +36,7 @@ fn a_slow_reader_gets_the_whole_answer_after_a_signal() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs signals")]
 fn a_signal_to_a_forked_copy_ends_only_that() {
     assert_eq!(run(&Sandbox::new(&[]), FAULTS, &["fork"]).answer().data()["value"], "Some(15)");
 }
@@ -43,30 +46,19 @@ fn a_signal_to_a_forked_copy_ends_only_that() {
 fn a_timeout_covers_finding_the_base() {
     let w = Sandbox::new(&["hung/"]);
     // It stands in for a mount that never answers.
-    w.write(
-        "hang.c",
-        "int pause(void); char *realpath(const char *a, char *b) { for (;;) pause(); }",
-    );
-    assert!(
-        w.command("cc")
-            .args(["-shared", "-fPIC", "-o", "hang.so", "hang.c"])
-            .status()
-            .unwrap()
-            .success()
-    );
-    let mut command = run(
-        &w,
-        "timeout",
-        &["-k1", "60", "env", &format!("LD_PRELOAD={}", w.at("hang.so")), EVENTS],
-    );
+    let hang =
+        w.library("int pause(void); char *realpath(const char *a, char *b) { for (;;) pause(); }");
+    let mut command =
+        run(&w, "timeout", &["-k1", "60", "env", &format!("LD_PRELOAD={hang}"), EVENTS]);
     let answer = command.args(["greet", "--cwd", "hung", "--timeout", "50ms"]).answer();
     assert_eq!(answer.error(10, "TIMEOUT")["phase"], "validation");
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs ulimit")]
 fn a_limit_on_file_size_costs_only_the_saved_copy() {
     let w = Sandbox::new(&[]);
-    let adopted = [env!("CARGO_BIN_EXE_adopted"), "--json", "sh", "seq 5000"];
+    let adopted = [ADOPTED, "--json", "sh", "seq 5000"];
     for argv in [&[EVENTS, "list", "5000"][..], &adopted] {
         let answer = run(&w, "sh", &["-c", r#"ulimit -f 1; exec "$@" --max-output 1000"#, "sh"])
             .args(argv)
@@ -81,12 +73,10 @@ fn a_limit_on_file_size_costs_only_the_saved_copy() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs signals")]
 fn children_can_be_waited_for_though_the_launcher_ignores_them() {
     let w = Sandbox::new(&[]);
     let ignoring = |argv: &[&str]| run(&w, "env", &["--ignore-signal=CHLD"]).args(argv).answer();
     assert_eq!(ignoring(&[FAULTS, "child", "echo done"]).data()["value"], "done\n");
-    assert_eq!(
-        ignoring(&[env!("CARGO_BIN_EXE_adopted"), "--json", "sh", "echo done"]).data()["stdout"],
-        "done\n"
-    );
+    assert_eq!(ignoring(&[ADOPTED, "--json", "sh", "echo done"]).data()["stdout"], "done\n");
 }

@@ -4,7 +4,7 @@ mod pages;
 mod progress;
 mod streams;
 
-use agentcli_tests::Sandbox;
+use agentcli_tests::{Sandbox, TMPDIR};
 use serde_json::Value;
 use std::process::Command;
 
@@ -12,7 +12,7 @@ const LISTS: &str = env!("CARGO_BIN_EXE_lists");
 
 fn lists(w: &Sandbox, line: &str) -> Command {
     let mut command = w.command(LISTS);
-    command.args(line.split_whitespace()).env("TMPDIR", w.root());
+    command.args(line.split_whitespace()).env(TMPDIR, w.root());
     command
 }
 

@@ -180,6 +180,7 @@ fn a_failure_keeps_the_items_so_far() {
 }
 
 #[test]
+#[cfg(unix)] // Signals.
 fn a_signal_keeps_the_items_and_says_where_to_go_on() {
     let w = Sandbox::new(&[]);
     let child = lists(&w, "count 2 --then hang")

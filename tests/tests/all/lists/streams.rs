@@ -1,5 +1,6 @@
 use super::{lists, numbers, saved};
 use agentcli_tests::{Run, Sandbox, assert_valid_envelope};
+#[cfg(unix)]
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 use std::io::{BufRead, BufReader, Read};
@@ -104,6 +105,7 @@ fn an_item_is_shown_before_the_next_one_comes() {
 }
 
 #[test]
+#[cfg(unix)] // Signals.
 fn a_stream_that_is_stopped_ends_in_whole_lines() {
     let w = Sandbox::new(&[]);
     let (mut child, mut reader, first) = begin(&w, "count --stream --sizes 1,700");

@@ -1,7 +1,7 @@
 //! `tool --mcp`, for a tool that has only the one line.
 
 use super::client::{Client, eventually};
-use agentcli_tests::{Descendant, Sandbox};
+use agentcli_tests::{Descendant, Sandbox, TMPDIR};
 use serde_json::{Value, json};
 
 const ADOPTED: &str = env!("CARGO_BIN_EXE_adopted");
@@ -12,7 +12,7 @@ fn serve(w: &Sandbox, variant: &str, args: &[&str]) -> Client {
             .args(args)
             .env("ADOPTED", variant)
             .env("ADOPTED_LOUD", "true")
-            .env("TMPDIR", w.root()),
+            .env(TMPDIR, w.root()),
     )
 }
 
@@ -164,6 +164,7 @@ fn a_stopped_call_ends_its_worker_and_no_other() {
 
 #[test]
 #[cfg(target_os = "linux")]
+#[cfg_attr(agentcli_other_unix, ignore = "only Linux keeps a replaced program")]
 fn calls_go_on_after_the_programs_file_is_replaced() {
     let w = Sandbox::new(&[]);
     assert!(w.command("cp").args([ADOPTED, "tool"]).status().unwrap().success());
@@ -174,6 +175,7 @@ fn calls_go_on_after_the_programs_file_is_replaced() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs symlinks")]
 fn a_cargo_subcommand_serves_too() {
     let w = Sandbox::new(&[&format!("cargo-x -> {ADOPTED}")]);
     for (variant, tool, arguments, expected) in [

@@ -124,7 +124,11 @@ fn a_single_command_is_one_tool_that_keeps_its_rules() {
     );
     for (arguments, message, fix) in [
         (json!({"cwd": "p"}), "required", "input schema"),
-        (json!({"cwd": "p", "left": "a", "right": "b"}), "cannot be used with", "input schema"),
+        (
+            json!({"cwd": "p", "left": "a", "right": "b"}),
+            "cannot be used with",
+            "Leave out `left` or `right`",
+        ),
         (json!({"left": "a"}), "outside the allowed", "Stay under"),
     ] {
         client.call("alone", arguments).refused(message, fix);
@@ -160,7 +164,12 @@ fn bad_arguments_are_refused_by_name() {
         ("echo", json!({"number": 1.5}), "number", "schema"),
         ("echo", json!({"pace": "warp"}), "slow, fast", "schema"),
         ("echo", json!({"pair": ["a", "b", "c"]}), "pair", "schema"),
-        ("echo", json!({"loud": true, "ratio": 1}), "cannot be used with", "schema"),
+        (
+            "echo",
+            json!({"loud": true, "ratio": 1}),
+            "cannot be used with",
+            "Leave out `ratio` or `loud`",
+        ),
         ("copy", json!({"to": "g"}), "from", "schema"),
         ("copy", json!({"from": "nothing", "to": "g"}), "from path does not exist", "spelling"),
         ("copy", json!({"from": "-", "to": "g"}), "no stdin", "Name a file"),

@@ -94,3 +94,24 @@ fn text_for_stdin_takes_isolation() {
     shared.call("cat", json!({"stdin": "x"})).refused("no argument `stdin`", "isolation");
     shared.call("cat", json!({"input": "-"})).refused("no stdin", "isolation");
 }
+
+#[test]
+fn advice_names_arguments_and_never_flags() {
+    let w = Sandbox::new(&["a/.git/", "b/.git/"]);
+    let mut client = Client::greet(&mut people(&w));
+    let advice = format!(r#"pass "cwd": {}"#, json!(w.at("b")));
+    let warned = client.call("touch", json!({"cwd": "a", "path": w.at("b/f")}));
+    assert!(warned.json["warnings"][0]["message"].as_str().unwrap().ends_with(&advice));
+    let confined = json!({"cwd": "a", "path": "f", "like": w.at("b/f")});
+    client.call("touch", confined).refused("is outside", &advice);
+    #[cfg(unix)] // Windows takes `..` as text.
+    assert_eq!(
+        client.call("touch", json!({"path": "gone/.."})).message(),
+        format!("path does not exist: {}", w.at("gone"))
+    );
+
+    let mut client = Client::greet(w.command(env!("CARGO_BIN_EXE_faults")).arg("mcp"));
+    // The caller's own text is not taken for a flag either.
+    let missing = client.call("lint", json!({"paths": ["a --json b"]}));
+    assert_eq!(missing.message(), format!("one of paths does not exist: {}", w.at("a --json b")));
+}

@@ -1,6 +1,6 @@
 //! A client that writes the protocol by hand, so that it can also write it wrongly.
 
-use agentcli_tests::{Answer, Sandbox, assert_valid_envelope};
+use agentcli_tests::{Answer, Sandbox, TMPDIR, assert_valid_envelope};
 use serde_json::{Map, Value, json};
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};
@@ -15,7 +15,7 @@ pub(crate) const SERVED: &str = env!("CARGO_BIN_EXE_served");
 
 pub(crate) fn served(w: &Sandbox, args: &[&str]) -> Command {
     let mut command = w.command(SERVED);
-    command.args(args).env("TMPDIR", w.root());
+    command.args(args).env(TMPDIR, w.root());
     command
 }
 
@@ -24,7 +24,7 @@ pub(crate) fn offered(w: &Sandbox, variant: &str, args: &[&str]) -> Command {
     let mut command = w.command(env!("CARGO_BIN_EXE_offered"));
     command
         .args(args)
-        .env("TMPDIR", w.root())
+        .env(TMPDIR, w.root())
         .envs((!variant.is_empty()).then_some(("OFFERED", variant)));
     command
 }
@@ -58,8 +58,12 @@ impl Client {
     }
 
     pub(crate) fn greet(command: &mut Command) -> Self {
+        Self::greet_as("test", command)
+    }
+
+    pub(crate) fn greet_as(name: &str, command: &mut Command) -> Self {
         let mut client = Self::spawn(command);
-        let me = json!({"name": "test", "version": "0"});
+        let me = json!({"name": name, "version": "0"});
         let hello = json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": me});
         assert_eq!(client.ask("initialize", &hello)["result"]["protocolVersion"], "2025-06-18");
         client.notify("notifications/initialized", &json!({}));

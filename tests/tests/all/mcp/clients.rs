@@ -94,6 +94,7 @@ fn unicode_line_breaks_are_escaped() {
 }
 
 #[test]
+#[cfg(unix)] // It looks into a pipe.
 fn a_client_that_never_reads_holds_up_its_calls_but_not_the_exit() {
     let w = Sandbox::new(&[]);
     let mut server = served(&w, &["mcp"])

@@ -5,6 +5,7 @@ use agentcli_tests::Sandbox;
 use serde_json::json;
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs git")]
 fn a_call_into_a_worktree_uses_its_files_and_its_config() {
     let w = Sandbox::new(&["main/shared.txt"]);
     w.write("main/served.toml", "label = 'main'\nnotes = 'notes'").repository("main", "Tester");
@@ -65,6 +66,7 @@ fn the_authors_own_flag_is_another_spelling_of_cwd() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs symlinks")]
 fn allow_refuses_whatever_lies_outside_before_anything_runs() {
     let w = Sandbox::new(&[
         "a/f",

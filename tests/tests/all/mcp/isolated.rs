@@ -16,7 +16,10 @@ fn what_a_call_does_to_its_process_affects_no_other() {
         client.call("read", json!({"cwd": "p", "name": "f", "parsed": "f"})).data()["value"],
         "p/f\np/f\n"
     );
-    assert_eq!(client.call("abort", json!({})).error(1, "CRASHED")["context"]["signal"], 6);
+    assert_eq!(
+        client.call("abort", json!({})).error(1, "CRASHED")["context"]["signal"],
+        if cfg!(windows) { 0xC000_0409_u32.cast_signed() } else { 6 }
+    );
     client.call("exit", json!({"status": 3})).error(1, "GENERAL_ERROR");
     for _ in 0..2 {
         assert_eq!(client.call("count", json!({})).data()["value"], "1");

@@ -1,12 +1,12 @@
 //! Pages and progress.
 
 use super::client::Client;
-use agentcli_tests::{Sandbox, eventually};
+use agentcli_tests::{Sandbox, TMPDIR, eventually};
 use serde_json::{Value, json};
 
 fn serve(w: &Sandbox, args: &[&str]) -> Client {
     Client::greet(
-        w.command(env!("CARGO_BIN_EXE_lists")).arg("mcp").args(args).env("TMPDIR", w.root()),
+        w.command(env!("CARGO_BIN_EXE_lists")).arg("mcp").args(args).env(TMPDIR, w.root()),
     )
 }
 
@@ -45,6 +45,7 @@ fn what_a_changing_command_returns_beyond_its_page_is_saved() {
 }
 
 #[test]
+#[cfg(unix)] // Signals.
 fn a_call_that_is_stopped_keeps_its_items() {
     let w = Sandbox::new(&[]);
     let mut client = serve(&w, &[]);

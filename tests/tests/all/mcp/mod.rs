@@ -3,14 +3,17 @@
 mod adopted;
 mod arguments;
 mod callers;
-mod client;
+mod checkouts;
+pub(crate) mod client;
 mod clients;
 mod directories;
 mod hosts;
 mod isolated;
+mod known_hosts;
 mod lists;
 mod options;
 mod output;
 mod protocol;
 mod sdk;
+mod setup;
 mod stopping;

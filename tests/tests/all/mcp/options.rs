@@ -93,3 +93,13 @@ fn a_server_keeps_its_newest_thousand_saved_answers() {
     assert_eq!((0..1002).filter(|index| !is_kept(index)).collect::<Vec<_>>(), [0, 1]);
     assert!(w.path("agentcli-0000000000000000.json").exists(), "it is another process's");
 }
+
+#[test]
+fn no_spelling_of_zero_lifts_the_operators_cap() {
+    let w = Sandbox::new(&[]);
+    let mut client = Client::start(&w, &["mcp", "--max-output", "1000"]);
+    for zero in [json!(0), json!("0"), json!("+0"), json!("000")] {
+        let answer = client.call("numbers", json!({"count": 900, "max_output": zero}));
+        assert_eq!(answer.meta()["truncated"], true, "{zero}");
+    }
+}

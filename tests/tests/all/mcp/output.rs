@@ -1,7 +1,7 @@
 //! `outputSchema`: whatever the official SDK's client receives fits it, in either dialect.
 
 use super::client::{offered, served};
-use agentcli_tests::{Answer, Sandbox, assert_valid_envelope};
+use agentcli_tests::{Answer, Sandbox, TMPDIR, assert_valid_envelope};
 use rmcp::model::{CallToolRequestParams, CallToolResponse, object};
 use rmcp::service::{RoleClient, RunningService, ServiceExt};
 use rmcp::transport::TokioChildProcess;
@@ -83,7 +83,7 @@ async fn every_other_kind_of_answer_fits_it_too() {
 async fn a_page_is_constrained_unless_fields_narrow_it() {
     let w = Sandbox::new(&[]);
     let mut server = w.command(env!("CARGO_BIN_EXE_lists"));
-    server.arg("mcp").env("TMPDIR", w.root());
+    server.arg("mcp").env(TMPDIR, w.root());
     let sdk = Sdk::start(server).await;
     let narrowed = sdk.call("count", json!({"up_to": 500, "fields": ["n"]})).await;
     assert!(narrowed.data()[0] == json!({"n": 0}) && narrowed.warning_codes().is_empty());

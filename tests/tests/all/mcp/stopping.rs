@@ -2,8 +2,10 @@
 
 use super::client::{Client, SERVED, eventually, served};
 use agentcli_tests::{Descendant, ISOLATED, Sandbox, is_isolated};
+#[cfg(unix)]
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use serde_json::json;
+#[cfg(unix)]
 use std::os::unix::process::CommandExt;
 
 /// Begins a call whose grandchild runs until it is stopped.
@@ -110,10 +112,15 @@ fn closing_stdin_answers_what_is_pending_and_stops_every_child() {
     assert!(client.end().success());
     assert!(!running.is_alive());
     // Only Linux tells whose an orphan is.
-    assert!(!cfg!(target_os = "linux") || !left_behind.is_alive());
+    if cfg!(all(target_os = "linux", not(agentcli_other_unix))) {
+        assert!(!left_behind.is_alive());
+    } else if left_behind.is_alive() {
+        left_behind.kill();
+    }
 }
 
 #[test]
+#[cfg(unix)] // Signals.
 fn sigterm_stops_the_calls_and_their_children_and_writes_no_envelope() {
     let w = Sandbox::new(&[]);
     let mut client = Client::start(&w, &["mcp", "--json"]);
@@ -130,6 +137,7 @@ fn sigterm_stops_the_calls_and_their_children_and_writes_no_envelope() {
 }
 
 #[test]
+#[cfg(unix)] // Signals.
 fn a_call_whose_child_dies_of_the_stop_never_answers_ok() {
     for to_group in [false, true].repeat(4) {
         let w = Sandbox::new(&[]);
@@ -144,6 +152,7 @@ fn a_call_whose_child_dies_of_the_stop_never_answers_ok() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs a full shell")]
 fn what_the_launcher_started_outlives_the_server() {
     let w = Sandbox::new(&[]);
     let script = r#"(sleep 300 & echo $! > pid; wait) >&- 2>&- & exec "$0" mcp"#;
@@ -156,6 +165,7 @@ fn what_the_launcher_started_outlives_the_server() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs a full shell")]
 fn a_filter_on_stdout_gets_every_answer() {
     let w = Sandbox::new(&[]);
     // `tac` writes nothing until its input ends.

@@ -60,6 +60,7 @@ fn an_abbreviated_framework_flag_is_refused_rather_than_ignored() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it has paths that only Unix takes")]
 fn the_base_is_what_clap_makes_of_the_authors_flag() {
     for args in [&["copy", "a", "b", "/"][..], &["bare", "--dir"], &["bare", "--top"]] {
         assert_eq!(

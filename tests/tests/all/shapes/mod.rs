@@ -29,7 +29,13 @@ mod own_flags;
 /// What ran, with the base written as `@`.
 #[track_caller]
 fn ran<T: Parser + AgentCommand>(w: &Sandbox, line: &str) -> String {
-    call::<T>(w, line).data()["value"].as_str().unwrap().replace(&w.at(""), "@").replace('"', "")
+    let (answer, base) = (call::<T>(w, line), w.at("").replace('\\', "/"));
+    answer.data()["value"]
+        .as_str()
+        .unwrap()
+        .replace(r"\\", "/")
+        .replace(&base, "@")
+        .replace('"', "")
 }
 
 #[derive(Debug, Args, AgentCommand)]

@@ -92,7 +92,7 @@ fn cwd_satisfies_the_authors_flag_and_never_conflicts_with_its_default() {
     for args in [&["install", "--target-root", &p][..], &["serve", "--cwd", &p], &["scan", &p]] {
         assert_eq!(call(args).meta()["cwd"], p);
     }
-    assert_eq!(call(&["serve"]).meta()["cwd"], "/");
+    assert_eq!(call(&["serve"]).meta()["cwd"], serde_json::json!(agentcli_tests::with_drive("/")));
     call(&["install"]).refused("--target-root", "install --help");
 }
 
@@ -105,6 +105,7 @@ fn a_cwd_flag_that_the_derive_cannot_see_fails_at_start_up() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs a full shell")]
 fn the_clap_command_completes_the_frameworks_flags() {
     let mut command = App::new::<OwnFlags>().enable_cwd_flag().clap_command();
     command.clone().debug_assert();

@@ -1,9 +1,10 @@
 //! `--max-output`.
 
 use super::{command, events};
-use agentcli_tests::{Answer, Run, Sandbox};
+use agentcli_tests::{Answer, Run, Sandbox, TMPDIR};
 use serde_json::{Value, json};
 use std::fs;
+#[cfg(unix)]
 use std::os::unix::fs::PermissionsExt;
 
 /// Runs under a cap, and returns the answer and the saved whole.
@@ -13,6 +14,7 @@ fn capped(w: &Sandbox, cap: usize, args: &[&str]) -> (Answer, Value) {
     let answer = Answer::of(&output);
     assert!(output.stdout.len() <= cap, "{} > {cap}: {answer:?}", output.stdout.len());
     let path = answer.meta()["full_output"].as_str().unwrap();
+    #[cfg(unix)]
     assert_eq!(fs::metadata(path).unwrap().permissions().mode() & 0o777, 0o600);
     let mut whole: Value = serde_json::from_slice(&fs::read(path).unwrap()).unwrap();
     whole["meta"]["duration_ms"].take();
@@ -82,7 +84,7 @@ fn the_authors_cap_applies_unless_the_caller_sets_one() {
 fn an_answer_that_cannot_be_saved_is_not_cut() {
     let w = Sandbox::new(&[]);
     let answer =
-        command(&w, &["list", "500", "--max-output=900"]).env("TMPDIR", w.path("gone")).answer();
+        command(&w, &["list", "500", "--max-output=900"]).env(TMPDIR, w.path("gone")).answer();
     assert_eq!(
         (answer.data()["items"].as_array().unwrap().len(), answer.warning_codes()),
         (500, vec!["OUTPUT_NOT_SAVED"])
@@ -97,4 +99,31 @@ fn a_padded_table_is_capped_too() {
     let output = command(&Sandbox::new(&[]), &args).output().unwrap();
     assert!((800..=2000).contains(&output.stdout.len()), "{output:?}");
     assert!(String::from_utf8_lossy(&output.stderr).contains("the whole answer is in"));
+}
+
+#[test]
+fn a_safe_commands_answer_is_cut_even_if_it_cannot_be_saved() {
+    let w = Sandbox::new(&[]);
+    let mut served = w.command(env!("CARGO_BIN_EXE_served"));
+    let output = served.args(["numbers", "900", "--max-output=900"]).env(TMPDIR, w.path("gone"));
+    let output = output.output().unwrap();
+    let answer = Answer::of(&output);
+    assert!(output.stdout.len() <= 900 && answer.data()[1] == 1, "{answer:?}");
+    assert_eq!(answer.warning_codes(), ["OUTPUT_NOT_SAVED", "OUTPUT_TRUNCATED"]);
+    assert!(answer.meta()["truncated"] == true && answer.meta().get("full_output").is_none());
+}
+
+#[test]
+fn above_8000_bytes_the_data_comes_last() {
+    let (w, mut lengths) = (Sandbox::new(&[]), Vec::new());
+    for size in (7700..7950).step_by(10) {
+        let output =
+            command(&w, &["say", &json!(["x".repeat(size)]).to_string()]).output().unwrap();
+        Answer::of(&output);
+        let line = str::from_utf8(&output.stdout).unwrap().trim_end();
+        assert_eq!(line.ends_with("x\"]}"), line.len() > 8000, "{}", line.len());
+        assert_eq!(line.starts_with(r#"{"ok":true,"data":["#), line.len() <= 8000);
+        lengths.push(line.len());
+    }
+    assert!(lengths[0] < 8000 && lengths[24] > 8000, "{lengths:?}");
 }

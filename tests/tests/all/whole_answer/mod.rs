@@ -3,10 +3,11 @@
 mod cap;
 mod safety;
 
-use agentcli_tests::{Answer, Run, Sandbox};
+use agentcli_tests::{Answer, Run, Sandbox, TMPDIR};
 use serde_json::{Value, json};
 use std::ffi::OsString;
 use std::fs::File;
+#[cfg(unix)]
 use std::os::unix::ffi::OsStringExt;
 use std::process::Command;
 
@@ -14,7 +15,7 @@ const EVENTS: &str = env!("CARGO_BIN_EXE_events");
 
 fn command(w: &Sandbox, args: &[&str]) -> Command {
     let mut command = w.command(EVENTS);
-    command.args(args).env("TMPDIR", w.root());
+    command.args(args).env(TMPDIR, w.root());
     command
 }
 
@@ -59,6 +60,7 @@ fn a_panic_is_answered_with_message_and_location() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "`process::exit` is answered only under isolation")]
 fn ending_the_process_is_answered() {
     let w = Sandbox::new(&[]);
     events(&w, &["exit", "5"]).error(1, "GENERAL_ERROR");
@@ -81,7 +83,7 @@ fn the_whole_chain_of_causes_is_reported() {
     assert_eq!(answer.message(), "cannot open the store");
     assert_eq!(
         answer.error(1, "GENERAL_ERROR")["cause"],
-        "cannot read the index: No such file or directory (os error 2)"
+        format!("cannot read the index: {}", std::io::Error::from_raw_os_error(2))
     );
 }
 
@@ -95,6 +97,7 @@ fn a_dependency_that_changes_directory_fails_the_call() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "a directory in use cannot be removed or renamed")]
 fn renaming_the_launch_directory_is_no_change_of_directory() {
     let w = Sandbox::new(&["old/"]);
     command(&w, &["shell", "mv ../old ../new"]).current_dir(w.path("old")).answer().data();
@@ -147,6 +150,7 @@ fn data_is_an_object_an_array_or_null() {
 }
 
 #[test]
+#[cfg(unix)] // It looks into a pipe.
 fn a_non_blocking_stdout_gets_the_whole_answer() {
     let w = Sandbox::new(&[]);
     let (reader, writer) = std::io::pipe().unwrap();
@@ -164,6 +168,7 @@ fn a_non_blocking_stdout_gets_the_whole_answer() {
 }
 
 #[test]
+#[cfg(unix)] // Names that are not Unicode.
 fn arbitrary_arguments_always_give_one_valid_envelope() {
     const WORDS: &str = "greet list say purge chain help --cwd --root --json --output --format=json --timeout --max-output \
         --dry-run --validate-only --help -h --fail -- - = --= ~ . .. d 0 3 900 1h json --cwd=d --cwd= --timeout=9e99 {} é";

@@ -4,6 +4,7 @@ use super::{command, events};
 use agentcli_tests::{Run, Sandbox};
 use serde_json::json;
 use std::ffi::OsString;
+#[cfg(unix)]
 use std::os::unix::ffi::OsStringExt;
 
 #[test]
@@ -27,6 +28,7 @@ fn a_destructive_command_shows_its_preview_until_confirmed() {
 }
 
 #[test]
+#[cfg(unix)] // Names that are not Unicode.
 fn a_suggested_command_keeps_the_base_and_survives_a_shell() {
     let w = Sandbox::new(&["elsewhere/"]);
     let names = [&b"it's $(a) \"b\"\n*"[..], b"-rf", b"\xff\xfe"]

@@ -1,0 +1,222 @@
+//! What an adopted tool's author said of its commands, checked against the tree.
+
+use super::{Adopted, tree};
+use crate::call::Danger;
+use crate::error::Error;
+use clap::{Arg, Command, Id};
+use std::collections::BTreeMap;
+
+/// What is said of a name.
+#[derive(Clone)]
+pub(crate) enum Declaration {
+    Danger(Danger),
+    Hidden,
+    NormalExit(i32, String),
+    JsonFlags(Vec<String>),
+}
+
+/// All that holds for one command.
+#[derive(Clone, Default)]
+pub(crate) struct Marks {
+    pub(super) danger: Option<Danger>,
+    pub(crate) is_hidden: bool,
+    pub(super) safe_switches: Vec<OwnOption>,
+    pub(crate) hidden_options: Vec<OwnOption>,
+    /// With what each means.
+    pub(crate) normal_exits: BTreeMap<i32, String>,
+    pub(crate) json_flags: Option<JsonFlags>,
+}
+
+/// The words that make a command print JSON.
+#[derive(Clone)]
+pub(crate) struct JsonFlags {
+    pub(super) words: Vec<String>,
+    pub(super) options: Vec<OwnOption>,
+}
+
+/// An option of the tool's.
+#[derive(Clone, PartialEq)]
+pub(crate) struct OwnOption {
+    /// The number of subcommands before it; `None` if it is global.
+    pub(super) depth: Option<usize>,
+    id: Id,
+    /// As it is typed.
+    pub(crate) label: String,
+}
+
+impl OwnOption {
+    /// Whether it is `arg`, which is found `depth` subcommands down.
+    pub(crate) fn is(&self, depth: usize, arg: &Arg) -> bool {
+        self.has_id(depth, arg.get_id())
+    }
+
+    pub(super) fn has_id(&self, depth: usize, id: &Id) -> bool {
+        self.id == *id && self.depth.is_none_or(|own| own == depth)
+    }
+}
+
+/// Each command by its dotted path, with the levels that lead to it.
+type Routes<'a> = BTreeMap<String, Vec<&'a Command>>;
+
+impl Adopted {
+    /// Works out what holds for each command.
+    pub(crate) fn settle_marks(&mut self, tree: &Command, declared: &[(String, Declaration)]) {
+        if declared.is_empty() {
+            return;
+        }
+        let (mut root, mut routes) = (tree.clone(), Routes::new());
+        root.build();
+        find_routes(String::new(), vec![&root], &mut routes);
+        let mut all = BTreeMap::new();
+        for (name, declaration) in declared {
+            if let Err(fault) = declare(&mut all, &routes, name, declaration) {
+                self.fault.get_or_insert(fault);
+            }
+        }
+        // A parent sorts before its subcommands.
+        for (path, levels) in &routes {
+            let [.., parent, own] = &levels[..] else { continue };
+            let above = path.strip_suffix(own.get_name()).unwrap_or_default();
+            let above = above.strip_suffix('.').unwrap_or(above);
+            if let Some(mut marks) = all.get(above).cloned() {
+                marks.is_hidden &= !above.is_empty();
+                all.entry(path.clone()).or_default().inherit(marks, parent);
+            }
+        }
+        self.marks = all.into();
+    }
+}
+
+fn find_routes<'a>(path: String, levels: Vec<&'a Command>, routes: &mut Routes<'a>) {
+    let level = levels[levels.len() - 1];
+    for sub in level.get_subcommands().filter(|sub| !tree::is_automatic_help(level, sub.get_name()))
+    {
+        let dot = if path.is_empty() { "" } else { "." };
+        find_routes(
+            format!("{path}{dot}{}", sub.get_name()),
+            [&levels[..], &[sub]].concat(),
+            routes,
+        );
+    }
+    routes.insert(path, levels);
+}
+
+/// `name` is a command's path, and perhaps then one of its options.
+fn declare(
+    all: &mut BTreeMap<String, Marks>,
+    routes: &Routes<'_>,
+    name: &str,
+    declaration: &Declaration,
+) -> Result<(), Error> {
+    let start = if name.starts_with('-') { Some(0) } else { name.find(" -") };
+    let start = start.filter(|_| !routes.contains_key(name)).unwrap_or(name.len());
+    let (path, word) = (&name[..start], name[start..].trim());
+    let levels = routes.get(path).ok_or_else(|| {
+        let fix = format!("use one of {:?}", routes.keys().collect::<Vec<_>>());
+        fault(path, "is not a command of this program", &fix)
+    })?;
+    let marks = all.entry(path.to_owned()).or_default();
+    match (declaration, word) {
+        (Declaration::Danger(danger), "") => marks.danger = marks.danger.max(Some(*danger)),
+        (Declaration::Hidden, "") => marks.is_hidden = true,
+        (Declaration::NormalExit(code, meaning), "") => {
+            marks.normal_exits.insert(*code, meaning.clone());
+        }
+        (Declaration::JsonFlags(words), "") => {
+            let flags = words.iter().filter(|word| word.starts_with('-'));
+            let flags = flags.map(|word| word.split('=').next().unwrap_or(word));
+            let options = flags.map(|flag| Ok(find_option(levels, flag)?.0));
+            let options = options.collect::<Result<_, Error>>()?;
+            marks.json_flags = Some(JsonFlags { words: words.clone(), options });
+        }
+        (Declaration::Danger(Danger::Safe), _) => match find_option(levels, word)? {
+            (_, arg) if arg.get_num_args().is_some_and(|count| count.min_values() > 0) => {
+                return Err(fault(name, "takes a value", "name a switch"));
+            }
+            (switch, _) => marks.add_safe_switch(switch),
+        },
+        (Declaration::Hidden, _) => match find_option(levels, word)? {
+            (_, arg) if arg.is_required_set() => {
+                return Err(fault(name, "is required", "hide the whole command"));
+            }
+            (option, _) => marks.hidden_options.push(option),
+        },
+        _ => {
+            return Err(fault(
+                name,
+                "has an option where only a command can stand",
+                "leave it out",
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// The innermost option on a route that `word` spells.
+fn find_option<'a>(levels: &[&'a Command], word: &str) -> Result<(OwnOption, &'a Arg), Error> {
+    let options = || {
+        let levels = levels.iter().enumerate().rev();
+        levels.flat_map(|(depth, level)| level.get_arguments().map(move |arg| (depth, arg)))
+    };
+    let is_spelt = |arg: &Arg| match word.strip_prefix("--") {
+        Some(name) => tree::longs(arg).any(|long| long == name),
+        None => arg.get_short().is_some_and(|short| word == format!("-{short}")),
+    };
+    let (depth, arg) = options().find(|(_, arg)| is_spelt(arg)).ok_or_else(|| {
+        let named = options().filter(|(_, arg)| !arg.is_positional());
+        let known: Vec<_> = named.map(|(_, arg)| tree::label(arg)).collect();
+        let what = format!("is not an option of `{}`", levels[levels.len() - 1].get_name());
+        fault(word, &what, &format!("use one of {known:?}"))
+    })?;
+    let depth = (!arg.is_global_set()).then_some(depth);
+    Ok((OwnOption { depth, id: arg.get_id().clone(), label: tree::label(arg) }, arg))
+}
+
+fn fault(name: &str, what: &str, fix: &str) -> Error {
+    Error::general(format!("a declaration names {name:?}, which {what}"))
+        .with_suggestion(format!("This is for the program's author: {fix}"))
+}
+
+impl Marks {
+    pub(crate) fn danger(&self) -> Danger {
+        self.danger.unwrap_or_default()
+    }
+
+    /// The switches that make it safe, unless it always is.
+    pub(crate) fn needed_switches(&self) -> impl Iterator<Item = &OwnOption> {
+        self.safe_switches.iter().filter(|_| self.danger() != Danger::Safe)
+    }
+
+    /// Sentences for the command's description.
+    pub(crate) fn notes(&self) -> Vec<String> {
+        let switches = self.needed_switches();
+        let switches = switches.map(|switch| format!("With `{}` it is safe.", switch.label));
+        let exits = self.normal_exits.iter().map(|(code, meaning)| {
+            format!("Its exit {code} is no failure: {}.", meaning.trim_end_matches('.'))
+        });
+        let json = self.json_flags.iter();
+        let json = json.map(|_| "A JSON answer has its output in `data.json`.".to_owned());
+        switches.chain(exits).chain(json).collect()
+    }
+
+    fn add_safe_switch(&mut self, switch: OwnOption) {
+        if !self.safe_switches.contains(&switch) {
+            self.safe_switches.push(switch);
+        }
+    }
+
+    fn inherit(&mut self, above: Self, parent: &Command) {
+        // `git remote` only lists, though `git remote add` does more.
+        let is_group = parent.is_subcommand_required_set();
+        self.danger = self.danger.or(above.danger.filter(|it| is_group || *it != Danger::Safe));
+        if is_group {
+            above.safe_switches.into_iter().for_each(|switch| self.add_safe_switch(switch));
+            self.json_flags = self.json_flags.take().or(above.json_flags);
+        }
+        self.is_hidden |= above.is_hidden;
+        self.hidden_options.extend(above.hidden_options);
+        for (code, meaning) in above.normal_exits {
+            self.normal_exits.entry(code).or_insert(meaning);
+        }
+    }
+}

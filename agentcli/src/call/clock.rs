@@ -1,0 +1,58 @@
+//! A call's time, which does not run out while a person is thinking or the answer is being made.
+
+use super::{Call, Stop};
+use crate::sync::lock;
+use std::sync::{Mutex, OnceLock};
+use std::time::{Duration, Instant};
+
+/// How long the answer of a worker that has finished may take. Only a hang needs this much.
+const LONGEST_CONCLUSION: Duration = Duration::from_secs(60);
+
+pub(crate) struct Clock {
+    pub(crate) started: Instant,
+    /// How long a person took to answer a question, or since when they have been thinking.
+    thinking: Mutex<(Duration, Option<Instant>)>,
+    concluding: OnceLock<Instant>,
+}
+
+impl Clock {
+    pub(super) fn since(started: Instant) -> Self {
+        Self { started, thinking: Mutex::default(), concluding: OnceLock::new() }
+    }
+
+    /// Notes that the worker's command is over, and only the answer is left to make.
+    pub(crate) fn conclude(&self) {
+        self.concluding.get_or_init(Instant::now);
+    }
+
+    /// How much longer that answer is waited for. Zero if it has not been begun.
+    pub(super) fn time_to_conclude(&self) -> Duration {
+        let left = |since: &Instant| LONGEST_CONCLUSION.saturating_sub(since.elapsed());
+        self.concluding.get().map(left).unwrap_or_default()
+    }
+
+    pub(super) fn is_waiting_for_person(&self) -> bool {
+        lock(&self.thinking).1.is_some()
+    }
+}
+
+impl Call {
+    /// The time until the timeout, and the stop that it then causes.
+    pub(crate) fn deadline(&self) -> Option<(Duration, Stop)> {
+        let limit = self.settings.timeout?;
+        let (thought, since) = *lock(&self.clock.thinking);
+        let excused = since.map_or(thought, |since| since.elapsed());
+        let worked = self.clock.started.elapsed().saturating_sub(excused);
+        let left = limit.saturating_sub(worked).max(self.clock.time_to_conclude());
+        Some((left, Stop::Timeout(limit)))
+    }
+
+    /// Runs `ask` with the timeout's clock stopped, and no progress on the screen.
+    pub(crate) fn wait_for_person<T>(&self, ask: impl FnOnce() -> T) -> T {
+        let since = Instant::now();
+        *lock(&self.clock.thinking) = (Duration::ZERO, Some(since));
+        let answer = self.progress.quiet(ask);
+        *lock(&self.clock.thinking) = (since.elapsed(), None);
+        answer
+    }
+}

@@ -1,0 +1,124 @@
+//! The variables that tie git to the repository where this process was launched.
+
+use super::environment::anchored;
+use crate::paths::{self, Site};
+use crate::sys;
+use std::env;
+use std::ffi::OsString;
+use std::path::Path;
+use std::sync::OnceLock;
+
+pub(crate) type Variables = Vec<(OsString, OsString)>;
+
+/// In a worker, those that its supervisor kept from it.
+pub(crate) static WITHHELD: OnceLock<Variables> = OnceLock::new();
+
+/// Each ties git to one repository. All but the last are what `git rev-parse --local-env-vars` lists,
+/// less `GIT_CONFIG_COUNT`: that carries the caller's own settings, and git too takes it along into
+/// another repository.
+const GIT_LOCAL: [&str; 16] = [
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+    "GIT_COMMON_DIR",
+    "GIT_CONFIG",
+    "GIT_CONFIG_PARAMETERS",
+    "GIT_DIR",
+    "GIT_GRAFT_FILE",
+    "GIT_IMPLICIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_INTERNAL_SUPER_PREFIX",
+    "GIT_NO_REPLACE_OBJECTS",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_PREFIX",
+    "GIT_REPLACE_REF_BASE",
+    "GIT_SHALLOW_FILE",
+    "GIT_WORK_TREE",
+    "GIT_QUARANTINE_PATH",
+];
+
+/// How the names start of what git tells a hook or an alias about the operation in progress.
+const GIT_OPERATION: [&str; 12] = [
+    "GIT_ATTR_SOURCE",
+    "GIT_CHERRY_PICK_HELP",
+    "GIT_GLOB_PATHSPECS",
+    "GIT_ICASE_PATHSPECS",
+    "GIT_LITERAL_PATHSPECS",
+    "GIT_NAMESPACE",
+    "GIT_NOGLOB_PATHSPECS",
+    "GIT_PROTOCOL",
+    "GIT_PUSH_CERT",
+    "GIT_PUSH_OPTION_",
+    "GIT_REFLOG_ACTION",
+    "GITHEAD_",
+];
+
+/// The same, for what it says of a commit in progress.
+const GIT_COMMIT: [&str; 3] = ["GIT_AUTHOR_", "GIT_COMMITTER_DATE", "GIT_EDITOR"];
+
+/// How the names end of those that hold a path.
+const PATH_ENDINGS: [&str; 6] = ["_DIR", "_FILE", "_DIRECTORY", "_TREE", "_PATH", "GIT_CONFIG"];
+
+pub(crate) fn names() -> Vec<OsString> {
+    let mut names = Vec::from(GIT_LOCAL.map(OsString::from));
+    // git sets this for whatever it runs. Without it, the rest is the caller's own choice.
+    if env::var_os("GIT_EXEC_PATH").is_some() {
+        let is_gits_date = |date: OsString| date.as_encoded_bytes().starts_with(b"@");
+        let is_committing = env::var_os("GIT_INDEX_FILE").is_some()
+            || env::var_os("GIT_AUTHOR_DATE").is_some_and(is_gits_date);
+        let starts = || GIT_OPERATION.iter().chain(GIT_COMMIT.iter().filter(|_| is_committing));
+        let all = env::vars_os().map(|(name, _)| name);
+        names.extend(all.filter(|name| {
+            starts().any(|start| name.as_encoded_bytes().starts_with(start.as_bytes()))
+        }));
+    }
+    names
+}
+
+/// Those that are set, with values that mean the same in any directory.
+pub(crate) fn inherited() -> Variables {
+    let set = names().into_iter().filter_map(|name| Some((env::var_os(&name)?, name)));
+    let mut variables: Variables = set.map(|(value, name)| (name, value)).collect();
+    if variables.is_empty() {
+        return WITHHELD.get().cloned().unwrap_or_default();
+    }
+    let launch = env::current_dir().unwrap_or_default();
+    // Left to find the repository by itself, git goes to its top first.
+    let top = env::var_os("GIT_DIR").is_none().then(|| Site::checkout_of(&launch)).flatten();
+    for (name, value) in variables.iter_mut().filter(|(_, value)| !value.is_empty()) {
+        let from =
+            top.as_ref().filter(|_| name == "GIT_INDEX_FILE").map_or(&launch, |top| &top.root);
+        if PATH_ENDINGS.iter().any(|end| name.as_encoded_bytes().ends_with(end.as_bytes())) {
+            *value = paths::attach(from, value.as_ref()).into();
+        } else if name == "GIT_ALTERNATE_OBJECT_DIRECTORIES" {
+            *value = anchored(value, from).unwrap_or(value.clone());
+        }
+    }
+    variables
+}
+
+/// What a worker in `base` should have, if these variables are about that place at all.
+pub(crate) fn for_worker(variables: &Variables, base: &Path) -> Option<Variables> {
+    let (launch, mut kept) = (env::current_dir().ok()?, variables.clone());
+    if base == launch {
+        return Some(kept);
+    }
+    let dir_in = |wanted: &str| {
+        let (_, dir) = variables.iter().find(|(name, _)| name == wanted)?;
+        sys::canonicalize(dir.as_ref()).ok()
+    };
+    let work_tree = dir_in("GIT_WORK_TREE");
+    match (Site::of(&launch), Site::of(base)) {
+        (Some(own), Some(named)) if own.root == named.root => {
+            // With `GIT_DIR` alone, git would take the base for the top of the work tree.
+            if work_tree.is_none()
+                && dir_in("GIT_DIR").as_ref() == Some(&own.git_dir)
+                && own.is_checkout()
+            {
+                kept.push(("GIT_WORK_TREE".into(), own.root.into()));
+            }
+            Some(kept)
+        }
+        // Only the variables make this a work tree.
+        (None, None) => base.starts_with(work_tree.unwrap_or(launch)).then_some(kept),
+        _ => None,
+    }
+}

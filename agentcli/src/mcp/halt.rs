@@ -1,0 +1,31 @@
+//! Waiting, in async code, for the server to be told to stop.
+
+use crate::call::{Call, Stop};
+use std::sync::Arc;
+use tokio::sync::Notify;
+
+pub(super) struct Halt {
+    /// The `mcp` command's own call. When that stops, all do.
+    pub(super) call: Arc<Call>,
+    told: Arc<Notify>,
+}
+
+impl Halt {
+    pub(super) fn of(call: &Arc<Call>) -> Arc<Self> {
+        let told = Arc::new(Notify::new());
+        let teller = Arc::clone(&told);
+        call.on_cancel(move || teller.notify_waiters());
+        Arc::new(Self { call: Arc::clone(call), told })
+    }
+
+    /// The server then still answers the calls that were stopped, so it is worth waiting for.
+    pub(super) async fn stopped(&self) -> Stop {
+        loop {
+            let told = self.told.notified();
+            match self.call.heed_stop() {
+                Some(stop) => return stop,
+                None => told.await,
+            }
+        }
+    }
+}

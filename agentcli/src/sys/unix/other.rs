@@ -1,0 +1,61 @@
+//! macOS and the other Unixes. `--cfg agentcli_other_unix` selects this on Linux too, for tests.
+
+use crate::sys::{Process, ProcessId};
+use libc::c_int;
+use std::fs::File;
+use std::io;
+use std::os::fd::AsRawFd;
+use std::process::{Command, Stdio};
+
+pub(crate) use std::env::current_exe as own_file;
+pub(crate) use std::option::Option::Some as number_here;
+pub(crate) use std::process::id as own_number;
+
+/// A Mac's names usually ignore case.
+pub(crate) const HAS_ONE_SPELLING: bool = false;
+pub(super) const HALF_CLOSED: i16 = 0;
+
+/// Every live process, as `ps` lists them. A sandbox may not let it run.
+pub(crate) fn processes() -> Option<Vec<Process>> {
+    let mut ps = Command::new("/bin/ps");
+    ps.args(["-A", "-o", "pid=", "-o", "ppid=", "-o", "stat="]);
+    let ps = ps.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().ok()?;
+    let ps_number = ps.id();
+    let listing = ps.wait_with_output().ok().filter(|output| output.status.success())?.stdout;
+    let read = |line: &str| {
+        let mut fields = line.split_ascii_whitespace();
+        let id = ProcessId { number: fields.next()?.parse().ok()?, started: None };
+        let process = Process { id, parent: fields.next()?.parse().ok()? };
+        (id.number != ps_number && !fields.next()?.starts_with('Z')).then_some(process)
+    };
+    Some(String::from_utf8_lossy(&listing).lines().filter_map(read).collect())
+}
+
+pub(crate) fn start_time(_: u32) -> Option<u64> {
+    None
+}
+
+pub(crate) fn has_variable(_: u32, _: &str) -> bool {
+    false
+}
+
+pub(super) fn is_subreaper() -> bool {
+    false
+}
+
+/// Who sent a signal; `None` for the system. For a key, macOS names the program that draws the
+/// terminal. So a live sender in another session counts as that, while this job has the keyboard.
+pub(super) fn sender(number: u32, _code: c_int) -> Option<u32> {
+    // SAFETY: none of these calls takes a pointer.
+    let is_terminal = unsafe {
+        let has_keyboard =
+            |terminal: File| libc::tcgetpgrp(terminal.as_raw_fd()) == libc::getpgrp();
+        ![-1, libc::getsid(0)].contains(&libc::getsid(number.cast_signed()))
+            && File::open("/dev/tty").is_ok_and(has_keyboard)
+    };
+    (number != 0 && !is_terminal).then_some(number)
+}
+
+pub(super) fn own_command() -> io::Result<Command> {
+    own_file().map(Command::new)
+}

@@ -1,0 +1,48 @@
+//! Ctrl-C and Ctrl-Break, which stand for SIGINT and SIGTERM.
+
+use crate::sync::lock;
+use crate::sys::Signal;
+use std::io;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Mutex, OnceLock};
+use std::time::Duration;
+use windows_sys::Win32::System::Console::{CTRL_C_EVENT, SetConsoleCtrlHandler};
+
+pub(crate) struct Signals(Receiver<Signal>);
+
+static SIGNAL_SENDER: Mutex<Option<Sender<Signal>>> = Mutex::new(None);
+static FIRST_SIGNAL: OnceLock<Signal> = OnceLock::new();
+
+impl Signals {
+    #[expect(clippy::unnecessary_wraps, reason = "it can fail on Unix")]
+    pub(crate) fn new(_echo_from: Option<u32>) -> io::Result<Self> {
+        let (sender, receiver) = mpsc::channel();
+        *lock(&SIGNAL_SENDER) = Some(sender);
+        Ok(Self(receiver))
+    }
+
+    pub(crate) fn catch() {
+        // It runs on an ordinary thread of its own.
+        extern "system" fn on_event(event: u32) -> i32 {
+            let signal = if event == CTRL_C_EVENT { Signal::Interrupt } else { Signal::Terminate };
+            FIRST_SIGNAL.get_or_init(|| signal);
+            lock(&SIGNAL_SENDER).as_ref().is_some_and(|sender| sender.send(signal).is_ok()).into()
+        }
+        // SAFETY: the function lives as long as the process.
+        unsafe { SetConsoleCtrlHandler(Some(on_event), 1) };
+    }
+
+    /// The handler that was added last comes first, so there is nothing to take.
+    pub(crate) fn take_from_main() {}
+
+    pub(crate) fn first() -> Option<Signal> {
+        FIRST_SIGNAL.get().copied()
+    }
+
+    pub(crate) fn wait(&self, time: Option<Duration>) -> Option<Signal> {
+        self.0.recv_timeout(time.unwrap_or(Duration::MAX)).ok()
+    }
+}
+
+/// Windows has only exit codes.
+pub(crate) fn die_of(_: Signal) {}

@@ -1,0 +1,176 @@
+//! A call that does not say which checkout it means, and `--allow-worktrees`.
+
+use super::client::{Client, tools};
+use agentcli_tests::{Answer, Sandbox};
+use serde_json::{Value, json};
+use std::fs;
+
+const SITED: &str = env!("CARGO_BIN_EXE_sited");
+const HOST: &str = "claude-code";
+
+fn repository() -> Sandbox {
+    let w = Sandbox::new(&["main/src/f", "main/docs/f"]);
+    w.repository("main", "Tester");
+    w
+}
+
+fn start(w: &Sandbox, client: &str, options: &[&str]) -> Client {
+    Client::greet_as(client, w.command(SITED).current_dir(w.path("main")).arg("mcp").args(options))
+}
+
+/// Expects the refusal, and returns each checkout as `name:branch`.
+#[track_caller]
+fn listed(w: &Sandbox, answer: &Answer) -> Vec<String> {
+    let checkouts = answer.error(2, "CWD_REQUIRED")["context"]["checkouts"].as_array().unwrap();
+    assert!(answer.meta().get("cwd").is_none(), "it favours one: {answer:?}");
+    let brief = |checkout: &Value| {
+        let path = checkout["path"].as_str().unwrap();
+        assert!(answer.message().contains(path));
+        format!(
+            "{}:{}",
+            &path[w.at("").len() + 1..],
+            checkout["branch"].as_str().unwrap_or_default()
+        )
+    };
+    checkouts.iter().map(brief).collect()
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs git")]
+fn a_known_host_must_name_its_checkout_for_as_long_as_there_are_several() {
+    let w = repository();
+    let mut client = start(&w, HOST, &[]);
+    assert!(client.call("find", json!({})).warning_codes().is_empty());
+
+    w.worktree("main", "main/inner").worktree("main", "beside");
+    w.git("beside", &["switch", "-q", "--detach"]);
+    for arguments in [json!({}), json!({"cwd": "."}), json!({"cwd": "inner"})] {
+        let refused = client.call("find", arguments);
+        assert_eq!(listed(&w, &refused), ["beside:", "main:main", "main/inner:inner"]);
+    }
+    client
+        .call("script", json!({"script": "touch ran", "directory": "."}))
+        .error(2, "CWD_REQUIRED");
+    assert!(!w.path("main/ran").exists());
+    for (tool, arguments) in [
+        ("find", json!({"cwd": w.at("main/inner")})),
+        ("script", json!({"script": "", "directory": w.at("beside")})),
+        ("log", json!({})),
+    ] {
+        let answer = client.call(tool, arguments);
+        assert!(answer.json["ok"] == true && answer.warning_codes().is_empty(), "{answer:?}");
+    }
+
+    w.git("main", &["worktree", "move", "../beside", "../moved"]);
+    fs::remove_dir_all(w.path("main/inner")).unwrap();
+    assert_eq!(listed(&w, &client.call("find", json!({}))), ["main:main", "moved:"]);
+    // Another directory has taken its place.
+    fs::remove_dir_all(w.path("moved")).unwrap();
+    w.repository("moved", "Tester");
+    assert!(client.call("find", json!({})).warning_codes().is_empty());
+}
+
+#[test]
+fn whether_it_is_refused_or_warned_depends_on_the_client_and_the_server() {
+    let w = repository();
+    w.worktree("main", "beside");
+    for (client, options, tool, code) in [
+        (HOST, &["--cwd", ".", "--require-cwd"][..], "find", "CWD_REQUIRED"),
+        (HOST, &["--cwd", "."], "name", "CWD_ASSUMED"),
+        ("a-script", &[], "name", "CWD_ASSUMED"),
+        ("a-script", &["--require-cwd"], "find", "CWD_ASSUMED"),
+        ("a-script", &["--require-cwd"], "name", "CWD_REQUIRED"),
+    ] {
+        let mut server = start(&w, client, options);
+        for arguments in [json!({}), json!({"cwd": "."})] {
+            let answer = server.call(tool, arguments);
+            if code == "CWD_REQUIRED" {
+                assert_eq!(listed(&w, &answer), ["beside:beside", "main:main"]);
+            } else {
+                assert!(
+                    answer.json["ok"] == true && answer.warning_codes() == [code],
+                    "{answer:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn an_adopted_tool_is_held_to_it_too_and_a_request_can_name_its_client() {
+    let w = repository();
+    w.worktree("main", "beside");
+    let mut server = w.command(env!("CARGO_BIN_EXE_adopted"));
+    let mut client = Client::spawn(server.current_dir(w.path("main")).arg("--mcp"));
+    let meta = json!({
+        "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+        "io.modelcontextprotocol/clientCapabilities": {},
+        "io.modelcontextprotocol/clientInfo": {"name": "copilot-cli", "version": "1"},
+    });
+    let call = json!({"name": "sh", "arguments": {"script": "touch ran"}, "_meta": meta});
+    let response = client.ask("tools/call", &call);
+    assert_eq!(response["result"]["structuredContent"]["error"]["code"], "CWD_REQUIRED");
+    assert!(!w.path("main/ran").exists());
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs git")]
+fn a_bare_repository_counts_only_its_worktrees_and_twenty_are_listed_at_most() {
+    let w = Sandbox::new(&[]);
+    w.repository("origin", "Tester").git("", &["clone", "-q", "--bare", "origin", "main/.git"]);
+    w.worktree("main", "main/w0");
+    let mut client = start(&w, HOST, &[]);
+    assert!(client.call("find", json!({"cwd": "w0"})).warning_codes().is_empty());
+    w.worktree("main", "main/w1");
+    assert_eq!(listed(&w, &client.call("find", json!({}))), ["main/w0:w0", "main/w1:w1"]);
+    for number in 2..22 {
+        w.worktree("main", &format!("main/w{number}"));
+    }
+    let refused = client.call("find", json!({}));
+    assert!(listed(&w, &refused).len() == 20 && refused.message().ends_with("and others"));
+}
+
+#[test]
+fn a_checkout_that_no_call_could_name_is_not_listed() {
+    let w = repository();
+    w.worktree("main", "open/a").worktree("main", "shut");
+    let allowed = ["--allow", "src", "--allow", "../open"];
+    let names = |options: &[&str]| listed(&w, &start(&w, HOST, options).call("find", json!({})));
+    assert_eq!(names(&allowed), ["main:main", &format!("open{}a:a", std::path::MAIN_SEPARATOR)]);
+    assert_eq!(names(&[&allowed[..], &["--allow-worktrees"]].concat()).len(), 3);
+}
+
+#[test]
+#[cfg(unix)] // Symlinks.
+fn allow_worktrees_extends_to_the_same_place_in_each_checkout_that_the_repository_lists() {
+    let w = repository();
+    let mut narrow = start(&w, "a-script", &["--allow", "src"]);
+    let mut wide = start(&w, "a-script", &["--allow", "src", "--allow-worktrees"]);
+    w.worktree("main", "later").write("forged/src/f", "").write("posing/src/f", "");
+    fs::copy(w.path("later/.git"), w.path("forged/.git")).unwrap();
+    w.write("posing/.git", "gitdir: ../main/.git\n");
+    std::os::unix::fs::symlink("../docs", w.path("later/src/out")).unwrap();
+
+    let there = json!({"cwd": w.at("later/src"), "paths": ["f", "new/file"]});
+    assert_eq!(wide.call("name", there.clone()).data()["value"], 2);
+    narrow.call("name", there).refused("outside the allowed", "--allow-worktrees");
+    for outside in ["later", "later/docs", "later/src/out", "forged/src", "posing/src"] {
+        for client in [&mut wide, &mut narrow] {
+            let refused = client.call("name", json!({"cwd": w.at(outside)}));
+            assert!(!refused.refused("outside the allowed", "Stay").suggestion().contains("--"));
+        }
+    }
+    let alone = w.command(SITED).args(["mcp", "--allow-worktrees"]).output().unwrap();
+    assert!(String::from_utf8_lossy(&alone.stderr).contains("has no --allow"), "{alone:?}");
+}
+
+#[test]
+fn nothing_invites_a_model_to_leave_cwd_out_or_to_copy_the_servers() {
+    let w = repository();
+    let mut client = Client::spawn(w.command(SITED).arg("mcp"));
+    let me = json!({"name": HOST, "version": "0"});
+    let hello = json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": me});
+    let instructions = client.ask("initialize", &hello)["result"]["instructions"].to_string();
+    assert!(instructions.contains("Always pass `cwd`") && !instructions.contains(&w.at("")));
+    assert!(!tools(&mut client)["find"].to_string().contains("server"));
+}

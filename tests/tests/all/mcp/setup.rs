@@ -1,0 +1,58 @@
+//! `mcp --setup`, run by a shell against stand-ins that say what they were given.
+
+use agentcli_tests::Sandbox;
+use serde_json::{Value, json};
+use std::process::Command;
+
+const PEOPLE: &str = env!("CARGO_BIN_EXE_people");
+const KEY: &str = "the-operators-key";
+
+#[track_caller]
+fn printed(command: &mut Command) -> String {
+    let output = command.env("PEOPLE_KEY", KEY).output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs a full shell")]
+fn each_hosts_line_has_the_program_the_options_and_the_secrets_that_it_would_drop() {
+    let w = Sandbox::new(&["it's here/"]);
+    let options = ["--allow", "it's here", "--require-cwd", "--max-output", "9000", "--timeout=1m"];
+    let given =
+        format!("mcp|--allow={}|--require-cwd|--timeout=60s|--max-output=9000|", w.at("it's here"));
+    for (host, start) in [
+        ("claude", format!("--|{PEOPLE}")),
+        ("codex", format!("--env|PEOPLE_KEY={KEY}|--|{PEOPLE}")),
+        ("gemini", format!("--scope|user|--env|PEOPLE_KEY=$PEOPLE_KEY|{PEOPLE}|--")),
+        ("opencode", format!("--|{PEOPLE}")),
+        ("copilot", format!("--|{PEOPLE}")),
+    ] {
+        let before = w.snapshot("");
+        let line = printed(w.command(PEOPLE).args(["mcp", "--setup", host]).args(options));
+        assert!(!line.contains(KEY) && w.snapshot("") == before, "{line}");
+        let script = format!("{host}() {{ printf '%s|' \"$@\"; }}\n{line}");
+        assert_eq!(
+            printed(w.command("sh").args(["-c", &script])),
+            format!("mcp|add|people|{start}|{given}")
+        );
+    }
+}
+
+#[test]
+fn without_a_host_it_prints_them_all_and_the_usual_json() {
+    let (w, adopted) = (Sandbox::new(&["p/"]), env!("CARGO_BIN_EXE_adopted"));
+    let text = printed(w.command(adopted).args(["--mcp", "--setup", "--cwd", "p", "--read-only"]));
+    assert_eq!(text.matches(" mcp add adopted ").count(), 5);
+    let block: Value = serde_json::from_str(&text[text.find("\n{").unwrap()..]).unwrap();
+    let args = ["--mcp", &format!("--cwd={}", w.at("p")), "--read-only"];
+    assert_eq!(
+        block,
+        json!({"mcpServers": {"adopted": {"command": agentcli_tests::with_drive(adopted), "args": args}}})
+    );
+
+    let unknown = w.command(PEOPLE).args(["mcp", "--setup", "clade"]).output().unwrap();
+    assert!(
+        String::from_utf8_lossy(&unknown.stderr).contains("claude") && unknown.stdout.is_empty()
+    );
+}

@@ -1,0 +1,8 @@
+use agentcli::AgentError;
+
+#[derive(AgentError)]
+enum KitError {
+    Failed,
+}
+
+fn main() {}

@@ -1,0 +1,12 @@
+use agentcli::AgentError;
+
+#[derive(Debug, thiserror::Error, AgentError)]
+enum KitError {
+    #[error("failed")]
+    NoSuchTask {
+        #[agent(code = "NAME")]
+        name: String,
+    },
+}
+
+fn main() {}

@@ -1,0 +1,10 @@
+use agentcli::AgentError;
+
+#[derive(Debug, thiserror::Error, AgentError)]
+enum KitError {
+    #[error("failed")]
+    #[agent(suggestion = "Add a task named {name}")]
+    NoSuchTask { name: String },
+}
+
+fn main() {}
