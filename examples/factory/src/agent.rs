@@ -1,5 +1,6 @@
 //! The program that does the work.
 
+use crate::errors::RunError;
 use crate::prompt::read_text;
 use crate::settings::Settings;
 use crate::store::Record;
@@ -40,16 +41,11 @@ pub(crate) struct Agent {
 
 impl Agent {
     /// The configured arguments belong to the configured program, so `chosen` gets none.
-    pub(crate) fn choose(chosen: Option<&Program>, settings: &Settings) -> Result<Self, Error> {
+    pub(crate) fn choose(chosen: Option<&Program>, settings: &Settings) -> Result<Self, RunError> {
         let (Program(program), args) = match (chosen, &settings.agent.program) {
             (Some(program), _) => (program.clone(), Vec::new()),
             (None, Some(program)) => (program.clone(), settings.agent.args.clone()),
-            (None, None) => {
-                return Err(Error::new(Exit::Precondition, "NO_AGENT", "no agent is configured")
-                    .with_suggestion(
-                        "Pass --agent PROGRAM, or set agent.program in factory.yaml",
-                    ));
-            }
+            (None, None) => return Err(RunError::NoAgent),
         };
         let variables = settings.env_file.as_deref().map(read_variables).transpose()?;
         Ok(Self { program, args, variables: variables.unwrap_or_default() })
@@ -74,10 +70,7 @@ impl Agent {
             .stdout(log.try_clone()?)
             .stderr(log)
             .status();
-        Ok(status.map_err(|cause| {
-            Error::new(Exit::GeneralError, "AGENT_NOT_STARTED", cause)
-                .with_suggestion("Name an executable on PATH, or give a path such as ./agent.sh")
-        })?)
+        Ok(status.map_err(RunError::AgentNotStarted)?)
     }
 
     pub(crate) fn failure(&self, status: ExitStatus, log: &Path) -> Error {
@@ -90,16 +83,13 @@ impl Agent {
 }
 
 /// The variables of an env file that are not set already.
-fn read_variables(file: &Path) -> Result<Vec<(String, String)>, Error> {
+fn read_variables(file: &Path) -> Result<Vec<(String, String)>, RunError> {
     let text = read_text(file)?;
     let mut variables = Vec::new();
     for (index, entry) in dotenvy::from_read_iter(text.as_bytes()).enumerate() {
         // The parser's own message quotes the line, which may hold a secret.
-        let (name, value) = entry.map_err(|_| {
-            let message = format!("variable {} of {} is malformed", index + 1, file.display());
-            Error::new(Exit::Precondition, "ENV_FILE_INVALID", message)
-                .with_suggestion("Write NAME=value, and quote a value that has spaces")
-        })?;
+        let (name, value) =
+            entry.map_err(|_| RunError::EnvFileInvalid { file: file.into(), number: index + 1 })?;
         if env::var_os(&name).is_none() {
             variables.push((name, value));
         }

@@ -1,9 +1,10 @@
 //! `factory diff`.
 
-use crate::git::{self, Change, Git};
+use crate::errors::{DiffError, NoRepository, NoSuchRun};
+use crate::git::{Change, Git};
 use crate::settings::{ConfigFlag, Settings};
 use crate::store::Database;
-use agentcli::{AgentCommand, Context, Error, Exit};
+use agentcli::{AgentCommand, Context};
 use anyhow::Result;
 use clap::Args;
 use fs_err as fs;
@@ -12,7 +13,7 @@ use std::path::PathBuf;
 
 /// Show what a run changed, or how the work tree differs from a branch.
 #[derive(Args, AgentCommand)]
-#[agent(safe)]
+#[agent(safe, errors = DiffError, errors = NoRepository, errors = NoSuchRun)]
 pub(crate) struct Diff {
     /// The run to show [default: the newest].
     run: Option<String>,
@@ -57,35 +58,20 @@ impl Diff {
         let database = Database::read(settings)?;
         let record = database.find(self.run.as_deref())?;
         let patch_file = record.patch_file();
-        let Some(stat) = record.stat else {
-            let message = format!(
-                "run {} has no record of its changes: it is unfinished, was stopped early, or \
-                 had no repository",
-                record.id
-            );
-            return Err(Error::new(Exit::NotFound, "CHANGES_NOT_RECORDED", message)
-                .with_suggestion("`factory diff --against HEAD` shows the work tree as it is now")
-                .into());
-        };
+        let stat = record.stat.ok_or_else(|| DiffError::ChangesNotRecorded(record.id.clone()))?;
         let patch = if self.stat { None } else { Some(lossy(&fs::read(&patch_file)?)) };
         let files = database.changes(&record.id)?;
         Ok(Report { source: Source::Run { run: record.id, patch_file }, files, stat, patch })
     }
 
     fn of_work_tree(&self, cx: &Context, settings: &Settings, revision: &str) -> Result<Report> {
-        let git = Git::discover(cx)?.ok_or_else(|| git::not_a_repository(cx))?;
+        let git = Git::discover(cx)?.ok_or_else(|| NoRepository(cx.cwd().into()))?;
         let git = git.overlooking(settings.private_paths());
-        let not_found = |code, message| {
-            Error::new(Exit::NotFound, code, message)
-                .with_suggestion("Name a branch, tag or commit of the target's history")
-        };
         let commit = |name: &str| -> Result<_> {
-            let missing = || not_found("NO_SUCH_REVISION", format!("{name:?} names no commit"));
-            Ok(git.rev(name)?.ok_or_else(missing)?)
+            Ok(git.rev(name)?.ok_or_else(|| DiffError::NoSuchRevision(name.into()))?)
         };
-        let fork = git.merge_base(&commit(revision)?, &commit("HEAD")?)?.ok_or_else(|| {
-            not_found("NO_MERGE_BASE", format!("{revision:?} shares no history with HEAD"))
-        })?;
+        let fork = git.merge_base(&commit(revision)?, &commit("HEAD")?)?;
+        let fork = fork.ok_or_else(|| DiffError::NoMergeBase(revision.into()))?;
 
         let diff = git.diff(&fork, None)?;
         let source = Source::WorkTree {

@@ -2,6 +2,7 @@
 
 mod agent;
 mod diff;
+mod errors;
 mod git;
 mod install;
 mod prompt;

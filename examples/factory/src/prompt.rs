@@ -1,6 +1,7 @@
 //! From the PROMPT argument and two templates to what the agent reads.
 
-use agentcli::{Context, Error, Exit};
+use crate::errors::RunError;
+use agentcli::Context;
 use anyhow::Result;
 use fs_err as fs;
 use minijinja::syntax::SyntaxConfig;
@@ -37,8 +38,7 @@ impl Task {
             Self { text, file: None }
         };
         if task.text.trim().is_empty() {
-            let error = Error::new(Exit::Precondition, "EMPTY_PROMPT", "the prompt is empty");
-            return Err(error.with_suggestion("Say what the agent should do").into());
+            return Err(RunError::EmptyPrompt.into());
         }
         Ok(task)
     }
@@ -91,30 +91,22 @@ impl Prompts {
     }
 }
 
-fn bad_template(file: &Path, cause: &minijinja::Error) -> Error {
+fn bad_template(file: &Path, cause: &minijinja::Error) -> RunError {
     let line = cause.line().map(|line| format!(", line {line}")).unwrap_or_default();
     let detail = cause.detail().map(|detail| format!(": {detail}")).unwrap_or_default();
-    let message = format!("invalid template {}{line}: {}{detail}", file.display(), cause.kind());
-    Error::new(Exit::Precondition, "TEMPLATE_INVALID", message).with_suggestion(
-        "The variables are prompt, target, branch and engineer. \
-         Put literal braces between {% raw %} and {% endraw %}",
-    )
+    RunError::TemplateInvalid(format!("{}{line}: {}{detail}", file.display(), cause.kind()))
 }
 
-pub(crate) fn read_text(path: &Path) -> Result<String, Error> {
-    let bytes = fs::read(path).map_err(|cause| {
-        Error::new(Exit::Precondition, "FILE_UNREADABLE", cause)
-            .with_suggestion("Correct the path, or run `factory install` to restore a default file")
-    })?;
+pub(crate) fn read_text(path: &Path) -> Result<String, RunError> {
+    let bytes = fs::read(path).map_err(RunError::FileUnreadable)?;
     decode(&bytes, &path.to_string_lossy())
 }
 
 /// Reads UTF-8, or whatever a byte order mark announces.
-fn decode(bytes: &[u8], source: &str) -> Result<String, Error> {
+fn decode(bytes: &[u8], source: &str) -> Result<String, RunError> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     if malformed {
-        let error = Error::new(Exit::Precondition, "NOT_TEXT", format!("{source} is not UTF-8"));
-        return Err(error.with_suggestion("Convert it to UTF-8"));
+        return Err(RunError::NotText(source.into()));
     }
     Ok(text.into_owned())
 }

@@ -1,6 +1,7 @@
 //! `factory run`.
 
 use crate::agent::{Agent, Program};
+use crate::errors::{NoRepository, RunError};
 use crate::git::{self, Git, Oid, Turn};
 use crate::prompt::{Prompts, Task};
 use crate::settings::{ConfigFlag, Settings};
@@ -17,6 +18,7 @@ use std::path::{Path, PathBuf};
 
 /// Give a prompt to an agent in the target repository, and record what it does.
 #[derive(Args, AgentCommand)]
+#[agent(errors = RunError, errors = NoRepository)]
 pub(crate) struct Run {
     /// The task: text, a file, or - for stdin.
     #[arg(allow_hyphen_values = true)]
@@ -110,18 +112,13 @@ impl Run {
     /// The target's repository, if it can do what the options ask.
     fn repository(&self, cx: &Context) -> Result<Option<Git>> {
         let Some(git) = Git::discover(cx)? else {
-            let error = git::not_a_repository(cx);
+            let error = Error::from(NoRepository(cx.cwd().into()));
             ensure!(!self.moves_head(), error);
             cx.warn(error.code(), format!("{error}, so changes are not recorded"));
             return Ok(None);
         };
         self.ensure_branch_is_new(&git)?;
-        if self.commit && !git.has_identity()? {
-            let message = "git does not know whom to commit as";
-            return Err(Error::new(Exit::Precondition, "NO_GIT_IDENTITY", message)
-                .with_suggestion("Set user.name and user.email with `git config`")
-                .into());
-        }
+        ensure!(!self.commit || git.has_identity()?, RunError::NoGitIdentity);
         Ok(Some(git))
     }
 
@@ -129,11 +126,8 @@ impl Run {
         let Some(name) = &self.branch else { return Ok(()) };
         let Some(existing) = git.branch_in_the_way(name)? else { return Ok(()) };
         let but = format!(", so git cannot also have {name}");
-        let but = if existing == *name { "" } else { &but };
-        let message = format!("the branch {existing} already exists{but}");
-        Err(Error::new(Exit::Conflict, "BRANCH_EXISTS", message)
-            .with_suggestion("Pick another name, or switch to it and leave out --branch")
-            .into())
+        let but = if existing == *name { String::new() } else { but };
+        Err(RunError::BranchExists { existing, but }.into())
     }
 
     /// Keeps other runs from taking the name of `--branch`, until the turn is dropped.
@@ -236,21 +230,13 @@ impl Run {
             return Ok(());
         }
 
-        let shared: Vec<_> = files.iter().filter(|file| before.had_work_in(file)).collect();
-        if !shared.is_empty() {
-            let message = "the changed files hold earlier uncommitted work, so none was committed";
-            return Err(Error::new(Exit::PartialFailure, "UNCOMMITTED_WORK", message)
-                .with_suggestion("Review them and commit; `factory diff` shows the agent's part")
-                .with_context("files", shared)
-                .into());
-        }
+        let shared = files.iter().filter(|file| before.had_work_in(file));
+        let shared: Vec<_> = shared.map(PathBuf::from).collect();
+        ensure!(shared.is_empty(), RunError::UncommittedWork { files: shared });
 
         let subject = self.message.as_ref().unwrap_or(&record.summary);
         let message = format!("{subject}\n\nFactory-Run: {}", record.id);
-        let commit = git.commit_all(&files, &message).map_err(|cause| {
-            Error::new(Exit::PartialFailure, "COMMIT_FAILED", format!("{cause:#}"))
-                .with_suggestion("The agent's changes are still in the work tree; commit them")
-        })?;
+        let commit = git.commit_all(&files, &message).map_err(RunError::CommitFailed)?;
         recorder.record.commit = Some(commit.to_string());
         recorder.log(&Event::Committed { commit: &commit })
     }
@@ -277,6 +263,8 @@ impl Before<'_> {
 /// An error without a code of its own gets one, so that it can carry the report.
 fn explain(cause: anyhow::Error) -> Error {
     cause
-        .downcast()
+        .downcast::<RunError>()
+        .map(Error::from)
+        .or_else(anyhow::Error::downcast)
         .unwrap_or_else(|cause| Error::new(Exit::GeneralError, "RUN_FAILED", format!("{cause:#}")))
 }

@@ -1,5 +1,6 @@
 //! `factory runs`.
 
+use crate::errors::NoSuchRun;
 use crate::settings::{ConfigFlag, Settings};
 use crate::store::{self, Database, Record};
 use agentcli::{AgentCommand, Context};
@@ -10,7 +11,7 @@ use serde_json::Value;
 
 /// List the target's runs, newest first.
 #[derive(Args, AgentCommand)]
-#[agent(safe)]
+#[agent(safe, errors = NoSuchRun)]
 pub(crate) struct Runs {
     /// Show only this run, with its events.
     run: Option<String>,

@@ -12,7 +12,7 @@ mod work_tree;
 pub(crate) use diff::{Change, Diff};
 pub(crate) use turn::Turn;
 
-use agentcli::{Command, Context, Error, Exit};
+use agentcli::{Command, Context};
 use anyhow::Result;
 use bstr::ByteSlice;
 use invoke::{Invoke, line};
@@ -133,12 +133,6 @@ pub(crate) fn is_branch_name(cx: &Context, name: &str) -> Result<bool> {
     let mut git = cx.command("git");
     git.arg("check-ref-format").arg(format!("refs/heads/{name}"));
     Ok(!name.starts_with('-') && !matches!(name, "HEAD" | "@") && git.found()?.is_some())
-}
-
-pub(crate) fn not_a_repository(cx: &Context) -> Error {
-    let message = format!("{} is not in a git repository", cx.cwd().display());
-    Error::new(Exit::Precondition, "NOT_A_REPOSITORY", message)
-        .with_suggestion("Run `git init` there, or name another directory with --target-root")
 }
 
 impl Deref for Oid {

@@ -4,9 +4,10 @@
 
 use super::errors::{busy_during_run, is_busy, refused, too_new, unusable};
 use super::{Record, Status, is_abandoned};
+use crate::errors::NoSuchRun;
 use crate::git::Change;
 use crate::settings::Settings;
-use agentcli::{Error, Exit};
+use agentcli::Error;
 use anyhow::{Context as _, Result, bail};
 use bstr::{ByteSlice, ByteVec};
 use fs_err as fs;
@@ -143,9 +144,7 @@ impl Database {
     pub(crate) fn find(&self, id: Option<&str>) -> Result<Record> {
         let missing = || {
             let which = id.map_or("runs".to_owned(), |id| format!("run {id:?}"));
-            let message = format!("{} has no {which}", self.root.display());
-            Error::new(Exit::NotFound, "NO_SUCH_RUN", message)
-                .with_suggestion("`factory runs` lists the runs, and `factory run` starts one")
+            NoSuchRun { target: self.root.clone(), which }
         };
         Ok(self.runs(id, Some(1))?.pop().ok_or_else(missing)?)
     }

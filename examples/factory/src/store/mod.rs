@@ -9,8 +9,9 @@ pub(crate) use database::Database;
 pub(crate) use events::{Event, read_events};
 pub(crate) use record::{Record, Status};
 
+use crate::errors::RunError;
 use crate::git::Diff;
-use agentcli::{Error, Exit};
+use agentcli::Error;
 use anyhow::Result;
 use fs_err::{self as fs, File};
 use fs4::FileExt;
@@ -66,12 +67,7 @@ impl Recorder {
         self.record.error = error.map(Error::to_string);
         self.record.finished_at = Some(Timestamp::now());
         if !self.record.directory.exists() {
-            let message = format!("{} was removed during the run", self.record.directory.display());
-            return Err(Error::new(Exit::GeneralError, "RECORD_LOST", message)
-                .with_suggestion(
-                    "If the agent runs `git clean -x`, set data_dir outside the target",
-                )
-                .into());
+            return Err(RunError::RecordLost(self.record.directory.clone()).into());
         }
         // The log says how the run ended even if the database cannot.
         let saved = self.save();

@@ -113,3 +113,21 @@ fn targets_that_share_a_database_each_see_their_own_runs() {
         assert_eq!(column(&answer.data()["runs"], "summary"), json!([base]));
     }
 }
+
+#[test]
+fn a_nested_worktree_uses_nothing_of_the_checkout_around_it() {
+    let (site, nested) = (Site::bare(), "target/.claude/worktrees/topic");
+    site.worktree("target", nested);
+    // Installed but not committed, so only the outer checkout has a config.
+    site.call(&["install"]).data();
+    let outer = |site: &Site| {
+        (site.snapshot("target/.factory"), site.git("target", &["rev-parse", "main"]))
+    };
+    let before = outer(&site);
+    let answer = site.run_in(&format!("{nested}/src"), "touch new", &["task", "--commit"]).answer();
+    assert_eq!(answer.data()["changed_files"], json!([site.at(&format!("{nested}/new"))]));
+    assert_eq!(answer.data()["commit"], site.git("target", &["rev-parse", "topic"]));
+    assert_eq!(answer.data()["database"], site.at(&format!("{nested}/.factory/data/factory.db")));
+    assert_eq!(answer.json["warnings"][0]["context"]["path"], site.at("target/factory.yaml"));
+    assert!(outer(&site) == before && !site.path("target/new").exists());
+}
