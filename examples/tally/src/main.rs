@@ -1,42 +1,56 @@
-//! A tool on clap's builder API. Only the first line of `main` knows of agentcli.
+//! A tool on clap's builder API. Only the first statement of `main` knows of agentcli.
 //!
 //! ```sh
-//! cargo run -p tally -- Cargo.toml --cwd examples/tally --json
+//! cargo run -p tally -- Cargo.toml --limit 5 --cwd examples/tally --envelope
 //! ```
 
-use clap::{ArgMatches, Command, arg};
-use std::fmt::Write;
+use clap::{ArgMatches, Command, arg, value_parser};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::{fs, io};
 
+const TOO_LONG: u8 = 3;
+
 fn command() -> Command {
-    Command::new("tally")
-        .about("Count the lines of files")
-        .arg(arg!(<FILE>... "The files to count"))
-        .arg(arg!(--save <REPORT> "Write the counts to this file instead"))
+    Command::new("tally").about("Count the lines of files").args([
+        arg!(<FILE>... "The files to count").value_parser(value_parser!(PathBuf)),
+        arg!(--limit <LINES> "Exit with 3 if a file has more").value_parser(value_parser!(usize)),
+        arg!(--json "Give the counts as JSON"),
+        arg!(--save <REPORT> "Write the counts to this file").value_parser(value_parser!(PathBuf)),
+    ])
 }
 
 fn main() -> ExitCode {
-    agentcli::adopt(command).intercept();
-    match run(&command().get_matches()) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(message) => {
-            eprintln!("tally: {message}");
-            ExitCode::FAILURE
-        }
-    }
+    agentcli::adopt(command)
+        .safe([""])
+        .hide(["--save"])
+        .normal_exit("", TOO_LONG.into(), "a file has more lines than the limit")
+        .json_flags("", ["--json"])
+        .enable_mcp()
+        .enable_write_protection()
+        .intercept();
+    run(&command().get_matches()).unwrap_or_else(|message| {
+        eprintln!("tally: {message}");
+        ExitCode::FAILURE
+    })
 }
 
-fn run(matches: &ArgMatches) -> Result<(), String> {
-    let about = |file: &str, error: io::Error| format!("{file}: {error}");
-    let mut report = String::new();
-    for file in matches.get_many::<String>("FILE").into_iter().flatten() {
+fn run(matches: &ArgMatches) -> Result<ExitCode, String> {
+    let about = |file: &Path, error: io::Error| format!("{}: {error}", file.display());
+    let mut counts = Vec::new();
+    for file in matches.get_many::<PathBuf>("FILE").into_iter().flatten() {
         let text = fs::read_to_string(file).map_err(|error| about(file, error))?;
-        let _ = writeln!(report, "{} {file}", text.lines().count());
+        counts.push((file.to_string_lossy(), text.lines().count()));
     }
-    match matches.get_one::<String>("save") {
-        Some(file) => fs::write(file, report).map_err(|error| about(file, error))?,
-        None => print!("{report}"),
+    let report = if matches.get_flag("json") {
+        counts.iter().cloned().collect::<serde_json::Value>().to_string()
+    } else {
+        counts.iter().map(|(file, lines)| format!("{lines} {file}")).collect::<Vec<_>>().join("\n")
+    };
+    match matches.get_one::<PathBuf>("save") {
+        Some(file) => fs::write(file, report + "\n").map_err(|error| about(file, error))?,
+        None => println!("{report}"),
     }
-    Ok(())
+    let is_over = |limit: &usize| counts.iter().any(|(_, lines)| lines > limit);
+    Ok(if matches.get_one("limit").is_some_and(is_over) { TOO_LONG } else { 0 }.into())
 }
