@@ -1,0 +1,42 @@
+//! `tally`, launched beside a decoy of the file that it is asked about.
+
+use agentcli_tests::{Run, Sandbox};
+use serde_json::json;
+use std::fs;
+use std::process::Command;
+
+fn sandbox() -> Sandbox {
+    let w = Sandbox::new(&[]);
+    w.write("project/notes.txt", "one\ntwo\n")
+        .write("elsewhere/notes.txt", "decoy\n")
+        .write("elsewhere/stray.txt", "decoy\n");
+    w
+}
+
+fn tally(w: &Sandbox, line: &str) -> Command {
+    let mut command = w.command(env!("CARGO_BIN_EXE_second-tally"));
+    command.current_dir(w.path("elsewhere")).args(line.split(' '));
+    command
+}
+
+#[test]
+fn without_our_flags_it_is_the_plain_tool() {
+    let output = tally(&sandbox(), "notes.txt").output().unwrap();
+    assert_eq!(output.stdout, b"1 notes.txt\n");
+}
+
+#[test]
+fn it_reads_and_writes_in_the_base() {
+    let w = sandbox();
+    assert!(tally(&w, "notes.txt --save counts --cwd ../project").status().unwrap().success());
+    assert_eq!(fs::read_to_string(w.path("project/counts")).unwrap(), "2 notes.txt\n");
+    assert!(!w.path("elsewhere/counts").exists());
+}
+
+#[test]
+fn json_holds_the_output_or_the_failure() {
+    let w = sandbox();
+    let counted = tally(&w, "notes.txt --cwd ../project --json").answer();
+    assert_eq!(*counted.data(), json!({"exit_code": 0, "stdout": "2 notes.txt\n", "stderr": ""}));
+    tally(&w, "stray.txt --cwd ../project --json").answer().error(1, "COMMAND_FAILED");
+}
