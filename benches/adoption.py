@@ -16,7 +16,6 @@ from harness import BASE, Table, Tool, instructions, instructions_in_main, media
 
 ROUNDS = 2_000
 LINE_BYTES = 100
-FLOOD_LINES = 1_000_000
 CAP_BYTES = 40_000
 AGENTCLI = '\n[dependencies.agentcli]\npath = "../../../agentcli"\n'
 
@@ -61,6 +60,8 @@ class Server:
         result = self.ask("tools/call", {"name": "list", "arguments": {"count": 1}})
         if result.get("isError") or "0" * (LINE_BYTES - 1) not in result["content"][0]["text"]:
             sys.exit(f"wrong answer: {result}")
+        if '"write_protected":false' in result["content"][0]["text"]:
+            sys.exit("this kernel cannot enforce write protection")
 
     def close(self):
         self.process.stdin.close()
@@ -75,13 +76,15 @@ def start_and_wait(argv):
         sys.exit(f"failed: {argv}")
 
 
-def peak_mib_under_cap(tool):
+def peak_mib_under_cap(tool, megabytes):
+    lines = megabytes * 10**6 // LINE_BYTES
     with tempfile.TemporaryDirectory() as temporary, tempfile.TemporaryFile() as stdout:
-        peak = peak_mib(tool.argv(FLOOD_LINES, "--json", f"--max-output={CAP_BYTES}"), stdout, {"TMPDIR": temporary})
+        peak = peak_mib(tool.argv(lines, "--json", f"--max-output={CAP_BYTES}"), stdout, {"TMPDIR": temporary})
         stdout.seek(0)
         answer = stdout.read()
         saved = os.path.getsize(json.loads(answer)["meta"]["full_output"])
-    if len(answer) > CAP_BYTES or saved < FLOOD_LINES * LINE_BYTES:
+    # Past the ceiling only the two ends are kept.
+    if len(answer) > CAP_BYTES or (saved < lines * LINE_BYTES and b"OUTPUT_LIMIT" not in answer):
         sys.exit(f"{len(answer)} bytes were answered, and {saved} saved")
     return peak
 
@@ -91,15 +94,17 @@ def main():
     plain = Tool("plain")
     line = adopted("adopted", AGENTCLI, "")
     served = adopted("adopted-mcp", AGENTCLI + 'features = ["mcp"]\n', ".enable_mcp()")
+    methods = '.safe([""]).enable_mcp().enable_write_protection()'
+    protected = adopted("adopted-protected", AGENTCLI + 'features = ["mcp", "write-protection"]\n', methods)
     peer = on_clap_mcp()
-    tools = {plain: "Plain", line: "The line", served: "With `enable_mcp`", peer: "clap-mcp"}
+    tools = {plain: "Plain", line: "The line", served: "With `enable_mcp`", protected: "And write protection", peer: "clap-mcp"}
     ours = [line, served]
     table = Table(tools, ours)
 
     table.with_ratio("Instructions, no flag of ours", {tool: instructions(tool.argv(0)) for tool in tools}, "{:,}", 1.03)
     table.with_ratio("The same without the loader", {tool: instructions_in_main(tool) for tool in tools}, "{:,}")
 
-    servers = {tool: Server(tool) for tool in [served, peer]}
+    servers = {tool: Server(tool) for tool in [served, protected, peer]}
     ms = medians(
         {("start", tool): partial(wall_ms, start_and_wait, tool.argv(1)) for tool in tools}
         | {("cwd", tool): partial(wall_ms, start_and_wait, tool.argv(1, "--cwd", BASE)) for tool in ours}
@@ -113,10 +118,15 @@ def main():
     table.row("… against no flag", {tool: ms["cwd", tool] / ms["start", tool] for tool in ours}, "{:.2f}x", 2.2)
     table.row("… against the plain tool", {tool: ms["cwd", tool] / ms["start", plain] for tool in ours}, "{:.2f}x", 2.2)
     table.row("An MCP call", {tool: ms["call", tool] for tool in servers}, "{:.2f} ms")
+    table.row("… against clap-mcp", {served: ms["call", served] / ms["call", peer]}, "{:.2f}x", 1.15)
     table.row("… above starting the tool", {tool: ms["call", tool] - ms["start", tool] for tool in servers}, "{:.2f} ms", 2)
+    table.row("What write protection adds to it", {served: ms["call", protected] - ms["call", served]}, "{:.2f} ms", 0.3)
 
-    table.row("Peak memory, 100 MB under a cap", {tool: peak_mib_under_cap(tool) for tool in ours}, "{:.1f} MiB", 20)
+    for megabytes in [100, 1_000]:
+        peaks = {tool: peak_mib_under_cap(tool, megabytes) for tool in ours}
+        table.row(f"Peak memory, {megabytes:,} MB under a cap", peaks, "{:.1f} MiB", 20)
     table.row("Stripped binary", {tool: tool.megabytes() for tool in tools}, "{:.2f} MB")
+    table.row("… against the plain tool", {line: line.megabytes() / plain.megabytes()}, "{:.2f}x", 2.0)
     table.row("Crates in the build", {tool: tool.crates() for tool in tools}, "{}")
     table.exit()
 

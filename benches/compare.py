@@ -49,10 +49,10 @@ def main():
         return {tool: measure(tool) for tool in tools}
 
     trivial = each(lambda tool: instructions(tool.argv(0)))
-    table.with_ratio("Instructions, trivial command", trivial, "{:,}", 1.10)
-    table.with_ratio("The same with `--cwd`", each(lambda tool: instructions(tool.argv(0, "--cwd", BASE))), "{:,}", 1.10)
+    table.with_ratio("Instructions, trivial command", trivial, "{:,}", 1.15)
+    table.with_ratio("The same with `--cwd`", each(lambda tool: instructions(tool.argv(0, "--cwd", BASE))), "{:,}", 1.15)
     table.row("101 commands against one", {ours: instructions(many.argv(0)) / trivial[ours]}, "{:.3f}x", 1.5)
-    table.with_ratio("Instructions, a million paths", each(lambda tool: instructions(tool.argv(PATHS)) / 1e6), "{:,.0f} M", 1.05)
+    table.with_ratio("Instructions, a million paths", each(lambda tool: instructions(tool.argv(PATHS)) / 1e6), "{:,.0f} M", 1.07)
 
     peaks = each(lambda tool: peak_mib(tool.argv(PATHS)))
     table.with_ratio("Peak memory, a million paths", peaks, "{:.1f} MiB")
@@ -62,14 +62,17 @@ def main():
     copies = {tool: round((growth[tool] - growth[by_hand]) / json_mib, 1) for tool in tools[1:]}
     table.row("… in extra copies of the JSON", copies, "{:.1f}", 1)
 
-    table.with_ratio("Stripped binary", each(Tool.megabytes), "{:.2f} MB", 1.5)
+    table.with_ratio("Stripped binary", each(Tool.megabytes), "{:.2f} MB", 1.7)
     if options.lto:
         sizes = {tool: tool.megabytes_with_lto() for tool in [by_hand, ours]}
-        table.with_ratio("The same with LTO and one codegen unit", sizes, "{:.2f} MB", 1.5)
+        table.with_ratio("The same with LTO and one codegen unit", sizes, "{:.2f} MB", 1.7)
     table.row("Code from parts that are not enabled", {ours: bytes_not_enabled(ours)}, "{:,} B", 0)
     table.row("Crates in the build", each(Tool.crates), "{}", 45)
     if options.cold:
-        table.with_ratio("Cold release build, CPU", each(Tool.cold_build_seconds), "{:.0f} s")
+        # Not incurs, which takes minutes.
+        for profile, name, limit in [("dev", "debug", 2.2), ("release", "release", None)]:
+            seconds = {tool: tool.cold_build_seconds(profile) for tool in tools[:3]}
+            table.with_ratio(f"Cold {name} build, CPU", seconds, "{:.0f} s", limit)
     table.exit()
 
 

@@ -1,11 +1,12 @@
 #!/usr/bin/env python3
-"""Measures the guard's share of `cargo check` on a crate of 50,000 lines and 50 commands.
+"""Measures the guard's share of `cargo check` on a crate of 50,000 lines and 50 commands, and on a
+small tool whose path dependencies are the published crates of gitoxide.
 
 The guard has no off switch, so this builds against a copy of agentcli in which each call of
 the guard logs the CPU time of its own thread. The total is the user and system time of `cargo check`
-on the generated crate alone. CPU time, unlike the clock, holds on a busy machine.
+on the crates in question, without those from the registry. CPU time, unlike the clock, holds on a busy machine.
 
-Usage: benches/guard.py [RUNS]    (Linux; exits with 1 if a target is missed)
+Usage: benches/guard.py [RUNS] [crate|workspace]    (Linux; exits with 1 if a target is missed)
 """
 
 import os
@@ -17,10 +18,13 @@ import subprocess
 import sys
 from pathlib import Path
 
+import guard_workspace
+
 REPOSITORY = Path(__file__).resolve().parent.parent
 WORK = REPOSITORY / "target" / "guard-bench"
 COMMANDS = 50
 LINES = 50_000
+PLAIN, STRICT = "#[agentcli::command]", "#[agentcli::command(strict)]"
 
 TIMER = """
 pub(crate) fn timed<T>(call: impl FnOnce() -> T) -> T {
@@ -136,27 +140,22 @@ def generate(source, attribute, main_changes_directory):
     return sum(file.read_text().count("\n") for file in source.glob("*.rs"))
 
 
-def prepare():
-    """A workspace of the generated crate and a copy of agentcli with the timer in it."""
+def prepare(package):
+    """A workspace of the measured crates and a copy of agentcli with the timer in it."""
     for crate in ["agentcli", "agentcli-derive"]:
         shutil.rmtree(WORK / crate, ignore_errors=True)
         shutil.copytree(REPOSITORY / crate, WORK / crate)
     for file in ["Cargo.lock", "README.md"]:
         shutil.copy2(REPOSITORY / file, WORK)
     manifest = (REPOSITORY / "Cargo.toml").read_text().splitlines()
-    members = 'members = ["agentcli", "agentcli-derive", "generated"]'
-    manifest = [members if line.startswith("members") else line for line in manifest]
+    lists = {"members": f'members = ["agentcli", "agentcli-derive", "{package}"]', "exclude": 'exclude = ["published"]'}
+    manifest = [lists.get(line.split(" ")[0], line) for line in manifest]
     (WORK / "Cargo.toml").write_text("\n".join(manifest).replace('unsafe_code = "deny"', ""))
     guard = WORK / "agentcli-derive/src/guard/mod.rs"
     guard.write_text(guard.read_text() + TIMER)
     call = r"guard::(check|stray_hooks|unused_result)\(([^()]|\(\))*\)"
     for file in (WORK / "agentcli-derive/src").rglob("*.rs"):
         file.write_text(re.sub(call, r"guard::timed(|| \g<0>)", file.read_text()))
-    (WORK / "generated").mkdir(exist_ok=True)
-    (WORK / "generated/Cargo.toml").write_text(
-        '[package]\nname = "generated"\nedition = "2024"\n\n'
-        "[dependencies]\nagentcli.workspace = true\nclap.workspace = true\n"
-    )
 
 
 def cpu_seconds():
@@ -164,45 +163,85 @@ def cpu_seconds():
     return usage.ru_utime + usage.ru_stime
 
 
-def check(incremental):
-    """The CPU seconds of the guard, and of the whole `cargo check`."""
+def check(package, commands, edited, incremental):
+    """The CPU seconds of the guard, and of the whole `cargo check` after some files were edited."""
     log = WORK / "guard.log"
     log.write_text("")
-    (WORK / "generated/src/main.rs").touch()
-    environment = {"GUARD_LOG": str(log), "CARGO_TARGET_DIR": str(WORK / "target")}
-    setting = f"profile.dev.package.generated.incremental={str(incremental).lower()}"
-    command = ["cargo", "check", "--quiet", "--offline", "-p", "generated", "--config", setting]
+    for file in edited:
+        file.touch()
+    environment = {"GUARD_LOG": str(log), "CARGO_TARGET_DIR": str(WORK / "target"), "CARGO_INCREMENTAL": str(int(incremental))}
     start = cpu_seconds()
-    subprocess.run(command, cwd=WORK, env=os.environ | environment, check=True)
+    done = subprocess.run(["cargo", "check", "--quiet", "-p", package], cwd=WORK, env=os.environ | environment, capture_output=True, text=True)
     total = cpu_seconds() - start
+    if done.returncode != 0:
+        sys.exit(done.stderr)
     calls = [int(line) / 1e9 for line in log.read_text().split()]
-    # Once for each derive, and twice for each attribute.
-    assert len(calls) == 3 * COMMANDS + 1, f"the guard ran {len(calls)} times"
+    # Once for each derive, and twice for each attribute. Several commands have a group above them.
+    assert len(calls) == 3 * commands + (commands > 1), f"the guard ran {len(calls)} times"
     return sum(calls), total
+
+
+def measure(name, runs, target, package, commands, edited, incremental):
+    """Prints a row, and returns whether it meets its target. The first of `edited` is the tool's."""
+    check(package, commands, edited[:1], incremental)
+    samples = [check(package, commands, edited, incremental) for _ in range(runs)]
+    guard, total = map(statistics.median, zip(*samples))
+    share = 100 * guard / (total - guard)
+    is_met = target is None or target(guard, share)
+    verdict = "" if target is None else "met" if is_met else "MISSED"
+    print(f"{name:42} guard {guard:.3f} s of {total:.2f} s  +{share:.1f}%  {verdict}", flush=True)
+    return is_met
+
+
+def is_small_share(guard, share):
+    return share <= 5
+
+
+def is_brief(guard, share):
+    return guard <= 3
+
+
+def large_crate(runs):
+    prepare("generated")
+    source = WORK / "generated/src"
+    print(f"One crate of {generate(source, PLAIN, False)} lines")
+    (WORK / "generated/Cargo.toml").write_text(
+        '[package]\nname = "generated"\nedition = "2024"\n\n'
+        "[dependencies]\nagentcli.workspace = true\nclap.workspace = true\n"
+    )
+    for name, attribute, main_changes_directory, incremental, target in [
+        ("no banned name", PLAIN, False, False, is_small_share),
+        ("no banned name, recheck", PLAIN, False, True, None),
+        ("banned name in main", PLAIN, True, False, None),
+        ("strict", STRICT, False, False, is_brief),
+    ]:
+        generate(source, attribute, main_changes_directory)
+        yield measure(name, runs, target, "generated", COMMANDS, [source / "main.rs"], incremental)
+
+
+def published_workspace(runs):
+    prepare("gix-tool")
+    print("A tool on {} crates of {} lines".format(*guard_workspace.lay_out(WORK)))
+    tool = [WORK / "gix-tool/src/main.rs"]
+    everything = [*tool, *WORK.glob("published/*/src/lib.rs")]
+
+    def row(name, attribute, edited, target):
+        guard_workspace.write_tool(WORK, attribute)
+        return measure(name, runs, target, "gix-tool", 1, edited, False)
+
+    yield row("as published, only the tool", PLAIN, tool, None)
+    yield row("as published, strict, only the tool", STRICT, tool, is_brief)
+    guard_workspace.remove_banned_names(WORK)
+    yield row("no banned name, only the tool", PLAIN, tool, None)
+    yield row("no banned name, workspace, only the tool", "#[agentcli::command(workspace)]", tool, None)
+    yield row("no banned name", PLAIN, everything, is_small_share)
 
 
 def main():
     runs = int(sys.argv[1]) if len(sys.argv) > 1 else 5
-    plain, strict = "#[agentcli::command]", "#[agentcli::command(strict)]"
-    cases = [
-        # name, attribute, main changes directory, incremental, target
-        ("no banned name", plain, False, False, lambda guard, share: share <= 5),
-        ("no banned name, recheck", plain, False, True, None),
-        ("banned name in main", plain, True, False, None),
-        ("strict", strict, False, False, lambda guard, share: guard <= 3),
-    ]
-    prepare()
-    missed = False
-    for name, attribute, main_changes_directory, incremental, target in cases:
-        lines = generate(WORK / "generated/src", attribute, main_changes_directory)
-        check(incremental)
-        samples = [check(incremental) for _ in range(runs)]
-        guard, total = map(statistics.median, zip(*samples))
-        share = 100 * guard / (total - guard)
-        verdict = "" if target is None else "met" if target(guard, share) else "MISSED"
-        missed |= verdict == "MISSED"
-        print(f"{name:24} {lines} lines  guard {guard:.3f} s of {total:.2f} s  +{share:.1f}%  {verdict}", flush=True)
-    return int(missed)
+    parts = {"crate": large_crate, "workspace": published_workspace}
+    WORK.mkdir(parents=True, exist_ok=True)
+    return int(not all([is_met for part in sys.argv[2:] or parts for is_met in parts[part](runs)]))
 
 
 if __name__ == "__main__":

@@ -109,14 +109,14 @@ class Tool:
         if not (self.dir / file).exists() or (self.dir / file).read_text() != text:
             (self.dir / file).write_text(text)
 
-    def build(self, target, **profile):
+    def build(self, target, name="release", **profile):
         """Returns the CPU seconds that it took."""
         env = os.environ | {f"CARGO_PROFILE_RELEASE_{key.upper()}": value for key, value in profile.items()}
-        return cpu_seconds(["cargo", "build", "--quiet", "--release", "--target-dir", target], self.dir, env=env)
+        return cpu_seconds(["cargo", "build", "--quiet", "--profile", name, "--target-dir", target], self.dir, env=env)
 
-    def cold_build_seconds(self):
+    def cold_build_seconds(self, profile):
         with tempfile.TemporaryDirectory(dir=WORK) as target:
-            return self.build(target)
+            return self.build(target, profile)
 
     def megabytes(self):
         return self.binary.stat().st_size / 1e6

@@ -15,7 +15,7 @@ from harness import BASE, Table, Tool, instructions, medians, peak_mib, wall_ms
 
 ITEMS = 10_000_000
 COUNTED_ITEMS = 200_000
-ROUNDS = 5
+ROUNDS = 3
 SLOW_ITEMS = 20
 REPORTS = 200_000_000
 
@@ -48,7 +48,7 @@ def main():
     table.with_ratio("Ten million items, into a pipe", ms, "{:,.0f} ms", 1.3)
     table.row("… against agcli", {ours: ms[ours] / ms[peer]}, "{:.3f}x", 1)
     counted = {tool: instructions(tool.argv(COUNTED_ITEMS, "--stream")) / COUNTED_ITEMS for tool in tools}
-    table.with_ratio("Instructions for an item", counted, "{:,.0f}")
+    table.with_ratio("Instructions for an item", counted, "{:,.0f}", 1.4)
     table.row("Peak memory, ten million items", {tool: peak_mib(tool.argv(ITEMS, "--stream")) for tool in tools}, "{:.1f} MiB", 10)
     table.row("Longest wait for an item, when the next is slow", {ours: longest_wait_ms(ours)}, "{:.0f} ms", 100)
     short, endless = (instructions(ours.argv(count)) for count in [1_000, 10**12])

@@ -33,16 +33,19 @@ META = {
 
 
 class Server:
-    def __init__(self, program, base):
+    def __init__(self, program, base, options=()):
         self.base = base
         self.process = subprocess.Popen(
-            [program, "mcp", "--cwd", base], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+            [program, "mcp", "--cwd", base, *options], stdin=subprocess.PIPE, stdout=subprocess.PIPE
         )
         self.proc = Path("/proc", str(self.process.pid))
         self.sent = {}
 
     def send(self, number):
         params = {"name": "validate", "arguments": {"cwd": str(number % DIRECTORIES)}, "_meta": META}
+        self.write(number, params)
+
+    def write(self, number, params):
         line = json.dumps({"jsonrpc": "2.0", "id": number, "method": "tools/call", "params": params})
         self.sent[number] = time.perf_counter()
         self.process.stdin.write(line.encode() + b"\n")

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Adds the one line to five published tools, and checks that they behave as before.
+"""Adopts five published tools with what is true of each, and checks that they behave as before.
 
 Usage: benches/real_tools.py [--directory DIR] [--skip-suites] [PROGRAM]...    (Linux; exits with 1 on a difference)
 

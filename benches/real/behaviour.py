@@ -38,16 +38,23 @@ class Comparison:
     def outcome(self, exit_code, stdout, stderr):
         if self.tool.prints_in_any_order:
             stdout = sorted(stdout.splitlines(keepends=True))
+        if self.tool.json_flags:
+            stdout = unordered_json(stdout)
         return {"exit code": exit_code, "stdout": stdout, "stderr": stderr, "files": self.stage.files()}
 
     def printed(self, ended):
         return self.outcome(ended.returncode, ended.stdout, ended.stderr)
 
     def captured(self, ended):
-        data = json.loads(ended.stdout or "{}").get("data")
+        answer = json.loads(ended.stdout or "{}")
+        if "has no argument" in (answer.get("error") or {}).get("message", ""):
+            return {"refused": True, "files": self.stage.files()}
+        data = answer.get("data")
         if not data:
             return self.outcome("no captured answer", ended.stdout, ended.stderr)
-        return self.outcome(data["exit_code"], data["stdout"].encode(), data["stderr"].encode())
+        stdout = json.dumps(data["json"]) if "json" in data else data["stdout"]
+        outcome = self.outcome(data["exit_code"], stdout.encode(), data["stderr"].encode())
+        return outcome | ({"protected": True} if answer["meta"].get("write_protected") else {})
 
     def expected(self, scenario):
         """What the original does in the project. Refuses a scenario that would prove nothing."""
@@ -63,6 +70,17 @@ class Comparison:
         if (right["files"] != untouched, right["exit code"] != 0) != (scenario.writes, scenario.fails):
             sys.exit(f"{argv} does not write or fail as declared: {right['exit code']}, {right['stderr']}")
         return right
+
+    def expected_by_way(self, scenario):
+        plain = enveloped = self.expected(scenario)
+        words, flags = scenario.line.split(), self.tool.json_flags
+        if flags and flags[0] not in words:
+            enveloped = self.printed(self.launch(self.original, self.stage.project, [*self.tool.words, *flags, *words]))
+        served = enveloped | ({"protected": True} if scenario.safe else {})
+        if scenario.hidden:
+            self.stage.reset()
+            served = {"refused": True, "files": self.stage.files()}
+        return {"No flag": plain, "--cwd": plain, "--envelope": enveloped, "MCP": served}
 
     def ways(self, scenario):
         """Yields the outcome of each way of asking the adopted tool."""
@@ -93,18 +111,33 @@ class Comparison:
         """Counts, for each way, the scenarios that matched and those that ran."""
         matched, ran = Counter(), Counter()
         for scenario in SCENARIOS[self.tool.program]:
-            expected = self.expected(scenario)
+            expected = self.expected_by_way(scenario)
             for way, actual in self.ways(scenario):
                 ran[way] += 1
-                matched[way] += actual == expected
-                for difference in differences(expected, actual):
+                matched[way] += actual == expected[way]
+                for difference in differences(expected[way], actual):
                     print(f"{self.tool.program} {scenario.line}, by {way}: {difference}", file=sys.stderr)
         return matched, ran
 
 
+def unordered_json(text):
+    """tokei counts files in parallel, so its lists come in any order. Other output is left alone."""
+
+    def ordered(value):
+        if isinstance(value, dict):
+            return {key: ordered(member) for key, member in sorted(value.items())}
+        return sorted(map(ordered, value), key=json.dumps) if isinstance(value, list) else value
+
+    try:
+        values = [json.loads(line) for line in text.splitlines()]
+    except ValueError:
+        return text
+    return ordered(values[0] if len(values) == 1 else values)
+
+
 def differences(expected, actual):
-    for part in ["exit code", "stdout", "stderr"]:
-        if expected[part] != actual[part]:
-            yield f"{part} is {actual[part]!r}, not {expected[part]!r}"
+    for part in ["exit code", "stdout", "stderr", "protected", "refused"]:
+        if expected.get(part) != actual.get(part):
+            yield f"{part} is {actual.get(part)!r}, not {expected.get(part)!r}"
     for name in sorted({name for name, _ in expected["files"].items() ^ actual["files"].items()}):
         yield f"{name} differs"

@@ -14,7 +14,7 @@ from harness import REPOSITORY
 # Outside the checkout, whose workspace and ignore files the tools would otherwise find.
 DEFAULT_DIRECTORY = Path(tempfile.gettempdir(), "real-tools")
 VARIANTS = ("original", "adopted")
-DEPENDENCY = f'\n[dependencies.agentcli]\npath = "{REPOSITORY / "agentcli"}"\nfeatures = ["mcp"]\n'
+DEPENDENCY = f'\n[dependencies.agentcli]\npath = "{REPOSITORY / "agentcli"}"\nfeatures = ["mcp", "write-protection"]\n'
 CARGO_SETTINGS = {
     "CARGO_PROFILE_DEV_DEBUG": "false",
     "CARGO_PROFILE_TEST_DEBUG": "false",

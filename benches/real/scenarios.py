@@ -12,14 +12,20 @@ class Scenario:
     writes: bool = False
     fails: bool = False
     stdin: str = ""
+    # Its MCP tool is declared safe, so the call must be under write protection.
+    safe: bool = False
+    # It needs an option that agents are not offered, so the call must be refused and change nothing.
+    hidden: bool = False
 
 
-def mcp_tool(name):
-    return lambda line, arguments, **traits: Scenario(line, name, arguments, **traits)
+def mcp_tool(name, safe=False):
+    return lambda line, arguments, **traits: Scenario(line, name, arguments, safe=safe, **traits)
 
 
-fd, sweep, just, tokei = map(mcp_tool, ["fd", "sweep", "just", "tokei"])
-ouch_list, compress, decompress = map(mcp_tool, ["list", "compress", "decompress"])
+sweep, just, compress, decompress = map(mcp_tool, ["sweep", "just", "compress", "decompress"])
+fd, tokei, ouch_list, dry_sweep, just_list, just_json = (
+    mcp_tool(name, safe=True) for name in ["fd", "tokei", "list", "sweep_dry_run", "just_list", "just_json"]
+)
 
 
 def recipe(line, **traits):
@@ -37,27 +43,27 @@ SCENARIOS = {
             "--ignore-file .ignore --no-ignore skipped --format {/.}",
             {"ignore_file": [".ignore"], "no_ignore": True, "pattern": "skipped", "format": "{/.}"},
         ),
-        fd("-e py -x echo --json --cwd {}", {"extensions": ["py"], "exec": ["echo", "--json", "--cwd", "{}"]}),
-        fd("notes -x cp {} {.}.bak", {"pattern": "notes", "exec": ["cp", "{}", "{.}.bak"]}, writes=True),
-        fd("-e tmp -X rm", {"extensions": ["tmp"], "exec_batch": ["rm"]}, writes=True),
+        fd("-e py -x echo --json --cwd {}", {"extensions": ["py"], "exec": ["echo", "--json", "--cwd", "{}"]}, hidden=True),
+        fd("notes -x cp {} {.}.bak", {"pattern": "notes", "exec": ["cp", "{}", "{.}.bak"]}, writes=True, hidden=True),
+        fd("-e tmp -X rm", {"extensions": ["tmp"], "exec_batch": ["rm"]}, writes=True, hidden=True),
         fd(". missing docs", {"pattern": ".", "path": ["missing", "docs"]}),
         fd("--quiet decoy.py", {"quiet": True, "pattern": "decoy.py"}, fails=True),
     ],
     "cargo-sweep": [
-        sweep("--dry-run --time 30", {"dry_run": True, "time": 30}),
+        dry_sweep("--dry-run --time 30", {"time": 30}),
         sweep("--time 30", {"time": 30}, writes=True),
         sweep("--time 30 nested", {"time": 30, "path": ["nested"]}, writes=True),
         sweep("--recursive --time 30", {"recursive": True, "time": 30}, writes=True),
         sweep("--all", {"all": True}, writes=True),
         sweep("--installed", {"installed": True}, writes=True),
-        sweep("--stamp", {"stamp": True}, writes=True),
+        sweep("--stamp", {"stamp": True}, writes=True, hidden=True),
         sweep("--file nested", {"file": True, "path": ["nested"]}, writes=True),
         sweep("--file", {"file": True}, fails=True),
     ],
     "just": [
         just("", {}),
-        just("--list", {"list": []}),
-        just("--json", {"json": True}),
+        just_list("--list", {}),
+        just_json("--json", {}),
         just("--set greeting hi greet", {"set": ["greeting", "hi"], "arguments": ["greet"]}),
         just(
             "--justfile justfile --working-directory docs write copy",

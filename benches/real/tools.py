@@ -23,6 +23,8 @@ class Tool:
     # Its tests that hold a copy of `--help`.
     help_snapshots: tuple = ()
     prints_in_any_order: bool = False
+    # What it declares with `json_flags`.
+    json_flags: tuple = ()
     # Files that its tests need, and that its published package leaves out.
     test_files: dict = field(default_factory=dict)
 
@@ -35,8 +37,9 @@ class Tool:
         return list(self.launcher or [self.program])
 
 
-def the_line(command, main="fn main() {\n", indent="    "):
-    return Edit("src/main.rs", main, f"{main}{indent}agentcli::adopt({command}).enable_mcp().intercept();\n")
+def the_line(command, declarations, main="fn main() {\n", indent="    "):
+    line = f"agentcli::adopt({command}){declarations}.enable_mcp().enable_write_protection().intercept();"
+    return Edit("src/main.rs", main, f"{main}{indent}{line}\n")
 
 
 # tokei builds its command and parses with it in one expression, which has to become a function.
@@ -59,13 +62,21 @@ def empty_packages(*directories):
     return files
 
 
+FD = '.safe([""]).hide(["--exec", "--exec-batch"])'
+# `--stamp` writes its file even under `--dry-run`.
+SWEEP = '.safe(["sweep --dry-run"]).hide(["sweep --stamp"])'
+JUST = '.safe(["--list", "--summary", "--dump", "--json"]).hide(["--choose", "--edit"])'
+OUCH = '.safe(["list"])'
+TOKEI = '.safe([""]).json_flags("", ["--output", "json"])'
+
 TOOLS = (
-    Tool("fd-find", "10.5.0", "fd", (the_line("Opts::command"),), prints_in_any_order=True),
+    # None of them has an exit that it never uses for a failure.
+    Tool("fd-find", "10.5.0", "fd", (the_line("Opts::command", FD),), prints_in_any_order=True),
     Tool(
         "cargo-sweep",
         "0.8.0",
         "cargo-sweep",
-        (the_line("<cli::SweepArgs as clap::CommandFactory>::command", "fn main() -> anyhow::Result<()> {\n"),),
+        (the_line("<cli::SweepArgs as clap::CommandFactory>::command", SWEEP, "fn main() -> anyhow::Result<()> {\n"),),
         launcher=("cargo", "sweep"),
         help_snapshots=("tests/integration.rs usage",),
         test_files=empty_packages(
@@ -77,18 +88,19 @@ TOOLS = (
         # One test counts the packages that have been built.
         | {f"tests/{package}/target/.keep": "" for package in ["sample-project", "nested-root-workspace"]},
     ),
-    Tool("just", "1.59.0", "just", (the_line("Arguments::command", indent="  "),)),
+    Tool("just", "1.59.0", "just", (the_line("Arguments::command", JUST, indent="  "),)),
     Tool(
         "ouch",
         "0.8.3",
         "ouch",
-        (the_line("<CliArgs as clap::CommandFactory>::command"),),
+        (the_line("<CliArgs as clap::CommandFactory>::command", OUCH),),
         help_snapshots=("tests/ui.rs ui_test_usage_help_flag",),
     ),
     Tool(
         "tokei",
         "15.0.0",
         "tokei",
-        (the_line("Cli::command", "fn main() -> Result<(), Box<dyn Error>> {\n"), *TOKEI_COMMAND_LIFTED),
+        (the_line("Cli::command", TOKEI, "fn main() -> Result<(), Box<dyn Error>> {\n"), *TOKEI_COMMAND_LIFTED),
+        json_flags=("--output", "json"),
     ),
 )
