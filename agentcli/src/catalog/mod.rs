@@ -3,9 +3,10 @@
 mod data_schema;
 pub(crate) mod values;
 
-use crate::args::{Marks, OwnOption, Program, tree};
+use crate::args::{Marks, OwnOption, Program, tree, with_framework_flags};
 use crate::call::Danger;
 use crate::command::{Role, RouteFacts};
+use crate::error::Error;
 use clap::{Arg, ArgAction, Command};
 use serde_json::Value;
 
@@ -20,6 +21,14 @@ pub(crate) struct Entry<'a> {
     pub(crate) marks: Marks,
     /// It stands for the command with this switch.
     pub(crate) switch: Option<OwnOption>,
+}
+
+/// The built tree with the framework's flags, for describing. Fails if a declaration is faulty.
+pub(crate) fn described_tree(program: &Program) -> Result<Command, Error> {
+    program.check_marks()?;
+    let mut root = with_framework_flags(program, None);
+    root.build();
+    Ok(root)
 }
 
 /// The built `root` and all beneath it that is not hidden, each parent before its subcommands.

@@ -41,20 +41,12 @@ fn etag_option() -> Arg {
 
 /// Answers `--schema`: the command at `route`, or with none the whole manifest.
 pub(crate) fn describe(program: &Program, route: &[String]) -> Result<Reply, Error> {
-    with_entries(program, |entries| match route {
-        [] => Ok(Reply::json(json::of(&Manifest::of(program, entries)))),
-        _ => Ok(Reply::json(json::of(&CommandEntry::alone(program, route, entries)?))),
-    })
-}
-
-fn with_entries(
-    program: &Program,
-    answer: impl FnOnce(&[Entry<'_>]) -> Result<Reply, Error>,
-) -> Result<Reply, Error> {
-    program.check_marks()?;
-    let mut root = crate::args::with_framework_flags(program, None);
-    root.build();
-    answer(&catalog::entries(program, &root))
+    let root = catalog::described_tree(program)?;
+    let entries = catalog::entries(program, &root);
+    Ok(Reply::json(match route {
+        [] => json::of(&Manifest::of(program, &entries)),
+        _ => json::of(&CommandEntry::alone(program, route, &entries)?),
+    }))
 }
 
 struct Describe {
@@ -72,14 +64,13 @@ impl Cli for Describe {
 
 impl Hooks for Describe {
     fn run(&self, cx: &Context) -> Result<Reply, Error> {
-        with_entries(&self.program, |entries| {
-            let manifest = Manifest::of(&self.program, entries);
-            if self.etag.as_ref().is_some_and(|etag| *etag == *manifest.etag) {
-                cx.call.notes().not_modified = true;
-                return Ok(Reply::default());
-            }
-            Ok(Reply::json(json::of(&manifest)))
-        })
+        let root = catalog::described_tree(&self.program)?;
+        let manifest = Manifest::of(&self.program, &catalog::entries(&self.program, &root));
+        if self.etag.as_ref().is_some_and(|etag| *etag == *manifest.etag) {
+            cx.call.notes().not_modified = true;
+            return Ok(Reply::default());
+        }
+        Ok(Reply::json(json::of(&manifest)))
     }
 }
 

@@ -37,13 +37,14 @@ impl Fence {
     /// Links are followed now, so that changing one later does not move the fence.
     pub(super) fn around(dirs: &[PathBuf], has_worktrees: bool) -> Self {
         let physical = |dir: &PathBuf| sys::canonicalize(dir).unwrap_or_else(|_| dir.clone());
-        let place = |dir: PathBuf| {
-            let Site { root, repository, .. } = Site::checkout_of(&dir).filter(|_| dir.is_dir())?;
+        let dirs: Vec<_> = dirs.iter().map(physical).collect();
+        let place = |dir: &PathBuf| {
+            let Site { root, repository, .. } = Site::checkout_of(dir).filter(|_| dir.is_dir())?;
             let within = dir.strip_prefix(&root).ok()?.into();
             Some(Place { repository: repository.into(), checkout: root.into(), within })
         };
-        let places = dirs.iter().map(physical).filter_map(place).collect();
-        Self { dirs: dirs.iter().map(|dir| physical(dir).into()).collect(), places, has_worktrees }
+        let places = dirs.iter().filter_map(place).collect();
+        Self { dirs: dirs.into_iter().map(Into::into).collect(), places, has_worktrees }
     }
 
     pub(super) fn admit(&self, path: &Path, stdin: Stdin) -> Result<(), PathFault> {

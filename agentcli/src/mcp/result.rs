@@ -31,9 +31,10 @@ pub(super) fn of(outcome: Outcome, schema: Option<&OutputSchema>, call: &Call) -
     let line = envelope.to_line();
     // A result nested too deeply for `serde_json` is still there as text. But clients refuse one
     // that has a schema and no structured content.
-    let structured = match parsed(&line) {
-        Some(_) => Some(numbers::quoted(&line).into_owned()),
-        None => schema.and_then(|_| without_data(&line)).map(|json| json.to_string()),
+    let quoted = numbers::quoted(&line);
+    let structured = match serde_json::from_str::<Value>(&quoted) {
+        Ok(_) => Some(quoted.into_owned()),
+        Err(_) => schema.and_then(|_| without_data(&line)).map(|json| json.to_string()),
     };
     let mut result = CallToolResult::success(vec![ContentBlock::text(line)]);
     result.structured_content = structured.map(|json| serde_json::json!({ CARRIED: json }));

@@ -130,9 +130,9 @@ impl PathFault {
                 return format!("Give a path under {base}. To work in the project that this path is in, pass {project}");
             }
             Self::Outside { base, .. } => return format!("Give a path under {}", base.display()),
-                    Self::NotAllowed { allowed, .. } => return format!("Stay under one of: {allowed}"),
-                    Self::NoStdin { is_isolated: true } => "Name a file instead, or pass the text as `stdin`",
-                    Self::NoStdin { is_isolated: false } => {
+            Self::NotAllowed { allowed, .. } => return format!("Stay under one of: {allowed}"),
+            Self::NoStdin { is_isolated: true } => "Name a file instead, or pass the text as `stdin`",
+            Self::NoStdin { is_isolated: false } => {
                 "Name a file instead. A call can pass text as `stdin` only if the program's author enables isolation"
             }
             Self::MeantFormat(Caller::McpClient) => "Write `./json` for that file",

@@ -8,7 +8,7 @@ mod guide;
 mod spelling;
 
 use crate::args::builtin::{self, Builtin};
-use crate::args::{CommandLine, Program, with_framework_flags};
+use crate::args::{CommandLine, Program};
 use crate::call::Danger;
 use crate::catalog;
 use crate::command::rooted::Rules;
@@ -115,9 +115,7 @@ impl Skill {
 
     fn page(&self) -> Result<Page, Error> {
         let program = &self.program;
-        program.check_marks()?;
-        let mut root = with_framework_flags(program, None);
-        root.build();
+        let root = catalog::described_tree(program)?;
         let mut entries = catalog::entries(program, &root);
         entries.retain(|entry| !entry.facts.is_builtin);
         let spelling = Spelling::of(program, self.called.as_deref(), &entries);

@@ -75,8 +75,8 @@ pub(crate) fn names() -> Vec<OsString> {
 
 /// Those that are set, with values that mean the same in any directory.
 pub(crate) fn inherited() -> Variables {
-    let set = names().into_iter().filter_map(|name| Some((env::var_os(&name)?, name)));
-    let mut variables: Variables = set.map(|(value, name)| (name, value)).collect();
+    let with_value = |name| env::var_os(&name).map(|value| (name, value));
+    let mut variables: Variables = names().into_iter().filter_map(with_value).collect();
     if variables.is_empty() {
         return WITHHELD.get().cloned().unwrap_or_default();
     }

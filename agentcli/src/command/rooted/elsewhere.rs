@@ -1,7 +1,6 @@
 //! Noticing an absolute argument that belongs with another base.
 
-use crate::call::{Project, Warning};
-use crate::caller::Caller;
+use crate::call::{Call, Project, Warning};
 use crate::paths::{self, Site};
 use crate::sys;
 use std::cell::{Cell, OnceCell};
@@ -52,10 +51,12 @@ impl Elsewhere {
         root
     }
 
-    pub(super) fn warning(&self, given: &Path, caller: Caller) -> Warning {
+    pub(super) fn warn(&self, given: &Path, call: &Call) {
+        let caller = call.settings.caller;
         match self {
-            Self::Project(root) => Warning::other_project(given, root, caller),
-            Self::Checkout(root) => Warning::other_checkout(given, root, caller),
+            Self::Project(root) => call.warn_once(Warning::other_project(given, root, caller)),
+            // A search may have given that code too, of another path.
+            Self::Checkout(root) => call.warn(Warning::other_checkout(given, root, caller)),
         }
     }
 }

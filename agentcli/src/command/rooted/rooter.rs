@@ -1,6 +1,6 @@
 //! Applying a field's `#[rooted(..)]` options to each path in it.
 
-use super::elsewhere::{Elsewhere, Lookout};
+use super::elsewhere::Lookout;
 use super::{HoldsBase, Rooted};
 use crate::call::{Call, Warning};
 use crate::paths::{self, PathFault, Refusal};
@@ -240,13 +240,8 @@ impl<'a> Rooter<'a> {
             let project = elsewhere.map(|other| caller.naming_base(other.root()));
             return Err(PathFault::Outside { path, base: base.to_owned(), project });
         }
-        match &elsewhere {
-            Some(other @ Elsewhere::Project(_)) => {
-                self.call.warn_once(other.warning(given, caller))
-            }
-            // A search may have given that code too, of another path.
-            Some(other) => self.call.warn(other.warning(given, caller)),
-            None => {}
+        if let Some(elsewhere) = elsewhere {
+            elsewhere.warn(given, self.call);
         }
         let Some(expect) = self.rules.expect else { return Ok(path) };
         let found = path.symlink_metadata().map_err(|error| PathFault::from_io(&path, error))?;

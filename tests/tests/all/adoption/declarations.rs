@@ -1,5 +1,6 @@
 //! What an adopted tool says of its switches, its exits and its JSON.
 
+use super::printed;
 use crate::mcp::client::{Client, tools};
 use agentcli_tests::{Answer, Run, Sandbox, TMPDIR, assert_hosts_accept, spec};
 use serde_json::{Value, json};
@@ -10,10 +11,6 @@ fn declaring(w: &Sandbox, args: &[&str]) -> Command {
     let mut command = w.command(env!("CARGO_BIN_EXE_declaring"));
     command.args(args).env(TMPDIR, w.root());
     command
-}
-
-fn printed(command: &mut Command) -> String {
-    String::from_utf8(command.output().unwrap().stdout).unwrap()
 }
 
 #[test]
@@ -133,7 +130,7 @@ fn json_is_asked_for_and_arrives_as_json() {
     ] {
         assert_eq!(parts(get(args)), (Value::Null, json!(text)), "{args:?}");
     }
-    assert_eq!(printed(&mut declaring(&w, &["--cwd=.", "get", "1"])), "as usual");
+    assert_eq!(declaring(&w, &["--cwd=.", "get", "1"]).output().unwrap().stdout, b"as usual");
     let exact = printed(&mut declaring(&w, &["--json", "get", r#"{"z": 1.10, "a": 1e400}"#]));
     assert!(exact.contains(r#""json":{"z":1.10,"a":1e400}"#), "{exact}");
 }

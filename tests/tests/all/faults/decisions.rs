@@ -1,10 +1,8 @@
 //! What the help, the schema and one way in say holds for the others too.
 
-use super::{FAULTS, run};
+use super::{ADOPTED, FAULTS, LISTS, run};
 use agentcli_tests::{ISOLATED, Run, Sandbox, TMPDIR};
 use serde_json::Value;
-
-const LISTS: &str = env!("CARGO_BIN_EXE_lists");
 
 #[test]
 fn a_flag_in_the_help_is_not_the_value_of_a_positional_that_allows_hyphens() {
@@ -42,7 +40,7 @@ fn asking_for_json_does_not_take_a_stream_away() {
 fn a_timeout_is_retryable_where_safe_is_inherited() {
     let w = Sandbox::new(&[]);
     let args = ["--json", "--timeout", "100ms", "sh", "sleep 600"];
-    let answer = run(&w, env!("CARGO_BIN_EXE_adopted"), &args).env("ADOPTED", "all-safe").answer();
+    let answer = run(&w, ADOPTED, &args).env("ADOPTED", "all-safe").answer();
     assert_eq!(answer.error(10, "TIMEOUT")["retryable"], true);
 }
 
