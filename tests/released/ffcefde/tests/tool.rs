@@ -136,7 +136,8 @@ fn walking_respects_gitignore_and_survives_odd_entries() {
         tool(&w, &["list-files", "--cwd", "../p/a"]).data()["files"],
         json!([w.at("p/a/b")])
     );
-    tool(&w, &["list-files", "gone", "--cwd", "../p"]).refused(&w.at("p/gone"), "spelling");
+    tool(&w, &["list-files", "gone", "--cwd", "../p"])
+        .refused(&w.at("p/gone"), "Check the spelling");
 }
 
 #[test]
@@ -175,4 +176,88 @@ fn validate_says_which_config_it_used_or_that_there_is_none() {
         ["src/y:1 trailing-whitespace"]
     );
     tool(&w, &["validate"]).error(1, "CONFIG_INVALID");
+}
+
+#[test]
+fn search_pages_through_the_matching_lines() {
+    let w = project();
+    w.write("project/a.txt", "\u{feff}Needle\r\nhay\r\nneedle\x1b\r\n")
+        .write("project/b.bin", "\0needle");
+    w.write("project/.gitignore", "ignored\n")
+        .write("project/ignored", "needle")
+        .write("project/z.txt", b"\xffneedle");
+    let search = |more: &[&str]| tool(&w, &[&["--cwd", "../project", "search"], more].concat());
+    let first = search(&["-i", "needle", ".", "a.txt", "--limit", "2"]);
+    let hit = |file, line, text| json!({"path": w.at(file), "line": line, "text": text});
+    assert_eq!(
+        *first.data(),
+        json!([hit("project/a.txt", 1, "Needle"), hit("project/a.txt", 3, "needle\x1b")])
+    );
+    let cursor = first.meta()["pagination"]["next_cursor"].as_str().unwrap();
+    let rest = search(&["-i", "needle", ".", "a.txt", "--cursor", cursor]);
+    assert_eq!(*rest.data(), json!([hit("project/z.txt", 1, "\u{fffd}needle")]));
+    assert_eq!(search(&["^hay$"]).data()[0]["line"], 2);
+    assert!(search(&["("]).error(2, "INVALID_PATTERN")["cause"].to_string().contains("unclosed"));
+
+    let text = w
+        .command(TOOL)
+        .args(["search", "^needle", "--cwd", "project", "--output", "text"])
+        .output();
+    assert_eq!(String::from_utf8(text.unwrap().stdout).unwrap(), "a.txt:3:needle\u{fffd}\n");
+}
+
+#[test]
+fn a_file_cannot_reorder_the_text_that_a_person_sees() {
+    let w = Sandbox::new(&[]);
+    w.write("a\u{2067}.txt", "needle\u{202e}\u{2028}\tש \n");
+    for (line, shown) in [
+        (["search", "needle"], "a\u{fffd}.txt:1:needle\u{fffd}\u{fffd}\tש \n"),
+        (["fix", "--dry-run"], "would mend a\u{fffd}.txt:1: trailing whitespace\n"),
+    ] {
+        let output = w.command(TOOL).args(line).args(["--cwd", ".", "--output", "text"]).output();
+        assert_eq!(String::from_utf8(output.unwrap().stdout).unwrap(), shown);
+    }
+}
+
+#[test]
+fn fix_mends_what_lint_reports_once_it_has_a_directory_and_a_yes() {
+    let w = Sandbox::new(&["project/link -> ../outside"]);
+    w.write("outside", "x ")
+        .write("project/crlf", "\u{feff}a \t\r\nb")
+        .write("project/blank", "a\n ");
+    w.write("project/conflict", "<<<<<<< ours\n").script("project/script", "true ");
+    let before = w.snapshot("project");
+    tool(&w, &["fix", "--confirm-destructive"]).error(2, "CWD_REQUIRED");
+    let refused = tool(&w, &["fix", "--cwd", "../project"]);
+    refused.error(2, "CONFIRMATION_REQUIRED");
+    assert_eq!(w.snapshot("project"), before);
+
+    let fixed = tool(&w, &["fix", "--cwd", "../project", "--confirm-destructive"]);
+    assert_eq!(*fixed.data(), refused.json["data"]);
+    let read = |file| std::fs::read_to_string(w.path(file)).unwrap();
+    assert_eq!(
+        ["project/crlf", "project/blank", "outside"].map(read),
+        ["\u{feff}a\r\nb\r\n", "a\n", "x "]
+    );
+    assert!(w.command(w.path("project/script")).status().unwrap().success());
+    assert_eq!(tool(&w, &["lint", "--cwd", "../project"]).data()["issues"], fixed.data()["left"]);
+}
+
+#[test]
+fn hosts_accept_its_tools() {
+    let w = project();
+    let hello = json!({
+        "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "t", "version": "0"}
+    });
+    let requests = [
+        json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello}),
+        json!({"jsonrpc": "2.0", "method": "notifications/initialized"}),
+        json!({"jsonrpc": "2.0", "id": 2, "method": "tools/list"}),
+    ];
+    w.write("requests", requests.map(|request| request.to_string() + "\n").concat());
+    let requests = std::fs::File::open(w.path("requests")).unwrap();
+    let said = w.command(TOOL).arg("mcp").stdin(requests).output().unwrap().stdout;
+    let list: Value =
+        serde_json::from_str(str::from_utf8(&said).unwrap().lines().last().unwrap()).unwrap();
+    agentcli_tests::assert_hosts_accept(list["result"]["tools"].as_array().unwrap());
 }

@@ -14,7 +14,7 @@ fn sandbox() -> Sandbox {
 }
 
 fn tally(w: &Sandbox, line: &str) -> Command {
-    let mut command = w.command(env!("CARGO_BIN_EXE_second-tally"));
+    let mut command = w.command(env!("CARGO_BIN_EXE_released-tally"));
     command.current_dir(w.path("elsewhere")).args(line.split(' '));
     command
 }
@@ -36,7 +36,22 @@ fn it_reads_and_writes_in_the_base() {
 #[test]
 fn json_holds_the_output_or_the_failure() {
     let w = sandbox();
-    let counted = tally(&w, "notes.txt --cwd ../project --json").answer();
-    assert_eq!(*counted.data(), json!({"exit_code": 0, "stdout": "2 notes.txt\n", "stderr": ""}));
-    tally(&w, "stray.txt --cwd ../project --json").answer().error(1, "COMMAND_FAILED");
+    let counted = tally(&w, "notes.txt --cwd ../project --envelope").answer();
+    let counts = json!({"exit_code": 0, "json": {"notes.txt": 2}, "stdout": "", "stderr": ""});
+    assert_eq!(*counted.data(), counts);
+    tally(&w, "stray.txt --cwd ../project --envelope").answer().error(1, "COMMAND_FAILED");
+}
+
+#[test]
+fn a_long_file_is_a_finding_and_no_failure() {
+    let found = tally(&sandbox(), "notes.txt --limit 1 --cwd ../project --envelope").answer();
+    assert_eq!(found.data()["exit_code"], 3);
+    assert_eq!(found.data()["meaning"], "a file has more lines than the limit");
+}
+
+#[test]
+fn agents_are_offered_a_safe_command_that_cannot_save() {
+    let manifest = tally(&sandbox(), "--schema").answer();
+    assert_eq!(manifest.data()["commands"]["tally"]["danger_level"], "safe");
+    assert!(!manifest.data().to_string().contains("Write the counts"));
 }
