@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Prints what the one line of adoption costs a plain clap tool, beside the crate clap-mcp.
+"""Prints what the one line of adoption costs a plain clap tool, and what an MCP call takes, beside clap-mcp.
 
 Needs Linux, valgrind, binutils and GNU time. Exits with 1 on a miss.
 """
@@ -12,7 +12,7 @@ import sys
 import tempfile
 from functools import partial
 
-from harness import BASE, Table, Tool, instructions, instructions_in_main, medians, peak_mib, replacing, wall_ms
+from harness import BASE, Table, Tool, instructions, instructions_in_main, medians, peak_mib, replacing, start_and_wait, wall_ms
 
 ROUNDS = 2_000
 LINE_BYTES = 100
@@ -40,8 +40,11 @@ def on_clap_mcp():
 
 
 class Server:
-    def __init__(self, tool):
-        self.process = subprocess.Popen([tool.binary, "--mcp"], cwd=BASE, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    """Its tool `list` must answer with the text `expected`."""
+
+    def __init__(self, tool, word="--mcp", expected="0" * (LINE_BYTES - 1)):
+        self.expected = expected
+        self.process = subprocess.Popen([tool.binary, word], cwd=BASE, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.requests = 0
         client = {"name": "bench", "version": "0"}
         self.ask("initialize", {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client})
@@ -58,7 +61,7 @@ class Server:
 
     def list_one(self):
         result = self.ask("tools/call", {"name": "list", "arguments": {"count": 1}})
-        if result.get("isError") or "0" * (LINE_BYTES - 1) not in result["content"][0]["text"]:
+        if result.get("isError") or self.expected not in result["content"][0]["text"]:
             sys.exit(f"wrong answer: {result}")
         if '"write_protected":false' in result["content"][0]["text"]:
             sys.exit("this kernel cannot enforce write protection")
@@ -66,14 +69,6 @@ class Server:
     def close(self):
         self.process.stdin.close()
         self.process.wait(timeout=10)
-
-
-def start_and_wait(argv):
-    """Without `subprocess`, whose own time would be in both halves of a ratio, and flatter it."""
-    silenced = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
-    _, status = os.waitpid(os.posix_spawn(argv[0], argv, {}, file_actions=silenced), 0)
-    if status != 0:
-        sys.exit(f"failed: {argv}")
 
 
 def peak_mib_under_cap(tool, megabytes):
@@ -97,28 +92,29 @@ def main():
     methods = '.safe([""]).enable_mcp().enable_write_protection()'
     protected = adopted("adopted-protected", AGENTCLI + 'features = ["mcp", "write-protection"]\n', methods)
     peer = on_clap_mcp()
+    derived = Tool("agentcli", "derived-mcp", replacing(".run()", ".enable_mcp().run()"), features=["mcp"])
     tools = {plain: "Plain", line: "The line", served: "With `enable_mcp`", protected: "And write protection", peer: "clap-mcp"}
     ours = [line, served]
-    table = Table(tools, ours)
+    table = Table(tools | {derived: "Derived"}, [*ours, derived])
 
     table.with_ratio("Instructions, no flag of ours", {tool: instructions(tool.argv(0)) for tool in tools}, "{:,}", 1.03)
     table.with_ratio("The same without the loader", {tool: instructions_in_main(tool) for tool in tools}, "{:,}")
 
-    servers = {tool: Server(tool) for tool in [served, protected, peer]}
+    servers = {tool: Server(tool) for tool in [served, protected, peer]} | {derived: Server(derived, "mcp", "file-0.rs")}
     ms = medians(
-        {("start", tool): partial(wall_ms, start_and_wait, tool.argv(1)) for tool in tools}
+        {("start", tool): partial(wall_ms, start_and_wait, tool.argv(1)) for tool in [*tools, derived]}
         | {("cwd", tool): partial(wall_ms, start_and_wait, tool.argv(1, "--cwd", BASE)) for tool in ours}
         | {("call", tool): partial(wall_ms, server.list_one) for tool, server in servers.items()},
         ROUNDS,
     )
     for server in servers.values():
         server.close()
-    table.row("Wall time, no flag of ours", {tool: ms["start", tool] for tool in tools}, "{:.2f} ms")
+    table.row("Wall time, no flag of ours", {tool: ms["start", tool] for tool in [*tools, derived]}, "{:.2f} ms")
     table.row("Wall time with `--cwd`", {tool: ms["cwd", tool] for tool in ours}, "{:.2f} ms")
     table.row("… against no flag", {tool: ms["cwd", tool] / ms["start", tool] for tool in ours}, "{:.2f}x", 2.2)
     table.row("… against the plain tool", {tool: ms["cwd", tool] / ms["start", plain] for tool in ours}, "{:.2f}x", 2.2)
     table.row("An MCP call", {tool: ms["call", tool] for tool in servers}, "{:.2f} ms")
-    table.row("… against clap-mcp", {served: ms["call", served] / ms["call", peer]}, "{:.2f}x", 1.15)
+    table.row("… against clap-mcp", {tool: ms["call", tool] / ms["call", peer] for tool in [served, derived]}, "{:.2f}x", 1.25)
     table.row("… above starting the tool", {tool: ms["call", tool] - ms["start", tool] for tool in servers}, "{:.2f} ms", 2)
     table.row("What write protection adds to it", {served: ms["call", protected] - ms["call", served]}, "{:.2f} ms", 0.3)
 

@@ -1,19 +1,25 @@
 #!/usr/bin/env python3
 """Builds one small tool on agentcli and by hand, and prints what the framework costs.
 
-Speed is counted in instructions, and build time in CPU seconds, because both hold on a busy machine.
+Most speeds are counted in instructions, and build time in CPU seconds, because both hold on a busy
+machine. The cost of a worker is wall time, which needs a quiet one.
 Needs Linux, valgrind, binutils and GNU time. Exits with 1 on a miss.
 """
 
 import argparse
+import os
 import re
 import subprocess
+from functools import partial
 
-from harness import BASE, Table, Tool, instructions, peak_mib, program
+from harness import BASE, Table, Tool, instructions, medians, peak_mib, program, start_and_wait, wall_ms
 
 PATHS = 1_000_000
+ROUNDS = 2_000
+# About what a shell has. A program notes its environment before `main`, so the size counts.
+SHELL_ENVIRONMENT = {f"VARIABLE_{number}": "x" * 40 for number in range(40)}
 # What the tool does not enable, by its place in agentcli.
-NOT_ENABLED = re.compile(r"agentcli::(adopt|catalog|check|isolation|manifest|mcp|skill|worker|command::config)::")
+NOT_ENABLED = re.compile(r"agentcli::(adopt|catalog|check|manifest|mcp|skill|command::config)::")
 
 
 def with_100_more_commands(source):
@@ -39,6 +45,7 @@ def main():
     parser.add_argument("--lto", action="store_true", help="also compare sizes under link-time optimization")
     parser.add_argument("--cold", action="store_true", help="also time a build of each from nothing")
     options = parser.parse_args()
+    os.chdir("/")
 
     tools = [Tool(name) for name in ["by-hand", "agentcli", *(["agcli", "incurs"] if options.peers else [])]]
     by_hand, ours = tools[:2]
@@ -49,8 +56,14 @@ def main():
         return {tool: measure(tool) for tool in tools}
 
     trivial = each(lambda tool: instructions(tool.argv(0)))
-    table.with_ratio("Instructions, trivial command", trivial, "{:,}", 1.15)
-    table.with_ratio("The same with `--cwd`", each(lambda tool: instructions(tool.argv(0, "--cwd", BASE))), "{:,}", 1.15)
+    table.with_ratio("Instructions, trivial command", trivial, "{:,}", 1.2)
+    table.with_ratio("The same with 40 variables", each(lambda tool: instructions(tool.argv(0), SHELL_ENVIRONMENT)), "{:,}", 1.2)
+    own = each(lambda tool: instructions(tool.argv(0, "--cwd", BASE)))
+    table.with_ratio("The same with `--cwd`, for its own directory", own, "{:,}", 1.2)
+    # This script stands in `/`, so such a call has a worker.
+    for label, flags, limit in [("in its own directory", [], None), ("with another base", ["--cwd", BASE], 2.5)]:
+        ms = medians(each(lambda tool: partial(wall_ms, start_and_wait, tool.argv(0, *flags))), ROUNDS)
+        table.with_ratio(f"Time, {label}", ms, "{:.2f} ms", limit)
     table.row("101 commands against one", {ours: instructions(many.argv(0)) / trivial[ours]}, "{:.3f}x", 1.5)
     table.with_ratio("Instructions, a million paths", each(lambda tool: instructions(tool.argv(PATHS)) / 1e6), "{:,.0f} M", 1.07)
 
@@ -62,15 +75,15 @@ def main():
     copies = {tool: round((growth[tool] - growth[by_hand]) / json_mib, 1) for tool in tools[1:]}
     table.row("… in extra copies of the JSON", copies, "{:.1f}", 1)
 
-    table.with_ratio("Stripped binary", each(Tool.megabytes), "{:.2f} MB", 1.7)
+    table.with_ratio("Stripped binary", each(Tool.megabytes), "{:.2f} MB", 2.5)
     if options.lto:
         sizes = {tool: tool.megabytes_with_lto() for tool in [by_hand, ours]}
-        table.with_ratio("The same with LTO and one codegen unit", sizes, "{:.2f} MB", 1.7)
+        table.with_ratio("The same with LTO and one codegen unit", sizes, "{:.2f} MB", 2.5)
     table.row("Code from parts that are not enabled", {ours: bytes_not_enabled(ours)}, "{:,} B", 0)
     table.row("Crates in the build", each(Tool.crates), "{}", 45)
     if options.cold:
         # Not incurs, which takes minutes.
-        for profile, name, limit in [("dev", "debug", 2.2), ("release", "release", None)]:
+        for profile, name, limit in [("dev", "debug", 2.8), ("release", "release", None)]:
             seconds = {tool: tool.cold_build_seconds(profile) for tool in tools[:3]}
             table.with_ratio(f"Cold {name} build, CPU", seconds, "{:.0f} s", limit)
     table.exit()

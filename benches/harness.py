@@ -1,5 +1,6 @@
 """What the benchmarks share: building a small tool, measuring a process, and printing a table."""
 
+import json
 import os
 import re
 import shutil
@@ -36,17 +37,17 @@ def cpu_seconds(argv, cwd=BASE, **options):
     return usage.ru_utime + usage.ru_stime
 
 
-def count_with(tool, options, argv):
+def count_with(tool, options, argv, env=None):
     with tempfile.TemporaryDirectory() as temporary:
         counts = Path(temporary, "counts")
         options = [f"--tool={tool}", *options, f"--{tool}-out-file={counts}", f"--log-file={counts}.log"]
         # The loader reads the whole environment, so its size would be counted.
-        run([program("valgrind"), *options, *argv], cwd=BASE, env={})
+        run([program("valgrind"), *options, *argv], cwd=BASE, env=env or {})
         return int(re.search(r"^summary: (\d+)", counts.read_text(), re.M)[1])
 
 
-def instructions(argv):
-    return count_with("cachegrind", ["--cache-sim=no"], argv)
+def instructions(argv, env=None):
+    return count_with("cachegrind", ["--cache-sim=no"], argv, env)
 
 
 def instructions_in_main(tool):
@@ -77,6 +78,14 @@ def wall_ms(action, *arguments):
     return (time.perf_counter() - started) * 1000
 
 
+def start_and_wait(argv):
+    """Without `subprocess`, whose own time would be in both halves of a ratio, and flatter it."""
+    silenced = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+    _, status = os.waitpid(os.posix_spawn(argv[0], argv, {}, file_actions=silenced), 0)
+    if status != 0:
+        sys.exit(f"failed: {argv}")
+
+
 def replacing(old, new):
     def edit(source):
         assert source.count(old) == 1, old
@@ -88,13 +97,15 @@ def replacing(old, new):
 class Tool:
     """A release build of `benches/tools/NAME`, or of a `variant` with an edited source and further dependencies."""
 
-    def __init__(self, name, variant=None, edit=lambda source: source, dependency="", source="main.rs"):
+    def __init__(self, name, variant=None, edit=lambda source: source, dependency="", source="main.rs", features=()):
         self.name = name
         original, self.dir = REPOSITORY / "benches" / "tools" / name, WORK / (variant or name)
         (self.dir / "src").mkdir(parents=True, exist_ok=True)
         # Cargo tells the packages in a shared target directory apart by name and version alone.
         versioned = replacing('"0.0.0"', f'"0.0.0-{self.dir.name:-<24}"')
         manifest = versioned((original / "Cargo.toml").read_text()) + dependency
+        if features:
+            manifest = replacing('agentcli" }', f'agentcli", features = {json.dumps(list(features))} }}')(manifest)
         self.write("Cargo.toml", manifest.replace("../../..", str(REPOSITORY)))
         self.write("src/main.rs", edit((original / "src" / source).read_text()))
         shutil.copy(REPOSITORY / "Cargo.lock", self.dir)

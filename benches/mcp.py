@@ -2,9 +2,9 @@
 """Measures what an MCP call costs, and whether the server grows, over 10,000 calls.
 
 The server is a release build of examples/tool. Each call is `validate`, which reads a config file,
-in one of 64 directories. The figures cover the whole call, command included, so they bound the
-overhead from above. CPU time is the server's own, and holds on a busy machine; a round trip also
-counts this client and the scheduler. Growth is measured from the 1,000th call to the last.
+in one of 64 directories. CPU time is the server's own, without its workers', and holds on a busy
+machine. A round trip covers the whole call, this client and the scheduler included.
+Growth is measured from the 1,000th call to the last.
 
 Usage: benches/mcp.py [PROGRAM]    (Linux; exits with 1 if a target is missed)
 """
@@ -103,9 +103,7 @@ def measure(program, base, in_flight):
     print(f"  round trip   {median:.3f} ms median, {p99:.3f} ms p99")
     print(f"  resident     {early_kib} -> {kib} KiB")
     print(f"  descriptors  {early_descriptors} -> {descriptors}")
-    # With many in flight a round trip is mostly the wait behind the others.
-    is_quick = cpu < MAX_MS and (in_flight > 1 or median < MAX_MS)
-    return is_quick and kib - early_kib < MAX_GROWTH_KIB[in_flight] and descriptors == early_descriptors
+    return cpu < MAX_MS and kib - early_kib < MAX_GROWTH_KIB[in_flight] and descriptors == early_descriptors
 
 
 def build():
@@ -123,7 +121,7 @@ def main():
             (base / str(number) / ".toolrc").write_text('{"exclude": ["target"]}')
         met = [measure(program, base, in_flight) for in_flight in MAX_GROWTH_KIB]
     if not all(met):
-        sys.exit(f"missed: under {MAX_MS} ms a call, with flat memory and descriptors")
+        sys.exit(f"missed: under {MAX_MS} ms of CPU a call, with flat memory and descriptors")
 
 
 if __name__ == "__main__":

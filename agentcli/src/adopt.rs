@@ -239,13 +239,14 @@ fn answer(tree: Command, terms: &Terms) -> Option<ExitCode> {
     }
     if line.asks_for_schema() {
         let settings = process::usual_settings();
-        let read = || Request::new(|| line, settings, None);
-        return Some(process::own(None, read, |request, _| request.describe()));
+        process::hook_panics();
+        return Some(process::answer(Request::new(|| line, settings, None), Request::describe));
     }
 
-    let settings = Settings { format: Format::Plain, ..Settings::default() };
+    let settings = Settings { format: Format::Text, ..Settings::default() };
     let request = Request::new(|| line, settings, None);
     if request.call.settings.format == Format::Json {
+        process::hook_panics();
         return Some(process::supervise(request, |line, call| {
             let words = line.own_words()?;
             Worker::for_envelope(line, words.clone())
@@ -297,5 +298,7 @@ fn host(
     let mut host = Program::of_tree(root, Origin::HostOf(tool.clone().into()));
     host.builtins.push(builtin);
     crate::sys::Signals::take_from_main();
-    process::run_line(&host, &[vec![name, builtin.name.into()], words].concat())
+    process::hook_panics();
+    let argv = [vec![name, builtin.name.into()], words].concat();
+    process::run(Request::read(&host, &argv, process::usual_settings()), None)
 }

@@ -1,14 +1,17 @@
 //! The program: a command tree, and the options that apply to all of it.
 
-use crate::args::{self, Origin, Program};
-use crate::call::Role;
+use crate::args::{self, Origin, Program, Workers};
 use crate::command::AgentCommand;
+use crate::error::{Error, Result};
 use crate::output::Response;
-use crate::{isolation, manifest, pipeline, process, skill};
+use crate::{launch, manifest, pipeline, skill};
 use clap::Parser;
 use std::ffi::OsString;
 use std::fmt;
+use std::panic::AssertUnwindSafe;
+use std::path::Path;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 /// A program built from a clap [`Parser`].
 ///
@@ -33,8 +36,8 @@ use std::process::ExitCode;
 #[derive(Clone)]
 pub struct App {
     program: Program,
-    /// A pointer, so that a program without isolation links none of it.
-    run: fn(&Program) -> ExitCode,
+    /// A method that was called, and that rules out `in_process`.
+    needs_workers: Option<&'static str>,
 }
 
 impl App {
@@ -44,7 +47,7 @@ impl App {
             describe: T::__describe,
             parse: |matches| Ok(Box::new(T::from_arg_matches_mut(matches)?)),
         };
-        Self { program: Program::new(T::command, origin), run: process::run }
+        Self { program: Program::new(T::command, origin), needs_workers: None }
     }
 
     /// Gives `--cwd` to every command. Without this, only those that have a rooted field or a
@@ -54,24 +57,68 @@ impl App {
         self
     }
 
-    /// Runs each command-line and MCP call in a second process of this program, which starts in the
-    /// base.
+    /// Runs `setup` once for each call, in the process that runs the command.
     ///
-    /// Then all code sees the base, whether or not a macro can: a path in a `String`, a value parser,
-    /// a dependency, a plain `std::process::Command`. A crash still gets an answer, and a `raw`
-    /// command can answer in JSON and over MCP, with what it printed.
+    /// A call for another directory runs in a worker: a second process of this program, which is
+    /// born in the base. So what `main` does before [`run`](Self::run) can happen twice. Put here
+    /// whatever should happen once, such as starting to log, taking a lock or reading stdin.
     ///
-    /// What `main` does before [`run`](Self::run) happens in both processes.
-    /// [`call`](Self::call) stays in this one.
-    pub fn enable_isolation(&mut self) -> &mut Self {
-        // `call` runs the author's code here, as a worker does. `run` finds out for itself.
-        self.program.role = Role::Worker;
-        self.run = isolation::run;
+    /// ```no_run
+    /// # use agentcli::{AgentCommand, App, Context, Result};
+    /// # #[derive(clap::Parser, AgentCommand)]
+    /// # struct Tool;
+    /// # #[agentcli::command]
+    /// # impl Tool { fn run(&self, _: &Context) -> Result<()> { Ok(()) } }
+    /// # fn start_logging(_: &std::path::Path) -> std::io::Result<std::fs::File> { todo!() }
+    /// fn main() -> std::process::ExitCode {
+    ///     App::new::<Tool>()
+    ///         .enable_cwd_flag()
+    ///         .setup(|base| Ok(start_logging(&base.join("tool.log"))?))
+    ///         .run()
+    /// }
+    /// ```
+    ///
+    /// It is given the base. It runs before clap parses, so a variable that it sets reaches
+    /// `#[arg(env)]`, and before agentcli starts a thread. What it returns is dropped once the answer
+    /// is written, after a signal or a timeout too. Its error is an ordinary failure of the call.
+    ///
+    /// The built-in commands, the MCP server itself and [`call`](Self::call) do not run it. If you
+    /// give several, they run in order.
+    pub fn setup<G: Send + 'static>(
+        &mut self,
+        setup: impl Fn(&Path) -> Result<G> + Send + Sync + 'static,
+    ) -> &mut Self {
+        let setup = AssertUnwindSafe(setup);
+        self.program.setups.push(Arc::new(move |base| Ok(Box::new((*setup)(base)?))));
         self
     }
 
-    /// Has the kernel keep a call from writing what it should not. This implies
-    /// [isolation](Self::enable_isolation).
+    /// Runs every call in a worker, even one for the directory that the program was launched in.
+    /// Then a crash always gets an answer, for the price of a second process.
+    ///
+    /// [`call`](Self::call) stays in this process.
+    pub fn enable_isolation(&mut self) -> &mut Self {
+        self.needs_workers = Some("enable_isolation");
+        if self.program.workers == Workers::WhenNeeded {
+            self.program.workers = Workers::Always;
+        }
+        self
+    }
+
+    /// Runs every call on the command line in this process, for a program that cannot start itself
+    /// again. MCP calls still have workers.
+    ///
+    /// `--cwd` then holds only for `#[rooted]` fields and what goes through the
+    /// [`Context`](crate::Context). Any other relative path starts at the launch directory. A `raw`
+    /// command refuses to answer in JSON.
+    ///
+    /// With [isolation](Self::enable_isolation) or write protection, every call fails.
+    pub fn in_process(&mut self) -> &mut Self {
+        self.program.workers = Workers::Never;
+        self
+    }
+
+    /// Has the kernel keep a call from writing what it should not. Such a call runs in a worker.
     ///
     /// A `safe` command, a preview and `--validate-only` can then write to nothing but their output,
     /// a private `TMPDIR` and the [`writable`](Self::writable) paths. On a server with `--allow`, any
@@ -82,7 +129,8 @@ impl App {
     #[cfg_attr(docsrs, doc(cfg(feature = "write-protection")))]
     pub fn enable_write_protection(&mut self) -> &mut Self {
         self.program.protection.is_enabled = true;
-        self.enable_isolation()
+        self.needs_workers = Some("enable_write_protection");
+        self
     }
 
     /// Names files or directories that even a [protected](Self::enable_write_protection) call may
@@ -130,11 +178,10 @@ impl App {
     }
 
     /// Adds the command `mcp`, a server on stdio that offers each command as a tool.
-    /// A `raw` one is offered only under isolation. A command of your own with that name wins.
+    /// A command of your own with that name wins.
     ///
-    /// Calls run at the same time, each in the directory that its `cwd` argument names. So unless
-    /// they are [isolated](Self::enable_isolation), a command must not end the process or rely on
-    /// being the only one in it.
+    /// Calls run at the same time. Each has a worker of its own, which is born in the directory that
+    /// its `cwd` argument names.
     #[cfg(feature = "mcp")]
     #[cfg_attr(docsrs, doc(cfg(feature = "mcp")))]
     pub fn enable_mcp(&mut self) -> &mut Self {
@@ -172,18 +219,30 @@ impl App {
 
     /// Runs the process's command line, and answers on stdout. Return the result from `main`.
     ///
+    /// If `--cwd` names another directory, the command runs in a worker: this program, started again
+    /// there. Put what must happen only once in [`setup`](Self::setup).
+    ///
     /// This takes over the process: stdout, the stop signals and the panic hook. On a signal or a
-    /// timeout it answers and ends the process without returning.
+    /// timeout, the process that runs the command answers and ends without returning.
     #[must_use = "return the exit code from `main`"]
     pub fn run(&self) -> ExitCode {
-        (self.run)(&self.program)
+        launch::run(&self.program, self.contradiction())
+    }
+
+    fn contradiction(&self) -> Option<Error> {
+        let method = self.needs_workers.filter(|_| self.program.workers == Workers::Never)?;
+        let message = format!("this program calls `in_process`, but `{method}` needs a worker");
+        let advice = "This is for the program's author: remove one of the two";
+        Some(Error::general(message).with_suggestion(advice))
     }
 
     /// Runs one command in this process. `args` lacks the program's name.
     ///
     /// It is safe from many threads, and changes no process state. So stdout is not redirected, a
     /// timeout only sets [`cancelled`](crate::Context::cancelled) and stops children, and a `raw`
-    /// command is refused with exit 2.
+    /// command is refused with exit 2. There is no worker and no [`setup`](Self::setup), so `--cwd`
+    /// holds only as it does [`in_process`](Self::in_process). To test the whole program, use
+    /// [`Binary`](crate::Binary).
     pub fn call(&self, args: impl IntoIterator<Item = impl Into<OsString>>) -> Response {
         pipeline::call(&self.program, args.into_iter().map(Into::into).collect())
     }

@@ -7,16 +7,16 @@
 mod adopt;
 mod app;
 mod args;
+mod binary;
 mod call;
-mod caller;
 mod catalog;
 #[cfg(feature = "check")]
 #[cfg_attr(docsrs, doc(cfg(feature = "check")))]
 pub mod check;
 mod command;
 mod error;
-mod isolation;
 mod json;
+mod launch;
 mod manifest;
 #[cfg(feature = "mcp")]
 mod mcp;
@@ -28,6 +28,7 @@ mod skill;
 mod sync;
 mod sys;
 mod text;
+mod wording;
 mod worker;
 
 #[doc(hidden)]
@@ -36,6 +37,7 @@ pub mod __private;
 
 pub use adopt::{Adoption, adopt};
 pub use app::App;
+pub use binary::Binary;
 pub use command::{AgentCommand, Command, Context, Items, Rooted, Rooter, Transcript};
 pub use error::{Error, Exit, Failure, Result};
 pub use json::Verbatim;

@@ -3,18 +3,23 @@
 use agentcli::App;
 use std::process::ExitCode;
 
-/// With this variable set, the test programs enable isolation. `.ci/run` runs the tests both ways.
+/// With this variable set, the test programs enable isolation.
 pub const ISOLATED: &str = "FIXTURES_ISOLATED";
+
+/// With this variable set, they call `in_process`.
+pub const IN_PROCESS: &str = "FIXTURES_IN_PROCESS";
 
 /// With this variable set, their `main` is async.
 pub const IN_RUNTIME: &str = "FIXTURES_IN_RUNTIME";
 
-pub fn is_isolated() -> bool {
-    std::env::var_os(ISOLATED).is_some()
-}
-
 pub fn run_fixture(app: &mut App) -> ExitCode {
-    as_main(|| if is_isolated() { app.enable_isolation().run() } else { app.run() })
+    if std::env::var_os(ISOLATED).is_some() {
+        app.enable_isolation();
+    }
+    if std::env::var_os(IN_PROCESS).is_some() {
+        app.in_process();
+    }
+    as_main(|| app.run())
 }
 
 /// Runs `main`, as under `#[tokio::main]` if the test asks for that.

@@ -14,7 +14,7 @@ mod terminal;
 
 pub use answer::{Answer, Run, assert_valid_envelope, call};
 pub use descendant::Descendant;
-pub use fixture::{IN_RUNTIME, ISOLATED, as_main, is_isolated, run_fixture};
+pub use fixture::{IN_PROCESS, IN_RUNTIME, ISOLATED, as_main, run_fixture};
 pub use hosts::assert_hosts_accept;
 pub use sandbox::{Sandbox, TMPDIR, with_drive};
 pub use skip::{report, skip};

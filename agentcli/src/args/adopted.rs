@@ -146,7 +146,7 @@ impl CommandLine<'_> {
     /// Why the grammar refuses `words`, if it does.
     pub(crate) fn refusal_of(&self, words: &[OsString], base: Option<&Path>) -> Option<Error> {
         let refusal = self.verdict_of_grammar(words).filter(clap::Error::use_stderr)?;
-        Some(Usage::new(refusal, self.help_command(base)).into_error(self.caller))
+        Some(Usage::new(refusal, self.help_command(base)).into_error(self.wording))
     }
 
     /// The help that the line asks for, with the framework's flags in it.

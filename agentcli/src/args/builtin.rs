@@ -4,8 +4,8 @@
 //! that does not call that method links none of it.
 
 use crate::args::{CommandLine, tree};
-use crate::call::Danger;
-use crate::command::{Cli, Supplies};
+use crate::call::{Danger, Mode};
+use crate::command::Cli;
 use clap::{Arg, ArgMatches, Command};
 use std::ffi::OsString;
 
@@ -16,7 +16,9 @@ pub(crate) struct Builtin {
     pub(crate) name: &'static str,
     pub(crate) about: &'static str,
     pub(crate) danger: Danger,
-    pub(crate) supplies: Supplies,
+    /// It prints for itself. Unless it is a server, it still has an envelope if JSON is asked for.
+    pub(crate) is_raw: bool,
+    pub(crate) mode: Mode,
     pub(crate) options: &'static [fn() -> Arg],
     pub(crate) subcommands: &'static [Builtin],
     pub(crate) parse: Parse,

@@ -11,23 +11,21 @@ use std::collections::HashMap;
 /// The author's command tree with the flags that each command takes.
 ///
 /// `taken` is given when the tree is to explain one line, and has the names that are the author's
-/// there. JSON is then not offered where a command has none.
+/// there.
 pub(crate) fn with_framework_flags(program: &Program, taken: Option<&[&str]>) -> Command {
     // A deferred command shows its arguments only once built, when it is too late to add any. So
     // a built twin is consulted instead.
     let mut twin = program.command();
     twin.build();
     let mut root = program.command();
-    let (withheld, hides_idle) =
-        (taken.unwrap_or_default(), taken.is_some() && !program.has_workers());
-    Decorator { program, withheld, hides_idle }.decorate(&mut root, &[&twin], &mut Vec::new());
+    let withheld = taken.unwrap_or_default();
+    Decorator { program, withheld }.decorate(&mut root, &[&twin], &mut Vec::new());
     root
 }
 
 struct Decorator<'a> {
     program: &'a Program,
     withheld: &'a [&'a str],
-    hides_idle: bool,
 }
 
 impl Decorator<'_> {
@@ -60,11 +58,6 @@ impl Decorator<'_> {
                 && tree::long_arg(built, &|long| long == *name).is_none()
                 && !built.get_subcommands().any(|sub| sub.get_long_flag() == Some(name))
         };
-        // A preview has an envelope even when the command is raw.
-        let has_json =
-            |facts: &RouteFacts| facts.runner.is_some() && (!facts.is_raw() || facts.has_preview());
-        let hides_json =
-            self.hides_idle && facts.is_raw() && !self.holds_beneath(built, route, &has_json);
         for flag in AgentFlag::all().filter(|flag| flag.is_known_to(self.program)) {
             let is_offered = |facts: &RouteFacts| flag.is_offered(self.program, facts, built);
             let applies = match (flag.row().programs, flag.row().commands) {
@@ -83,8 +76,7 @@ impl Decorator<'_> {
                     }
                     _ => arg,
                 };
-                let is_hidden = hides_json && matches!(flag, AgentFlag::Json | AgentFlag::Output);
-                tree::edit(level, |level| level.arg(arg.hide(is_hidden)));
+                tree::edit(level, |level| level.arg(arg));
             }
         }
         show_secrets(level, built, &facts, route.len());

@@ -3,21 +3,21 @@
 use super::scan::{Found, Scan, scan};
 use super::tree::{self, TakenName};
 use super::{AgentFlag, Options, Program};
-use crate::call::{Danger, Format, Warning};
-use crate::caller::Caller;
+use crate::call::{Danger, Format};
 use crate::command::RouteFacts;
 use crate::command::rooted::Variable;
 use crate::error::Error;
-use crate::paths::{BaseArgument, Refusal};
+use crate::paths::Refusal;
+use crate::wording::Wording;
 use clap::{Arg, ArgMatches, Command};
-use std::env;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::{env, mem};
 
 pub(crate) struct CommandLine<'a> {
     pub(crate) program: &'a Program,
     pub(crate) argv: &'a [OsString],
-    pub(super) caller: Caller,
+    pub(super) wording: Wording,
     /// Built along the route.
     pub(crate) command: Command,
     pub(super) scan: Scan<'a>,
@@ -27,7 +27,7 @@ pub(crate) struct CommandLine<'a> {
     /// The first fault in the framework's part of the line.
     pub(crate) fault: Option<Error>,
     /// Set when the line had to be parsed to learn the base.
-    pub(super) matches: Option<ArgMatches>,
+    pub(super) grammar_matches: Option<ArgMatches>,
     /// A word that clap gets though nobody typed it, and before which one.
     pub(super) added_word: Option<(usize, OsString)>,
 }
@@ -35,49 +35,44 @@ pub(crate) struct CommandLine<'a> {
 impl<'a> CommandLine<'a> {
     /// `argv` starts with the program's name.
     pub(crate) fn read(program: &'a Program, argv: &'a [OsString]) -> Self {
-        Self::with_options(program, argv, Caller::Shell, Options::default())
+        Self::with_options(program, argv, Wording::CommandLine, Options::default())
     }
 
-    /// For a `caller` that gives its `options` apart from the words.
+    /// For a caller that gives its `options` apart from the words.
     pub(crate) fn with_options(
         program: &'a Program,
         argv: &'a [OsString],
-        caller: Caller,
+        wording: Wording,
         options: Options,
     ) -> Self {
         let mut command = program.command();
         let mut scan = scan(program, &mut command, argv);
         let facts = program.facts(&scan.route);
         scan.give_back(program, &facts, &command);
-        let (fault, matches, added_word) = (None, None, None);
         let mut line = Self {
             program,
             argv,
-            caller,
+            wording,
             command,
             scan,
             facts,
             options,
-            fault,
-            matches,
-            added_word,
+            fault: None,
+            grammar_matches: None,
+            added_word: None,
         };
         line.heed_safe_switches();
         if line.asks_for_schema() {
             line.describe_instead();
         }
         line.read_flags();
-        let has_own_flag = line.facts.base_fields().next().is_some();
-        if has_own_flag && line.scan.secret_files.is_empty() && !line.asks_for_schema() {
-            // Only clap knows for certain what the author's own flag comes to.
-            line.matches = line.own_matches().and_then(Result::ok);
-        }
-        if line.scan.passes_on_cwd && program.takes_cwd(&line.facts) && !line.names_base() {
-            let message = "--cwd was passed on as one of the command's own arguments, so it did not \
-                set the directory; to do that, put it first";
-            line.options.warnings.push(Warning::new("CWD_NOT_APPLIED", message));
-        }
         line
+    }
+
+    /// Has clap's tree built again. It holds the values of its variables, which may have changed.
+    pub(crate) fn rebuild(&mut self) {
+        let fresh = Self::with_options(self.program, self.argv, self.wording, Options::default());
+        *self = Self { options: mem::take(&mut self.options), ..fresh };
     }
 
     fn read_flags(&mut self) {
@@ -87,7 +82,7 @@ impl<'a> CommandLine<'a> {
             self.fault = self.reserved_name().or_else(swallowed);
         }
         for Found { flag, name, value, .. } in &self.scan.found {
-            if let Err(error) = self.options.set(*flag, &self.caller.name(name), *value) {
+            if let Err(error) = self.options.set(*flag, &self.wording.name(name), *value) {
                 self.fault.get_or_insert(error);
             }
         }
@@ -141,67 +136,12 @@ impl<'a> CommandLine<'a> {
         Some(error.with_suggestion(format!("This is for the program's author: {fix}")))
     }
 
-    pub(super) fn cwd_flags(&self) -> impl Iterator<Item = &Found<'a>> {
-        self.scan.found.iter().filter(|found| found.flag == AgentFlag::Cwd)
-    }
-
-    /// Whether the caller chose the base, on the line or through the variable of the author's flag.
-    pub(crate) fn names_base(&self) -> bool {
-        self.base_arguments().iter().any(|argument| argument.typed)
-            || self.facts.base_fields().any(|field| self.variable(field.depth, field.id).is_some())
-    }
-
-    /// Every place where the base was named. The author's own flag falls back to its `env` and its
-    /// default only when nothing was typed.
-    pub(crate) fn base_arguments(&self) -> Vec<BaseArgument> {
-        let named = |dir: &PathBuf| BaseArgument {
-            flag: self.caller.name("cwd"),
-            value: dir.clone(),
-            typed: true,
-        };
-        let mut base_arguments: Vec<_> = self.options.dirs.iter().map(named).collect();
-        let mut fallback = None;
-        for field in self.facts.base_fields() {
-            let Some(arg) = self.arg(field.depth, field.id) else { continue };
-            let named = |value, typed| BaseArgument { flag: self.name_of(arg), value, typed };
-            let parsed =
-                self.matches.as_ref().and_then(|all| tree::matched_levels(all).nth(field.depth));
-            // clap keeps only the last use of a global option, so the scan has the others.
-            for given in self.scan.given.iter().filter(|_| parsed.is_none() || !arg.is_positional())
-            {
-                if given.is_for(field.depth, field.id) {
-                    base_arguments.push(named(Path::new(given.value).into(), true));
-                }
-            }
-            let value = match parsed {
-                Some(parsed) => {
-                    parsed.get_raw(field.id).and_then(Iterator::last).map(OsString::from)
-                }
-                None => arg
-                    .get_env()
-                    .and_then(env::var_os)
-                    .filter(|value| !value.is_empty())
-                    .or_else(|| arg.get_default_values().first().map(OsString::from)),
-            };
-            let Some(value) = value.map(PathBuf::from) else { continue };
-            if parsed.is_some_and(|parsed| tree::is_typed(parsed, arg)) {
-                base_arguments.push(named(value, true));
-            } else {
-                fallback.get_or_insert(named(value, false));
-            }
-        }
-        if base_arguments.is_empty() {
-            base_arguments.extend(fallback);
-        }
-        base_arguments
-    }
-
     pub(super) fn arg(&self, depth: usize, id: &str) -> Option<&Arg> {
         tree::arg(tree::levels(&self.command, &self.scan.route).nth(depth)?, id)
     }
 
-    fn name_of(&self, arg: &Arg) -> String {
-        arg.get_long().map_or_else(|| tree::label(arg), |long| self.caller.name(long))
+    pub(super) fn name_of(&self, arg: &Arg) -> String {
+        arg.get_long().map_or_else(|| tree::label(arg), |long| self.wording.name(long))
     }
 
     /// How a message refers to the argument `id`, `depth` subcommands down.
@@ -233,17 +173,5 @@ impl<'a> CommandLine<'a> {
     /// Whether the argument `id` is the author's own `--output`.
     pub(crate) fn is_output(&self, id: &str) -> bool {
         self.scan.taken_names.iter().any(|taken| taken.name == "output" && taken.id == id)
-    }
-
-    /// Refuses a `--cwd` that this command would ignore.
-    pub(crate) fn check_cwd_applies(&self) -> Result<(), Error> {
-        match self.cwd_flags().next() {
-            Some(Found { name, .. }) if !self.program.takes_cwd(&self.facts) => {
-                let message =
-                    format!("unexpected argument '--{name}': this command takes no directory");
-                Err(Error::argument(message, format!("Leave out --{name}")))
-            }
-            _ => Ok(()),
-        }
     }
 }

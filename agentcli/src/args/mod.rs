@@ -6,6 +6,7 @@
 //! to be shown: in help, in did-you-mean and in completions.
 
 mod adopted;
+mod base;
 pub(crate) mod builtin;
 mod decorate;
 mod duration;
@@ -31,5 +32,5 @@ pub(crate) use line::CommandLine;
 pub(crate) use marks::{Declaration, Marks, OwnOption};
 pub(crate) use options::Options;
 pub(crate) use parse::{Parsed, Unparsed};
-pub(crate) use program::{Origin, Program, WriteProtection};
+pub(crate) use program::{Kept, Origin, Program, Workers, WriteProtection};
 pub(crate) use usage::Usage;

@@ -1,7 +1,7 @@
 //! What a call asks of the framework, whether by flags or by a tool's arguments.
 
 use super::{AgentFlag, parse_duration};
-use crate::call::{Danger, Format, Warning};
+use crate::call::{Danger, Format, Goal, Warning};
 use crate::error::Error;
 use std::ffi::OsStr;
 use std::path::PathBuf;
@@ -30,10 +30,17 @@ pub(crate) struct Options {
 }
 
 impl Options {
-    /// Whether `run` is called without a further question.
-    pub(crate) fn reach_run(&self, danger: Danger) -> bool {
-        let is_unconfirmed = danger == Danger::Destructive && !self.confirmed;
-        !self.validate_only && !self.dry_run && !is_unconfirmed
+    /// How far a call with these options goes, if no person is asked.
+    pub(crate) fn goal(&self, danger: Danger) -> Goal {
+        if self.validate_only {
+            Goal::Validate
+        } else if self.dry_run {
+            Goal::Preview
+        } else if danger == Danger::Destructive && !self.confirmed {
+            Goal::Refuse
+        } else {
+            Goal::Run
+        }
     }
 
     /// Records one use of `flag`, which the caller wrote as `name`. A later use replaces an earlier.

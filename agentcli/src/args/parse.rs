@@ -2,8 +2,8 @@
 
 use super::decorate::with_framework_flags;
 use super::{AgentFlag, CommandLine, Origin, Program, Usage, tree};
-use crate::call::{Format, Role};
 use crate::command::Cli;
+use crate::error::Error;
 use clap::error::ErrorKind;
 use clap::{Arg, ArgMatches, Command};
 use std::borrow::Cow;
@@ -21,13 +21,15 @@ pub(crate) struct Parsed {
 /// Why a line gave no command to run.
 pub(crate) enum Unparsed {
     Help(clap::Error),
-    Version { text: clap::Error, as_json: bool },
+    Version(clap::Error),
     Refused(Usage),
+    /// What is wrong is nothing that the caller could have written otherwise.
+    Failed(Error),
 }
 
 impl<'a> CommandLine<'a> {
     pub(crate) fn parse(&mut self, base: Option<&Path>) -> Result<Parsed, Unparsed> {
-        let mut matches = self.matches.take().map(Ok).or_else(|| self.own_matches());
+        let mut matches = self.own_matches();
         if matches!(&matches, Some(Err(refusal)) if refusal.kind() == ErrorKind::MissingRequiredArgument)
         {
             self.added_word = base.and_then(|base| self.own_base_flag(base));
@@ -38,28 +40,30 @@ impl<'a> CommandLine<'a> {
         match matches.map(|matches| self.parsed(matches?, base)) {
             Some(Ok(cli)) => Ok(cli),
             Some(Err(shown)) if shown.kind() == ErrorKind::DisplayVersion => {
-                Err(self.version(shown))
+                Err(Unparsed::Version(shown))
             }
             // Help and refusals should know the framework's flags too.
             _ => self.parse_with_framework_flags(base),
         }
     }
 
-    /// Parses the line against the author's own tree; `None` if that cannot read it.
-    pub(super) fn own_matches(&mut self) -> Option<Result<ArgMatches, clap::Error>> {
+    fn own_matches(&mut self) -> Option<Result<ArgMatches, clap::Error>> {
+        let mut command = mem::take(&mut self.command);
+        let matches = self.matches_in(&mut command);
+        self.command = command;
+        matches
+    }
+
+    /// Parses the line against `command`, which lacks the framework's flags. `None` if it cannot be
+    /// read without them.
+    pub(super) fn matches_in(
+        &self,
+        command: &mut Command,
+    ) -> Option<Result<ArgMatches, clap::Error>> {
         let (words, false) = self.tokens() else { return None };
         let tokens: Vec<&OsStr> = words.iter().map(AsRef::as_ref).collect();
-        let mut command = mem::take(&mut self.command);
-        if self.program.role == Role::Supervisor {
-            command = tree::without_parsers(command);
-        }
-        self.relax(&mut command);
-        self.command = command;
-        Some(
-            self.command
-                .try_get_matches_from_mut(&tokens)
-                .and_then(|matches| self.on_route(matches)),
-        )
+        self.relax(command);
+        Some(command.try_get_matches_from_mut(&tokens).and_then(|matches| self.on_route(matches)))
     }
 
     /// The line without the framework's flags. One that stands between a list of values and a
@@ -106,11 +110,14 @@ impl<'a> CommandLine<'a> {
             command = self.shown(&program);
             refusal = command.try_get_matches_from_mut(&tokens).err().unwrap_or(refusal);
         }
+        if let Some(error) = self.secret_for_operator(&refusal) {
+            return Err(Unparsed::Failed(error));
+        }
         let is_group =
             tree::levels(&command, &self.scan.route).last().is_some_and(Command::has_subcommands);
         Err(match refusal.kind() {
             ErrorKind::DisplayHelp => Unparsed::Help(refusal),
-            ErrorKind::DisplayVersion => self.version(refusal),
+            ErrorKind::DisplayVersion => Unparsed::Version(refusal),
             ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand
                 if is_group && !self.facts.is_raw() =>
             {
@@ -126,10 +133,6 @@ impl<'a> CommandLine<'a> {
                 self.help_command(base),
             )),
         })
-    }
-
-    fn version(&self, text: clap::Error) -> Unparsed {
-        Unparsed::Version { text, as_json: self.options.format == Some(Format::Json) }
     }
 
     /// The command tree of `program` with those of the framework's flags that this line may use.

@@ -2,18 +2,22 @@
 
 use super::builtin::{self, Builtin};
 use super::{Adopted, CargoWord};
-use crate::call::{Call, Role};
-use crate::command::{Cli, Describe, Reply, RouteFacts};
-use crate::error::Error;
+use crate::call::{Call, Settings};
+use crate::command::{Cli, Describe, Reply, RouteFacts, Runner};
+use crate::error::{Error, Failure};
 use clap::{ArgMatches, Command};
 use std::env;
 use std::panic::{AssertUnwindSafe, RefUnwindSafe};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 type Parse = fn(&mut ArgMatches) -> Result<Box<dyn Cli>, clap::Error>;
 type Prompt = fn(&Call, &Reply) -> Result<(), Error>;
 type Describer = fn(&Program, &[String]) -> Result<Reply, Error>;
+/// What `App::setup` was given.
+type Setup = Arc<dyn Fn(&Path) -> Result<Kept, Failure> + Send + Sync + RefUnwindSafe>;
+/// What it returned. All that is done with it is to drop it.
+pub(crate) type Kept = Box<dyn Send>;
 
 #[derive(Clone)]
 pub(crate) struct Program {
@@ -36,8 +40,17 @@ pub(crate) struct Program {
     pub(crate) reserves_schema: bool,
     /// The author's own part of the skill.
     pub(crate) skill_notes: String,
-    pub(crate) role: Role,
+    pub(crate) workers: Workers,
+    pub(crate) setups: Vec<Setup>,
     pub(crate) protection: WriteProtection,
+}
+
+/// Which calls on the command line have a worker.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Workers {
+    WhenNeeded,
+    Always,
+    Never,
 }
 
 #[derive(Clone, Default)]
@@ -78,7 +91,8 @@ impl Program {
             describer: None,
             reserves_schema: is_adopted,
             skill_notes: String::new(),
-            role: if is_adopted { Role::Supervisor } else { Role::Direct },
+            workers: if is_adopted { Workers::Always } else { Workers::WhenNeeded },
+            setups: Vec::new(),
             protection: WriteProtection::default(),
         }
     }
@@ -102,9 +116,14 @@ impl Program {
         1 + usize::from(self.adopted().is_some_and(|tool| tool.cargo_word == CargoWord::InGrammar))
     }
 
-    /// Whether its commands run in workers, so that their output can be captured.
-    pub(crate) fn has_workers(&self) -> bool {
-        self.role != Role::Direct
+    /// Whether the raw command that `facts` describe gives an envelope when JSON is asked for.
+    pub(crate) fn has_envelope_for_raw(&self, facts: &RouteFacts) -> bool {
+        if facts.is_builtin() { !facts.is_server() } else { self.workers != Workers::Never }
+    }
+
+    /// Whether write protection keeps a call with these `settings` from all changes.
+    pub(crate) fn holds_read_only(&self, settings: &Settings) -> bool {
+        self.protection.is_enabled && !settings.may_change_things()
     }
 
     /// Fails if the author's declarations name something that the program does not have.
@@ -117,9 +136,18 @@ impl Program {
         (self.command)()
     }
 
-    /// The same program, with its command lines read by `command`.
-    pub(crate) fn standing_in(&self, command: Command) -> Self {
-        let Self { command, .. } = Self::of_tree(command, self.origin.clone());
+    /// The same program, as if it had been launched in `dir`.
+    pub(crate) fn launched_in(&self, dir: Option<PathBuf>) -> Self {
+        Self { launch: dir, ..self.clone() }
+    }
+
+    /// The same program, with its command lines read by what `command` builds.
+    pub(crate) fn standing_in(
+        &self,
+        command: impl Fn() -> Command + Send + Sync + 'static,
+    ) -> Self {
+        let command = AssertUnwindSafe(command);
+        let command = Arc::new(move || (*command)());
         Self { command, builtins: Vec::new(), describer: None, ..self.clone() }
     }
 
@@ -149,13 +177,14 @@ impl Program {
         };
         match self.builtin(route) {
             Some(builtin) => {
-                RouteFacts::of(describe, &[]).into_builtin(builtin.danger, builtin.supplies)
+                let runner = Runner::plain(builtin.is_raw);
+                RouteFacts::of(describe, &[]).into_builtin(builtin.danger, runner, builtin.mode)
             }
             None => RouteFacts::of(describe, route),
         }
     }
 
     pub(crate) fn takes_cwd(&self, facts: &RouteFacts) -> bool {
-        self.cwd_everywhere || facts.touches_files() || facts.is_builtin
+        self.cwd_everywhere || facts.touches_files() || facts.is_builtin()
     }
 }

@@ -23,7 +23,7 @@ impl CommandLine<'_> {
 
     /// Lifts the requirements that do not apply to this line, and unsets empty variables.
     pub(super) fn relax(&self, root: &mut Command) {
-        if self.facts.is_builtin {
+        if self.facts.is_builtin() {
             tree::edit(root, |root| root.subcommand_negates_reqs(true));
         }
         // `--cwd` stands in for an `#[agent(cwd)]` flag. The field gets the base afterwards.

@@ -1,8 +1,8 @@
 //! A line with `--schema`, which describes its command instead of running it.
 
 use super::{AgentFlag, CommandLine, Unparsed, Usage};
-use crate::call::Danger;
-use crate::command::Supplies;
+use crate::call::{Danger, Mode};
+use crate::command::Runner;
 use clap::error::ErrorKind;
 use std::mem;
 use std::path::Path;
@@ -21,7 +21,8 @@ impl CommandLine<'_> {
         });
         self.scan.secret_files.clear();
         (self.scan.swallowed, self.scan.passes_on_cwd) = (None, false);
-        self.facts = mem::take(&mut self.facts).into_builtin(Danger::Safe, Supplies::Envelope);
+        let facts = mem::take(&mut self.facts);
+        self.facts = facts.into_builtin(Danger::Safe, Runner::plain(false), Mode::Direct);
     }
 
     /// The subcommands that the line names. A misspelt one is refused, as otherwise its parent

@@ -5,6 +5,7 @@ use super::{CommandLine, tree};
 use crate::call::Secrets;
 use crate::error::Error;
 use crate::paths::{self, PathFault};
+use crate::wording::Wording;
 use clap::Arg;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use std::env;
@@ -62,6 +63,21 @@ impl<'a> CommandLine<'a> {
             values.extend(arg.get_default_values().iter().map(OsString::from));
         }
         values
+    }
+
+    /// The error for an MCP call that clap refused for lack of a secret which comes from a variable.
+    /// No client could mend that.
+    pub(super) fn secret_for_operator(&self, refusal: &clap::Error) -> Option<Error> {
+        if self.wording != Wording::Mcp || refusal.kind() != ErrorKind::MissingRequiredArgument {
+            return None;
+        }
+        let missing = refusal.get(ContextKind::InvalidArg)?.to_string();
+        let mut secrets = self.secret_args().filter(|arg| missing.contains(&arg.to_string()));
+        let variable = secrets.find_map(Arg::get_env)?.display();
+        Some(Error::argument(
+            format!("this tool needs a secret from the variable {variable}, which is not set"),
+            "No argument can supply it. Ask the user to set it in the server's environment",
+        ))
     }
 
     /// `refusal`, or other words for it if it would quote a secret.

@@ -1,10 +1,9 @@
 //! The commands that errors suggest. Each keeps the caller's base, and survives a shell.
 
 use super::CommandLine;
-use super::scan::Given;
 use crate::paths;
 use crate::text::{is_quotable, program_word, push_word};
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::path::Path;
 
 impl CommandLine<'_> {
@@ -35,9 +34,9 @@ impl CommandLine<'_> {
         let mut command = self.program_word()?;
         self.push_cwd(&mut command, base);
         command.push_str(" --confirm-destructive");
-        for (index, token) in self.argv.iter().enumerate().skip(1) {
+        for (index, token) in self.words_with_base(base).iter().enumerate().skip(1) {
             match self.cwd_flags().find(|found| found.tokens.contains(&index)) {
-                None => push_word(&mut command, &self.rebased(token, base)),
+                None => push_word(&mut command, token),
                 Some(found) if found.ends_values && found.tokens.start == index => {
                     self.push_cwd(&mut command, base)
                 }
@@ -45,27 +44,6 @@ impl CommandLine<'_> {
             }
         }
         Some(command)
-    }
-
-    /// `token`, with the base in place of any value that it gives the author's own directory flag.
-    fn rebased(&self, token: &OsStr, base: &Path) -> OsString {
-        let bytes = token.as_encoded_bytes();
-        let ends_token = |given: &&Given<'_>| {
-            given.value.as_encoded_bytes().as_ptr_range().end == bytes.as_ptr_range().end
-        };
-        match self.scan.given.iter().find(ends_token) {
-            Some(given)
-                if self.facts.base_fields().any(|field| given.is_for(field.depth, field.id)) =>
-            {
-                let flag = String::from_utf8_lossy(
-                    &bytes[..bytes.len().saturating_sub(given.value.len())],
-                );
-                let mut word = OsString::from(&*flag);
-                word.push(base);
-                word
-            }
-            _ => token.to_owned(),
-        }
     }
 
     fn push_cwd(&self, command: &mut String, base: &Path) {

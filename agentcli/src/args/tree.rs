@@ -29,7 +29,7 @@ pub(crate) fn build_level(command: &mut Command) {
 }
 
 /// Builds each level on `route`, so that the arguments of a deferred one are there to edit.
-pub(super) fn build_route(root: &mut Command, route: &[String]) {
+pub(crate) fn build_route(root: &mut Command, route: &[String]) {
     build_level(root);
     if let [name, rest @ ..] = route
         && let Some(below) = root.find_subcommand_mut(name)

@@ -1,9 +1,9 @@
 //! clap's refusals, as errors for an agent.
 
 use super::AgentFlag;
-use crate::caller::Caller;
 use crate::error::Error;
 use crate::text::{escaped, is_unprintable};
+use crate::wording::Wording;
 use clap::error::{ContextKind, ContextValue};
 use std::env;
 use std::io::{self, Write};
@@ -38,7 +38,7 @@ impl Usage {
             .try_for_each(|line| writeln!(io::stderr(), "{}", escaped(line, true)))
     }
 
-    pub(crate) fn into_error(mut self, caller: Caller) -> Error {
+    pub(crate) fn into_error(mut self, wording: Wording) -> Error {
         let mut take = |kind| self.refusal.remove(kind).map(|value| value.to_string());
         let mut advice = String::new();
         for kind in [
@@ -59,7 +59,7 @@ impl Usage {
         }
         let usage = take(ContextKind::Usage);
 
-        if caller == Caller::McpClient {
+        if wording == Wording::Mcp {
             self.name_arguments();
             if let Some(choice) = self.conflict() {
                 return Error::argument(self.message(), format!("Leave out {choice}"));

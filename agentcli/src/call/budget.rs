@@ -1,6 +1,8 @@
 //! How much one answer may hold, and where the rest goes.
 
-#[derive(Clone, Copy, Default)]
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Budget {
     /// The most bytes of an answer. One that is longer is cut, and saved whole.
     pub(crate) cap: Option<usize>,
@@ -16,7 +18,7 @@ pub(crate) struct Budget {
 }
 
 /// Where the items go that a list has no room for.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Overflow {
     /// The command is safe, so it is ended early, and run again for the rest.
     Cursor,

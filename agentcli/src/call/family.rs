@@ -18,7 +18,7 @@ pub(crate) const GRACE: Duration = Duration::from_secs(2);
 const POLL: Duration = Duration::from_millis(20);
 
 /// How the name of every marker starts.
-pub(crate) const MARKER: &str = "AGENTCLI_CALL_";
+const MARKER: &str = "AGENTCLI_CALL_";
 
 /// How every marker of this process starts. It is random, because a process in another PID
 /// namespace can have the same id.
@@ -41,6 +41,8 @@ pub(crate) enum Opening {
 #[derive(Default)]
 pub(crate) struct Family {
     marker: OnceLock<String>,
+    /// The marker is a supervisor's.
+    pub(super) is_shared: Latch,
     children: Mutex<Vec<ProcessId>>,
     lineage: Lineage,
     /// Set if the call owns the process.
@@ -78,6 +80,7 @@ impl Family {
     /// Joins the call of a supervisor, whose marker every child of this process inherits.
     pub(crate) fn share_marker(&self, marker: String) {
         let _ = self.marker.set(marker);
+        self.is_shared.set();
     }
 
     /// Spawns under the lock, so that a child cannot slip past a stop that has begun.

@@ -5,6 +5,7 @@ mod clock;
 mod family;
 mod follower;
 pub(crate) mod list;
+mod mode;
 mod notes;
 mod progress;
 mod secrets;
@@ -14,26 +15,26 @@ mod tail;
 mod warning;
 
 pub(crate) use budget::{Budget, Overflow};
-pub(crate) use family::{Family, GRACE, MARKER, Opening};
+pub(crate) use family::{Family, GRACE, Opening};
 pub(crate) use follower::{Follower, LINGER, Sink};
+pub(crate) use mode::Mode;
 pub(crate) use progress::{Progress, Report};
 pub(crate) use secrets::Secrets;
 pub use settings::Danger;
-pub(crate) use settings::{Audience, Destination, Format, Project, Role, Settings};
+pub(crate) use settings::{Audience, Format, Goal, ListRequest, Settings};
 pub(crate) use stopping::{Stop, sleep};
 pub(crate) use tail::Tail;
 pub(crate) use warning::Warning;
 
-use crate::caller::Caller;
 use crate::error::Error;
 use crate::sync::Latch;
-use crate::sys::{self, Blocking};
+use crate::sys::Blocking;
 use clock::Clock;
 use list::Listing;
 use notes::Notes;
 use std::io::{self, Write};
 use std::path::Path;
-use std::process::{Child, Command};
+use std::process::Child;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Instant;
@@ -44,6 +45,8 @@ pub(crate) struct Call {
     pub(crate) clock: Clock,
     /// Validation is over, so side effects are possible.
     pub(crate) executing: Latch,
+    /// This process has started a worker for the call.
+    pub(crate) has_worker: Latch,
     pub(crate) is_previewing: AtomicBool,
     /// Set if the call should have write protection.
     pub(crate) is_protected: OnceLock<bool>,
@@ -74,6 +77,7 @@ impl Call {
             settings,
             clock: Clock::since(started),
             executing: Latch::default(),
+            has_worker: Latch::default(),
             is_previewing: AtomicBool::new(false),
             is_protected: OnceLock::new(),
             stdout: Stdout::default(),
@@ -94,17 +98,18 @@ impl Call {
         self.stdout.is_commands.is_set()
     }
 
-    /// Starts a child that is stopped with the call.
-    pub(crate) fn spawn(&self, command: &mut Command) -> io::Result<Child> {
-        if self.settings.caller == Caller::McpClient {
-            // The terminal is the client's, and nobody there would see a question.
-            sys::deny_terminal(command);
-        }
+    /// Has `start` start a child, which is then stopped with the call.
+    pub(crate) fn spawn(&self, start: impl FnOnce() -> io::Result<Child>) -> io::Result<Child> {
         self.children.admit(|| match self.stop() {
             // Not `Interrupted`, which callers retry.
             Some(_) => Err(io::Error::other("the call has been cancelled")),
-            None => command.spawn(),
+            None => start(),
         })
+    }
+
+    /// Whether its worker has yet to reach `App::run`.
+    pub(crate) fn awaits_worker(&self) -> bool {
+        self.has_worker.is_set() && !self.executing.is_set()
     }
 
     /// Adds to the advice of `error`, if what was `said` of it may be write protection's doing.

@@ -67,11 +67,11 @@ impl Call {
         let Some(base) = self.base().filter(|base| !exists(&base.join(path))) else { return };
         // This looks from where the process stands: the launch directory.
         if exists(path) {
-            return self.warn_once(Warning::in_launch_dir(path, self.settings.caller));
+            return self.warn_once(Warning::in_launch_dir(path, self.settings.mode.wording()));
         }
         // git names files from the top of the repository, whatever the author's markers are.
         let repository = paths::project_root(base, &[".git"]).dir;
-        let mut roots = self.settings.project.root.iter().chain(&repository);
+        let mut roots = self.settings.project_root.iter().chain(&repository);
         if let Some(root) = roots.find(|root| exists(&root.join(path))) {
             self.warn_once(Warning::in_project_root(path, root));
         }

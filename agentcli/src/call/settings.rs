@@ -1,78 +1,80 @@
-//! Everything that is known about a call before the author's code runs.
+//! A resolved call: everything that is decided before the author's code runs.
 
-use super::{Budget, Call};
-use crate::caller::Caller;
-use crate::paths::Base;
+use super::list::Form;
+use super::{Budget, Mode};
+use crate::paths::{Base, exact};
+use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
-/// A way in fills in what it knows, and the pipeline resolves the rest from the line.
-#[derive(Default)]
+/// A way in fills in what it knows, and the pipeline resolves the rest from the line. That happens
+/// once: a worker is sent the result.
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Settings {
-    pub(crate) caller: Caller,
+    pub(crate) mode: Mode,
+    pub(crate) goal: Goal,
     pub(crate) audience: Audience,
-    pub(crate) role: Role,
-    pub(crate) destination: Destination,
     pub(crate) format: Format,
-    /// The server that the call runs in. When that stops, so does the call.
-    pub(crate) server: Option<Arc<Call>>,
+    /// The format that a flag named.
+    pub(crate) asked_format: Option<Format>,
+    /// The command prints for itself, and returns no data.
+    pub(crate) is_raw: bool,
     /// The dotted name.
     pub(crate) command: Option<String>,
     pub(crate) danger: Danger,
     pub(crate) base: Option<Base>,
-    pub(crate) project: Project,
+    #[serde(with = "exact::optional")]
+    pub(crate) project_root: Option<PathBuf>,
     pub(crate) timeout: Option<Duration>,
     pub(crate) heartbeat: Option<Duration>,
     pub(crate) budget: Budget,
+    pub(crate) list: ListRequest,
 }
 
 impl Settings {
     /// Whether a result goes to stdout with nothing cutting it, laying it out or reading it.
     pub(crate) fn writes_data_as_it_is(&self) -> bool {
-        (self.caller, self.destination, self.format)
-            == (Caller::Shell, Destination::Stdout, Format::Json)
+        matches!(self.mode, Mode::Direct | Mode::Relayed)
+            && self.format == Format::Json
             && self.budget.cap.is_none()
+    }
+
+    pub(crate) fn may_change_things(&self) -> bool {
+        self.danger != Danger::Safe && matches!(self.goal, Goal::Run | Goal::Ask)
     }
 }
 
-#[derive(Default)]
-pub(crate) struct Project {
-    pub(crate) root: Option<PathBuf>,
-    /// What marks a root.
-    pub(crate) markers: &'static [&'static str],
+/// How far a call goes.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Goal {
+    Validate,
+    Preview,
+    /// It is destructive and not confirmed, so it is refused with its preview.
+    Refuse,
+    /// The same, but a person sees the preview, and may let it run.
+    Ask,
+    #[default]
+    Run,
+}
+
+/// What the caller asks of a list.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct ListRequest {
+    pub(crate) form: Form,
+    pub(crate) cursor: Option<String>,
+    /// The keys to keep; all if there are none.
+    pub(crate) fields: Vec<String>,
 }
 
 /// What a person who is there can do.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Audience {
     pub(crate) can_answer: bool,
     pub(crate) sees_bar: bool,
 }
 
-/// What this process does for a call.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum Role {
-    #[default]
-    Direct,
-    /// It starts a worker, and runs none of the author's code, not even a value parser.
-    Supervisor,
-    Worker,
-}
-
-/// Where the answer goes.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum Destination {
-    #[default]
-    Stdout,
-    /// The call starts a server, so stdout is the protocol's even if that fails.
-    Stderr,
-    /// The supervisor keeps the time, captures what this worker prints, and writes the answer.
-    Supervisor,
-}
-
 /// How much a command can change.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[doc(hidden)]
 pub enum Danger {
     Safe,
@@ -93,11 +95,9 @@ impl Danger {
 }
 
 /// The form of the answer.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Format {
     #[default]
     Json,
     Text,
-    /// Text, with usage errors in clap's own words: a raw command still looks like plain clap.
-    Plain,
 }

@@ -1,12 +1,12 @@
 //! Stopping a call that is still running.
 
 use super::family::{Family, GRACE, Opening, Pause};
-use super::{Call, Destination, Role, Warning};
-use crate::caller::Caller;
+use super::{Call, Warning};
 use crate::error::Error;
 use crate::sync::{self, Latch};
 use crate::sys::{self, Signal, Signals};
-use std::sync::OnceLock;
+use crate::wording::Wording;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 /// How long a command that never asks `cancelled()` gets, to notice that its child has died.
@@ -25,15 +25,25 @@ pub(crate) enum Stop {
 impl Stop {
     /// The error, with advice that suits `call`.
     pub(crate) fn error_for(self, call: &Call) -> Error {
-        match (self, call.settings.caller) {
-            _ if call.clock.is_waiting_for_person() => {
-                self.error().with_suggestion("Nothing was changed")
-            }
-            (Self::Timeout(_), Caller::McpClient) => self
-                .error()
-                .with_suggestion("Check what was already done, then give a longer `timeout`"),
-            _ => self.error(),
+        let error = self.error();
+        if call.clock.is_waiting_for_person() {
+            return error.with_suggestion("Nothing was changed");
         }
+        if !matches!(self, Self::Timeout(_)) {
+            return error;
+        }
+        let timeout = match call.settings.mode.wording() {
+            Wording::CommandLine => "pass a longer --timeout",
+            Wording::Mcp => "give a longer `timeout`",
+        };
+        if call.awaits_worker() {
+            return error.with_suggestion(format!(
+                "The command never started, as the program's `main` had not reached `App::run`. \
+                 If `main` takes a lock, its author should move that into `App::setup`. \
+                 Otherwise {timeout}"
+            ));
+        }
+        error.with_suggestion(format!("Check what was already done, then {timeout}"))
     }
 
     pub(crate) fn error(self) -> Error {
@@ -48,6 +58,8 @@ impl Stop {
 #[derive(Default)]
 pub(super) struct Stopping {
     reason: OnceLock<Stop>,
+    /// The server that the call was made to.
+    server: OnceLock<Arc<Call>>,
     /// The command asks whether it should stop, so it is worth waiting for.
     is_heeded: Latch,
     listener: OnceLock<Box<dyn Fn() + Send + Sync>>,
@@ -58,8 +70,13 @@ impl Call {
     /// cancels this call has woken, so the signal itself and the server are asked too.
     pub(crate) fn stop(&self) -> Option<Stop> {
         let signal = || Signals::first().filter(|_| self.children.owns_process()).map(Stop::Signal);
-        let of_server = || self.settings.server.as_ref()?.stop();
+        let of_server = || self.stopping.server.get()?.stop();
         self.stopping.reason.get().copied().or_else(signal).or_else(of_server)
+    }
+
+    /// Has this call stop when `server` does.
+    pub(crate) fn stop_with(&self, server: &Arc<Self>) {
+        let _ = self.stopping.server.set(Arc::clone(server));
     }
 
     /// As [`stop`](Self::stop), for a command that will return if it must.
@@ -93,7 +110,7 @@ impl Call {
         let grace = || if is_heeded() { GRACE } else { BRIEF_GRACE };
         wait_while(&mut pause, &mut |waited| is_running() && waited < grace());
         // What a worker has printed is always worth a brief wait.
-        if self.settings.role == Role::Supervisor {
+        if self.has_worker.is_set() {
             wait_while(&mut sleep, &mut |waited| is_running() && waited < BRIEF_GRACE * 2);
         }
         // The command has had time to start more, behind the context's back.
@@ -113,8 +130,9 @@ impl Call {
 
     /// A server's calls and a captured worker belong to a larger family, which gets a signal once.
     fn opening(&self, stop: Stop) -> Opening {
-        let is_outermost =
-            self.children.owns_process() && self.settings.destination != Destination::Supervisor;
+        let is_captured_worker =
+            self.children.is_shared.is_set() && self.settings.mode.supervisor_answers();
+        let is_outermost = self.children.owns_process() && !is_captured_worker;
         match stop {
             Stop::Timeout(_) | Stop::Client | Stop::Signal(Signal::Terminate) => Opening::None,
             Stop::Signal(signal) if is_outermost => Opening::PassOn(signal),

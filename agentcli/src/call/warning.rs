@@ -1,10 +1,10 @@
 //! Something that the caller should know, though the call did not fail of it.
 
 use super::Secrets;
-use crate::caller::Caller;
 use crate::json::{self, Json, Object};
 use crate::paths::Search;
 use crate::text::upper_snake;
+use crate::wording::Wording;
 use serde::{Deserialize, Serialize};
 use std::fmt::Write as _;
 use std::path::Path;
@@ -32,8 +32,8 @@ impl Warning {
         self.context.iter_mut().for_each(|context| secrets.scrub_json(context));
     }
 
-    pub(crate) fn in_launch_dir(path: &Path, caller: Caller) -> Self {
-        let (path, cwd) = (path.to_string_lossy(), caller.name("cwd"));
+    pub(crate) fn in_launch_dir(path: &Path, wording: Wording) -> Self {
+        let (path, cwd) = (path.to_string_lossy(), wording.name("cwd"));
         let message = format!(
             "{path} exists where the program was launched, but not in the {cwd} directory, so the command may have worked in the wrong place"
         );
@@ -49,8 +49,8 @@ impl Warning {
             .with_context(&Object(vec![("path", &*path), ("project_root", &*root)]))
     }
 
-    pub(crate) fn other_project(path: &Path, project: &Path, caller: Caller) -> Self {
-        let flag = caller.naming_base(project);
+    pub(crate) fn other_project(path: &Path, project: &Path, wording: Wording) -> Self {
+        let flag = wording.naming_base(project);
         let (path, project) = (path.to_string_lossy(), project.to_string_lossy());
         let message = format!(
             "{path} is in another project than the one that this call worked in; to work there, pass {flag}"
@@ -59,8 +59,8 @@ impl Warning {
             .with_context(&Object(vec![("path", &*path), ("project_root", &*project)]))
     }
 
-    pub(crate) fn other_checkout(path: &Path, checkout: &Path, caller: Caller) -> Self {
-        let flag = caller.naming_base(checkout);
+    pub(crate) fn other_checkout(path: &Path, checkout: &Path, wording: Wording) -> Self {
+        let flag = wording.naming_base(checkout);
         Self::in_checkout(
             path,
             checkout,

@@ -55,7 +55,7 @@ pub fn call(
     };
     verify_cwd(&envelope, &dir)?;
     let exit_code = ended.end.code().and_then(|code| u8::try_from(code).ok());
-    Ok(Response::received(exit_code.unwrap_or(1), &envelope))
+    Ok(Response::received(exit_code.unwrap_or(1), envelope.to_string()))
 }
 
 /// Fails unless the envelope's `meta.cwd` is absolute and names `dir`, through links or not.

@@ -49,8 +49,8 @@ impl Context {
     #[must_use]
     pub fn with_project_root(self, root: impl AsRef<Path>) -> Self {
         let root = paths::attach(&self.cwd, root.as_ref());
-        let mut settings = Settings::default();
-        settings.project.root = Some(sys::canonicalize(&root).unwrap_or(root));
+        let project_root = Some(sys::canonicalize(&root).unwrap_or(root));
+        let settings = Settings { project_root, ..Settings::default() };
         Self { call: Arc::new(Call::new(settings, Instant::now())), ..self }
     }
 
@@ -85,7 +85,7 @@ impl Context {
     /// The nearest directory, at or above the base, that holds a marker named by
     /// `#[agent(project_root = [..])]`.
     pub fn project_root(&self) -> Option<&Path> {
-        self.call.settings.project.root.as_deref()
+        self.call.settings.project_root.as_deref()
     }
 
     /// The command of type `T` on the invoked path, already rooted: the way to a parent's options.

@@ -20,6 +20,6 @@ pub use items::Items;
 pub use reply::Reply;
 pub use rooted::{Rooted, Rooter};
 pub use route::{Declared, Role, RouteFacts, Runner};
-pub(crate) use route::{Describe, SecretField, Supplies};
+pub(crate) use route::{Describe, SecretField};
 #[cfg(feature = "tokio")]
 pub use runtime::block_on;

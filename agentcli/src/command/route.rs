@@ -1,6 +1,6 @@
 //! What the derives know about one route through the command tree, before anything is parsed.
 
-use crate::call::Danger;
+use crate::call::{Danger, Mode};
 use crate::error::{ErrorCode, ErrorType};
 use std::time::Duration;
 
@@ -77,20 +77,8 @@ pub struct RouteFacts {
     pub(crate) errors: Vec<ErrorType>,
     limit: Option<usize>,
     pub(crate) requires_cwd: bool,
-    /// The framework supplies the command.
-    pub(crate) is_builtin: bool,
-    supplies: Supplies,
-}
-
-/// What a built-in command puts on stdout.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum Supplies {
-    #[default]
-    Envelope,
-    /// The text of a file, unless JSON is asked for.
-    Document,
-    /// It is a server. So it is raw, and `--timeout` is meant for its calls.
-    Protocol,
+    /// Set if the framework supplies the command: the mode that it runs in.
+    pub(crate) builtin: Option<Mode>,
 }
 
 /// Records a type's part of a route, given the subcommand names still ahead. False when the type
@@ -105,22 +93,15 @@ impl RouteFacts {
     }
 
     /// A built-in command keeps only the paths and secrets of the author's command that it follows.
-    pub(crate) fn into_builtin(self, danger: Danger, supplies: Supplies) -> Self {
-        let runner = Runner::plain(supplies == Supplies::Protocol);
+    pub(crate) fn into_builtin(self, danger: Danger, runner: Runner, mode: Mode) -> Self {
         Self {
             danger: Some(danger),
             runner: Some(runner),
             fields: self.fields,
             secrets: self.secrets,
-            is_builtin: true,
-            supplies,
+            builtin: Some(mode),
             ..Self::default()
         }
-    }
-
-    /// Gives stdout to a built-in command that prints a document.
-    pub(crate) fn print_document(&mut self) {
-        self.raw_variant |= self.supplies == Supplies::Document;
     }
 
     /// An adopted tool prints for itself. A command that is not offered has nothing to run.
@@ -203,9 +184,12 @@ impl RouteFacts {
         self.secrets.iter().find(|secret| arg.get_id() == secret.id && reaches(secret.depth))
     }
 
-    /// Whether it is a built-in server.
-    pub(crate) fn serves(&self) -> bool {
-        self.supplies == Supplies::Protocol
+    pub(crate) fn is_builtin(&self) -> bool {
+        self.builtin.is_some()
+    }
+
+    pub(crate) fn is_server(&self) -> bool {
+        self.builtin == Some(Mode::Server)
     }
 
     pub(crate) fn touches_files(&self) -> bool {

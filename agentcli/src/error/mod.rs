@@ -73,6 +73,7 @@ enum Kind {
     CwdChanged,
     Panic,
     Crashed,
+    WorkerNotStarted,
     CommandFailed,
     Timeout,
     Cancelled {
@@ -95,6 +96,7 @@ impl Kind {
             Self::CwdChanged => (Exit::GeneralError, "CWD_CHANGED"),
             Self::Panic => (Exit::GeneralError, "PANIC"),
             Self::Crashed => (Exit::GeneralError, "CRASHED"),
+            Self::WorkerNotStarted => (Exit::GeneralError, "WORKER_NOT_STARTED"),
             Self::CommandFailed => (Exit::GeneralError, "COMMAND_FAILED"),
             Self::Timeout => (Exit::Timeout, "TIMEOUT"),
             Self::Cancelled { exit_code } => return (*exit_code, "CANCELLED"),

@@ -77,6 +77,27 @@ impl Error {
         )
     }
 
+    /// A worker was born in `base`, and is elsewhere when it reaches `App::run`.
+    pub(crate) fn main_left(base: &Path) -> Self {
+        let message =
+            format!("the program is no longer in {}, where it was to work", base.display());
+        Self::of(Kind::CwdChanged, &message).with_suggestion(
+            "Nothing was run. Unless that directory has just been moved, this is for the program's \
+             author: `main` must not change directory",
+        )
+    }
+
+    /// A worker never took its call. `what` says what its `main` did instead.
+    pub(crate) fn worker_not_started(what: impl Display) -> Self {
+        let message = format!(
+            "the program started itself again in the directory to work in, where its `main` {what}"
+        );
+        Self::of(Kind::WorkerNotStarted, &message).with_suggestion(
+            "The command did not run, and stderr may say why. For the program's author: what \
+             `main` does before `App::run` happens in both processes, so move it into `App::setup`",
+        )
+    }
+
     pub(super) fn panicked(message: &str, location: Option<String>) -> Self {
         let at = location.as_ref().map(|at| format!(" at {at}")).unwrap_or_default();
         Self::of(Kind::Panic, &format!("the command panicked{at}: {message}"))
@@ -112,7 +133,6 @@ impl Error {
     pub(crate) fn timed_out(limit: Duration) -> Self {
         let message = format!("the command did not finish within {} ms", limit.as_millis());
         Self::of(Kind::Timeout, &message)
-            .with_suggestion("Check what was already done, then pass a longer --timeout")
     }
 
     pub(crate) fn cancelled(by: &str, exit_code: u8) -> Self {

@@ -6,9 +6,9 @@ mod exit_codes;
 
 use crate::args::Program;
 use crate::args::builtin::{self, Builtin};
-use crate::call::Danger;
+use crate::call::{Danger, Mode};
 use crate::catalog::{self, Entry, values};
-use crate::command::{Cli, Context, Hooks, Reply, Rooter, Step, Supplies};
+use crate::command::{Cli, Context, Hooks, Reply, Rooter, Step};
 use crate::error::{Error, ErrorCode, Exit};
 use crate::json;
 use arguments::{Flags, Positional};
@@ -25,7 +25,8 @@ pub(crate) const BUILTIN: Builtin = Builtin {
     name: "manifest",
     about: "Describe every command, with its arguments and exit codes",
     danger: Danger::Safe,
-    supplies: Supplies::Envelope,
+    is_raw: false,
+    mode: Mode::Direct,
     options: &[etag_option],
     subcommands: &[],
     parse: |line, matches| {
@@ -187,17 +188,16 @@ impl CommandEntry {
     fn of(program: &Program, entry: &Entry<'_>, beneath: &[Entry<'_>]) -> Self {
         let (command, facts) = (entry.command(), &entry.facts);
         // A group is as dangerous as the worst thing in it.
-        let running = beneath.iter().filter(|other| other.runs() && !other.facts.is_builtin);
+        let running = beneath.iter().filter(|other| other.runs() && !other.facts.is_builtin());
         let worst = running.map(|other| other.facts.danger()).max().filter(|_| !entry.runs());
         let danger = worst.unwrap_or(facts.danger());
         let about = command.get_about().or(command.get_long_about());
-        let raw_note = (entry.runs() && facts.is_raw()).then_some(
-            if program.has_workers() && !facts.is_builtin {
+        let raw_note =
+            (entry.runs() && facts.is_raw()).then_some(if program.has_envelope_for_raw(facts) {
                 "It writes its own output, with no envelope unless a flag asks for JSON."
             } else {
                 "It writes its own output, with no envelope."
-            },
-        );
+            });
         let below = beneath.iter().filter(|other| other.route.len() == entry.route.len() + 1);
         let declared = facts.error_codes();
         // The root's `--schema` is the manifest, so only its description can say what they mean.
@@ -214,7 +214,7 @@ impl CommandEntry {
             required_scopes: [],
             aliases: command.get_visible_aliases().map(str::to_owned).collect(),
             subcommands: below.map(|other| other.name.clone()).collect(),
-            builtin: facts.is_builtin,
+            builtin: facts.is_builtin(),
             flags: arguments::flags(entry),
             positionals: arguments::positionals(entry),
             option_placement: entry.needs_options_first().then_some("strict"),

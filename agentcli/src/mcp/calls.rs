@@ -1,4 +1,4 @@
-//! Running calls: each on a thread of its own, a bounded number at once, and all of them answered.
+//! Running calls: each followed by a thread of its own, a bounded number at once, and all of them answered.
 
 use super::job::{Job, Setup};
 use super::result;
@@ -17,25 +17,19 @@ use tokio::sync::{Semaphore, SemaphorePermit, oneshot, watch};
 use tokio::{select, task, time};
 
 const MAX_RUNNING: usize = 64;
-/// The running commands, and those that were stopped but have not returned.
-const MAX_THREADS: usize = 256;
 /// How long a call waits for its turn while no other call gets one.
 const PATIENCE: Duration = Duration::from_secs(10);
-/// What the main thread usually has, so that a command can go as deep here as there.
-const STACK: usize = 8 << 20;
 
 pub(super) struct Calls {
     pub(super) setup: Setup,
     backlog: Arc<Backlog>,
     turns: Semaphore,
     turns_given: AtomicU64,
-    threads: Arc<Semaphore>,
 }
 
 impl Calls {
     pub(super) fn new(setup: Setup, backlog: Arc<Backlog>) -> Self {
-        let (turns, threads) = (Semaphore::new(MAX_RUNNING), Semaphore::new(MAX_THREADS).into());
-        Self { setup, backlog, turns, turns_given: AtomicU64::new(0), threads }
+        Self { setup, backlog, turns: Semaphore::new(MAX_RUNNING), turns_given: AtomicU64::new(0) }
     }
 
     /// `reports` gets the call's progress. `cancelled` ends when the client cancels the call.
@@ -81,7 +75,7 @@ impl Calls {
         let (begun, call) = oneshot::channel();
         let (finished, mut answer) = oneshot::channel();
         let (calls, tool) = (Arc::clone(self), Arc::clone(&job.tool));
-        let thread = self.spawn(move || {
+        let thread = spawn(move || {
             let tell_call = |call: Arc<Call>| {
                 if let Some(reports) = reports {
                     call.progress.send_to(move |report| _ = reports.send(report.clone()));
@@ -146,23 +140,12 @@ impl Calls {
             }
         }
     }
+}
 
-    fn spawn(&self, work: impl FnOnce() + Send + 'static) -> Result<JoinHandle<()>, Error> {
-        let counted = Arc::clone(&self.threads).try_acquire_owned().map_err(|_| {
-            let message = format!(
-                "{MAX_THREADS} commands are still running, though most were cancelled or timed out"
-            );
-            Error::new(Exit::Unavailable, "SERVER_STUCK", message)
-                .with_suggestion("Restart the server")
-        })?;
-        let spawned = thread::Builder::new().stack_size(STACK).spawn(move || {
-            work();
-            drop(counted);
-        });
-        spawned.map_err(|cause| {
-            Error::new(Exit::Unavailable, "SERVER_BUSY", format!("cannot start a thread: {cause}"))
-        })
-    }
+fn spawn(work: impl FnOnce() + Send + 'static) -> Result<JoinHandle<()>, Error> {
+    thread::Builder::new().spawn(work).map_err(|cause| {
+        Error::new(Exit::Unavailable, "SERVER_BUSY", format!("cannot start a thread: {cause}"))
+    })
 }
 
 fn lost() -> Error {

@@ -25,12 +25,12 @@ struct Place {
 }
 
 /// Whether a call has text for `-` to stand for.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Stdin {
     Given,
     LeftOut,
-    /// Calls that share a process cannot each have a stdin.
-    Impossible,
+    /// The tool has no argument for it.
+    NotOffered,
 }
 
 impl Fence {
@@ -51,7 +51,7 @@ impl Fence {
         match stdin {
             _ if !paths::is_dash(path) => {}
             Stdin::Given => return Ok(()),
-            _ => return Err(PathFault::NoStdin { is_isolated: stdin == Stdin::LeftOut }),
+            _ => return Err(PathFault::NoStdin { takes_text: stdin == Stdin::LeftOut }),
         }
         if self.is_open() || self.encloses(path, self.has_worktrees) {
             return Ok(());

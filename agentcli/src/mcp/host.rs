@@ -1,8 +1,6 @@
 //! The agent hosts that we know by name.
 
-use serde::{Deserialize, Serialize};
-
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Host {
     Claude,
     Codex,

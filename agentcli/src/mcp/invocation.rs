@@ -1,18 +1,20 @@
 //! A call's arguments, as the pipeline takes them.
 
 use super::fence::Stdin;
-use super::param::{Param, STDIN, Use};
+use super::param::{Param, Use};
 use super::real_line::{self, Given};
-use super::stand_in;
+use super::stand_in::{self, Recast, StandIn};
 use super::terms::Terms;
 use super::tool::{Field, Tool};
-use crate::args::{AgentFlag, CommandLine, Options, Program, Usage, tree};
-use crate::call::Settings;
-use crate::caller::Caller;
+use super::tool_call::{Admit, ToolCall};
+use crate::args::{AgentFlag, CommandLine, Options, Program, Usage};
+use crate::call::{Call, Mode, Settings};
 use crate::catalog::values::Scalar;
 use crate::error::Error;
+use crate::json;
 use crate::paths::PathFault;
 use crate::pipeline::Request;
+use crate::wording::Wording;
 use crate::worker::Worker;
 use clap::Command;
 use rmcp::model::JsonObject;
@@ -20,16 +22,18 @@ use serde_json::Value;
 use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
-
-type Admit = Box<dyn Fn(&Path) -> Result<(), PathFault>>;
+use std::sync::Arc;
 
 /// It has whatever was valid, so that a refusal too says where it happened and obeys the cap.
-pub(crate) struct Invocation {
+pub(super) struct Invocation {
     program: Program,
     /// The route, and for a derived program the author's arguments.
     argv: Vec<OsString>,
+    /// What reads those, for a derived program.
+    stand_in: Option<Arc<StandIn>>,
     path: String,
     admit: Admit,
+    has_stdin: Stdin,
     /// The call's directory does not depend on the server's.
     pub(super) is_anchored: bool,
     pub(super) options: Options,
@@ -39,8 +43,10 @@ pub(crate) struct Invocation {
 }
 
 impl Invocation {
+    /// `grammar` is the served program's tree, without its value parsers.
     pub(super) fn new(
         served: &Program,
+        grammar: &Arc<Command>,
         terms: &Terms,
         tool: &Tool,
         arguments: &JsonObject,
@@ -50,35 +56,72 @@ impl Invocation {
         let is_anchored = reader.directories().any(is_absolute);
         let mut options = reader.options(served.launch.as_deref());
         terms.hold(&mut options);
-        let (command, argv) = reader.stand_in(served.adopted().is_none());
-        let mut program = served.standing_in(command);
+
+        let mut argv = Vec::new();
+        let stand_in = served.adopted().is_none().then(|| Arc::new(reader.stand_in(&mut argv)));
+        let mut program = if let Some(stand_in) = stand_in.clone() {
+            let grammar = Arc::clone(grammar);
+            served.standing_in(move || stand_in.command(&grammar))
+        } else {
+            let outline = tool.outline(&mut argv);
+            served.standing_in(move || outline.clone())
+        };
         terms.apply(&mut program);
 
         let has_stdin = match (&tool.stdin, &stdin) {
-            (None, _) => Stdin::Impossible,
+            (None, _) => Stdin::NotOffered,
             (_, None) => Stdin::LeftOut,
             (_, Some(_)) => Stdin::Given,
         };
         let fence = terms.fence.clone();
-        let admit = Box::new(move |path: &Path| fence.admit(path, has_stdin));
-        let refusal = reader.refusal.or_else(|| tool.missing_secret());
-        Self { program, argv, path: tool.path.clone(), admit, is_anchored, options, stdin, refusal }
+        Self {
+            program,
+            argv,
+            stand_in,
+            path: tool.path.clone(),
+            admit: Box::new(move |path| fence.admit(path, has_stdin)),
+            has_stdin,
+            is_anchored,
+            options,
+            stdin,
+            refusal: reader.refusal,
+        }
     }
 
-    pub(crate) fn request(&self, settings: Settings) -> Request<'_> {
-        self.request_with(self.options.clone(), settings)
+    pub(super) fn request(&self) -> Request<'_> {
+        self.request_with(self.options.clone())
     }
 
     /// For a refusal that must not say where the call would have worked.
-    pub(super) fn request_nowhere(&self, settings: Settings) -> Request<'_> {
-        self.request_with(Options { lacks_dir: true, ..self.options.clone() }, settings)
+    pub(super) fn request_nowhere(&self) -> Request<'_> {
+        self.request_with(Options { lacks_dir: true, ..self.options.clone() })
     }
 
-    fn request_with(&self, options: Options, settings: Settings) -> Request<'_> {
-        let caller = Caller::McpClient;
-        let read = || CommandLine::with_options(&self.program, &self.argv, caller, options);
-        let settings = Settings { caller, command: Some(self.path.clone()), ..settings };
+    fn request_with(&self, options: Options) -> Request<'_> {
+        let read = || CommandLine::with_options(&self.program, &self.argv, Wording::Mcp, options);
+        let command = Some(self.path.clone());
+        let settings = Settings { mode: Mode::ToolCall, command, ..Settings::default() };
         Request::new(read, settings, Some(&*self.admit))
+    }
+
+    /// The worker for the resolved `call`. `None` for an adopted tool, which needs a real line.
+    pub(super) fn derived_worker(
+        &self,
+        line: &CommandLine<'_>,
+        call: &Call,
+        terms: &Terms,
+    ) -> Option<Worker> {
+        let stand_in = self.stand_in.as_deref()?;
+        let words =
+            call.base().map_or_else(|| self.argv.clone(), |base| line.words_with_base(base));
+        let tool_call = ToolCall {
+            stand_in,
+            words: words.iter().map(|word| word.to_string_lossy().into_owned()).collect(),
+            fence: terms.fence.clone(),
+            stdin: self.has_stdin,
+        };
+        // The server's own line, in case `main` looks at it.
+        Some(Worker::derived(line, call, env::args_os().collect(), Some(json::of(&tool_call))))
     }
 }
 
@@ -128,34 +171,31 @@ impl Reader<'_> {
         options
     }
 
-    /// The command that stands in for the route, and the words for it.
-    fn stand_in(&mut self, has_fields: bool) -> (Command, Vec<OsString>) {
-        let (mut commands, mut argv) = (Vec::new(), Vec::new());
+    /// What stands in for the route. The words for it go in `argv`.
+    fn stand_in(&mut self, argv: &mut Vec<OsString>) -> StandIn {
+        let mut levels = Vec::new();
         for level in &self.tool.levels {
             argv.push(level.name.into());
-            let mut command =
-                if has_fields { level.command.clone() } else { Command::new(level.name) };
-            for Field { option, param, is_always_given, .. } in &level.fields {
-                if has_fields {
-                    let used = param.as_ref().and_then(|param| self.read(param));
-                    command =
-                        command.arg(match used.or(is_always_given.then_some(Use::Times(1))) {
-                            Some(used) => stand_in::give(option.clone(), &used, &mut argv),
-                            None => option.clone(),
-                        });
-                } else if *is_always_given {
-                    // The pipeline learns from it that the call is safe.
-                    command = command.arg(stand_in::give(
-                        stand_in::bare(option),
-                        &Use::Times(1),
-                        &mut argv,
-                    ));
-                }
-            }
-            commands.push(command);
+            let options = level.fields.iter().map(|field| self.recast(field, argv)).collect();
+            levels.push(stand_in::Level { name: level.name.into(), options });
         }
-        let command = commands.into_iter().rev().reduce(|below, parent| parent.subcommand(below));
-        (command.unwrap_or_default(), argv)
+        StandIn(levels)
+    }
+
+    fn recast(&mut self, field: &Field, argv: &mut Vec<OsString>) -> Recast {
+        let given = field.param.as_ref().and_then(|param| self.read(param));
+        let used = given.or(field.is_always_given.then_some(Use::Times(1)));
+        let recast = Recast {
+            id: field.own.get_id().to_string(),
+            name: field.name.into(),
+            // What the call says stands, even `false` or an empty list.
+            ignores_variable: used.is_some() || field.is_set_below,
+            has_values: matches!(used, Some(Use::Values(_))),
+        };
+        if let Some(used) = used {
+            stand_in::write(&recast.of(&field.own), &used, argv);
+        }
+        recast
     }
 }
 
@@ -167,19 +207,19 @@ fn is_absolute(dir: &Value) -> bool {
 impl Tool {
     /// Models spell out defaults, and clap lets only an argument that was given conflict. So those
     /// are taken out if the call works only without them.
-    pub(super) fn drop_conflicting_defaults(&self, arguments: &mut JsonObject) {
+    pub(super) fn drop_conflicting_defaults(&self, grammar: &Command, arguments: &mut JsonObject) {
         // A variable would take the place of a value that is left out.
         let is_free = |field: &&Field| field.own.get_env().and_then(env::var_os).is_none();
         let params = self.fields().filter(is_free).filter_map(|field| field.param.as_ref());
         let defaults = params.filter(|param| param.has_default_in(arguments));
         let names: Vec<_> = defaults.map(|param| param.name).collect();
-        if names.is_empty() || self.broken_rule(arguments).is_none() {
+        if names.is_empty() || self.broken_rule(grammar, arguments).is_none() {
             return;
         }
         let without = |names: &[&str]| {
             let mut rest = arguments.clone();
             rest.retain(|name, _| !names.contains(&name.as_str()));
-            self.broken_rule(&rest).is_none().then_some(rest)
+            self.broken_rule(grammar, &rest).is_none().then_some(rest)
         };
         if let Some(rest) = names.chunks(1).chain([&names[..]]).find_map(without) {
             *arguments = rest;
@@ -189,33 +229,30 @@ impl Tool {
     fn unknown_argument(&self, arguments: &JsonObject) -> Option<Error> {
         let known = || self.params().flat_map(Param::names);
         let unknown = arguments.keys().find(|name| known().all(|known| known != *name))?;
-        let advice = if unknown == STDIN && self.reads_stdin {
-            PathFault::NoStdin { is_isolated: false }.explain(STDIN).suggestion
-        } else {
-            format!("Use only {}", known().collect::<Vec<_>>().join(", "))
-        };
+        let advice = format!("Use only {}", known().collect::<Vec<_>>().join(", "));
         Some(Error::argument(format!("`{}` has no argument `{unknown}`", self.name), advice))
     }
 
-    /// The refusal of every call, if the operator has left out a secret. No client could mend that.
-    fn missing_secret(&self) -> Option<Error> {
-        let needed = self.fields().filter(|field| field.needs_variable);
-        let unset = needed
-            .filter_map(|field| field.own.get_env())
-            .find(|name| env::var_os(name).is_none())?;
-        Some(Error::argument(
-            format!(
-                "`{}` needs a secret from the variable {}, which is not set",
-                self.name,
-                unset.display()
-            ),
-            "No argument can supply it. Ask the user to set it in the server's environment",
-        ))
+    /// An adopted tool's route, with no argument but the switch that makes the call safe. The words
+    /// for it go in `argv`.
+    fn outline(&self, argv: &mut Vec<OsString>) -> Command {
+        let mut commands = Vec::new();
+        for level in &self.levels {
+            argv.push(level.name.into());
+            let mut command = Command::new(level.name);
+            for field in level.fields.iter().filter(|field| field.is_always_given) {
+                let switch = stand_in::bare(&field.own);
+                stand_in::write(&switch, &Use::Times(1), argv);
+                command = command.arg(switch);
+            }
+            commands.push(command);
+        }
+        stand_in::nest(commands)
     }
 
     /// The worker for a call of an adopted tool, whose `grammar` has to read the arguments back.
     /// `admit` is asked about each one that clap knows to be a path.
-    pub(super) fn worker(
+    pub(super) fn adopted_worker(
         &self,
         program: &Program,
         grammar: &Command,
@@ -240,13 +277,14 @@ impl Tool {
             levels.push(real_line::Level { name: level.name, given });
         }
         real_line::worker(program, grammar, levels)
-            .map_err(|refusal| self.broken_rule(arguments).unwrap_or(refusal))
+            .map_err(|refusal| self.broken_rule(grammar, arguments).unwrap_or(refusal))
     }
 
     /// What an adopted tool's rules, such as its conflicts, say against a call, in the call's names.
-    fn broken_rule(&self, arguments: &JsonObject) -> Option<Error> {
-        let (command, argv) = Reader { tool: self, arguments, refusal: None }.stand_in(true);
-        let refusal = tree::without_parsers(command).try_get_matches_from(argv).err()?;
-        Some(Usage::new(refusal, String::new()).into_error(Caller::McpClient))
+    fn broken_rule(&self, grammar: &Command, arguments: &JsonObject) -> Option<Error> {
+        let mut argv = Vec::new();
+        let stand_in = Reader { tool: self, arguments, refusal: None }.stand_in(&mut argv);
+        let refusal = stand_in.command(grammar).try_get_matches_from(argv).err()?;
+        Some(Usage::new(refusal, String::new()).into_error(Wording::Mcp))
     }
 }

@@ -1,7 +1,7 @@
 //! `mcp`: every command as a tool of an MCP server on stdio.
 //!
 //! A request passes through [`transport`], [`server`] and [`calls`]. [`invocation`] reads its
-//! arguments, and from there it takes the same pipeline as any other call.
+//! arguments, [`job`] resolves it, and a worker runs it.
 
 mod assumed;
 mod bounds;
@@ -28,7 +28,8 @@ mod setup;
 mod stand_in;
 mod terms;
 mod tool;
+mod tool_call;
 mod transport;
 
-pub(crate) use job::unpack;
 pub(crate) use options::{AS_FLAG, BUILTIN};
+pub(crate) use tool_call::Received;

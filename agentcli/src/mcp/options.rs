@@ -5,8 +5,8 @@ use super::selection::Selection;
 use super::serve::{Action, Serve};
 use crate::args::builtin::{self, Builtin};
 use crate::args::{CargoWord, CommandLine};
-use crate::call::Danger;
-use crate::command::{Cli, Supplies};
+use crate::call::{Danger, Mode};
+use crate::command::Cli;
 use clap::builder::ValueParser;
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint};
 use std::env;
@@ -26,7 +26,8 @@ pub(crate) static BUILTIN: Builtin = Builtin {
     name: "mcp",
     about: "Serve the commands as MCP tools, on stdin and stdout",
     danger: Danger::Mutating,
-    supplies: Supplies::Protocol,
+    is_raw: true,
+    mode: Mode::Server,
     options: &[allow, allow_worktrees, only, read_only, require_cwd, setup],
     subcommands: &[],
     parse,

@@ -4,9 +4,9 @@ use super::bounds::Bounds;
 use super::incoming::decoded;
 use super::numbers;
 use crate::args::{AgentFlag, Kind};
-use crate::caller::Caller;
 use crate::catalog::values::{Arity, Scalar, Takes, describe};
 use crate::error::Error;
+use crate::wording::Wording;
 use clap::Arg;
 use rmcp::model::JsonObject;
 use serde_json::{Number, Value, json};
@@ -106,17 +106,11 @@ impl Param {
             Some(Kind::Names) => Takes { arity: Arity::List, scalar: Scalar::Text },
         };
         let description = row.over_mcp?;
-        Some(Self::optional(Caller::McpClient.name(row.names[0]).leak(), takes, description))
+        Some(Self::optional(Wording::Mcp.name(row.names[0]).leak(), takes, description))
     }
 
     pub(super) fn show_default(&mut self, default: impl Into<Value>) {
         self.default = Some(default.into());
-    }
-
-    /// A default of `-` is of no use to a call that cannot have a stdin.
-    pub(super) fn drop_stdin_default(&mut self) {
-        let is_dash = |default: &mut Value| *default == json!("-") || *default == json!(["-"]);
-        self.required |= self.default.take_if(is_dash).is_some();
     }
 
     pub(super) fn stdin() -> Self {

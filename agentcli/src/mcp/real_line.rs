@@ -53,7 +53,9 @@ pub(super) fn worker<'a>(
             && let line = CommandLine::read(program, &argv)
             && !line.has_framework_flag()
         {
-            return Ok(Worker { unset, ..Worker::for_envelope(&line, argv.clone()) });
+            let mut worker = Worker::for_envelope(&line, argv.clone());
+            worker.variables.extend(unset.into_iter().map(|name| (name, None)));
+            return Ok(worker);
         }
     }
     Err(refusal(&levels))

@@ -25,7 +25,6 @@ impl Selection {
         // Named before any is left out, so that a name does not depend on how the server started.
         let running: Vec<_> = entries.iter().filter(|entry| entry.runs()).collect();
         let mut tools: Vec<_> = names::of_tools(&running).into_iter().zip(running).collect();
-        tools.retain(|(_, entry)| program.has_workers() || !entry.facts.is_raw());
         let (mut taken, mut forms) =
             (tools.iter().map(|(name, _)| name.clone()).collect(), Vec::new());
         for (tool, entry) in &tools {

@@ -133,14 +133,13 @@ impl Serve {
     }
 
     fn serve(&self, tools: Vec<Tool>, cx: &Context) -> Result<(), Error> {
-        let mut program = self.program.clone();
-        program.launch = Some(cx.cwd().to_owned());
+        let program = self.program.launched_in(Some(cx.cwd().to_owned()));
         let _ = output::saved::KEEPER.set(saved::record);
         self.warn_of_gaps(&tools);
         let Options { timeout, max_output, .. } = self.options;
         let halt = Halt::of(&cx.call);
         let setup = Setup {
-            grammar: program.adopted().map(|_| tree::without_parsers(program.own_command())),
+            grammar: Arc::new(tree::without_parsers(program.own_command())),
             program,
             terms: Terms {
                 fence: Fence::around(&self.allowed, self.allows_worktrees),

@@ -3,14 +3,13 @@
 use super::fence::Fence;
 use super::host::Host;
 use crate::args::{Options, Program};
-use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
 const DEFAULT_MAX_OUTPUT: usize = 1 << 20;
 /// For a client that we do not know. It ends a page, and caps an adopted tool, which prints for people.
 const HOSTS_MAX_OUTPUT: usize = 40_000;
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub(super) struct Terms {
     pub(super) fence: Fence,
     pub(super) timeout: Option<Duration>,

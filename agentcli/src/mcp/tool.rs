@@ -1,16 +1,15 @@
 //! A command as a tool: its arguments, and what a client is told of it.
 
+use super::names;
 use super::output_schema::OutputSchema;
 use super::param::{Param, STDIN};
-use super::{names, stand_in};
 use crate::args::secrets::concealed;
 use crate::args::{AgentFlag, Program};
 use crate::call::Danger;
 use crate::catalog::Entry;
 use crate::catalog::values::{Scalar, is_portable, with_notes};
 use crate::command::Role;
-use clap::builder::Resettable::Reset;
-use clap::{Arg, Command};
+use clap::Arg;
 use rmcp::model::{self, JsonObject, ToolAnnotations};
 use serde_json::json;
 
@@ -24,9 +23,7 @@ pub(super) struct Tool {
     /// The root first.
     pub(super) levels: Vec<Level>,
     pub(super) flags: Vec<(AgentFlag, Param)>,
-    /// Only a call that has a worker can be given one.
     pub(super) stdin: Option<Param>,
-    pub(super) reads_stdin: bool,
     pub(super) requires_cwd: bool,
     /// Its command takes `--cwd`, so it matters where it works.
     pub(super) minds_directory: bool,
@@ -34,23 +31,24 @@ pub(super) struct Tool {
 
 pub(super) struct Level {
     pub(super) name: &'static str,
-    pub(super) command: Command,
     pub(super) fields: Vec<Field>,
 }
 
 #[expect(clippy::struct_excessive_bools, reason = "each is an independent fact")]
 pub(super) struct Field {
-    /// As the author wrote it, and as it stands in.
+    /// As the author wrote it.
     pub(super) own: Arg,
-    pub(super) option: Arg,
+    /// The name that it stands in under.
+    pub(super) name: &'static str,
+    /// A global argument, which a command further down has too.
+    pub(super) is_set_below: bool,
     /// `None` if a call cannot set it here.
     pub(super) param: Option<Param>,
     pub(super) is_base: bool,
     /// The switch that makes the tool safe, which every call gets.
     pub(super) is_always_given: bool,
-    /// A secret that only the server's environment can supply, and whether it must.
+    /// A secret that only the environment can supply.
     is_operators: bool,
-    pub(super) needs_variable: bool,
 }
 
 /// Claude Code cuts a longer description without a word.
@@ -79,7 +77,7 @@ impl Tool {
         // From the command outwards, so that its own fields keep their names before a parent's.
         let mut levels: Vec<Level> = Vec::new();
         for depth in (0..entry.levels.len()).rev() {
-            let level = Level::of(program, entry, depth, levels.first(), &mut taken);
+            let level = Level::of(entry, depth, levels.first(), &mut taken);
             levels.insert(0, level);
         }
         flags.retain(|(flag, param)| is_reserved(flag) || !taken.contains(&param.name));
@@ -98,7 +96,7 @@ impl Tool {
         }
         let has_input = entry.facts.fields.iter().any(|field| field.role == Role::Input);
         let reads_stdin = is_adopted || (has_input && !taken.contains(&STDIN));
-        let stdin = (reads_stdin && program.has_workers()).then(Param::stdin);
+        let stdin = reads_stdin.then(Param::stdin);
 
         // Last, so that they take no name from a field.
         let fields = levels.iter_mut().flat_map(|level| &mut level.fields);
@@ -115,7 +113,6 @@ impl Tool {
             levels,
             flags,
             stdin,
-            reads_stdin,
             requires_cwd,
             minds_directory: program.takes_cwd(&entry.facts),
         }
@@ -171,7 +168,6 @@ impl Tool {
 
 impl Level {
     fn of(
-        program: &Program,
         entry: &Entry<'_>,
         depth: usize,
         below: Option<&Self>,
@@ -187,7 +183,7 @@ impl Level {
             // A global argument is set once, on the innermost command.
             let mut inner = below.iter().flat_map(|below| &below.fields);
             let inner =
-                inner.find(|field| arg.is_global_set() && field.option.get_id() == arg.get_id());
+                inner.find(|field| arg.is_global_set() && field.own.get_id() == arg.get_id());
             let is_settable = entry.offers(depth, arg) && inner.is_none();
             let is_always_given =
                 inner.is_none() && entry.switch.as_ref().is_some_and(|it| it.is(depth, arg));
@@ -200,30 +196,24 @@ impl Level {
             let param = is_param.then(|| {
                 let shown = if is_secret { concealed(arg.clone()) } else { arg.clone() };
                 let mut param = Param::of_arg(name, &shown, role.is_some());
-                if role == Some(Role::Input) && !program.has_workers() {
-                    param.drop_stdin_default();
-                }
                 param.required &= !is_base && !is_excused;
                 param.is_secret = is_secret;
                 param
             });
-            let option = stand_in::option(name, arg);
-            let option = if inner.is_some() { option.env(Reset) } else { option };
-            let needs_variable =
-                is_operators && arg.is_required_set() && !is_excused && !is_shut_out;
+            let is_set_below = inner.is_some();
             Field {
                 own: arg.clone(),
-                option,
+                name,
+                is_set_below,
                 param,
                 is_base,
                 is_always_given,
                 is_operators,
-                needs_variable,
             }
         };
         let fields = built.get_arguments().map(field).collect();
         let name = built.get_name().to_owned().leak();
-        Self { name, command: stand_in::level(name, built), fields }
+        Self { name, fields }
     }
 }
 

@@ -110,7 +110,7 @@ impl Envelope {
             cwd_arg: settings.base.as_ref().and_then(|base| base.arg.as_deref()).map(&mut text),
             duration_ms: duration_ms(call),
             command: settings.command.clone(),
-            project_root: settings.project.root.as_deref().map(&mut text),
+            project_root: settings.project_root.as_deref().map(&mut text),
             config_sources: notes.config_sources.iter().map(|source| text(source)).collect(),
             write_protected: call.is_protected.get().copied(),
             not_modified: notes.not_modified,
@@ -210,12 +210,9 @@ impl Envelope {
     }
 
     /// Makes a worker's answer that of `call`, which may have been stopped meanwhile.
-    pub(crate) fn relayed(mut self, call: &Call, stop: Option<&Error>) -> Self {
+    pub(crate) fn handed_over(mut self, call: &Call, stop: Option<&Error>) -> Self {
         self.meta.duration_ms = duration_ms(call);
-        // Both processes have resolved the call, so some warnings are there twice.
-        let mut own = mem::take(&mut call.notes().warnings);
-        own.retain(|own| !self.warnings.iter().any(|workers| workers.repeats(own)));
-        self.warnings.splice(..0, own);
+        self.warnings.append(&mut call.notes().warnings);
         let Some(stop) = stop else { return self };
         // The worker is stopped by SIGTERM, whatever the reason.
         let cause = match self.error.take() {

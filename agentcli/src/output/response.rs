@@ -1,10 +1,10 @@
-//! The answer to an in-process call.
+//! The answer to a call that is made from Rust.
 
 use crate::output::Envelope;
 use serde_json::Value;
 use std::fmt;
 
-/// What [`App::call`](crate::App::call) returns: the envelope that the binary would print.
+/// The envelope that [`Binary::call`](crate::Binary::call) or [`App::call`](crate::App::call) got.
 ///
 /// `Display` gives it as one line of JSON.
 ///
@@ -30,8 +30,8 @@ impl Response {
     }
 
     /// The answer of another process.
-    pub(crate) fn received(exit_code: u8, envelope: &Value) -> Self {
-        Self { exit_code, line: envelope.to_string() }
+    pub(crate) fn received(exit_code: u8, line: String) -> Self {
+        Self { exit_code, line }
     }
 
     /// The code that the process would exit with.

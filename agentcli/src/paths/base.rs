@@ -2,13 +2,18 @@
 
 use super::foreign::on_drive;
 use super::join::enter;
-use super::{PathFault, Refusal, attach, check_searchable, expand, locate, tidy};
+use super::{PathFault, Refusal, attach, check_searchable, exact, expand, locate, tidy};
 use crate::sys;
+use serde::{Deserialize, Serialize};
+use std::env;
 use std::path::{Path, PathBuf};
 
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Base {
+    #[serde(with = "exact")]
     pub(crate) path: PathBuf,
     /// What the caller passed, when a symlink led elsewhere.
+    #[serde(with = "exact::optional")]
     pub(crate) arg: Option<PathBuf>,
 }
 
@@ -29,10 +34,7 @@ impl Base {
         let Some((first, others)) = base_arguments.split_first() else {
             let launch =
                 launch.filter(|dir| check_searchable(dir).is_ok()).ok_or_else(launch_gone)?;
-            // Windows keeps the directory as it was typed.
-            let on_disk =
-                (!sys::HAS_ONE_SPELLING).then(|| sys::canonicalize(launch).ok()).flatten();
-            return Ok(Self { path: on_disk.unwrap_or_else(|| launch.to_owned()), arg: None });
+            return Ok(Self { path: as_on_disk(launch.to_owned()), arg: None });
         };
         let base = Self::named(launch, first)?;
         for other in others {
@@ -62,6 +64,16 @@ impl Base {
         let arg = (path != tidy(&attach(from, given))).then(|| argument.value.clone());
         Ok(Self { path, arg })
     }
+}
+
+/// Whether this process stands in `base`.
+pub(crate) fn is_own_directory(base: &Path) -> bool {
+    env::current_dir().is_ok_and(|own| as_on_disk(own).as_os_str() == base.as_os_str())
+}
+
+/// Windows keeps a process's directory as it was typed.
+fn as_on_disk(dir: PathBuf) -> PathBuf {
+    if sys::HAS_ONE_SPELLING { dir } else { sys::canonicalize(&dir).unwrap_or(dir) }
 }
 
 fn launch_gone() -> Refusal {

@@ -1,6 +1,6 @@
 //! What can be wrong with a path, and what to tell the caller.
 
-use crate::caller::Caller;
+use crate::wording::Wording;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -44,10 +44,10 @@ pub(crate) enum PathFault {
     /// `-` in an MCP call.
     NoStdin {
         /// The call could have supplied the text.
-        is_isolated: bool,
+        takes_text: bool,
     },
     /// `--output json`, where `--output` is the author's path.
-    MeantFormat(Caller),
+    MeantFormat(Wording),
     /// The field's type holds only text.
     NotUtf8(PathBuf),
 }
@@ -131,11 +131,9 @@ impl PathFault {
             }
             Self::Outside { base, .. } => return format!("Give a path under {}", base.display()),
             Self::NotAllowed { allowed, .. } => return format!("Stay under one of: {allowed}"),
-            Self::NoStdin { is_isolated: true } => "Name a file instead, or pass the text as `stdin`",
-            Self::NoStdin { is_isolated: false } => {
-                "Name a file instead. A call can pass text as `stdin` only if the program's author enables isolation"
-            }
-            Self::MeantFormat(Caller::McpClient) => "Write `./json` for that file",
+            Self::NoStdin { takes_text: true } => "Name a file instead, or pass the text as `stdin`",
+            Self::NoStdin { takes_text: false } => "Name a file instead",
+            Self::MeantFormat(Wording::Mcp) => "Write `./json` for that file",
             Self::MeantFormat(_) => "Pass --json for JSON output, or write `./json` for that file",
             Self::NotUtf8(_) => "Use a directory whose path is UTF-8",
         }

@@ -2,13 +2,14 @@
 
 mod base;
 mod checkout;
+pub(crate) mod exact;
 mod fault;
 mod foreign;
 mod join;
 mod physical;
 mod search;
 
-pub(crate) use base::{Base, BaseArgument};
+pub(crate) use base::{Base, BaseArgument, is_own_directory};
 pub(crate) use checkout::Site;
 pub(crate) use fault::{PathFault, Refusal};
 pub(crate) use foreign::misspelling;

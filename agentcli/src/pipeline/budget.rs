@@ -1,6 +1,5 @@
 //! Working out how much the answer may hold.
 
-use super::list;
 use crate::args::CommandLine;
 use crate::call::list::Form;
 use crate::call::{Budget, Danger, Overflow, Settings};
@@ -16,13 +15,13 @@ pub(super) fn of(line: &CommandLine<'_>, settings: &Settings) -> Result<Budget, 
     let cap = Some(asked.unwrap_or(program.max_output)).filter(|cap| *cap > 0);
     let least = cap.map_or(0, |_| least_cap(settings, line.facts.is_list()));
     if let Some(cap) = asked.filter(|cap| *cap < least) {
-        let flag = settings.caller.name("max-output");
+        let flag = settings.mode.wording().name("max-output");
         let message = format!("{flag} {cap} leaves no room for the envelope itself");
         return Err(Error::argument(message, format!("Give {flag} at least {least}")));
     }
     let cap = cap.map(|cap| cap.max(least));
     // A stream has no limit but those that the caller gives.
-    let (items, room) = match (list::form(&line.options, settings.format), asked) {
+    let (items, room) = match (settings.list.form, asked) {
         (Form::Page, Some(_)) => (line.facts.limit(), cap),
         (Form::Page, None) => (line.facts.limit(), program.page_bytes.or(cap)),
         (Form::Lines, _) => (0, asked.and(cap).map(|cap| cap - least)),

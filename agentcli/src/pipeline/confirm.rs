@@ -2,9 +2,9 @@
 
 use crate::args::CommandLine;
 use crate::call::Call;
-use crate::caller::Caller;
 use crate::command::{Context, Reply};
 use crate::error::Error;
+use crate::wording::Wording;
 use crate::{output, sys};
 use std::{io, mem};
 
@@ -32,7 +32,7 @@ pub(crate) fn prompt(call: &Call, preview: &Reply) -> Result<(), Error> {
 
 /// `reads_stream` says that a second run would find its input empty.
 pub(super) fn refusal(line: &CommandLine<'_>, cx: &Context, reads_stream: bool) -> Error {
-    if cx.call.settings.caller == Caller::McpClient {
+    if cx.call.settings.mode.wording() == Wording::Mcp {
         let advice = r#"Check the preview, then call again with "confirm_destructive": true"#;
         return Error::unconfirmed("confirming", advice);
     }

@@ -1,14 +1,13 @@
-//! The stages of a resolved call: parse, root, validate, preview and run.
+//! The stages of a resolved call: set up, parse, root, validate, preview and run.
 
 use super::{Outcome, confirm, list};
-use crate::args::{CommandLine, Parsed};
+use crate::args::{CommandLine, Kept, Parsed};
 use crate::call::list::Listing;
-use crate::call::{Call, Destination, Format};
-use crate::caller::Caller;
+use crate::call::{Call, Goal, Mode, Settings};
 use crate::command::rooted::{Admit, Origin, Problem};
 use crate::command::{Cli, Context, Reply, Rooter, Step};
-use crate::error::Error;
-use crate::{output, sys};
+use crate::error::{Error, report_among};
+use crate::sys;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -16,33 +15,79 @@ use std::sync::atomic::Ordering::Relaxed;
 pub(super) struct Job<'a> {
     pub(super) line: CommandLine<'a>,
     pub(super) admit: Option<Admit<'a>>,
-    /// Why there is no base, which does not matter to `--help` unless the caller named one.
-    pub(super) no_base: Option<Error>,
+    /// Why the command may not work in the base, or has none. That does not matter to `--help`.
+    pub(super) refusal: Option<Error>,
 }
 
 /// What rooting found out about the arguments.
 struct Arguments {
     fault: Option<Error>,
-    handover: Handover,
+    /// A `stdout` field was given `-`.
+    wants_stdout: bool,
     /// One names stdin or a pipe, which a second run would find empty.
     reads_stream: bool,
 }
 
-/// When the command gets stdout. Until then a failure has an envelope.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Handover {
-    Never,
-    AtOnce,
-    /// A supervisor captures what it prints, so a refusal can still have an envelope.
-    OnceValidated,
-    OnceConfirmed,
-}
-
 impl Job<'_> {
-    pub(super) fn run(&mut self, call: &Arc<Call>, go_raw: &dyn Fn()) -> Result<Outcome, Error> {
+    pub(super) fn set_up(&mut self, call: &Call, keep: &dyn Fn(Kept)) -> Result<(), Error> {
+        let setups = &self.line.program.setups;
+        if setups.is_empty() || self.line.facts.is_builtin() {
+            return Ok(());
+        }
+        // A call that will be refused needs nothing.
+        let Ok(base) = self.base(call) else { return Ok(()) };
+        let standing = sys::DirId::current();
+        for setup in setups {
+            match setup(base) {
+                Ok(kept) => keep(kept),
+                Err(failure) => {
+                    // Its message may quote one.
+                    let _ = self.line.load_secrets(call.base(), &call.secrets);
+                    return Err(report_among(failure, &self.line.facts.errors));
+                }
+            }
+        }
+        check_unmoved(standing.as_ref())?;
+        self.line.rebuild();
+        self.check_same_command(&call.settings)
+    }
+
+    /// The call was resolved with another copy of clap's tree, and its danger must be this one's.
+    pub(super) fn check_same_command(&self, settings: &Settings) -> Result<(), Error> {
+        let is_same = self.line.command_name() == settings.command
+            && self.line.facts.danger() == settings.danger;
+        if is_same {
+            return Ok(());
+        }
+        Err(Error::general("the program's commands changed after it had read the call")
+            .with_suggestion(
+                "Nothing was run. If the program has just been replaced, start it again. Otherwise \
+                 this is for its author: its commands must not depend on the directory or on `setup`",
+            ))
+    }
+
+    pub(super) fn run(
+        &mut self,
+        call: &Arc<Call>,
+        restore_stdout: &dyn Fn(),
+    ) -> Result<Outcome, Error> {
         if self.line.asks_for_schema() {
             return self.describe(call);
         }
+        let settings = &call.settings;
+        let give_stdout = || {
+            if !call.is_raw() {
+                restore_stdout();
+                call.stdout.is_commands.set();
+            }
+        };
+        // Until the command has stdout, a failure has an envelope. So where a supervisor wants one,
+        // the command gets stdout only after validation.
+        let gets_stdout_early = settings.goal == Goal::Run && settings.mode.prints_to_caller();
+        if settings.is_raw && gets_stdout_early {
+            give_stdout();
+        }
+
         let standing = sys::DirId::current();
         self.line.load_secrets(call.base(), &call.secrets)?;
         let Parsed { mut cli, query } = match self.line.parse(call.base()) {
@@ -50,18 +95,19 @@ impl Job<'_> {
             Err(unparsed) => return Ok(Outcome::Unparsed(unparsed)),
         };
         let base = self.base(call)?;
-        let open = || list::open(&self.line.options, &call.settings, query);
-        let listing = self.line.facts.is_list().then(open).transpose()?;
+        let listing = self.line.facts.is_list().then(|| list::open(settings, query)).transpose()?;
 
-        let Arguments { fault, handover, reads_stream } = self.root(&mut *cli, call, base)?;
-        let reach = |stage| {
-            if stage == handover {
-                go_raw();
-                call.stdout.is_commands.set();
-            }
-        };
-        reach(Handover::AtOnce);
-        fault.map_or(Ok(()), Err)?;
+        let Arguments { fault, wants_stdout, reads_stream } = self.root(&mut *cli, call, base);
+        let prints = settings.is_raw || wants_stdout;
+        if prints && settings.goal == Goal::Run {
+            check_has_stdout(settings)?;
+        }
+        if prints && gets_stdout_early {
+            give_stdout();
+        }
+        if let Some(fault) = fault {
+            return Err(fault);
+        }
 
         let cli: Arc<dyn Cli> = cli.into();
         let mut cx = Context::for_call(base.to_owned(), Arc::clone(call), Some(Arc::clone(&cli)));
@@ -70,13 +116,18 @@ impl Job<'_> {
         let validated = steps.iter().try_for_each(|step| step.hooks().validate(&cx));
         check_unmoved(standing.as_ref())?;
         validated.map_err(Error::during_validation)?;
-        if self.line.options.validate_only {
+        if settings.goal == Goal::Validate {
             return Ok(Outcome::Validated);
         }
-        reach(Handover::OnceValidated);
+        if prints && settings.goal == Goal::Run {
+            give_stdout();
+        }
 
         let outcome = self.prepare(&steps, &cx, reads_stream).transpose().unwrap_or_else(|| {
-            reach(Handover::OnceConfirmed);
+            // A person may have said yes only now.
+            if prints {
+                give_stdout();
+            }
             execute(&steps, &cx, listing)
         });
         check_unmoved(standing.as_ref())?;
@@ -95,21 +146,18 @@ impl Job<'_> {
     }
 
     /// The base, if the command may work there.
-    fn base<'c>(&self, call: &'c Call) -> Result<&'c Path, Error> {
-        let missing = || Error::general("there is no directory to work in");
-        let base = call.base().ok_or_else(|| self.no_base.clone().unwrap_or_else(missing))?;
-        self.line.check_cwd_applies()?;
-        let must_name = self.line.facts.requires_cwd && !call.settings.audience.can_answer;
-        if must_name && !self.line.names_base() {
-            return Err(Error::cwd_required("--cwd"));
+    pub(super) fn base<'c>(&self, call: &'c Call) -> Result<&'c Path, Error> {
+        if let Some(refusal) = &self.refusal {
+            return Err(refusal.clone());
         }
-        Ok(base)
+        call.base().ok_or_else(|| Error::general("there is no directory to work in"))
     }
 
-    fn root(&self, cli: &mut dyn Cli, call: &Call, base: &Path) -> Result<Arguments, Error> {
+    fn root(&self, cli: &mut dyn Cli, call: &Call, base: &Path) -> Arguments {
         let line = &self.line;
         let origin = Origin::Arguments {
             launch: line.program.launch.as_deref(),
+            markers: line.facts.markers,
             typed: &|value| line.was_typed(value),
             is_output: &|id| line.is_output(id),
             admit: self.admit,
@@ -121,37 +169,10 @@ impl Job<'_> {
             line.label(problem.depth, problem.fields.first().unwrap_or(&"argument"))
         };
         let refusal = || Error::refused(Problem::summarize(&rooter.problems, label));
-        Ok(Arguments {
+        Arguments {
             fault: (!rooter.problems.is_empty()).then(refusal),
-            handover: self.handover(call, rooter.wants_stdout)?,
+            wants_stdout: rooter.wants_stdout,
             reads_stream: rooter.reads_stream,
-        })
-    }
-
-    /// `wants_stdout` says that a `stdout` field was given `-`.
-    fn handover(&self, call: &Call, wants_stdout: bool) -> Result<Handover, Error> {
-        let (settings, facts) = (&call.settings, &self.line.facts);
-        match settings.caller {
-            _ if !wants_stdout && !facts.is_raw() => Ok(Handover::Never),
-            _ if !self.line.options.reach_run(settings.danger) => Ok(Handover::OnceConfirmed),
-            _ if facts.is_raw() && settings.destination == Destination::Supervisor => {
-                Ok(Handover::OnceValidated)
-            }
-            Caller::InProcess => Err(Error::argument(
-                "this call writes straight to stdout, so it cannot be made in-process",
-                "Run the program itself, or name a file instead of `-`",
-            )),
-            Caller::McpClient => Err(Error::argument(
-                "a tool call has no stdout for `-` to stand for",
-                "Name a file instead",
-            )),
-            Caller::Shell => {
-                if facts.is_raw() && settings.format == Format::Json && !facts.is_builtin {
-                    let message = "this command prints its own output, so it has no JSON answer";
-                    output::warn_at_once(message);
-                }
-                Ok(Handover::AtOnce)
-            }
         }
     }
 
@@ -162,28 +183,47 @@ impl Job<'_> {
         cx: &Context,
         reads_stream: bool,
     ) -> Result<Option<Outcome>, Error> {
-        let (call, options) = (&cx.call, &self.line.options);
+        let call = &cx.call;
+        let goal = call.settings.goal;
         // Once the caller has given up, nothing more should be changed.
         let check_wanted = || call.stop().map_or(Ok(()), |stop| Err(stop.error()));
         call.executing.set();
         steps.iter().try_for_each(|step| step.hooks().before(cx))?;
         check_wanted()?;
-        if options.reach_run(call.settings.danger) {
+        if goal == Goal::Run {
             return Ok(None);
         }
         call.is_previewing.store(true, Relaxed);
         let preview = steps.last().map_or(&() as _, Step::hooks).preview(cx)?;
         call.is_previewing.store(false, Relaxed);
-        if options.dry_run {
+        if goal == Goal::Preview {
             return Ok(Some(Outcome::Previewed(preview)));
         }
-        let can_ask = call.settings.audience.can_answer && !reads_stream;
+        let can_ask = goal == Goal::Ask && !reads_stream;
         let Some(prompt) = self.line.program.prompt.filter(|_| can_ask) else {
             let refusal = confirm::refusal(&self.line, cx, reads_stream);
             return Ok(Some(Outcome::FailedWith(preview, refusal)));
         };
-        check_wanted().and_then(|()| prompt(call, &preview)).and_then(|()| check_wanted())?;
+        check_wanted()?;
+        prompt(call, &preview)?;
+        check_wanted()?;
         Ok(None)
+    }
+}
+
+/// Refuses a command that is to print for itself where nobody would read that.
+fn check_has_stdout(settings: &Settings) -> Result<(), Error> {
+    match settings.mode {
+        Mode::Library => Err(Error::argument(
+            "this call writes straight to stdout, so it cannot be made in-process",
+            "Run the program itself, or name a file instead of `-`",
+        )),
+        // The server captures only what a raw command prints.
+        Mode::ToolCall if !settings.is_raw => Err(Error::argument(
+            "a tool call has no stdout for `-` to stand for",
+            "Name a file instead",
+        )),
+        _ => Ok(()),
     }
 }
 

@@ -2,8 +2,7 @@
 
 use crate::args::Options;
 use crate::call::list::{Cursor, Form, Listing};
-use crate::call::{Call, Format, Settings, Warning};
-use crate::caller::Caller;
+use crate::call::{Call, Format, ListRequest, Settings, Warning};
 use crate::command::Reply;
 use crate::error::Error;
 use crate::output::{Envelope, Meta, Page};
@@ -13,17 +12,26 @@ pub(super) fn form(options: &Options, format: Format) -> Form {
     match format {
         Format::Json if options.stream.is_some() => Form::Lines,
         Format::Json => Form::Page,
-        Format::Text | Format::Plain => Form::Text,
+        Format::Text => Form::Text,
+    }
+}
+
+pub(super) fn request(options: &Options, format: Format) -> ListRequest {
+    ListRequest {
+        form: form(options, format),
+        cursor: options.cursor.clone(),
+        fields: options.fields.clone(),
     }
 }
 
 /// `query` is the digest that a cursor must have been made for.
-pub(super) fn open(options: &Options, settings: &Settings, query: u64) -> Result<Listing, Error> {
-    if options.stream.is_some() && settings.caller != Caller::Shell {
+pub(super) fn open(settings: &Settings, query: u64) -> Result<Listing, Error> {
+    let ListRequest { form, cursor, fields } = &settings.list;
+    if *form == Form::Lines && !settings.mode.is_command_line() {
         let message = "a stream goes to stdout, so it cannot be had in-process";
         return Err(Error::argument(message, "Follow the cursors, or pass --limit 0"));
     }
-    let start = match &options.cursor {
+    let start = match cursor {
         None => Cursor { query, offset: 0, last: None },
         Some(_) if !settings.budget.has_cursor() => {
             let message = "this command changes things, so it has no cursor: it would run again";
@@ -36,7 +44,7 @@ pub(super) fn open(options: &Options, settings: &Settings, query: u64) -> Result
             )
         })?,
     };
-    Ok(Listing::new(start, form(options, settings.format), &options.fields))
+    Ok(Listing::new(start, *form, fields))
 }
 
 /// The answer of a call whose list was opened, however it ended.
@@ -57,7 +65,7 @@ pub(super) fn close(
     if tally.has_moved || total.is_some_and(|total| total < start.offset) {
         let message = format!(
             "the list has changed, so items may be missed or repeated; start again without {}",
-            call.settings.caller.name("cursor")
+            call.settings.mode.wording().name("cursor")
         );
         // A cap keeps the first warnings.
         call.notes().warnings.insert(0, Warning::new("LIST_CHANGED", message));

@@ -1,7 +1,7 @@
 //! Finding a call's base and project root.
 
 use crate::args::CommandLine;
-use crate::call::{Project, Settings, Warning};
+use crate::call::{Settings, Warning};
 use crate::command::rooted::Admit;
 use crate::error::Error;
 use crate::paths::{self, Base};
@@ -17,8 +17,11 @@ pub(super) fn settle(
     settings: &mut Settings,
     admit: Option<Admit<'_>>,
 ) -> Result<Option<Error>, Error> {
-    let (launch, arguments, markers) =
-        (line.program.launch.clone(), line.base_arguments(), line.facts.markers);
+    line.parse_own_base_flag();
+    line.options.warnings.extend(line.cwd_not_applied());
+    let launch = line.program.launch.clone();
+    let arguments = line.base_arguments();
+    let markers = line.facts.markers;
     let is_named = arguments.iter().any(|argument| argument.typed);
     let found = within(settings.timeout, move || {
         let base = Base::establish(launch.as_deref(), &arguments).map_err(Error::refused)?;
@@ -31,12 +34,13 @@ pub(super) fn settle(
         Err(error) => return Ok(Some(error)),
     };
     settings.command = line.command_name();
+    let wording = settings.mode.wording();
     let base = settings.base.insert(base);
     if let Some(Err(fault)) = admit.map(|admit| admit(&base.path)) {
-        return Err(Error::refused(fault.explain(&settings.caller.name("cwd"))));
+        return Err(Error::refused(fault.explain(&wording.name("cwd"))));
     }
     line.options.warnings.extend(Warning::skipped_by(&search));
-    settings.project = Project { root: search.dir, markers };
+    settings.project_root = search.dir;
     Ok(None)
 }
 
@@ -56,11 +60,15 @@ fn within<T: Send + 'static>(
         *lock(&theirs.0) = Some(found);
         theirs.1.notify_one();
     });
-    looking.map_err(|cause| Error::general(format!("cannot start a thread: {cause}")))?;
+    let looking =
+        looking.map_err(|cause| Error::general(format!("cannot start a thread: {cause}")))?;
     let (found, ready) = &*shared;
     let waited = ready.wait_timeout_while(lock(found), limit.max(LEAST), |found| found.is_none());
-    waited.unwrap_or_else(PoisonError::into_inner).0.take().ok_or_else(|| {
-        Error::timed_out(limit)
-            .with_suggestion("The directory does not answer: check that its disk or mount is up")
-    })
+    let Some(found) = waited.unwrap_or_else(PoisonError::into_inner).0.take() else {
+        return Err(Error::timed_out(limit)
+            .with_suggestion("The directory does not answer: check that its disk or mount is up"));
+    };
+    // `setup` may change the environment, which is sound only while there is no other thread.
+    let _ = looking.join();
+    Ok(found)
 }

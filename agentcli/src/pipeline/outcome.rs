@@ -13,7 +13,7 @@ pub(crate) enum Outcome {
     /// A failure that has data, such as the preview of a call that was not confirmed.
     FailedWith(Reply, Error),
     /// A worker's answer, not yet capped.
-    Relayed(Box<Envelope>),
+    HandedOver(Box<Envelope>),
     Validated,
     Unparsed(Unparsed),
     Failed(Error),
@@ -62,7 +62,7 @@ impl Outcome {
                 (reply, None)
             }
             Self::FailedWith(reply, error) => (reply, Some(error)),
-            Self::Relayed(envelope) => return envelope.relayed(call, None),
+            Self::HandedOver(envelope) => return envelope.handed_over(call, None),
             Self::Validated => {
                 meta.validate_only = true;
                 (Reply::valid(), None)
@@ -71,13 +71,11 @@ impl Outcome {
                 meta.help = true;
                 (Reply::default(), None)
             }
-            Self::Unparsed(Unparsed::Version { text, .. }) => {
-                (Reply::version(&text.to_string()), None)
-            }
+            Self::Unparsed(Unparsed::Version(text)) => (Reply::version(&text.to_string()), None),
             Self::Unparsed(Unparsed::Refused(usage)) => {
-                (Reply::default(), Some(usage.into_error(call.settings.caller)))
+                (Reply::default(), Some(usage.into_error(call.settings.mode.wording())))
             }
-            Self::Failed(error) => {
+            Self::Failed(error) | Self::Unparsed(Unparsed::Failed(error)) => {
                 let error = call.blame_protection(error.clone(), || [error.summary()]);
                 (Reply::of_error(&error, call), Some(error))
             }
@@ -87,8 +85,8 @@ impl Outcome {
                     Some(
                         Self::Ran(reply) | Self::Previewed(reply) | Self::FailedWith(reply, _),
                     ) => (reply, None),
-                    Some(Self::Relayed(envelope)) => {
-                        return envelope.relayed(call, Some(&stopped));
+                    Some(Self::HandedOver(envelope)) => {
+                        return envelope.handed_over(call, Some(&stopped));
                     }
                     // Its error may say what was left half done.
                     Some(Self::Failed(late)) => (Reply::of_error(&late, call), Some(late)),

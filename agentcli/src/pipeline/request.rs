@@ -1,13 +1,14 @@
-//! Resolving a call: the form of its answer, its limits and its base.
+//! A resolved call, with the words that it was made of.
 
 use super::job::Job;
-use super::{Outcome, budget, locate};
-use crate::args::{CommandLine, Program};
-use crate::call::{Call, Destination, Format, Settings};
-use crate::caller::Caller;
+use super::{Outcome, resolve};
+use crate::args::{CommandLine, Kept, Program};
+use crate::call::{Call, Settings};
 use crate::command::rooted::Admit;
 use crate::error::{Error, panics};
+use crate::paths;
 use std::ffi::OsString;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -31,7 +32,11 @@ impl<'a> Request<'a> {
     ) -> Self {
         let started = Instant::now();
         // clap panics on a faulty definition.
-        let mut job = panics::catch(|| resolve(read(), &mut settings, admit));
+        let mut job = panics::catch(|| {
+            let mut line = read();
+            let refusal = resolve::resolve(&mut line, &mut settings, admit)?;
+            Ok(Job { line, admit, refusal })
+        });
         let call = Arc::new(Call::new(settings, started));
         if let Ok(job) = &mut job {
             call.notes().warnings.append(&mut job.line.options.warnings);
@@ -39,14 +44,50 @@ impl<'a> Request<'a> {
         Self { call, job }
     }
 
+    /// In a worker: the `call` that its supervisor has resolved. The line is read only for clap.
+    pub(crate) fn received(
+        read: impl FnOnce() -> CommandLine<'a>,
+        call: Call,
+        admit: Option<Admit<'a>>,
+    ) -> Self {
+        let job = panics::catch(|| {
+            if let Some(base) = call.base().filter(|base| !paths::is_own_directory(base)) {
+                return Err(Error::main_left(base));
+            }
+            let job = Job { line: read(), admit, refusal: None };
+            job.check_same_command(&call.settings)?;
+            Ok(job)
+        });
+        Self { call: Arc::new(call), job }
+    }
+
+    pub(crate) fn refuse(&mut self, error: Error) {
+        self.job = Err(error);
+    }
+
     /// The command line, unless the call has been refused already.
     pub(crate) fn line(&self) -> Result<&CommandLine<'a>, Error> {
         self.job.as_ref().map(|job| &job.line).map_err(Error::clone)
     }
 
-    /// `go_raw` gives the command the real stdout.
-    pub(crate) fn run(&mut self, go_raw: &dyn Fn()) -> Outcome {
-        self.with_job(|job, call| job.run(call, go_raw))
+    /// The base, if the command may work there.
+    pub(crate) fn base(&self) -> Result<&Path, Error> {
+        self.job.as_ref().map_err(Error::clone)?.base(&self.call)
+    }
+
+    /// Runs what `App::setup` was given, and hands each result to `keep`. If that fails, so does
+    /// the request.
+    pub(crate) fn set_up(&mut self, keep: &dyn Fn(Kept)) {
+        if let Ok(job) = &mut self.job
+            && let Err(error) = panics::catch(|| job.set_up(&self.call, keep))
+        {
+            self.refuse(error);
+        }
+    }
+
+    /// `restore_stdout` points descriptor 1 at the real stdout.
+    pub(crate) fn run(&mut self, restore_stdout: &dyn Fn()) -> Outcome {
+        self.with_job(|job, call| job.run(call, restore_stdout))
     }
 
     /// Answers a line with `--schema`, without linking anything that runs a command.
@@ -61,54 +102,4 @@ impl<'a> Request<'a> {
         let job = self.job.as_mut().map_err(|error| error.clone());
         job.and_then(|job| panics::catch(|| work(job, &self.call))).unwrap_or_else(Outcome::Failed)
     }
-}
-
-/// Fills in `settings` as far as it can even when it fails, so that the error is answered in the
-/// right form and says where it happened.
-fn resolve<'a>(
-    mut line: CommandLine<'a>,
-    settings: &mut Settings,
-    admit: Option<Admit<'a>>,
-) -> Result<Job<'a>, Error> {
-    (settings.role, settings.danger) = (line.program.role, line.facts.danger());
-    if settings.caller == Caller::Shell {
-        settle_form(&mut line, settings);
-    }
-    if settings.destination != Destination::Supervisor {
-        settle_times(&line, settings);
-    }
-    let no_base = locate::settle(&mut line, settings, admit);
-    let budget = budget::of(&line, settings).map(|budget| settings.budget = budget);
-    let no_base = no_base?;
-    line.fault.take().map_or(budget, Err)?;
-    Ok(Job { line, admit, no_base })
-}
-
-/// Who gets the answer, in what format, and what a person sees meanwhile.
-fn settle_form(line: &mut CommandLine<'_>, settings: &mut Settings) {
-    let (options, facts) = (&line.options, &mut line.facts);
-    if options.format != Some(Format::Json) {
-        facts.print_document();
-    }
-    if facts.serves() && !options.validate_only {
-        settings.destination = Destination::Stderr;
-    }
-    let for_people = settings.format == Format::Text;
-    settings.format = match options.format {
-        Some(format) => format,
-        None if facts.is_raw() && options.reach_run(facts.danger()) => Format::Plain,
-        None if line.program.text_by_default => Format::Text,
-        None => settings.format,
-    };
-    // A bar would garble what a raw command prints, and the items that a pager shows.
-    let streams = facts.is_list() && (options.stream.is_some() || settings.format != Format::Json);
-    settings.audience.sees_bar &= !facts.is_raw() && (for_people || !streams);
-    settings.audience.can_answer &= settings.format != Format::Json;
-}
-
-fn settle_times(line: &CommandLine<'_>, settings: &mut Settings) {
-    settings.heartbeat = line.options.heartbeat.filter(|every| !every.is_zero());
-    // A server's limit is for its calls.
-    let timeout = line.options.timeout.or(line.facts.timeout);
-    settings.timeout = timeout.filter(|limit| !limit.is_zero() && !line.facts.serves());
 }

@@ -2,20 +2,20 @@
 
 use super::Owner;
 use crate::args::Unparsed;
-use crate::call::{Call, Danger, Destination, Format};
+use crate::call::{Call, Danger, Format, Mode, Settings};
 use crate::output::tell;
 use crate::pipeline::Outcome;
 use crate::sys;
+use crate::worker::Note;
 use std::io::{self, Write};
 use std::process::ExitCode;
 use std::sync::atomic::Ordering::SeqCst;
 
 impl Owner {
     pub(super) fn answer(&self, outcome: Outcome) -> ExitCode {
-        match (&self.supervisor, self.captor()) {
-            (_, Some(captor)) => captor.announce_end(),
-            (Some(supervisor), None) => supervisor.announce_answer(),
-            (None, None) => {}
+        match self.captor() {
+            Some(captor) => captor.tell(&Note::Ending),
+            None => self.tell_supervisor(&Note::Answering),
         }
         let (code, written) = match self.call.stdout.real.get() {
             Some(real) => self.write(outcome, &mut { real }),
@@ -38,9 +38,10 @@ impl Owner {
     }
 
     fn write(&self, outcome: Outcome, stdout: &mut dyn Write) -> (ExitCode, io::Result<()>) {
-        let (call, format) = (&self.call, self.call.settings.format);
+        let call = &self.call;
+        let Settings { mode, format, asked_format, .. } = call.settings;
         match &outcome {
-            Outcome::Unparsed(Unparsed::Version { text, as_json: false }) => {
+            Outcome::Unparsed(Unparsed::Version(text)) if asked_format != Some(Format::Json) => {
                 return (ExitCode::SUCCESS, self.show(text, stdout));
             }
             Outcome::Unparsed(Unparsed::Help(help)) if format != Format::Json => {
@@ -48,11 +49,12 @@ impl Owner {
             }
             Outcome::Unparsed(Unparsed::Help(help)) => tell(&help.render().to_string()),
             Outcome::Failed(_) | Outcome::Stopped(..) | Outcome::Unparsed(Unparsed::Refused(_))
-                if call.settings.destination == Destination::Stderr && format != Format::Text =>
+                if mode == Mode::Server && asked_format != Some(Format::Text) =>
             {
                 return (report_server_failure(outcome, call), Ok(()));
             }
-            Outcome::Unparsed(Unparsed::Refused(usage)) if format == Format::Plain => {
+            // A raw command still looks like plain clap.
+            Outcome::Unparsed(Unparsed::Refused(usage)) if call.is_raw() => {
                 let _ = usage.print();
                 return (ExitCode::from(2), Ok(()));
             }
@@ -65,7 +67,7 @@ impl Owner {
         if let Some(supervisor) = self.captor() {
             let envelope = outcome.uncapped(call);
             let code = ExitCode::from(envelope.meta.exit_code);
-            supervisor.hand_over(envelope);
+            supervisor.tell(&Note::Answer(Box::new(envelope)));
             self.is_composing.store(false, SeqCst);
             return (code, Ok(()));
         }

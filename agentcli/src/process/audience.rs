@@ -6,7 +6,7 @@ use std::io::{self, IsTerminal};
 
 /// Set by CI, and by agents' harnesses, some of which do give a command a terminal. `CLAUDECODE`
 /// and `CURSOR_TRACE_ID` are not here, because editors set them in people's terminals too.
-const MARKERS: [&str; 6] =
+pub(crate) const AGENT_VARIABLES: [&str; 6] =
     ["CI", "AI_AGENT", "CLAUDE_CODE_CHILD_SESSION", "CODEX_THREAD_ID", "COPILOT_CLI", "GEMINI_CLI"];
 
 /// What follows from this process's streams and environment.
@@ -15,7 +15,7 @@ pub(crate) fn usual_settings() -> Settings {
         env::var_os(name).is_some_and(|value| !["", "0", "false"].iter().any(|off| value == *off))
     };
     let (shows_stdout, shows_stderr) = (io::stdout().is_terminal(), io::stderr().is_terminal());
-    let may_be_person = (shows_stdout || shows_stderr) && !MARKERS.into_iter().any(is_set);
+    let may_be_person = (shows_stdout || shows_stderr) && !AGENT_VARIABLES.into_iter().any(is_set);
     let for_people = may_be_person && shows_stdout;
     Settings {
         format: if for_people { Format::Text } else { Format::Json },

@@ -7,20 +7,19 @@ mod answer;
 mod audience;
 mod watch;
 
-pub(crate) use audience::usual_settings;
+pub(crate) use audience::{AGENT_VARIABLES, usual_settings};
 
-use crate::args::{CommandLine, Program};
-use crate::call::{Call, Destination, Format};
+use crate::args::{CommandLine, Kept};
+use crate::call::{Call, Format};
 use crate::error::{Error, panics};
 use crate::pipeline::{Outcome, Request};
 use crate::sync::lock;
-use crate::sys::{self, Blocking};
-use crate::worker::{Supervisor, Worker};
-use std::ffi::OsString;
-use std::process::ExitCode;
+use crate::sys;
+use crate::worker::{Note, Relayed, Supervisor, Worker};
+use std::process::{ExitCode, ExitStatus};
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex};
-use std::{env, mem, panic, thread};
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::{mem, panic};
 
 /// For the hooks, which take no argument.
 static OWNER: Mutex<Option<Arc<Owner>>> = Mutex::new(None);
@@ -28,8 +27,11 @@ static OWNER: Mutex<Option<Arc<Owner>>> = Mutex::new(None);
 struct Owner {
     call: Arc<Call>,
     /// Set in a worker.
-    supervisor: Option<Arc<dyn Supervisor>>,
+    supervisor: Option<Arc<Supervisor>>,
     stage: Mutex<Stage>,
+    stage_changed: Condvar,
+    /// What `setup` returned.
+    kept: Mutex<Vec<Kept>>,
     /// The answer is being cut and saved, or handed to the supervisor. That waits for no reader of stdout.
     is_composing: AtomicBool,
     process_id: u32,
@@ -40,58 +42,57 @@ enum Stage {
     /// The watcher will answer. The command leaves its outcome here, if it returns in time.
     Stopping(Option<Outcome>),
     Answered,
+    /// The watcher has answered, and `App::run` is to return this.
+    Returning(ExitCode),
 }
 
-pub(crate) fn run(program: &Program) -> ExitCode {
-    run_line(program, &env::args_os().collect::<Vec<_>>())
-}
-
-pub(crate) fn run_line(program: &Program, argv: &[OsString]) -> ExitCode {
-    // Before stdout is diverted, while it still tells who is reading.
-    let settings = usual_settings();
-    own(None, || Request::read(program, argv, settings), Request::run)
-}
-
-/// Takes over the process, and gives one answer to the request that `read` makes and `run` runs.
-pub(crate) fn own<'a>(
-    supervisor: Option<Arc<dyn Supervisor>>,
-    read: impl FnOnce() -> Request<'a>,
-    run: impl FnOnce(&mut Request<'a>, &dyn Fn()) -> Outcome,
-) -> ExitCode {
-    let stdout = sys::divert_stdout().ok();
-    hook_panics();
-
-    let mut request = read();
-    let owner = Arc::new(Owner::new(&request.call, stdout, supervisor));
-    owner.call.children.own_process();
-    if let Some(supervisor) = &owner.supervisor {
-        owner.call.children.share_marker(supervisor.marker().to_owned());
-    }
-    *lock(&OWNER) = Some(Arc::clone(&owner));
-    sys::on_exit(exited_early);
-    watch::start(&owner);
-    if let Some(supervisor) = owner.captor().cloned() {
-        owner.call.progress.send_to(move |report| supervisor.pass_on(report));
-    }
-    owner.call.progress.start();
-
-    let outcome = run(&mut request, &|| {
-        owner.supervisor.iter().for_each(|supervisor| supervisor.announce_answer());
+/// Runs the request's command in this process, and gives one answer.
+pub(crate) fn run(mut request: Request<'_>, supervisor: Option<Supervisor>) -> ExitCode {
+    let owner = Owner::take_over(&request.call, supervisor);
+    owner.tell_supervisor(&Note::Arrived);
+    request.set_up(&|kept| lock(&owner.kept).push(kept));
+    owner.start_threads();
+    let outcome = request.run(&|| {
+        owner.tell_supervisor(&Note::Answering);
         owner.restore_stdout();
     });
-    // The process is about to end, so taking the command tree apart would be wasted work.
-    mem::forget(request);
-    owner.finish(outcome).unwrap_or(ExitCode::FAILURE)
+    owner.conclude(request, outcome)
+}
+
+/// Gives one answer to a request that runs none of the author's code in this process.
+pub(crate) fn answer<'a>(
+    mut request: Request<'a>,
+    work: impl FnOnce(&mut Request<'a>) -> Outcome,
+) -> ExitCode {
+    let owner = Owner::take_over(&request.call, None);
+    owner.start_threads();
+    let outcome = work(&mut request);
+    owner.conclude(request, outcome)
 }
 
 /// Has `worker` run the request with the caller's own streams, and answers only if it does not.
 pub(crate) fn relay(request: &Request<'_>, worker: Result<Worker, Error>) -> ExitCode {
     let call = &request.call;
-    let outcome = worker.and_then(|worker| worker.relay(call)).unwrap_or_else(Outcome::Failed);
+    let relayed = worker.and_then(|worker| worker.relay(call));
+    // What `main` prints from here on must not follow the answer.
+    let owner = Owner::new(call, None);
+    let outcome = match relayed {
+        Ok(Relayed::Ended(status)) => return end_like(status),
+        Ok(Relayed::Unanswered(outcome)) => outcome,
+        Err(error) => Outcome::Failed(error),
+    };
     if call.settings.format != Format::Json {
         call.stdout.is_commands.set();
     }
-    Owner::new(call, sys::divert_stdout().ok(), None).answer(outcome)
+    owner.answer(outcome)
+}
+
+/// An `ExitCode` cannot stand for a signal, nor for the larger codes of Windows.
+fn end_like(status: ExitStatus) -> ExitCode {
+    match status.code().map(u8::try_from) {
+        Some(Ok(code)) => ExitCode::from(code),
+        _ => sys::exit_like(status),
+    }
 }
 
 /// Answers the request with what the worker that `capture` starts has printed.
@@ -100,16 +101,10 @@ pub(crate) fn supervise<'a>(
     capture: impl FnOnce(&CommandLine<'a>, &Call) -> Result<Outcome, Error>,
 ) -> ExitCode {
     sys::Signals::take_from_main();
-    own(
-        None,
-        || request,
-        |request, _| {
-            request
-                .line()
-                .and_then(|line| capture(line, &request.call))
-                .unwrap_or_else(Outcome::Failed)
-        },
-    )
+    answer(request, |request| {
+        let captured = request.line().and_then(|line| capture(line, &request.call));
+        captured.unwrap_or_else(Outcome::Failed)
+    })
 }
 
 /// std has no way to read the number.
@@ -118,44 +113,87 @@ pub(crate) fn exit_number(code: ExitCode) -> u8 {
 }
 
 impl Owner {
-    fn new(
-        call: &Arc<Call>,
-        stdout: Option<Blocking>,
-        supervisor: Option<Arc<dyn Supervisor>>,
-    ) -> Self {
-        let (call, stage) = (Arc::clone(call), Mutex::new(Stage::Running));
-        if let Some(real) = stdout {
+    /// Moves stdout out of the command's reach.
+    fn new(call: &Arc<Call>, supervisor: Option<Supervisor>) -> Self {
+        if let Ok(real) = sys::divert_stdout() {
             call.stdout.real.get_or_init(|| real);
         }
-        Self { call, supervisor, stage, is_composing: false.into(), process_id: std::process::id() }
+        Self {
+            call: Arc::clone(call),
+            supervisor: supervisor.map(Arc::new),
+            stage: Mutex::new(Stage::Running),
+            stage_changed: Condvar::new(),
+            kept: Mutex::default(),
+            is_composing: false.into(),
+            process_id: std::process::id(),
+        }
+    }
+
+    /// Does all that needs no thread.
+    fn take_over(call: &Arc<Call>, supervisor: Option<Supervisor>) -> Arc<Self> {
+        let owner = Arc::new(Self::new(call, supervisor));
+        call.children.own_process();
+        *lock(&OWNER) = Some(Arc::clone(&owner));
+        sys::on_exit(exited_early);
+        owner
+    }
+
+    fn start_threads(self: &Arc<Self>) {
+        watch::start(self);
+        match self.captor().cloned() {
+            Some(captor) => {
+                self.call.progress.send_to(move |it| captor.tell(&Note::Progress(it.clone())));
+            }
+            None => self.tell_supervisor(&Note::Watching),
+        }
+        self.call.progress.start();
+    }
+
+    fn tell_supervisor(&self, note: &Note) {
+        if let Some(supervisor) = &self.supervisor {
+            supervisor.tell(note);
+        }
     }
 
     /// The supervisor, if it is the one to answer.
-    fn captor(&self) -> Option<&Arc<dyn Supervisor>> {
-        let is_captured = self.call.settings.destination == Destination::Supervisor;
-        self.supervisor.as_ref().filter(|_| is_captured)
+    fn captor(&self) -> Option<&Arc<Supervisor>> {
+        self.supervisor.as_ref().filter(|_| self.call.settings.mode.supervisor_answers())
+    }
+
+    fn conclude(&self, request: Request<'_>, outcome: Outcome) -> ExitCode {
+        // The process is about to end, so taking the command tree apart would be wasted work.
+        mem::forget(request);
+        let code = self.finish(outcome);
+        self.drop_kept();
+        code.unwrap_or(ExitCode::FAILURE)
     }
 
     /// Answers, unless that is done. If the call is being stopped, leaves it to the watcher, which
-    /// ends the process.
+    /// usually ends the process.
     fn finish(&self, outcome: Outcome) -> Option<ExitCode> {
         let mut stage = lock(&self.stage);
         match *stage {
-            Stage::Answered => None,
+            Stage::Answered | Stage::Returning(_) => return None,
             // Ctrl-C reaches children too, and the command may fail of that before the watcher wakes.
             Stage::Running if sys::Signals::first().is_none() => {
                 *stage = Stage::Answered;
                 drop(stage);
-                Some(self.answer(outcome))
+                return Some(self.answer(outcome));
             }
-            Stage::Running | Stage::Stopping(_) => {
-                *stage = Stage::Stopping(Some(outcome));
-                drop(stage);
-                loop {
-                    thread::park();
-                }
-            }
+            Stage::Running | Stage::Stopping(_) => *stage = Stage::Stopping(Some(outcome)),
         }
+        loop {
+            if let Stage::Returning(code) = *stage {
+                return Some(code);
+            }
+            stage = self.stage_changed.wait(stage).unwrap_or_else(PoisonError::into_inner);
+        }
+    }
+
+    /// The last first, as with local variables.
+    fn drop_kept(&self) {
+        let kept = mem::take(&mut *lock(&self.kept));
+        kept.into_iter().rev().for_each(drop);
     }
 
     /// The owner of this process; a forked copy has none.
@@ -164,7 +202,8 @@ impl Owner {
     }
 }
 
-fn hook_panics() {
+/// Call it before any of the author's code runs, which includes building clap's tree.
+pub(crate) fn hook_panics() {
     let earlier = panic::take_hook();
     panic::set_hook(Box::new(move |info| {
         panics::remember(info);
@@ -184,7 +223,7 @@ fn hook_panics() {
 /// Answers for a command that called `process::exit`. Not every system tells the `status`.
 fn exited_early(status: Option<i32>) {
     let Some(owner) = Owner::current() else { return };
-    if owner.call.is_raw() || matches!(*lock(&owner.stage), Stage::Answered) {
+    if owner.call.is_raw() || matches!(*lock(&owner.stage), Stage::Answered | Stage::Returning(_)) {
         return;
     }
     let outcome = Outcome::of_exit(status, &owner.call);

@@ -2,9 +2,11 @@
 
 use super::{Owner, Stage};
 use crate::call::{GRACE, Stop, Warning};
+use crate::error::panics;
 use crate::pipeline::Outcome;
-use crate::sync::lock;
+use crate::sync::{self, lock};
 use crate::sys::{self, Blocking, Signals};
+use crate::worker::Note;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::{Duration, Instant};
@@ -12,7 +14,7 @@ use std::{io, thread};
 
 pub(super) fn start(owner: &Arc<Owner>) {
     let start = || -> io::Result<()> {
-        let supervisor = owner.supervisor.as_ref().map(|supervisor| supervisor.process_id());
+        let supervisor = owner.supervisor.as_ref().map(|supervisor| supervisor.process_id);
         let (signals, owner) = (Signals::new(supervisor)?, Arc::clone(owner));
         thread::Builder::new().spawn(move || watch(&owner, &signals))?;
         Signals::catch();
@@ -29,15 +31,16 @@ fn watch(owner: &Arc<Owner>, signals: &Signals) {
     let stop = loop {
         let deadline = call.deadline();
         match (signals.wait(deadline.map(|(left, _)| left)), call.deadline()) {
+            // First, since a supervisor ends a worker that is late with a signal.
+            (_, Some((Duration::ZERO, timeout))) => break timeout,
             (Some(signal), _) => break Stop::Signal(signal),
-            (None, Some((Duration::ZERO, timeout))) => break timeout,
             (None, _) => {}
         }
     };
     if !take_over_answer(owner) {
         exit_after_grace(owner, signals, stop, true);
     }
-    owner.captor().inspect(|captor| captor.announce_end());
+    owner.captor().inspect(|captor| captor.tell(&Note::Ending));
 
     // A further signal ends all waiting.
     let mut may_wait = true;
@@ -55,8 +58,15 @@ fn watch(owner: &Arc<Owner>, signals: &Signals) {
             Stage::Stopping(late) => late.take().map(Box::new),
             _ => None,
         };
-        answering.answer(Outcome::Stopped(stop, late));
-        exit(&answering, stop)
+        let has_returned = late.is_some();
+        let code = answering.answer(Outcome::Stopped(stop, late));
+        let is_supervisor = answering.call.has_worker.is_set();
+        if is_supervisor && has_returned && matches!(stop, Stop::Timeout(_)) {
+            *lock(&answering.stage) = Stage::Returning(code);
+            answering.stage_changed.notify_all();
+            return;
+        }
+        clean_up_and_exit(&answering, stop);
     };
     if thread::Builder::new().spawn(answer.clone()).is_err() {
         answer();
@@ -105,6 +115,22 @@ fn wait_out_grace(signals: &Signals) -> bool {
         is_urged |= signals.wait(Some(left)).is_some();
     }
     is_urged
+}
+
+/// What `setup` returned may wait for something that the command holds, so it has only a grace.
+fn clean_up_and_exit(owner: &Arc<Owner>, stop: Stop) -> ! {
+    if !lock(&owner.kept).is_empty() {
+        let impatient = Arc::clone(owner);
+        let _ = thread::Builder::new().spawn(move || {
+            sync::sleep(GRACE);
+            exit(&impatient, stop)
+        });
+        let _ = panics::catch(|| {
+            owner.drop_kept();
+            Ok(())
+        });
+    }
+    exit(owner, stop)
 }
 
 fn exit(owner: &Owner, stop: Stop) -> ! {

@@ -156,7 +156,7 @@ impl Guide<'_> {
 
     fn reading(&self) -> Vec<Option<String>> {
         let is_adopted = self.spelling.is_adopted;
-        let raw = if self.spelling.has_workers {
+        let raw = if self.spelling.captures_raw {
             "A command that **prints for itself** has its output in `data.stdout` and \
              `data.stderr`, and its own exit code in `data.exit_code`."
         } else {

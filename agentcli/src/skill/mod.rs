@@ -9,10 +9,10 @@ mod spelling;
 
 use crate::args::builtin::{self, Builtin};
 use crate::args::{CommandLine, Program};
-use crate::call::Danger;
+use crate::call::{Danger, Mode};
 use crate::catalog;
 use crate::command::rooted::Rules;
-use crate::command::{Cli, Context, Hooks, Reply, Rooter, Step, Supplies};
+use crate::command::{Cli, Context, Hooks, Reply, Rooter, Step};
 use crate::error::{Error, report};
 use crate::text::push_word;
 use clap::builder::ValueParser;
@@ -35,14 +35,16 @@ pub(crate) static BUILTIN: Builtin = Builtin {
     name: "skill",
     about: "Print a SKILL.md, which tells an agent how to use this program",
     danger: Danger::Safe,
-    supplies: Supplies::Document,
+    is_raw: true,
+    mode: Mode::Direct,
     options: &[],
     subcommands: &[
         Builtin {
             name: "install",
             about: "Write the skill to .agents/skills and .claude/skills",
             danger: Danger::Mutating,
-            supplies: Supplies::Envelope,
+            is_raw: false,
+            mode: Mode::Direct,
             options: &[to_option, force_option],
             subcommands: &[],
             parse: |line, matches| {
@@ -54,7 +56,8 @@ pub(crate) static BUILTIN: Builtin = Builtin {
             name: "check",
             about: "Fail if an installed copy of the skill is stale, or there is none",
             danger: Danger::Safe,
-            supplies: Supplies::Envelope,
+            is_raw: false,
+            mode: Mode::Direct,
             options: &[to_option],
             subcommands: &[],
             parse: |line, matches| Ok(Skill::command(line, Action::Check, places(line, matches))),
@@ -117,7 +120,7 @@ impl Skill {
         let program = &self.program;
         let root = catalog::described_tree(program)?;
         let mut entries = catalog::entries(program, &root);
-        entries.retain(|entry| !entry.facts.is_builtin);
+        entries.retain(|entry| !entry.facts.is_builtin());
         let spelling = Spelling::of(program, self.called.as_deref(), &entries);
 
         let name = front_matter::name(&spelling.title);

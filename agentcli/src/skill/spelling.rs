@@ -1,6 +1,6 @@
 //! The words that call this program, since its author may have taken any of the framework's.
 
-use crate::args::{AgentFlag, CargoWord, Program, tree};
+use crate::args::{AgentFlag, CargoWord, Program, Workers, tree};
 use crate::catalog::Entry;
 use crate::command::Role;
 use crate::sys;
@@ -16,7 +16,7 @@ pub(super) struct Spelling {
     skipped: usize,
     /// The framework's flags go first, and JSON has to be asked for.
     pub(super) is_adopted: bool,
-    pub(super) has_workers: bool,
+    pub(super) captures_raw: bool,
     /// For each flag that some command takes, a name that works in all that do.
     names: Vec<(AgentFlag, &'static str)>,
 }
@@ -43,7 +43,7 @@ impl Spelling {
             start,
             skipped: skipped.into(),
             is_adopted: program.adopted().is_some(),
-            has_workers: program.has_workers(),
+            captures_raw: program.workers != Workers::Never,
             names: Vec::new(),
         };
         let takers: Vec<_> = if spelling.is_adopted {

@@ -1,6 +1,9 @@
 //! Everything that differs between platforms.
 
+mod birth;
 pub(crate) mod cast;
+#[allow(unsafe_code)]
+mod launch;
 #[cfg_attr(unix, path = "unix/mod.rs")]
 #[cfg_attr(windows, path = "windows/mod.rs")]
 #[allow(unsafe_code)]
@@ -14,25 +17,12 @@ mod stream;
 #[allow(unsafe_code)]
 mod write_rules;
 
+pub(crate) use birth::{LinkEnds, Terminal, spawn_worker};
+pub(crate) use launch::launch;
 pub(crate) use platform::*;
 pub(crate) use process_table::{Process, ProcessId, ProcessTable, System};
 pub(crate) use stream::Blocking;
 pub(crate) use write_rules::WriteRules;
-
-use crate::sync::lock;
-use std::sync::Mutex;
-
-/// An inherited pipe: its number, and what tells it from any other that has that number.
-pub(crate) type Bequest = (usize, u64);
-
-/// True the first time for each inherited `number`, so that no pipe gets two owners.
-fn claim(number: usize) -> bool {
-    static CLAIMED: Mutex<Vec<usize>> = Mutex::new(Vec::new());
-    let mut claimed = lock(&CLAIMED);
-    let is_first = !claimed.contains(&number);
-    claimed.push(number);
-    is_first
-}
 
 #[derive(Clone, Copy)]
 pub(crate) enum Signal {

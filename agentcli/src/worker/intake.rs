@@ -48,7 +48,7 @@ impl Intake {
         let message = format!(
             "{name} has {} bytes, so only its first and last MiB were kept; for all of it, give {} 0",
             self.length,
-            call.settings.caller.name("max-output"),
+            call.settings.mode.wording().name("max-output"),
         );
         let context = vec![("stream", json::of(name)), ("total_bytes", json::of(&self.length))];
         call.warn(Warning::new("OUTPUT_LIMIT", message).with_context(&Object(context)));

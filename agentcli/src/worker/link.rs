@@ -1,147 +1,104 @@
-//! What an isolated program's two processes tell each other.
+//! What a supervisor and the worker of a derived program tell each other.
 //!
-//! The brief goes down one inherited pipe, and notes come up another. The variable that marks the
-//! call's processes names the two. It stays set, since changing the environment is unsound once
-//! `main` may have threads, so a worker is known by its parent and by having those very pipes.
+//! The brief goes down one inherited pipe, and notes come up another.
 
-use super::filled_pipe;
-use crate::call::{Call, MARKER, Report};
+use crate::call::{Call, Report, Settings, Warning};
 use crate::command::git_variables::{Variables, WITHHELD};
 use crate::json::{self, Json};
-use crate::output::{Envelope, saved};
+use crate::output::{Envelope, saved, tell};
+use crate::paths::exact;
 use crate::sys;
 use serde::{Deserialize, Serialize};
-use std::env;
-use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, PipeReader, PipeWriter};
-use std::process::{self, Command};
-use std::sync::Arc;
+use std::io;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::{Instant, SystemTime};
 
-/// What a worker cannot learn from its command line.
-#[derive(Default, Serialize, Deserialize)]
+/// The exit of a worker whose link is gone, which has no other way to say so.
+pub(super) const LINK_CLOSED: u8 = 113;
+
+/// A resolved call, as its worker is sent it.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Brief {
-    /// What a relative `--cwd` is taken from.
-    pub(crate) launch: Option<OsString>,
-    /// The supervisor writes the answer.
-    pub(crate) is_captured: bool,
-    /// An MCP call, to run in place of the command line.
-    pub(crate) tool_call: Option<Json>,
+    pub(super) settings: Settings,
+    pub(super) started: SystemTime,
+    /// What resolving the call turned up.
+    pub(super) warnings: Vec<Warning>,
+    /// The variable that marks the call's processes.
+    pub(super) marker: String,
     /// Where an answer is saved. The worker would take a relative `TMPDIR` from the base.
-    pub(crate) temp_dir: OsString,
-    pub(crate) withheld_git: Variables,
-    pub(crate) is_protected: Option<bool>,
+    #[serde(with = "exact")]
+    pub(super) temp_dir: PathBuf,
+    pub(super) withheld_git: Variables,
+    pub(super) is_protected: Option<bool>,
+    /// Where the caller typed the program's name, which a suggested command repeats.
+    #[serde(with = "exact::optional")]
+    pub(crate) launch: Option<PathBuf>,
+    /// The words of an MCP call, which stand in for the command line.
+    pub(crate) tool_call: Option<Json>,
 }
 
+/// In the order in which they come, apart from progress.
 #[derive(Serialize, Deserialize)]
-pub(super) enum Note {
-    /// The worker is writing to stdout, so nobody else may.
-    Answering,
-    /// The worker is ending by itself, and should be left to.
-    Ending,
+pub(crate) enum Note {
+    /// The worker has reached `App::run`.
+    Arrived,
+    /// It answers signals and timeouts itself from here on.
+    Watching,
     Progress(Report),
+    /// It is writing to stdout, so nobody else may.
+    Answering,
+    /// It is ending by itself, and should be left to.
+    Ending,
     Answer(Box<Envelope>),
 }
 
-/// A brief, and the means to read what comes back.
-pub(crate) struct Briefing {
-    pub(super) brief: Brief,
-    read: ReadNotes,
+/// The supervisor, as its worker sees it.
+pub(crate) struct Supervisor {
+    pub(crate) process_id: u32,
+    notes: File,
 }
 
-/// A pointer, so that a program that briefs no worker links no reader of envelopes.
-pub(super) type ReadNotes = fn(&[u8]) -> Vec<Note>;
-
-/// The supervisor's end of the pipe on which a worker reports.
-pub(super) struct Reports {
-    pub(super) pipe: PipeReader,
-    pub(super) read: ReadNotes,
-}
-
-impl From<Brief> for Briefing {
-    fn from(brief: Brief) -> Self {
-        // A line that a crash has cut short counts for nothing.
-        let read: ReadNotes = |lines| {
-            serde_json::Deserializer::from_slice(lines).into_iter().map_while(Result::ok).collect()
-        };
-        Self { brief, read }
-    }
-}
-
-impl Briefing {
-    /// Also returns the worker's ends of the pipes, to be kept until it has started.
-    pub(super) fn attach(
-        self,
-        command: &mut Command,
-        call: &Call,
-    ) -> io::Result<(Reports, (PipeReader, PipeWriter))> {
-        let (down, (pipe, up)) =
-            (filled_pipe(json::to_line(&self.brief).into_bytes())?, io::pipe()?);
-        let numbers = (process::id(), sys::bequeath(command, &down)?, sys::bequeath(command, &up)?);
-        command.env(call.children.marker(), json::to_line(&numbers));
-        Ok((Reports { pipe, read: self.read }, (down, up)))
-    }
-}
-
-/// The supervisor, as its worker sees it. A trait, so that only an isolated program links the rest.
-pub(crate) trait Supervisor: Send + Sync {
-    fn process_id(&self) -> u32;
-    /// The marker of its call.
-    fn marker(&self) -> &str;
-    fn announce_answer(&self);
-    fn announce_end(&self);
-    fn pass_on(&self, report: &Report);
-    fn hand_over(&self, answer: Envelope);
-}
-
-struct OverPipe {
-    process_id: u32,
-    marker: String,
-    reports: File,
-}
-
-/// `None` unless this process is a worker.
-pub(crate) fn find_supervisor() -> Option<(Arc<dyn Supervisor>, Brief)> {
-    env::vars_os().find_map(|(name, value)| {
-        let marker = name.into_string().ok().filter(|name| name.starts_with(MARKER))?;
-        let (process_id, down, up) = serde_json::from_slice(value.as_encoded_bytes()).ok()?;
-        let (down, reports) = (sys::inherit(process_id, down)?, sys::inherit(process_id, up)?);
-        let brief: Brief = serde_json::from_str(&io::read_to_string(down).ok()?).ok()?;
-        saved::save_in(brief.temp_dir.clone().into());
-        WITHHELD.get_or_init(|| brief.withheld_git.clone());
-        Some((Arc::new(OverPipe { process_id, marker, reports }) as _, brief))
+/// `None` unless this process is a worker. One that cannot get its call must end with the code.
+pub(crate) fn find_supervisor() -> Option<Result<(Supervisor, Brief), ExitCode>> {
+    let birth = sys::launch().birth.as_ref()?;
+    let Some((down, notes)) = birth.take_link() else {
+        tell("error: this process is a worker, but the pipes from its supervisor are closed\n");
+        return Some(Err(ExitCode::from(LINK_CLOSED)));
+    };
+    let brief = io::read_to_string(down).and_then(|text| Ok(serde_json::from_str(&text)?));
+    Some(match brief {
+        Ok(brief) => Ok((Supervisor { process_id: birth.supervisor, notes }, brief)),
+        Err(cause) => Err(unreadable_call(&cause)),
     })
 }
 
-impl Supervisor for OverPipe {
-    fn process_id(&self) -> u32 {
-        self.process_id
-    }
+pub(crate) fn unreadable_call(cause: &dyn std::error::Error) -> ExitCode {
+    tell(&format!("error: cannot read the call; the program may have been replaced: {cause}\n"));
+    ExitCode::FAILURE
+}
 
-    fn marker(&self) -> &str {
-        &self.marker
-    }
-
-    fn announce_answer(&self) {
-        self.tell(&Note::Answering);
-    }
-
-    fn announce_end(&self) {
-        self.tell(&Note::Ending);
-    }
-
-    fn pass_on(&self, report: &Report) {
-        self.tell(&Note::Progress(report.clone()));
-    }
-
-    fn hand_over(&self, answer: Envelope) {
-        self.tell(&Note::Answer(Box::new(answer)));
+impl Brief {
+    /// Makes this process ready for the call.
+    pub(crate) fn accept(self) -> Call {
+        saved::save_in(self.temp_dir);
+        WITHHELD.get_or_init(|| self.withheld_git);
+        let now = Instant::now();
+        let started = self.started.elapsed().ok().and_then(|since| now.checked_sub(since));
+        let call = Call::new(self.settings, started.unwrap_or(now));
+        call.children.share_marker(self.marker);
+        call.notes().warnings = self.warnings;
+        if let Some(is_protected) = self.is_protected {
+            call.is_protected.get_or_init(|| is_protected);
+        }
+        call
     }
 }
 
-impl OverPipe {
+impl Supervisor {
     /// If this fails the supervisor has gone, and there is nobody to tell of that.
-    fn tell(&self, note: &Note) {
-        let _ = json::write_line(&mut &self.reports, note);
+    pub(crate) fn tell(&self, note: &Note) {
+        let _ = json::write_line(&mut &self.notes, note);
     }
 }

@@ -1,7 +1,7 @@
 //! Write protection: which calls get it, and where their workers may still write.
 
-use crate::args::CommandLine;
-use crate::call::{Call, Danger};
+use crate::args::Program;
+use crate::call::Call;
 use crate::output::saved;
 use crate::paths;
 use crate::sys::{self, WriteRules};
@@ -19,27 +19,21 @@ pub(crate) struct Protection {
 impl Protection {
     /// `allowed` says where a call that changes things may write; `None` for anywhere.
     pub(crate) fn of(
-        line: &CommandLine<'_>,
+        program: &Program,
         call: &Call,
         allowed: impl FnOnce() -> Option<Vec<PathBuf>>,
     ) -> Option<Self> {
-        let (program, options, danger) = (line.program, &line.options, call.settings.danger);
-        (cfg!(feature = "write-protection") && program.protection.is_enabled).then_some(())?;
-        let may_prompt = program.prompt.is_some() && call.settings.audience.can_answer;
-        let may_run =
-            options.reach_run(danger) || (may_prompt && !options.dry_run && !options.validate_only);
-        let allowed = if may_run && danger != Danger::Safe { allowed()? } else { Vec::new() };
+        if !cfg!(feature = "write-protection") || !program.protection.is_enabled {
+            return None;
+        }
+        let allowed = if call.settings.may_change_things() { allowed()? } else { Vec::new() };
         Some(Self { writable: program.protection.writable.clone(), allowed })
     }
 
     /// Has the kernel restrict the child of `command` before it runs, and tells `call` if it can.
-    /// A worker that `answers` for itself may have to save that answer.
-    pub(super) fn impose(
-        self,
-        command: &mut Command,
-        call: &Call,
-        answers: bool,
-    ) -> Option<PrivateDir> {
+    pub(super) fn impose(self, command: &mut Command, call: &Call) -> Option<PrivateDir> {
+        // A worker that answers for itself may have to save that answer.
+        let answers = !call.settings.mode.supervisor_answers();
         let rules = WriteRules::new();
         call.is_protected.get_or_init(|| rules.is_some());
         let (mut rules, private_dir) = (rules?, PrivateDir::create(answers));

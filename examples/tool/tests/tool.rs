@@ -70,7 +70,11 @@ fn the_process_never_changes_directory() {
         ]);
         Answer::of(&traced.output().unwrap()).data();
         let trace = std::fs::read_to_string(w.path("trace")).unwrap();
-        assert!(trace.contains("execve(") && !trace.contains("chdir("), "{trace}");
+        // Each line starts with a process's id. A worker is put in the base before it starts.
+        let launched = trace.split(' ').next().unwrap();
+        let own: String =
+            trace.lines().filter(|it| it.split(' ').next() == Some(launched)).collect();
+        assert!(own.contains("execve(") && !own.contains("chdir("), "{trace}");
     }
 }
 

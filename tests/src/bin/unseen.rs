@@ -26,6 +26,8 @@ enum Unseen {
     },
     /// Counts the calls that this process has seen.
     Count,
+    /// Answers with the id of its process.
+    Process,
     Abort,
     Overflow,
     Exit {
@@ -50,6 +52,7 @@ impl Unseen {
             Self::Shell { script } => String::from_utf8(
                 process::Command::new("sh").args(["-c", script]).output()?.stdout,
             )?,
+            Self::Process => process::id().to_string(),
             Self::Abort => process::abort(),
             Self::Overflow => recurse(0).to_string(),
             Self::Exit { status } => process::exit(*status),

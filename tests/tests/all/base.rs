@@ -46,10 +46,12 @@ fn the_flag_gives_what_launching_there_gives() {
 }
 
 #[test]
-fn the_process_does_not_move() {
+fn a_command_stands_in_the_base_unless_the_program_stays_in_process() {
     let w = Sandbox::new(&["p/"]);
     let mut standing = w.command(T);
-    standing.args(["standing", "--cwd", "p"]).env_remove(agentcli_tests::ISOLATED);
+    standing.args(["standing", "--cwd", "p"]);
+    assert_eq!(standing.answer().data()["paths"], json!([w.at("p")]));
+    standing.env(agentcli_tests::IN_PROCESS, "1");
     assert_eq!(standing.answer().data()["paths"], json!([w.at("")]));
 }
 

@@ -1,6 +1,6 @@
 //! git worktrees: searching upwards, arguments in another checkout, and git's variables.
 
-use agentcli_tests::{Answer, ISOLATED, Run, Sandbox, lacks_strace};
+use agentcli_tests::{Answer, IN_PROCESS, ISOLATED, Run, Sandbox, lacks_strace};
 use serde_json::{Value, json};
 use std::fs;
 use std::process::Command;
@@ -168,9 +168,9 @@ fn a_worker_outside_the_hooks_checkout_does_not_get_gits_variables() {
         let mut adopted = w.command(env!("CARGO_BIN_EXE_adopted"));
         in_hook(&w, &mut adopted).args(["--cwd", &w.at(base), "sh", script]);
         assert_eq!(String::from_utf8(adopted.output().unwrap().stdout).unwrap().trim_end(), seen);
-        let mut isolated = w.command(SITED);
-        in_hook(&w, &mut isolated).args(["script", "-C", &w.at(base), script]).env(ISOLATED, "1");
-        assert_eq!(isolated.answer().data()["value"], seen);
+        let mut derived = w.command(SITED);
+        in_hook(&w, &mut derived).args(["script", "-C", &w.at(base), script]).env(ISOLATED, "1");
+        assert_eq!(derived.answer().data()["value"], seen);
     }
 }
 
@@ -179,8 +179,8 @@ fn a_child_that_asks_still_gets_them() {
     let w = with_worktrees();
     let mut command = w.command(SITED);
     in_hook(&w, &mut command).args(["script", "--inherit", "-C", "../beside", "echo $GIT_DIR"]);
-    assert_eq!(command.env(ISOLATED, "1").answer().data()["value"], w.at("main/.git"));
-    assert_eq!(command.env_remove(ISOLATED).answer().data()["value"], w.at("main/.git"));
+    assert_eq!(command.answer().data()["value"], w.at("main/.git"));
+    assert_eq!(command.env(IN_PROCESS, "1").answer().data()["value"], w.at("main/.git"));
 }
 
 #[test]

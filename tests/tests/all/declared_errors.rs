@@ -112,13 +112,11 @@ fn it_is_the_same_isolated_and_over_mcp() {
     let expected = command(&w, "fail context").answer().error(5, "NO_SUCH_TASK").clone();
     let isolated = command(&w, "fail context").env(ISOLATED, "1").answer();
     assert_eq!(*isolated.error(5, "NO_SUCH_TASK"), expected);
-    for isolation in [None, Some((ISOLATED, "1"))] {
-        let mut client = Client::greet(command(&w, "mcp").envs(isolation));
-        let answer = client.call("fail", json!({"way": "context"}));
-        assert_eq!(*answer.error(5, "NO_SUCH_TASK"), expected);
-        client.call("remote_fail", json!({"way": "refused"})).error(81, "REFUSED");
-        client.call("fail", json!({"way": "refused"})).error(1, "GENERAL_ERROR");
-    }
+    let mut client = Client::greet(&mut command(&w, "mcp"));
+    let answer = client.call("fail", json!({"way": "context"}));
+    assert_eq!(*answer.error(5, "NO_SUCH_TASK"), expected);
+    client.call("remote_fail", json!({"way": "refused"})).error(81, "REFUSED");
+    client.call("fail", json!({"way": "refused"})).error(1, "GENERAL_ERROR");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 // Some helpers serve only tests that cannot apply there.
 #![cfg_attr(windows, allow(dead_code, unused_imports))]
 
+mod acceptance;
 mod adoption;
 mod base;
 mod callers;
@@ -13,7 +14,6 @@ mod discovery;
 mod faults;
 mod grammar;
 mod hooks;
-mod isolation;
 mod layers;
 mod links;
 mod lists;
@@ -33,3 +33,4 @@ mod terminal;
 mod whole_answer;
 #[cfg(windows)]
 mod windows;
+mod workers;

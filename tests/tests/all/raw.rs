@@ -18,8 +18,7 @@ fn legacy(w: &Sandbox, args: &[&str]) -> (i32, String, String) {
 fn it_owns_stdout_and_its_exit_code() {
     let w = Sandbox::new(&["f", "p/f"]);
     assert_eq!(legacy(&w, &["cat", "f", "--cwd", "p"]), (0, "p/f\n".to_owned(), String::new()));
-    let asked_for_json = legacy(&w, &["cat", "f", "--json"]).1;
-    assert_eq!(asked_for_json == "f\n", !agentcli_tests::is_isolated(), "{asked_for_json}");
+    assert_eq!(w.command(LEGACY).args(["cat", "f", "--json"]).answer().data()["stdout"], "f\n");
     for code in [2, 42, 255] {
         assert_eq!(legacy(&w, &["exit", &code.to_string()]), (code, String::new(), String::new()));
     }

@@ -11,6 +11,7 @@ use super::{Call, Warning};
 use crate::error::Error;
 use crate::json::{self, Json};
 use crate::sync::{self, Latch, lock};
+use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -21,9 +22,10 @@ const AT_ONCE: usize = 4096;
 /// The longest that an item waits for others to fill a write.
 const FLUSH_EVERY: Duration = Duration::from_millis(40);
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Form {
     /// An array in the envelope.
+    #[default]
     Page,
     /// A line of JSON for each item.
     Lines,

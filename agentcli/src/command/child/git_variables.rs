@@ -4,7 +4,7 @@ use super::environment::anchored;
 use crate::paths::{self, Site};
 use crate::sys;
 use std::env;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::Path;
 use std::sync::OnceLock;
 
@@ -57,32 +57,58 @@ const GIT_COMMIT: [&str; 3] = ["GIT_AUTHOR_", "GIT_COMMITTER_DATE", "GIT_EDITOR"
 /// How the names end of those that hold a path.
 const PATH_ENDINGS: [&str; 6] = ["_DIR", "_FILE", "_DIRECTORY", "_TREE", "_PATH", "GIT_CONFIG"];
 
+/// The names to keep from a child of this process.
 pub(crate) fn names() -> Vec<OsString> {
+    names_in(&Vec::from_iter(env::vars_os()))
+}
+
+fn names_in(environment: &Variables) -> Vec<OsString> {
     let mut names = Vec::from(GIT_LOCAL.map(OsString::from));
+    let value = |name: &str| value_in(environment, name.as_ref());
     // git sets this for whatever it runs. Without it, the rest is the caller's own choice.
-    if env::var_os("GIT_EXEC_PATH").is_some() {
-        let is_gits_date = |date: OsString| date.as_encoded_bytes().starts_with(b"@");
-        let is_committing = env::var_os("GIT_INDEX_FILE").is_some()
-            || env::var_os("GIT_AUTHOR_DATE").is_some_and(is_gits_date);
+    if value("GIT_EXEC_PATH").is_some() {
+        let is_gits_date = |date: &OsStr| date.as_encoded_bytes().starts_with(b"@");
+        let is_committing =
+            value("GIT_INDEX_FILE").is_some() || value("GIT_AUTHOR_DATE").is_some_and(is_gits_date);
         let starts = || GIT_OPERATION.iter().chain(GIT_COMMIT.iter().filter(|_| is_committing));
-        let all = env::vars_os().map(|(name, _)| name);
-        names.extend(all.filter(|name| {
-            starts().any(|start| name.as_encoded_bytes().starts_with(start.as_bytes()))
-        }));
+        for (name, _) in environment {
+            if starts().any(|start| name.as_encoded_bytes().starts_with(start.as_bytes())) {
+                names.push(name.clone());
+            }
+        }
     }
     names
 }
 
-/// Those that are set, with values that mean the same in any directory.
+fn value_in<'a>(environment: &'a Variables, wanted: &OsStr) -> Option<&'a OsStr> {
+    let is_wanted =
+        |name: &OsStr| name == wanted || (cfg!(windows) && name.eq_ignore_ascii_case(wanted));
+    environment.iter().find(|(name, _)| is_wanted(name)).map(|(_, value)| value.as_os_str())
+}
+
+/// Those that this process has, or would have had if it were no worker.
 pub(crate) fn inherited() -> Variables {
-    let with_value = |name| env::var_os(&name).map(|value| (name, value));
-    let mut variables: Variables = names().into_iter().filter_map(with_value).collect();
+    let own = among(&env::vars_os().collect());
+    if own.is_empty() { WITHHELD.get().cloned().unwrap_or_default() } else { own }
+}
+
+/// Those that are set in `environment`, with values that mean the same in any directory.
+pub(crate) fn among(environment: &Variables) -> Variables {
+    let with_value = |name: OsString| {
+        let value = value_in(environment, &name)?.to_owned();
+        Some((name, value))
+    };
+    let mut variables: Variables =
+        names_in(environment).into_iter().filter_map(with_value).collect();
     if variables.is_empty() {
-        return WITHHELD.get().cloned().unwrap_or_default();
+        return variables;
     }
     let launch = env::current_dir().unwrap_or_default();
     // Left to find the repository by itself, git goes to its top first.
-    let top = env::var_os("GIT_DIR").is_none().then(|| Site::checkout_of(&launch)).flatten();
+    let top = match value_in(environment, "GIT_DIR".as_ref()) {
+        Some(_) => None,
+        None => Site::checkout_of(&launch),
+    };
     for (name, value) in variables.iter_mut().filter(|(_, value)| !value.is_empty()) {
         let from =
             top.as_ref().filter(|_| name == "GIT_INDEX_FILE").map_or(&launch, |top| &top.root);

@@ -307,7 +307,7 @@ impl Command {
             self.inner.stderr(stream());
         }
         self.settle_environment(collects || self.stdout_set || self.stderr_set);
-        self.call.spawn(&mut self.inner).map_err(|cause| self.explain(&cause))
+        self.call.spawn(|| self.inner.spawn()).map_err(|cause| self.explain(&cause))
     }
 
     /// The system gives the same error for a missing program and a missing directory.

@@ -1,6 +1,6 @@
 //! Noticing an absolute argument that belongs with another base.
 
-use crate::call::{Call, Project, Warning};
+use crate::call::{Call, Warning};
 use crate::paths::{self, Site};
 use crate::sys;
 use std::cell::{Cell, OnceCell};
@@ -25,16 +25,22 @@ pub(super) struct Lookout {
 }
 
 impl Lookout {
-    pub(super) fn find(&self, given: &Path, base: &Path, project: &Project) -> Option<Elsewhere> {
+    pub(super) fn find(
+        &self,
+        given: &Path,
+        base: &Path,
+        project_root: Option<&Path>,
+        markers: &[&str],
+    ) -> Option<Elsewhere> {
         if !given.is_absolute() || self.look_ups.replace(self.look_ups.get() + 1) >= MOST_LOOK_UPS {
             return None;
         }
         let has_linked = |own: &Site| paths::has_entry(&own.repository, "worktrees");
         let own = self.own.get_or_init(|| Site::checkout_of(base).filter(has_linked)).as_ref();
-        (own.is_some() || project.root.is_some()).then_some(())?;
+        (own.is_some() || project_root.is_some()).then_some(())?;
         let existing = given.ancestors().find_map(|part| sys::canonicalize(part).ok())?;
-        let other_project = project.root.as_ref().and_then(|own| {
-            paths::project_root(&existing, project.markers).dir.filter(|other| other != own)
+        let other_project = project_root.and_then(|own| {
+            paths::project_root(&existing, markers).dir.filter(|other| other != own)
         });
         other_project.map(Elsewhere::Project).or_else(|| {
             let own = own.filter(|_| !self.has_warned.get())?;
@@ -52,11 +58,11 @@ impl Elsewhere {
     }
 
     pub(super) fn warn(&self, given: &Path, call: &Call) {
-        let caller = call.settings.caller;
+        let wording = call.settings.mode.wording();
         match self {
-            Self::Project(root) => call.warn_once(Warning::other_project(given, root, caller)),
+            Self::Project(root) => call.warn_once(Warning::other_project(given, root, wording)),
             // A search may have given that code too, of another path.
-            Self::Checkout(root) => call.warn(Warning::other_checkout(given, root, caller)),
+            Self::Checkout(root) => call.warn(Warning::other_checkout(given, root, wording)),
         }
     }
 }

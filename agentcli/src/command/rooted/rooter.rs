@@ -55,6 +55,8 @@ pub(crate) type Admit<'a> = &'a dyn Fn(&Path) -> Result<(), PathFault>;
 pub(crate) enum Origin<'a> {
     Arguments {
         launch: Option<&'a Path>,
+        /// What marks a project's root.
+        markers: &'a [&'a str],
         /// Whether the caller typed a value, as opposed to its being a default or from `env`.
         typed: &'a dyn Fn(&Path) -> bool,
         /// Whether an id is that of the author's own `--output`.
@@ -214,7 +216,8 @@ impl<'a> Rooter<'a> {
     }
 
     fn locate(&self, given: &Path) -> Result<PathBuf, PathFault> {
-        let (base, caller) = (self.base(), self.call.settings.caller);
+        let base = self.base();
+        let wording = self.call.settings.mode.wording();
         let mut globbed_in = Vec::new();
         if let Origin::Arguments { launch, typed, is_output, .. } = self.origin {
             let bytes = given.as_os_str().as_encoded_bytes();
@@ -222,7 +225,7 @@ impl<'a> Rooter<'a> {
                 && self.fields.first().is_some_and(|id| is_output(id))
                 && typed(given)
             {
-                return Err(PathFault::MeantFormat(caller));
+                return Err(PathFault::MeantFormat(wording));
             }
             if bytes.starts_with(b"~") && typed(given) {
                 globbed_in.extend([base, self.cwd].into_iter().chain(launch));
@@ -231,13 +234,14 @@ impl<'a> Rooter<'a> {
         let path = paths::locate(base, given, &globbed_in)?;
         self.admit(&path)?;
         let elsewhere = match self.origin {
-            Origin::Arguments { .. } => {
-                self.lookout.find(given, self.cwd, &self.call.settings.project)
+            Origin::Arguments { markers, .. } => {
+                let project_root = self.call.settings.project_root.as_deref();
+                self.lookout.find(given, self.cwd, project_root, markers)
             }
             Origin::Config { .. } => None,
         };
         if self.rules.confined && !paths::lies_under(&path, base) {
-            let project = elsewhere.map(|other| caller.naming_base(other.root()));
+            let project = elsewhere.map(|other| wording.naming_base(other.root()));
             return Err(PathFault::Outside { path, base: base.to_owned(), project });
         }
         if let Some(elsewhere) = elsewhere {
@@ -265,7 +269,7 @@ impl<'a> Rooter<'a> {
             (None, Origin::Config { dir }) => dir,
             (None | Some(Anchor::Cwd), _) => self.cwd,
             (Some(Anchor::ProjectRoot), _) => {
-                self.call.settings.project.root.as_deref().unwrap_or_else(|| self.base_instead())
+                self.call.settings.project_root.as_deref().unwrap_or_else(|| self.base_instead())
             }
         }
     }

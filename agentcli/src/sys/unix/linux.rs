@@ -4,9 +4,9 @@ use crate::sync;
 use crate::sys::{Process, ProcessId};
 use libc::c_int;
 use std::os::unix::fs::MetadataExt;
-use std::os::unix::process::{CommandExt, parent_id};
+use std::os::unix::process::parent_id;
 use std::path::{Path, PathBuf};
-use std::process::{self, Command};
+use std::process::{self, Child, Command};
 use std::sync::LazyLock;
 use std::time::Duration;
 use std::{env, fs, io};
@@ -105,20 +105,33 @@ pub(crate) fn own_file() -> io::Result<PathBuf> {
     Ok(file)
 }
 
-/// This program, which ends with the thread that starts it.
+/// This program.
 pub(super) fn own_command() -> io::Result<Command> {
     // The link still leads to this program when its file has been replaced. But `ps` would call
     // the worker `exe`, so the file is preferred.
     let (file, link) = (own_file()?, Path::new("/proc/self/exe"));
     let identity = |path: &Path| fs::metadata(path).ok().map(|file| (file.dev(), file.ino()));
-    let mut command = Command::new(if identity(&file) == identity(link) { &file } else { link });
-    let supervisor = process::id();
-    let end_with_supervisor = move || {
-        // SAFETY: this `prctl` takes no pointer.
-        unsafe { libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL) };
-        if parent_id() == supervisor { Ok(()) } else { Err(io::ErrorKind::BrokenPipe.into()) }
-    };
-    // SAFETY: the closure only makes async-signal-safe calls.
-    unsafe { command.pre_exec(end_with_supervisor) };
-    Ok(command)
+    Ok(Command::new(if identity(&file) == identity(link) { &file } else { link }))
+}
+
+/// Has the kernel kill this worker when the thread that started it ends.
+pub(crate) fn die_with(supervisor: u32) {
+    // SAFETY: this `prctl` takes no pointer.
+    unsafe { libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL) };
+    let has_died_already = parent_id() != supervisor;
+    if has_died_already {
+        super::exit_now(1);
+    }
+}
+
+/// The supervisor has nothing to do here, since the worker calls [`die_with`].
+pub(crate) struct Tether;
+
+#[expect(clippy::unused_self, clippy::unnecessary_wraps, reason = "other systems need them")]
+impl Tether {
+    pub(crate) fn new() -> io::Result<Self> {
+        Ok(Self)
+    }
+
+    pub(crate) fn tie(&mut self, _: &Child) {}
 }

@@ -4,15 +4,18 @@
 #[cfg_attr(any(not(target_os = "linux"), agentcli_other_unix), path = "other.rs")]
 mod flavor;
 mod processes;
+mod relay;
 mod signals;
 mod worker;
 
 pub(crate) use flavor::{
-    HAS_ONE_SPELLING, has_variable, number_here, own_file, own_number, processes, start_time,
+    HAS_ONE_SPELLING, Tether, die_with, has_variable, number_here, own_file, own_number, processes,
+    start_time,
 };
 pub(crate) use processes::{
     Lineage, adopts_orphans, ask_to_end, has_children, is_running_child, kill,
 };
+pub(crate) use relay::Relay;
 pub(crate) use signals::{Signals, die_of};
 pub(crate) use std::io::pipe as output_pipe;
 pub(crate) use worker::*;
@@ -26,7 +29,6 @@ use std::io;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt};
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
@@ -121,16 +123,15 @@ pub(crate) fn writer_left(stream: &Blocking) -> bool {
     events & (HALF_CLOSED | libc::POLLHUP) != 0
 }
 
-/// Keeps the child of `command` from opening `/dev/tty`. It stays in this process group.
-pub(crate) fn deny_terminal(command: &mut Command) {
-    let Ok(terminal) = File::open("/dev/tty") else { return };
-    let detach = move || {
+/// The worker does this for itself, with [`leave_terminal`].
+pub(crate) fn deny_terminal(_: &mut Command) {}
+
+/// Keeps this process and its children from opening `/dev/tty`. It stays in its process group.
+pub(crate) fn leave_terminal() {
+    if let Ok(terminal) = File::open("/dev/tty") {
         // SAFETY: this `ioctl` takes no pointer.
         unsafe { libc::ioctl(terminal.as_raw_fd(), libc::TIOCNOTTY as _) };
-        Ok(())
-    };
-    // SAFETY: the closure only makes an async-signal-safe call.
-    unsafe { command.pre_exec(detach) };
+    }
 }
 
 /// Drops what has been typed on stdin's terminal and not yet read.

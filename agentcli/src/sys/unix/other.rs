@@ -3,9 +3,10 @@
 use crate::sys::{Process, ProcessId};
 use libc::c_int;
 use std::fs::File;
-use std::io;
+use std::io::{self, PipeWriter, Write};
 use std::os::fd::AsRawFd;
-use std::process::{Command, Stdio};
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, Stdio};
 
 pub(crate) use std::env::current_exe as own_file;
 pub(crate) use std::option::Option::Some as number_here;
@@ -58,4 +59,39 @@ pub(super) fn sender(number: u32, _code: c_int) -> Option<u32> {
 
 pub(super) fn own_command() -> io::Result<Command> {
     own_file().map(Command::new)
+}
+
+/// The system cannot do this, so the supervisor has a [`Tether`].
+pub(crate) fn die_with(_supervisor: u32) {}
+
+/// A pipe to a shell, which kills the worker if the pipe ends before this is dropped. A thread in
+/// the worker could do the same, but not once the worker has turned into another program.
+pub(crate) struct Tether {
+    pipe: PipeWriter,
+    shell: Child,
+}
+
+impl Tether {
+    pub(crate) fn new() -> io::Result<Self> {
+        // In the background, so that it is no descendant of ours for a stop to end.
+        const WATCH: &str = r#"exec 3<&0
+            (read -r worker <&3 && { read -r ended <&3 || kill -KILL "$worker"; }) &"#;
+        let (reader, pipe) = io::pipe()?;
+        let mut shell = Command::new("/bin/sh");
+        shell.args(["-c", WATCH]).env_clear().current_dir("/").process_group(0);
+        let shell = shell.stdin(reader).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+        Ok(Self { pipe, shell })
+    }
+
+    pub(crate) fn tie(&mut self, worker: &Child) {
+        let _ = self.pipe.write_all(format!("{}\n", worker.id()).as_bytes());
+        let _ = self.shell.wait();
+    }
+}
+
+impl Drop for Tether {
+    fn drop(&mut self) {
+        let _ = self.pipe.write_all(b"\n");
+        let _ = self.shell.wait();
+    }
 }

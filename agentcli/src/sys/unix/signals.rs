@@ -15,6 +15,9 @@ const STOPS: [c_int; 3] = [libc::SIGINT, libc::SIGTERM, libc::SIGHUP];
 /// How many of one signal the pipe holds. As it never fills or closes, the handler's write neither
 /// blocks nor changes `errno`.
 const MOST_PENDING: u8 = 4;
+/// The same stop signal within this many milliseconds is one. `timeout`, for instance, signals a
+/// process and then its group.
+const REPEATS_WITHIN: c_int = 100;
 
 static PIPE: OnceLock<(PipeReader, PipeWriter)> = OnceLock::new();
 static PENDING: [AtomicU8; 65] = [const { AtomicU8::new(0) }; 65];
@@ -29,12 +32,17 @@ pub(crate) struct Signals {
     echo_from: Option<u32>,
     /// How many more signals have come from the supervisor than from elsewhere.
     echo_balance: Cell<i32>,
+    /// The last stop signal that was no repeat.
+    last_stop: Cell<Option<Arrival>>,
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct Arrival {
     pub(super) number: c_int,
     /// `None` for the system, as when a key is pressed on the terminal.
     pub(super) sender: Option<u32>,
+    /// By [`now_in_millis`].
+    time: c_int,
 }
 
 impl Signals {
@@ -42,7 +50,7 @@ impl Signals {
         let ends = io::pipe()?;
         let (pipe, _) = PIPE.get_or_init(|| ends);
         READER.store(process::id(), SeqCst);
-        Ok(Self { pipe, echo_from, echo_balance: Cell::new(0) })
+        Ok(Self { pipe, echo_from, echo_balance: Cell::new(0), last_stop: Cell::new(None) })
     }
 
     /// Catches SIGINT, SIGTERM and SIGHUP, and sets two others so that they cannot cost the answer.
@@ -80,7 +88,8 @@ impl Signals {
 
     /// The next signal. `None` when `time` has passed, and sometimes sooner.
     pub(crate) fn wait(&self, time: Option<Duration>) -> Option<Signal> {
-        let Arrival { number, sender } = self.next(time)?;
+        let arrival = self.next(time)?;
+        let Arrival { number, sender, .. } = arrival;
         let signal = stop_signal(number)?;
         HAD_CTRL_C.fetch_or(number == libc::SIGINT && sender.is_none(), SeqCst);
         if self.echo_from.is_some() {
@@ -89,18 +98,33 @@ impl Signals {
                 return None;
             }
         }
-        Some(signal)
+        if self.is_repeat(&arrival) { None } else { Some(signal) }
+    }
+
+    /// Whether `arrival` only repeats a stop signal that came a moment ago.
+    pub(super) fn is_repeat(&self, arrival: &Arrival) -> bool {
+        if !STOPS.contains(&arrival.number) {
+            return false;
+        }
+        if let Some(last) = self.last_stop.get()
+            && last.number == arrival.number
+            && (0..REPEATS_WITHIN).contains(&arrival.time.wrapping_sub(last.time))
+        {
+            return true;
+        }
+        self.last_stop.set(Some(*arrival));
+        false
     }
 
     pub(super) fn next(&self, time: Option<Duration>) -> Option<Arrival> {
-        let (mut pipe, mut message) = (self.pipe, [[0; 4]; 3]);
+        let (mut pipe, mut message) = (self.pipe, [[0; 4]; 4]);
         if poll(pipe.as_raw_fd(), libc::POLLIN, time) == 0 {
             return None;
         }
         pipe.read_exact(message.as_flattened_mut()).ok()?;
-        let [number, sender, code] = message.map(c_int::from_ne_bytes);
+        let [number, sender, code, time] = message.map(c_int::from_ne_bytes);
         pending(number)?.fetch_sub(1, SeqCst);
-        Some(Arrival { number, sender: flavor::sender(sender.cast_unsigned(), code) })
+        Some(Arrival { number, sender: flavor::sender(sender.cast_unsigned(), code), time })
     }
 }
 
@@ -138,8 +162,19 @@ fn stop_signal(number: c_int) -> Option<Signal> {
     }
 }
 
-/// This and the next two functions are async-signal-safe.
-pub(super) fn handler(signal: c_int) -> sighandler_t {
+/// A clock that wraps around. This and the next three functions are async-signal-safe.
+#[expect(clippy::cast_possible_truncation, reason = "only short differences matter")]
+fn now_in_millis() -> c_int {
+    // SAFETY: all zeroes is a valid `timespec`, and the call only fills it in.
+    let now = unsafe {
+        let mut now: libc::timespec = mem::zeroed();
+        libc::clock_gettime(libc::CLOCK_MONOTONIC, &raw mut now);
+        now
+    };
+    (now.tv_sec as c_int).wrapping_mul(1000).wrapping_add((now.tv_nsec / 1_000_000) as c_int)
+}
+
+fn handler(signal: c_int) -> sighandler_t {
     // SAFETY: all zeroes is a valid `sigaction`, and the call only fills it in.
     unsafe {
         let mut current: libc::sigaction = mem::zeroed();
@@ -148,14 +183,16 @@ pub(super) fn handler(signal: c_int) -> sighandler_t {
     }
 }
 
-/// `handler` is `SIG_DFL`, `SIG_IGN` or [`own_handler`].
-pub(super) fn set_handler(signal: c_int, handler: sighandler_t) {
+/// `handler` is `SIG_DFL`, `SIG_IGN` or [`own_handler`]. Returns what it replaces.
+pub(super) fn set_handler(signal: c_int, handler: sighandler_t) -> libc::sigaction {
     // SAFETY: all zeroes is a valid `sigaction`, and our handler is async-signal-safe.
     unsafe {
         let mut action: libc::sigaction = mem::zeroed();
         action.sa_sigaction = handler;
         action.sa_flags = libc::SA_RESTART | libc::SA_SIGINFO;
-        libc::sigaction(signal, &raw const action, ptr::null_mut());
+        let mut earlier = mem::zeroed();
+        libc::sigaction(signal, &raw const action, &raw mut earlier);
+        earlier
     }
 }
 
@@ -164,6 +201,12 @@ pub(super) fn raise_uncaught(signal: c_int) {
     set_handler(signal, libc::SIG_DFL);
     // SAFETY: `raise` has no preconditions.
     unsafe { libc::raise(signal) };
+}
+
+/// Puts back what [`set_handler`] replaced.
+pub(super) fn restore_action(signal: c_int, earlier: &libc::sigaction) {
+    // SAFETY: the system itself filled it in.
+    unsafe { libc::sigaction(signal, earlier, ptr::null_mut()) };
 }
 
 /// Undoes the mask that the launcher may have left on this thread.
@@ -199,7 +242,7 @@ extern "C" fn on_signal(signal: c_int, info: *const libc::siginfo_t, _: *mut c_v
         // SAFETY: under `SA_SIGINFO` the system passes a valid `info`. `write` is
         // async-signal-safe, and reads a live local.
         unsafe {
-            let message = [signal, (*info).si_pid(), (*info).si_code];
+            let message = [signal, (*info).si_pid(), (*info).si_code, now_in_millis()];
             libc::write(pipe.as_raw_fd(), message.as_ptr().cast(), size_of_val(&message));
         }
     }

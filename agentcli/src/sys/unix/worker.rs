@@ -1,18 +1,15 @@
-//! Starting this program again, and standing in for it, on Unix.
+//! Starting this program again, and the pipes of a child, on Unix.
 
-use super::processes::send;
-use super::signals::{
-    Arrival, Signals, handler, own_handler, raise_uncaught, set_handler, unblock_all,
-};
+use super::signals::raise_uncaught;
 use super::{millis, set_close_on_exec};
-use crate::sys::{Bequest, claim};
+use crate::sys::birth::InheritedPipe;
 use libc::c_int;
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, PipeReader};
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 use std::time::Duration;
 use std::{mem, thread};
 
@@ -33,24 +30,30 @@ pub(crate) fn as_pipe(stream: impl Into<OwnedFd>) -> PipeReader {
     stream.into().into()
 }
 
-/// Lets the child of `command`, and no other, inherit `pipe`.
-pub(crate) fn bequeath(command: &mut Command, pipe: &impl AsRawFd) -> io::Result<Bequest> {
+/// Lets children inherit `pipe` for as long as it is open here.
+pub(crate) fn share(pipe: &impl AsRawFd) -> io::Result<InheritedPipe> {
     let number = pipe.as_raw_fd();
-    // SAFETY: the closure only makes an async-signal-safe call.
-    unsafe { command.pre_exec(move || set_close_on_exec(number, false)) };
-    let bequest = number.try_into().ok().zip(pipe_identity(number));
-    bequest.ok_or_else(io::Error::last_os_error)
+    set_close_on_exec(number, false)?;
+    let identity = pipe_identity(number).ok_or_else(io::Error::last_os_error)?;
+    Ok(InheritedPipe { number: number.cast_unsigned() as usize, identity })
 }
 
-/// Takes a pipe that `supervisor` bequeathed, and keeps it from this process's own children.
-pub(crate) fn inherit(supervisor: u32, (number, identity): Bequest) -> Option<File> {
-    let number = number.try_into().ok()?;
-    let is_bequeathed = std::os::unix::process::parent_id() == supervisor
-        && pipe_identity(number) == Some(identity)
-        && claim(number.cast_unsigned() as usize);
-    is_bequeathed.then(|| set_close_on_exec(number, true).ok())??;
-    // SAFETY: it is the very pipe that the parent opened for this call, and is taken only once.
+pub(crate) fn keep_from_children(pipe: InheritedPipe) {
+    if let Some(number) = still_open(pipe) {
+        let _ = set_close_on_exec(number, true);
+    }
+}
+
+/// Call it only once for each pipe.
+pub(crate) fn take(pipe: InheritedPipe) -> Option<File> {
+    let number = still_open(pipe)?;
+    // SAFETY: it is the very pipe that the supervisor opened for this call, and has no other owner.
     Some(unsafe { File::from_raw_fd(number) })
+}
+
+fn still_open(pipe: InheritedPipe) -> Option<c_int> {
+    let number = pipe.number.try_into().ok()?;
+    (pipe_identity(number) == Some(pipe.identity)).then_some(number)
 }
 
 /// `None` unless `number` is an open pipe.
@@ -109,81 +112,4 @@ pub(crate) fn exit_like(status: ExitStatus) -> ! {
             .and_then(|code| code.try_into().ok())
             .unwrap_or(1),
     )
-}
-
-/// Passes signals on to a worker, and stops whenever the worker does.
-pub(crate) struct Relay(Signals);
-
-impl Relay {
-    /// Those that cannot be caught, that report this process's own faults, or that a terminal
-    /// sends to the whole job for touching it from the background.
-    const KEPT: [c_int; 11] = [
-        libc::SIGKILL,
-        libc::SIGSTOP,
-        libc::SIGSEGV,
-        libc::SIGBUS,
-        libc::SIGILL,
-        libc::SIGFPE,
-        libc::SIGTRAP,
-        libc::SIGSYS,
-        libc::SIGPIPE,
-        libc::SIGTTIN,
-        libc::SIGTTOU,
-    ];
-    /// A terminal sends these to the whole job, so the worker has them already.
-    const FROM_TERMINAL: [c_int; 4] = [libc::SIGINT, libc::SIGQUIT, libc::SIGTSTP, libc::SIGWINCH];
-
-    /// Starts catching, so that no signal is lost while `command` starts.
-    pub(crate) fn before(command: &mut Command) -> io::Result<Self> {
-        let signals = Signals::new(None)?;
-        // Numbers that the system lacks are refused, harmlessly.
-        let caught = || (1..=64).filter(|signal| !Self::KEPT.contains(signal));
-        let ignored: Vec<_> = caught().filter(|signal| handler(*signal) == libc::SIG_IGN).collect();
-        caught().for_each(|signal| set_handler(signal, own_handler()));
-        let ignore_again = move || {
-            for signal in &ignored {
-                set_handler(*signal, libc::SIG_IGN);
-            }
-            Ok(())
-        };
-        // SAFETY: the closure only makes async-signal-safe calls.
-        unsafe { command.pre_exec(ignore_again) };
-        Ok(Self(signals))
-    }
-
-    /// How `worker` ended. `None` when `time` has passed, and sometimes sooner.
-    pub(crate) fn wait(
-        &self,
-        worker: &mut Child,
-        time: Option<Duration>,
-    ) -> io::Result<Option<ExitStatus>> {
-        unblock_all();
-        let Some(Arrival { number, sender }) = self.0.next(time) else { return Ok(None) };
-        if number == libc::SIGCHLD {
-            return Self::follow(worker);
-        }
-        let has_it = sender.map_or(Self::FROM_TERMINAL.contains(&number), |id| id == worker.id());
-        if !has_it {
-            send(worker.id(), number);
-        }
-        Ok(None)
-    }
-
-    fn follow(worker: &Child) -> io::Result<Option<ExitStatus>> {
-        let (id, mut status) = (worker.id().cast_signed(), 0);
-        // SAFETY: the pointer is to a live local.
-        match unsafe { libc::waitpid(id, &raw mut status, libc::WNOHANG | libc::WUNTRACED) } {
-            ..0 => return Err(io::Error::last_os_error()),
-            0 => return Ok(None),
-            1.. => {}
-        }
-        let status = ExitStatus::from_raw(status);
-        let Some(signal) = status.stopped_signal() else { return Ok(Some(status)) };
-        // A shell sees the job stop only when this process does.
-        raise_uncaught(signal);
-        if !Self::KEPT.contains(&signal) {
-            set_handler(signal, own_handler());
-        }
-        Ok(None)
-    }
 }

@@ -171,3 +171,6 @@ pub(crate) fn deny_terminal(command: &mut std::process::Command) {
     use std::os::windows::process::CommandExt;
     command.creation_flags(windows_sys::Win32::System::Threading::CREATE_NO_WINDOW);
 }
+
+/// The supervisor has seen to that, with [`deny_terminal`].
+pub(crate) fn leave_terminal() {}

@@ -11,8 +11,8 @@ use windows_sys::Win32::System::Diagnostics::ToolHelp::{
 };
 use windows_sys::Win32::System::JobObjects::{
     AssignProcessToJobObject, CreateJobObjectW, IsProcessInJob, JOB_OBJECT_LIMIT_BREAKAWAY_OK,
-    JOBOBJECT_EXTENDED_LIMIT_INFORMATION, JobObjectExtendedLimitInformation,
-    SetInformationJobObject,
+    JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE, JOBOBJECT_EXTENDED_LIMIT_INFORMATION,
+    JobObjectExtendedLimitInformation, SetInformationJobObject,
 };
 use windows_sys::Win32::System::Threading::{
     GetProcessTimes, OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION, PROCESS_TERMINATE,
@@ -41,21 +41,56 @@ impl Lineage {
     }
 }
 
+/// A job object that kills a worker, and what that has started, if this process ends before it is
+/// dropped.
+pub(crate) struct Tether(OwnedHandle);
+
+impl Tether {
+    pub(crate) fn new() -> io::Result<Self> {
+        let job = new_job().ok_or_else(io::Error::last_os_error)?;
+        set_limits(&job, JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE);
+        Ok(Self(job))
+    }
+
+    pub(crate) fn tie(&mut self, worker: &Child) {
+        // SAFETY: both handles are open.
+        unsafe { AssignProcessToJobObject(self.0.as_raw_handle(), worker.as_raw_handle()) };
+    }
+}
+
+impl Drop for Tether {
+    fn drop(&mut self) {
+        // A daemon that the worker has left is meant to go on.
+        set_limits(&self.0, 0);
+    }
+}
+
+/// The supervisor has seen to that, with a [`Tether`].
+pub(crate) fn die_with(_supervisor: u32) {}
+
 fn new_job() -> Option<OwnedHandle> {
-    // Without this, a program that asks to leave its job would fail to start a child.
-    let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
-    limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_BREAKAWAY_OK;
-    let size = size_of_val(&limits).try_into().ok()?;
-    // SAFETY: a handle that is not null is ours to close, and the pointer is to `size` live bytes.
-    unsafe {
+    // SAFETY: a handle that is not null is ours to close.
+    let job = unsafe {
         let job = Some(CreateJobObjectW(ptr::null(), ptr::null())).filter(|job| !job.is_null())?;
+        OwnedHandle::from_raw_handle(job)
+    };
+    set_limits(&job, 0);
+    Some(job)
+}
+
+fn set_limits(job: &OwnedHandle, flags: u32) {
+    let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
+    // Without this, a program that asks to leave its job would fail to start a child.
+    limits.BasicLimitInformation.LimitFlags = flags | JOB_OBJECT_LIMIT_BREAKAWAY_OK;
+    let size = size_of_val(&limits).try_into().unwrap_or_default();
+    // SAFETY: the handle is open, and the pointer is to `size` live bytes.
+    unsafe {
         SetInformationJobObject(
-            job,
+            job.as_raw_handle(),
             JobObjectExtendedLimitInformation,
             (&raw const limits).cast(),
             size,
         );
-        Some(OwnedHandle::from_raw_handle(job))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Starting this program again, and standing in for it, on Windows.
 
 use super::Signals;
-use crate::sys::{Bequest, claim};
+use crate::sys::birth::InheritedPipe;
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter};
@@ -41,20 +41,31 @@ pub(crate) fn as_pipe(stream: impl Into<OwnedHandle>) -> PipeReader {
 }
 
 /// Lets children inherit `pipe` for as long as it is open here.
-pub(crate) fn bequeath(_: &mut Command, pipe: &impl AsRawHandle) -> io::Result<Bequest> {
+pub(crate) fn share(pipe: &impl AsRawHandle) -> io::Result<InheritedPipe> {
     set_inherited(pipe.as_raw_handle(), true)?;
-    Ok((pipe.as_raw_handle().addr(), process::id().into()))
+    Ok(InheritedPipe { number: pipe.as_raw_handle().addr(), identity: process::id().into() })
 }
 
-/// Takes a pipe that the supervisor bequeathed, and keeps it from this process's own children.
-pub(crate) fn inherit(_supervisor: u32, (number, creator): Bequest) -> Option<File> {
-    let (handle, mut server) = (ptr::without_provenance_mut(number), 0);
-    // SAFETY: a handle that is no open pipe is refused, and the pointer is to a live local.
-    let is_pipe = unsafe { GetNamedPipeServerProcessId(handle, &raw mut server) } != 0;
-    let is_bequeathed = is_pipe && u64::from(server) == creator && claim(number);
-    is_bequeathed.then(|| set_inherited(handle, false).ok())??;
-    // SAFETY: it is a pipe that the supervisor opened for this call, and is taken only once.
+pub(crate) fn keep_from_children(pipe: InheritedPipe) {
+    if let Some(handle) = still_open(pipe) {
+        let _ = set_inherited(handle, false);
+    }
+}
+
+/// Call it only once for each pipe.
+pub(crate) fn take(pipe: InheritedPipe) -> Option<File> {
+    let handle = still_open(pipe)?;
+    // SAFETY: it is a pipe that the supervisor opened for this call, and has no other owner.
     Some(unsafe { File::from_raw_handle(handle) })
+}
+
+/// A pipe is known here by the process that made it.
+fn still_open(pipe: InheritedPipe) -> Option<RawHandle> {
+    let handle = ptr::without_provenance_mut(pipe.number);
+    let mut creator = 0;
+    // SAFETY: a handle that is no open pipe is refused, and the pointer is to a live local.
+    let is_pipe = unsafe { GetNamedPipeServerProcessId(handle, &raw mut creator) } != 0;
+    (is_pipe && u64::from(creator) == pipe.identity).then_some(handle)
 }
 
 fn set_inherited(handle: RawHandle, is_inherited: bool) -> io::Result<()> {
@@ -108,6 +119,9 @@ impl Relay {
         Signals::catch();
         Ok(Self(signals))
     }
+
+    /// Once the relay is dropped, an event goes on to the handlers of `main` by itself.
+    pub(crate) fn end() {}
 
     /// How `worker` ended. `None` when `time` has passed, and sometimes sooner.
     pub(crate) fn wait(

@@ -1,7 +1,7 @@
 //! What the help, the schema and one way in say holds for the others too.
 
 use super::{ADOPTED, FAULTS, LISTS, run};
-use agentcli_tests::{ISOLATED, Run, Sandbox, TMPDIR};
+use agentcli_tests::{Run, Sandbox, TMPDIR};
 use serde_json::Value;
 
 #[test]
@@ -48,7 +48,7 @@ fn a_timeout_is_retryable_where_safe_is_inherited() {
 fn a_relative_temporary_directory_starts_at_the_launch_directory_in_a_worker_too() {
     let w = Sandbox::new(&["rel/", "p/"]);
     let mut command = run(&w, LISTS, &["change", "5", "--limit", "1", "--cwd", "p"]);
-    let answer = command.env(TMPDIR, "rel").env(ISOLATED, "1").answer();
+    let answer = command.env(TMPDIR, "rel").answer();
     let saved = answer.meta().get("full_output").and_then(Value::as_str).unwrap_or_default();
     assert!(saved.starts_with(&w.at("rel/")), "{answer:?}");
 }
@@ -57,8 +57,12 @@ fn a_relative_temporary_directory_starts_at_the_launch_directory_in_a_worker_too
 #[cfg_attr(windows, ignore = "it needs a full shell")]
 fn a_variable_alone_cannot_make_a_program_give_up_its_descriptors() {
     let w = Sandbox::new(&[]);
-    let stale =
-        r#"AGENTCLI_WORKER="[$$,0,1]" AGENTCLI_CALL_0_0="[$$,[0,7],[1,7]]" "$0" ask hi; exit"#;
-    let answer = run(&w, "sh", &["-c", stale, FAULTS]).env(ISOLATED, "1").answer();
-    assert_eq!(answer.data()["value"], "hi");
+    let with = |value: &str| {
+        let script = format!(r#"AGENTCLI_WORKER="{value}" "$0" ask hi; exit"#);
+        run(&w, "sh", &["-c", &script, FAULTS])
+    };
+    assert_eq!(with("[$$,0,1]").answer().data()["value"], "hi");
+    let forged = with("$$ shared 0:7 1:7").output().unwrap();
+    assert!(!forged.status.success() && forged.stdout.is_empty(), "{forged:?}");
+    assert!(String::from_utf8_lossy(&forged.stderr).contains("are closed"), "{forged:?}");
 }

@@ -3,7 +3,7 @@
 
 use super::{ADOPTED, EVENTS, LISTS, run};
 use crate::mcp::client::Client;
-use agentcli_tests::{Answer, ISOLATED, Run, Sandbox, eventually};
+use agentcli_tests::{Answer, Run, Sandbox, eventually};
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 use std::fs;
@@ -88,11 +88,10 @@ fn a_tool_that_ends_in_time_has_succeeded() {
 }
 
 #[test]
-fn a_long_isolated_list_that_times_out_keeps_its_items() {
+fn a_long_list_that_times_out_keeps_its_items() {
     let w = Sandbox::new(&[]);
     let mut server = run(&w, LISTS, &["mcp"]);
-    let mut client =
-        Client::greet(server.env(ISOLATED, "1").env("LD_PRELOAD", w.library(SLOW_HANDOVER)));
+    let mut client = Client::greet(server.env("LD_PRELOAD", w.library(SLOW_HANDOVER)));
     let arguments =
         json!({"up_to": 10_000, "sizes": [200], "then": "hang", "timeout": "3s", "limit": 1});
     let answer = client.call("change", arguments);

@@ -131,7 +131,7 @@ fn a_child_is_stopped_though_no_process_can_be_listed_and_the_answer_warns() {
     let blind = format!("mount -t tmpfs none /proc; mount --bind /dev/null /bin/ps; {THEN_LOOK}");
     let Some(mut command) = unshared(&w, "-fpm", &blind) else { return };
     command.args([EVENTS, "shell", "exec 9> held; flock 9; exec sleep 600"]);
-    let answer = command.env_remove(agentcli_tests::ISOLATED).answer();
+    let answer = command.answer();
     answer.error(10, "TIMEOUT");
     assert_eq!((answer.warning_codes(), w.path("free").exists()), (vec!["STILL_RUNNING"], true));
 }

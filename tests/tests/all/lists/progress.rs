@@ -1,5 +1,5 @@
 use super::lists;
-use agentcli_tests::{ISOLATED, Sandbox};
+use agentcli_tests::Sandbox;
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Output, Stdio};
 
@@ -39,7 +39,7 @@ fn any_command_has_a_heartbeat_on_request() {
 
     let w = Sandbox::new(&[]);
     let mut captured = lists(&w, "print --json --heartbeat-interval 0.1");
-    let (_, output) = said_while_waiting(&w, captured.env(ISOLATED, "1"), "s] running", "go");
+    let (_, output) = said_while_waiting(&w, &mut captured, "s] running", "go");
     assert_eq!(agentcli_tests::Answer::of(&output).data()["stderr"], "");
 }
 

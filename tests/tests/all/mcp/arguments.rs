@@ -5,14 +5,12 @@ use agentcli_tests::{Run, Sandbox};
 use serde_json::{Value, json};
 
 #[test]
-fn each_command_that_is_not_raw_is_a_tool() {
+fn each_command_is_a_tool() {
     let w = Sandbox::new(&[]);
-    let tools = tools(&mut Client::greet(
-        super::client::served(&w, &["mcp"]).env_remove(agentcli_tests::ISOLATED),
-    ));
+    let tools = tools(&mut Client::start(&w, &["mcp"]));
     let mut names: Vec<_> = tools.keys().map(String::as_str).collect();
     names.sort_unstable();
-    let expected = "copy echo light_off light_on look mishap numbers remote remote_add remove \
+    let expected = "copy echo light_off light_on look mishap numbers plain remote remote_add remove \
                     shell wait within";
     assert_eq!(names.join(" "), expected);
     assert_eq!(tools["remote_add"]["description"], "Add a remote");

@@ -1,7 +1,7 @@
 //! Secrets, a required directory, and text for stdin.
 
 use super::client::Client;
-use agentcli_tests::{ISOLATED, Sandbox};
+use agentcli_tests::Sandbox;
 use serde_json::{Value, json};
 use std::process::Command;
 
@@ -78,21 +78,12 @@ fn a_preview_gives_a_tool_a_dry_run() {
 }
 
 #[test]
-fn text_for_stdin_takes_isolation() {
+fn a_call_can_give_text_for_stdin() {
     let w = Sandbox::new(&[]);
-    let mut isolated = Client::greet(people(&w).env(ISOLATED, "1"));
+    let mut client = Client::greet(&mut people(&w));
     let long = "é\n".repeat(100_000);
-    assert_eq!(isolated.call("cat", json!({"stdin": long})).data()["value"], long);
-    isolated.call("cat", json!({})).refused("no stdin", "pass the text as `stdin`");
-
-    let mut shared = Client::greet(people(&w).env_remove(ISOLATED));
-    let listed = schema(&mut shared, "cat");
-    assert_eq!(
-        (listed["properties"]["input"].get("default"), &listed["required"]),
-        (None, &json!(["input"]))
-    );
-    shared.call("cat", json!({"stdin": "x"})).refused("no argument `stdin`", "isolation");
-    shared.call("cat", json!({"input": "-"})).refused("no stdin", "isolation");
+    assert_eq!(client.call("cat", json!({"stdin": long})).data()["value"], long);
+    client.call("cat", json!({})).refused("no stdin", "pass the text as `stdin`");
 }
 
 #[test]

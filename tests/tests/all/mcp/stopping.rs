@@ -1,7 +1,7 @@
 //! Cancellation, timeouts, the bound on calls, and the server's own end.
 
 use super::client::{Client, SERVED, eventually, served};
-use agentcli_tests::{Descendant, ISOLATED, Sandbox, is_isolated};
+use agentcli_tests::{Descendant, Sandbox};
 #[cfg(unix)]
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use serde_json::json;
@@ -44,8 +44,7 @@ fn a_timeout_is_answered_whether_or_not_the_command_returns() {
     let blocked = calls.find(|_| w.path("hanging").exists()).unwrap();
     blocked.error(10, "TIMEOUT");
     assert!(blocked.suggestion().ends_with("a longer `timeout`"), "{}", blocked.json);
-    // A worker can be ended, where a thread cannot.
-    assert_eq!(blocked.warning_codes(), if is_isolated() { &[][..] } else { &["STILL_RUNNING"] });
+    assert_eq!(blocked.warning_codes(), [""; 0]);
     assert_eq!(blocked.meta()["cwd"], w.at(""));
 
     let polling = client.call("wait", json!({"until": "never", "timeout": "2s"}));
@@ -70,29 +69,6 @@ fn a_call_beyond_the_bound_waits_its_turn_but_not_for_ever() {
     let answers = [client.answer(), client.answer()];
     assert!(answers.iter().all(|(_, answer)| answer.json["ok"] == true));
     assert!(answers.iter().any(|(id, _)| *id == waiting));
-}
-
-#[test]
-fn commands_that_never_return_give_up_their_turns_until_there_are_too_many() {
-    let w = Sandbox::new(&[]);
-    let mut client = Client::greet(served(&w, &["mcp"]).env_remove(ISOLATED));
-    let mut stuck = 0;
-    // On a busy machine a call may time out before its command starts, and so leave no thread.
-    let refusal = loop {
-        for _ in 0..64 {
-            client.begin("mishap", &json!({"kind": "hang", "timeout": "300ms"}));
-        }
-        let answers: Vec<_> = (0..64).map(|_| client.answer().1).collect();
-        stuck += answers.iter().filter(|answer| !answer.warning_codes().is_empty()).count();
-        match answers.into_iter().find(|answer| answer.meta()["exit_code"] != 10) {
-            Some(refusal) => break refusal,
-            None => assert!(stuck < 1000, "there is no limit"),
-        }
-    };
-    refusal.error(12, "SERVER_STUCK");
-    assert!(stuck > 64, "{stuck}");
-    client.close_stdin();
-    assert!(client.end().success());
 }
 
 #[test]

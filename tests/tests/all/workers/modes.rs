@@ -1,6 +1,7 @@
-//! `enable_isolation`, and what a program without it says instead.
+//! Which calls have a worker: by default, under `enable_isolation` and under `in_process`.
 
-use agentcli_tests::{Answer, Descendant, ISOLATED, Run, Sandbox};
+use crate::mcp::client::Client;
+use agentcli_tests::{Answer, Descendant, IN_PROCESS, ISOLATED, Run, Sandbox};
 #[cfg(unix)]
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use serde_json::json;
@@ -10,30 +11,64 @@ use std::process::{Command, Stdio};
 
 const UNSEEN: &str = env!("CARGO_BIN_EXE_unseen");
 
-fn isolated(w: &Sandbox, args: &[&str]) -> Command {
+fn plain(w: &Sandbox, args: &[&str]) -> Command {
     let mut command = w.command(UNSEEN);
-    command.args(args).env(ISOLATED, "1");
+    command.args(args);
     command
 }
 
-fn plain(w: &Sandbox, args: &[&str]) -> Command {
-    let mut command = isolated(w, args);
-    command.env_remove(ISOLATED);
+fn isolated(w: &Sandbox, args: &[&str]) -> Command {
+    let mut command = plain(w, args);
+    command.env(ISOLATED, "1");
     command
+}
+
+fn in_process(w: &Sandbox, args: &[&str]) -> Command {
+    let mut command = plain(w, args);
+    command.env(IN_PROCESS, "1");
+    command
+}
+
+#[test]
+fn a_call_has_a_worker_only_if_it_needs_one() {
+    let w = Sandbox::new(&["p/"]);
+    let has_worker = |mut command: Command| {
+        let launched = command.stdout(Stdio::piped()).spawn().unwrap();
+        let id = launched.id().to_string();
+        Answer::of(&launched.wait_with_output().unwrap()).data()["value"] != id
+    };
+    assert!(!has_worker(plain(&w, &["process"])));
+    assert!(!has_worker(plain(&w, &["process", "--cwd", "p/..", "--timeout", "60s"])));
+    assert!(has_worker(plain(&w, &["process", "--cwd", "p"])));
+    assert!(has_worker(isolated(&w, &["process"])));
+    assert!(!has_worker(in_process(&w, &["process", "--cwd", "p"])));
+
+    let mut client = Client::greet(&mut in_process(&w, &["mcp"]));
+    let answer = client.call("process", json!({"cwd": w.at("")}));
+    assert_ne!(answer.data()["value"], client.process.id().to_string());
+}
+
+#[test]
+fn in_process_cannot_be_combined_with_what_needs_a_worker() {
+    let w = Sandbox::new(&[]);
+    let answer = isolated(&w, &["shell", "echo > ran"]).env(IN_PROCESS, "1").answer();
+    answer.error(1, "GENERAL_ERROR");
+    assert!(answer.message().contains("`in_process`, but `enable_isolation`"), "{answer:?}");
+    assert!(!w.path("ran").exists());
 }
 
 #[test]
 fn strings_parsers_and_plain_children_all_see_the_base() {
     let w = Sandbox::new(&["f", "p/f", "p/p/f", "p/only"]);
     for base in [["--cwd", "p"], ["-C", "p"]] {
-        let answer = isolated(&w, &["read", "f", "--parsed", "only"]).args(base).answer();
+        let answer = plain(&w, &["read", "f", "--parsed", "only"]).args(base).answer();
         assert_eq!(
             (&answer.data()["value"], &answer.meta()["cwd"]),
             (&json!("p/f\np/only\n"), &json!(w.at("p")))
         );
     }
     assert_eq!(
-        isolated(&w, &["--cwd", "p", "shell", "cat f; echo $PWD"]).answer().data()["value"],
+        plain(&w, &["--cwd", "p", "shell", "cat f; echo $PWD"]).answer().data()["value"],
         format!("p/f\n{}\n", w.at("p"))
     );
 }
@@ -48,36 +83,6 @@ fn the_workers_children_inherit_nothing_of_the_link() {
         isolated(&w, &["--cwd", "p", "shell", &format!("{UNSEEN} --cwd p read f --output text")])
             .answer();
     assert_eq!(inner.data()["value"], "p/p/f\n");
-}
-
-#[test]
-fn envelopes_are_the_same_as_without_it() {
-    let w = Sandbox::new(&["p/f", "link -> p"]);
-    for line in [
-        "count",
-        "--cwd link locate f",
-        "--cwd gone count",
-        "count --bogus",
-        "--help",
-        "exit 3",
-        "exit 0",
-        "read absent",
-        "count --schema",
-        "--version --json",
-        "print --json",
-        "print p/f --validate-only",
-    ] {
-        // There `process::exit` is answered only under isolation.
-        if cfg!(windows) && line.starts_with("exit") {
-            continue;
-        }
-        let args: Vec<_> = line.split(' ').collect();
-        assert_eq!(
-            isolated(&w, &args).answer().timeless(),
-            plain(&w, &args).answer().timeless(),
-            "{line}"
-        );
-    }
 }
 
 #[test]
@@ -130,7 +135,7 @@ fn the_echo_of_a_signal_to_the_group_does_not_end_the_grace() {
 #[test]
 fn a_raw_command_gives_a_captured_answer_when_a_flag_asks() {
     let w = Sandbox::new(&["p/f"]);
-    let print = |extra: &[&str]| isolated(&w, &[&["print", "--cwd", "p"], extra].concat());
+    let print = |extra: &[&str]| plain(&w, &[&["print", "--cwd", "p"], extra].concat());
     assert_eq!(print(&["f"]).output().unwrap().stdout, b"p/f\n");
     assert_eq!(
         print(&["f", "--envelope"]).answer().data(),
@@ -147,30 +152,25 @@ fn a_raw_command_gives_a_captured_answer_when_a_flag_asks() {
 }
 
 #[test]
-fn without_it_a_raw_command_says_that_it_has_no_json() {
+fn in_process_a_raw_command_refuses_to_answer_in_json() {
     let w = Sandbox::new(&["f"]);
-    let output = plain(&w, &["print", "f", "--json"]).output().unwrap();
-    assert!(
-        output.stdout == b"f\n"
-            && String::from_utf8_lossy(&output.stderr).contains("has no JSON answer"),
-        "{output:?}"
-    );
-    assert_eq!(plain(&w, &["print", "f"]).output().unwrap().stderr, b"");
-    let help = String::from_utf8(plain(&w, &["print", "--help"]).output().unwrap().stdout).unwrap();
-    assert!(help.contains("--cwd") && !help.contains("json"), "{help}");
-    assert!(plain(&w, &["count", "--help"]).answer().stderr.contains("--json"));
+    in_process(&w, &["print", "f", "--json"]).answer().refused("its own output", "Leave out");
+    assert_eq!(in_process(&w, &["print", "f"]).output().unwrap().stdout, b"f\n");
 }
 
 #[test]
-fn without_it_a_result_that_points_into_the_launch_directory_is_warned_of() {
+fn in_process_a_result_that_points_into_the_launch_directory_is_warned_of() {
     let w = Sandbox::new(&["here", "both", "p/both"]);
     let warnings =
         |command: &mut Command| command.args(["--cwd", "p"]).answer().warning_codes().join(" ");
-    assert_eq!(warnings(&mut plain(&w, &["locate", "both", "here", "here"])), "PATH_IN_LAUNCH_DIR");
-    assert_eq!(warnings(&mut plain(&w, &["locate", "both", "neither"])), "");
-    assert_eq!(warnings(&mut isolated(&w, &["locate", "here"])), "");
+    assert_eq!(
+        warnings(&mut in_process(&w, &["locate", "both", "here", "here"])),
+        "PATH_IN_LAUNCH_DIR"
+    );
+    assert_eq!(warnings(&mut in_process(&w, &["locate", "both", "neither"])), "");
+    assert_eq!(warnings(&mut plain(&w, &["locate", "here"])), "");
     // The look-ups are bounded.
-    assert_eq!(warnings(plain(&w, &["locate"]).args(["both"; 40]).arg("here")), "");
+    assert_eq!(warnings(in_process(&w, &["locate"]).args(["both"; 40]).arg("here")), "");
 }
 
 #[test]

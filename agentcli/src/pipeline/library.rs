@@ -2,8 +2,7 @@
 
 use super::Request;
 use crate::args::Program;
-use crate::call::{self, Settings};
-use crate::caller::Caller;
+use crate::call::{self, Mode, Settings};
 use crate::output::Response;
 use std::ffi::OsString;
 use std::sync::Arc;
@@ -15,7 +14,7 @@ pub(crate) fn call(program: &Program, mut argv: Vec<OsString>) -> Response {
     if !command.is_multicall_set() && !command.is_no_binary_name_set() {
         argv.insert(0, command.get_bin_name().unwrap_or(command.get_name()).into());
     }
-    let settings = Settings { caller: Caller::InProcess, ..Settings::default() };
+    let settings = Settings { mode: Mode::Library, ..Settings::default() };
     let mut request = Request::read(program, &argv, settings);
     let call = Arc::clone(&request.call);
     call.progress.start();

@@ -1,11 +1,11 @@
-//! Each call of an isolated program has a process of its own.
+//! Each call has a process of its own.
 
 use super::client::Client;
-use agentcli_tests::{ISOLATED, Sandbox};
+use agentcli_tests::Sandbox;
 use serde_json::json;
 
 fn serve(w: &Sandbox) -> Client {
-    Client::greet(w.command(env!("CARGO_BIN_EXE_unseen")).arg("mcp").env(ISOLATED, "1"))
+    Client::greet(w.command(env!("CARGO_BIN_EXE_unseen")).arg("mcp"))
 }
 
 #[test]

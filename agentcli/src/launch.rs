@@ -1,0 +1,75 @@
+//! `App::run`: this process runs the call, supervises a worker that does, or is that worker.
+
+use crate::args::{CommandLine, Program};
+use crate::call::{Call, Mode};
+use crate::error::Error;
+use crate::pipeline::Request;
+use crate::process;
+use crate::sys::Relay;
+use crate::worker::{self, Protection, Supervisor, Worker};
+use std::env;
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+/// With a `fault` in the program's own settings, every call is refused.
+pub(crate) fn run(program: &Program, fault: Option<Error>) -> ExitCode {
+    process::hook_panics();
+    let argv: Vec<_> = env::args_os().collect();
+    match worker::find_supervisor() {
+        None => lead(program, &argv, fault),
+        Some(Ok((supervisor, mut brief))) => {
+            let program = program.launched_in(brief.launch.take());
+            #[cfg(feature = "mcp")]
+            if let Some(tool_call) = brief.tool_call.take() {
+                return work_for_server(&program, &tool_call, brief.accept(), supervisor);
+            }
+            work(&program, &argv, brief.accept(), supervisor)
+        }
+        Some(Err(code)) => code,
+    }
+}
+
+/// In the launched process.
+fn lead(program: &Program, argv: &[OsString], fault: Option<Error>) -> ExitCode {
+    let mut request = Request::read(program, argv, process::usual_settings());
+    if let Some(fault) = fault {
+        request.refuse(fault);
+    }
+    match request.call.settings.mode {
+        Mode::Relayed => {
+            let worker = request.line().map(|line| worker_for(line, &request.call));
+            let code = process::relay(&request, worker);
+            Relay::end();
+            code
+        }
+        Mode::Captured => {
+            process::supervise(request, |line, call| worker_for(line, call).capture(call, &|| None))
+        }
+        _ => process::run(request, None),
+    }
+}
+
+fn worker_for(line: &CommandLine<'_>, call: &Call) -> Worker {
+    let argv = call.base().map_or_else(|| line.argv.to_vec(), |base| line.words_with_base(base));
+    let mut worker = Worker::derived(line, call, argv, None);
+    worker.protection = Protection::of(line.program, call, || None);
+    worker
+}
+
+fn work(program: &Program, argv: &[OsString], call: Call, supervisor: Supervisor) -> ExitCode {
+    let request = Request::received(|| CommandLine::read(program, argv), call, None);
+    process::run(request, Some(supervisor))
+}
+
+#[cfg(feature = "mcp")]
+fn work_for_server(
+    program: &Program,
+    tool_call: &crate::json::Json,
+    call: Call,
+    supervisor: Supervisor,
+) -> ExitCode {
+    match crate::mcp::Received::new(program, tool_call) {
+        Ok(received) => process::run(received.request(call), Some(supervisor)),
+        Err(cause) => worker::unreadable_call(&cause),
+    }
+}

@@ -1,0 +1,56 @@
+//! The call of a derived program's tool, on its way from the server to a worker.
+//!
+//! The server has checked the arguments, and made words of them. The worker builds only the
+//! commands on their route.
+
+use super::fence::{Fence, Stdin};
+use super::stand_in::StandIn;
+use crate::args::{CommandLine, Options, Program, tree};
+use crate::call::Call;
+use crate::paths::PathFault;
+use crate::pipeline::Request;
+use crate::wording::Wording;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use std::ffi::OsString;
+use std::path::Path;
+
+pub(super) type Admit = Box<dyn Fn(&Path) -> Result<(), PathFault>>;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct ToolCall<S> {
+    pub(super) stand_in: S,
+    pub(super) words: Vec<String>,
+    pub(super) fence: Fence,
+    pub(super) stdin: Stdin,
+}
+
+/// A tool call, in its worker.
+pub(crate) struct Received {
+    program: Program,
+    argv: Vec<OsString>,
+    admit: Admit,
+}
+
+impl Received {
+    pub(crate) fn new(served: &Program, tool_call: &RawValue) -> serde_json::Result<Self> {
+        let ToolCall::<StandIn> { stand_in, words, fence, stdin } =
+            serde_json::from_str(tool_call.get())?;
+        let author = served.clone();
+        let program = served.standing_in(move || {
+            let mut root = author.own_command();
+            tree::build_route(&mut root, &stand_in.route());
+            stand_in.command(&root)
+        });
+        let argv = words.into_iter().map(Into::into).collect();
+        Ok(Self { program, argv, admit: Box::new(move |path| fence.admit(path, stdin)) })
+    }
+
+    pub(crate) fn request(&self, call: Call) -> Request<'_> {
+        // It stands in for the author's own flag for the base, as `--cwd` does.
+        let dirs = Vec::from_iter(call.base().map(Path::to_owned));
+        let options = Options { dirs, ..Options::default() };
+        let read = || CommandLine::with_options(&self.program, &self.argv, Wording::Mcp, options);
+        Request::received(read, call, Some(&*self.admit))
+    }
+}

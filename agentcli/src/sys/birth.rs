@@ -1,0 +1,121 @@
+//! Starting a worker, and what it does for itself before `main`.
+//!
+//! Anything done between `fork` and `exec` would rule out `posix_spawn`, which is much quicker. So
+//! one variable tells the worker what to do, and [`launch`](super::launch()) reads it.
+
+use super::platform::{self, Tether};
+use crate::sync::lock;
+use std::fs::File;
+use std::io::{self, PipeReader, PipeWriter};
+use std::process::{self, Child, Command};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+
+pub(super) const VARIABLE: &str = "AGENTCLI_WORKER";
+
+/// Whether a worker may use its supervisor's terminal.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Terminal {
+    Shared,
+    Denied,
+}
+
+/// The worker's ends of its link: its brief comes down one, and its notes go up the other.
+pub(crate) struct LinkEnds {
+    pub(crate) down: PipeReader,
+    pub(crate) up: PipeWriter,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct InheritedPipe {
+    pub(super) number: usize,
+    /// What tells it from any other file that comes to have that number.
+    pub(super) identity: u64,
+}
+
+/// What a worker knows from the start.
+pub(crate) struct Birth {
+    pub(crate) supervisor: u32,
+    terminal: Terminal,
+    /// Down and up. An adopted tool has none.
+    link: Option<[InheritedPipe; 2]>,
+}
+
+/// Starts `command` as a worker. It dies with this process for as long as `tether` is kept.
+pub(crate) fn spawn_worker(
+    command: &mut Command,
+    terminal: Terminal,
+    ends: Option<LinkEnds>,
+    tether: &mut Tether,
+) -> io::Result<Child> {
+    /// Any child that starts while the ends are open to one would inherit them too.
+    static SHARING: Mutex<()> = Mutex::new(());
+    let _alone = ends.is_some().then(|| lock(&SHARING));
+
+    let link = match &ends {
+        Some(ends) => Some([platform::share(&ends.down)?, platform::share(&ends.up)?]),
+        None => None,
+    };
+    command.env(VARIABLE, Birth { supervisor: process::id(), terminal, link }.text());
+    if terminal == Terminal::Denied {
+        platform::deny_terminal(command);
+    }
+    let spawned = command.spawn();
+    drop(ends);
+    let child = spawned?;
+    tether.tie(&child);
+    Ok(child)
+}
+
+impl Birth {
+    fn text(&self) -> String {
+        let terminal = match self.terminal {
+            Terminal::Shared => "shared",
+            Terminal::Denied => "denied",
+        };
+        let mut words = vec![self.supervisor.to_string(), terminal.to_owned()];
+        for pipe in self.link.iter().flatten() {
+            words.push(format!("{}:{}", pipe.number, pipe.identity));
+        }
+        words.join(" ")
+    }
+
+    pub(super) fn parse(text: &str) -> Option<Self> {
+        let pipe = |word: &str| {
+            let (number, identity) = word.split_once(':')?;
+            Some(InheritedPipe { number: number.parse().ok()?, identity: identity.parse().ok()? })
+        };
+        let mut words = text.split(' ');
+        let supervisor = words.next()?.parse().ok()?;
+        let terminal = match words.next()? {
+            "shared" => Terminal::Shared,
+            "denied" => Terminal::Denied,
+            _ => return None,
+        };
+        let link = match words.next() {
+            Some(down) => Some([pipe(down)?, pipe(words.next()?)?]),
+            None => None,
+        };
+        Some(Self { supervisor, terminal, link })
+    }
+
+    pub(super) fn take_effect(&self) {
+        platform::die_with(self.supervisor);
+        if self.terminal == Terminal::Denied {
+            platform::leave_terminal();
+        }
+        for pipe in self.link.iter().flatten() {
+            platform::keep_from_children(*pipe);
+        }
+    }
+
+    /// The two ends of the link, down and up. `None` if they are closed, or were taken before.
+    pub(crate) fn take_link(&self) -> Option<(File, File)> {
+        static IS_TAKEN: AtomicBool = AtomicBool::new(false);
+        if IS_TAKEN.swap(true, SeqCst) {
+            return None;
+        }
+        let [down, up] = self.link.filter(|[down, up]| down.number != up.number)?;
+        Some((platform::take(down)?, platform::take(up)?))
+    }
+}

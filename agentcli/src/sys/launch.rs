@@ -1,0 +1,38 @@
+//! What this process was launched with, noted before `main` can change any of it.
+
+use super::birth::{self, Birth};
+use std::env;
+use std::ffi::OsString;
+use std::sync::LazyLock;
+
+pub(crate) struct Launch {
+    pub(crate) variables: Vec<(OsString, OsString)>,
+    /// Set if this process is a worker.
+    pub(crate) birth: Option<Birth>,
+}
+
+static LAUNCH: LazyLock<Launch> = LazyLock::new(|| {
+    let birth = env::var(birth::VARIABLE).ok().and_then(|text| Birth::parse(&text));
+    if let Some(birth) = &birth {
+        // Whatever this process starts or turns into is no worker.
+        // SAFETY: `main` has not begun, so it has started no thread.
+        unsafe { env::remove_var(birth::VARIABLE) };
+        birth.take_effect();
+    }
+    Launch { variables: env::vars_os().collect(), birth }
+});
+
+/// The system's loader calls each function in this section before `main`.
+#[used]
+#[cfg_attr(windows, unsafe(link_section = ".CRT$XCU"))]
+#[cfg_attr(target_vendor = "apple", unsafe(link_section = "__DATA,__mod_init_func"))]
+#[cfg_attr(all(unix, not(target_vendor = "apple")), unsafe(link_section = ".init_array"))]
+static BEFORE_MAIN: extern "C" fn() = note_launch;
+
+extern "C" fn note_launch() {
+    LazyLock::force(&LAUNCH);
+}
+
+pub(crate) fn launch() -> &'static Launch {
+    &LAUNCH
+}

@@ -1,0 +1,170 @@
+//! Starting a worker: its directory, its environment and its brief.
+
+use super::link::Brief;
+use super::notes::Notes;
+use super::protection::PrivateDir;
+use super::{Worker, WorkerProgram};
+use crate::call::{Call, Mode};
+use crate::command::git_variables::{self, Variables};
+use crate::error::Error;
+use crate::json::{self, Json};
+use crate::output::saved;
+use crate::sys::{self, LinkEnds, Terminal, Tether};
+use std::io::{self, PipeReader, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command};
+use std::thread;
+use std::time::SystemTime;
+
+pub(super) struct Started {
+    pub(super) child: Child,
+    /// Where the notes of a derived program come.
+    pub(super) pipe: Option<PipeReader>,
+    pub(super) notes: Notes,
+    pub(super) held: Held,
+}
+
+/// To be dropped when the worker has ended, and no sooner.
+pub(super) struct Held {
+    _tether: Tether,
+    _private_dir: Option<PrivateDir>,
+}
+
+impl Worker {
+    /// The result of `prepare` is passed on.
+    pub(super) fn start<T>(
+        self,
+        call: &Call,
+        prepare: impl FnOnce(&mut Command) -> io::Result<T>,
+    ) -> Result<(Started, T), Error> {
+        self.try_start(call, prepare).map_err(|cause| cannot_start(&cause))
+    }
+
+    fn try_start<T>(
+        self,
+        call: &Call,
+        prepare: impl FnOnce(&mut Command) -> io::Result<T>,
+    ) -> io::Result<(Started, T)> {
+        let mut argv = self.argv.into_iter();
+        let mut command = sys::own_program(&argv.next().unwrap_or_default())?;
+        command.args(argv);
+        // The worker runs `main` again, which must find what it found the first time.
+        command.env_clear().envs(sys::launch().variables.iter().map(|(name, value)| (name, value)));
+        let withheld_git = call.base().map(|base| place(&mut command, base)).unwrap_or_default();
+        for (name, value) in self.variables {
+            match value {
+                Some(value) => command.env(name, value),
+                None => command.env_remove(name),
+            };
+        }
+        if let Some(text) = self.stdin {
+            command.stdin(filled_pipe(text.into_bytes())?);
+        }
+        let prepared = prepare(&mut command)?;
+        let private_dir = self.protection.and_then(|rules| rules.impose(&mut command, call));
+
+        let notes = Notes::new(call);
+        let (pipe, ends) = match self.program {
+            WorkerProgram::Adopted(_) => (None, None),
+            WorkerProgram::Derived { launch, tool_call } => {
+                mark(&mut command, call);
+                let brief = brief(call, launch, tool_call, withheld_git, private_dir.as_ref());
+                let down = filled_pipe(json::to_line(&brief).into_bytes())?;
+                let (pipe, up) = io::pipe()?;
+                (Some(pipe), Some(LinkEnds { down, up }))
+            }
+        };
+        // The terminal is the MCP client's, and nobody there would see a question.
+        let is_tool_call = call.settings.mode == Mode::ToolCall;
+        let terminal = if is_tool_call { Terminal::Denied } else { Terminal::Shared };
+        let mut tether = Tether::new()?;
+        let child = call.spawn(|| sys::spawn_worker(&mut command, terminal, ends, &mut tether))?;
+
+        // A derived program says when it has taken its call.
+        if pipe.is_none() {
+            call.executing.set();
+        }
+        call.has_worker.set();
+        let held = Held { _tether: tether, _private_dir: private_dir };
+        Ok((Started { child, pipe, notes, held }, prepared))
+    }
+}
+
+fn brief(
+    call: &Call,
+    launch: Option<PathBuf>,
+    tool_call: Option<Json>,
+    withheld_git: Variables,
+    private_dir: Option<&PrivateDir>,
+) -> Brief {
+    let mut brief = Brief {
+        settings: call.settings.clone(),
+        started: SystemTime::now() - call.clock.started.elapsed(),
+        warnings: call.notes().warnings.clone(),
+        marker: call.children.marker().to_owned(),
+        temp_dir: private_dir.map_or_else(saved::temp_dir, |dir| dir.top.clone()),
+        withheld_git,
+        is_protected: call.is_protected.get().copied(),
+        launch,
+        tool_call,
+    };
+    // The process that answers keeps the time.
+    if call.settings.mode.supervisor_answers() {
+        brief.settings.timeout = None;
+        brief.settings.heartbeat = None;
+    }
+    brief
+}
+
+/// Has `command` start in `base`. Returns those of git's variables that would have led it elsewhere.
+fn place(command: &mut Command, base: &Path) -> Variables {
+    command.current_dir(base).env("PWD", base);
+    let variables = git_variables::among(&sys::launch().variables);
+    if variables.is_empty() {
+        return variables;
+    }
+    if let Some(kept) = git_variables::for_worker(&variables, base) {
+        command.envs(kept);
+        return Vec::new();
+    }
+    for (name, _) in &variables {
+        command.env_remove(name);
+    }
+    variables
+}
+
+/// Lets a stop find the worker's descendants after their parents have gone.
+pub(super) fn mark(command: &mut Command, call: &Call) {
+    command.env(call.children.marker(), "1");
+}
+
+/// A pipe that yields `bytes`, and then ends.
+fn filled_pipe(bytes: Vec<u8>) -> io::Result<PipeReader> {
+    /// What every system's pipes take without blocking.
+    const AT_ONCE: usize = 4096;
+    let (reader, mut writer) = io::pipe()?;
+    if bytes.len() <= AT_ONCE {
+        writer.write_all(&bytes)?;
+    } else {
+        thread::Builder::new().spawn(move || writer.write_all(&bytes))?;
+    }
+    Ok(reader)
+}
+
+fn cannot_start(cause: &io::Error) -> Error {
+    let advice = match cause.kind() {
+        io::ErrorKind::ArgumentListTooLong => {
+            let message = "the arguments are too long for a command line";
+            return Error::argument(message, "Pass long text in a file, or on stdin");
+        }
+        io::ErrorKind::Unsupported => "Mount /proc, and run the program by its own path",
+        io::ErrorKind::WouldBlock | io::ErrorKind::OutOfMemory => {
+            "The system is out of processes or memory: end some, or raise `ulimit -u`"
+        }
+        _ if sys::lacks_descriptors(cause) => "Raise `ulimit -n`, or make fewer calls at once",
+        _ => "Check that its file is still there, and that the directory can be entered",
+    };
+    let message =
+        format!("the program cannot start a copy of itself in the directory to work in: {cause}");
+    Error::general(message).with_suggestion(advice)
+}

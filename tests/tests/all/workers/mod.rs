@@ -1,0 +1,9 @@
+//! Where a call runs, and that its caller cannot tell.
+
+mod binary;
+mod lifetime;
+mod main_twice;
+mod modes;
+mod ordinary;
+mod same_answer;
+mod setup;
