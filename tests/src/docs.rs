@@ -38,5 +38,8 @@ mod testing {}
 #[doc = include_str!("../../docs/tutorial.md")]
 mod tutorial {}
 
+#[doc = include_str!("../../docs/workers.md")]
+mod workers {}
+
 #[doc = include_str!("../../docs/worktrees.md")]
 mod worktrees {}

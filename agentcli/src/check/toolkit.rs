@@ -39,9 +39,7 @@ impl Toolkit {
     /// A fix that is shorter than the usual one.
     pub(super) fn fix(self, fault: Fault) -> Option<&'static str> {
         match (self, fault) {
-            (Self::Agentcli, Fault::MetaCwdMissing) => Some(
-                "Add --envelope to the command. A raw command also needs `app.enable_isolation()`",
-            ),
+            (Self::Agentcli, Fault::MetaCwdMissing) => Some("Add --envelope to the command"),
             // Adoption leaves what a tool prints as it is.
             (Self::Agentcli | Self::Other, _) | (_, Fault::RelativePath) => None,
             (Self::Clap, _) => Some(

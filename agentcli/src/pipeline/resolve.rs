@@ -19,7 +19,9 @@ pub(super) fn resolve(
     admit: Option<Admit<'_>>,
 ) -> Result<Option<Error>, Error> {
     settings.danger = line.facts.danger();
-    settings.goal = line.options.goal(settings.danger);
+    // Nothing holds back an adopted tool's command line.
+    let always_runs = line.program.adopted().is_some() && settings.mode.is_command_line();
+    settings.goal = if always_runs { Goal::Run } else { line.options.goal(settings.danger) };
     settings.asked_format = line.options.format;
     settings.is_raw = is_raw(line, settings);
     if settings.mode.is_command_line() {
