@@ -75,6 +75,16 @@ impl Graph {
         id
     }
 
+    /// Whether its code is in a path dependency.
+    pub(crate) fn is_in_dependency(&self, id: Id<Node>) -> bool {
+        let scope = match self.nodes[id].target {
+            Target::Function(function) => self.package.functions[function].scope,
+            Target::Expansion(definition, ..) => self.package.macros[definition].scope,
+            _ => return false,
+        };
+        self.package.scopes[scope].in_dependency
+    }
+
     pub(crate) fn summary(&mut self, id: Id<Node>) -> Arc<Summary> {
         if let Some(summary) = &self.nodes[id].summary {
             return Arc::clone(summary);

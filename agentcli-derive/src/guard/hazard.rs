@@ -44,6 +44,12 @@ impl Hazard {
     }
 }
 
+/// Whether a crate's ways to change directory are known by their names, which following a copy of
+/// it would lose in macros and system calls.
+pub(crate) fn is_system_crate(name: &str) -> bool {
+    matches!(name, "libc" | "nix" | "rustix" | "winapi" | "windows" | "windows-sys")
+}
+
 /// Whether text holds the name of any function that changes directory.
 ///
 /// The needles all end in `dir`, so a look at every third byte finds them. Unoptimised, as macros

@@ -2,9 +2,8 @@
 //! directory.
 //!
 //! `input` prints the impl as text, and `cache` finds its place in the outline of its `package`.
-//! `search` then walks the `graph` of what it reaches, reading each `body` on the way for a
-//! `hazard`, and `report` words the result. A `verdict` joins that search and a second one, which
-//! takes in the path `dependencies`.
+//! The `verdict` adds the path `dependencies` that may matter. `search` then walks the `graph` of
+//! what the impl reaches, reading each `body` on the way for a `hazard`, and `report` words the result.
 //!
 //! The same graph shows what is `ignored` at run time: a hook, or a result on all its `routes`.
 

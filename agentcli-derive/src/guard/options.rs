@@ -10,18 +10,10 @@ use super::{body::Target, hazard::Hazard, package::Package};
 #[derive(Default)]
 pub(crate) struct Options {
     pub(crate) strict: bool,
-    pub(crate) territory: Territory,
+    /// `strict` covers the path dependencies too.
+    pub(crate) workspace: bool,
     hazards: Vec<Hazard>,
     helpers: Vec<Helper>,
-}
-
-/// The code that counts as the author's own, so that a mistake in it can be an error.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum Territory {
-    #[default]
-    Package,
-    /// The package and its path dependencies.
-    Workspace,
 }
 
 /// The end of the path of a function, of a macro, or of a type with all its functions.
@@ -38,7 +30,7 @@ impl Options {
                 options.strict = true;
                 stands_alone(&meta, "strict")
             } else if meta.path.is_ident("workspace") {
-                options.territory = Territory::Workspace;
+                options.workspace = true;
                 stands_alone(&meta, "workspace")
             } else if meta.path.is_ident("allow") {
                 let usage =

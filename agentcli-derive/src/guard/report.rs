@@ -12,17 +12,11 @@ use super::{
 };
 
 pub(crate) fn diagnostic(violation: &Violation, span: Span, strict: bool) -> TokenStream {
-    let mut message = message(violation);
+    let message = message(violation);
     if strict || violation.hazard == Hazard::ChangeDirectory {
-        if !violation.is_outside {
-            return syn::Error::new(span, message).into_compile_error();
-        }
-        message.push_str(
-            "\nnote: this comes from a path dependency: add `workspace` to `#[agentcli::command]` to make it an error",
-        );
+        return syn::Error::new(span, message).into_compile_error();
     }
     let name = match violation.hazard {
-        Hazard::ChangeDirectory => "changes_directory",
         Hazard::Exit => "process_exit",
         _ => "launch_directory",
     };

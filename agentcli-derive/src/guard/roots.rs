@@ -42,10 +42,13 @@ pub(crate) fn dependants(roots: &Roots) -> Vec<Roots> {
         .collect()
 }
 
-/// `roots` with the selected path dependencies, if there are any.
-pub(super) fn with_dependencies(roots: Roots, selection: Selection) -> Option<Roots> {
-    let dependencies = dependencies::of(&package()?, selection, roots.from_compiler);
-    (!dependencies.is_empty()).then_some(Roots { dependencies, ..roots })
+/// `roots` with the selected path dependencies.
+pub(super) fn with_dependencies(roots: &Roots, selection: Selection) -> Roots {
+    let Some(package) = package() else {
+        return roots.clone();
+    };
+    let dependencies = dependencies::of(&package, selection, roots.from_compiler);
+    Roots { dependencies, ..roots.clone() }
 }
 
 /// Whether `cargo package` wrote the manifest, and so removed the paths of its dependencies.

@@ -22,21 +22,6 @@ pub(crate) struct Violation {
     pub(crate) at: usize,
     /// The helpers on the way, outermost first.
     pub(crate) chain: Vec<Link>,
-    /// It takes code outside the command's territory to see it.
-    pub(crate) is_outside: bool,
-}
-
-impl Violation {
-    /// Whether two searches have found the same mistake, perhaps by different ways.
-    pub(crate) fn repeats(&self, other: &Self) -> bool {
-        let is_same_place = match (self.chain.last(), other.chain.last()) {
-            (Some(one), Some(other)) => one.at == other.at && one.source.file == other.source.file,
-            (None, None) => self.at == other.at,
-            _ => false,
-        };
-        self.hazard == other.hazard
-            && (is_same_place || self.hazard == Hazard::ChangeDirectory && self.at == other.at)
-    }
 }
 
 /// A helper, and the place in it that leads on.
@@ -117,17 +102,14 @@ impl Search<'_> {
             self.options.strict || self.graph.package.files.may_change_directory;
         let mut postponed = Vec::new();
         while let Some(node) = self.queue.pop_front() {
-            let is_own = self.is_own(node);
-            if !is_own && !helpers_matter {
+            if !self.is_own(node) && !helpers_matter {
                 postponed.push(node);
                 continue;
             }
             let summary = self.graph.summary(node);
             self.directs_a_child |= summary.directs_a_child;
             for finding in &summary.findings {
-                let counts =
-                    is_own || self.options.strict || finding.hazard == Hazard::ChangeDirectory;
-                if counts && !self.options.allows(finding.hazard) {
+                if self.counts(finding.hazard, node) {
                     // Only the helpers can tell whether such a child gets its directory.
                     helpers_matter |= finding.escapes;
                     self.findings.push((node, finding.clone()));
@@ -140,6 +122,23 @@ impl Search<'_> {
                 self.follow(node, edge);
             }
         }
+    }
+
+    /// Whether the command answers for a hazard in this node.
+    fn counts(&self, hazard: Hazard, node: Id<Node>) -> bool {
+        if hazard == Hazard::ChangeDirectory {
+            return true;
+        }
+        if self.options.allows(hazard) {
+            return false;
+        }
+        if self.is_own(node) {
+            return true;
+        }
+        if self.graph.is_in_dependency(node) {
+            return self.options.strict && self.options.workspace;
+        }
+        self.options.strict
     }
 
     fn follow(&mut self, from: Id<Node>, edge: Edge) {
@@ -220,8 +219,7 @@ impl Search<'_> {
             (node, at) = (previous, offset);
         }
         chain.reverse();
-        let (hazard, culprit) = (finding.hazard, finding.culprit.clone());
-        Violation { hazard, culprit, at, chain, is_outside: false }
+        Violation { hazard: finding.hazard, culprit: finding.culprit.clone(), at, chain }
     }
 
     fn name_of(&self, target: &Target) -> Option<String> {

@@ -52,7 +52,7 @@ impl Project {
 }
 
 #[test]
-fn a_change_of_directory_is_a_warning_unless_the_command_says_workspace() {
+fn a_change_of_directory_is_an_error_under_any_option() {
     let project = workspace(ENGINE, "pub fn start() { deep::enter(); }");
     project.add_deep(DIRTY);
     let chain = [
@@ -61,31 +61,44 @@ fn a_change_of_directory_is_a_warning_unless_the_command_says_workspace() {
         " deep/src/lib.rs:2: `enter` uses `std::env::set_current_dir`",
     ];
     let verdict = |attribute| project.with_tool(attribute, "", "engine::start();").check();
-    verdict("").has_warnings(1, &chain);
-    verdict("(strict)").has_warnings(1, &["`changes_directory`", "add `workspace` to"]);
+    verdict("").has_one_error(&chain);
+    verdict("(strict)").has_one_error(&chain);
     verdict("(workspace)").has_one_error(&chain);
 }
 
 #[test]
-fn reads_in_a_dependency_are_judged_like_those_in_a_helper() {
+fn reads_in_a_dependency_count_only_under_strict_and_workspace() {
     let engine = "pub fn start() { let _ = std::env::current_dir(); }";
     let project = workspace(ENGINE, engine);
     let verdict = |attribute| project.with_tool(attribute, "", "engine::start();").check();
     verdict("").is_clean();
     verdict("(workspace)").is_clean();
-    verdict("(strict)").has_warnings(1, &["`start` uses `std::env::current_dir`"]);
+    verdict("(strict)").is_clean();
     verdict("(strict, workspace)").has_one_error(&["`start` uses `std::env::current_dir`"]);
     verdict("(strict, workspace, allow(current_dir))").is_clean();
+
+    // With a banned name the dependency is read, and its reads must still not count.
+    project.write("engine/src/lib.rs", &format!("{engine}\n{DIRTY}"));
+    verdict("(strict)").is_clean();
 }
 
 #[test]
-fn what_takes_a_dependency_to_see_is_no_error_even_in_the_impl() {
-    let engine = "pub use std::env::set_current_dir as go;
-        pub fn load(path: &str) { let _ = std::fs::read(path); }";
+fn a_change_of_directory_is_an_error_under_a_dependencys_name_for_it() {
+    let project = workspace(ENGINE, "pub use std::env::set_current_dir as go;");
+    let verdict = project.running("engine::go(\"/\")?;").check();
+    verdict.has_one_error(&["`std::env::set_current_dir` changes"]);
+}
+
+#[test]
+fn a_dependencys_wrapper_does_not_hide_the_packages_own_type() {
+    let engine = "pub struct Slot<T>(pub T);
+        impl<T> Slot<T> { pub fn get(&self) -> &T { &self.0 } }
+        pub fn load<T>() -> T { unimplemented!() }";
     let project = workspace(ENGINE, engine);
-    let body = "engine::go(\"/\")?; engine::load(\"a.txt\");";
-    let verdict = project.with_tool("(strict)", "", body).check();
-    verdict.has_warnings(2, &["`std::env::set_current_dir` changes", "`\"a.txt\"` is a relative"]);
+    let items =
+        "struct Own; impl Own { fn go(&self) { std::env::set_current_dir(\"/\").unwrap(); } }";
+    let body = "let slot: engine::Slot<Own> = engine::load(); slot.get().go();";
+    project.with_tool("", items, body).check().has_one_error(&["`Own::go` uses"]);
 }
 
 #[test]
@@ -108,7 +121,7 @@ fn an_edit_at_any_depth_changes_the_next_verdict() {
     project.write("deep/src/helper.rs", CLEAN);
     project.running("engine::enter();").check().is_clean();
     project.write("deep/src/helper.rs", DIRTY);
-    project.check().has_warnings(1, &[" deep/src/helper.rs:2"]);
+    project.check().has_one_error(&[" deep/src/helper.rs:2"]);
     project.write("deep/src/helper.rs", CLEAN);
     project.check().is_clean();
 }
@@ -129,7 +142,7 @@ fn an_edit_to_a_manifest_changes_the_next_verdict() {
     };
     project.running("engine::enter();");
     choose("clean", "src/lib.rs").is_clean();
-    choose("dirty", "src/lib.rs").has_warnings(1, &[" dirty/src/lib.rs:2"]);
+    choose("dirty", "src/lib.rs").has_one_error(&[" dirty/src/lib.rs:2"]);
     choose("dirty", "src/other.rs").is_clean();
 }
 
@@ -153,7 +166,7 @@ fn a_crate_goes_by_the_name_that_cargo_gives_it() {
         project.write("tool/Cargo.toml", &windows(manifest(&dependency)));
         project.write("engine/Cargo.toml", &windows(library("my-engine", lib)));
         let verdict = project.running(&format!("{name}::enter();")).check();
-        verdict.has_warnings(1, &[" engine/src/lib.rs:2"]);
+        verdict.has_one_error(&[" engine/src/lib.rs:2"]);
     }
 }
 
@@ -164,15 +177,15 @@ fn each_crate_has_its_own_names_for_its_dependencies() {
     project.add_deep(DIRTY);
     project.write("clean/Cargo.toml", &library("clean", ""));
     project.write("clean/src/lib.rs", CLEAN);
-    project.with_tool("(workspace)", "", "deep::enter();").check().is_clean();
-    project.with_tool("(workspace)", "", "engine::start();").check().has_one_error(&[" deep/src"]);
+    project.running("deep::enter();").check().is_clean();
+    project.running("engine::start();").check().has_one_error(&[" deep/src"]);
 }
 
 #[test]
 fn a_patch_with_a_path_is_followed() {
     let project = workspace("[dependencies.engine]\nversion = '*'", DIRTY);
     project.write("Cargo.toml", &format!("{WORKSPACE}[patch.crates-io]\nengine.path = 'engine'"));
-    project.running("engine::enter();").check().has_warnings(1, &[" engine/src/lib.rs:2"]);
+    project.running("engine::enter();").check().has_one_error(&[" engine/src/lib.rs:2"]);
 }
 
 #[test]
@@ -188,7 +201,7 @@ fn re_exports_of_every_kind_are_followed() {
         ("extern crate engine as motor;", "motor::renamed();"),
         ("use engine::prelude::*;", "enter();"),
     ] {
-        project.with_tool("", items, body).check().has_warnings(1, &[" deep/src/lib.rs:2"]);
+        project.with_tool("", items, body).check().has_one_error(&[" deep/src/lib.rs:2"]);
     }
 }
 
@@ -197,10 +210,10 @@ fn a_crate_with_no_banned_name_may_still_re_export_one() {
     let project =
         workspace(ENGINE, "pub fn start() { deep::env::set_current_dir(\"/\").unwrap(); }");
     project.add_deep("pub use std::env;");
-    project.running("engine::start();").check().has_warnings(1, &[" engine/src/lib.rs:1"]);
-    let own = project.with_tool("", "", "engine::env::set_current_dir(\"/\")?;");
+    project.running("engine::start();").check().has_one_error(&[" engine/src/lib.rs:1"]);
+    let own = project.running("engine::env::set_current_dir(\"/\")?;");
     own.write("engine/src/lib.rs", "pub use deep::env;");
-    own.check().has_warnings(1, &["`std::env::set_current_dir` changes"]);
+    own.check().has_one_error(&["`std::env::set_current_dir` changes"]);
 }
 
 #[test]
@@ -223,7 +236,7 @@ fn methods_traits_and_drops_of_a_librarys_types_are_followed() {
         ("engine::drive(&engine::Repo);", "`Repo::step` uses"),
         ("let _visit = engine::Visit;", "`Visit::drop` uses"),
     ] {
-        project.running(body).check().has_warnings(1, &[link]);
+        project.running(body).check().has_one_error(&[link]);
     }
 }
 
@@ -237,7 +250,7 @@ fn a_trait_and_its_caller_may_be_in_crates_with_no_banned_name() {
     project.write("runner/Cargo.toml", &library("runner", DEEP));
     project.write("runner/src/lib.rs", "pub fn drive(step: impl deep::Step) { step.step(); }");
     for body in ["deep::drive(&engine::Repo);", "runner::drive(engine::Repo);"] {
-        project.running(body).check().has_warnings(1, &["`Repo::step` uses"]);
+        project.running(body).check().has_one_error(&["`Repo::step` uses"]);
     }
 }
 
@@ -256,7 +269,7 @@ fn an_exported_macro_leads_into_its_own_crate() {
         ("", "engine::call!(enter);"),
         ("#[macro_use] extern crate engine;", "start!();"),
     ] {
-        project.with_tool("", items, body).check().has_warnings(1, &[" deep/src/lib.rs:2"]);
+        project.with_tool("", items, body).check().has_one_error(&[" deep/src/lib.rs:2"]);
     }
     project.with_tool("(strict)", "", "println!();").check().is_clean();
 }
@@ -273,7 +286,7 @@ fn a_module_outside_the_source_directory_is_read() {
         "include!(\"enter.in\");",
     ] {
         project.write("engine/src/lib.rs", engine);
-        project.check().has_warnings(1, &[":2: `enter` uses"]);
+        project.check().has_one_error(&[":2: `enter` uses"]);
     }
 }
 
@@ -285,8 +298,8 @@ fn a_diamond_is_one_mistake_and_a_dev_dependency_may_lead_back() {
     project.write("deep/Cargo.toml", &library("deep", back));
     project.write("tool/src/lib.rs", "pub use engine::start;");
     let verdict = project.running("my_tool::start(); deep::enter();").check();
-    verdict.has_warnings(1, &[" deep/src/lib.rs:2"]);
-    project.running("my_tool::start();").check().has_warnings(1, &["`start` uses `enter`"]);
+    verdict.has_one_error(&[" deep/src/lib.rs:2"]);
+    project.running("my_tool::start();").check().has_one_error(&["`start` uses `enter`"]);
 }
 
 #[test]
@@ -295,7 +308,7 @@ fn allow_names_a_helper_of_a_dependency() {
     let project = workspace(renamed, DIRTY);
     let verdict = |attribute| project.with_tool(attribute, "", "motor::enter();").check();
     verdict("(allow(enter))").is_clean();
-    verdict("(workspace, allow(motor::enter))").is_clean();
+    verdict("(allow(motor::enter))").is_clean();
     project.write("engine/src/lib.rs", CLEAN);
     verdict("(allow(enter))").is_clean();
     verdict("(allow(entre))").has_one_error(&["`entre` is neither"]);
@@ -323,15 +336,15 @@ fn a_command_in_a_dependency_answers_for_itself() {
     let project = workspace(ENGINE, &engine);
     project.add_deep(DIRTY);
     project.write("engine/Cargo.toml", &manifest(DEEP).replace("my-tool", "engine"));
-    project.with_tool("(workspace)", "", "engine::Tool {}.run(_cx)?;");
-    project.check().has_warnings(1, &["--> engine/src/lib.rs"]);
+    project.running("engine::Tool {}.run(_cx)?;");
+    project.check().has_one_error(&["--> engine/src/lib.rs"]);
 }
 
 #[test]
-fn a_broken_dependency_that_is_not_built_fails_nothing() {
+fn a_broken_dependency_that_is_not_built_adds_no_error() {
     let project = workspace(&format!("{ENGINE}\n{DEEP}\noptional = true"), DIRTY);
     project.write("deep/Cargo.toml", &library("deep", ""));
     project.write("deep/src/lib.rs", "mod missing; include!(\"..\"); pub fn chdir( { \"half");
     let verdict = project.with_tool("(strict)", "", "engine::enter();").check();
-    verdict.has_warnings(1, &[" engine/src/lib.rs:2"]);
+    verdict.has_one_error(&[" engine/src/lib.rs:2"]);
 }

@@ -92,6 +92,17 @@ fn a_macro_is_followed_from_another_file() {
 }
 
 #[test]
+fn a_macro_of_the_library_leads_into_the_library() {
+    let exported = "#[macro_export] macro_rules! start { () => { $crate::enter() }; }";
+    Project::new(&[
+        ("src/main.rs", &program("", "my_tool::start!();")),
+        ("src/lib.rs", &format!("{DIRTY}{exported}")),
+    ])
+    .check()
+    .has_one_error(&["src/lib.rs:2"]);
+}
+
+#[test]
 fn modules_that_a_macro_declares_are_read() {
     let main = "macro_rules! modules { ($($name:ident),*) => { $(pub mod $name;)* } }
         modules!(helper, tool);

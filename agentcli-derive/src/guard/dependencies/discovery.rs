@@ -7,6 +7,7 @@ use std::{
 };
 
 use crate::guard::{
+    hazard,
     manifest::{Manifest, Requirement},
     package::{Dependency, Library},
     stamps::Stamps,
@@ -28,6 +29,7 @@ pub(super) fn dependencies(package: &Path, stamps: &mut Stamps) -> Vec<Dependenc
             // A procedural macro is no part of the program, and the framework answers for itself.
             let is_followed = !found.is_proc_macro
                 && found.name.as_deref() != Some("agentcli")
+                && !found.name.as_deref().is_some_and(hazard::is_system_crate)
                 && found.directory != package
                 && found.directory != manifest.directory;
             if let Some(Library { name, root }) = found.library().filter(|_| is_followed) {

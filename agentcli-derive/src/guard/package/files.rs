@@ -78,10 +78,12 @@ impl Package {
     pub(crate) fn load(roots: &Roots, tests: Tests) -> Self {
         // Whatever is being built, a dependency's tests are not.
         let mut package = Self::empty(Tests::Skip);
-        package.has_dependencies = !roots.dependencies.is_empty();
         let mut libraries = BTreeMap::new();
         for Dependency { number, library: Library { name, root }, .. } in &*roots.dependencies {
             libraries.entry(*number).or_insert_with(|| package.load_crate(name, root));
+        }
+        for scope in package.scopes.ids() {
+            package.scopes[scope].in_dependency = true;
         }
         package.tests = tests;
         let mut own = vec![package.load_crate("crate", &roots.own)];

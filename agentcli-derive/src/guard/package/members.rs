@@ -82,10 +82,18 @@ impl Package {
     pub(crate) fn implicit_methods(&self, id: Id<Type>) -> Vec<Id<Function>> {
         let blocks = self.types[id].impls.iter().map(|&block| &self.impls[block]);
         blocks
-            .filter(|block| !block.trait_path.is_empty() && block.local_trait.is_none())
+            .filter(|block| self.is_of_foreign_trait(block))
             .flat_map(|block| block.functions.iter().copied())
             .filter(|&function| self.method_arguments(function).is_some())
             .collect()
+    }
+
+    /// A path dependency's trait counts, since calls of it may be in a crate that is not read.
+    fn is_of_foreign_trait(&self, block: &Impl) -> bool {
+        match block.local_trait {
+            Some(id) => self.is_from_dependency(id, block.self_type.scope),
+            None => !block.trait_path.is_empty(),
+        }
     }
 
     /// The number of parameters after `self`; `None` if there is no `self`.

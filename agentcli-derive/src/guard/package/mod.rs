@@ -42,13 +42,13 @@ pub(crate) struct Package {
     members: HashMap<String, Vec<Id<Function>>>,
     /// By a crate's root, its names for other crates, which all of its modules see.
     crates: HashMap<Id<Scope>, HashMap<String, Vec<Binding>>>,
-    has_dependencies: bool,
 }
 
 /// A module, or whatever else introduces names: a block, an impl, a list of generics.
 pub(crate) struct Scope {
     pub(crate) parent: Option<Id<Scope>>,
     pub(crate) module_name: Option<String>,
+    pub(crate) in_dependency: bool,
     /// Anywhere in a macro's rule, the scope of the call. A recursive macro keeps it, and so ends.
     pub(crate) call_site: Option<Id<Scope>>,
     /// Anywhere in a macro's rule, the root that `$crate` stands for.
@@ -167,7 +167,6 @@ impl Package {
             macros: Table::default(),
             members: HashMap::new(),
             crates: HashMap::new(),
-            has_dependencies: false,
         }
     }
 
@@ -175,6 +174,7 @@ impl Package {
         self.scopes.add(Scope {
             parent,
             module_name: name.map(str::to_owned),
+            in_dependency: parent.is_some_and(|parent| self.scopes[parent].in_dependency),
             call_site: parent.and_then(|parent| self.scopes[parent].call_site),
             macro_crate: parent.and_then(|parent| self.scopes[parent].macro_crate),
             names: HashMap::new(),
@@ -186,10 +186,7 @@ impl Package {
     pub(crate) fn add_rule_scope(&mut self, of: Id<Macro>, call_site: Id<Scope>) -> Id<Scope> {
         let scope = self.add_scope(Some(call_site), None);
         self.scopes[scope].call_site = Some(call_site);
-        // Without dependencies a finding is an error, so there `$crate` stays the caller's crate:
-        // a released binary may call a macro of its library that was never followed.
-        self.scopes[scope].macro_crate =
-            self.has_dependencies.then(|| self.crate_root(self.macros[of].scope));
+        self.scopes[scope].macro_crate = Some(self.crate_root(self.macros[of].scope));
         scope
     }
 
@@ -205,6 +202,12 @@ impl Package {
 
     fn crate_root(&self, scope: Id<Scope>) -> Id<Scope> {
         self.ancestors(scope).last().unwrap_or(scope)
+    }
+
+    /// Whether code in `scope` is the package's own, and the type is a path dependency's.
+    fn is_from_dependency(&self, id: Id<Type>, scope: Id<Scope>) -> bool {
+        let home = self.types[id].contents.scope;
+        self.scopes[home].in_dependency && !self.scopes[scope].in_dependency
     }
 
     /// The path of an item called `name` in `scope`, from the crate's root.

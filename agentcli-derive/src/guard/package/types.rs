@@ -92,8 +92,11 @@ impl Package {
                 match definition {
                     Definition::Type(id) => {
                         types.merge(&Types::of(id));
-                        // Its own methods hide those of its arguments.
-                        cursor.generics();
+                        // Its own methods hide those of its arguments, but a dependency's type
+                        // must not hide the package's.
+                        if !self.is_from_dependency(id, scope) {
+                            cursor.generics();
+                        }
                     }
                     Definition::Alias(Snippet { code, scope }) => {
                         types.merge(&self.collect_types(&code.tokens(), scope, fuel));

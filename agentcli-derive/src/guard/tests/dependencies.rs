@@ -76,6 +76,13 @@ fn only_the_libraries_of_the_program_are_followed() {
 }
 
 #[test]
+fn a_copy_of_a_crate_that_is_known_by_name_is_not_followed() {
+    let tool = needs("dependencies", &["a", "rustix"]);
+    let workspace = Workspace::of(&[("tool", &tool), ("a", ""), ("rustix", "")]);
+    assert_eq!(workspace.followed(Selection::All), ["a"]);
+}
+
+#[test]
 fn each_package_inherits_from_its_own_workspace() {
     let offers = |library| format!("[workspace.dependencies]\nx.path = '{library}'\n");
     let inherits = "dependencies.x.workspace = true\n";
