@@ -1,4 +1,4 @@
-//! The couplings in factory's README, each with its error; the sixth has none.
+//! The couplings in factory's README, each with its error; the third, sixth and eighth have none.
 
 use std::{
     env, fs, io,

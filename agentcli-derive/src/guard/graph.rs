@@ -4,15 +4,11 @@
 use std::{collections::HashMap, sync::Arc};
 
 use super::{
-    body::{BodyFacts, Finding, Flow, Origin, Sink, Start, Target},
-    hazard::Hazard,
+    body::{BodyFacts, Target},
     package::{Function, Id, Package, Table},
     routes::Routes,
     text::{Source, Token},
 };
-
-/// How many calls a relative path is followed through.
-const FLOW_DEPTH: usize = 4;
 
 pub(crate) struct Graph {
     pub(crate) package: Package,
@@ -28,14 +24,7 @@ pub(crate) struct Node {
     /// It is in a `#[agentcli::command]` impl.
     pub(crate) in_command: bool,
     body: Option<Arc<BodyFacts>>,
-    summary: Option<Arc<Summary>>,
-}
-
-#[derive(Default)]
-pub(crate) struct Summary {
-    pub(crate) edges: Vec<Edge>,
-    pub(crate) findings: Vec<Finding>,
-    pub(crate) directs_a_child: bool,
+    edges: Option<Arc<[Edge]>>,
 }
 
 #[derive(Clone, Copy)]
@@ -69,7 +58,7 @@ impl Graph {
             source: code.map(|code| Arc::clone(&code.source)),
             in_command: owner.is_some_and(|owner| package.impls[owner].is_command),
             body: None,
-            summary: None,
+            edges: None,
         });
         self.ids.insert(target.clone(), id);
         id
@@ -85,32 +74,20 @@ impl Graph {
         self.package.scopes[scope].in_dependency
     }
 
-    pub(crate) fn summary(&mut self, id: Id<Node>) -> Arc<Summary> {
-        if let Some(summary) = &self.nodes[id].summary {
-            return Arc::clone(summary);
+    pub(crate) fn edges(&mut self, id: Id<Node>) -> Arc<[Edge]> {
+        if let Some(edges) = &self.nodes[id].edges {
+            return Arc::clone(edges);
         }
-        let body = self.body(id);
-        let mut summary = Summary {
-            edges: Vec::new(),
-            findings: body.findings.clone(),
-            directs_a_child: body.directs_a_child,
-        };
-        for reference in &body.references {
-            let (to, at, needs) = (self.node(&reference.target), reference.at, None);
-            summary.edges.push(Edge { to, at, needs });
+        let mut edges = Vec::new();
+        for reference in &self.body(id).references {
+            edges.push(Edge { to: self.node(&reference.target), at: reference.at, needs: None });
         }
         for (target, needs) in self.implied_by(&self.nodes[id].target) {
-            let (to, needs) = (self.node(&target), needs.map(|needs| self.node(&needs)));
-            summary.edges.push(Edge { to, at: 0, needs });
+            let to = self.node(&target);
+            let needs = needs.map(|needs| self.node(&needs));
+            edges.push(Edge { to, at: 0, needs });
         }
-        for &flow in &body.flows {
-            if let Some(finding) = self.relative_path(id, flow)
-                && summary.findings.iter().all(|other| other.at != finding.at)
-            {
-                summary.findings.push(finding);
-            }
-        }
-        Arc::clone(self.nodes[id].summary.insert(Arc::new(summary)))
+        Arc::clone(self.nodes[id].edges.insert(edges.into()))
     }
 
     /// Where a target without code leads, each with its condition.
@@ -178,7 +155,7 @@ impl Graph {
         self.routes.insert(routes)
     }
 
-    fn body(&mut self, id: Id<Node>) -> Arc<BodyFacts> {
+    pub(crate) fn body(&mut self, id: Id<Node>) -> Arc<BodyFacts> {
         let Self { package, nodes, .. } = self;
         let Node { target, body, .. } = &mut nodes[id];
         Arc::clone(body.get_or_insert_with(|| {
@@ -194,52 +171,5 @@ impl Graph {
                 _ => BodyFacts::default(),
             })
         }))
-    }
-
-    /// The finding, if the flow takes a relative literal to the filesystem.
-    fn relative_path(&mut self, id: Id<Node>, flow: Flow) -> Option<Finding> {
-        let Origin::Start { start, at, always } = flow.from else {
-            return None;
-        };
-        // Across a call, a value that is only sometimes relative is mostly a label or a fallback.
-        let is_plain = always || flow.into == Sink::Disk;
-        if !(is_plain
-            && self.is_relative(start, FLOW_DEPTH)
-            && self.reaches_disk(flow.into, FLOW_DEPTH))
-        {
-            return None;
-        }
-        let source = self.nodes[id].source.as_ref()?;
-        Some(Finding {
-            hazard: Hazard::RelativePath,
-            at,
-            culprit: source.token_at(at).to_owned(),
-            escapes: false,
-        })
-    }
-
-    fn is_relative(&mut self, start: Start, depth: usize) -> bool {
-        let Start::Returned(function) = start else {
-            return true;
-        };
-        match self.function_body(function).returns {
-            Some(Origin::Start { start, always: true, .. }) if depth > 0 => {
-                self.is_relative(start, depth - 1)
-            }
-            _ => false,
-        }
-    }
-
-    fn reaches_disk(&mut self, sink: Sink, depth: usize) -> bool {
-        let Sink::Parameter(function, index) = sink else {
-            return true;
-        };
-        depth > 0 && {
-            let body = self.function_body(function);
-            let mut flows = body.flows.iter();
-            flows.any(|flow| {
-                flow.from == Origin::Parameter(index) && self.reaches_disk(flow.into, depth - 1)
-            })
-        }
     }
 }

@@ -5,10 +5,8 @@ pub(crate) enum Hazard {
     ChangeDirectory,
     CurrentDir,
     Absolute,
-    /// A relative literal that reaches the filesystem.
+    /// A relative literal that is handed straight to the filesystem.
     RelativePath,
-    /// A path made from `"."`.
-    DotPath,
     /// A `process::Command` that is given no directory.
     Command,
     Exit,
@@ -16,12 +14,12 @@ pub(crate) enum Hazard {
 
 impl Hazard {
     /// The names that `allow(..)` takes.
-    pub(crate) const NAMES: [(&str, &[Self]); 5] = [
-        ("current_dir", &[Self::CurrentDir]),
-        ("absolute", &[Self::Absolute]),
-        ("relative_path", &[Self::RelativePath, Self::DotPath]),
-        ("command", &[Self::Command]),
-        ("exit", &[Self::Exit]),
+    pub(crate) const NAMES: [(&str, Self); 5] = [
+        ("current_dir", Self::CurrentDir),
+        ("absolute", Self::Absolute),
+        ("relative_path", Self::RelativePath),
+        ("command", Self::Command),
+        ("exit", Self::Exit),
     ];
 
     /// The hazard of naming a foreign function.

@@ -75,7 +75,7 @@ impl Options {
         ];
         let by_function = spellings.iter().find_map(|path| Hazard::of(path));
         match (Hazard::NAMES.iter().find(|(name, _)| *name == path), by_function) {
-            (Some((_, hazards)), _) => self.hazards.extend(*hazards),
+            (Some(&(_, hazard)), _) => self.hazards.push(hazard),
             (_, Some(hazard)) if hazard != Hazard::ChangeDirectory => self.hazards.push(hazard),
             _ => self.helpers.push(Helper { written, segments }),
         }

@@ -55,7 +55,7 @@ fn message(violation: &Violation) -> String {
         );
     }
     let _ = write!(message, "\nhelp: {advice}");
-    let name = Hazard::NAMES.iter().find(|(_, hazards)| hazards.contains(hazard));
+    let name = Hazard::NAMES.iter().find(|(_, named)| named == hazard);
     let _ = match (chain.last(), name) {
         (Some(Link { helper, .. }), _) => write!(
             message,
@@ -77,19 +77,20 @@ fn wording(hazard: Hazard) -> (&'static str, &'static str) {
             "changes the working directory of the whole process",
             "a command must not change directory: use `cx.resolve(path)` for a file, and `cx.command(program)` for a child",
         ),
-        Hazard::CurrentDir => ("reads the launch directory and ignores `--cwd`", "use `cx.cwd()`"),
-        Hazard::Absolute => {
-            ("resolves against the launch directory and ignores `--cwd`", "use `cx.resolve(path)`")
-        }
+        Hazard::CurrentDir => (
+            "reads the process's directory, and so ignores `--cwd` under `App::call` and `in_process`",
+            "use `cx.cwd()`",
+        ),
+        Hazard::Absolute => (
+            "resolves against the process's directory, and so ignores `--cwd` under `App::call` and `in_process`",
+            "use `cx.resolve(path)`",
+        ),
         Hazard::RelativePath => (
-            "is a relative path, so the filesystem looks in the launch directory and ignores `--cwd`",
+            "is relative to the process's directory, and so ignores `--cwd` under `App::call` and `in_process`",
             "pass it through `cx.resolve(path)`",
         ),
-        Hazard::DotPath => {
-            ("as a path starts from the launch directory and ignores `--cwd`", "use `cx.cwd()`")
-        }
         Hazard::Command => (
-            "makes a child that runs in the launch directory and ignores `--cwd`",
+            "makes a child in the process's directory, and so ignores `--cwd` under `App::call` and `in_process`",
             "use `cx.command(program)`, or give it a `current_dir`",
         ),
         Hazard::Exit => (

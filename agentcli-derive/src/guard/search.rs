@@ -106,9 +106,9 @@ impl Search<'_> {
                 postponed.push(node);
                 continue;
             }
-            let summary = self.graph.summary(node);
-            self.directs_a_child |= summary.directs_a_child;
-            for finding in &summary.findings {
+            let body = self.graph.body(node);
+            self.directs_a_child |= body.directs_a_child;
+            for finding in &body.findings {
                 if self.counts(finding.hazard, node) {
                     // Only the helpers can tell whether such a child gets its directory.
                     helpers_matter |= finding.escapes;
@@ -118,7 +118,7 @@ impl Search<'_> {
             if helpers_matter {
                 self.queue.extend(postponed.drain(..));
             }
-            for &edge in &summary.edges {
+            for &edge in self.graph.edges(node).iter() {
                 self.follow(node, edge);
             }
         }

@@ -251,7 +251,7 @@ fn a_syntax_error_in_a_helper_is_left_to_the_compiler() {
 const READS: &str = r#"std::env::current_dir()?;
         std::path::absolute("a")?;
         std::fs::read("b")?;
-        let _ = std::path::Path::new(".");
+        let _ = std::path::Path::new(".").exists();
         std::process::Command::new("c").status()?;
         if std::env::args().count() > 9 { std::process::exit(1); }"#;
 

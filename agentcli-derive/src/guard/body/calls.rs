@@ -1,6 +1,6 @@
 //! Paths in expressions: variables, function values, calls and struct literals.
 
-use super::{Origin, Scanner, Sink, Start, Target, Value, expressions::Position};
+use super::{Origin, Scanner, Target, Value, expressions::Position};
 use crate::guard::{
     hazard::{self, Hazard},
     package::{Definition, Dispatch, Function, Id, Namespace, Receivers, Type, TypeKind, Types},
@@ -91,9 +91,8 @@ impl<'s> Scanner<'_, 's> {
         let arguments = self.sequence(&group.inner());
         self.closure_input = outer;
         for argument in &arguments {
-            match argument.origin {
-                Origin::Child(child) => self.lent.push(child),
-                _ => self.lent.extend(self.dot_in(argument)),
+            if let Origin::Child(child) = argument.origin {
+                self.lent.push(child);
             }
         }
         arguments
@@ -119,7 +118,6 @@ impl<'s> Scanner<'_, 's> {
         for definition in definitions {
             let value = self.use_definition(definition, &usage);
             result.types.merge(&value.types);
-            result.is_trimmed |= value.is_trimmed;
             if result.origin == Origin::Other {
                 result.origin = value.origin;
             }
@@ -130,31 +128,17 @@ impl<'s> Scanner<'_, 's> {
     fn use_definition(&mut self, definition: Definition, usage: &Use) -> Value {
         let at = usage.path.at();
         match definition {
-            Definition::Function(function) => self.invoke(function, usage.arguments, 0, at),
+            Definition::Function(function) => self.invoke(function, at),
             Definition::Foreign(function) => self.foreign(&function, usage),
-            Definition::Member(id, name) => self.associated(id, &name, usage),
+            Definition::Member(id, name) => self.associated(id, &name, at),
             other => self.build(&other, at).into(),
         }
     }
 
-    /// A call of one of the package's functions, whose first `skipped` parameters are not among
-    /// `arguments`.
-    pub(super) fn invoke(
-        &mut self,
-        function: Id<Function>,
-        arguments: &[Value],
-        skipped: usize,
-        at: usize,
-    ) -> Value {
+    /// A call of one of the package's functions.
+    pub(super) fn invoke(&mut self, function: Id<Function>, at: usize) -> Value {
         self.refer(Target::Function(function), at);
-        for (index, argument) in arguments.iter().enumerate() {
-            self.flow(argument, Sink::Parameter(function, index + skipped));
-        }
-        let types = self.package.return_types(function);
-        let is_text = self.package.functions[function].returns.text().ends_with("str");
-        let origin =
-            if types.path || is_text { Start::Returned(function).at(at) } else { Origin::Other };
-        Value { types, origin, is_trimmed: false }
+        self.package.return_types(function).into()
     }
 
     pub(super) fn dispatch(
@@ -171,8 +155,7 @@ impl<'s> Scanner<'_, 's> {
     }
 
     /// `Type::name`: a function, a variant, or something that a derive supplies.
-    fn associated(&mut self, id: Id<Type>, name: &str, usage: &Use) -> Value {
-        let at = usage.path.at();
+    fn associated(&mut self, id: Id<Type>, name: &str, at: usize) -> Value {
         if self.package.types[id].kind == TypeKind::Trait {
             self.dispatch(name, Receivers::Implementing(id), None, at);
             return Value::unknown();
@@ -180,7 +163,7 @@ impl<'s> Scanner<'_, 's> {
         let functions = self.package.members(id, name);
         if !functions.is_empty() {
             let calls = functions.into_iter();
-            return Value::any_of(calls.map(|id| self.invoke(id, usage.arguments, 0, at)));
+            return Value::any_of(calls.map(|id| self.invoke(id, at)));
         }
         if !name.starts_with(char::is_uppercase) {
             self.dispatch(name, Receivers::Extended, None, at);
@@ -223,8 +206,7 @@ impl<'s> Scanner<'_, 's> {
             Some(Hazard::Command) => {
                 let at = *path.offsets.iter().nth_back(1).unwrap_or(&path.at());
                 self.find(Hazard::Command, at, function);
-                let (types, origin) = (Types::default(), Origin::Child(at));
-                return Value { types, origin, is_trimmed: false };
+                return Origin::Child(at).into();
             }
             Some(hazard) => self.find(hazard, path.at(), function),
             None => {}
@@ -240,48 +222,31 @@ impl<'s> Scanner<'_, 's> {
         }
         for &index in hazard::path_arguments(function) {
             if let Some(argument) = arguments.get(index) {
-                self.flow(argument, Sink::Disk);
+                self.opens(argument);
             }
         }
-        self.foreign_result(function, arguments)
+        foreign_result(function, arguments)
     }
+}
 
-    fn foreign_result(&mut self, function: &str, arguments: &[Value]) -> Value {
-        let mut segments = function.rsplit("::");
-        let (name, parent) = (segments.next(), segments.next().unwrap_or_default());
-        match (parent, name.unwrap_or_default(), arguments) {
-            (
-                "Path" | "PathBuf" | "Utf8Path" | "Utf8PathBuf",
-                "new" | "from" | "from_str",
-                [text],
-            ) => {
-                self.made_path(text);
-                let mut path = text.clone();
-                path.types.path = true;
-                path
-            }
-            (_, "diff_paths" | "diff_utf8_paths", _) => {
-                Value { is_trimmed: true, ..Value::unknown() }
-            }
-            (_, "Verbatim", [path]) => {
-                self.used_as_text(path);
-                Value::default()
-            }
-            ("", "Some" | "Ok", [inner])
-            | ("Cow", _, [inner])
-            | ("Box" | "Rc" | "Arc" | "String" | "OsStr" | "OsString", "new" | "from", [inner]) => {
-                inner.clone()
-            }
-            ("", "None" | "Err", _) => Value::default(),
-            _ if hazard::builds_opener(function) => {
-                Value { origin: Origin::Opener, ..Value::default() }
-            }
-            // The constructor of a type that holds none of the package's.
-            _ if parent.starts_with(char::is_uppercase) && !is_generic(parent) => {
-                Value::any_of(arguments.iter().cloned()).types.into()
-            }
-            _ => Value::unknown(),
+fn foreign_result(function: &str, arguments: &[Value]) -> Value {
+    let mut segments = function.rsplit("::");
+    let name = segments.next().unwrap_or_default();
+    let parent = segments.next().unwrap_or_default();
+    match (parent, name, arguments) {
+        ("Path" | "PathBuf" | "Utf8Path" | "Utf8PathBuf", "new" | "from", [inner])
+        | ("", "Some" | "Ok", [inner])
+        | ("Cow", _, [inner])
+        | ("Box" | "Rc" | "Arc" | "String" | "OsStr" | "OsString", "new" | "from", [inner]) => {
+            inner.clone()
         }
+        ("", "None" | "Err", _) => Value::default(),
+        _ if hazard::builds_opener(function) => Origin::Opener.into(),
+        // The constructor of a type that holds none of the package's.
+        _ if parent.starts_with(char::is_uppercase) && !is_generic(parent) => {
+            Value::any_of(arguments.iter().cloned()).types.into()
+        }
+        _ => Value::unknown(),
     }
 }
 

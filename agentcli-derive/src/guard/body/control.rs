@@ -79,9 +79,6 @@ impl<'s> Scanner<'_, 's> {
         if annotated {
             let types = self.package.types_in(annotation, self.scope);
             self.inferred_calls(&types, &start[..start.len() - cursor.rest.len()]);
-            if types.path {
-                self.made_path(&value);
-            }
             self.derive(&types, annotation.first().map_or(0, |token| token.at));
             // The value knows which implementor of a trait it is, and what `_` stands for.
             if types.unknown || value.types.local.is_empty() || value.types.unknown {
@@ -152,7 +149,7 @@ impl<'s> Scanner<'_, 's> {
                 break;
             }
         }
-        self.either(branches)
+        Value::any_of(branches)
     }
 
     /// What follows `let` in a condition.
@@ -185,7 +182,7 @@ impl<'s> Scanner<'_, 's> {
                 this.scoped(|this| this.arm(arms, &subject))
             }));
         }
-        self.either(values)
+        Value::any_of(values)
     }
 
     fn arm(&mut self, cursor: &mut Cursor<'_, 's>, subject: &Value) -> Value {
@@ -203,7 +200,6 @@ impl<'s> Scanner<'_, 's> {
     /// What follows a closure's opening `|` or `||`. Its value stands for what it returns.
     pub(super) fn closure(&mut self, opener: &Token, cursor: &mut Cursor<'_, 's>) -> Value {
         let input = std::mem::replace(&mut self.closure_input, Types::unknown());
-        let returns = self.body.returns;
         let value = self.scoped(|this| {
             if opener.is("|") {
                 for mut parameter in split_types(cursor.until(|token| token.is("|"))) {
@@ -222,7 +218,6 @@ impl<'s> Scanner<'_, 's> {
             this.expression(cursor, Position::Value)
         });
         self.closure_input = input;
-        self.body.returns = returns;
         value
     }
 
@@ -232,7 +227,7 @@ impl<'s> Scanner<'_, 's> {
         if let Some((_, local)) = self.locals.iter_mut().rfind(|local| local.0 == name) {
             local.types.merge(&value.types);
             // It may be one branch of several, so a child cannot be followed from here.
-            local.origin = Origin::Other.or(value.origin);
+            local.origin = Origin::Other;
         }
     }
 }

@@ -44,17 +44,8 @@ impl<'s> Scanner<'_, 's> {
                 cursor.eat("<");
             }
             let right = self.operand(cursor, position);
-            if operator.is("==") || operator.is("!=") {
-                self.used_as_text(&left);
-                self.used_as_text(&right);
-            }
             left.types.merge(&right.types);
-            // Concatenation keeps its start; after `&&` and `||` a new comparison begins.
-            left.origin = match operator.text {
-                "+" => left.origin,
-                "&&" | "||" => right.origin,
-                _ => Origin::Other,
-            };
+            left.origin = Origin::Other;
         }
         left
     }
@@ -85,10 +76,7 @@ impl<'s> Scanner<'_, 's> {
             }
             cursor.advance();
             return match token.kind {
-                Kind::String => Value {
-                    origin: Origin::of_literal(token.string().unwrap_or_default(), token.at),
-                    ..Value::default()
-                },
+                Kind::String => Value::of_literal(token.string().unwrap_or_default(), token.at),
                 Kind::Atom if token.text.starts_with('\'') && cursor.eat(":") => continue,
                 Kind::Atom => Value::default(),
                 Kind::Braces => self.block(token),
@@ -118,8 +106,7 @@ impl<'s> Scanner<'_, 's> {
             "let" => self.conditional_binding(cursor),
             "true" | "false" => {}
             "return" => {
-                let value = self.expression(cursor, position);
-                self.returned(&value);
+                self.expression(cursor, position);
             }
             "loop" => {
                 self.next_block(cursor);
@@ -133,12 +120,11 @@ impl<'s> Scanner<'_, 's> {
     /// Parentheses, a tuple or an array.
     fn collection(&mut self, group: &Token<'s>) -> Value {
         let mut values = self.sequence(&group.inner());
-        match (group.kind, values.len()) {
-            (_, 0) => Value::unknown(),
-            (_, 1) => values.swap_remove(0),
-            (Kind::Brackets, _) => self.either(values),
+        match values.len() {
+            0 => Value::unknown(),
+            1 => values.swap_remove(0),
             // Which part of a tuple is which is not followed.
-            _ => Value::any_of(values).types.into(),
+            _ => Value::any_of(values),
         }
     }
 

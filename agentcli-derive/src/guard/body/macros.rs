@@ -1,10 +1,7 @@
 //! Macro calls: their input is read as code, and the package's own lead to their rules.
 
-use super::{Origin, Scanner, Start, Target, Value};
-use crate::guard::{
-    hazard,
-    text::{Cursor, Kind, Path, Token, split},
-};
+use super::{Scanner, Target, Value};
+use crate::guard::text::{Cursor, Kind, Path, Token, split};
 
 impl<'s> Scanner<'_, 's> {
     pub(super) fn macro_call(&mut self, path: &Path, input: &Token<'s>) -> Value {
@@ -31,23 +28,11 @@ impl<'s> Scanner<'_, 's> {
             return Value::unknown();
         }
         let values = self.scoped(|this| this.arguments(input, None));
-        match (name.trim_start_matches("debug_"), &tokens[..]) {
-            ("assert_eq" | "assert_ne" | "matches", _) => {
-                for value in &values {
-                    self.used_as_text(value);
-                }
-                Value::default()
-            }
-            ("print" | "println" | "eprint" | "eprintln" | "write" | "writeln", _) => {
-                self.shown_arguments(&values);
-                Value::unknown()
-            }
-            ("format" | "concat", [template, ..]) => {
-                self.shown_arguments(&values);
-                Value { origin: template_origin(template), ..Value::default() }
-            }
-            ("vec" | "dbg", [_, ..]) => self.either(values),
-            ("panic" | "todo" | "unreachable" | "unimplemented" | "bail", _) => Value::default(),
+        match name.trim_start_matches("debug_") {
+            "vec" | "dbg" if !values.is_empty() => Value::any_of(values),
+            // None of these gives a value of the package's types.
+            "assert_eq" | "assert_ne" | "matches" | "format" | "concat" | "panic" | "todo"
+            | "unreachable" | "unimplemented" | "bail" => Value::default(),
             _ => Value::unknown(),
         }
     }
@@ -76,13 +61,6 @@ impl<'s> Scanner<'_, 's> {
             }
         }
     }
-}
-
-/// A template is relative if the text before its first placeholder is.
-fn template_origin(template: &Token) -> Origin {
-    let text = template.string().unwrap_or_default();
-    let start = text.split('{').next().unwrap_or_default();
-    if hazard::is_relative(start) { Start::Literal.at(template.at) } else { Origin::Other }
 }
 
 /// The rules that `input` may match, each as the index of its transcriber. A rule is ruled out

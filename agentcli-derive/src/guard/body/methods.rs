@@ -1,6 +1,6 @@
 //! What follows a dot: fields and method calls.
 
-use super::{Origin, Scanner, Sink, Value};
+use super::{Origin, Scanner, Value};
 use crate::guard::{
     hazard,
     package::{Receivers, TypeKind, Types},
@@ -19,11 +19,10 @@ impl<'s> Scanner<'_, 's> {
             return self.field(receiver, name.text);
         };
         let arguments = self.arguments(group, Some(&receiver.types));
-        if let Some(value) = self.own_method(&receiver.types, name, &arguments) {
+        if let Some(value) = self.own_method(&receiver.types, name, arguments.len()) {
             return value;
         }
         let origin = self.follow(&receiver, name.text, &arguments);
-        let is_trimmed = is_trimmed(&receiver, name.text, &arguments);
         let mut types = result_types(receiver.types, name.text, &arguments);
         if !generics.is_empty() {
             let named = self.package.types_in(generics, self.scope);
@@ -33,7 +32,7 @@ impl<'s> Scanner<'_, 's> {
             }
             types.merge(&named);
         }
-        Value { types, origin, is_trimmed }
+        Value { types, origin }
     }
 
     fn field(&self, owner: Value, name: &str) -> Value {
@@ -49,11 +48,11 @@ impl<'s> Scanner<'_, 's> {
     }
 
     /// Follows the call into the package. There is a value if it is surely the package's method.
-    fn own_method(&mut self, receiver: &Types, name: &Token, arguments: &[Value]) -> Option<Value> {
+    fn own_method(&mut self, receiver: &Types, name: &Token, arguments: usize) -> Option<Value> {
         if !self.package.has_member_named(name.text) {
             return None;
         }
-        let count = Some(arguments.len());
+        let count = Some(arguments);
         let mut results = Vec::new();
         let mut is_open = receiver.unknown;
         for &id in &receiver.local {
@@ -62,7 +61,7 @@ impl<'s> Scanner<'_, 's> {
             if self.package.types[id].kind != TypeKind::Trait {
                 is_open |= methods.is_empty() && !self.package.members(id, "deref").is_empty();
                 let calls = methods.into_iter();
-                results.extend(calls.map(|method| self.invoke(method, arguments, 1, name.at)));
+                results.extend(calls.map(|method| self.invoke(method, name.at)));
             } else if let Some(&declared) = methods.first() {
                 self.dispatch(name.text, Receivers::Implementing(id), count, name.at);
                 results.push(self.package.return_types(declared).into());
@@ -81,49 +80,22 @@ impl<'s> Scanner<'_, 's> {
 
     /// Applies a foreign method to paths and children, and gives the origin of its result.
     fn follow(&mut self, receiver: &Value, method: &str, arguments: &[Value]) -> Origin {
-        if only_reads_text(method) {
-            self.shown(receiver);
-        } else if matches!(method, "arg" | "args") {
-            // A child starts a relative path from its own directory.
-            self.shown_arguments(arguments);
-        }
         match (receiver.origin, method, arguments) {
             (Origin::Child(child), "current_dir", [directory]) => {
-                self.withdraw_finding(child);
-                self.flow(directory, Sink::Disk);
+                self.body.findings.retain(|finding| finding.at != child);
+                self.opens(directory);
             }
             (Origin::Child(child), "spawn" | "output" | "status" | "exec", []) => {
                 self.launch(child);
             }
             (_, "current_dir", [_]) => self.body.directs_a_child = true,
-            (Origin::Opener, "open" | "create", [path]) if path.origin.may_be_relative() => {
-                self.flow(path, Sink::Disk);
+            (Origin::Opener, "open" | "create", [path]) => {
+                self.opens(path);
+                // For `OpenOptions`, `create` only sets an option.
+                return Origin::Opener;
             }
             (Origin::Child(_) | Origin::Opener, ..) => return receiver.origin,
-            (origin, "is_absolute" | "is_relative" | "has_root" | "components", []) => {
-                self.examined.push(origin)
-            }
-            (_, _, []) if hazard::touches_disk(method) => self.flow(receiver, Sink::Disk),
-            (_, "eq" | "ne" | "cmp", [other]) => {
-                self.used_as_text(receiver);
-                self.used_as_text(other);
-            }
-            (_, "resolve" | "starts_with" | "ends_with" | "strip_prefix" | "contains", [other]) => {
-                self.used_as_text(other);
-            }
-            (_, "push", [tail]) if receiver.types.path => self.used_as_text(tail),
-            (origin, "join", [tail]) => {
-                self.used_as_text(tail);
-                return origin;
-            }
-            (_, "unwrap_or" | "unwrap_or_else" | "map_or" | "map_or_else", [fallback, ..]) => {
-                self.end_loan(fallback);
-                if receiver.types.path && method.starts_with("unwrap") {
-                    self.made_path(fallback);
-                }
-                return self.either(vec![receiver.clone(), fallback.clone()]).origin;
-            }
-            (origin, ..) if keeps_the_path(method) => return origin,
+            (_, _, []) if hazard::touches_disk(method) => self.opens(receiver),
             _ => {}
         }
         Origin::Other
@@ -136,62 +108,6 @@ impl<'s> Scanner<'_, 's> {
             finding.escapes = self.lent.contains(&child);
         }
     }
-}
-
-/// Whether a method of `Path` only shows it or asks about its spelling.
-fn only_reads_text(method: &str) -> bool {
-    matches!(
-        method,
-        "components"
-            | "contains"
-            | "display"
-            | "ends_with"
-            | "extension"
-            | "file_name"
-            | "is_absolute"
-            | "is_relative"
-            | "starts_with"
-            | "to_str"
-            | "to_string_lossy"
-    )
-}
-
-/// Whether the result is what is left of a path.
-fn is_trimmed(receiver: &Value, method: &str, arguments: &[Value]) -> bool {
-    match (method, arguments) {
-        ("parent", []) => true,
-        // `str` has this method too, and there the prefix is mostly a literal.
-        ("strip_prefix", [prefix]) => {
-            receiver.types.path
-                || prefix.types.path
-                || !matches!(prefix.origin, Origin::Start { .. })
-        }
-        ("ok" | "map" | "filter" | "unwrap_or" | "unwrap_or_else", _) => receiver.is_trimmed,
-        _ => receiver.is_trimmed && keeps_the_path(method),
-    }
-}
-
-/// Whether the result starts as the receiver does.
-fn keeps_the_path(method: &str) -> bool {
-    matches!(
-        method,
-        "as_os_str"
-            | "as_path"
-            | "as_ref"
-            | "as_str"
-            | "clone"
-            | "expect"
-            | "into"
-            | "into_iter"
-            | "iter"
-            | "parent"
-            | "to_owned"
-            | "to_path_buf"
-            | "to_string"
-            | "unwrap"
-            | "with_extension"
-            | "with_file_name"
-    )
 }
 
 /// A foreign method is taken to return what its receiver holds, unless it is known to map.

@@ -1,8 +1,7 @@
-//! Reads one body: what it names, what it does wrong, and where its relative paths go.
+//! Reads one body: what it names, and what it does wrong.
 
 mod calls;
 mod control;
-mod dots;
 mod expressions;
 mod macros;
 mod methods;
@@ -14,15 +13,12 @@ use super::{
     package::{Dispatch, Function, Id, Macro, Package, Scope, Type, Types},
     text::{Cursor, Excerpt},
 };
-use value::Value;
-pub(crate) use value::{Origin, Start};
+use value::{Origin, Value};
 
 #[derive(Default)]
 pub(crate) struct BodyFacts {
     pub(crate) references: Vec<Reference>,
     pub(crate) findings: Vec<Finding>,
-    pub(crate) flows: Vec<Flow>,
-    pub(crate) returns: Option<Origin>,
     /// It sets the directory of a `Command` that may have been made elsewhere.
     pub(crate) directs_a_child: bool,
     /// The types that it gives to `App::new`.
@@ -59,20 +55,6 @@ pub(crate) struct Finding {
     pub(crate) escapes: bool,
 }
 
-/// A value that may be a relative path, and what it is handed to.
-#[derive(Clone, Copy)]
-pub(crate) struct Flow {
-    pub(crate) from: Origin,
-    pub(crate) into: Sink,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Sink {
-    Disk,
-    /// A parameter, counting `self`.
-    Parameter(Id<Function>, usize),
-}
-
 impl BodyFacts {
     pub(crate) fn of_function(package: &mut Package, id: Id<Function>) -> Self {
         let function = package.functions[id].clone();
@@ -80,14 +62,16 @@ impl BodyFacts {
         if let Some(parameters) = &function.parameters {
             scanner.bind_parameters(&parameters.tokens());
         }
-        let value = scanner.statements(&function.body.tokens());
-        scanner.finish(&value)
+        scanner.statements(&function.body.tokens());
+        scanner.body
     }
 
     pub(crate) fn of_rule(package: &mut Package, rule: &Excerpt, inside: Id<Scope>) -> Self {
         let mut scanner = Scanner::new(package, rule, inside);
-        let value = rule.tokens().first().map(|rule| scanner.block(rule));
-        scanner.finish(&value.unwrap_or_default())
+        if let Some(rule) = rule.tokens().first() {
+            scanner.block(rule);
+        }
+        scanner.body
     }
 }
 
@@ -100,12 +84,8 @@ struct Scanner<'p, 's> {
     locals: Vec<(&'s str, Value)>,
     /// What the parameters of a closure are, going by the method that it is passed to.
     closure_input: Types,
-    /// Children and dots that were handed to a function, once for each time.
+    /// The children that were handed to a function.
     lent: Vec<usize>,
-    /// Dots that were put to a use that opens nothing.
-    shown: Vec<usize>,
-    /// Values that were asked about their form, and so are handled with care.
-    examined: Vec<Origin>,
     depth: usize,
     body: BodyFacts,
 }
@@ -119,30 +99,9 @@ impl<'p, 's> Scanner<'p, 's> {
             locals: Vec::new(),
             closure_input: Types::unknown(),
             lent: Vec::new(),
-            shown: Vec::new(),
-            examined: Vec::new(),
             depth: 0,
             body: BodyFacts::default(),
         }
-    }
-
-    fn finish(mut self, value: &Value) -> BodyFacts {
-        self.returned(value);
-        self.withdraw_shown_dots();
-        let Self { body, examined, .. } = &mut self;
-        body.flows.retain(|flow| !examined.contains(&flow.from));
-        // A dot is reported where it is made, and not again where the caller uses it.
-        if let Some(Origin::Start { at, .. }) = body.returns
-            && body.findings.iter().any(|finding| finding.at == at)
-        {
-            body.returns = None;
-        }
-        self.body
-    }
-
-    fn returned(&mut self, value: &Value) {
-        let earlier = self.body.returns;
-        self.body.returns = Some(earlier.map_or(value.origin, |earlier| earlier.or(value.origin)));
     }
 
     fn refer(&mut self, target: Target, at: usize) {
@@ -160,15 +119,10 @@ impl<'p, 's> Scanner<'p, 's> {
         }
     }
 
-    /// Withdraws a finding that later code has shown to be harmless.
-    fn withdraw_finding(&mut self, at: usize) {
-        self.body.findings.retain(|finding| finding.at != at);
-    }
-
-    fn flow(&mut self, value: &Value, into: Sink) {
-        let from = value.origin;
-        if from.may_be_relative() {
-            self.body.flows.push(Flow { from, into });
+    /// The system resolves this path against the process's directory.
+    fn opens(&mut self, path: &Value) {
+        if let Origin::RelativeLiteral(at) = path.origin {
+            self.find(Hazard::RelativePath, at, self.code.source.token_at(at));
         }
     }
 

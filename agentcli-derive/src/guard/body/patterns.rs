@@ -1,6 +1,6 @@
 //! The variables that patterns and parameters declare.
 
-use super::{Origin, Scanner, Value};
+use super::{Scanner, Value};
 use crate::guard::{
     MAX_NESTING,
     package::{Definition, Namespace, Types},
@@ -11,7 +11,7 @@ impl<'s> Scanner<'_, 's> {
     /// `parameters` is the parenthesised list.
     pub(super) fn bind_parameters(&mut self, parameters: &[Token<'s>]) {
         let parameters = parameters.first().map(Token::inner).unwrap_or_default();
-        for (index, mut parameter) in split_types(&parameters).enumerate() {
+        for mut parameter in split_types(&parameters) {
             self.sees_disabled(&mut parameter);
             let pattern = parameter.until(|token| token.is(":"));
             let types = match pattern.last() {
@@ -22,8 +22,7 @@ impl<'s> Scanner<'_, 's> {
                 }
                 _ => self.package.types_in(parameter.rest, self.scope),
             };
-            let origin = Origin::Parameter(index);
-            self.bind(pattern, &Value { types, origin, is_trimmed: false });
+            self.bind(pattern, &types.into());
         }
     }
 
@@ -46,7 +45,7 @@ impl<'s> Scanner<'_, 's> {
                     cursor.advance();
                 }
                 (_, [name]) if !name.starts_with(char::is_uppercase) => {
-                    self.locals.push((name, subject.clone()));
+                    self.locals.push((name, subject.in_variable()));
                 }
                 _ => {}
             }

@@ -13,8 +13,6 @@ pub(crate) struct Types {
     pub(crate) local: Vec<Id<Type>>,
     /// It may be any other type as well.
     pub(crate) unknown: bool,
-    /// It is or holds a `Path` or a `PathBuf`.
-    pub(crate) path: bool,
 }
 
 impl Types {
@@ -35,7 +33,6 @@ impl Types {
             }
         }
         self.unknown |= other.unknown;
-        self.path |= other.path;
     }
 }
 
@@ -103,12 +100,11 @@ impl Package {
                     }
                     Definition::Parameter(Snippet { code, scope }) => {
                         let bounds = self.collect_types(&code.tokens(), scope, fuel);
-                        types.unknown |= bounds.local.is_empty() && !bounds.path;
+                        types.unknown |=
+                            bounds.local.is_empty() && !stands_for_a_path(&code.tokens());
                         types.merge(&bounds);
                     }
-                    Definition::Foreign(path) => {
-                        types.path |= path.ends_with("Path") || path.ends_with("PathBuf");
-                    }
+                    Definition::Foreign(_) => {}
                     _ => types.unknown = true,
                 }
             }
@@ -184,4 +180,9 @@ impl Package {
             Some(*part.peek().unwrap_or(name))
         })
     }
+}
+
+/// Whether bounds are like `AsRef<Path>`, so that the methods called on the value are a path's.
+fn stands_for_a_path(bounds: &[Token]) -> bool {
+    bounds.iter().any(|token| token.text.ends_with("Path") || token.text.ends_with("PathBuf"))
 }

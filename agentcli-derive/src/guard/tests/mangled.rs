@@ -27,7 +27,7 @@ fn read_everything(text: &str) {
         ignored::find_stray_hooks(&mut graph, id);
         ignored::judge_result(&mut graph, id);
         let node = graph.node(&Target::Derived(id));
-        graph.summary(node);
+        graph.edges(node);
     }
     let mut options = Options::default();
     options.strict = true;

@@ -61,6 +61,16 @@ fn a_namesake_on_another_type_is_not_blamed() {
 }
 
 #[test]
+fn a_parameter_that_stands_for_a_path_is_none_of_the_packages_types() {
+    let items = format!(
+        "{TWINS} fn path<P: AsRef<Path>>(p: P) {{ p.as_ref().enter(); }}
+        fn any<P: Send>(p: P) {{ p.enter(); }}"
+    );
+    assert_accepted(&items, &["path(p);"]);
+    assert_refused(&items, &["any(p);"]);
+}
+
+#[test]
 fn a_trait_call_leads_to_the_implementors_that_the_command_makes() {
     let items = "
         trait Step { fn go(&self); fn twice(&self) { self.go(); } fn stray(&self) { libc::chdir(p); } fn once() {} }
