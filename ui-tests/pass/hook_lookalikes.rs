@@ -1,6 +1,5 @@
-//! What only looks like an ignored hook or result raises no warning.
+//! What only looks like an ignored hook or result compiles.
 
-#![deny(deprecated)]
 #![allow(dead_code)]
 
 use agentcli::{AgentCommand, App, Context, Result, Rooted, command as hooks};
@@ -224,5 +223,90 @@ impl OwnItems {
 
     fn render(&self, items: &Items<u8>) -> String {
         items.0.len().to_string()
+    }
+}
+
+macro_rules! builder {
+    ($name:ident) => {
+        struct $name;
+
+        impl $name {
+            fn build() -> Built {
+                Built
+            }
+        }
+    };
+}
+
+builder!(Builder);
+
+/// Its `validate` is called on a value whose type the source does not show.
+#[derive(Parser, AgentCommand)]
+struct Built;
+
+impl Built {
+    fn validate(&self, _: &Context) -> Result<()> {
+        Ok(())
+    }
+}
+
+#[agentcli::command]
+impl Built {
+    fn run(&self, cx: &Context) -> Result<()> {
+        Builder::build().validate(cx)
+    }
+}
+
+/// It answers its own `--dry-run` with `preview`.
+#[derive(Parser, AgentCommand)]
+struct OwnDryRun {
+    #[arg(long)]
+    dry_run: bool,
+}
+
+#[agentcli::command]
+impl OwnDryRun {
+    fn preview(&self, _: &Context) -> Result<u8> {
+        Ok(0)
+    }
+
+    fn run(&self, cx: &Context) -> Result<u8> {
+        if self.dry_run { self.preview(cx) } else { Ok(1) }
+    }
+}
+
+macro_rules! unit {
+    ($name:ident) => {
+        type $name = ();
+    };
+}
+
+unit!(Done);
+
+/// The source does not show that it returns nothing.
+#[derive(Parser, AgentCommand)]
+#[agent(raw)]
+struct Hidden;
+
+#[agentcli::command]
+impl Hidden {
+    fn run(&self, _: &Context) -> Result<Done> {
+        Ok(())
+    }
+}
+
+mod error_first {
+    type Result<E> = std::result::Result<(), E>;
+
+    /// The argument of its `Result` is the error.
+    #[derive(clap::Parser, agentcli::AgentCommand)]
+    #[agent(raw)]
+    struct Quiet;
+
+    #[agentcli::command]
+    impl Quiet {
+        fn run(&self, _: &agentcli::Context) -> Result<std::io::Error> {
+            Ok(())
+        }
     }
 }

@@ -9,7 +9,7 @@ use super::types::{self, probe};
 use super::{Derive, dispatch, rooted};
 use crate::guard;
 use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, quote, quote_spanned};
+use quote::{ToTokens, quote};
 use syn::spanned::Spanned;
 use syn::{Generics, Type, parse_quote};
 
@@ -244,27 +244,21 @@ impl Checker<'_, '_> {
         }
     }
 
-    /// Warns where the author's own `--dry-run` keeps that flag from reaching a `preview`.
+    /// The author's own `--dry-run` must not keep that flag from reaching a `preview`.
     fn own_dry_run(&mut self) {
-        if self.input.is_enum() || !self.input.node.generics.params.is_empty() {
+        let input = self.input;
+        if input.is_enum() || !input.node.generics.params.is_empty() {
             return;
         }
-        let command = probe(&self.input.node.ident);
-        let message = "this `--dry-run` is the command's own, so `preview` never runs for it\n\
-            help: remove the field and let `preview` answer `--dry-run`, or remove `preview`";
-        for field in self.input.fields() {
+        let command = probe(&input.node.ident);
+        let message = "this `--dry-run` is your own flag, so `preview` never runs for it: \
+            remove the flag and let `preview` answer `--dry-run`, or remove `preview`";
+        for field in input.fields() {
             let Some(is_taken) = rooted::own_dry_run(field) else { continue };
-            // Only the type checker knows the condition, so it picks the function that warns.
-            let check = quote_spanned!(field.span()=> DryRun::<{ #is_taken && #command::ANY_PREVIEW }>::ignored_preview());
-            self.checks.assertions.push(quote! {
-                #[allow(dead_code)]
-                const _: () = {
-                    struct DryRun<const HIDES_PREVIEW: bool>;
-                    impl DryRun<true> { #[deprecated(note = #message)] const fn ignored_preview() {} }
-                    impl DryRun<false> { const fn ignored_preview() {} }
-                    #check
-                };
-            });
+            if !guard::leaves_preview_to_agentcli(&input.node.ident) {
+                return;
+            }
+            self.assert(&quote!(!(#is_taken && #command::ANY_PREVIEW)), field.span(), message);
         }
     }
 

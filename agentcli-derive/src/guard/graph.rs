@@ -4,7 +4,7 @@
 use std::{collections::HashMap, sync::Arc};
 
 use super::{
-    body::{BodyFacts, Target},
+    body::{BodyFacts, Reference, Target},
     package::{Function, Id, Package, Table},
     routes::Routes,
     text::{Source, Token},
@@ -15,6 +15,15 @@ pub(crate) struct Graph {
     pub(crate) nodes: Table<Node>,
     ids: HashMap<Target, Id<Node>>,
     routes: Option<Routes>,
+    /// By word. Many commands ask about the same few.
+    mentions: HashMap<String, Mentions>,
+}
+
+#[derive(Default)]
+struct Mentions {
+    /// How many of the package's functions were looked at.
+    searched: usize,
+    bodies: Vec<Arc<BodyFacts>>,
 }
 
 pub(crate) struct Node {
@@ -38,7 +47,13 @@ pub(crate) struct Edge {
 
 impl Graph {
     pub(crate) fn new(package: Package) -> Self {
-        Self { package, nodes: Table::default(), ids: HashMap::new(), routes: None }
+        Self {
+            package,
+            nodes: Table::default(),
+            ids: HashMap::new(),
+            routes: None,
+            mentions: HashMap::new(),
+        }
     }
 
     pub(crate) fn node(&mut self, target: &Target) -> Id<Node> {
@@ -120,34 +135,37 @@ impl Graph {
 
     /// The bodies of the functions that mention `word`, nested ones included.
     pub(crate) fn bodies_with(&mut self, word: &str) -> Vec<Arc<BodyFacts>> {
-        let (mut bodies, mut known) = (Vec::new(), 0);
-        while let Some(function) = self.package.functions.ids_from(known).next() {
-            known += 1;
+        let mut mentions = self.mentions.remove(word).unwrap_or_default();
+        while let Some(function) = self.package.functions.ids_from(mentions.searched).next() {
+            mentions.searched += 1;
             if self.package.functions[function].body.mentions(word) {
-                bodies.push(self.function_body(function));
+                mentions.bodies.push(self.function_body(function));
             }
         }
+        let bodies = mentions.bodies.clone();
+        self.mentions.insert(word.to_owned(), mentions);
         bodies
     }
 
     /// Whether any code of the package may name a function.
     pub(crate) fn may_be_called(&mut self, function: Id<Function>) -> bool {
         let name = self.package.functions[function].name.clone();
-        let bodies = self.bodies_with(&name);
-        let package = &self.package;
-        // A macro's receiver is known only where it is called.
-        let uses = [format!(".{name}("), format!("::{name}")];
-        let mut references = bodies.iter().flat_map(|body| &body.references);
-        references.any(|reference| match &reference.target {
+        let arguments = self.package.method_arguments(function);
+        let names_it = |reference: &Reference| match &reference.target {
             Target::Function(id) => *id == function,
+            // The receiver's type is only a guess, so it rules nothing out.
             Target::Dispatch(call) => {
-                package.candidates(call).iter().any(|&(id, _)| id == function)
+                call.name == name && (call.arguments.is_none() || call.arguments == arguments)
             }
             _ => false,
-        }) || package
-            .macros
-            .ids()
-            .any(|id| uses.iter().any(|text| package.macros[id].rules.mentions(text)))
+        };
+        if self.bodies_with(&name).iter().any(|body| body.references.iter().any(names_it)) {
+            return true;
+        }
+        // A macro's receiver is known only where it is called.
+        let uses = [format!(".{name}("), format!("::{name}")];
+        let macros = &self.package.macros;
+        macros.ids().any(|id| uses.iter().any(|text| macros[id].rules.mentions(text)))
     }
 
     pub(crate) fn routes(&mut self) -> &Routes {

@@ -1,19 +1,19 @@
-//! Warns of hooks that nothing calls, and of results that nothing takes.
+//! Refuses hooks that nothing calls, and results that nothing takes.
 //!
 //! The type checker cannot see either: a plain method belongs to no trait, and a command does not
 //! know what is above it. Where the source leaves doubt, nothing is said.
 
 use proc_macro2::{Span, TokenStream};
-use quote::ToTokens;
+use syn::Error;
 
 use super::{
-    MAX_NESTING, cache,
+    MAX_NESTING,
     graph::Graph,
-    input::Location,
     package::{Definition, Function, Id, Namespace, Package, Snippet, Type},
-    report, roots,
+    report,
     routes::Output,
-    text::{Cursor, Excerpt, Kind, Mark, Token, split_types},
+    subject::Subject,
+    text::{Cursor, Kind, Mark, Token, split_types},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,37 +23,50 @@ pub(super) enum Returned {
 }
 
 /// A hook outside the attribute.
-#[derive(PartialEq)]
 pub(super) struct StrayHook {
     name: &'static str,
     place: String,
+    is_exported: bool,
 }
 
-/// A warning for each hook of `command` that stands in a plain impl, and that nothing calls.
+/// An error for each hook of `command` that stands in a plain impl, and that nothing calls.
 pub(crate) fn stray_hooks(command: &syn::Ident) -> TokenStream {
-    let answers = ask_each_crate(command, |graph, id| {
-        Some(find_stray_hooks(graph, id)).filter(|hooks| !hooks.is_empty())
-    });
-    let hooks = answers.first().into_iter().flatten().flatten();
-    let is_stray_in_all = |hook: &&StrayHook| {
-        answers.iter().all(|hooks| hooks.as_ref().is_some_and(|hooks| hooks.contains(hook)))
+    let mut errors = TokenStream::new();
+    let Some(subject) = Subject::find(command) else {
+        return errors;
     };
-    let warnings = hooks.filter(is_stray_in_all).map(|StrayHook { name, place }| {
+    let hooks = subject.ask_own_crate(find_stray_hooks).unwrap_or_default();
+    for StrayHook { name, place, is_exported } in hooks {
+        // Any other crate may call it.
+        if is_exported && subject.is_in_library() {
+            continue;
+        }
         let message = format!(
             "`{command}::{name}` at {place} is in a plain `impl`, so it is no hook and never runs\n\
              help: move it to an `impl {command}` under `#[agentcli::command]`, or rename it"
         );
-        report::warning("ignored_hook", &message, command.span())
-    });
-    warnings.collect()
+        errors.extend(Error::new(command.span(), message).into_compile_error());
+    }
+    errors
 }
 
-/// A warning at `span` if no call of `command` makes use of what its `run` returns.
+/// Whether `command`, or a command beneath it, may have a `preview` that only agentcli would call.
+pub(crate) fn leaves_preview_to_agentcli(command: &syn::Ident) -> bool {
+    let Some(subject) = Subject::find(command) else {
+        return false;
+    };
+    subject.ask_own_crate(|graph, id| !calls_every_preview(graph, id)).unwrap_or(false)
+}
+
+/// An error at `span` if no call of `command` makes use of what its `run` returns.
 pub(crate) fn unused_result(command: &syn::Type, span: Span) -> Option<TokenStream> {
-    let answers = ask_each_crate(command, judge_result);
-    let (returned, _) = (*answers.first()?)?;
-    let outputs = answers.iter().flatten().filter_map(|&(_, output)| output);
-    let message = match (returned, outputs.reduce(Output::or)?) {
+    let subject = Subject::find(command)?;
+    let (returned, own_output) = subject.ask_own_crate(judge_result)??;
+    let mut outputs = Vec::from_iter(own_output);
+    for (_, output) in subject.ask_binaries(judge_result).into_iter().flatten() {
+        outputs.extend(output);
+    }
+    let message = match (returned, outputs.into_iter().reduce(Output::or)?) {
         (Returned::ExitCode, Output::Envelope) => {
             "this command is not raw, so its `ExitCode` is not passed on\n\
              help: return an `agentcli::Error` with the exit you want, or add `#[agent(raw)]`"
@@ -64,58 +77,59 @@ pub(crate) fn unused_result(command: &syn::Type, span: Span) -> Option<TokenStre
         }
         _ => return None,
     };
-    Some(report::warning("ignored_result", message, span))
-}
-
-/// Asks about a type in the crate being compiled. If there is an answer and that crate is the
-/// library, each binary is asked as well, since it may use the type in a way of its own.
-fn ask_each_crate<T>(
-    command: &impl ToTokens,
-    ask: impl Fn(&mut Graph, Id<Type>) -> Option<T>,
-) -> Vec<Option<T>> {
-    let Some(location) = Location::of(command) else {
-        return Vec::new();
-    };
-    let code = Excerpt::whole(None, command.to_token_stream().to_string());
-    let ask = |graph: &mut Graph, scope| match graph
-        .package
-        .heads(&Snippet { code: code.clone(), scope })[..]
-    {
-        [Definition::Type(id)] => ask(graph, id),
-        _ => None,
-    };
-    let own =
-        cache::with_crate(roots::candidates(&location.file), &location, |roots, graph, scope| {
-            Some((ask(graph, scope)?, roots::dependants(roots)))
-        });
-    let Some((answer, binaries)) = own.flatten() else {
-        return Vec::new();
-    };
-    let others = binaries.into_iter().filter_map(|roots| {
-        cache::with_crate([roots], &location, |_, graph, scope| ask(graph, scope))
-    });
-    [Some(answer)].into_iter().chain(others).collect()
+    Some(Error::new(span, message).into_compile_error())
 }
 
 pub(super) fn find_stray_hooks(graph: &mut Graph, command: Id<Type>) -> Vec<StrayHook> {
+    let mut names = vec!["validate", "before"];
     // A missing `run` is an error already, and without one these two have nothing to go with.
-    let beside_run =
-        if runs(&graph.package, command).is_empty() { &[][..] } else { &["preview", "render"] };
-    let mut hooks = Vec::new();
-    for &name in ["validate", "before"].iter().chain(beside_run) {
+    if !hooks(&graph.package, command, "run").is_empty() {
+        names.extend(["preview", "render"]);
+    }
+    let mut strays = Vec::new();
+    for name in names {
         for id in graph.package.members(command, name) {
-            let package = &graph.package;
-            let function = &package.functions[id];
-            if function.owner.is_some_and(|owner| package.impls[owner].is_plain)
-                && has_hook_parameters(package, function)
-                && let Some(Excerpt { source, range }) = &function.parameters
-            {
-                let place = report::place(source, range.start);
-                hooks.extend((!graph.may_be_called(id)).then_some(StrayHook { name, place }));
+            let function = &graph.package.functions[id];
+            if !is_in_plain_impl(&graph.package, function) {
+                continue;
+            }
+            if !has_hook_parameters(&graph.package, function) {
+                continue;
+            }
+            if graph.may_be_called(id) {
+                continue;
+            }
+            let Function { parameters, is_exported, .. } = &graph.package.functions[id];
+            if let Some(parameters) = parameters {
+                let place = report::place(&parameters.source, parameters.range.start);
+                strays.push(StrayHook { name, place, is_exported: *is_exported });
             }
         }
     }
-    hooks
+    strays
+}
+
+fn is_in_plain_impl(package: &Package, function: &Function) -> bool {
+    // The attribute's input is in the graph too, without a file and without the attribute.
+    function.body.source.file.is_some()
+        && function.owner.is_some_and(|owner| package.impls[owner].is_plain)
+}
+
+/// Whether there are previews in and beneath `command`, and the package's own code calls each.
+pub(super) fn calls_every_preview(graph: &mut Graph, command: Id<Type>) -> bool {
+    let mut previews = Vec::new();
+    let mut seen = vec![command];
+    let mut pending = vec![command];
+    while let Some(id) = pending.pop() {
+        previews.extend(hooks(&graph.package, id, "preview"));
+        for below in graph.package.field_types(id) {
+            if !seen.contains(&below) {
+                seen.push(below);
+                pending.push(below);
+            }
+        }
+    }
+    !previews.is_empty() && previews.into_iter().all(|preview| graph.may_be_called(preview))
 }
 
 /// `&self` and a `&Context`, or for `render` any reference.
@@ -138,13 +152,13 @@ fn has_hook_parameters(package: &Package, function: &Function) -> bool {
         && (function.name == "render" || package.heads(&written).iter().any(is_context))
 }
 
-/// The command's `run` under the attribute; `cfg` can give it several.
-fn runs(package: &Package, command: Id<Type>) -> Vec<Id<Function>> {
-    let mut runs = package.members(command, "run");
-    runs.retain(|&id| {
+/// The command's hook of that name under the attribute; `cfg` can give it several.
+fn hooks(package: &Package, command: Id<Type>, name: &str) -> Vec<Id<Function>> {
+    let mut hooks = package.members(command, name);
+    hooks.retain(|&id| {
         package.functions[id].owner.is_some_and(|owner| package.impls[owner].is_command)
     });
-    runs
+    hooks
 }
 
 /// What `run` returns and how this crate puts it out, if the two may not fit.
@@ -153,7 +167,7 @@ pub(super) fn judge_result(
     command: Id<Type>,
 ) -> Option<(Returned, Option<Output>)> {
     let package = &graph.package;
-    let runs = runs(package, command);
+    let runs = hooks(package, command, "run");
     let mut results = runs.iter().map(|&id| {
         let Function { returns, scope, .. } = &package.functions[id];
         returned(package, &Snippet { code: returns.clone(), scope: *scope }, 0)
@@ -178,31 +192,67 @@ fn returned(package: &Package, result: &Snippet, depth: usize) -> Option<Returne
     let mut cursor = Cursor::new(&tokens);
     cursor.eat("=");
     let path = cursor.path();
+    let definitions = package.resolve(result.scope, &path.segments, Namespace::Type);
     let Some(value) = split_types(cursor.generics()).next() else {
-        return match &package.resolve(result.scope, &path.segments, Namespace::Type)[..] {
+        return match &definitions[..] {
             [Definition::Alias(aliased)] if depth < MAX_NESTING => {
                 returned(package, aliased, depth + 1)
             }
             _ => None,
         };
     };
-    match value.rest {
-        _ if path.name() != "Result" || value.sees("impl") => return None,
-        [tuple] if tuple.kind == Kind::Parens => {
-            return tuple.inner().iter().any(|token| token.is(",")).then_some(Returned::Data);
-        }
-        _ => {}
+    if path.name() != "Result" || value.sees("impl") {
+        return None;
+    }
+    if definitions.iter().any(fixes_the_value) {
+        return None;
+    }
+    if let [tuple] = value.rest
+        && tuple.kind == Kind::Parens
+    {
+        return if tuple.inner().iter().any(|token| token.is(",")) {
+            Some(Returned::Data)
+        } else {
+            None
+        };
     }
     let heads =
         package.heads(&Snippet { code: result.code.covering(value.rest), scope: result.scope });
-    match heads.first()? {
+    heads.iter().find_map(returned_as)
+}
+
+/// Whether it is like `type Result<E> = result::Result<(), E>`, whose argument is not the value.
+fn fixes_the_value(result: &Definition) -> bool {
+    let Definition::Alias(aliased) = result else {
+        return false;
+    };
+    let tokens = aliased.code.tokens();
+    let mut cursor = Cursor::new(&tokens);
+    cursor.eat("=");
+    cursor.path();
+    let value = split_types(cursor.generics()).next();
+    !value.is_some_and(|value| matches!(value.rest, [parameter] if parameter.is_name()))
+}
+
+/// A name that is out of sight may be an alias of `()` or of `ExitCode`, so it is not data.
+fn returned_as(value: &Definition) -> Option<Returned> {
+    const PRELUDE: [&str; 21] = [
+        "Box", "Option", "String", "Vec", "bool", "char", "f32", "f64", "i8", "i16", "i32", "i64",
+        "i128", "isize", "str", "u8", "u16", "u32", "u64", "u128", "usize",
+    ];
+    const KNOWN_CRATES: [&str; 4] = ["alloc::", "core::", "serde_json::", "std::"];
+    match value {
+        Definition::Type(_) => Some(Returned::Data),
         Definition::Foreign(path) if path.ends_with("process::ExitCode") => {
             Some(Returned::ExitCode)
         }
         Definition::Foreign(path) if path.ends_with("ExitCode") || path.ends_with("Infallible") => {
             None
         }
-        Definition::Foreign(_) | Definition::Type(_) => Some(Returned::Data),
+        Definition::Foreign(path) if PRELUDE.contains(&path.as_str()) => Some(Returned::Data),
+        Definition::Foreign(path) if KNOWN_CRATES.iter().any(|name| path.starts_with(name)) => {
+            Some(Returned::Data)
+        }
         _ => None,
     }
 }

@@ -22,6 +22,7 @@ mod roots;
 mod routes;
 mod search;
 mod stamps;
+mod subject;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -30,7 +31,7 @@ mod verdict;
 use proc_macro2::TokenStream;
 
 pub(crate) use hazard::may_change_directory;
-pub(crate) use ignored::{stray_hooks, unused_result};
+pub(crate) use ignored::{leaves_preview_to_agentcli, stray_hooks, unused_result};
 use input::{Input, Location};
 use options::Options;
 pub(crate) use report::warning;

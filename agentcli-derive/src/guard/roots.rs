@@ -30,12 +30,16 @@ pub(crate) fn candidates(file: &Path) -> impl Iterator<Item = Roots> {
     })
 }
 
+pub(super) fn is_library(roots: &Roots) -> bool {
+    targets().library.is_some_and(|library| has_root(&library, &roots.own))
+}
+
 /// The package's binaries, if `roots` is its library.
-pub(crate) fn dependants(roots: &Roots) -> Vec<Roots> {
-    let Targets { library, mut binaries } = targets();
-    if !library.as_ref().is_some_and(|library| has_root(library, &roots.own)) {
-        binaries.clear();
+pub(super) fn dependants(roots: &Roots) -> Vec<Roots> {
+    if !is_library(roots) {
+        return Vec::new();
     }
+    let Targets { library, binaries } = targets();
     binaries
         .into_iter()
         .map(|own| Roots { own, library: library.clone(), ..roots.clone() })

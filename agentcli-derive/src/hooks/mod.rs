@@ -94,9 +94,8 @@ fn wire(item: &ItemImpl, hooks: &[Hook<'_>]) -> TokenStream {
     let methods = hooks.iter().filter_map(|hook| hook.method(hooks)).collect();
     let impls = impls(item, &methods, &hooks.iter().filter_map(Hook::facts).collect());
     let run = hooks.iter().find(|hook| hook.kind == Kind::Run);
-    let warning =
-        run.and_then(|run| guard::unused_result(&item.self_ty, run.node.sig.ident.span()));
-    quote!(#warning #impls)
+    let unused = run.and_then(|run| guard::unused_result(&item.self_ty, run.node.sig.ident.span()));
+    quote!(#unused #impls)
 }
 
 fn impls(item: &ItemImpl, methods: &TokenStream, facts: &TokenStream) -> TokenStream {

@@ -278,11 +278,37 @@ fn a_librarys_result_is_judged_by_how_its_binaries_use_it() {
         project.check()
     };
     let exits = library("std::process::ExitCode", "1.into()");
-    verdict(&exits, "Tool").has_warnings(1, &["is not raw"]);
+    verdict(&exits, "Tool").has_one_error(&["is not raw"]);
     verdict(&exits, "Old").is_clean();
     let counts = library("u8", "1");
-    verdict(&counts, "Old").has_warnings(1, &["is raw"]);
+    verdict(&counts, "Old").has_one_error(&["is raw"]);
     verdict(&counts, "Tool").is_clean();
+}
+
+#[test]
+fn a_hook_may_stand_before_its_type() {
+    let main = "use agentcli::{Context, Result};
+        #[agentcli::command]
+        impl Tool {
+            fn before(&self, _: &Context) -> Result<()> { Ok(()) }
+            fn run(&self, _: &Context) -> Result<()> { Ok(()) }
+        }
+        #[derive(clap::Parser, agentcli::AgentCommand)]
+        struct Tool {}
+        fn main() { agentcli::App::new::<Tool>(); }";
+    Project::new(&[("src/main.rs", main)]).check().is_clean();
+}
+
+#[test]
+fn a_librarys_public_method_may_be_for_other_crates() {
+    let library = |visibility: &str| {
+        let method = "fn render(&self, text: &str) -> String { text.into() }";
+        format!("{}impl Tool {{ {visibility} {method} }}", command("", ""))
+    };
+    let project = Project::new(&[("src/lib.rs", &library("pub"))]);
+    project.check().is_clean();
+    project.write("src/lib.rs", &library("pub(crate)"));
+    project.check().has_one_error(&["`Tool::render` at src/lib.rs:11"]);
 }
 
 #[test]

@@ -5,6 +5,8 @@ use crate::guard::text::{Attributes, Cursor, Kind, Tests, Token};
 pub(crate) struct Item<'t, 's> {
     pub(super) attributes: Attributes,
     pub(super) public: bool,
+    /// It is `pub`, with no restriction.
+    pub(super) is_exported: bool,
     pub(super) kind: ItemKind,
     /// What follows the keyword, without a final `;`. A macro call is whole.
     pub(super) tokens: &'t [Token<'s>],
@@ -55,6 +57,8 @@ impl<'t, 's> Item<'t, 's> {
     /// Takes the item that comes next. If none does, attributes and qualifiers may be gone.
     pub(super) fn take(cursor: &mut Cursor<'t, 's>, tests: Tests) -> Option<Self> {
         let attributes = Attributes::take(cursor, tests);
+        let is_exported =
+            matches!(cursor.rest, [word, next, ..] if word.is("pub") && next.kind != Kind::Parens);
         let public = take_visibility(cursor);
         let kind = take_keyword(cursor)?;
         let start = cursor.rest;
@@ -71,7 +75,7 @@ impl<'t, 's> Item<'t, 's> {
             }
         };
         cursor.eat(";");
-        Some(Self { attributes, public, kind, tokens: &start[..len] })
+        Some(Self { attributes, public, is_exported, kind, tokens: &start[..len] })
     }
 
     /// In a block, a macro call is a statement unless it is known to declare statics.

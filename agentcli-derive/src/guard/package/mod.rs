@@ -102,6 +102,8 @@ pub(crate) struct Snippet {
 pub(crate) struct Function {
     pub(crate) name: String,
     pub(crate) owner: Option<Id<Impl>>,
+    /// It is `pub`, with no restriction.
+    pub(crate) is_exported: bool,
     pub(crate) scope: Id<Scope>,
     /// With their parentheses.
     pub(crate) parameters: Option<Excerpt>,

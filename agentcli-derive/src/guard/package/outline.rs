@@ -223,7 +223,13 @@ impl<'p> Outliner<'p> {
             for name in input.iter().filter(|token| token.is_name()) {
                 let (attributes, tokens) = (Attributes::default(), &[*name]);
                 self.module(
-                    &Item { attributes, public: true, kind: ItemKind::Module, tokens },
+                    &Item {
+                        attributes,
+                        public: true,
+                        is_exported: false,
+                        kind: ItemKind::Module,
+                        tokens,
+                    },
                     place,
                 );
             }

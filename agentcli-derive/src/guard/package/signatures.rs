@@ -19,6 +19,7 @@ impl Outliner<'_> {
         let function = Function {
             name: name.text.to_owned(),
             owner: place.owner,
+            is_exported: item.is_exported,
             scope: inside.scope,
             parameters: parameters.map(|group| place.code.covering(&[*group])),
             returns: place.code.covering(returns),
@@ -38,6 +39,7 @@ impl Outliner<'_> {
         let function = Function {
             name: name.text.to_owned(),
             owner: place.owner,
+            is_exported: item.is_exported,
             scope: place.scope,
             parameters: None,
             returns: place.code.covering(returns),

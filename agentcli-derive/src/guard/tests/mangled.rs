@@ -25,6 +25,7 @@ fn read_everything(text: &str) {
     let mut graph = Graph::new(Package::load(&roots, Tests::Skip));
     for id in graph.package.types.ids() {
         ignored::find_stray_hooks(&mut graph, id);
+        ignored::calls_every_preview(&mut graph, id);
         ignored::judge_result(&mut graph, id);
         let node = graph.node(&Target::Derived(id));
         graph.edges(node);

@@ -1,5 +1,3 @@
-#![deny(deprecated)]
-
 use agentcli::{AgentCommand, App, Context, Result};
 use std::process::ExitCode;
 

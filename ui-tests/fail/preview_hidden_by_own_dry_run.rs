@@ -1,5 +1,3 @@
-#![deny(deprecated)]
-
 use agentcli::{AgentCommand, Context, Result};
 
 #[derive(clap::Parser, AgentCommand)]
@@ -40,6 +38,30 @@ struct InGroup {
 
 #[agentcli::command]
 impl InGroup {
+    fn run(&self, _: &Context) -> Result<()> {
+        todo!()
+    }
+
+    fn preview(&self, _: &Context) -> Result<()> {
+        todo!()
+    }
+}
+
+#[derive(clap::Parser, AgentCommand)]
+struct Parent {
+    #[arg(long)]
+    dry_run: bool,
+    #[command(subcommand)]
+    child: Child,
+}
+
+#[derive(clap::Subcommand, AgentCommand)]
+enum Child {
+    Clean,
+}
+
+#[agentcli::command]
+impl Child {
     fn run(&self, _: &Context) -> Result<()> {
         todo!()
     }

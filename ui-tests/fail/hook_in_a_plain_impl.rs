@@ -1,5 +1,3 @@
-#![deny(deprecated)]
-
 use agentcli::{AgentCommand, Context, Result};
 
 #[derive(clap::Parser, AgentCommand)]
