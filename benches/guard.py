@@ -153,7 +153,7 @@ def prepare(package):
     (WORK / "Cargo.toml").write_text("\n".join(manifest).replace('unsafe_code = "deny"', ""))
     guard = WORK / "agentcli-derive/src/guard/mod.rs"
     guard.write_text(guard.read_text() + TIMER)
-    call = r"guard::(check|stray_hooks|unused_result)\(([^()]|\(\))*\)"
+    call = r"guard::(check|leaves_preview_to_agentcli|stdin_in_main|stray_hooks|unused_result)\(([^()]|\(\))*\)"
     for file in (WORK / "agentcli-derive/src").rglob("*.rs"):
         file.write_text(re.sub(call, r"guard::timed(|| \g<0>)", file.read_text()))
 
@@ -176,8 +176,8 @@ def check(package, commands, edited, incremental):
     if done.returncode != 0:
         sys.exit(done.stderr)
     calls = [int(line) / 1e9 for line in log.read_text().split()]
-    # Once for each derive, and twice for each attribute. Several commands have a group above them.
-    assert len(calls) == 3 * commands + (commands > 1), f"the guard ran {len(calls)} times"
+    # Twice for each derive, and twice for each attribute. Several commands have a group above them.
+    assert len(calls) == 4 * commands + 2 * (commands > 1), f"the guard ran {len(calls)} times"
     return sum(calls), total
 
 

@@ -215,14 +215,28 @@ pub use agentcli_derive::Rooted;
 /// A hook may return `anyhow::Result` or `Result<_, Box<dyn Error>>` too, and may be `async` under
 /// feature `tokio`. Hooks remain plain methods.
 ///
-/// Changing directory, in the `impl` or in what it reaches in its own package, is a compile error.
-/// Reading the launch directory is a warning. What the `impl` reaches in a path dependency is checked
-/// like any helper, but gives only warnings. The options combine:
+/// # Checks
+///
+/// Changing directory is a compile error, in the `impl` and in what it reaches in its package and its
+/// path dependencies. A plain read of the launch directory in the `impl` is a warning, since it ignores
+/// `--cwd` under [`App::call`] and `App::in_process`. The options combine:
 ///
 /// | `#[agentcli::command(..)]` | Meaning |
 /// |---|---|
-/// | `strict` | Reading the launch directory is an error, and the reached helpers are checked for it too |
-/// | `workspace` | Path dependencies, at any depth, count as the package itself, errors included |
+/// | `strict` | Reading the launch directory is an error, and the package's helpers that the `impl` reaches are checked for it too |
+/// | `workspace` | `strict` covers the path dependencies as well, at any depth |
 /// | `allow(..)` | Silences a named warning, or skips a helper, which may be a path dependency's |
-#[doc = include_str!("../WARNINGS.md")]
+///
+/// A hook that would never run, or a result that would be lost, is a compile error too:
+///
+/// | Form | What would happen | An error when |
+/// |---|---|---|
+/// | `validate`, `before`, `preview` or `render` in a plain `impl` | It never runs | It has a hook's parameters, and is not a library's `pub` method |
+/// | `run` returns an `ExitCode`, and is not raw | A failing code becomes `GENERAL_ERROR` | No route to it has a `raw` variant or a `#[rooted(stdout)]` field |
+/// | A `preview`, beside your own `--dry-run` flag | The flag is yours, so `preview` never runs | The flag is a field of the command's struct, of a parent's, or of a group flattened into either |
+/// | `run` returns data, and is raw | The data is dropped | The type is `raw`, or every route to it has a `raw` variant |
+///
+/// A route is a chain of subcommands from the type in an `App::new::<Tool>()` down to the command.
+/// There is no error for a method that your own code may call, or where a macro, a generic parameter
+/// or another crate hides the answer.
 pub use agentcli_derive::command;

@@ -37,6 +37,7 @@ impl Checks {
             checker.list();
             checker.own_dry_run();
             checker.checks.assertions.push(guard::stray_hooks(&input.node.ident));
+            checker.checks.assertions.push(guard::stdin_in_main(&input.node.ident));
             checker.preview(&input.agent, &quote!(<Self as ::agentcli::AgentCommand>::__PREVIEWS));
         }
         checker.checks

@@ -79,6 +79,19 @@ impl Graph {
         id
     }
 
+    /// What a message calls it, if it has code.
+    pub(crate) fn name_of(&self, id: Id<Node>) -> Option<String> {
+        let package = &self.package;
+        match self.nodes[id].target {
+            Target::Function(id) => Some(match package.owner_name(id) {
+                Some(owner) => format!("{owner}::{}", package.functions[id].name),
+                None => package.functions[id].name.clone(),
+            }),
+            Target::Expansion(id, ..) => Some(format!("{}!", package.macros[id].name)),
+            _ => None,
+        }
+    }
+
     /// Whether its code is in a path dependency.
     pub(crate) fn is_in_dependency(&self, id: Id<Node>) -> bool {
         let scope = match self.nodes[id].target {

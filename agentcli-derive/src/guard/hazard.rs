@@ -85,6 +85,10 @@ fn in_std(path: &str, item: &str) -> bool {
     )
 }
 
+pub(crate) fn is_stdin(function: &str) -> bool {
+    in_std(function, "io::stdin")
+}
+
 pub(crate) fn reads_variable(function: &str) -> bool {
     matches!(function, "std::env::var" | "std::env::var_os")
 }

@@ -5,7 +5,8 @@
 //! The `verdict` adds the path `dependencies` that may matter. `search` then walks the `graph` of
 //! what the impl reaches, reading each `body` on the way for a `hazard`, and `report` words the result.
 //!
-//! The same graph shows what is `ignored` at run time: a hook, or a result on all its `routes`.
+//! The same graph answers two questions about a `subject` type. What is `ignored` at run time: a
+//! hook, or a result on all its `routes`? And does the `main` that runs it read `stdin`?
 
 mod body;
 mod cache;
@@ -22,6 +23,7 @@ mod roots;
 mod routes;
 mod search;
 mod stamps;
+mod stdin;
 mod subject;
 #[cfg(test)]
 mod tests;
@@ -35,6 +37,7 @@ pub(crate) use ignored::{leaves_preview_to_agentcli, stray_hooks, unused_result}
 use input::{Input, Location};
 use options::Options;
 pub(crate) use report::warning;
+pub(crate) use stdin::stdin_in_main;
 use verdict::Verdict;
 
 /// Code nested deeper than this is not read, so that no input can overflow the stack.

@@ -212,25 +212,14 @@ impl Search<'_> {
         while !self.is_own(node)
             && let Arrival::From(previous, offset) = self.arrivals[node.index()]
         {
-            let Node { target, source, .. } = &self.graph.nodes[node];
-            if let (Some(helper), Some(source)) = (self.name_of(target), source.clone()) {
+            if let Some(helper) = self.graph.name_of(node)
+                && let Some(source) = self.graph.nodes[node].source.clone()
+            {
                 chain.push(Link { helper, source, at });
             }
             (node, at) = (previous, offset);
         }
         chain.reverse();
         Violation { hazard: finding.hazard, culprit: finding.culprit.clone(), at, chain }
-    }
-
-    fn name_of(&self, target: &Target) -> Option<String> {
-        let package = &self.graph.package;
-        match *target {
-            Target::Function(id) => Some(match package.owner_name(id) {
-                Some(owner) => format!("{owner}::{}", package.functions[id].name),
-                None => package.functions[id].name.clone(),
-            }),
-            Target::Expansion(id, ..) => Some(format!("{}!", package.macros[id].name)),
-            _ => None,
-        }
     }
 }

@@ -42,6 +42,7 @@ impl Verdict {
 
 /// Reading every dependency is slow, so it takes a reason.
 fn selection(roots: &Roots, own: &Package, options: &Options) -> Selection {
+    // Any dependency may read the directory, or give a child the one that it lacks.
     if options.workspace {
         return Selection::All;
     }

@@ -5,4 +5,5 @@ mod guard;
 mod project;
 #[path = "../../../tests/src/skip.rs"]
 mod skip;
+mod stdin;
 mod tutorial;

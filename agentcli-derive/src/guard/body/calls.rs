@@ -128,11 +128,18 @@ impl<'s> Scanner<'_, 's> {
     fn use_definition(&mut self, definition: Definition, usage: &Use) -> Value {
         let at = usage.path.at();
         match definition {
-            Definition::Function(function) => self.invoke(function, at),
+            Definition::Function(function) => self.use_function(function, usage),
             Definition::Foreign(function) => self.foreign(&function, usage),
-            Definition::Member(id, name) => self.associated(id, &name, at),
+            Definition::Member(id, name) => self.associated(id, &name, usage),
             other => self.build(&other, at).into(),
         }
+    }
+
+    fn use_function(&mut self, function: Id<Function>, usage: &Use) -> Value {
+        if usage.call.is_some() {
+            self.own_call_step(function, usage.arguments, usage.path.at());
+        }
+        self.invoke(function, usage.path.at())
     }
 
     /// A call of one of the package's functions.
@@ -155,7 +162,8 @@ impl<'s> Scanner<'_, 's> {
     }
 
     /// `Type::name`: a function, a variant, or something that a derive supplies.
-    fn associated(&mut self, id: Id<Type>, name: &str, at: usize) -> Value {
+    fn associated(&mut self, id: Id<Type>, name: &str, usage: &Use) -> Value {
+        let at = usage.path.at();
         if self.package.types[id].kind == TypeKind::Trait {
             self.dispatch(name, Receivers::Implementing(id), None, at);
             return Value::unknown();
@@ -163,7 +171,7 @@ impl<'s> Scanner<'_, 's> {
         let functions = self.package.members(id, name);
         if !functions.is_empty() {
             let calls = functions.into_iter();
-            return Value::any_of(calls.map(|id| self.invoke(id, at)));
+            return Value::any_of(calls.map(|id| self.use_function(id, usage)));
         }
         if !name.starts_with(char::is_uppercase) {
             self.dispatch(name, Receivers::Extended, None, at);
@@ -211,8 +219,10 @@ impl<'s> Scanner<'_, 's> {
             Some(hazard) => self.find(hazard, path.at(), function),
             None => {}
         }
+        self.foreign_call_step(function, arguments, path.at());
         if function == "agentcli::App::new" {
             self.body.app_roots.extend(self.package.types_in(&path.generics, self.scope).local);
+            return Types { app: true, ..Types::default() }.into();
         }
         if hazard::reads_variable(function)
             && let Some([name]) = usage.call.map(Token::inner).as_deref()
@@ -241,6 +251,11 @@ fn foreign_result(function: &str, arguments: &[Value]) -> Value {
             inner.clone()
         }
         ("", "None" | "Err", _) => Value::default(),
+        _ if hazard::is_stdin(function) => Value { origin: Origin::Stdin, ..Value::unknown() },
+        // A `BufReader`, a decoder or the like.
+        (_, "new" | "with_capacity", [.., inner]) if inner.is_stdin() => {
+            Value::any_of(arguments.iter().cloned())
+        }
         _ if hazard::builds_opener(function) => Origin::Opener.into(),
         // The constructor of a type that holds none of the package's.
         _ if parent.starts_with(char::is_uppercase) && !is_generic(parent) => {

@@ -3,6 +3,7 @@
 use super::{
     Origin, Scanner, Target, Value,
     expressions::{Position, is_separator},
+    timeline::{Branch, Closure},
 };
 use crate::guard::{
     package::{Types, partition},
@@ -72,21 +73,24 @@ impl<'s> Scanner<'_, 's> {
         let annotated = cursor.eat(":");
         let annotation = cursor.type_until(|token| token.is("=") || token.is(";"));
         let mut value = Value::unknown();
-        let start = cursor.rest;
+        let start = *cursor;
         if cursor.eat("=") {
             value = self.expression(cursor, Position::Value);
         }
         if annotated {
             let types = self.package.types_in(annotation, self.scope);
-            self.inferred_calls(&types, &start[..start.len() - cursor.rest.len()]);
+            self.inferred_calls(&types, cursor.since(start));
             self.derive(&types, annotation.first().map_or(0, |token| token.at));
             // The value knows which implementor of a trait it is, and what `_` stands for.
             if types.unknown || value.types.local.is_empty() || value.types.unknown {
                 value.types = types;
             }
         }
+        let condition = cursor.since(start);
         if cursor.eat("else") {
+            let start = *cursor;
             self.operand(cursor, Position::Statement);
+            self.fork(&[(condition, cursor.since(start))]);
         }
         self.bind(pattern, &value);
     }
@@ -124,9 +128,22 @@ impl<'s> Scanner<'_, 's> {
         group.map(|group| self.block(group)).unwrap_or_default()
     }
 
+    /// Records the ways through one statement, each as its condition and its code.
+    fn fork(&mut self, ways: &[(&[Token], &[Token])]) {
+        let Some((_, last)) = ways.last() else { return };
+        let join = self.code.covering(last).range.end;
+        for (condition, code) in ways {
+            let condition = self.code.covering(condition);
+            let code = self.code.covering(code);
+            self.body.timeline.branches.push(Branch { condition, code, join });
+        }
+    }
+
     /// What follows `if` or `while`.
     pub(super) fn conditional(&mut self, cursor: &mut Cursor<'_, 's>) -> Value {
-        let mut branches = Vec::new();
+        let mut values = Vec::new();
+        let mut ways = Vec::new();
+        let mut condition = &[][..];
         loop {
             match cursor.rest {
                 [cfg, _bang, predicate, block, rest @ ..]
@@ -136,20 +153,27 @@ impl<'s> Scanner<'_, 's> {
                 {
                     cursor.rest = rest;
                 }
-                _ => branches.push(self.scoped(|this| {
+                _ => self.scoped(|this| {
+                    let start = *cursor;
                     this.expression(cursor, Position::Condition);
-                    this.next_block(cursor)
-                })),
+                    condition = cursor.since(start);
+                    let start = *cursor;
+                    values.push(this.next_block(cursor));
+                    ways.push((condition, cursor.since(start)));
+                }),
             }
             if !cursor.eat("else") {
                 break;
             }
             if !cursor.eat("if") {
-                branches.push(self.next_block(cursor));
+                let start = *cursor;
+                values.push(self.next_block(cursor));
+                ways.push((condition, cursor.since(start)));
                 break;
             }
         }
-        Value::any_of(branches)
+        self.fork(&ways);
+        Value::any_of(values)
     }
 
     /// What follows `let` in a condition.
@@ -173,15 +197,25 @@ impl<'s> Scanner<'_, 's> {
 
     /// What follows `match`.
     pub(super) fn match_arms(&mut self, cursor: &mut Cursor<'_, 's>) -> Value {
+        let start = *cursor;
         let subject = self.expression(cursor, Position::Condition);
+        let condition = cursor.since(start);
         let arms = cursor.eat_kind(Kind::Braces).map(Token::inner);
         let mut arms = Cursor::new(arms.as_deref().unwrap_or_default());
         let mut values = Vec::new();
+        let mut ways = Vec::new();
         while arms.peek().is_some() {
+            let start = arms;
             values.extend(self.unless_disabled(&mut arms, |this, arms| {
                 this.scoped(|this| this.arm(arms, &subject))
             }));
+            let mut code = Cursor::new(arms.since(start));
+            code.until(|token| token.is("=>"));
+            code.advance();
+            ways.push((condition, code.rest));
+            arms.eat(",");
         }
+        self.fork(&ways);
         Value::any_of(values)
     }
 
@@ -192,14 +226,13 @@ impl<'s> Scanner<'_, 's> {
             self.expression(cursor, Position::Value);
         }
         cursor.advance();
-        let value = self.expression(cursor, Position::Statement);
-        cursor.eat(",");
-        value
+        self.expression(cursor, Position::Statement)
     }
 
-    /// What follows a closure's opening `|` or `||`. Its value stands for what it returns.
+    /// What follows a closure's opening `|` or `||`. Its types are those of what it returns.
     pub(super) fn closure(&mut self, opener: &Token, cursor: &mut Cursor<'_, 's>) -> Value {
         let input = std::mem::replace(&mut self.closure_input, Types::unknown());
+        let start = *cursor;
         let value = self.scoped(|this| {
             if opener.is("|") {
                 for mut parameter in split_types(cursor.until(|token| token.is("|"))) {
@@ -218,7 +251,10 @@ impl<'s> Scanner<'_, 's> {
             this.expression(cursor, Position::Value)
         });
         self.closure_input = input;
-        value
+        let range = self.code.covering(cursor.since(start)).range;
+        let origin = Origin::Closure(range.start);
+        self.body.timeline.closures.push(Closure { range, is_called_here: false });
+        Value { types: value.types, origin }
     }
 
     /// What follows `name =`.

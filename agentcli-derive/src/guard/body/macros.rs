@@ -1,6 +1,6 @@
 //! Macro calls: their input is read as code, and the package's own lead to their rules.
 
-use super::{Scanner, Target, Value};
+use super::{Action, Scanner, Target, Value};
 use crate::guard::text::{Cursor, Kind, Path, Token, split};
 
 impl<'s> Scanner<'_, 's> {
@@ -13,6 +13,7 @@ impl<'s> Scanner<'_, 's> {
             let rules: Vec<_> = rules.tokens().iter().flat_map(Token::inner).collect();
             for rule in rules_for(&rules, &tokens) {
                 self.refer(Target::Expansion(id, rule, scope), path.at());
+                self.step(Action::Call(Target::Expansion(id, rule, scope)), path.at());
                 self.scoped(|this| {
                     this.scope = this.package.add_rule_scope(id, this.scope);
                     this.splice(&rules[rule], &tokens);

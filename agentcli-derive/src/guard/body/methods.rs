@@ -19,9 +19,10 @@ impl<'s> Scanner<'_, 's> {
             return self.field(receiver, name.text);
         };
         let arguments = self.arguments(group, Some(&receiver.types));
-        if let Some(value) = self.own_method(&receiver.types, name, arguments.len()) {
+        if let Some(value) = self.own_method(&receiver.types, name, &arguments) {
             return value;
         }
+        self.foreign_method_step(&receiver, name, &arguments);
         let origin = self.follow(&receiver, name.text, &arguments);
         let mut types = result_types(receiver.types, name.text, &arguments);
         if !generics.is_empty() {
@@ -48,11 +49,11 @@ impl<'s> Scanner<'_, 's> {
     }
 
     /// Follows the call into the package. There is a value if it is surely the package's method.
-    fn own_method(&mut self, receiver: &Types, name: &Token, arguments: usize) -> Option<Value> {
+    fn own_method(&mut self, receiver: &Types, name: &Token, arguments: &[Value]) -> Option<Value> {
         if !self.package.has_member_named(name.text) {
             return None;
         }
-        let count = Some(arguments);
+        let count = Some(arguments.len());
         let mut results = Vec::new();
         let mut is_open = receiver.unknown;
         for &id in &receiver.local {
@@ -60,8 +61,10 @@ impl<'s> Scanner<'_, 's> {
             methods.retain(|&method| self.package.method_arguments(method) == count);
             if self.package.types[id].kind != TypeKind::Trait {
                 is_open |= methods.is_empty() && !self.package.members(id, "deref").is_empty();
-                let calls = methods.into_iter();
-                results.extend(calls.map(|method| self.invoke(method, name.at)));
+                for method in methods {
+                    self.own_call_step(method, arguments, name.at);
+                    results.push(self.invoke(method, name.at));
+                }
             } else if let Some(&declared) = methods.first() {
                 self.dispatch(name.text, Receivers::Implementing(id), count, name.at);
                 results.push(self.package.return_types(declared).into());
@@ -78,7 +81,7 @@ impl<'s> Scanner<'_, 's> {
         None
     }
 
-    /// Applies a foreign method to paths and children, and gives the origin of its result.
+    /// Applies a foreign method to paths, children and stdin, and gives the origin of its result.
     fn follow(&mut self, receiver: &Value, method: &str, arguments: &[Value]) -> Origin {
         match (receiver.origin, method, arguments) {
             (Origin::Child(child), "current_dir", [directory]) => {
@@ -95,6 +98,7 @@ impl<'s> Scanner<'_, 's> {
                 return Origin::Opener;
             }
             (Origin::Child(_) | Origin::Opener, ..) => return receiver.origin,
+            (Origin::Stdin, "by_ref" | "chain" | "lock" | "take", _) => return Origin::Stdin,
             (_, _, []) if hazard::touches_disk(method) => self.opens(receiver),
             _ => {}
         }

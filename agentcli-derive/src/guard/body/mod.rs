@@ -1,4 +1,4 @@
-//! Reads one body: what it names, and what it does wrong.
+//! Reads one body: what it names, what it does wrong, and in which order it acts.
 
 mod calls;
 mod control;
@@ -6,6 +6,8 @@ mod expressions;
 mod macros;
 mod methods;
 mod patterns;
+mod steps;
+mod timeline;
 mod value;
 
 use super::{
@@ -13,6 +15,7 @@ use super::{
     package::{Dispatch, Function, Id, Macro, Package, Scope, Type, Types},
     text::{Cursor, Excerpt},
 };
+pub(crate) use timeline::{Action, Step, Timeline, leaves};
 use value::{Origin, Value};
 
 #[derive(Default)]
@@ -23,6 +26,8 @@ pub(crate) struct BodyFacts {
     pub(crate) directs_a_child: bool,
     /// The types that it gives to `App::new`.
     pub(crate) app_roots: Vec<Id<Type>>,
+    pub(crate) sets_in_process: bool,
+    pub(crate) timeline: Timeline,
 }
 
 pub(crate) struct Reference {

@@ -19,6 +19,10 @@ pub(super) enum Origin {
     Child(usize),
     /// An `OpenOptions` or a `DirBuilder`.
     Opener,
+    /// The standard input, or a reader around it.
+    Stdin,
+    /// The closure that starts at this offset.
+    Closure(usize),
 }
 
 impl Value {
@@ -36,9 +40,14 @@ impl Value {
         let mut any = values.next().unwrap_or_default();
         for value in values {
             any.types.merge(&value.types);
-            any.origin = Origin::Other;
+            any.origin =
+                if any.is_stdin() || value.is_stdin() { Origin::Stdin } else { Origin::Other };
         }
         any
+    }
+
+    pub(super) fn is_stdin(&self) -> bool {
+        self.origin == Origin::Stdin
     }
 
     /// What a variable keeps of it. A path may be changed or examined before it is opened.

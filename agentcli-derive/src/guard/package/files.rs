@@ -2,6 +2,7 @@
 
 use std::{
     collections::BTreeMap,
+    ops::Range,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -49,6 +50,8 @@ pub(crate) struct Dependency {
 #[derive(Default)]
 pub(crate) struct Files {
     sources: Vec<Arc<Source>>,
+    /// Which of them are the crate's own, and not a library's.
+    own: Range<usize>,
     pub(crate) stamps: Stamps,
     /// If not, no helper needs reading to know that none changes directory.
     pub(crate) may_change_directory: bool,
@@ -61,6 +64,10 @@ impl Files {
         let found = sources
             .find(|source| source.file.as_deref().map(Path::as_os_str) == Some(file.as_os_str()));
         found.cloned()
+    }
+
+    pub(crate) fn of_own_crate(&self) -> Vec<PathBuf> {
+        self.sources[self.own.clone()].iter().filter_map(|source| source.file.clone()).collect()
     }
 
     pub(super) fn read(&mut self, path: &Path) -> Option<Excerpt> {
@@ -86,7 +93,9 @@ impl Package {
             package.scopes[scope].in_dependency = true;
         }
         package.tests = tests;
+        let first_own = package.files.sources.len();
         let mut own = vec![package.load_crate("crate", &roots.own)];
+        package.files.own = first_own..package.files.sources.len();
         if let Some(Library { name, root }) = &roots.library {
             let library = package.load_crate(name, root);
             package.name_crate(own[0], name, Meaning::Is(Definition::Module(library)));

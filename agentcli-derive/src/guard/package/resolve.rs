@@ -3,7 +3,7 @@
 //! A path can have several answers, as every `cfg` alternative counts and a glob of another
 //! crate may or may not supply a name.
 
-use super::{Binding, Definition, Id, Macro, Meaning, Package, Scope, Snippet};
+use super::{Binding, Definition, Function, Id, Macro, Meaning, Package, Scope, Snippet};
 use crate::guard::text::Cursor;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -35,6 +35,15 @@ impl Package {
         ns: Namespace,
     ) -> Vec<Definition> {
         Resolver::new(self).path(scope, path, ns)
+    }
+
+    /// The `main` of the crate itself, which is the first that is no dependency.
+    pub(crate) fn main(&self) -> Option<Id<Function>> {
+        let root = self.scopes.ids().find(|&scope| !self.scopes[scope].in_dependency)?;
+        match self.resolve(root, &["main"], Namespace::Value).first()? {
+            Definition::Function(main) => Some(*main),
+            _ => None,
+        }
     }
 
     /// What a type stands for once references, generic arguments and aliases are stripped.

@@ -13,6 +13,8 @@ pub(crate) struct Types {
     pub(crate) local: Vec<Id<Type>>,
     /// It may be any other type as well.
     pub(crate) unknown: bool,
+    /// It is or holds an `agentcli::App`.
+    pub(crate) app: bool,
 }
 
 impl Types {
@@ -33,6 +35,7 @@ impl Types {
             }
         }
         self.unknown |= other.unknown;
+        self.app |= other.app;
     }
 }
 
@@ -65,6 +68,22 @@ impl Package {
     pub(crate) fn return_types(&self, function: Id<Function>) -> Types {
         let Function { returns, scope, .. } = &self.functions[function];
         self.types_in(&returns.tokens(), *scope)
+    }
+
+    /// Whether a parameter is an `impl Read`, a `StdinLock` or the like.
+    pub(crate) fn takes_a_reader(&self, function: Id<Function>) -> bool {
+        let Function { parameters: Some(parameters), scope, .. } = &self.functions[function] else {
+            return false;
+        };
+        let is_reader = |token: &Token| token.text.ends_with("Read") || token.is("StdinLock");
+        let is_bound_to_read = |definition: &Definition| match definition {
+            Definition::Parameter(bounds) => bounds.code.tokens().iter().any(is_reader),
+            _ => false,
+        };
+        parameters.tokens().iter().flat_map(Token::inner).any(|token| {
+            is_reader(&token)
+                || self.resolve(*scope, &[token.text], Namespace::Type).iter().any(is_bound_to_read)
+        })
     }
 
     fn collect_types(&self, written: &[Token], scope: Id<Scope>, fuel: &mut usize) -> Types {
@@ -104,7 +123,7 @@ impl Package {
                             bounds.local.is_empty() && !stands_for_a_path(&code.tokens());
                         types.merge(&bounds);
                     }
-                    Definition::Foreign(_) => {}
+                    Definition::Foreign(path) => types.app |= path == "agentcli::App",
                     _ => types.unknown = true,
                 }
             }

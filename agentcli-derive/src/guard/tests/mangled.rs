@@ -8,6 +8,7 @@ use super::{
         graph::Graph,
         ignored,
         package::{Package, Roots},
+        stdin,
         text::{Excerpt, Tests},
     },
     Options, search,
@@ -27,6 +28,7 @@ fn read_everything(text: &str) {
         ignored::find_stray_hooks(&mut graph, id);
         ignored::calls_every_preview(&mut graph, id);
         ignored::judge_result(&mut graph, id);
+        stdin::early_read(&mut graph, id);
         let node = graph.node(&Target::Derived(id));
         graph.edges(node);
     }
@@ -82,7 +84,7 @@ const COMMANDS: &str = r##"#!/bin/é
     impl Cmd { fn validate(&self, cx: &Cx) -> Out { <Self as Tr>::f::<u8>('\'', b'}', 'é') } }
     macro_rules! m { ($n:ident) => { mod $n; env::$n(c"\"") }; }
     #[command] impl Cmd { fn run(&self, cx: &Cx) -> Out { 'a: loop { m!(set_current_dir); } } }
-    fn main() { let Some(a) = App::new::<Cli>().run() else { Path::new(".") }; }"##;
+    fn main() { match std::io::stdin().lines() { a => || b, } let Some(a) = App::new::<Cli>().run() else { Path::new(".") }; }"##;
 
 #[test]
 fn a_file_may_end_anywhere() {

@@ -7,6 +7,7 @@ mod names;
 mod reach;
 mod reads;
 mod robustness;
+mod stdin;
 
 use std::{fs, path::Path};
 

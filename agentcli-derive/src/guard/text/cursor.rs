@@ -66,6 +66,11 @@ impl<'t, 's> Cursor<'t, 's> {
         if self.sees_kind(kind) { self.advance() } else { None }
     }
 
+    /// The tokens that were taken since it stood at `earlier`.
+    pub(crate) fn since(&self, earlier: Self) -> &'t [Token<'s>] {
+        &earlier.rest[..earlier.rest.len() - self.rest.len()]
+    }
+
     /// Takes the tokens before the first one that `stops`.
     pub(crate) fn until(&mut self, mut stops: impl FnMut(&Token<'s>) -> bool) -> &'t [Token<'s>] {
         let mut len = 0;
