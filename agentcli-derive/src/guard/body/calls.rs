@@ -244,12 +244,8 @@ fn foreign_result(function: &str, arguments: &[Value]) -> Value {
     let name = segments.next().unwrap_or_default();
     let parent = segments.next().unwrap_or_default();
     match (parent, name, arguments) {
-        ("Path" | "PathBuf" | "Utf8Path" | "Utf8PathBuf", "new" | "from", [inner])
-        | ("", "Some" | "Ok", [inner])
-        | ("Cow", _, [inner])
-        | ("Box" | "Rc" | "Arc" | "String" | "OsStr" | "OsString", "new" | "from", [inner]) => {
-            inner.clone()
-        }
+        ("", "Some" | "Ok", [inner]) | ("Cow", _, [inner]) => inner.clone(),
+        (_, "new" | "from", [inner]) if is_wrapper(parent) => inner.clone(),
         ("", "None" | "Err", _) => Value::default(),
         _ if hazard::is_stdin(function) => Value { origin: Origin::Stdin, ..Value::unknown() },
         // A `BufReader`, a decoder or the like.
@@ -263,6 +259,12 @@ fn foreign_result(function: &str, arguments: &[Value]) -> Value {
         }
         _ => Value::unknown(),
     }
+}
+
+/// Whether a foreign type stands for the value that it is made from.
+fn is_wrapper(name: &str) -> bool {
+    const PATHS: [&str; 4] = ["Path", "PathBuf", "Utf8Path", "Utf8PathBuf"];
+    PATHS.contains(&name) || matches!(name, "Box" | "Rc" | "Arc" | "String" | "OsStr" | "OsString")
 }
 
 /// Whether a foreign type or trait is, going by its name, one that can hold or make any type.

@@ -9,7 +9,7 @@ use crate::guard::{
     text::Tests,
 };
 
-const ITEMS: &str = r#"
+const ITEMS: &str = "
     use std::io::{self, BufRead, BufReader, IsTerminal, Read, stdin, stdin as input};
     use agentcli::App;
     struct Tool; struct Other;
@@ -30,7 +30,7 @@ const ITEMS: &str = r#"
     fn filter_or_decline() -> bool { if !is_filter() { return false; } slurp(); true }
     fn filter_named() -> bool { let Some(name) = name() else { return false }; slurp(); true }
     fn filter_and_exit() { slurp(); std::process::exit(0) }
-    fn circle() { circle(); }"#;
+    fn circle() { circle(); }";
 
 /// How many of the program's types report a read, with this `main`.
 fn errors(main: &str) -> usize {
