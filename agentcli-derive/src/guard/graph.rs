@@ -4,21 +4,26 @@
 use std::{collections::HashMap, sync::Arc};
 
 use super::{
-    body::{BodyFacts, Finding, Flow, Origin, Sink, Start, Target},
-    hazard::Hazard,
+    body::{BodyFacts, Reference, Target},
     package::{Function, Id, Package, Table},
     routes::Routes,
     text::{Source, Token},
 };
-
-/// How many calls a relative path is followed through.
-const FLOW_DEPTH: usize = 4;
 
 pub(crate) struct Graph {
     pub(crate) package: Package,
     pub(crate) nodes: Table<Node>,
     ids: HashMap<Target, Id<Node>>,
     routes: Option<Routes>,
+    /// By word. Many commands ask about the same few.
+    mentions: HashMap<String, Mentions>,
+}
+
+#[derive(Default)]
+struct Mentions {
+    /// How many of the package's functions were looked at.
+    searched: usize,
+    bodies: Vec<Arc<BodyFacts>>,
 }
 
 pub(crate) struct Node {
@@ -28,14 +33,7 @@ pub(crate) struct Node {
     /// It is in a `#[agentcli::command]` impl.
     pub(crate) in_command: bool,
     body: Option<Arc<BodyFacts>>,
-    summary: Option<Arc<Summary>>,
-}
-
-#[derive(Default)]
-pub(crate) struct Summary {
-    pub(crate) edges: Vec<Edge>,
-    pub(crate) findings: Vec<Finding>,
-    pub(crate) directs_a_child: bool,
+    edges: Option<Arc<[Edge]>>,
 }
 
 #[derive(Clone, Copy)]
@@ -49,7 +47,13 @@ pub(crate) struct Edge {
 
 impl Graph {
     pub(crate) fn new(package: Package) -> Self {
-        Self { package, nodes: Table::default(), ids: HashMap::new(), routes: None }
+        Self {
+            package,
+            nodes: Table::default(),
+            ids: HashMap::new(),
+            routes: None,
+            mentions: HashMap::new(),
+        }
     }
 
     pub(crate) fn node(&mut self, target: &Target) -> Id<Node> {
@@ -69,38 +73,49 @@ impl Graph {
             source: code.map(|code| Arc::clone(&code.source)),
             in_command: owner.is_some_and(|owner| package.impls[owner].is_command),
             body: None,
-            summary: None,
+            edges: None,
         });
         self.ids.insert(target.clone(), id);
         id
     }
 
-    pub(crate) fn summary(&mut self, id: Id<Node>) -> Arc<Summary> {
-        if let Some(summary) = &self.nodes[id].summary {
-            return Arc::clone(summary);
+    /// What a message calls it, if it has code.
+    pub(crate) fn name_of(&self, id: Id<Node>) -> Option<String> {
+        let package = &self.package;
+        match self.nodes[id].target {
+            Target::Function(id) => Some(match package.owner_name(id) {
+                Some(owner) => format!("{owner}::{}", package.functions[id].name),
+                None => package.functions[id].name.clone(),
+            }),
+            Target::Expansion(id, ..) => Some(format!("{}!", package.macros[id].name)),
+            _ => None,
         }
-        let body = self.body(id);
-        let mut summary = Summary {
-            edges: Vec::new(),
-            findings: body.findings.clone(),
-            directs_a_child: body.directs_a_child,
+    }
+
+    /// Whether its code is in a path dependency.
+    pub(crate) fn is_in_dependency(&self, id: Id<Node>) -> bool {
+        let scope = match self.nodes[id].target {
+            Target::Function(function) => self.package.functions[function].scope,
+            Target::Expansion(definition, ..) => self.package.macros[definition].scope,
+            _ => return false,
         };
-        for reference in &body.references {
-            let (to, at, needs) = (self.node(&reference.target), reference.at, None);
-            summary.edges.push(Edge { to, at, needs });
+        self.package.scopes[scope].in_dependency
+    }
+
+    pub(crate) fn edges(&mut self, id: Id<Node>) -> Arc<[Edge]> {
+        if let Some(edges) = &self.nodes[id].edges {
+            return Arc::clone(edges);
+        }
+        let mut edges = Vec::new();
+        for reference in &self.body(id).references {
+            edges.push(Edge { to: self.node(&reference.target), at: reference.at, needs: None });
         }
         for (target, needs) in self.implied_by(&self.nodes[id].target) {
-            let (to, needs) = (self.node(&target), needs.map(|needs| self.node(&needs)));
-            summary.edges.push(Edge { to, at: 0, needs });
+            let to = self.node(&target);
+            let needs = needs.map(|needs| self.node(&needs));
+            edges.push(Edge { to, at: 0, needs });
         }
-        for &flow in &body.flows {
-            if let Some(finding) = self.relative_path(id, flow)
-                && summary.findings.iter().all(|other| other.at != finding.at)
-            {
-                summary.findings.push(finding);
-            }
-        }
-        Arc::clone(self.nodes[id].summary.insert(Arc::new(summary)))
+        Arc::clone(self.nodes[id].edges.insert(edges.into()))
     }
 
     /// Where a target without code leads, each with its condition.
@@ -133,34 +148,37 @@ impl Graph {
 
     /// The bodies of the functions that mention `word`, nested ones included.
     pub(crate) fn bodies_with(&mut self, word: &str) -> Vec<Arc<BodyFacts>> {
-        let (mut bodies, mut known) = (Vec::new(), 0);
-        while let Some(function) = self.package.functions.ids_from(known).next() {
-            known += 1;
+        let mut mentions = self.mentions.remove(word).unwrap_or_default();
+        while let Some(function) = self.package.functions.ids_from(mentions.searched).next() {
+            mentions.searched += 1;
             if self.package.functions[function].body.mentions(word) {
-                bodies.push(self.function_body(function));
+                mentions.bodies.push(self.function_body(function));
             }
         }
+        let bodies = mentions.bodies.clone();
+        self.mentions.insert(word.to_owned(), mentions);
         bodies
     }
 
     /// Whether any code of the package may name a function.
     pub(crate) fn may_be_called(&mut self, function: Id<Function>) -> bool {
         let name = self.package.functions[function].name.clone();
-        let bodies = self.bodies_with(&name);
-        let package = &self.package;
-        // A macro's receiver is known only where it is called.
-        let uses = [format!(".{name}("), format!("::{name}")];
-        let mut references = bodies.iter().flat_map(|body| &body.references);
-        references.any(|reference| match &reference.target {
+        let arguments = self.package.method_arguments(function);
+        let names_it = |reference: &Reference| match &reference.target {
             Target::Function(id) => *id == function,
+            // The receiver's type is only a guess, so it rules nothing out.
             Target::Dispatch(call) => {
-                package.candidates(call).iter().any(|&(id, _)| id == function)
+                call.name == name && (call.arguments.is_none() || call.arguments == arguments)
             }
             _ => false,
-        }) || package
-            .macros
-            .ids()
-            .any(|id| uses.iter().any(|text| package.macros[id].rules.mentions(text)))
+        };
+        if self.bodies_with(&name).iter().any(|body| body.references.iter().any(names_it)) {
+            return true;
+        }
+        // A macro's receiver is known only where it is called.
+        let uses = [format!(".{name}("), format!("::{name}")];
+        let macros = &self.package.macros;
+        macros.ids().any(|id| uses.iter().any(|text| macros[id].rules.mentions(text)))
     }
 
     pub(crate) fn routes(&mut self) -> &Routes {
@@ -168,7 +186,7 @@ impl Graph {
         self.routes.insert(routes)
     }
 
-    fn body(&mut self, id: Id<Node>) -> Arc<BodyFacts> {
+    pub(crate) fn body(&mut self, id: Id<Node>) -> Arc<BodyFacts> {
         let Self { package, nodes, .. } = self;
         let Node { target, body, .. } = &mut nodes[id];
         Arc::clone(body.get_or_insert_with(|| {
@@ -184,52 +202,5 @@ impl Graph {
                 _ => BodyFacts::default(),
             })
         }))
-    }
-
-    /// The finding, if the flow takes a relative literal to the filesystem.
-    fn relative_path(&mut self, id: Id<Node>, flow: Flow) -> Option<Finding> {
-        let Origin::Start { start, at, always } = flow.from else {
-            return None;
-        };
-        // Across a call, a value that is only sometimes relative is mostly a label or a fallback.
-        let is_plain = always || flow.into == Sink::Disk;
-        if !(is_plain
-            && self.is_relative(start, FLOW_DEPTH)
-            && self.reaches_disk(flow.into, FLOW_DEPTH))
-        {
-            return None;
-        }
-        let source = self.nodes[id].source.as_ref()?;
-        Some(Finding {
-            hazard: Hazard::RelativePath,
-            at,
-            culprit: source.token_at(at).to_owned(),
-            escapes: false,
-        })
-    }
-
-    fn is_relative(&mut self, start: Start, depth: usize) -> bool {
-        let Start::Returned(function) = start else {
-            return true;
-        };
-        match self.function_body(function).returns {
-            Some(Origin::Start { start, always: true, .. }) if depth > 0 => {
-                self.is_relative(start, depth - 1)
-            }
-            _ => false,
-        }
-    }
-
-    fn reaches_disk(&mut self, sink: Sink, depth: usize) -> bool {
-        let Sink::Parameter(function, index) = sink else {
-            return true;
-        };
-        depth > 0 && {
-            let body = self.function_body(function);
-            let mut flows = body.flows.iter();
-            flows.any(|flow| {
-                flow.from == Origin::Parameter(index) && self.reaches_disk(flow.into, depth - 1)
-            })
-        }
     }
 }

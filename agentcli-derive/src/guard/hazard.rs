@@ -5,10 +5,8 @@ pub(crate) enum Hazard {
     ChangeDirectory,
     CurrentDir,
     Absolute,
-    /// A relative literal that reaches the filesystem.
+    /// A relative literal that is handed straight to the filesystem.
     RelativePath,
-    /// A path made from `"."`.
-    DotPath,
     /// A `process::Command` that is given no directory.
     Command,
     Exit,
@@ -16,12 +14,12 @@ pub(crate) enum Hazard {
 
 impl Hazard {
     /// The names that `allow(..)` takes.
-    pub(crate) const NAMES: [(&str, &[Self]); 5] = [
-        ("current_dir", &[Self::CurrentDir]),
-        ("absolute", &[Self::Absolute]),
-        ("relative_path", &[Self::RelativePath, Self::DotPath]),
-        ("command", &[Self::Command]),
-        ("exit", &[Self::Exit]),
+    pub(crate) const NAMES: [(&str, Self); 5] = [
+        ("current_dir", Self::CurrentDir),
+        ("absolute", Self::Absolute),
+        ("relative_path", Self::RelativePath),
+        ("command", Self::Command),
+        ("exit", Self::Exit),
     ];
 
     /// The hazard of naming a foreign function.
@@ -42,6 +40,12 @@ impl Hazard {
             _ => return None,
         })
     }
+}
+
+/// Whether a crate's ways to change directory are known by their names, which following a copy of
+/// it would lose in macros and system calls.
+pub(crate) fn is_system_crate(name: &str) -> bool {
+    matches!(name, "libc" | "nix" | "rustix" | "winapi" | "windows" | "windows-sys")
 }
 
 /// Whether text holds the name of any function that changes directory.
@@ -79,6 +83,10 @@ fn in_std(path: &str, item: &str) -> bool {
         path.strip_suffix(item),
         Some("" | "std::" | "tokio::" | "async_std::" | "fs_err::" | "fs_err::tokio::")
     )
+}
+
+pub(crate) fn is_stdin(function: &str) -> bool {
+    in_std(function, "io::stdin")
 }
 
 pub(crate) fn reads_variable(function: &str) -> bool {

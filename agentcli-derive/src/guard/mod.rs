@@ -2,11 +2,11 @@
 //! directory.
 //!
 //! `input` prints the impl as text, and `cache` finds its place in the outline of its `package`.
-//! `search` then walks the `graph` of what it reaches, reading each `body` on the way for a
-//! `hazard`, and `report` words the result. A `verdict` joins that search and a second one, which
-//! takes in the path `dependencies`.
+//! The `verdict` adds the path `dependencies` that may matter. `search` then walks the `graph` of
+//! what the impl reaches, reading each `body` on the way for a `hazard`, and `report` words the result.
 //!
-//! The same graph shows what is `ignored` at run time: a hook, or a result on all its `routes`.
+//! The same graph answers two questions about a `subject` type. What is `ignored` at run time: a
+//! hook, or a result on all its `routes`? And does the `main` that runs it read `stdin`?
 
 mod body;
 mod cache;
@@ -23,6 +23,8 @@ mod roots;
 mod routes;
 mod search;
 mod stamps;
+mod stdin;
+mod subject;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -31,10 +33,11 @@ mod verdict;
 use proc_macro2::TokenStream;
 
 pub(crate) use hazard::may_change_directory;
-pub(crate) use ignored::{stray_hooks, unused_result};
+pub(crate) use ignored::{leaves_preview_to_agentcli, stray_hooks, unused_result};
 use input::{Input, Location};
 use options::Options;
 pub(crate) use report::warning;
+pub(crate) use stdin::stdin_in_main;
 use verdict::Verdict;
 
 /// Code nested deeper than this is not read, so that no input can overflow the stack.

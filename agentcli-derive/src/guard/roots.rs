@@ -30,22 +30,29 @@ pub(crate) fn candidates(file: &Path) -> impl Iterator<Item = Roots> {
     })
 }
 
+pub(super) fn is_library(roots: &Roots) -> bool {
+    targets().library.is_some_and(|library| has_root(&library, &roots.own))
+}
+
 /// The package's binaries, if `roots` is its library.
-pub(crate) fn dependants(roots: &Roots) -> Vec<Roots> {
-    let Targets { library, mut binaries } = targets();
-    if !library.as_ref().is_some_and(|library| has_root(library, &roots.own)) {
-        binaries.clear();
+pub(super) fn dependants(roots: &Roots) -> Vec<Roots> {
+    if !is_library(roots) {
+        return Vec::new();
     }
+    let Targets { library, binaries } = targets();
     binaries
         .into_iter()
         .map(|own| Roots { own, library: library.clone(), ..roots.clone() })
         .collect()
 }
 
-/// `roots` with the selected path dependencies, if there are any.
-pub(super) fn with_dependencies(roots: Roots, selection: Selection) -> Option<Roots> {
-    let dependencies = dependencies::of(&package()?, selection, roots.from_compiler);
-    (!dependencies.is_empty()).then_some(Roots { dependencies, ..roots })
+/// `roots` with the selected path dependencies.
+pub(super) fn with_dependencies(roots: &Roots, selection: Selection) -> Roots {
+    let Some(package) = package() else {
+        return roots.clone();
+    };
+    let dependencies = dependencies::of(&package, selection, roots.from_compiler);
+    Roots { dependencies, ..roots.clone() }
 }
 
 /// Whether `cargo package` wrote the manifest, and so removed the paths of its dependencies.

@@ -92,6 +92,17 @@ fn a_macro_is_followed_from_another_file() {
 }
 
 #[test]
+fn a_macro_of_the_library_leads_into_the_library() {
+    let exported = "#[macro_export] macro_rules! start { () => { $crate::enter() }; }";
+    Project::new(&[
+        ("src/main.rs", &program("", "my_tool::start!();")),
+        ("src/lib.rs", &format!("{DIRTY}{exported}")),
+    ])
+    .check()
+    .has_one_error(&["src/lib.rs:2"]);
+}
+
+#[test]
 fn modules_that_a_macro_declares_are_read() {
     let main = "macro_rules! modules { ($($name:ident),*) => { $(pub mod $name;)* } }
         modules!(helper, tool);
@@ -240,7 +251,7 @@ fn a_syntax_error_in_a_helper_is_left_to_the_compiler() {
 const READS: &str = r#"std::env::current_dir()?;
         std::path::absolute("a")?;
         std::fs::read("b")?;
-        let _ = std::path::Path::new(".");
+        let _ = std::path::Path::new(".").exists();
         std::process::Command::new("c").status()?;
         if std::env::args().count() > 9 { std::process::exit(1); }"#;
 
@@ -267,11 +278,37 @@ fn a_librarys_result_is_judged_by_how_its_binaries_use_it() {
         project.check()
     };
     let exits = library("std::process::ExitCode", "1.into()");
-    verdict(&exits, "Tool").has_warnings(1, &["is not raw"]);
+    verdict(&exits, "Tool").has_one_error(&["is not raw"]);
     verdict(&exits, "Old").is_clean();
     let counts = library("u8", "1");
-    verdict(&counts, "Old").has_warnings(1, &["is raw"]);
+    verdict(&counts, "Old").has_one_error(&["is raw"]);
     verdict(&counts, "Tool").is_clean();
+}
+
+#[test]
+fn a_hook_may_stand_before_its_type() {
+    let main = "use agentcli::{Context, Result};
+        #[agentcli::command]
+        impl Tool {
+            fn before(&self, _: &Context) -> Result<()> { Ok(()) }
+            fn run(&self, _: &Context) -> Result<()> { Ok(()) }
+        }
+        #[derive(clap::Parser, agentcli::AgentCommand)]
+        struct Tool {}
+        fn main() { agentcli::App::new::<Tool>(); }";
+    Project::new(&[("src/main.rs", main)]).check().is_clean();
+}
+
+#[test]
+fn a_librarys_public_method_may_be_for_other_crates() {
+    let library = |visibility: &str| {
+        let method = "fn render(&self, text: &str) -> String { text.into() }";
+        format!("{}impl Tool {{ {visibility} {method} }}", command("", ""))
+    };
+    let project = Project::new(&[("src/lib.rs", &library("pub"))]);
+    project.check().is_clean();
+    project.write("src/lib.rs", &library("pub(crate)"));
+    project.check().has_one_error(&["`Tool::render` at src/lib.rs:11"]);
 }
 
 #[test]

@@ -13,8 +13,8 @@ pub(crate) struct Types {
     pub(crate) local: Vec<Id<Type>>,
     /// It may be any other type as well.
     pub(crate) unknown: bool,
-    /// It is or holds a `Path` or a `PathBuf`.
-    pub(crate) path: bool,
+    /// It is or holds an `agentcli::App`.
+    pub(crate) app: bool,
 }
 
 impl Types {
@@ -35,7 +35,7 @@ impl Types {
             }
         }
         self.unknown |= other.unknown;
-        self.path |= other.path;
+        self.app |= other.app;
     }
 }
 
@@ -70,6 +70,22 @@ impl Package {
         self.types_in(&returns.tokens(), *scope)
     }
 
+    /// Whether a parameter is an `impl Read`, a `StdinLock` or the like.
+    pub(crate) fn takes_a_reader(&self, function: Id<Function>) -> bool {
+        let Function { parameters: Some(parameters), scope, .. } = &self.functions[function] else {
+            return false;
+        };
+        let is_reader = |token: &Token| token.text.ends_with("Read") || token.is("StdinLock");
+        let is_bound_to_read = |definition: &Definition| match definition {
+            Definition::Parameter(bounds) => bounds.code.tokens().iter().any(is_reader),
+            _ => false,
+        };
+        parameters.tokens().iter().flat_map(Token::inner).any(|token| {
+            is_reader(&token)
+                || self.resolve(*scope, &[token.text], Namespace::Type).iter().any(is_bound_to_read)
+        })
+    }
+
     fn collect_types(&self, written: &[Token], scope: Id<Scope>, fuel: &mut usize) -> Types {
         let Some(left) = fuel.checked_sub(1) else {
             return Types::unknown();
@@ -92,20 +108,22 @@ impl Package {
                 match definition {
                     Definition::Type(id) => {
                         types.merge(&Types::of(id));
-                        // Its own methods hide those of its arguments.
-                        cursor.generics();
+                        // Its own methods hide those of its arguments, but a dependency's type
+                        // must not hide the package's.
+                        if !self.is_from_dependency(id, scope) {
+                            cursor.generics();
+                        }
                     }
                     Definition::Alias(Snippet { code, scope }) => {
                         types.merge(&self.collect_types(&code.tokens(), scope, fuel));
                     }
                     Definition::Parameter(Snippet { code, scope }) => {
                         let bounds = self.collect_types(&code.tokens(), scope, fuel);
-                        types.unknown |= bounds.local.is_empty() && !bounds.path;
+                        types.unknown |=
+                            bounds.local.is_empty() && !stands_for_a_path(&code.tokens());
                         types.merge(&bounds);
                     }
-                    Definition::Foreign(path) => {
-                        types.path |= path.ends_with("Path") || path.ends_with("PathBuf");
-                    }
+                    Definition::Foreign(path) => types.app |= path == "agentcli::App",
                     _ => types.unknown = true,
                 }
             }
@@ -181,4 +199,9 @@ impl Package {
             Some(*part.peek().unwrap_or(name))
         })
     }
+}
+
+/// Whether bounds are like `AsRef<Path>`, so that the methods called on the value are a path's.
+fn stands_for_a_path(bounds: &[Token]) -> bool {
+    bounds.iter().any(|token| token.text.ends_with("Path") || token.text.ends_with("PathBuf"))
 }

@@ -8,6 +8,7 @@ use super::{
         graph::Graph,
         ignored,
         package::{Package, Roots},
+        stdin,
         text::{Excerpt, Tests},
     },
     Options, search,
@@ -25,9 +26,11 @@ fn read_everything(text: &str) {
     let mut graph = Graph::new(Package::load(&roots, Tests::Skip));
     for id in graph.package.types.ids() {
         ignored::find_stray_hooks(&mut graph, id);
+        ignored::calls_every_preview(&mut graph, id);
         ignored::judge_result(&mut graph, id);
+        stdin::early_read(&mut graph, id);
         let node = graph.node(&Target::Derived(id));
-        graph.summary(node);
+        graph.edges(node);
     }
     let mut options = Options::default();
     options.strict = true;
@@ -81,7 +84,7 @@ const COMMANDS: &str = r##"#!/bin/é
     impl Cmd { fn validate(&self, cx: &Cx) -> Out { <Self as Tr>::f::<u8>('\'', b'}', 'é') } }
     macro_rules! m { ($n:ident) => { mod $n; env::$n(c"\"") }; }
     #[command] impl Cmd { fn run(&self, cx: &Cx) -> Out { 'a: loop { m!(set_current_dir); } } }
-    fn main() { let Some(a) = App::new::<Cli>().run() else { Path::new(".") }; }"##;
+    fn main() { match std::io::stdin().lines() { a => || b, } let Some(a) = App::new::<Cli>().run() else { Path::new(".") }; }"##;
 
 #[test]
 fn a_file_may_end_anywhere() {
