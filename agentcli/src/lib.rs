@@ -221,7 +221,7 @@ pub use agentcli_derive::Rooted;
 ///
 /// Changing directory is a compile error, in the `impl` and in what it reaches in its package and its
 /// path dependencies. A plain read of the launch directory in the `impl` is a warning, since it ignores
-/// `--cwd` under [`App::call`] and `App::in_process`. The options combine:
+/// `--cwd` under [`App::call`] and [`App::in_process`]. The options combine:
 ///
 /// | `#[agentcli::command(..)]` | Meaning |
 /// |---|---|

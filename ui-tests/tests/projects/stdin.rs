@@ -4,18 +4,9 @@ use crate::{guard::command, project::Project};
 
 const READ: &str = "std::io::stdin().lines().count();";
 
-/// Stands in for `App::setup` and `App::in_process`.
-const METHODS: &str = "
-    #[allow(dead_code)]
-    trait Methods {
-        fn setup<G>(&mut self, _: impl Fn(&std::path::Path) -> agentcli::Result<G>) -> &mut Self { self }
-        fn in_process(&mut self) -> &mut Self { self }
-    }
-    impl Methods for agentcli::App {}";
-
 /// A binary whose `main` is `body`, which starts on line 2.
 fn main(body: &str) -> String {
-    format!("fn main() -> std::process::ExitCode {{\n{body}\n}}\n{METHODS}\n")
+    format!("fn main() -> std::process::ExitCode {{\n{body}\n}}\n")
 }
 
 #[test]

@@ -1,7 +1,6 @@
 //! The shapes that real clap tools have, called in-process.
 
 #![expect(dead_code, reason = "the fields are read through `Debug`")]
-#![expect(deprecated, reason = "one raw `run` returns data, to show that it need not serialize")]
 
 use agentcli::{AgentCommand, App, Context, Result, Rooted};
 use agentcli_tests::{Answer, Sandbox, call};
@@ -199,8 +198,8 @@ enum HalfMigrated {
 
 #[agentcli::command]
 impl HalfMigrated {
-    fn run(&self, _: &Context) -> Result<std::fs::File> {
-        Ok(tempfile::tempfile()?)
+    fn run(&self, _: &Context) -> Result<()> {
+        Ok(())
     }
 }
 
