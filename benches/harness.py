@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import signal
 import statistics
 import subprocess
 import sys
@@ -15,6 +16,8 @@ REPOSITORY = Path(__file__).resolve().parent.parent
 WORK = REPOSITORY / "target" / "benches"
 # Of one length wherever the repository is, since the path is in every result.
 BASE = "/usr/share"
+# Python ignores some, and so does a background job. A tool that an agent launches ignores none.
+IGNORED_SIGNALS = [number for number in signal.valid_signals() if signal.getsignal(number) == signal.SIG_IGN]
 # What makes a tool answer in JSON through a pipe, if it needs telling.
 JSON_FLAGS = {"incurs": ["--json"]}
 
@@ -81,7 +84,7 @@ def wall_ms(action, *arguments):
 def start_and_wait(argv):
     """Without `subprocess`, whose own time would be in both halves of a ratio, and flatter it."""
     silenced = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
-    _, status = os.waitpid(os.posix_spawn(argv[0], argv, {}, file_actions=silenced), 0)
+    _, status = os.waitpid(os.posix_spawn(argv[0], argv, {}, file_actions=silenced, setsigdef=IGNORED_SIGNALS), 0)
     if status != 0:
         sys.exit(f"failed: {argv}")
 

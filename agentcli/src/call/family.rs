@@ -38,6 +38,15 @@ pub(crate) enum Opening {
     Wait,
 }
 
+/// Who waits for a child, which frees its id for another process.
+#[derive(Clone, Copy)]
+pub(crate) enum Waiter {
+    /// It may go unnoticed, so the child is known by its start time too.
+    Anyone,
+    /// The call is then over, so the id is enough. Looking up the time would slow the worker.
+    Supervisor,
+}
+
 #[derive(Default)]
 pub(crate) struct Family {
     marker: OnceLock<String>,
@@ -84,11 +93,18 @@ impl Family {
     }
 
     /// Spawns under the lock, so that a child cannot slip past a stop that has begun.
-    pub(crate) fn admit(&self, spawn: impl FnOnce() -> io::Result<Child>) -> io::Result<Child> {
+    pub(crate) fn admit(
+        &self,
+        waiter: Waiter,
+        spawn: impl FnOnce() -> io::Result<Child>,
+    ) -> io::Result<Child> {
         let mut children = lock(&self.children);
         let child = spawn()?;
         self.lineage.add(&child);
-        children.push(ProcessId::of(child.id()));
+        children.push(match waiter {
+            Waiter::Anyone => ProcessId::of(child.id()),
+            Waiter::Supervisor => ProcessId { number: child.id(), started: None },
+        });
         Ok(child)
     }
 

@@ -15,7 +15,7 @@ mod tail;
 mod warning;
 
 pub(crate) use budget::{Budget, Overflow};
-pub(crate) use family::{Family, GRACE, Opening};
+pub(crate) use family::{Family, GRACE, Opening, Waiter};
 pub(crate) use follower::{Follower, LINGER, Sink};
 pub(crate) use mode::Mode;
 pub(crate) use progress::{Progress, Report};
@@ -99,8 +99,12 @@ impl Call {
     }
 
     /// Has `start` start a child, which is then stopped with the call.
-    pub(crate) fn spawn(&self, start: impl FnOnce() -> io::Result<Child>) -> io::Result<Child> {
-        self.children.admit(|| match self.stop() {
+    pub(crate) fn spawn(
+        &self,
+        waiter: Waiter,
+        start: impl FnOnce() -> io::Result<Child>,
+    ) -> io::Result<Child> {
+        self.children.admit(waiter, || match self.stop() {
             // Not `Interrupted`, which callers retry.
             Some(_) => Err(io::Error::other("the call has been cancelled")),
             None => start(),

@@ -59,7 +59,8 @@ fn is_plain(json: &[u8]) -> bool {
 
 /// What [`write()`] writes.
 pub(crate) fn to_line(value: &impl Serialize) -> String {
-    let mut line = Vec::new();
+    // Enough for a short envelope, which would otherwise grow five times.
+    let mut line = Vec::with_capacity(256);
     let _ = write(&mut line, value);
     String::from_utf8(line).unwrap_or_default()
 }

@@ -1,4 +1,4 @@
-//! Running calls: each followed by a thread of its own, a bounded number at once, and all of them answered.
+//! Running calls: each followed on a thread of the pool, a bounded number at once, and all of them answered.
 
 use super::job::{Job, Setup};
 use super::result;
@@ -11,7 +11,6 @@ use std::future::pending;
 use std::pin::pin;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 use tokio::sync::{Semaphore, SemaphorePermit, oneshot, watch};
 use tokio::{select, task, time};
@@ -75,7 +74,7 @@ impl Calls {
         let (begun, call) = oneshot::channel();
         let (finished, mut answer) = oneshot::channel();
         let (calls, tool) = (Arc::clone(self), Arc::clone(&job.tool));
-        let thread = spawn(move || {
+        let thread = task::spawn_blocking(move || {
             let tell_call = |call: Arc<Call>| {
                 if let Some(reports) = reports {
                     call.progress.send_to(move |report| _ = reports.send(report.clone()));
@@ -83,7 +82,7 @@ impl Calls {
                 begun.send(call).is_ok()
             };
             let _ = job.run(&calls.setup, tell_call).map(|outcome| finished.send(outcome));
-        })?;
+        });
         let call = select! {
             biased;
             call = call => call.map_err(|_| lost())?,
@@ -140,12 +139,6 @@ impl Calls {
             }
         }
     }
-}
-
-fn spawn(work: impl FnOnce() + Send + 'static) -> Result<JoinHandle<()>, Error> {
-    thread::Builder::new().spawn(work).map_err(|cause| {
-        Error::new(Exit::Unavailable, "SERVER_BUSY", format!("cannot start a thread: {cause}"))
-    })
 }
 
 fn lost() -> Error {

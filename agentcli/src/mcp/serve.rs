@@ -152,7 +152,12 @@ impl Serve {
         };
         let backlog = Arc::default();
         let server = Server::new(tools, Calls::new(setup, Arc::clone(&backlog)));
-        let runtime = Builder::new_current_thread().enable_time().build().map_err(failed)?;
+        // A call that is stuck on a hung mount keeps its thread, and must hold up no other.
+        let runtime = Builder::new_current_thread()
+            .max_blocking_threads(usize::MAX)
+            .enable_time()
+            .build()
+            .map_err(failed)?;
         let (stdio, writer) = Stdio::take(&halt, backlog).map_err(failed)?;
 
         let ended = runtime.block_on(async {

@@ -35,7 +35,7 @@ pub(crate) struct Received {
 impl Received {
     pub(crate) fn new(served: &Program, tool_call: &RawValue) -> serde_json::Result<Self> {
         let ToolCall::<StandIn> { stand_in, words, fence, stdin } =
-            serde_json::from_str(tool_call.get())?;
+            serde_json::from_slice(tool_call.get().as_bytes())?;
         let author = served.clone();
         let program = served.standing_in(move || {
             let mut root = author.own_command();

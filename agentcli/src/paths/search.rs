@@ -26,6 +26,9 @@ pub(crate) fn search_up(base: &Path, match_in: &dyn Fn(&Path) -> Option<PathBuf>
 
 /// The nearest directory that holds any of `markers`.
 pub(crate) fn project_root(base: &Path, markers: &[&str]) -> Search {
+    if markers.is_empty() {
+        return Search::default();
+    }
     search_up(base, &|dir| Some(dir.join(markers.iter().find(|marker| has_entry(dir, marker))?)))
 }
 

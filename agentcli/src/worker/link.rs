@@ -10,7 +10,7 @@ use crate::paths::exact;
 use crate::sys;
 use serde::{Deserialize, Serialize};
 use std::fs::File;
-use std::io;
+use std::io::{self, Read};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::{Instant, SystemTime};
@@ -67,11 +67,16 @@ pub(crate) fn find_supervisor() -> Option<Result<(Supervisor, Brief), ExitCode>>
         tell("error: this process is a worker, but the pipes from its supervisor are closed\n");
         return Some(Err(ExitCode::from(LINK_CLOSED)));
     };
-    let brief = io::read_to_string(down).and_then(|text| Ok(serde_json::from_str(&text)?));
-    Some(match brief {
+    Some(match read_brief(down) {
         Ok(brief) => Ok((Supervisor { process_id: birth.supervisor, notes }, brief)),
         Err(cause) => Err(unreadable_call(&cause)),
     })
+}
+
+fn read_brief(mut down: File) -> io::Result<Brief> {
+    let mut bytes = Vec::with_capacity(4096);
+    down.read_to_end(&mut bytes)?;
+    Ok(serde_json::from_slice(&bytes)?)
 }
 
 pub(crate) fn unreadable_call(cause: &dyn std::error::Error) -> ExitCode {

@@ -75,6 +75,10 @@ impl PrivateDir {
 
 impl Drop for PrivateDir {
     fn drop(&mut self) {
+        // Otherwise there is none, and a program need not link what removes one.
+        if !cfg!(feature = "write-protection") {
+            return;
+        }
         // It is usually empty.
         let _ = fs::remove_dir(&self.scratch).or_else(|_| fs::remove_dir_all(&self.scratch));
         let _ = fs::remove_dir(&self.top);

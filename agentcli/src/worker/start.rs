@@ -4,7 +4,7 @@ use super::link::Brief;
 use super::notes::Notes;
 use super::protection::PrivateDir;
 use super::{Worker, WorkerProgram};
-use crate::call::{Call, Mode};
+use crate::call::{Call, Mode, Waiter};
 use crate::command::git_variables::{self, Variables};
 use crate::error::Error;
 use crate::json::{self, Json};
@@ -78,7 +78,9 @@ impl Worker {
         let is_tool_call = call.settings.mode == Mode::ToolCall;
         let terminal = if is_tool_call { Terminal::Denied } else { Terminal::Shared };
         let mut tether = Tether::new()?;
-        let child = call.spawn(|| sys::spawn_worker(&mut command, terminal, ends, &mut tether))?;
+        let child = call.spawn(Waiter::Supervisor, || {
+            sys::spawn_worker(&mut command, terminal, ends, &mut tether)
+        })?;
 
         // A derived program says when it has taken its call.
         if pipe.is_none() {

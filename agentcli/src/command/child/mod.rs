@@ -7,7 +7,7 @@ mod transcript;
 
 pub use transcript::Transcript;
 
-use crate::call::{Call, Family, Follower, LINGER, Opening, Sink};
+use crate::call::{Call, Family, Follower, LINGER, Opening, Sink, Waiter};
 use crate::command::Context;
 use crate::{paths, sys};
 use std::ffi::OsStr;
@@ -259,7 +259,9 @@ impl Command {
     fn run(&mut self, collects: bool, sinks: [Sink<'_>; 2]) -> io::Result<End> {
         let (family, started) = (Family::default(), Instant::now());
         let child = match self.timeout {
-            Some(_) => family.admit(|| self.start_marked(collects, family.marker()))?,
+            Some(_) => {
+                family.admit(Waiter::Anyone, || self.start_marked(collects, family.marker()))?
+            }
             None => self.start(collects)?,
         };
         let mut follower = Follower::of_output(child, sinks);
@@ -307,7 +309,7 @@ impl Command {
             self.inner.stderr(stream());
         }
         self.settle_environment(collects || self.stdout_set || self.stderr_set);
-        self.call.spawn(|| self.inner.spawn()).map_err(|cause| self.explain(&cause))
+        self.call.spawn(Waiter::Anyone, || self.inner.spawn()).map_err(|cause| self.explain(&cause))
     }
 
     /// The system gives the same error for a missing program and a missing directory.
