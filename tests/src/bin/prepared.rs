@@ -44,7 +44,7 @@ impl Prepared {
     fn run(&self, cx: &Context) -> Result<[&str; 2]> {
         log(cx.cwd(), &format!("run in {}", process::id()));
         if self.hang {
-            thread::sleep(Duration::from_secs(600));
+            thread::sleep(Duration::from_mins(10));
         }
         Ok([&self.stage, INPUT.get().map_or("", String::as_str)])
     }
@@ -71,7 +71,7 @@ fn set_up(base: &Path) -> Result<Guard> {
         "quote-key" => Err(io::Error::other(format!("bad key {}", env::var("KEY")?)))?,
         "panic" => panic!("not ready"),
         "print" => println!("starting"),
-        "hang" => thread::sleep(Duration::from_secs(600)),
+        "hang" => thread::sleep(Duration::from_mins(10)),
         "leave" => env::set_current_dir("..")?,
         "read" => _ = INPUT.set(io::read_to_string(io::stdin())?),
         "threads" => _ = INPUT.set(fs::read_dir("/proc/self/task")?.count().to_string()),

@@ -31,7 +31,7 @@ static TOKEN: std::sync::OnceLock<String> = std::sync::OnceLock::new();
 fn hang(cx: &Context) -> Result<String> {
     fs::write(cx.resolve("pid"), format!("{}\n", process::id()))?;
     loop {
-        thread::sleep(Duration::from_secs(600));
+        thread::sleep(Duration::from_mins(10));
     }
 }
 
@@ -132,7 +132,7 @@ fn main() -> ExitCode {
     }
     if has("stall") && PathBuf::from("stall").exists() {
         fs::write("pid", format!("{}\n", process::id())).unwrap();
-        thread::sleep(Duration::from_secs(600));
+        thread::sleep(Duration::from_mins(10));
     }
     App::new::<Twice>().enable_cwd_flag().enable_mcp().run()
 }

@@ -59,7 +59,7 @@ const PATH_ENDINGS: [&str; 6] = ["_DIR", "_FILE", "_DIRECTORY", "_TREE", "_PATH"
 
 /// The names to keep from a child of this process.
 pub(crate) fn names() -> Vec<OsString> {
-    names_in(&Vec::from_iter(env::vars_os()))
+    names_in(&env::vars_os().collect())
 }
 
 fn names_in(environment: &Variables) -> Vec<OsString> {
