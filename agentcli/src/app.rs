@@ -60,7 +60,7 @@ impl App {
     /// Runs `setup` once for each call, in the process that runs the command.
     ///
     /// A call for another directory runs in a worker: a second process of this program, which is
-    /// born in the base. So what `main` does before [`run`](Self::run) can happen twice. Put here
+    /// born in the base. So all that `main` does around [`run`](Self::run) can happen twice. Put here
     /// whatever should happen once, such as starting to log, taking a lock or reading stdin.
     ///
     /// ```no_run
@@ -82,7 +82,7 @@ impl App {
     /// `#[arg(env)]`, and before agentcli starts a thread. What it returns is dropped once the answer
     /// is written, after a signal or a timeout too. Its error is an ordinary failure of the call.
     ///
-    /// The built-in commands, the MCP server itself and [`call`](Self::call) do not run it. If you
+    /// `--help`, the built-in commands, the MCP server itself and [`call`](Self::call) do not run it. If you
     /// give several, they run in order.
     pub fn setup<G: Send + 'static>(
         &mut self,

@@ -85,6 +85,7 @@ impl<'a> CommandLine<'a> {
             let given = self.scan.given.iter().filter(|given| given.is_for(field.depth, field.id));
             values.extend(given.map(|given| given.value));
         }
+        // Each value is a slice of the word that it was typed in.
         let rebased = |word: &OsString| match values.iter().find(|value| is_end_of(value, word)) {
             Some(value) => {
                 let flag = &word.as_encoded_bytes()[..word.len() - value.len()];

@@ -7,10 +7,12 @@ use crate::error::Error;
 use clap::error::ErrorKind;
 use clap::{Arg, ArgMatches, Command};
 use std::borrow::Cow;
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::mem;
 use std::path::Path;
+
+const USUAL_HELP_WORDS: [&str; 5] = ["--help", "-h", "help", "--version", "-V"];
 
 pub(crate) struct Parsed {
     pub(crate) cli: Box<dyn Cli>,
@@ -29,6 +31,9 @@ pub(crate) enum Unparsed {
 
 impl<'a> CommandLine<'a> {
     pub(crate) fn parse(&mut self, base: Option<&Path>) -> Result<Parsed, Unparsed> {
+        if let Some(base) = base {
+            self.default_to_own_directory(base);
+        }
         let mut matches = self.own_matches();
         if matches!(&matches, Some(Err(refusal)) if refusal.kind() == ErrorKind::MissingRequiredArgument)
         {
@@ -45,6 +50,16 @@ impl<'a> CommandLine<'a> {
             // Help and refusals should know the framework's flags too.
             _ => self.parse_with_framework_flags(base),
         }
+    }
+
+    /// Whether the line asks for help or the version. No value parser runs.
+    pub(crate) fn asks_for_help(&self) -> bool {
+        // Most lines can be ruled out without building the whole tree.
+        let is_usual = |word: &OsString| USUAL_HELP_WORDS.iter().any(|usual| word == *usual);
+        self.argv.iter().any(is_usual)
+            && self.verdict_of_grammar(&self.without_framework_flags()).is_some_and(|verdict| {
+                matches!(verdict.kind(), ErrorKind::DisplayHelp | ErrorKind::DisplayVersion)
+            })
     }
 
     fn own_matches(&mut self) -> Option<Result<ArgMatches, clap::Error>> {

@@ -1,6 +1,7 @@
 //! Lifting those of clap's requirements that the framework meets in another way.
 
 use super::{CommandLine, tree};
+use crate::paths;
 use clap::builder::Resettable::Reset;
 use clap::{Arg, Command};
 use std::any::TypeId;
@@ -38,12 +39,35 @@ impl CommandLine<'_> {
             (_, true) => arg.env(Reset),
             _ => arg,
         };
-        let (mut level, mut route) = (Some(root), self.scan.route.iter());
-        while let Some(command) = level {
-            if command.get_arguments().any(|arg| stands_in(arg) || is_unset(arg)) {
-                tree::edit(command, |command| command.mut_args(relaxed));
-            }
-            level = route.next().and_then(|name| command.find_subcommand_mut(name));
+        edit_route(root, &self.scan.route, &|arg| stands_in(arg) || is_unset(arg), &relaxed);
+    }
+
+    /// A relative default of the author's own flag for the base has been applied already. In a
+    /// process that stands there, its value parser must not apply it again.
+    pub(super) fn default_to_own_directory(&mut self, base: &Path) {
+        let has_default =
+            |arg: &Arg| self.facts.is_base(arg) && !arg.get_default_values().is_empty();
+        if self.facts.base_fields().next().is_some() && paths::is_own_directory(base) {
+            edit_route(&mut self.command, &self.scan.route, &has_default, &|arg| {
+                arg.default_value(".")
+            });
         }
+    }
+}
+
+/// Applies `change` to each argument on `route` that `is_due`.
+fn edit_route(
+    root: &mut Command,
+    route: &[String],
+    is_due: &dyn Fn(&Arg) -> bool,
+    change: &dyn Fn(Arg) -> Arg,
+) {
+    if root.get_arguments().any(is_due) {
+        tree::edit(root, |root| root.mut_args(|arg| if is_due(&arg) { change(arg) } else { arg }));
+    }
+    if let [name, rest @ ..] = route
+        && let Some(below) = root.find_subcommand_mut(name)
+    {
+        edit_route(below, rest, is_due, change);
     }
 }

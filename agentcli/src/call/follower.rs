@@ -20,11 +20,12 @@ pub(crate) struct Follower<'a> {
     /// The pipes that have not ended.
     feeds: Vec<(PipeReader, Sink<'a>)>,
     buffer: Vec<u8>,
+    last_heard: Instant,
 }
 
 impl<'a> Follower<'a> {
     pub(crate) fn new(child: Child, feeds: Vec<(PipeReader, Sink<'a>)>) -> Self {
-        Self { child, feeds, buffer: vec![0; 1 << 16] }
+        Self { child, feeds, buffer: vec![0; 1 << 16], last_heard: Instant::now() }
     }
 
     /// Reads whichever of the child's stdout and stderr are piped, and closes its stdin.
@@ -89,7 +90,8 @@ impl<'a> Follower<'a> {
     /// how many bytes came.
     fn read(&mut self, time: Duration) -> usize {
         let pipes: Vec<_> = self.feeds.iter().map(|(pipe, _)| pipe).collect();
-        let (mut ready, mut total) = (sys::readable(&pipes, time).into_iter(), 0);
+        let mut ready = sys::readable(&pipes, time, self.last_heard.elapsed()).into_iter();
+        let mut total = 0;
         self.feeds.retain_mut(|(pipe, sink)| {
             if ready.next() != Some(true) {
                 return true;
@@ -99,6 +101,9 @@ impl<'a> Follower<'a> {
             total += count;
             count > 0
         });
+        if total > 0 {
+            self.last_heard = Instant::now();
+        }
         total
     }
 }

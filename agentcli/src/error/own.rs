@@ -93,7 +93,7 @@ impl Error {
             "the program started itself again in the directory to work in, where its `main` {what}"
         );
         Self::of(Kind::WorkerNotStarted, &message).with_suggestion(
-            "The command did not run, and stderr may say why. For the program's author: what \
+            "No command was started, and stderr may say why. For the program's author: what \
              `main` does before `App::run` happens in both processes, so move it into `App::setup`",
         )
     }
@@ -119,6 +119,14 @@ impl Error {
     pub(crate) fn command_failed(exit_code: i32) -> Self {
         Self::of(Kind::CommandFailed, &format!("the command exited with {exit_code}"))
             .with_suggestion("Read `data.stderr` and `data.stdout` for its reason")
+    }
+
+    /// A bare "file exists" would seem to be about the call's own arguments.
+    pub(crate) fn during_setup(self) -> Self {
+        if self.suggestion().is_some() {
+            return self;
+        }
+        self.with_suggestion("The program's `setup` failed, so the command did not run")
     }
 
     pub(crate) fn under_protection(self) -> Self {

@@ -1,6 +1,6 @@
 //! Running calls: each followed on a thread of the pool, a bounded number at once, and all of them answered.
 
-use super::job::{Job, Setup};
+use super::job::{Job, Shared};
 use super::result;
 use super::transport::Backlog;
 use crate::call::{Call, Report, Settings, Stop, Warning};
@@ -20,15 +20,15 @@ const MAX_RUNNING: usize = 64;
 const PATIENCE: Duration = Duration::from_secs(10);
 
 pub(super) struct Calls {
-    pub(super) setup: Setup,
+    pub(super) shared: Shared,
     backlog: Arc<Backlog>,
     turns: Semaphore,
     turns_given: AtomicU64,
 }
 
 impl Calls {
-    pub(super) fn new(setup: Setup, backlog: Arc<Backlog>) -> Self {
-        Self { setup, backlog, turns: Semaphore::new(MAX_RUNNING), turns_given: AtomicU64::new(0) }
+    pub(super) fn new(shared: Shared, backlog: Arc<Backlog>) -> Self {
+        Self { shared, backlog, turns: Semaphore::new(MAX_RUNNING), turns_given: AtomicU64::new(0) }
     }
 
     /// `reports` gets the call's progress. `cancelled` ends when the client cancels the call.
@@ -42,7 +42,7 @@ impl Calls {
         let command = Some(job.tool.path.clone());
         let told_to_stop = async {
             select! {
-                stop = self.setup.server.stopped() => stop,
+                stop = self.shared.server.stopped() => stop,
                 () = cancelled => Stop::Client,
             }
         };
@@ -81,7 +81,7 @@ impl Calls {
                 }
                 begun.send(call).is_ok()
             };
-            let _ = job.run(&calls.setup, tell_call).map(|outcome| finished.send(outcome));
+            let _ = job.run(&calls.shared, tell_call).map(|outcome| finished.send(outcome));
         });
         let call = select! {
             biased;

@@ -16,7 +16,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 /// What all the calls of a server share.
-pub(super) struct Setup {
+pub(super) struct Shared {
     pub(super) program: Program,
     pub(super) terms: Terms,
     pub(super) server: Arc<Halt>,
@@ -36,47 +36,47 @@ impl Job {
     /// waits for it.
     pub(super) fn run(
         mut self,
-        setup: &Setup,
+        shared: &Shared,
         begin: impl FnOnce(Arc<Call>) -> bool,
     ) -> Option<Outcome> {
-        self.tool.drop_conflicting_defaults(&setup.grammar, &mut self.arguments);
+        self.tool.drop_conflicting_defaults(&shared.grammar, &mut self.arguments);
         let Self { tool, arguments, terms } = &self;
-        let invocation = Invocation::new(&setup.program, &setup.grammar, terms, tool, arguments);
+        let invocation = Invocation::new(&shared.program, &shared.grammar, terms, tool, arguments);
         let mut request = invocation.request();
         if let Some(refusal) = &invocation.refusal {
             request.refuse(refusal.clone());
         }
-        match self.check_checkout(setup, &invocation, &request.call) {
+        match self.check_checkout(shared, &invocation, &request.call) {
             Ok(warning) => request.call.notes().warnings.extend(warning),
             Err(required) => {
                 request = invocation.request_nowhere();
                 request.refuse(required);
             }
         }
-        request.call.stop_with(&setup.server.call);
+        request.call.stop_with(&shared.server.call);
         if !begin(Arc::clone(&request.call)) {
             return None;
         }
-        Some(self.carry_out(setup, &invocation, &request).unwrap_or_else(Outcome::Failed))
+        Some(self.carry_out(shared, &invocation, &request).unwrap_or_else(Outcome::Failed))
     }
 
     fn check_checkout(
         &self,
-        setup: &Setup,
+        shared: &Shared,
         invocation: &Invocation,
         call: &Call,
     ) -> Result<Option<Warning>, Error> {
         let dir = match &invocation.refusal {
             _ if invocation.is_anchored || !self.tool.minds_directory => None,
             None => call.base(),
-            Some(refusal) => setup.program.launch.as_deref().filter(|_| refusal.is_cwd_required()),
+            Some(refusal) => shared.program.launch.as_deref().filter(|_| refusal.is_cwd_required()),
         };
         dir.map_or(Ok(None), |dir| assumed::check(dir, &self.tool, &self.terms))
     }
 
     fn carry_out(
         &self,
-        setup: &Setup,
+        shared: &Shared,
         invocation: &Invocation,
         request: &Request<'_>,
     ) -> Result<Outcome, Error> {
@@ -85,7 +85,7 @@ impl Job {
         let base = request.base()?;
         let mut worker = match invocation.derived_worker(line, call, &self.terms) {
             Some(worker) => worker,
-            None => self.adopted_worker(setup, invocation, base)?,
+            None => self.adopted_worker(shared, invocation, base)?,
         };
         worker.stdin.clone_from(&invocation.stdin);
         worker.protection = Protection::of(line.program, call, || self.terms.fence.writable(base));
@@ -94,13 +94,13 @@ impl Job {
 
     fn adopted_worker(
         &self,
-        setup: &Setup,
+        shared: &Shared,
         invocation: &Invocation,
         base: &Path,
     ) -> Result<Worker, Error> {
         let Self { tool, arguments, terms } = self;
         let admit = |path: &Path| terms.fence.admit_as_typed(base, path);
-        let worker = tool.adopted_worker(&setup.program, &setup.grammar, arguments, &admit)?;
+        let worker = tool.adopted_worker(&shared.program, &shared.grammar, arguments, &admit)?;
         if tool.danger == Danger::Destructive && !invocation.options.confirmed {
             let advice = r#"Call again with "confirm_destructive": true"#;
             return Err(Error::unconfirmed("confirming", advice));

@@ -4,7 +4,7 @@ use super::calls::Calls;
 use super::fence::Fence;
 use super::halt::Halt;
 use super::host::Host;
-use super::job::Setup;
+use super::job::Shared;
 use super::options::ALLOW;
 use super::selection::Selection;
 use super::server::Server;
@@ -138,7 +138,7 @@ impl Serve {
         self.warn_of_gaps(&tools);
         let Options { timeout, max_output, .. } = self.options;
         let halt = Halt::of(&cx.call);
-        let setup = Setup {
+        let shared = Shared {
             grammar: Arc::new(tree::without_parsers(program.own_command())),
             program,
             terms: Terms {
@@ -151,7 +151,7 @@ impl Serve {
             server: Arc::clone(&halt),
         };
         let backlog = Arc::default();
-        let server = Server::new(tools, Calls::new(setup, Arc::clone(&backlog)));
+        let server = Server::new(tools, Calls::new(shared, Arc::clone(&backlog)));
         // A call that is stuck on a hung mount keeps its thread, and must hold up no other.
         let runtime = Builder::new_current_thread()
             .max_blocking_threads(usize::MAX)

@@ -32,7 +32,7 @@ pub(super) struct Server {
 
 impl Server {
     pub(super) fn new(tools: Vec<Tool>, calls: Calls) -> Self {
-        let (program, fence) = (&calls.setup.program, &calls.setup.terms.fence);
+        let (program, fence) = (&calls.shared.program, &calls.shared.terms.fence);
         let root = program.own_command();
         let tools = tools.into_iter().map(Arc::new).collect();
 
@@ -81,7 +81,7 @@ impl ServerHandler for Server {
             .map(|(name, value)| (names::of_argument(&name).into_owned(), value))
             .collect();
         let host = context.client_info().and_then(|client| Host::of_client(&client.name));
-        let terms = Terms { host, ..self.calls.setup.terms.clone() };
+        let terms = Terms { host, ..self.calls.shared.terms.clone() };
         let job = Job { tool: Arc::clone(tool), arguments, terms };
         let answer = |reports| self.calls.answer(job, reports, context.ct.cancelled());
         let Some(token) = context.meta.get_progress_token() else {

@@ -36,6 +36,11 @@ impl Job<'_> {
         }
         // A call that will be refused needs nothing.
         let Ok(base) = self.base(call) else { return Ok(()) };
+        if self.line.asks_for_help() {
+            // Should the real parse disagree, the command must not run unprepared.
+            self.refusal = Some(Error::argument("this line may ask for help", "Ask for it alone"));
+            return Ok(());
+        }
         let standing = sys::DirId::current();
         for setup in setups {
             match setup(base) {
@@ -43,7 +48,7 @@ impl Job<'_> {
                 Err(failure) => {
                     // Its message may quote one.
                     let _ = self.line.load_secrets(call.base(), &call.secrets);
-                    return Err(report_among(failure, &self.line.facts.errors));
+                    return Err(report_among(failure, &self.line.facts.errors).during_setup());
                 }
             }
         }

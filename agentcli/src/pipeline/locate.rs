@@ -6,6 +6,7 @@ use crate::command::rooted::Admit;
 use crate::error::Error;
 use crate::paths::{self, Base};
 use crate::sync::lock;
+use crate::sys;
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
@@ -19,10 +20,15 @@ pub(super) fn settle(
 ) -> Result<Option<Error>, Error> {
     line.parse_own_base_flag();
     line.options.warnings.extend(line.cwd_not_applied());
-    let launch = line.program.launch.clone();
     let arguments = line.base_arguments();
     let markers = line.facts.markers;
     let is_named = arguments.iter().any(|argument| argument.typed);
+    // The caller wrote a relative one before `main` had any chance to move.
+    let launch = if is_named && settings.mode.is_command_line() {
+        sys::launch().directory.clone()
+    } else {
+        line.program.launch.clone()
+    };
     let found = within(settings.timeout, move || {
         let base = Base::establish(launch.as_deref(), &arguments).map_err(Error::refused)?;
         Ok((paths::project_root(&base.path, markers), base))

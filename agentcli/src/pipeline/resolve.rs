@@ -2,7 +2,7 @@
 //! where it runs.
 
 use super::{budget, list, locate};
-use crate::args::{CommandLine, Workers};
+use crate::args::{CommandLine, Origin, Workers};
 use crate::call::list::Form;
 use crate::call::{Format, Goal, Mode, Settings};
 use crate::command::rooted::Admit;
@@ -98,7 +98,10 @@ fn check_base_suits(line: &CommandLine<'_>, settings: &Settings) -> Result<(), E
 /// Where a call on the command line runs.
 fn choose_mode(line: &CommandLine<'_>, settings: &Settings) -> Result<Mode, Error> {
     if line.facts.is_builtin() {
-        return Ok(Mode::Direct);
+        // What it describes may depend on the directory, but an adopted tool's flags stay here.
+        let is_derived = matches!(line.program.origin, Origin::Derived { .. });
+        let may_move = is_derived && line.program.workers != Workers::Never;
+        return Ok(if may_move && is_elsewhere(settings) { Mode::Relayed } else { Mode::Direct });
     }
     let must_capture =
         settings.is_raw && settings.goal == Goal::Run && settings.format == Format::Json;
@@ -116,7 +119,7 @@ fn choose_mode(line: &CommandLine<'_>, settings: &Settings) -> Result<Mode, Erro
 }
 
 fn needs_worker(line: &CommandLine<'_>, settings: &Settings) -> bool {
-    if settings.base.as_ref().is_some_and(|base| !paths::is_own_directory(&base.path)) {
+    if is_elsewhere(settings) {
         return true;
     }
     if line.program.holds_read_only(settings) {
@@ -124,4 +127,8 @@ fn needs_worker(line: &CommandLine<'_>, settings: &Settings) -> bool {
     }
     // `setup` runs before any thread, so only another process can keep the time meanwhile.
     settings.timeout.is_some() && !line.program.setups.is_empty()
+}
+
+fn is_elsewhere(settings: &Settings) -> bool {
+    settings.base.as_ref().is_some_and(|base| !paths::is_own_directory(&base.path))
 }

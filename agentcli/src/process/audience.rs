@@ -1,6 +1,7 @@
 //! Whether anybody is there.
 
 use crate::call::{Audience, Format, Settings};
+use crate::sys;
 use std::env;
 use std::io::{self, IsTerminal};
 
@@ -11,11 +12,8 @@ pub(crate) const AGENT_VARIABLES: [&str; 6] =
 
 /// What follows from this process's streams and environment.
 pub(crate) fn usual_settings() -> Settings {
-    let is_set = |name| {
-        env::var_os(name).is_some_and(|value| !["", "0", "false"].iter().any(|off| value == *off))
-    };
     let (shows_stdout, shows_stderr) = (io::stdout().is_terminal(), io::stderr().is_terminal());
-    let may_be_person = (shows_stdout || shows_stderr) && !AGENT_VARIABLES.into_iter().any(is_set);
+    let may_be_person = (shows_stdout || shows_stderr) && !is_launched_by_agent();
     let for_people = may_be_person && shows_stdout;
     Settings {
         format: if for_people { Format::Text } else { Format::Json },
@@ -27,4 +25,12 @@ pub(crate) fn usual_settings() -> Settings {
         },
         ..Settings::default()
     }
+}
+
+/// A `.env` file that `main` has loaded says nothing of who is calling.
+fn is_launched_by_agent() -> bool {
+    sys::launch().variables.iter().any(|(name, value)| {
+        let is_off = ["", "0", "false"].iter().any(|off| value == *off);
+        AGENT_VARIABLES.iter().any(|known| name == *known) && !is_off
+    })
 }

@@ -10,16 +10,16 @@ mod watch;
 pub(crate) use audience::{AGENT_VARIABLES, usual_settings};
 
 use crate::args::{CommandLine, Kept};
-use crate::call::{Call, Format};
+use crate::call::{Call, Format, GRACE};
 use crate::error::{Error, panics};
 use crate::pipeline::{Outcome, Request};
-use crate::sync::lock;
+use crate::sync::{self, lock};
 use crate::sys;
 use crate::worker::{Note, Relayed, Supervisor, Worker};
 use std::process::{ExitCode, ExitStatus};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
-use std::{mem, panic};
+use std::{mem, panic, thread};
 
 /// For the hooks, which take no argument.
 static OWNER: Mutex<Option<Arc<Owner>>> = Mutex::new(None);
@@ -59,7 +59,7 @@ pub(crate) fn run(mut request: Request<'_>, supervisor: Option<Supervisor>) -> E
     owner.conclude(request, outcome)
 }
 
-/// Gives one answer to a request that runs none of the author's code in this process.
+/// Gives one answer, which `work` finds. The command itself does not run in this process.
 pub(crate) fn answer<'a>(
     mut request: Request<'a>,
     work: impl FnOnce(&mut Request<'a>) -> Outcome,
@@ -74,7 +74,7 @@ pub(crate) fn answer<'a>(
 pub(crate) fn relay(request: &Request<'_>, worker: Result<Worker, Error>) -> ExitCode {
     let call = &request.call;
     let relayed = worker.and_then(|worker| worker.relay(call));
-    // What `main` prints from here on must not follow the answer.
+    // This diverts stdout, so that nothing which `main` prints from here on follows the answer.
     let owner = Owner::new(call, None);
     let outcome = match relayed {
         Ok(Relayed::Ended(status)) => return end_like(status),
@@ -196,6 +196,22 @@ impl Owner {
         kept.into_iter().rev().for_each(drop);
     }
 
+    /// The same, while the command has not returned. A destructor may then wait for something that
+    /// the command holds, so after a grace the process ends with `code`.
+    fn drop_kept_in_haste(&self, code: u8) {
+        if lock(&self.kept).is_empty() {
+            return;
+        }
+        let _ = thread::Builder::new().spawn(move || {
+            sync::sleep(GRACE);
+            sys::exit_now(code)
+        });
+        let _ = panics::catch(|| {
+            self.drop_kept();
+            Ok(())
+        });
+    }
+
     /// The owner of this process; a forked copy has none.
     fn current() -> Option<Arc<Self>> {
         lock(&OWNER).clone().filter(|owner| owner.process_id == std::process::id())
@@ -223,11 +239,16 @@ pub(crate) fn hook_panics() {
 /// Answers for a command that called `process::exit`. Not every system tells the `status`.
 fn exited_early(status: Option<i32>) {
     let Some(owner) = Owner::current() else { return };
-    if owner.call.is_raw() || matches!(*lock(&owner.stage), Stage::Answered | Stage::Returning(_)) {
+    if matches!(*lock(&owner.stage), Stage::Answered | Stage::Returning(_)) {
         return;
     }
-    let outcome = Outcome::of_exit(status, &owner.call);
-    if owner.finish(outcome).is_some_and(|code| code != ExitCode::SUCCESS) {
+    if owner.call.is_raw() {
+        return owner.drop_kept_in_haste(status.and_then(|it| it.try_into().ok()).unwrap_or(1));
+    }
+    let answered = owner.finish(Outcome::of_exit(status, &owner.call));
+    let has_failed = answered.is_some_and(|code| code != ExitCode::SUCCESS);
+    owner.drop_kept_in_haste(has_failed.into());
+    if has_failed {
         sys::exit_now(1);
     }
 }

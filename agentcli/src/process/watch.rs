@@ -2,9 +2,8 @@
 
 use super::{Owner, Stage};
 use crate::call::{GRACE, Stop, Warning};
-use crate::error::panics;
 use crate::pipeline::Outcome;
-use crate::sync::{self, lock};
+use crate::sync::lock;
 use crate::sys::{self, Blocking, Signals};
 use crate::worker::Note;
 use std::sync::Arc;
@@ -66,7 +65,8 @@ fn watch(owner: &Arc<Owner>, signals: &Signals) {
             answering.stage_changed.notify_all();
             return;
         }
-        clean_up_and_exit(&answering, stop);
+        answering.drop_kept_in_haste(stop.error().exit_code());
+        exit(&answering, stop);
     };
     if thread::Builder::new().spawn(answer.clone()).is_err() {
         answer();
@@ -115,22 +115,6 @@ fn wait_out_grace(signals: &Signals) -> bool {
         is_urged |= signals.wait(Some(left)).is_some();
     }
     is_urged
-}
-
-/// What `setup` returned may wait for something that the command holds, so it has only a grace.
-fn clean_up_and_exit(owner: &Arc<Owner>, stop: Stop) -> ! {
-    if !lock(&owner.kept).is_empty() {
-        let impatient = Arc::clone(owner);
-        let _ = thread::Builder::new().spawn(move || {
-            sync::sleep(GRACE);
-            exit(&impatient, stop)
-        });
-        let _ = panics::catch(|| {
-            owner.drop_kept();
-            Ok(())
-        });
-    }
-    exit(owner, stop)
 }
 
 fn exit(owner: &Owner, stop: Stop) -> ! {

@@ -3,9 +3,12 @@
 use super::birth::{self, Birth};
 use std::env;
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::sync::LazyLock;
 
 pub(crate) struct Launch {
+    /// `None` if it has been removed.
+    pub(crate) directory: Option<PathBuf>,
     pub(crate) variables: Vec<(OsString, OsString)>,
     /// Set if this process is a worker.
     pub(crate) birth: Option<Birth>,
@@ -19,7 +22,7 @@ static LAUNCH: LazyLock<Launch> = LazyLock::new(|| {
         unsafe { env::remove_var(birth::VARIABLE) };
         birth.take_effect();
     }
-    Launch { variables: env::vars_os().collect(), birth }
+    Launch { directory: env::current_dir().ok(), variables: env::vars_os().collect(), birth }
 });
 
 /// The system's loader calls each function in this section before `main`.

@@ -27,9 +27,9 @@ pub(crate) struct Brief {
     pub(super) warnings: Vec<Warning>,
     /// The variable that marks the call's processes.
     pub(super) marker: String,
-    /// Where an answer is saved. The worker would take a relative `TMPDIR` from the base.
-    #[serde(with = "exact")]
-    pub(super) temp_dir: PathBuf,
+    /// Where an answer is saved, if the worker's own `TMPDIR` is not the place.
+    #[serde(with = "exact::optional")]
+    pub(super) temp_dir: Option<PathBuf>,
     pub(super) withheld_git: Variables,
     pub(super) is_protected: Option<bool>,
     /// Where the caller typed the program's name, which a suggested command repeats.
@@ -87,7 +87,9 @@ pub(crate) fn unreadable_call(cause: &dyn std::error::Error) -> ExitCode {
 impl Brief {
     /// Makes this process ready for the call.
     pub(crate) fn accept(self) -> Call {
-        saved::save_in(self.temp_dir);
+        if let Some(dir) = self.temp_dir {
+            saved::save_in(dir);
+        }
         WITHHELD.get_or_init(|| self.withheld_git);
         let now = Instant::now();
         let started = self.started.elapsed().ok().and_then(|since| now.checked_sub(since));

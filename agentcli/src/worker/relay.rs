@@ -73,7 +73,9 @@ impl Followed<'_> {
     }
 
     fn time_to_start(&self) -> Option<Duration> {
-        self.call.awaits_worker().then(|| START_LIMIT.saturating_sub(self.born.elapsed()))
+        // A worker that has turned into another program has let go of the pipe.
+        let is_expected = self.call.awaits_worker() && self.pipe.is_some();
+        is_expected.then(|| START_LIMIT.saturating_sub(self.born.elapsed()))
     }
 
     /// How long until this process has to stop the worker.
@@ -104,6 +106,10 @@ impl Followed<'_> {
             return Ok(Relayed::Ended(status));
         }
         let signal = Signals::first();
+        if self.call.awaits_worker() && status.success() {
+            // `main` has done the work in its own way, as by turning into another program.
+            return Ok(Relayed::Ended(status));
+        }
         if self.call.awaits_worker() && signal.is_none() {
             return Err(notes::ended_in_main(status));
         }
@@ -118,10 +124,13 @@ impl Followed<'_> {
     /// The notes are few and short, so they can wait in their pipe until they matter.
     fn read_notes(&mut self) {
         let Some(pipe) = &mut self.pipe else { return };
-        if sys::readable(&[pipe], Duration::ZERO) == [true] {
+        if sys::readable(&[pipe], Duration::ZERO, Duration::ZERO) == [true] {
             let mut bytes = [0; 256];
             let length = pipe.read(&mut bytes).unwrap_or(0);
             self.notes.read(&bytes[..length], self.call);
+            if length == 0 {
+                self.pipe = None;
+            }
         }
     }
 }

@@ -13,8 +13,8 @@ use crate::sys::{self, LinkEnds, Terminal, Tether};
 use std::io::{self, PipeReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
-use std::thread;
 use std::time::SystemTime;
+use std::{env, thread};
 
 pub(super) struct Started {
     pub(super) child: Child,
@@ -99,12 +99,18 @@ fn brief(
     withheld_git: Variables,
     private_dir: Option<&PrivateDir>,
 ) -> Brief {
+    let temp_dir = match private_dir {
+        Some(dir) => Some(dir.top.clone()),
+        // The worker would take it from the base.
+        None if env::temp_dir().is_relative() => Some(saved::temp_dir()),
+        None => None,
+    };
     let mut brief = Brief {
         settings: call.settings.clone(),
         started: SystemTime::now() - call.clock.started.elapsed(),
         warnings: call.notes().warnings.clone(),
         marker: call.children.marker().to_owned(),
-        temp_dir: private_dir.map_or_else(saved::temp_dir, |dir| dir.top.clone()),
+        temp_dir,
         withheld_git,
         is_protected: call.is_protected.get().copied(),
         launch,
@@ -121,7 +127,9 @@ fn brief(
 /// Has `command` start in `base`. Returns those of git's variables that would have led it elsewhere.
 fn place(command: &mut Command, base: &Path) -> Variables {
     command.current_dir(base).env("PWD", base);
-    let variables = git_variables::among(&sys::launch().variables);
+    let mut variables = git_variables::among(&sys::launch().variables);
+    // These are the caller's own settings, which git too takes along into another repository.
+    variables.retain(|(name, _)| name != "GIT_CONFIG_PARAMETERS");
     if variables.is_empty() {
         return variables;
     }

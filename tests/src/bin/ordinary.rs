@@ -98,6 +98,8 @@ impl History {
 struct Deploy {
     #[arg(long, env = "STAGE", default_value = "none")]
     stage: String,
+    #[arg(long, default_value_t = fs::read_to_string("stamp").unwrap_or_default())]
+    stamp: String,
 }
 
 #[agentcli::command]
@@ -141,5 +143,5 @@ impl Slow {
 
 fn main() -> ExitCode {
     dotenvy::dotenv().ok();
-    App::new::<Ordinary>().enable_cwd_flag().enable_mcp().run()
+    App::new::<Ordinary>().enable_cwd_flag().enable_manifest().enable_mcp().run()
 }

@@ -12,7 +12,7 @@ use std::time::Duration;
 use std::{env, thread};
 
 #[derive(Parser, AgentCommand)]
-#[command(name = "prepared")]
+#[command(name = "prepared", version = "1")]
 #[agent(errors = Unprepared)]
 struct Prepared {
     #[arg(long, env = "STAGE", default_value = "none")]
@@ -25,6 +25,8 @@ struct Prepared {
     directory: Option<PathBuf>,
     #[arg(long)]
     hang: bool,
+    #[arg(long)]
+    exit: bool,
 }
 
 #[derive(Debug, thiserror::Error, AgentError)]
@@ -39,12 +41,15 @@ fn project(dir: &str) -> io::Result<PathBuf> {
 
 static INPUT: OnceLock<String> = OnceLock::new();
 
-#[agentcli::command]
+#[agentcli::command(allow(exit))]
 impl Prepared {
     fn run(&self, cx: &Context) -> Result<[&str; 2]> {
         log(cx.cwd(), &format!("run in {}", process::id()));
         if self.hang {
             thread::sleep(Duration::from_mins(10));
+        }
+        if self.exit {
+            process::exit(3);
         }
         Ok([&self.stage, INPUT.get().map_or("", String::as_str)])
     }

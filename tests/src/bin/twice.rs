@@ -130,6 +130,12 @@ fn main() -> ExitCode {
     if has("need-file") && !PathBuf::from("needed").exists() {
         return ExitCode::from(7);
     }
+    #[cfg(unix)]
+    if has("hand-over") && PathBuf::from("local").exists() {
+        let failure =
+            std::os::unix::process::CommandExt::exec(&mut process::Command::new("./local"));
+        panic!("{failure}");
+    }
     if has("stall") && PathBuf::from("stall").exists() {
         fs::write("pid", format!("{}\n", process::id())).unwrap();
         thread::sleep(Duration::from_mins(10));

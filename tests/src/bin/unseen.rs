@@ -20,6 +20,12 @@ enum Unseen {
         #[arg(short = 'C')]
         directory: Option<PathBuf>,
     },
+    /// Works in `dist`, unless it is told otherwise.
+    Site {
+        #[agent(cwd)]
+        #[arg(short = 'C', default_value = "dist", value_parser = |dir: &str| fs::canonicalize(dir))]
+        directory: PathBuf,
+    },
     /// Runs a script behind the context's back.
     Shell {
         script: String,

@@ -86,10 +86,10 @@ fn value_in<'a>(environment: &'a Variables, wanted: &OsStr) -> Option<&'a OsStr>
     environment.iter().find(|(name, _)| is_wanted(name)).map(|(_, value)| value.as_os_str())
 }
 
-/// Those that this process has, or would have had if it were no worker.
+/// Those that this process would have had if it were no worker, and then those that it has.
 pub(crate) fn inherited() -> Variables {
-    let own = among(&env::vars_os().collect());
-    if own.is_empty() { WITHHELD.get().cloned().unwrap_or_default() } else { own }
+    let withheld = WITHHELD.get().cloned().unwrap_or_default();
+    [withheld, among(&env::vars_os().collect())].concat()
 }
 
 /// Those that are set in `environment`, with values that mean the same in any directory.

@@ -134,6 +134,13 @@ pub(crate) fn leave_terminal() {
     }
 }
 
+/// Whether this process's job is in the foreground of a terminal.
+fn has_keyboard() -> bool {
+    let Ok(terminal) = File::open("/dev/tty") else { return false };
+    // SAFETY: neither call takes a pointer.
+    unsafe { libc::tcgetpgrp(terminal.as_raw_fd()) == libc::getpgrp() }
+}
+
 /// Drops what has been typed on stdin's terminal and not yet read.
 pub(crate) fn discard_typed_input() {
     // SAFETY: `tcflush` takes no pointer.

@@ -2,9 +2,7 @@
 
 use crate::sys::{Process, ProcessId};
 use libc::c_int;
-use std::fs::File;
 use std::io::{self, PipeWriter, Write};
-use std::os::fd::AsRawFd;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 
@@ -47,13 +45,10 @@ pub(super) fn is_subreaper() -> bool {
 /// Who sent a signal; `None` for the system. For a key, macOS names the program that draws the
 /// terminal. So a live sender in another session counts as that, while this job has the keyboard.
 pub(super) fn sender(number: u32, _code: c_int) -> Option<u32> {
-    // SAFETY: none of these calls takes a pointer.
-    let is_terminal = unsafe {
-        let has_keyboard =
-            |terminal: File| libc::tcgetpgrp(terminal.as_raw_fd()) == libc::getpgrp();
-        ![-1, libc::getsid(0)].contains(&libc::getsid(number.cast_signed()))
-            && File::open("/dev/tty").is_ok_and(has_keyboard)
-    };
+    // SAFETY: `getsid` takes no pointer.
+    let is_in_other_session =
+        unsafe { ![-1, libc::getsid(0)].contains(&libc::getsid(number.cast_signed())) };
+    let is_terminal = is_in_other_session && super::has_keyboard();
     (number != 0 && !is_terminal).then_some(number)
 }
 

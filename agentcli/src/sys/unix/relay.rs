@@ -1,5 +1,6 @@
 //! Standing in for a worker, on Unix.
 
+use super::has_keyboard;
 use super::processes::send;
 use super::signals::{
     Signals, own_handler, raise_uncaught, restore_action, set_handler, unblock_all,
@@ -101,6 +102,10 @@ impl Relay {
         }
         let status = ExitStatus::from_raw(status);
         let Some(signal) = status.stopped_signal() else { return Ok(Some(status)) };
+        // No shell would continue this process when whoever stopped the worker continues that.
+        if signal == libc::SIGSTOP && !has_keyboard() {
+            return Ok(None);
+        }
         // A shell sees the job stop only when this process does.
         raise_uncaught(signal);
         if !Self::KEPT.contains(&signal) {

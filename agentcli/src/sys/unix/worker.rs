@@ -68,7 +68,7 @@ fn pipe_identity(number: c_int) -> Option<u64> {
 }
 
 /// Which of `pipes` can be read without blocking, after waiting up to `time` for any.
-pub(crate) fn readable(pipes: &[&PipeReader], time: Duration) -> Vec<bool> {
+pub(crate) fn readable(pipes: &[&PipeReader], time: Duration, _quiet_for: Duration) -> Vec<bool> {
     let entry = |pipe: &&PipeReader| libc::pollfd {
         fd: pipe.as_raw_fd(),
         events: libc::POLLIN,

@@ -13,6 +13,7 @@ use windows_sys::Win32::Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation};
 use windows_sys::Win32::System::Pipes::{CreatePipe, GetNamedPipeServerProcessId, PeekNamedPipe};
 
 const POLL: Duration = Duration::from_millis(1);
+const LONGEST_NAP: Duration = Duration::from_millis(100);
 
 /// Windows offers no other name for a program than its path.
 pub(crate) fn own_program(_name: &OsStr) -> io::Result<Command> {
@@ -75,7 +76,9 @@ fn set_inherited(handle: RawHandle, is_inherited: bool) -> io::Result<()> {
 }
 
 /// Which of `pipes` can be read without blocking, after waiting up to `time` for any.
-pub(crate) fn readable(pipes: &[&PipeReader], time: Duration) -> Vec<bool> {
+///
+/// They have to be polled. The longer they have been `quiet_for`, the less often that is done.
+pub(crate) fn readable(pipes: &[&PipeReader], time: Duration, quiet_for: Duration) -> Vec<bool> {
     let is_ready = |pipe: &&PipeReader| {
         let (mut waiting, none) = (0, ptr::null_mut());
         // SAFETY: the handle is open, and the one pointer is to a live local.
@@ -91,7 +94,7 @@ pub(crate) fn readable(pipes: &[&PipeReader], time: Duration) -> Vec<bool> {
         if ready.contains(&true) || since.elapsed() >= time {
             return ready;
         }
-        thread::sleep(POLL);
+        thread::sleep((quiet_for / 10).clamp(POLL, LONGEST_NAP));
     }
 }
 

@@ -84,6 +84,7 @@ fn a_server_that_cannot_start_ends_stderr_with_an_envelope() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine takes minutes to start a thousand workers")]
 fn a_server_keeps_its_newest_thousand_saved_answers() {
     let w = Sandbox::new(&["agentcli-0000000000000000.json"]);
     let mut client = Client::start(&w, &["mcp", "--max-output", "800"]);

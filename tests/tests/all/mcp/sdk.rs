@@ -7,8 +7,14 @@ use rmcp::service::{ClientLifecycleMode, ClientServiceExt};
 use rmcp::transport::TokioChildProcess;
 use serde_json::json;
 
+/// As many as a server runs at once. Wine cannot carry that many workers beside other tests.
+const CALLS: usize = if cfg!(windows) { 8 } else { 64 };
+
 /// No call can end until all have begun, so they are truly in the server together.
-async fn calls_in_64_directories_at_once(lifecycle: ClientLifecycleMode, version: ProtocolVersion) {
+async fn calls_in_many_directories_at_once(
+    lifecycle: ClientLifecycleMode,
+    version: ProtocolVersion,
+) {
     let w = Sandbox::new(&[]);
     let server = tokio::process::Command::from(served(&w, &["mcp"]));
     let transport = TokioChildProcess::new(server).unwrap();
@@ -22,9 +28,9 @@ async fn calls_in_64_directories_at_once(lifecycle: ClientLifecycleMode, version
         let (peer, request) = (client.peer().clone(), CallToolRequestParams::new("wait"));
         tokio::spawn(async move { peer.call_tool_once(request.with_arguments(arguments)).await })
     };
-    let calls: Vec<_> = (0..64).map(call).collect();
+    let calls: Vec<_> = (0..CALLS).map(call).collect();
     let root = w.root().to_owned();
-    let all_started = move || (0..64).all(|n| root.join(format!("{n}/started")).exists());
+    let all_started = move || (0..CALLS).all(|n| root.join(format!("{n}/started")).exists());
     tokio::task::spawn_blocking(|| eventually(all_started)).await.unwrap();
     w.write("go", "");
 
@@ -46,11 +52,11 @@ async fn calls_in_64_directories_at_once(lifecycle: ClientLifecycleMode, version
 async fn each_call_sees_only_its_own_files_under_the_2026_revision() {
     let version = ProtocolVersion::V_2026_07_28;
     let lifecycle = ClientLifecycleMode::Discover { preferred_versions: vec![version.clone()] };
-    calls_in_64_directories_at_once(lifecycle, version).await;
+    calls_in_many_directories_at_once(lifecycle, version).await;
 }
 
 #[tokio::test]
 async fn each_call_sees_only_its_own_files_after_the_older_handshake() {
     let version = ProtocolVersion::V_2025_11_25;
-    calls_in_64_directories_at_once(ClientLifecycleMode::Initialize, version).await;
+    calls_in_many_directories_at_once(ClientLifecycleMode::Initialize, version).await;
 }

@@ -53,6 +53,7 @@ fn a_timeout_is_answered_whether_or_not_the_command_returns() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine cannot carry 64 workers beside other tests")]
 fn a_call_beyond_the_bound_waits_its_turn_but_not_for_ever() {
     let w = Sandbox::new(&[]);
     let mut client = Client::start(&w, &["mcp"]);

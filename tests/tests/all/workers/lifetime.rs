@@ -73,3 +73,24 @@ fn a_signal_that_is_repeated_at_once_does_not_end_the_grace() {
         assert_eq!(answer.json["data"]["result"]["value"], "tidied", "from {launch_dir:?}");
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_worker_that_is_stopped_and_continued_alone_is_still_followed() {
+    use rustix::process::{Pid, Signal, kill_process};
+
+    let w = Sandbox::new(&["p/"]);
+    let mut tool = twice(&w, "", "hang").stdout(Stdio::null()).spawn().unwrap();
+    Descendant::from_file(&w.path("p/pid"));
+    let id = std::fs::read_to_string(w.path("p/pid")).unwrap().trim().parse().unwrap();
+    let state = || std::fs::read_to_string(format!("/proc/{id}/stat")).unwrap();
+    kill_process(Pid::from_raw(id).unwrap(), Signal::STOP).unwrap();
+    eventually("the worker stops", || state().contains(") T "));
+    // Time for the supervisor to copy that, if it is going to.
+    std::thread::sleep(std::time::Duration::from_millis(200));
+    for signal in [Signal::CONT, Signal::TERM] {
+        kill_process(Pid::from_raw(id).unwrap(), signal).unwrap();
+    }
+    eventually("the supervisor ends", || tool.try_wait().unwrap().is_some());
+    assert_eq!(tool.wait().unwrap().code(), Some(143));
+}

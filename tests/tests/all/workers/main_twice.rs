@@ -109,9 +109,10 @@ fn a_main_that_closes_descriptors_is_named_and_starts_no_further_worker() {
 
 #[test]
 fn a_main_that_leaves_the_base_is_refused() {
-    let w = Sandbox::new(&["home/p/"]);
+    let w = Sandbox::new(&["p/", "home/p/"]);
     let answer = twice(&w, "go-home", "hang").answer();
     assert_eq!(answer.error(1, "CWD_CHANGED")["phase"], "validation");
+    assert_eq!(answer.meta()["cwd"], w.at("p"));
     assert!(answer.suggestion().contains("`main`"), "{answer:?}");
 }
 
@@ -123,4 +124,13 @@ fn the_worker_does_not_look_for_the_base_again() {
     let answer = command.args(["variable", "PWD", "--cwd", "/proc/self/cwd/b"]).answer();
     assert_eq!(answer.data()["value"], w.at("b"));
     assert_eq!(answer.meta()["cwd"], w.at("b"));
+}
+
+#[test]
+#[cfg(unix)] // `exec`.
+fn a_main_that_hands_over_to_the_projects_own_program_gives_one_answer() {
+    let w = Sandbox::new(&[]);
+    w.script("p/local", "echo done");
+    let output = twice(&w, "hand-over", "token").output().unwrap();
+    assert_eq!((output.status.code(), output.stdout), (Some(0), b"done\n".to_vec()));
 }

@@ -180,3 +180,20 @@ fn resolving_an_empty_path_is_warned_of() {
     assert_eq!((&answer.data()[0], answer.warning_codes()), (&json!(w.at("")), vec!["EMPTY_PATH"]));
     assert!(plain(&w, &["locate", "--resolve", "."]).answer().warning_codes().is_empty());
 }
+
+#[test]
+fn a_relative_default_of_the_authors_own_flag_is_applied_once() {
+    let w = Sandbox::new(&["dist/"]);
+    let answer = plain(&w, &["site"]).answer();
+    assert!(answer.json["ok"] == true && answer.meta()["cwd"] == w.at("dist"), "{answer:?}");
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs a full shell")]
+fn the_callers_own_git_settings_reach_a_worker() {
+    let w = Sandbox::new(&["p/"]);
+    w.repository("", "Someone").repository("p", "Another");
+    let mut command = plain(&w, &["--cwd", "p", "shell", "git config http.proxy"]);
+    command.env("GIT_CONFIG_PARAMETERS", "'http.proxy'='kept'");
+    assert_eq!(command.answer().data()["value"], "kept\n");
+}

@@ -136,3 +136,25 @@ fn an_mcp_call_changes_nothing_after_its_timeout() {
     }
     assert!(!Descendant::from_file(&w.path("pid")).is_alive());
 }
+
+#[test]
+fn the_schema_describes_the_project() {
+    let w = real_and_decoy();
+    for line in [["deploy", "--schema"], ["manifest", "--json"]] {
+        let answer = launched_in(&w, "decoy").args(line).args(["--cwd", "../real"]).answer();
+        assert!(answer.data().to_string().contains("real stamp;"), "{answer:?}");
+    }
+}
+
+#[test]
+#[cfg(unix)] // dotenvy would take Windows' backslashes for escapes.
+fn the_decoys_env_file_does_not_choose_where_an_answer_is_saved() {
+    let w = real_and_decoy();
+    for dir in ["real", "decoy"] {
+        w.write(format!("{dir}/.env"), format!("TMPDIR={}\n", w.at(dir)));
+    }
+    let mut command = launched_in(&w, "decoy");
+    command.args(["deploy", "--cwd", "../real", "--max-output", "1000", "--stage"]);
+    let answer = command.arg("x".repeat(2000)).env_remove("TMPDIR").answer();
+    assert!(answer.meta()["full_output"].as_str().unwrap().starts_with(&w.at("real")));
+}

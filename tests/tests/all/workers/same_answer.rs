@@ -9,6 +9,8 @@ fn said(command: &mut Command) -> (Option<i32>, String, String) {
     let steady = |bytes: Vec<u8>| {
         let text = String::from_utf8(bytes).unwrap();
         let text = without_digits_after(&text, r#""duration_ms":"#);
+        // The size of a saved answer includes the digits of its duration.
+        let text = without_digits_after(&text, r#""total_bytes":"#);
         let text = without_digits_after(&text, "agentcli-");
         without_digits_after(&text, "thread 'main' (")
     };
@@ -64,7 +66,7 @@ fn results_warnings_and_refusals() {
 fn failures_and_stray_output() {
     let events = env!("CARGO_BIN_EXE_events");
     assert_same(events, &["chatter", "panic", "chain", "greet", "unserializable", "purge"]);
-    assert_same(events, &["purge --dry-run", "list 500 --max-output 2000 --json"]);
+    assert_same(events, &["purge --dry-run"]);
     // Without a worker, Windows cannot answer for `process::exit`.
     if cfg!(unix) {
         assert_same(events, &["exit 0", "exit 3"]);
@@ -78,6 +80,7 @@ fn pages_and_streams() {
         &[
             "count 5 --limit 2",
             "count 3 --fields n,absent",
+            "count 3 --sizes 1,3000 --max-output 2000",
             "count 3 --stream",
             "count 3 --then fail",
             "count 3 --cursor wrong",

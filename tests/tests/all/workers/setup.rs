@@ -99,6 +99,7 @@ fn its_failure_is_an_ordinary_one() {
         command.env("SETUP", "leave").answer().error(1, "CWD_CHANGED");
         let quoting = command.env("SETUP", "quote-key").env("KEY", "a-long-secret").answer();
         assert_eq!(quoting.message(), "bad key [redacted]");
+        assert!(quoting.suggestion().contains("`setup` failed"), "{quoting:?}");
         assert!(!take_log(&w).contains("run in"));
     }
 }
@@ -158,4 +159,25 @@ fn the_value_parser_of_the_authors_own_flag_sees_the_directory_that_was_meant() 
     assert_eq!(prepared(&w, "", "").env("PREPARED_DIR", "p").answer().data()[0], "real");
     let mut client = Client::greet(&mut prepared(&w, "", "mcp"));
     assert_eq!(client.call("prepared", json!({"directory": "p"})).data()[0], "real");
+}
+
+#[test]
+fn help_and_the_version_do_not_need_it() {
+    let w = sandbox();
+    for line in ["--help", "--version --json"] {
+        for mut command in both_ways(&w, line) {
+            command.env("SETUP", "fail").answer().data();
+            assert_eq!(take_log(&w), "");
+        }
+    }
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "`process::exit` runs no hook there")]
+fn its_result_is_dropped_if_the_command_ends_the_process() {
+    let w = sandbox();
+    for mut command in both_ways(&w, "--exit") {
+        command.answer().error(1, "GENERAL_ERROR");
+        assert_eq!(take_log(&w), WHOLE_CALL);
+    }
 }
