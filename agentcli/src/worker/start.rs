@@ -13,8 +13,8 @@ use crate::sys::{self, LinkEnds, Terminal, Tether};
 use std::io::{self, PipeReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
+use std::thread;
 use std::time::SystemTime;
-use std::{env, thread};
 
 pub(super) struct Started {
     pub(super) child: Child,
@@ -102,7 +102,7 @@ fn brief(
     let temp_dir = match private_dir {
         Some(dir) => Some(dir.top.clone()),
         // The worker would take it from the base.
-        None if env::temp_dir().is_relative() => Some(saved::temp_dir()),
+        None if has_relative_temp_dir() => Some(saved::temp_dir()),
         None => None,
     };
     let mut brief = Brief {
@@ -122,6 +122,12 @@ fn brief(
         brief.settings.heartbeat = None;
     }
     brief
+}
+
+fn has_relative_temp_dir() -> bool {
+    let names: &[&str] = if cfg!(windows) { &["TMP", "TEMP"] } else { &["TMPDIR"] };
+    let mut variables = sys::launch().variables.iter();
+    variables.any(|(name, dir)| names.iter().any(|it| name == *it) && Path::new(dir).is_relative())
 }
 
 /// Has `command` start in `base`. Returns those of git's variables that would have led it elsewhere.

@@ -2,6 +2,7 @@
 
 mod processes;
 mod signals;
+mod stop_event;
 mod worker;
 
 pub(crate) use processes::*;

@@ -1,5 +1,6 @@
-//! Other processes, on Windows. One cannot be asked to end, only ended.
+//! Other processes, on Windows. Only a worker can be asked to end. Any other is simply ended.
 
+use super::stop_event;
 use crate::sys::{Process, ProcessId, Signal};
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
 use std::process::Child;
@@ -154,7 +155,7 @@ pub(crate) fn is_running_child(_: u32) -> bool {
 
 /// The console gives Ctrl-C to every process that it has.
 pub(crate) fn ask_to_end(id: u32, signal: Signal) {
-    if let Signal::Terminate = signal {
+    if matches!(signal, Signal::Terminate) && !stop_event::ask(id) {
         kill(id);
     }
 }

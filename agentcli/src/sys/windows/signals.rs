@@ -1,5 +1,6 @@
 //! Ctrl-C and Ctrl-Break, which stand for SIGINT and SIGTERM.
 
+use super::stop_event;
 use crate::sync::lock;
 use crate::sys::Signal;
 use std::io;
@@ -14,10 +15,12 @@ static SIGNAL_SENDER: Mutex<Option<Sender<Signal>>> = Mutex::new(None);
 static FIRST_SIGNAL: OnceLock<Signal> = OnceLock::new();
 
 impl Signals {
-    #[expect(clippy::unnecessary_wraps, reason = "it can fail on Unix")]
-    pub(crate) fn new(_echo_from: Option<u32>) -> io::Result<Self> {
+    pub(crate) fn new(supervisor: Option<u32>) -> io::Result<Self> {
         let (sender, receiver) = mpsc::channel();
         *lock(&SIGNAL_SENDER) = Some(sender);
+        if supervisor.is_some() {
+            stop_event::listen(|| _ = deliver(Signal::Terminate))?;
+        }
         Ok(Self(receiver))
     }
 
@@ -25,8 +28,7 @@ impl Signals {
         // It runs on an ordinary thread of its own.
         extern "system" fn on_event(event: u32) -> i32 {
             let signal = if event == CTRL_C_EVENT { Signal::Interrupt } else { Signal::Terminate };
-            FIRST_SIGNAL.get_or_init(|| signal);
-            lock(&SIGNAL_SENDER).as_ref().is_some_and(|sender| sender.send(signal).is_ok()).into()
+            deliver(signal).into()
         }
         // SAFETY: the function lives as long as the process.
         unsafe { SetConsoleCtrlHandler(Some(on_event), 1) };
@@ -42,6 +44,12 @@ impl Signals {
     pub(crate) fn wait(&self, time: Option<Duration>) -> Option<Signal> {
         self.0.recv_timeout(time.unwrap_or(Duration::MAX)).ok()
     }
+}
+
+/// False if nobody waits for signals.
+fn deliver(signal: Signal) -> bool {
+    FIRST_SIGNAL.get_or_init(|| signal);
+    lock(&SIGNAL_SENDER).as_ref().is_some_and(|sender| sender.send(signal).is_ok())
 }
 
 /// Windows has only exit codes.
