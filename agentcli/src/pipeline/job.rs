@@ -3,7 +3,7 @@
 use super::{Outcome, confirm, list};
 use crate::args::{CommandLine, Kept, Parsed};
 use crate::call::list::Listing;
-use crate::call::{Call, Goal, Mode, Settings};
+use crate::call::{Call, Format, Goal, Mode, Settings};
 use crate::command::rooted::{Admit, Origin, Problem};
 use crate::command::{Cli, Context, Reply, Rooter, Step};
 use crate::error::{Error, report_among};
@@ -86,10 +86,10 @@ impl Job<'_> {
                 call.stdout.is_commands.set();
             }
         };
-        // Until the command has stdout, a failure has an envelope. So where a supervisor wants one,
-        // the command gets stdout only after validation.
+        // Until the command has stdout, a failure has an envelope. So where JSON is wanted, a raw
+        // command gets stdout only after validation.
         let gets_stdout_early = settings.goal == Goal::Run && settings.mode.prints_to_caller();
-        if settings.is_raw && gets_stdout_early {
+        if settings.is_raw && gets_stdout_early && settings.format != Format::Json {
             give_stdout();
         }
 

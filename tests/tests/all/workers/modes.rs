@@ -197,3 +197,11 @@ fn the_callers_own_git_settings_reach_a_worker() {
     command.env("GIT_CONFIG_PARAMETERS", "'http.proxy'='kept'");
     assert_eq!(command.answer().data()["value"], "kept\n");
 }
+
+#[test]
+#[cfg(unix)] // Windows lets nobody remove a directory that is in use.
+fn a_raw_command_that_is_refused_before_its_worker_still_answers_in_json() {
+    let w = Sandbox::new(&["gone/"]);
+    let script = r#"cd gone; rmdir ../gone; exec "$0" print f --json"#;
+    w.command("sh").args(["-c", script, UNSEEN]).answer().refused("no longer exists", "--cwd");
+}
