@@ -1,6 +1,6 @@
 //! Writing the answer, in the form that the caller asked for.
 
-use super::Owner;
+use super::owner::Owner;
 use crate::args::Unparsed;
 use crate::call::{Call, Danger, Format, Mode, Settings};
 use crate::output::tell;

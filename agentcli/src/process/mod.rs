@@ -1,57 +1,30 @@
-//! `App::run`: the pipeline, owning the process.
-//!
-//! This takes over stdout, the signal handlers, the panic hook and the exit hook.
-//! Their one purpose is that exactly one answer is given, by whichever thread gets there first.
+//! The ways in which a process answers a call: by running it, or for a worker that does.
 
 mod answer;
 mod audience;
+mod owner;
 mod watch;
 
 pub(crate) use audience::{AGENT_VARIABLES, usual_settings};
+pub(crate) use owner::{exit_number, hook_panics};
 
-use crate::args::{CommandLine, Kept};
-use crate::call::{Call, Format, GRACE};
-use crate::error::{Error, panics};
+use crate::args::CommandLine;
+use crate::call::{Call, Format};
+use crate::error::Error;
 use crate::pipeline::{Outcome, Request};
-use crate::sync::{self, lock};
+use crate::sync::lock;
 use crate::sys;
 use crate::worker::{Note, Relayed, Supervisor, Worker};
+use owner::Owner;
 use std::process::{ExitCode, ExitStatus};
-use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Condvar, Mutex, PoisonError};
-use std::{mem, panic, thread};
-
-/// For the hooks, which take no argument.
-static OWNER: Mutex<Option<Arc<Owner>>> = Mutex::new(None);
-
-struct Owner {
-    call: Arc<Call>,
-    /// Set in a worker.
-    supervisor: Option<Arc<Supervisor>>,
-    stage: Mutex<Stage>,
-    stage_changed: Condvar,
-    /// What `setup` returned.
-    kept: Mutex<Vec<Kept>>,
-    /// The answer is being cut and saved, or handed to the supervisor. That waits for no reader of stdout.
-    is_composing: AtomicBool,
-    process_id: u32,
-}
-
-enum Stage {
-    Running,
-    /// The watcher will answer. The command leaves its outcome here, if it returns in time.
-    Stopping(Option<Outcome>),
-    Answered,
-    /// The watcher has answered, and `App::run` is to return this.
-    Returning(ExitCode),
-}
+use std::sync::Arc;
 
 /// Runs the request's command in this process, and gives one answer.
 pub(crate) fn run(mut request: Request<'_>, supervisor: Option<Supervisor>) -> ExitCode {
     let owner = Owner::take_over(&request.call, supervisor);
     owner.tell_supervisor(&Note::Arrived);
     request.set_up(&|kept| lock(&owner.kept).push(kept));
-    owner.start_threads();
+    start_threads(&owner);
     let outcome = request.run(&|| {
         owner.tell_supervisor(&Note::Answering);
         owner.restore_stdout();
@@ -65,7 +38,7 @@ pub(crate) fn answer<'a>(
     work: impl FnOnce(&mut Request<'a>) -> Outcome,
 ) -> ExitCode {
     let owner = Owner::take_over(&request.call, None);
-    owner.start_threads();
+    start_threads(&owner);
     let outcome = work(&mut request);
     owner.conclude(request, outcome)
 }
@@ -107,148 +80,13 @@ pub(crate) fn supervise<'a>(
     })
 }
 
-/// std has no way to read the number.
-pub(crate) fn exit_number(code: ExitCode) -> u8 {
-    (0..=u8::MAX).find(|number| ExitCode::from(*number) == code).unwrap_or(1)
-}
-
-impl Owner {
-    /// Moves stdout out of the command's reach.
-    fn new(call: &Arc<Call>, supervisor: Option<Supervisor>) -> Self {
-        if let Ok(real) = sys::divert_stdout() {
-            call.stdout.real.get_or_init(|| real);
+fn start_threads(owner: &Arc<Owner>) {
+    watch::start(owner);
+    match owner.captor().cloned() {
+        Some(captor) => {
+            owner.call.progress.send_to(move |it| captor.tell(&Note::Progress(it.clone())));
         }
-        Self {
-            call: Arc::clone(call),
-            supervisor: supervisor.map(Arc::new),
-            stage: Mutex::new(Stage::Running),
-            stage_changed: Condvar::new(),
-            kept: Mutex::default(),
-            is_composing: false.into(),
-            process_id: std::process::id(),
-        }
+        None => owner.tell_supervisor(&Note::Watching),
     }
-
-    /// Does all that needs no thread.
-    fn take_over(call: &Arc<Call>, supervisor: Option<Supervisor>) -> Arc<Self> {
-        let owner = Arc::new(Self::new(call, supervisor));
-        call.children.own_process();
-        *lock(&OWNER) = Some(Arc::clone(&owner));
-        sys::on_exit(exited_early);
-        owner
-    }
-
-    fn start_threads(self: &Arc<Self>) {
-        watch::start(self);
-        match self.captor().cloned() {
-            Some(captor) => {
-                self.call.progress.send_to(move |it| captor.tell(&Note::Progress(it.clone())));
-            }
-            None => self.tell_supervisor(&Note::Watching),
-        }
-        self.call.progress.start();
-    }
-
-    fn tell_supervisor(&self, note: &Note) {
-        if let Some(supervisor) = &self.supervisor {
-            supervisor.tell(note);
-        }
-    }
-
-    /// The supervisor, if it is the one to answer.
-    fn captor(&self) -> Option<&Arc<Supervisor>> {
-        self.supervisor.as_ref().filter(|_| self.call.settings.mode.supervisor_answers())
-    }
-
-    fn conclude(&self, request: Request<'_>, outcome: Outcome) -> ExitCode {
-        // The process is about to end, so taking the command tree apart would be wasted work.
-        mem::forget(request);
-        let code = self.finish(outcome);
-        self.drop_kept();
-        code.unwrap_or(ExitCode::FAILURE)
-    }
-
-    /// Answers, unless that is done. If the call is being stopped, leaves it to the watcher, which
-    /// usually ends the process.
-    fn finish(&self, outcome: Outcome) -> Option<ExitCode> {
-        let mut stage = lock(&self.stage);
-        match *stage {
-            Stage::Answered | Stage::Returning(_) => return None,
-            // Ctrl-C reaches children too, and the command may fail of that before the watcher wakes.
-            Stage::Running if sys::Signals::first().is_none() => {
-                *stage = Stage::Answered;
-                drop(stage);
-                return Some(self.answer(outcome));
-            }
-            Stage::Running | Stage::Stopping(_) => *stage = Stage::Stopping(Some(outcome)),
-        }
-        loop {
-            if let Stage::Returning(code) = *stage {
-                return Some(code);
-            }
-            stage = self.stage_changed.wait(stage).unwrap_or_else(PoisonError::into_inner);
-        }
-    }
-
-    /// The last first, as with local variables.
-    fn drop_kept(&self) {
-        let kept = mem::take(&mut *lock(&self.kept));
-        kept.into_iter().rev().for_each(drop);
-    }
-
-    /// The same, while the command has not returned. A destructor may then wait for something that
-    /// the command holds, so after a grace the process ends with `code`.
-    fn drop_kept_in_haste(&self, code: u8) {
-        if lock(&self.kept).is_empty() {
-            return;
-        }
-        let _ = thread::Builder::new().spawn(move || {
-            sync::sleep(GRACE);
-            sys::exit_now(code)
-        });
-        let _ = panics::catch(|| {
-            self.drop_kept();
-            Ok(())
-        });
-    }
-
-    /// The owner of this process; a forked copy has none.
-    fn current() -> Option<Arc<Self>> {
-        lock(&OWNER).clone().filter(|owner| owner.process_id == std::process::id())
-    }
-}
-
-/// Call it before any of the author's code runs, which includes building clap's tree.
-pub(crate) fn hook_panics() {
-    let earlier = panic::take_hook();
-    panic::set_hook(Box::new(move |info| {
-        panics::remember(info);
-        if !(panics::is_failed_print(info.payload()) && sys::stdout_reader_left()) {
-            earlier(info);
-        }
-        // Nothing will be caught, so this is the last chance to answer.
-        if cfg!(panic = "abort")
-            && let Some(owner) = Owner::current()
-            && let Some(code) = owner.finish(Outcome::Failed(panics::error(info.payload())))
-        {
-            sys::exit_now(exit_number(code));
-        }
-    }));
-}
-
-/// Answers for a command that called `process::exit`. Not every system tells the `status`.
-fn exited_early(status: Option<i32>) {
-    let Some(owner) = Owner::current() else { return };
-    if matches!(*lock(&owner.stage), Stage::Answered | Stage::Returning(_)) {
-        return;
-    }
-    if owner.call.is_raw() {
-        return owner.drop_kept_in_haste(status.and_then(|it| it.try_into().ok()).unwrap_or(1));
-    }
-    let answered = owner.finish(Outcome::of_exit(status, &owner.call));
-    let has_failed = answered.is_some_and(|code| code != ExitCode::SUCCESS);
-    owner.drop_kept_in_haste(has_failed.into());
-    if has_failed {
-        sys::exit_now(1);
-    }
+    owner.call.progress.start();
 }

@@ -1,6 +1,6 @@
 //! The thread that answers when the command cannot: on a signal, or when time is up.
 
-use super::{Owner, Stage};
+use super::owner::{Owner, Stage};
 use crate::call::{GRACE, Stop, Warning};
 use crate::pipeline::Outcome;
 use crate::sync::lock;
