@@ -72,7 +72,7 @@ def main():
         def instructions(top):
             return harness.instructions([program, "validate", "--cwd", top / "linked/w0"])
 
-        row("Instructions, command line with `--cwd`", instructions, "{:,}", None)
+        row("Instructions in the supervisor, command line with `--cwd`", instructions, "{:,}", None)
         call("An absolute `cwd`", HOST, [], "linked/w0", [], limit=None)
         call("The same under `--allow-worktrees`", HOST, ["--allow=.", "--allow-worktrees"], "linked/w0", [], limit=None)
         call("`CWD_ASSUMED`", SCRIPT, [], None, ["CWD_ASSUMED"])

@@ -106,6 +106,13 @@ impl Calls {
             stop = told_to_stop => Err(stop),
             stop = timed_out => Err(stop),
         };
+        let ended = match ended {
+            // Handing it to another thread would take longer than the work.
+            Ok(outcome) if outcome.is_short() => {
+                return Ok(result::of(outcome, tool.output_schema.as_ref(), &call));
+            }
+            ended => ended,
+        };
         let answering = task::spawn_blocking(move || {
             let outcome = ended.unwrap_or_else(|stop| {
                 call.wind_down(stop, &mut crate::call::sleep, &|| !thread.is_finished());

@@ -14,7 +14,7 @@ use std::path::Path;
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Envelope {
     ok: bool,
-    pub(super) data: Option<Json>,
+    pub(crate) data: Option<Json>,
     pub(super) error: Option<ErrorBody>,
     pub(crate) warnings: Vec<Warning>,
     pub(crate) meta: Meta,

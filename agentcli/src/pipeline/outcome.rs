@@ -5,6 +5,7 @@ use crate::args::Unparsed;
 use crate::call::{Call, Stop, Warning};
 use crate::command::Reply;
 use crate::error::Error;
+use crate::json::LONGEST_AS_USUAL;
 use crate::output::{Envelope, Meta};
 
 pub(crate) enum Outcome {
@@ -42,6 +43,16 @@ impl Outcome {
             Some(stop) => Self::Stopped(stop, Some(Box::new(self))),
             None => self,
         }
+    }
+
+    /// Whether it is known to have little data.
+    pub(crate) fn is_short(&self) -> bool {
+        let data = match self {
+            Self::Ran(reply) => reply.json.as_ref(),
+            Self::HandedOver(envelope) => envelope.data.as_ref(),
+            _ => None,
+        };
+        data.is_some_and(|data| data.get().len() <= LONGEST_AS_USUAL)
     }
 
     pub(crate) fn seal(self, call: &Call) -> Envelope {

@@ -3,7 +3,6 @@
 use crate::sync;
 use crate::sys::{Process, ProcessId};
 use libc::c_int;
-use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::parent_id;
 use std::path::{Path, PathBuf};
 use std::process::{self, Child, Command};
@@ -107,11 +106,11 @@ pub(crate) fn own_file() -> io::Result<PathBuf> {
 
 /// This program.
 pub(super) fn own_command() -> io::Result<Command> {
-    // The link still leads to this program when its file has been replaced. But `ps` would call
-    // the worker `exe`, so the file is preferred.
-    let (file, link) = (own_file()?, Path::new("/proc/self/exe"));
-    let identity = |path: &Path| fs::metadata(path).ok().map(|file| (file.dev(), file.ino()));
-    Ok(Command::new(if identity(&file) == identity(link) { &file } else { link }))
+    // A file that has been replaced has a name that leads nowhere, and only the link still leads to
+    // this program. Otherwise the file is better: `ps` would call the worker `exe`, and under
+    // valgrind the link leads to valgrind.
+    let file = own_file()?;
+    Ok(Command::new(if file.exists() { &file } else { Path::new("/proc/self/exe") }))
 }
 
 /// Has the kernel kill this worker when the thread that started it ends.
