@@ -6,12 +6,15 @@
 use super::platform::{self, Tether};
 use crate::sync::lock;
 use std::fs::File;
-use std::io::{self, PipeReader, PipeWriter};
+use std::io::{self, PipeReader, PipeWriter, Write};
 use std::process::{self, Child, Command};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 pub(super) const VARIABLE: &str = "AGENTCLI_WORKER";
+
+/// The line that a worker sends up its link if it exits without having taken its call.
+pub(crate) const LEFT_EARLY: &[u8] = b"left early\n";
 
 /// Whether a worker may use its supervisor's terminal.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -107,6 +110,9 @@ impl Birth {
         for pipe in self.link.iter().flatten() {
             platform::keep_from_children(*pipe);
         }
+        if self.link.is_some() {
+            platform::at_exit(report_early_exit);
+        }
     }
 
     /// The two ends of the link, down and up. `None` if they are closed, or were taken before.
@@ -117,5 +123,13 @@ impl Birth {
         }
         let [down, up] = self.link.filter(|[down, up]| down.number != up.number)?;
         Some((platform::take(down)?, platform::take(up)?))
+    }
+}
+
+extern "C" fn report_early_exit() {
+    let Some(birth) = &super::launch().birth else { return };
+    if let Some((_, mut up)) = birth.take_link() {
+        // If this fails the supervisor has gone.
+        let _ = up.write_all(LEFT_EARLY);
     }
 }

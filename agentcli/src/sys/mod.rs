@@ -17,7 +17,7 @@ mod stream;
 #[allow(unsafe_code)]
 mod write_rules;
 
-pub(crate) use birth::{LinkEnds, Terminal, spawn_worker};
+pub(crate) use birth::{LEFT_EARLY, LinkEnds, Terminal, spawn_worker};
 pub(crate) use launch::launch;
 pub(crate) use platform::*;
 pub(crate) use process_table::{Process, ProcessId, ProcessTable, System};

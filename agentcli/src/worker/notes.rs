@@ -18,6 +18,7 @@ pub(super) struct Notes {
     /// How many of the call's warnings the worker was sent.
     warnings_sent: usize,
     unfinished_line: Vec<u8>,
+    has_left_early: bool,
     pub(super) is_watching: bool,
     pub(super) is_answering: bool,
     pub(super) answer: Option<Box<Envelope>>,
@@ -32,12 +33,21 @@ impl Notes {
         for piece in bytes.split_inclusive(|byte| *byte == b'\n') {
             self.unfinished_line.extend_from_slice(piece);
             // A line that a crash has cut short counts for nothing.
-            if piece.ends_with(b"\n")
-                && let Ok(note) = serde_json::from_slice(&mem::take(&mut self.unfinished_line))
-            {
+            if !piece.ends_with(b"\n") {
+                continue;
+            }
+            let line = mem::take(&mut self.unfinished_line);
+            if line == sys::LEFT_EARLY {
+                self.has_left_early = true;
+            } else if let Ok(note) = serde_json::from_slice(&line) {
                 self.take(note, call);
             }
         }
+    }
+
+    /// For a worker that has ended before `App::run`: whether it was another program by then.
+    pub(super) fn has_handed_over(&self) -> bool {
+        sys::HAS_EXIT_HOOK && !self.has_left_early
     }
 
     fn take(&mut self, note: Note, call: &Call) {

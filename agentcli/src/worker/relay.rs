@@ -106,8 +106,8 @@ impl Followed<'_> {
             return Ok(Relayed::Ended(status));
         }
         let signal = Signals::first();
-        if self.call.awaits_worker() && status.success() {
-            // `main` has done the work in its own way, as by turning into another program.
+        if self.call.awaits_worker() && status.success() && self.notes.has_handed_over() {
+            // That program has done the work, as it would have after `cd`.
             return Ok(Relayed::Ended(status));
         }
         if self.call.awaits_worker() && signal.is_none() {

@@ -130,6 +130,11 @@ fn main() -> ExitCode {
     if has("need-file") && !PathBuf::from("needed").exists() {
         return ExitCode::from(7);
     }
+    let quiet_lock = PathBuf::from(env::var_os("LOCK").unwrap_or_default());
+    if has("give-way") && quiet_lock.exists() {
+        return ExitCode::SUCCESS;
+    }
+    let _quiet_lock = has("give-way").then(|| LockFile::take(quiet_lock));
     #[cfg(unix)]
     if has("hand-over") && PathBuf::from("local").exists() {
         let failure =

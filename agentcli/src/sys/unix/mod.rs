@@ -199,9 +199,14 @@ pub(crate) fn on_exit(hook: fn(Option<i32>)) {
         extern "C" fn exiting() {
             HOOK.get().inspect(|hook| hook(None));
         }
-        // SAFETY: the function lives as long as the process.
-        unsafe { libc::atexit(exiting) };
+        at_exit(exiting);
     }
+}
+
+/// Calls `hook` when the process exits, but not when it turns into another program.
+pub(super) fn at_exit(hook: extern "C" fn()) {
+    // SAFETY: the function lives as long as the process.
+    unsafe { libc::atexit(hook) };
 }
 
 /// Ends the process without running exit hooks, which other threads may be in the way of.

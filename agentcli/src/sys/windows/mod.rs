@@ -163,6 +163,8 @@ pub(crate) fn wait_writable(_: &File) {
 
 pub(crate) fn on_exit(_: fn(Option<i32>)) {}
 
+pub(super) fn at_exit(_: extern "C" fn()) {}
+
 pub(crate) fn exit_now(code: u8) -> ! {
     std::process::exit(code.into())
 }

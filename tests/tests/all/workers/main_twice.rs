@@ -65,6 +65,17 @@ fn a_main_that_ends_early_in_the_base_is_named() {
 }
 
 #[test]
+fn a_main_that_quietly_gives_way_to_its_supervisor_is_no_success() {
+    let w = Sandbox::new(&["p/"]);
+    for line in ["token", "drone --json"] {
+        assert_names_setup(&twice(&w, "give-way", line).answer(), "ended before");
+    }
+    let as_text = twice(&w, "give-way", "token --output text").output().unwrap();
+    assert_eq!(as_text.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&as_text.stderr).contains("`App::setup`"), "{as_text:?}");
+}
+
+#[test]
 #[cfg(unix)] // `flock`.
 fn a_lock_that_the_supervisor_holds_is_never_a_silent_hang() {
     let start = |line| {
