@@ -50,7 +50,7 @@ fn lead(program: &Program, argv: &[OsString], fault: Option<Error>) -> ExitCode 
 }
 
 fn worker_for(line: &CommandLine<'_>, call: &Call) -> Worker {
-    let argv = call.base().map_or_else(|| line.argv.to_vec(), |base| line.words_with_base(base));
+    let argv = line.words_for_worker(call.base());
     let mut worker = Worker::derived(line, call, argv, None);
     worker.protection = Protection::of(line.program, call, || None);
     worker

@@ -77,9 +77,17 @@ impl<'a> CommandLine<'a> {
         base_arguments
     }
 
+    /// The line as a worker gets it.
+    pub(crate) fn words_for_worker(&self, base: Option<&Path>) -> Vec<OsString> {
+        match base {
+            Some(base) => self.words_with_base(base),
+            None => self.argv.to_vec(),
+        }
+    }
+
     /// The line with `base` in place of each value that names it, so that it means the same
     /// in any directory.
-    pub(crate) fn words_with_base(&self, base: &Path) -> Vec<OsString> {
+    pub(super) fn words_with_base(&self, base: &Path) -> Vec<OsString> {
         let mut values: Vec<_> = self.cwd_flags().filter_map(|found| found.value).collect();
         for field in self.facts.base_fields() {
             let given = self.scan.given.iter().filter(|given| given.is_for(field.depth, field.id));

@@ -112,8 +112,7 @@ impl Invocation {
         terms: &Terms,
     ) -> Option<Worker> {
         let stand_in = self.stand_in.as_deref()?;
-        let words =
-            call.base().map_or_else(|| self.argv.clone(), |base| line.words_with_base(base));
+        let words = line.words_for_worker(call.base());
         let tool_call = ToolCall {
             stand_in,
             words: words.iter().map(|word| word.to_string_lossy().into_owned()).collect(),

@@ -16,7 +16,7 @@ use std::iter;
 
 const END: &str = "\0";
 
-/// A server lends these for ever. A worker is sent them.
+/// Borrowed in the server, whose tools last as long as it does. Owned in a worker, which is sent it.
 type Name = Cow<'static, str>;
 
 /// How to make the command for one call from the author's tree. The root comes first.

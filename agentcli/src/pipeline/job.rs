@@ -46,7 +46,7 @@ impl Job<'_> {
             match setup(base) {
                 Ok(kept) => keep(kept),
                 Err(failure) => {
-                    // Its message may quote one.
+                    // The message may quote a secret, which is redacted only once it is loaded.
                     let _ = self.line.load_secrets(call.base(), &call.secrets);
                     return Err(report_among(failure, &self.line.facts.errors).during_setup());
                 }

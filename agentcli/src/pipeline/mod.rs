@@ -8,7 +8,6 @@
 
 mod budget;
 mod confirm;
-
 mod job;
 mod library;
 mod list;

@@ -29,8 +29,6 @@ pub(crate) fn usual_settings() -> Settings {
 
 /// A `.env` file that `main` has loaded says nothing of who is calling.
 fn is_launched_by_agent() -> bool {
-    sys::launch().variables.iter().any(|(name, value)| {
-        let is_off = ["", "0", "false"].iter().any(|off| value == *off);
-        AGENT_VARIABLES.iter().any(|known| name == *known) && !is_off
-    })
+    let mut values = AGENT_VARIABLES.into_iter().filter_map(sys::launch_variable);
+    values.any(|value| !matches!(value.to_str(), Some("" | "0" | "false")))
 }

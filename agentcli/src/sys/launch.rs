@@ -2,7 +2,7 @@
 
 use super::birth::{self, Birth};
 use std::env;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
@@ -38,4 +38,19 @@ extern "C" fn note_launch() {
 
 pub(crate) fn launch() -> &'static Launch {
     &LAUNCH
+}
+
+/// The value that a variable had before `main`.
+pub(crate) fn launch_variable(name: &str) -> Option<&'static OsStr> {
+    value_in(&launch().variables, name.as_ref())
+}
+
+/// Looks a name up as the system would: Windows ignores its case.
+pub(crate) fn value_in<'a>(
+    variables: &'a [(OsString, OsString)],
+    wanted: &OsStr,
+) -> Option<&'a OsStr> {
+    let is_wanted =
+        |name: &OsStr| name == wanted || (cfg!(windows) && name.eq_ignore_ascii_case(wanted));
+    variables.iter().find(|(name, _)| is_wanted(name)).map(|(_, value)| value.as_os_str())
 }

@@ -18,7 +18,7 @@ mod stream;
 mod write_rules;
 
 pub(crate) use birth::{LEFT_EARLY, LinkEnds, Terminal, spawn_worker};
-pub(crate) use launch::launch;
+pub(crate) use launch::{launch, launch_variable, value_in};
 pub(crate) use platform::*;
 pub(crate) use process_table::{Process, ProcessId, ProcessTable, System};
 pub(crate) use stream::Blocking;

@@ -45,8 +45,9 @@ impl Notes {
         }
     }
 
-    /// For a worker that has ended before `App::run`: whether it was another program by then.
-    pub(super) fn has_handed_over(&self) -> bool {
+    /// For a worker that has ended before `App::run`: whether it did so after an `exec`, which
+    /// skips the exit hook.
+    pub(super) fn has_turned_into_another_program(&self) -> bool {
         sys::HAS_EXIT_HOOK && !self.has_left_early
     }
 

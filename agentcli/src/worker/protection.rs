@@ -75,7 +75,7 @@ impl PrivateDir {
 
 impl Drop for PrivateDir {
     fn drop(&mut self) {
-        // Otherwise there is none, and a program need not link what removes one.
+        // Without the feature no such directory is made, so `remove_dir_all` need not be linked.
         if !cfg!(feature = "write-protection") {
             return;
         }

@@ -106,7 +106,10 @@ impl Followed<'_> {
             return Ok(Relayed::Ended(status));
         }
         let signal = Signals::first();
-        if self.call.awaits_worker() && status.success() && self.notes.has_handed_over() {
+        if self.call.awaits_worker()
+            && status.success()
+            && self.notes.has_turned_into_another_program()
+        {
             // That program has done the work, as it would have after `cd`.
             return Ok(Relayed::Ended(status));
         }

@@ -126,8 +126,8 @@ fn brief(
 
 fn has_relative_temp_dir() -> bool {
     let names: &[&str] = if cfg!(windows) { &["TMP", "TEMP"] } else { &["TMPDIR"] };
-    let mut variables = sys::launch().variables.iter();
-    variables.any(|(name, dir)| names.iter().any(|it| name == *it) && Path::new(dir).is_relative())
+    let mut dirs = names.iter().copied().filter_map(sys::launch_variable);
+    dirs.any(|dir| Path::new(dir).is_relative())
 }
 
 /// Has `command` start in `base`. Returns those of git's variables that would have led it elsewhere.

@@ -2,7 +2,7 @@
 
 use super::environment::anchored;
 use crate::paths::{self, Site};
-use crate::sys;
+use crate::sys::{self, value_in};
 use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
@@ -78,12 +78,6 @@ fn names_in(environment: &Variables) -> Vec<OsString> {
         }
     }
     names
-}
-
-fn value_in<'a>(environment: &'a Variables, wanted: &OsStr) -> Option<&'a OsStr> {
-    let is_wanted =
-        |name: &OsStr| name == wanted || (cfg!(windows) && name.eq_ignore_ascii_case(wanted));
-    environment.iter().find(|(name, _)| is_wanted(name)).map(|(_, value)| value.as_os_str())
 }
 
 /// Those that this process would have had if it were no worker, and then those that it has.
