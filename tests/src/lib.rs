@@ -33,3 +33,11 @@ pub fn eventually(what: &str, mut has_happened: impl FnMut() -> bool) {
     }
     panic!("gave up waiting until {what}");
 }
+
+/// For a test of a command that outlives its `--timeout`. On a slow machine the time may run out
+/// before the command starts. Then `attempt` returns `None`, and is given four times as long.
+#[track_caller]
+pub fn with_time_to_start<T>(attempt: impl FnMut(&str) -> Option<T>) -> T {
+    let timeouts = ["50ms", "200ms", "800ms", "3200ms", "12800ms", "51200ms"];
+    timeouts.into_iter().find_map(attempt).expect("the command starts within some timeout")
+}

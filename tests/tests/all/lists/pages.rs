@@ -152,10 +152,11 @@ impl Heedless {
 
 #[test]
 fn a_stop_ends_a_command_that_changes_things_after_the_item_in_hand() {
-    let call = || App::new::<Heedless>().call(["--timeout=50ms"]).json()["data"].take();
-    // On a busy machine a call may time out before its command starts.
-    let data = std::iter::repeat_with(call).find(serde_json::Value::is_array);
-    assert_eq!(data, Some(json!([1])));
+    let data = agentcli_tests::with_time_to_start(|timeout| {
+        let data = App::new::<Heedless>().call(["--timeout", timeout]).json()["data"].take();
+        data.is_array().then_some(data)
+    });
+    assert_eq!(data, json!([1]));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Cancellation, timeouts, the bound on calls, and the server's own end.
 
 use super::client::{Client, SERVED, eventually, served};
-use agentcli_tests::{Descendant, Sandbox};
+use agentcli_tests::{Descendant, Sandbox, with_time_to_start};
 #[cfg(unix)]
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use serde_json::json;
@@ -38,18 +38,25 @@ fn cancelling_a_call_stops_its_children_and_no_others() {
 #[test]
 fn a_timeout_is_answered_whether_or_not_the_command_returns() {
     let w = Sandbox::new(&[]);
-    let mut client = Client::start(&w, &["mcp", "--timeout", "50ms"]);
-    // On a busy machine a call may time out before its command starts.
-    let mut calls = std::iter::repeat_with(|| client.call("mishap", json!({"kind": "hang"})));
-    let blocked = calls.find(|_| w.path("hanging").exists()).unwrap();
+    let (mut client, blocked) = with_time_to_start(|timeout| {
+        let mut client = Client::start(&w, &["mcp", "--timeout", timeout]);
+        let answer = client.call("mishap", json!({"kind": "hang"}));
+        w.path("hanging").exists().then_some((client, answer))
+    });
     blocked.error(10, "TIMEOUT");
     assert!(blocked.suggestion().ends_with("a longer `timeout`"), "{}", blocked.json);
     assert_eq!(blocked.warning_codes(), [""; 0]);
     assert_eq!(blocked.meta()["cwd"], w.at(""));
 
-    let polling = client.call("wait", json!({"until": "never", "timeout": "2s"}));
-    assert!(polling.error(10, "TIMEOUT")["message"].as_str().unwrap().contains("2000 ms"));
+    let polling = with_time_to_start(|timeout| {
+        let answer = client.call("wait", json!({"until": "never", "timeout": timeout}));
+        w.path("started").exists().then_some(answer)
+    });
+    polling.error(10, "TIMEOUT");
     assert!(polling.json["data"]["result"]["files"].is_array(), "{polling:?}");
+
+    let with_its_own = client.call("wait", json!({"until": "never", "timeout": "70ms"}));
+    assert!(with_its_own.message().contains("70 ms"), "{with_its_own:?}");
 }
 
 #[test]

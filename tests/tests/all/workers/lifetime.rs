@@ -52,7 +52,7 @@ fn a_signal_that_is_repeated_at_once_does_not_end_the_grace() {
     use std::time::{Duration, Instant};
 
     for launch_dir in ["", "p"] {
-        let answer = loop {
+        let attempt = |_| {
             let w = Sandbox::new(&["p/"]);
             let mut tool = w.command(env!("CARGO_BIN_EXE_twice"));
             tool.current_dir(w.path(launch_dir)).args(["tidy", "--cwd", &w.at("p")]);
@@ -65,10 +65,9 @@ fn a_signal_that_is_repeated_at_once_does_not_end_the_grace() {
             // A busy machine may hold this thread up, and then they are two signals.
             let is_at_once = first.elapsed() < Duration::from_millis(30);
             let answer = Answer::of(&tool.wait_with_output().unwrap());
-            if is_at_once {
-                break answer;
-            }
+            is_at_once.then_some(answer)
         };
+        let answer = (0..100).find_map(attempt).expect("the two signals can be sent at once");
         answer.error(143, "CANCELLED");
         assert_eq!(answer.json["data"]["result"]["value"], "tidied", "from {launch_dir:?}");
     }

@@ -129,12 +129,12 @@ fn each_mcp_call_has_its_variables_and_its_logger_to_itself() {
 fn an_mcp_call_changes_nothing_after_its_timeout() {
     let w = Sandbox::new(&[]);
     let mut client = Client::greet(launched_in(&w, "").arg("mcp"));
-    // On a busy machine a call may time out before its command starts.
-    while !w.path("pid").exists() {
-        let answer = client.call("slow", json!({"cwd": w.at(""), "timeout": "500ms"}));
-        answer.error(10, "TIMEOUT");
-    }
-    assert!(!Descendant::from_file(&w.path("pid")).is_alive());
+    let worker = agentcli_tests::with_time_to_start(|timeout| {
+        client.call("slow", json!({"cwd": w.at(""), "timeout": timeout})).error(10, "TIMEOUT");
+        let is_written = fs::read_to_string(w.path("pid")).is_ok_and(|id| id.ends_with('\n'));
+        is_written.then(|| Descendant::from_file(&w.path("pid")))
+    });
+    assert!(!worker.is_alive());
 }
 
 #[test]

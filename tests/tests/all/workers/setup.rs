@@ -139,14 +139,11 @@ fn a_timeout_covers_it() {
 #[test]
 fn its_result_is_dropped_after_a_timeout_too() {
     let w = sandbox();
-    // On a busy machine a call may time out before its command starts.
-    let log = loop {
-        prepared(&w, "", "--cwd p --hang --timeout 500ms").answer().error(10, "TIMEOUT");
+    let log = agentcli_tests::with_time_to_start(|timeout| {
+        prepared(&w, "", "--cwd p --hang --timeout").arg(timeout).answer().error(10, "TIMEOUT");
         let log = take_log(&w);
-        if log.contains("run in") {
-            break log;
-        }
-    };
+        log.contains("run in").then_some(log)
+    });
     assert_eq!(log, WHOLE_CALL);
 }
 
