@@ -27,6 +27,8 @@ pub(crate) enum Terminal {
 pub(crate) struct LinkEnds {
     pub(crate) down: PipeReader,
     pub(crate) up: PipeWriter,
+    /// The writing end of its own stdin, which it keeps open until it takes the link.
+    pub(crate) input_hold: Option<PipeWriter>,
 }
 
 #[derive(Clone, Copy)]
@@ -42,6 +44,8 @@ pub(crate) struct Birth {
     terminal: Terminal,
     /// Down and up. An adopted tool has none.
     link: Option<[InheritedPipe; 2]>,
+    /// Only a worker with a link has one.
+    input_hold: Option<InheritedPipe>,
 }
 
 /// Starts `command` as a worker. It dies with this process for as long as `tether` is kept.
@@ -59,7 +63,9 @@ pub(crate) fn spawn_worker(
         Some(ends) => Some([platform::share(&ends.down)?, platform::share(&ends.up)?]),
         None => None,
     };
-    command.env(VARIABLE, Birth { supervisor: process::id(), terminal, link }.text());
+    let input_hold = ends.as_ref().and_then(|ends| ends.input_hold.as_ref());
+    let input_hold = input_hold.map(platform::share).transpose()?;
+    command.env(VARIABLE, Birth { supervisor: process::id(), terminal, link, input_hold }.text());
     if terminal == Terminal::Denied {
         platform::deny_terminal(command);
     }
@@ -71,13 +77,17 @@ pub(crate) fn spawn_worker(
 }
 
 impl Birth {
+    fn pipes(&self) -> impl Iterator<Item = InheritedPipe> {
+        self.link.into_iter().flatten().chain(self.input_hold)
+    }
+
     fn text(&self) -> String {
         let terminal = match self.terminal {
             Terminal::Shared => "shared",
             Terminal::Denied => "denied",
         };
         let mut words = vec![self.supervisor.to_string(), terminal.to_owned()];
-        for pipe in self.link.iter().flatten() {
+        for pipe in self.pipes() {
             words.push(format!("{}:{}", pipe.number, pipe.identity));
         }
         words.join(" ")
@@ -99,7 +109,8 @@ impl Birth {
             Some(down) => Some([pipe(down)?, pipe(words.next()?)?]),
             None => None,
         };
-        Some(Self { supervisor, terminal, link })
+        let input_hold = words.next().and_then(pipe);
+        Some(Self { supervisor, terminal, link, input_hold })
     }
 
     pub(super) fn take_effect(&self) {
@@ -107,8 +118,8 @@ impl Birth {
         if self.terminal == Terminal::Denied {
             platform::leave_terminal();
         }
-        for pipe in self.link.iter().flatten() {
-            platform::keep_from_children(*pipe);
+        for pipe in self.pipes() {
+            platform::keep_from_children(pipe);
         }
         if self.link.is_some() {
             platform::at_exit(report_early_exit);
@@ -121,6 +132,7 @@ impl Birth {
         if IS_TAKEN.swap(true, SeqCst) {
             return None;
         }
+        drop(self.input_hold.and_then(platform::take));
         let [down, up] = self.link.filter(|[down, up]| down.number != up.number)?;
         Some((platform::take(down)?, platform::take(up)?))
     }

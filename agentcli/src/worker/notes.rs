@@ -74,7 +74,7 @@ impl Notes {
 pub(super) fn stuck_in_main() -> Error {
     Error::worker_not_started(format_args!(
         "did not reach `App::run` within {} s. It may be waiting for a lock that the first process \
-         holds, or for input",
+         holds, or for input that the first process has read from stdin",
         START_LIMIT.as_secs()
     ))
 }

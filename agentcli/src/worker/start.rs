@@ -10,7 +10,7 @@ use crate::error::Error;
 use crate::json::{self, Json};
 use crate::output::saved;
 use crate::sys::{self, LinkEnds, Terminal, Tether};
-use std::io::{self, PipeReader, Write};
+use std::io::{self, PipeReader, PipeWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 use std::thread;
@@ -57,6 +57,7 @@ impl Worker {
                 None => command.env_remove(name),
             };
         }
+        let shares_stdin = self.stdin.is_none();
         if let Some(text) = self.stdin {
             command.stdin(filled_pipe(text.into_bytes())?);
         }
@@ -71,7 +72,8 @@ impl Worker {
                 let brief = brief(call, launch, tool_call, withheld_git, private_dir.as_ref());
                 let down = filled_pipe(json::to_line(&brief).into_bytes())?;
                 let (pipe, up) = io::pipe()?;
-                (Some(pipe), Some(LinkEnds { down, up }))
+                let input_hold = if shares_stdin { hold_ended_input(&mut command)? } else { None };
+                (Some(pipe), Some(LinkEnds { down, up, input_hold }))
             }
         };
         // The terminal is the MCP client's, and nobody there would see a question.
@@ -152,6 +154,18 @@ fn place(command: &mut Command, base: &Path) -> Variables {
 /// Lets a stop find the worker's descendants after their parents have gone.
 pub(super) fn mark(command: &mut Command, call: &Call) {
     command.env(call.children.marker(), "1");
+}
+
+/// An input that has ended was either empty, or used up by this process's `main`. So the worker gets
+/// an empty one that ends only at `App::run`: a `main` that reads it is found stuck there, instead of
+/// giving the command nothing.
+fn hold_ended_input(command: &mut Command) -> io::Result<Option<PipeWriter>> {
+    if !sys::input_has_ended() {
+        return Ok(None);
+    }
+    let (input, hold) = io::pipe()?;
+    command.stdin(input);
+    Ok(Some(hold))
 }
 
 /// A pipe that yields `bytes`, and then ends.

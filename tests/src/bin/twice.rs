@@ -8,7 +8,7 @@ use std::fs::{self, File};
 use std::path::PathBuf;
 use std::process::{self, ExitCode};
 use std::time::Duration;
-use std::{env, thread};
+use std::{env, io, thread};
 
 #[derive(Parser, AgentCommand)]
 #[command(name = "twice")]
@@ -17,6 +17,8 @@ enum Twice {
     Variable { name: String },
     /// Answers with the token that `main` took.
     Token,
+    /// Answers with its stdin.
+    Input,
     /// Writes its process's id to `pid`, and never returns.
     Hang,
     /// Prints, and never returns.
@@ -41,6 +43,7 @@ impl Twice {
         match self {
             Self::Variable { name } => Ok(env::var(name).unwrap_or_default()),
             Self::Token => Ok(TOKEN.get().cloned().unwrap_or_default()),
+            Self::Input => Ok(io::read_to_string(io::stdin())?),
             Self::Tidy => {
                 fs::write(cx.resolve("ready"), "")?;
                 while !cx.cancelled() {
@@ -109,6 +112,11 @@ fn change_environment(has: impl Fn(&str) -> bool) {
     }
 }
 
+/// The compiler cannot tell that this is called.
+fn take_token_from_stdin() {
+    TOKEN.get_or_init(|| io::read_to_string(io::stdin()).unwrap_or_default());
+}
+
 fn main() -> ExitCode {
     let habits = env::var("HABITS").unwrap_or_default();
     let has = |habit: &str| habits.split(',').any(|named| named == habit);
@@ -123,6 +131,9 @@ fn main() -> ExitCode {
     #[cfg(unix)]
     if has("close-descriptors") {
         close_descriptors();
+    }
+    if has("read-input") {
+        take_token_from_stdin();
     }
     if has("go-home") {
         env::set_current_dir(env::var("HOME").unwrap()).unwrap();

@@ -6,8 +6,9 @@ use crate::sys::birth::InheritedPipe;
 use libc::c_int;
 use std::ffi::OsStr;
 use std::fs::File;
-use std::io::{self, PipeReader};
-use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
+use std::io::{self, PipeReader, Seek};
+use std::os::fd::{AsFd, AsRawFd, FromRawFd, OwnedFd};
+use std::os::unix::fs::FileTypeExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::Duration;
@@ -79,6 +80,29 @@ pub(crate) fn readable(pipes: &[&PipeReader], time: Duration, _quiet_for: Durati
     // SAFETY: the pointer is to `count` live entries.
     unsafe { libc::poll(entries.as_mut_ptr(), count, millis(Some(time))) };
     entries.iter().map(|entry| entry.revents != 0).collect()
+}
+
+/// Whether stdin is a pipe, a socket or a file of some length, with nothing left to read.
+pub(crate) fn input_has_ended() -> bool {
+    let Ok(mut input) = io::stdin().as_fd().try_clone_to_owned().map(File::from) else {
+        return false;
+    };
+    let Ok(about) = input.metadata() else { return false };
+    if about.is_file() {
+        return about.len() > 0 && input.stream_position().is_ok_and(|at| at >= about.len());
+    }
+    if !about.file_type().is_fifo() && !about.file_type().is_socket() {
+        return false;
+    }
+    let input = as_pipe(input);
+    readable(&[&input], Duration::ZERO, Duration::ZERO) == [true] && is_empty(&input)
+}
+
+fn is_empty(pipe: &PipeReader) -> bool {
+    let mut waiting: c_int = 0;
+    // SAFETY: the descriptor is open, and the call only fills in the live local.
+    let result = unsafe { libc::ioctl(pipe.as_raw_fd(), libc::FIONREAD, &raw mut waiting) };
+    result == 0 && waiting == 0
 }
 
 /// Has `pipe` emptied for as long as anything writes to it, even after this process has ended. A

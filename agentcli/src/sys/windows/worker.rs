@@ -98,6 +98,11 @@ pub(crate) fn readable(pipes: &[&PipeReader], time: Duration, quiet_for: Duratio
     }
 }
 
+/// It is not safe to ask: the question waits for any process that is reading the same pipe.
+pub(crate) fn input_has_ended() -> bool {
+    false
+}
+
 /// Empties `pipe` for as long as this process lives.
 pub(crate) fn discard_rest(mut pipe: PipeReader) {
     let _ = thread::Builder::new().spawn(move || io::copy(&mut pipe, &mut io::sink()));

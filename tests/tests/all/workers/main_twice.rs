@@ -14,7 +14,7 @@ pub(super) fn twice(w: &Sandbox, habits: &str, line: &str) -> Command {
 }
 
 #[track_caller]
-fn assert_names_setup(answer: &Answer, cause: &str) {
+pub(super) fn assert_names_setup(answer: &Answer, cause: &str) {
     assert_eq!(answer.error(1, "WORKER_NOT_STARTED")["phase"], "validation");
     assert!(answer.message().contains(cause), "{answer:?}");
     assert!(answer.suggestion().contains("`App::setup`"), "{answer:?}");

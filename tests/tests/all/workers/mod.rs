@@ -7,3 +7,5 @@ mod modes;
 mod ordinary;
 mod same_answer;
 mod setup;
+#[cfg(unix)] // Only there is it noticed.
+mod used_input;
