@@ -1,6 +1,7 @@
 //! What this process was launched with, noted before `main` can change any of it.
 
 use super::birth::{self, Birth};
+use super::platform;
 use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
@@ -10,6 +11,8 @@ pub(crate) struct Launch {
     /// `None` if it has been removed.
     pub(crate) directory: Option<PathBuf>,
     pub(crate) variables: Vec<(OsString, OsString)>,
+    /// How far stdin had been read, if it is a file.
+    pub(crate) input_position: Option<u64>,
     /// Set if this process is a worker.
     pub(crate) birth: Option<Birth>,
 }
@@ -22,7 +25,12 @@ static LAUNCH: LazyLock<Launch> = LazyLock::new(|| {
         unsafe { env::remove_var(birth::VARIABLE) };
         birth.take_effect();
     }
-    Launch { directory: env::current_dir().ok(), variables: env::vars_os().collect(), birth }
+    Launch {
+        directory: env::current_dir().ok(),
+        variables: env::vars_os().collect(),
+        input_position: platform::input_position(),
+        birth,
+    }
 });
 
 /// The system's loader calls each function in this section before `main`.

@@ -156,11 +156,11 @@ pub(super) fn mark(command: &mut Command, call: &Call) {
     command.env(call.children.marker(), "1");
 }
 
-/// An input that has ended was either empty, or used up by this process's `main`. So the worker gets
-/// an empty one that ends only at `App::run`: a `main` that reads it is found stuck there, instead of
-/// giving the command nothing.
+/// If our `main` has used up stdin, the worker's `main` would read nothing, and the command would run
+/// without its input. So the worker gets an empty pipe that ends only at `App::run`. A `main` that
+/// reads it is stuck, and the call fails.
 fn hold_ended_input(command: &mut Command) -> io::Result<Option<PipeWriter>> {
-    if !sys::input_has_ended() {
+    if !sys::may_have_used_up_input(sys::launch().input_position) {
         return Ok(None);
     }
     let (input, hold) = io::pipe()?;

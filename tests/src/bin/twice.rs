@@ -19,6 +19,8 @@ enum Twice {
     Token,
     /// Answers with its stdin.
     Input,
+    /// Answers with the text of a file.
+    Read { path: String },
     /// Writes its process's id to `pid`, and never returns.
     Hang,
     /// Prints, and never returns.
@@ -44,6 +46,7 @@ impl Twice {
             Self::Variable { name } => Ok(env::var(name).unwrap_or_default()),
             Self::Token => Ok(TOKEN.get().cloned().unwrap_or_default()),
             Self::Input => Ok(io::read_to_string(io::stdin())?),
+            Self::Read { path } => Ok(fs::read_to_string(path)?),
             Self::Tidy => {
                 fs::write(cx.resolve("ready"), "")?;
                 while !cx.cancelled() {

@@ -6,7 +6,7 @@ use crate::sys::birth::InheritedPipe;
 use libc::c_int;
 use std::ffi::OsStr;
 use std::fs::File;
-use std::io::{self, PipeReader, Seek};
+use std::io::{self, PipeReader};
 use std::os::fd::{AsFd, AsRawFd, FromRawFd, OwnedFd};
 use std::os::unix::fs::FileTypeExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
@@ -82,14 +82,22 @@ pub(crate) fn readable(pipes: &[&PipeReader], time: Duration, _quiet_for: Durati
     entries.iter().map(|entry| entry.revents != 0).collect()
 }
 
-/// Whether stdin is a pipe, a socket or a file of some length, with nothing left to read.
-pub(crate) fn input_has_ended() -> bool {
-    let Ok(mut input) = io::stdin().as_fd().try_clone_to_owned().map(File::from) else {
+/// How far stdin has been read, if it is a file.
+pub(crate) fn input_position() -> Option<u64> {
+    // SAFETY: it takes no pointer, and moves nothing.
+    unsafe { libc::lseek(libc::STDIN_FILENO, 0, libc::SEEK_CUR) }.try_into().ok()
+}
+
+/// Whether this process may have read stdin to its end. A pipe or a socket that was empty from the
+/// start looks the same.
+pub(crate) fn may_have_used_up_input(position_at_launch: Option<u64>) -> bool {
+    let Ok(input) = io::stdin().as_fd().try_clone_to_owned().map(File::from) else {
         return false;
     };
     let Ok(about) = input.metadata() else { return false };
     if about.is_file() {
-        return about.len() > 0 && input.stream_position().is_ok_and(|at| at >= about.len());
+        let position = input_position();
+        return position != position_at_launch && position.is_some_and(|at| at >= about.len());
     }
     if !about.file_type().is_fifo() && !about.file_type().is_socket() {
         return false;

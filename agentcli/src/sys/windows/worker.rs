@@ -98,8 +98,13 @@ pub(crate) fn readable(pipes: &[&PipeReader], time: Duration, quiet_for: Duratio
     }
 }
 
-/// It is not safe to ask: the question waits for any process that is reading the same pipe.
-pub(crate) fn input_has_ended() -> bool {
+/// Stdin is left alone: any question about it waits for a process that is reading the same pipe.
+pub(crate) fn input_position() -> Option<u64> {
+    None
+}
+
+/// Not known, for the same reason.
+pub(crate) fn may_have_used_up_input(_position_at_launch: Option<u64>) -> bool {
     false
 }
 

@@ -67,8 +67,19 @@ fn a_command_reads_its_input_whether_or_not_that_is_empty() {
     }
 }
 
+/// A caller that writes a temporary file may well pass it on without rewinding it.
 #[test]
-fn so_does_a_program_that_main_hands_over_to() {
+#[cfg(target_os = "linux")] // Opening `/dev/stdin` starts at the beginning there.
+fn a_file_that_came_at_its_end_is_still_the_commands_stdin() {
+    let w = Sandbox::new(&["p/"]);
+    let mut input = File::create(w.path("input")).unwrap();
+    input.write_all(b"all of it").unwrap();
+    let answer = twice(&w, "", "read /dev/stdin").stdin(input).answer();
+    assert_eq!(answer.data()["value"], "all of it");
+}
+
+#[test]
+fn a_program_that_main_hands_over_to_reads_the_input() {
     let w = Sandbox::new(&[]);
     w.script("p/local", "cat; echo done");
     for text in ["", "all of it "] {
