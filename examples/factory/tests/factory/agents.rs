@@ -1,7 +1,7 @@
 //! Agents that misbehave, and runs that end early.
 
 use crate::site::{Site, content, finish, start};
-use agentcli_tests::Run;
+use agentcli_tests::{Run, with_time_to_start};
 use serde_json::{Value, json};
 
 /// Says that it has started, then waits until the test's directory is removed.
@@ -88,13 +88,10 @@ fn assert_stopped(run: &Value) {
 fn a_run_that_times_out_is_no_success() {
     let site = Site::installed();
     let script = format!("trap 'exit 0' TERM; {LINGER}");
-    // Time may run out before the run is recorded at all.
-    for timeout in ["1s", "5s", "30s"] {
+    with_time_to_start(|timeout| {
         site.run(&script, &["task", "--timeout", timeout]).error(10, "TIMEOUT");
-        if site.path("started").exists() {
-            break;
-        }
-    }
+        site.path("started").exists().then_some(())
+    });
     assert_stopped(&site.runs()[0]);
 }
 

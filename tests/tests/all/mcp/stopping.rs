@@ -56,6 +56,7 @@ fn a_timeout_is_answered_whether_or_not_the_command_returns() {
     assert!(polling.json["data"]["result"]["files"].is_array(), "{polling:?}");
 
     let with_its_own = client.call("wait", json!({"until": "never", "timeout": "70ms"}));
+    with_its_own.error(10, "TIMEOUT");
     assert!(with_its_own.message().contains("70 ms"), "{with_its_own:?}");
 }
 
