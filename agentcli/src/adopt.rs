@@ -2,13 +2,16 @@
 
 use crate::args::builtin::Builtin;
 use crate::args::{
-    self, Adopted, AgentFlag, CargoWord, CommandLine, Declaration, Origin, Program, WriteProtection,
+    self, Adopted, AgentFlag, CargoWord, CommandLine, Declaration, Origin, Program,
+    WriteProtection, tree,
 };
 use crate::call::{Danger, Format, Settings};
+use crate::catalog::values::{Scalar, Takes};
+use crate::command::rooted::AsTyped;
 use crate::error::Error;
 use crate::pipeline::Request;
 use crate::worker::Worker;
-use crate::{manifest, output, process, skill};
+use crate::{manifest, process, skill};
 use clap::Command;
 use std::ffi::OsString;
 use std::path::Path;
@@ -244,9 +247,12 @@ fn answer(tree: Command, terms: &Terms) -> Option<ExitCode> {
     }
 
     let settings = Settings { format: Format::Text, ..Settings::default() };
-    let request = Request::new(|| line, settings, None);
+    let mut request = Request::new(|| line, settings, None);
     if request.call.settings.format == Format::Json {
         process::hook_panics();
+        if let Err(refusal) = check_for_envelope(&request) {
+            request.refuse(refusal);
+        }
         return Some(process::supervise(request, |line, call| {
             let words = line.own_words()?;
             Worker::for_envelope(line, words.clone())
@@ -260,11 +266,21 @@ fn answer(tree: Command, terms: &Terms) -> Option<ExitCode> {
         )),
         None => Ok(Worker::adopted(line, line.own_words()?)),
     });
-    for warning in &request.call.notes().warnings {
-        output::warn_at_once(&warning.message);
-    }
-    request.call.notes().warnings.clear();
     Some(process::relay(&request, worker))
+}
+
+/// An envelope vouches for the base, and for each argument that clap knows to be a path.
+fn check_for_envelope(request: &Request<'_>) -> Result<(), Error> {
+    let line = request.line()?;
+    let paths = AsTyped::new(&request.call, request.base()?);
+    for (arg, value) in line.typed_values() {
+        if Takes::of(arg, false).scalar == Scalar::Path {
+            paths
+                .check(value.as_ref())
+                .map_err(|fault| Error::bad_path(&fault, &tree::label(arg)))?;
+        }
+    }
+    Ok(())
 }
 
 /// `cargo x` runs `cargo-x x`.

@@ -161,12 +161,10 @@ impl App {
     /// to use the program. `skill install` puts it where agents look, and `skill check` fails if
     /// such a copy is stale. A command of your own with that name wins.
     ///
-    /// The page points to `--schema`, so this adds that flag too, and reserves it even where a
-    /// positional argument allows hyphens.
+    /// The page points to `--schema`, so this adds that flag too.
     pub fn enable_skill(&mut self) -> &mut Self {
         self.program.builtins.push(&skill::BUILTIN);
         self.program.describer = Some(manifest::describe);
-        self.program.reserves_schema = true;
         self
     }
 

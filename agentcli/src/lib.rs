@@ -83,7 +83,8 @@ pub use output::Response;
 /// | `#[agent(timeout = "30s")]` | The default for `--timeout`. Subcommands inherit it. |
 /// | `#[agent(require_cwd)]` | Unless a person is there, a call must name its directory. Subcommands inherit it. |
 /// | `#[agent(limit = 20)]` | How many [`Items`] a page has by default, in place of 100; 0 for all. Subcommands inherit it. |
-/// | `#[agent(errors = Type)]` | A type with [`derive(AgentError)`](macro@AgentError) that the hooks can fail with. It may be repeated. Subcommands inherit it, and may add their own. |
+/// | `#[agent(identity = ["path"])]` | The keys, at any depth, that tell a list's items apart, if others change from run to run. Subcommands inherit it. |
+/// | `#[agent(errors = Type)]` | A type with [`derive(AgentError)`](macro@AgentError) whose codes `--schema` and the skill list. It may be repeated. Subcommands inherit it, and may add their own. |
 /// | `#[agent(leaf)]` | Never dispatch: this type's `run` matches on the subcommand itself. |
 /// | `#[agent(raw)]` | No envelope: `run` owns stdout and may return an `ExitCode`. On a type it covers that type's own `run`; on a variant, all beneath it. |
 ///
@@ -143,15 +144,16 @@ pub use agentcli_derive::AgentCommand;
 /// | `suggestion = ".."` | `error.suggestion`, as fixed text |
 /// | `context`, `context = "key"` | On a field that is `Serialize`: it goes in `error.context` |
 ///
-/// Name the type in `#[agent(errors = ..)]` on a command. It then keeps its code and exit in that
-/// command and those beneath, through `?`, anyhow's context and `Box<dyn Error>`. `--schema` and the
-/// skill list each code with the first paragraph of its doc comment.
+/// The error keeps its code and exit in any command, through `?`, anyhow's context and
+/// `Box<dyn Error>`. Name its type in `#[agent(errors = ..)]`, and `--schema` and the skill list each
+/// code with the first paragraph of its doc comment.
 ///
-/// **Without `errors =`, `?` gives exit 1, `GENERAL_ERROR`.** So does an error that is wrapped by
-/// `#[error(transparent)]` in an undeclared type, since that leaves it out of the chain of causes.
+/// `?` gives exit 1, `GENERAL_ERROR`, for a generic type that `errors =` does not name. So it does for
+/// an error that is wrapped by `#[error(transparent)]` in a type without this derive, since that
+/// leaves it out of the chain of causes.
 ///
-/// The derive also implements `From<KitError> for Error`, which needs no `errors =`. Use it to add
-/// what is known only at run time: `Error::from(error).with_data(report)`.
+/// The derive also implements `From<KitError> for Error`. Use it to add what is known only at run
+/// time: `Error::from(error).with_data(report)`.
 pub use agentcli_derive::AgentError;
 
 /// Roots the marked fields of a flattened group, a leaf's subcommand enum or a config struct.
@@ -176,7 +178,8 @@ pub use agentcli_derive::AgentError;
 /// | `file`, `dir` | It exists, and is not or is a directory |
 /// | `stdin`, `stdout` | `-` is kept as `-`; for `stdout`, the call then has no envelope |
 /// | `confined` | It physically lies under its base. This catches mistakes; it is no sandbox |
-/// | `base = "cwd"`, `"project_root"` | What to resolve against. The default is the base for an argument, and the file's directory in a config |
+/// | `any_checkout` | It may lie in another checkout of the repository, as for a tool that manages worktrees |
+/// | `base = "cwd"`, `"project_root"` | What to resolve against. The default is the base for an argument, and the file's directory in a config. It is an error if there is no project root to start from |
 pub use agentcli_derive::Rooted;
 
 /// Checks a command's `impl` at compile time, and connects its hooks.
@@ -206,7 +209,7 @@ pub use agentcli_derive::Rooted;
 ///
 /// | Hook | When it runs |
 /// |---|---|
-/// | `validate(&self, &Context) -> Result<()>` | First, for each type on the invoked path, outermost first. An error is exit 2. |
+/// | `validate(&self, &Context) -> Result<()>` | First, for each type on the invoked path, outermost first. An error is exit 2, unless its own exit promises that nothing was changed. |
 /// | `before(&self, &Context) -> Result<()>` | After all validation, in the same order: set-up such as logging. |
 /// | `run(&self, &Context) -> Result<T>` | Last, on the innermost type. `T: Serialize` becomes `data`. |
 /// | `run(&self, &Context, &mut Items<T>) -> Result<()>` | The same, for a command that returns [a list](Items). |

@@ -20,16 +20,21 @@ impl Wording {
         }
     }
 
+    /// How the caller writes `path` as the value of an argument.
+    pub(crate) fn value(self, path: &Path) -> String {
+        if self == Self::Mcp {
+            return serde_json::to_string(&path.to_string_lossy()).unwrap_or_default();
+        }
+        let mut word = String::new();
+        push_word(&mut word, path.as_os_str());
+        word
+    }
+
     /// What the caller adds to a call, to have it work in `dir`.
     pub(crate) fn naming_base(self, dir: &Path) -> String {
-        if self == Self::Mcp {
-            return format!(
-                r#""cwd": {}"#,
-                serde_json::to_string(&dir.to_string_lossy()).unwrap_or_default()
-            );
+        match self {
+            Self::CommandLine => format!("--cwd {}", self.value(dir)),
+            Self::Mcp => format!(r#""cwd": {}"#, self.value(dir)),
         }
-        let mut words = self.name("cwd");
-        push_word(&mut words, dir.as_os_str());
-        words
     }
 }

@@ -132,7 +132,8 @@ def add_worktree(conversation: Conversation) -> Path:
 @suite.test
 def a_forgotten_cwd_changes_nothing_and_the_retry_works(conversation: Conversation) -> None:
     workspace = conversation.workspace
-    expect_success(conversation.mcp_result("dump", count=1), workspace.project)
+    first = conversation.mcp_result("dump", count=1, cwd=str(workspace.project))
+    expect_success(first, workspace.project)
     worktree = add_worktree(conversation)
     expect(worktree != workspace.project, "the host did not enter a worktree")
 

@@ -25,11 +25,14 @@ pub(super) struct Agent {
     pub(super) require_cwd: Flag,
     #[darling(default, with = item_count)]
     pub(super) limit: Option<LitInt>,
+    pub(super) identity: Option<SpannedValue<Keys>>,
     #[darling(multiple, with = error_type)]
     pub(super) errors: Vec<Type>,
 }
 
 pub(super) struct Markers(pub(super) Vec<LitStr>);
+
+pub(super) struct Keys(pub(super) Vec<LitStr>);
 
 #[derive(Default, FromMeta)]
 pub(super) struct Rules {
@@ -39,6 +42,7 @@ pub(super) struct Rules {
     pub(super) stdin: Flag,
     pub(super) stdout: Flag,
     pub(super) confined: Flag,
+    pub(super) any_checkout: Flag,
     pub(super) base: Option<Anchor>,
 }
 
@@ -118,19 +122,30 @@ fn error_type(meta: &Meta) -> Result<Type> {
     path.map(Type::Path).map_err(|_| error(meta, advice))
 }
 
+/// A list of texts, or one alone. `None` if there is none, or one is empty.
+fn names(meta: &Meta) -> Option<Vec<LitStr>> {
+    let names = match meta {
+        Meta::NameValue(pair) if matches!(pair.value, Expr::Lit(_)) => {
+            vec![LitStr::from_meta(meta).ok()?]
+        }
+        _ => Vec::from_meta(meta).ok()?,
+    };
+    Some(names).filter(|all| !all.is_empty() && all.iter().all(|name| !name.value().is_empty()))
+}
+
 impl FromMeta for Markers {
     fn from_meta(meta: &Meta) -> Result<Self> {
-        let markers = match meta {
-            Meta::NameValue(pair) if matches!(pair.value, Expr::Lit(_)) => {
-                LitStr::from_meta(meta).map(|one| vec![one])
-            }
-            _ => Vec::from_meta(meta),
-        };
-        let is_name =
-            |marker: &LitStr| !marker.value().is_empty() && !marker.value().starts_with('/');
-        let markers = markers.ok().filter(|all| !all.is_empty() && all.iter().all(is_name));
+        let is_relative = |marker: &LitStr| !marker.value().starts_with('/');
+        let markers = names(meta).filter(|all| all.iter().all(is_relative));
         let advice = r#"name the files or directories that mark the root: `project_root = [".git", "Cargo.toml"]`"#;
         markers.map(Self).ok_or_else(|| error(meta, advice))
+    }
+}
+
+impl FromMeta for Keys {
+    fn from_meta(meta: &Meta) -> Result<Self> {
+        let advice = r#"name the keys that tell the items apart: `identity = ["path", "line"]`"#;
+        names(meta).map(Self).ok_or_else(|| error(meta, advice))
     }
 }
 

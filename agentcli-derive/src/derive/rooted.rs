@@ -96,9 +96,14 @@ fn rules(rules: &Rules) -> TokenStream {
         Anchor::Cwd => quote!(#private::Anchor::Cwd),
         Anchor::ProjectRoot => quote!(#private::Anchor::ProjectRoot),
     }));
-    let [stdin, stdout, confined] =
-        [rules.stdin, rules.stdout, rules.confined].map(|flag| flag.is_present());
-    quote!(#private::Rules { expect: #expect, stdin: #stdin, stdout: #stdout, confined: #confined, anchor: #anchor })
+    let [stdin, stdout, confined, any_checkout] =
+        [rules.stdin, rules.stdout, rules.confined, rules.any_checkout]
+            .map(|flag| flag.is_present());
+    quote! {
+        #private::Rules {
+            expect: #expect, stdin: #stdin, stdout: #stdout, confined: #confined, any_checkout: #any_checkout, anchor: #anchor
+        }
+    }
 }
 
 fn describe(input: &Input<'_>) -> TokenStream {
@@ -192,16 +197,20 @@ fn declare(agent: &Agent, raw: bool) -> TokenStream {
     ];
     let danger = dangers.into_iter().find(|(flag, _)| flag.is_present());
     let require_cwd = agent.require_cwd.is_present();
-    let has_value =
-        agent.project_root.is_some() || agent.timeout.is_some() || agent.limit.is_some();
+    let has_value = agent.project_root.is_some()
+        || agent.timeout.is_some()
+        || agent.limit.is_some()
+        || agent.identity.is_some();
     let errors = agent.errors.iter().map(probe);
-    let errors =
-        quote!(#(#errors::declare_errors(__facts); #errors::declare_as_context(__facts);)*);
+    let errors = quote! {
+        #(#errors::declare_errors(&mut __facts.errors); #errors::declare_as_context(&mut __facts.errors);)*
+    };
     if danger.is_none() && !has_value && !raw && !require_cwd {
         return errors;
     }
     let danger = optional(danger.map(|(_, name)| quote!(#private::Danger::#name)));
     let markers = agent.project_root.iter().flat_map(|markers| &markers.0);
+    let identity = agent.identity.iter().flat_map(|keys| &keys.0);
     let timeout = agent
         .timeout
         .as_ref()
@@ -210,7 +219,8 @@ fn declare(agent: &Agent, raw: bool) -> TokenStream {
     quote! {
         #errors
         __facts.declare(&#private::Declared {
-            danger: #danger, markers: &[#(#markers),*], timeout: #timeout, limit: #limit, require_cwd: #require_cwd, raw: #raw
+            danger: #danger, markers: &[#(#markers),*], timeout: #timeout, limit: #limit,
+            identity: &[#(#identity),*], require_cwd: #require_cwd, raw: #raw
         });
     }
 }

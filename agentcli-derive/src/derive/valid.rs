@@ -81,6 +81,7 @@ impl Errors {
             raw,
             require_cwd,
             limit,
+            identity,
             errors,
             cwd: _,
             secret,
@@ -93,6 +94,7 @@ impl Errors {
             .map(darling::util::SpannedValue::span)
             .chain(timeout.iter().map(syn::LitStr::span))
             .chain(limit.iter().map(syn::LitInt::span))
+            .chain(identity.iter().map(darling::util::SpannedValue::span))
             .chain(errors.iter().map(syn::spanned::Spanned::span));
         for span in flags.map(Flag::span).chain(values) {
             self.add(

@@ -2,7 +2,6 @@
 
 use super::scan::Found;
 use super::{AgentFlag, CommandLine, tree};
-use crate::call::Warning;
 use crate::error::Error;
 use crate::paths::BaseArgument;
 use std::env;
@@ -26,8 +25,11 @@ impl<'a> CommandLine<'a> {
 
     /// Whether the caller chose the base, on the line or through the variable of the author's flag.
     pub(crate) fn names_base(&self) -> bool {
+        self.has_typed_base() || !self.base_variables().is_empty()
+    }
+
+    pub(super) fn has_typed_base(&self) -> bool {
         self.base_arguments().iter().any(|argument| argument.typed)
-            || !self.base_variables().is_empty()
     }
 
     /// Every place where the base was named. The author's own flag falls back to its `env` and its
@@ -110,15 +112,6 @@ impl<'a> CommandLine<'a> {
     pub(crate) fn base_variables(&self) -> Vec<OsString> {
         let variables = self.facts.base_fields().filter_map(|it| self.variable(it.depth, it.id));
         variables.map(|variable| variable.name).collect()
-    }
-
-    pub(crate) fn cwd_not_applied(&self) -> Option<Warning> {
-        if !self.scan.passes_on_cwd || !self.program.takes_cwd(&self.facts) || self.names_base() {
-            return None;
-        }
-        let message = "--cwd was passed on as one of the command's own arguments, so it did not \
-            set the directory; to do that, put it first";
-        Some(Warning::new("CWD_NOT_APPLIED", message))
     }
 
     /// Refuses a `--cwd` that this command would ignore.

@@ -59,7 +59,7 @@ impl Decorator<'_> {
                 && !built.get_subcommands().any(|sub| sub.get_long_flag() == Some(name))
         };
         for flag in AgentFlag::all().filter(|flag| flag.is_known_to(self.program)) {
-            let is_offered = |facts: &RouteFacts| flag.is_offered(self.program, facts, built);
+            let is_offered = |facts: &RouteFacts| flag.is_offered(self.program, facts);
             let applies = match (flag.row().programs, flag.row().commands) {
                 (Programs::Enabled, _) => route.len() < self.program.first_word(),
                 // It may stand before the subcommand that takes it.

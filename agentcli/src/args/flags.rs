@@ -1,11 +1,11 @@
 //! The flags that the framework adds. Each has one row, which holds its whole policy: the scan, the
 //! help, the manifest, the skill and MCP all read it there.
 
-use super::{Program, tree};
+use super::Program;
 use crate::call::Danger;
 use crate::command::RouteFacts;
 use clap::builder::ValueParser;
-use clap::{Arg, ArgAction, Command, ValueHint};
+use clap::{Arg, ArgAction, ValueHint};
 use std::ffi::OsStr;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -76,8 +76,6 @@ pub(super) enum Commands {
     Lists,
     /// Any other list takes it too, but only to say why it has none.
     SafeLists,
-    /// All but those whose first value it could be, since it would run them.
-    Describable,
 }
 
 /// Where the scan takes it.
@@ -252,8 +250,6 @@ static ROWS: [Row; 16] = [
         names: &["schema"],
         help: "Describe the command in JSON, and run nothing",
         programs: Programs::Described,
-        commands: Commands::Describable,
-        reach: Reach::Wide,
         ..USUAL
     },
     Row {
@@ -303,6 +299,14 @@ impl AgentFlag {
         flag.is_safeguard().then_some(name)
     }
 
+    /// The flag that `word` spells by its main name, if it decides where or whether a command runs.
+    pub(super) fn steering_flag_in(word: &OsStr) -> Option<Self> {
+        let long = word.as_encoded_bytes().strip_prefix(b"--")?;
+        let name = long.split(|byte| *byte == b'=').next()?;
+        let is_named = |flag: &Self| flag.row().names[0].as_bytes() == name;
+        [Self::Cwd, Self::DryRun, Self::ValidateOnly].into_iter().find(is_named)
+    }
+
     pub(crate) fn is_for_destructive(self) -> bool {
         matches!(self.row().commands, Commands::WithPreview | Commands::Destructive)
     }
@@ -325,29 +329,20 @@ impl AgentFlag {
         }
     }
 
-    /// Whether the built `command`, which `facts` describe, has this flag if its program does.
-    pub(super) fn suits(self, program: &Program, facts: &RouteFacts, command: &Command) -> bool {
+    /// Whether the command that `facts` describe has this flag if its program does.
+    pub(super) fn suits(self, program: &Program, facts: &RouteFacts) -> bool {
         match self.row().commands {
             Commands::All => true,
             Commands::WithDirectory => program.takes_cwd(facts),
             Commands::WithPreview => facts.has_preview(),
             Commands::Destructive => facts.danger() == Danger::Destructive,
             Commands::Lists | Commands::SafeLists => facts.is_list(),
-            Commands::Describable => {
-                program.reserves_schema
-                    || !command.get_positionals().next().is_some_and(tree::takes_hyphens)
-            }
         }
     }
 
     /// Whether callers are told so.
-    pub(crate) fn is_offered(
-        self,
-        program: &Program,
-        facts: &RouteFacts,
-        command: &Command,
-    ) -> bool {
-        self.suits(program, facts, command)
+    pub(crate) fn is_offered(self, program: &Program, facts: &RouteFacts) -> bool {
+        self.suits(program, facts)
             && (self.row().commands != Commands::SafeLists || facts.danger() == Danger::Safe)
     }
 

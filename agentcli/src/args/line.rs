@@ -7,10 +7,9 @@ use crate::call::{Danger, Format};
 use crate::command::RouteFacts;
 use crate::command::rooted::Variable;
 use crate::error::Error;
-use crate::paths::Refusal;
 use crate::wording::Wording;
 use clap::{Arg, ArgMatches, Command};
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::Path;
 use std::{env, mem};
 
@@ -77,20 +76,20 @@ impl<'a> CommandLine<'a> {
 
     fn read_flags(&mut self) {
         if self.program.adopted().is_none() {
-            // Whoever writes `--dry-run` does not want a real run with that word as its argument.
-            let swallowed = || Some(Error::refused(self.misplaced(self.scan.swallowed?)));
-            self.fault = self.reserved_name().or_else(swallowed);
+            self.fault = self.reserved_name();
         }
         for Found { flag, name, value, .. } in &self.scan.found {
             if let Err(error) = self.options.set(*flag, &self.wording.name(name), *value) {
                 self.fault.get_or_insert(error);
             }
         }
-        if self.options.stream.is_some() && !self.facts.is_list() {
+        if self.options.streams && !self.facts.is_list() {
             self.fault.get_or_insert_with(Error::no_stream);
         }
         if self.asks_for_schema() {
             self.options.format.get_or_insert(Format::Json);
+        } else if self.fault.is_none() {
+            self.fault = self.misread_flag();
         }
     }
 
@@ -101,22 +100,6 @@ impl<'a> CommandLine<'a> {
             route => Some(route.join(".")),
         }
         .filter(|name| !name.is_empty())
-    }
-
-    /// Why `--name`, which is one of the framework's, has no effect where it stands.
-    pub(super) fn misplaced(&self, name: &str) -> Refusal {
-        let command = tree::levels(&self.command, &self.scan.route).last().unwrap_or(&self.command);
-        let suits = |(flag, _): (AgentFlag, _)| flag.suits(self.program, &self.facts, command);
-        if AgentFlag::named(name).is_some_and(suits)
-            || self.scan.taken_names.iter().any(|taken| taken.name == name)
-        {
-            let message = format!("--{name} would be read as a value where it stands");
-            return Refusal::new(message, format!("Put --{name} before the values"));
-        }
-        Refusal::new(
-            format!("unexpected argument '--{name}': this command does not have that flag"),
-            format!("Leave out --{name} only if you mean the command to run"),
-        )
     }
 
     /// A clash that the derive could not see, because the flag comes from another type.
@@ -163,6 +146,18 @@ impl<'a> CommandLine<'a> {
             name: name.to_owned(),
             value,
             delimiter: arg.get_value_delimiter(),
+        })
+    }
+
+    /// Each value on the line, with the author's argument that it is for.
+    pub(crate) fn typed_values(&self) -> impl Iterator<Item = (&Arg, &OsStr)> {
+        self.scan.given.iter().filter_map(|given| {
+            let mut levels = tree::levels(&self.command, &self.scan.route);
+            let arg = match given.depth {
+                Some(depth) => self.arg(depth, given.id.as_str()),
+                None => levels.find_map(|level| tree::arg(level, given.id.as_str())),
+            };
+            Some((arg?, given.value))
         })
     }
 

@@ -13,6 +13,7 @@ mod duration;
 mod flags;
 mod line;
 mod marks;
+mod misread;
 mod options;
 mod parse;
 mod program;

@@ -15,6 +15,8 @@ pub(crate) struct Options {
     /// One was meant, but it is not known which.
     pub(crate) lacks_dir: bool,
     pub(crate) format: Option<Format>,
+    /// The value of `--output`, which may say more than the format.
+    pub(crate) output: Option<Output>,
     pub(crate) timeout: Option<Duration>,
     pub(crate) max_output: Option<usize>,
     pub(crate) validate_only: bool,
@@ -22,11 +24,17 @@ pub(crate) struct Options {
     pub(crate) confirmed: bool,
     pub(crate) limit: Option<usize>,
     pub(crate) cursor: Option<String>,
-    pub(crate) fields: Vec<String>,
-    /// The flag that asked for a stream.
-    pub(crate) stream: Option<AgentFlag>,
+    pub(crate) fields: Option<Vec<String>>,
+    pub(crate) streams: bool,
     pub(crate) heartbeat: Option<Duration>,
     pub(crate) warnings: Vec<Warning>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Output {
+    Json,
+    JsonLines,
+    Text,
 }
 
 impl Options {
@@ -43,7 +51,7 @@ impl Options {
         }
     }
 
-    /// Records one use of `flag`, which the caller wrote as `name`. A later use replaces an earlier.
+    /// Records one use of `flag`, which the caller wrote as `name`. It must agree with any earlier one.
     pub(crate) fn set(
         &mut self,
         flag: AgentFlag,
@@ -64,60 +72,84 @@ impl Options {
             let message = format!("invalid value '{}' for {name}", value.display());
             Error::argument(message, format!("Give {name} {expected}"))
         };
-        let before = (self.format, self.timeout, self.max_output, self.limit);
-        match flag {
-            AgentFlag::Schema | AgentFlag::Mcp | AgentFlag::Skill => {}
-            AgentFlag::Cwd => self.dirs.push(value.into()),
+        let agrees = match flag {
+            AgentFlag::Schema | AgentFlag::Mcp | AgentFlag::Skill => true,
+            // Only the disk knows whether two spellings name the same directory.
+            AgentFlag::Cwd => {
+                self.dirs.push(value.into());
+                true
+            }
             AgentFlag::Output => {
-                (self.format, self.stream) = match text() {
-                    "json" => (Some(Format::Json), self.stream.filter(|by| *by != flag)),
-                    "jsonl" => (Some(Format::Json), self.stream.or(Some(flag))),
-                    "text" => (Some(Format::Text), None),
+                let (output, format) = match text() {
+                    "json" => (Output::Json, Format::Json),
+                    "jsonl" => (Output::JsonLines, Format::Json),
+                    "text" => (Output::Text, Format::Text),
                     _ => return Err(invalid("`json` or `text`, or `jsonl` for a list")),
                 };
+                self.streams |= output == Output::JsonLines;
+                self.settle_format(format) && settle(&mut self.output, output)
             }
-            AgentFlag::Json => self.format = Some(Format::Json),
+            AgentFlag::Json => self.settle_format(Format::Json),
+            AgentFlag::Stream => switch_on(&mut self.streams) && self.settle_format(Format::Json),
             AgentFlag::Timeout => {
                 let expected = "a duration such as 500ms, 30s or 5m";
-                self.timeout = Some(parse_duration(text()).ok_or_else(|| invalid(expected))?);
+                settle(&mut self.timeout, parse_duration(text()).ok_or_else(|| invalid(expected))?)
             }
             AgentFlag::MaxOutput => {
                 let expected = "a whole number of bytes, or 0 for no cap";
-                self.max_output = Some(text().parse().map_err(|_| invalid(expected))?);
+                settle(&mut self.max_output, text().parse().map_err(|_| invalid(expected))?)
             }
-            AgentFlag::ValidateOnly => self.validate_only = true,
-            AgentFlag::DryRun => self.dry_run = true,
-            AgentFlag::Confirm => self.confirmed = true,
+            AgentFlag::ValidateOnly => switch_on(&mut self.validate_only),
+            AgentFlag::DryRun => switch_on(&mut self.dry_run),
+            AgentFlag::Confirm => switch_on(&mut self.confirmed),
             AgentFlag::Limit => {
                 let expected = "a whole number of items, or 0 for all";
-                self.limit = Some(text().parse().map_err(|_| invalid(expected))?);
+                settle(&mut self.limit, text().parse().map_err(|_| invalid(expected))?)
             }
-            AgentFlag::Cursor => {
-                self.cursor = (!value.is_empty()).then(|| value.to_string_lossy().into_owned());
-            }
+            AgentFlag::Cursor => settle(&mut self.cursor, value.to_string_lossy().into_owned()),
             AgentFlag::Fields => {
                 let names = value.to_str().ok_or_else(|| invalid("names in UTF-8"))?.split(',');
                 let names = names.map(str::trim_ascii).filter(|name| !name.is_empty());
-                self.fields = names.map(str::to_owned).collect();
+                settle(&mut self.fields, names.map(str::to_owned).collect())
             }
-            AgentFlag::Stream => (self.format, self.stream) = (Some(Format::Json), Some(flag)),
             AgentFlag::Heartbeat => {
                 let expected = "a number of seconds, or 0 for none";
-                self.heartbeat = Some(parse_duration(text()).ok_or_else(|| invalid(expected))?);
+                settle(
+                    &mut self.heartbeat,
+                    parse_duration(text()).ok_or_else(|| invalid(expected))?,
+                )
             }
+        };
+        if agrees {
+            return Ok(());
         }
-        if replaces(before.0, self.format)
-            || replaces(before.1, self.timeout)
-            || replaces(before.2, self.max_output)
-            || replaces(before.3, self.limit)
-        {
-            let message = format!("{name} contradicts an earlier flag; the later one was used");
-            self.warnings.push(Warning::new("FLAG_OVERRIDDEN", message));
+        Err(Error::argument(
+            format!("{name} contradicts an earlier flag"),
+            "Give only one of the two",
+        ))
+    }
+
+    /// Says whether it agrees. If not, a program may be waiting for the error, so that is JSON.
+    fn settle_format(&mut self, format: Format) -> bool {
+        let agrees = settle(&mut self.format, format);
+        if !agrees {
+            self.format = Some(Format::Json);
         }
-        Ok(())
+        agrees
     }
 }
 
-fn replaces<T: Copy + PartialEq>(earlier: Option<T>, later: Option<T>) -> bool {
-    earlier.is_some() && earlier != later
+/// Puts `value` in an empty `slot`. Says whether it agrees with what is there.
+fn settle<T: PartialEq>(slot: &mut Option<T>, value: T) -> bool {
+    if let Some(earlier) = slot {
+        return *earlier == value;
+    }
+    *slot = Some(value);
+    true
+}
+
+/// A switch always agrees with itself.
+fn switch_on(switch: &mut bool) -> bool {
+    *switch = true;
+    true
 }

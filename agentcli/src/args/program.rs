@@ -36,8 +36,6 @@ pub(crate) struct Program {
     pub(crate) builtins: Vec<&'static Builtin>,
     /// Answers `--schema` for a route. A pointer, as for the built-in commands.
     pub(crate) describer: Option<Describer>,
-    /// Every command offers `--schema`, even where that could be its first value.
-    pub(crate) reserves_schema: bool,
     /// The author's own part of the skill.
     pub(crate) skill_notes: String,
     pub(crate) workers: Workers,
@@ -89,7 +87,6 @@ impl Program {
             prompt: None,
             builtins: Vec::new(),
             describer: None,
-            reserves_schema: is_adopted,
             skill_notes: String::new(),
             workers: if is_adopted { Workers::Always } else { Workers::WhenNeeded },
             setups: Vec::new(),

@@ -20,7 +20,6 @@ impl CommandLine<'_> {
             flag => matches!(flag, Cwd | Json | MaxOutput | Schema),
         });
         self.scan.secret_files.clear();
-        (self.scan.swallowed, self.scan.passes_on_cwd) = (None, false);
         let facts = mem::take(&mut self.facts);
         self.facts = facts.into_builtin(Danger::Safe, Runner::plain(false), Mode::Direct);
     }

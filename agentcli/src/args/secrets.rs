@@ -8,7 +8,6 @@ use crate::paths::{self, PathFault};
 use crate::wording::Wording;
 use clap::Arg;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
-use std::env;
 use std::error::Error as _;
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
@@ -34,11 +33,21 @@ impl<'a> CommandLine<'a> {
         if self.facts.secrets.is_empty() {
             return Ok(());
         }
+        self.note_secrets(secrets);
         for file in &mut self.scan.secret_files {
             file.value = file.read(base.unwrap_or(Path::new("")))?;
+            secrets.add(file.value.as_ref());
         }
-        self.secret_values().iter().for_each(|value| secrets.add(value));
         Ok(())
+    }
+
+    /// Tells `secrets` those that need no file.
+    pub(crate) fn note_secrets(&self, secrets: &Secrets) {
+        self.typed_secrets().for_each(|value| secrets.add(value));
+        for arg in self.secret_args() {
+            arg.get_env().into_iter().for_each(|name| secrets.add_variable(name));
+            arg.get_default_values().iter().for_each(|value| secrets.add(value));
+        }
     }
 
     pub(super) fn typed_secrets(&self) -> impl Iterator<Item = &'a OsStr> {
@@ -53,16 +62,6 @@ impl<'a> CommandLine<'a> {
         tree::levels(&self.command, &self.scan.route).enumerate().flat_map(move |(depth, level)| {
             level.get_arguments().filter(move |arg| self.facts.secret_of(depth, arg).is_some())
         })
-    }
-
-    fn secret_values(&self) -> Vec<OsString> {
-        let mut values: Vec<_> = self.typed_secrets().map(OsStr::to_owned).collect();
-        values.extend(self.scan.secret_files.iter().map(|file| file.value.clone().into()));
-        for arg in self.secret_args() {
-            values.extend(arg.get_env().and_then(env::var_os));
-            values.extend(arg.get_default_values().iter().map(OsString::from));
-        }
-        values
     }
 
     /// The error for an MCP call that clap refused for lack of a secret which comes from a variable.

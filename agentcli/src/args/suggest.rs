@@ -4,6 +4,7 @@ use super::CommandLine;
 use crate::paths;
 use crate::text::{is_quotable, program_word, push_word};
 use std::ffi::OsString;
+use std::ops::Range;
 use std::path::Path;
 
 impl CommandLine<'_> {
@@ -13,24 +14,17 @@ impl CommandLine<'_> {
         for name in self.scan.route.iter().skip(usize::from(self.command.is_multicall_set())) {
             push_word(&mut command, name.as_ref());
         }
-        if let Some(base) =
-            base.filter(|_| self.base_arguments().iter().any(|argument| argument.typed))
-        {
+        if let Some(base) = base.filter(|_| self.has_typed_base()) {
             self.push_cwd(&mut command, base);
         }
         command + " --help"
     }
 
-    /// The same call with `--confirm-destructive`, in a form that works from any directory. `None`
-    /// if no shell could be told one of its words exactly, or one of them is a secret.
+    /// The same call with `--confirm-destructive`, in a form that works from any directory.
     pub(crate) fn confirm_command(&self, base: &Path) -> Option<String> {
-        self.typed_secrets().next().is_none().then_some(())?;
-        self.argv
-            .iter()
-            .map(OsString::as_os_str)
-            .chain([base.as_os_str()])
-            .all(is_quotable)
-            .then_some(())?;
+        if !self.can_be_repeated() || !is_quotable(base.as_os_str()) {
+            return None;
+        }
         let mut command = self.program_word()?;
         self.push_cwd(&mut command, base);
         command.push_str(" --confirm-destructive");
@@ -44,6 +38,47 @@ impl CommandLine<'_> {
             }
         }
         Some(command)
+    }
+
+    /// The same line with the words in `moved` before the word `place`, or else without them.
+    pub(super) fn command_moving(
+        &self,
+        moved: &[Range<usize>],
+        place: Option<usize>,
+    ) -> Option<String> {
+        let mut words = Vec::new();
+        for (at, word) in self.argv.iter().enumerate() {
+            if place == Some(at) {
+                words.extend(moved.iter().flat_map(|range| self.argv[range.clone()].to_vec()));
+            }
+            if !moved.iter().any(|range| range.contains(&at)) {
+                words.push(word.clone());
+            }
+        }
+        self.command_of(words)
+    }
+
+    /// The same line with `--` before the word `at`.
+    pub(super) fn command_escaping(&self, at: usize) -> Option<String> {
+        let mut words = self.argv.to_vec();
+        words.insert(at, "--".into());
+        self.command_of(words)
+    }
+
+    fn command_of(&self, mut words: Vec<OsString>) -> Option<String> {
+        let mut command = self.program_word().filter(|_| self.can_be_repeated())?;
+        if let Some(tool) = self.program.adopted() {
+            words = tool.complete(words);
+        }
+        for word in words.iter().skip(1) {
+            push_word(&mut command, word);
+        }
+        Some(command)
+    }
+
+    /// Not if a word of the line is a secret, or if no shell could be told it exactly.
+    fn can_be_repeated(&self) -> bool {
+        self.typed_secrets().next().is_none() && self.argv.iter().all(|word| is_quotable(word))
     }
 
     fn push_cwd(&self, command: &mut String, base: &Path) {

@@ -1,5 +1,6 @@
 //! The state of one call, shared by the command, its threads and whatever may stop it.
 
+mod astray;
 mod budget;
 mod clock;
 mod family;
@@ -127,7 +128,7 @@ impl Call {
         let is_protected =
             cfg!(feature = "write-protection") && self.is_protected.get() == Some(&true);
         if is_protected && said().into_iter().any(is_denial) {
-            error.under_protection()
+            error.under_protection(self.settings.mode.wording())
         } else {
             error
         }

@@ -4,19 +4,28 @@ use crate::json::{self, Json, Node, Object};
 use crate::sync::lock;
 use crate::text::push_word;
 use serde_json::value::RawValue;
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::sync::{Arc, Mutex};
+use std::{env, mem};
 
 /// A shorter value could be part of any sentence.
 const SHORTEST: usize = 8;
 const MASK: &str = "[redacted]";
 
-/// Each spelling of each secret, the longest first. Clones share them.
+/// Clones share them.
 #[derive(Clone, Default)]
-pub(crate) struct Secrets(Arc<Mutex<Vec<String>>>);
+pub(crate) struct Secrets(Arc<Mutex<Known>>);
 
-impl Secrets {
-    pub(crate) fn add(&self, value: &OsStr) {
+#[derive(Default)]
+struct Known {
+    /// Each spelling of each secret, the longest first.
+    spellings: Vec<String>,
+    /// These may get their values later, as from a `.env` file that `setup` loads.
+    variables: Vec<OsString>,
+}
+
+impl Known {
+    fn add(&mut self, value: &OsStr) {
         let text = value.to_string_lossy();
         if text.chars().count() < SHORTEST {
             return;
@@ -25,21 +34,71 @@ impl Secrets {
         push_word(&mut for_shell, value);
         let unquoted = |quoted: String| quoted[1..quoted.len() - 1].to_owned();
         let escaped = [unquoted(format!("{text:?}")), unquoted(json::to_line(&text))];
-        let mut spellings = lock(&self.0);
         for spelling in escaped.into_iter().chain([for_shell, text.into_owned()]) {
-            let place = spellings.partition_point(|other| other.len() >= spelling.len());
-            spellings.insert(place, spelling);
+            self.add_spelling(spelling);
         }
     }
 
+    fn add_spelling(&mut self, spelling: String) {
+        if !self.spellings.contains(&spelling) {
+            let place = self.spellings.partition_point(|other| other.len() >= spelling.len());
+            self.spellings.insert(place, spelling);
+        }
+    }
+
+    fn read_variables(&mut self) {
+        let values: Vec<_> = self.variables.iter().filter_map(env::var_os).collect();
+        for value in values {
+            self.add(&value);
+        }
+    }
+}
+
+impl Secrets {
+    pub(crate) fn add(&self, value: &OsStr) {
+        lock(&self.0).add(value);
+    }
+
+    /// Whatever the variable holds is secret, now and later.
+    pub(crate) fn add_variable(&self, name: &OsStr) {
+        let mut known = lock(&self.0);
+        known.variables.push(name.to_owned());
+        known.read_variables();
+    }
+
+    /// Takes the [`spellings`](Self::spellings) of another process.
+    pub(crate) fn add_spellings(&self, spellings: Vec<String>) {
+        let mut known = lock(&self.0);
+        for spelling in spellings {
+            known.add_spelling(spelling);
+        }
+    }
+
+    /// The longest comes first.
+    pub(crate) fn spellings(&self) -> Vec<String> {
+        let mut known = lock(&self.0);
+        known.read_variables();
+        known.spellings.clone()
+    }
+
     pub(crate) fn scrub(&self, text: &mut String) {
-        for spelling in lock(&self.0).iter() {
-            *text = text.replace(spelling, MASK);
+        for spelling in self.spellings() {
+            *text = text.replace(&spelling, MASK);
+        }
+    }
+
+    /// What is not UTF-8 is kept as it is.
+    pub(crate) fn scrub_bytes(&self, bytes: &mut Vec<u8>) {
+        for chunk in mem::take(bytes).utf8_chunks() {
+            let mut text = chunk.valid().to_owned();
+            self.scrub(&mut text);
+            bytes.extend_from_slice(text.as_bytes());
+            bytes.extend_from_slice(chunk.invalid());
         }
     }
 
     pub(crate) fn scrub_json(&self, json: &mut Json) {
-        if !lock(&self.0).is_empty() {
+        if !self.spellings().is_empty() {
             *json = self.scrubbed(json);
         }
     }

@@ -1,8 +1,9 @@
 //! Something that the caller should know, though the call did not fail of it.
 
 use super::Secrets;
-use crate::json::{self, Json, Object};
-use crate::paths::Search;
+use crate::error::Error;
+use crate::json::{self, Deferred, Json, Object};
+use crate::paths::{Search, Skipped};
 use crate::text::upper_snake;
 use crate::wording::Wording;
 use serde::{Deserialize, Serialize};
@@ -32,21 +33,12 @@ impl Warning {
         self.context.iter_mut().for_each(|context| secrets.scrub_json(context));
     }
 
-    pub(crate) fn in_launch_dir(path: &Path, wording: Wording) -> Self {
-        let (path, cwd) = (path.to_string_lossy(), wording.name("cwd"));
-        let message = format!(
-            "{path} exists where the program was launched, but not in the {cwd} directory, so the command may have worked in the wrong place"
-        );
-        Self::new("PATH_IN_LAUNCH_DIR", message).with_context(&Object(vec![("path", &*path)]))
-    }
-
-    pub(crate) fn in_project_root(path: &Path, root: &Path) -> Self {
-        let (path, root) = (path.to_string_lossy(), root.to_string_lossy());
-        let message = format!(
-            "{path} exists under {root}, but not where the result puts it, so the result's paths may be wrong"
-        );
-        Self::new("PATH_IN_PROJECT_ROOT", message)
-            .with_context(&Object(vec![("path", &*path), ("project_root", &*root)]))
+    /// What `error` says, where that is no reason for the call to fail.
+    pub(crate) fn instead_of(error: &Error) -> Self {
+        let fact =
+            |(key, value): &(String, Deferred)| Some((key.clone(), value.finish(None).ok()?.0));
+        let facts = Object(error.facts().iter().filter_map(fact).collect());
+        Self::new(error.code(), error.to_string()).with_context(&facts)
     }
 
     pub(crate) fn other_project(path: &Path, project: &Path, wording: Wording) -> Self {
@@ -70,12 +62,20 @@ impl Warning {
 
     /// Of a match that `search` has passed over, if it has.
     pub(crate) fn skipped_by(search: &Search) -> Option<Self> {
-        let (path, checkout) = search.skipped.as_ref()?;
-        Some(Self::in_checkout(
-            path,
-            checkout,
-            "so it was not used; if it is needed, copy it into this worktree",
-        ))
+        Some(match search.skipped.as_ref()? {
+            Skipped::InOuterCheckout { path, checkout } => Self::in_checkout(
+                path,
+                checkout,
+                "so it was not used; if it is needed, copy it into this worktree",
+            ),
+            Skipped::OfOtherOwner { path } => {
+                let path = path.to_string_lossy();
+                let message = format!(
+                    "{path} belongs to another user, in a directory that anyone may write to, so it was not used"
+                );
+                Self::new("OTHER_OWNER", message).with_context(&Object(vec![("path", &*path)]))
+            }
+        })
     }
 
     fn in_checkout(path: &Path, checkout: &Path, rest: &str) -> Self {

@@ -72,14 +72,10 @@ impl Context {
 
     /// Joins `path` to the base, unless it is absolute. It does not touch the disk.
     ///
-    /// An empty path gives the base itself, with the warning `EMPTY_PATH`: it is usually an unset
-    /// variable. Write `"."` or call [`cwd`](Self::cwd) when the base is meant.
+    /// An empty path stays empty, and the system refuses it, so a name that was left out never means
+    /// the whole base. Write `"."` or call [`cwd`](Self::cwd) when the base is meant.
     pub fn resolve(&self, path: impl AsRef<Path>) -> PathBuf {
-        if path.as_ref().as_os_str().is_empty() {
-            let message = format!("an empty path was taken to mean all of {}", self.cwd.display());
-            self.call.warn_once(Warning::new("EMPTY_PATH", message));
-        }
-        paths::attach(&self.cwd, path.as_ref())
+        paths::resolve(&self.cwd, path.as_ref())
     }
 
     /// The nearest directory, at or above the base, that holds a marker named by
@@ -132,7 +128,8 @@ impl Context {
     }
 
     /// Reads the nearest file called `file_name`, at or above the base. From a git worktree inside
-    /// another checkout, that checkout is skipped.
+    /// another checkout, that checkout is skipped. So is another user's file in a directory above the
+    /// base that anyone may write to.
     ///
     /// The extension picks the format: JSON, or TOML, YAML and JSON with comments under those
     /// features. Any other file is JSON if it opens with `{` or a `//` comment, and TOML otherwise.
@@ -154,7 +151,8 @@ impl Context {
     ///
     /// # Errors
     ///
-    /// `CONFIG_INVALID`, naming the file, the line and the cause.
+    /// `CONFIG_INVALID`, naming the file, the line and the cause. `NO_PROJECT_ROOT` if one of its paths
+    /// starts at a root that was not found. The search also fails if the base has been removed.
     pub fn config<T>(&self, file_name: impl AsRef<Path>) -> Result<Option<T>, Error>
     where
         T: DeserializeOwned + Rooted,

@@ -31,6 +31,7 @@ impl Reply {
         let (mut json, mut remarks) = (Vec::new(), json::Remarks::default());
         json::encode_into(&mut json, value, cx.cwd(), &mut remarks)
             .map_err(|cause| Error::unserializable(&cause))?;
+        cx.call.check_relative(&remarks.relative)?;
         cx.call.warn_of(&remarks);
         Self::of_encoded(json, &cx.call.settings).map_err(|cause| Error::unserializable(&cause))
     }

@@ -11,6 +11,7 @@ pub struct Declared {
     pub markers: &'static [&'static str],
     pub timeout: Option<Duration>,
     pub limit: Option<usize>,
+    pub identity: &'static [&'static str],
     pub require_cwd: bool,
     /// Set only for a variant, whose `raw` covers everything beneath it.
     pub raw: bool,
@@ -74,8 +75,10 @@ pub struct RouteFacts {
     pub(crate) runner: Option<Runner>,
     pub(crate) fields: Vec<PathField>,
     pub(crate) secrets: Vec<SecretField>,
-    pub(crate) errors: Vec<ErrorType>,
+    pub errors: Vec<ErrorType>,
     limit: Option<usize>,
+    /// The keys that tell a list's items apart; all, if there are none.
+    pub(crate) identity: &'static [&'static str],
     pub(crate) requires_cwd: bool,
     /// Set if the framework supplies the command: the mode that it runs in.
     pub(crate) builtin: Option<Mode>,
@@ -118,6 +121,9 @@ impl RouteFacts {
         self.requires_cwd |= declared.require_cwd;
         if self.markers.is_empty() {
             self.markers = declared.markers;
+        }
+        if self.identity.is_empty() {
+            self.identity = declared.identity;
         }
     }
 

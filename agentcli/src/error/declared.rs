@@ -42,13 +42,27 @@ pub struct ErrorCode {
 
 /// A type to look for in a chain of causes.
 #[derive(Clone, Copy)]
-pub(crate) struct ErrorType {
+pub struct ErrorType {
     pub(crate) codes: &'static [ErrorCode],
     pub(super) in_link: for<'a> fn(&'a (dyn StdError + 'static)) -> Option<&'a dyn Coded>,
     pub(super) in_anyhow: fn(&anyhow::Error) -> Option<&dyn Coded>,
 }
 
+/// What the derive submits for each type that is not generic, so that it is known without `errors =`.
+pub struct Registration(pub fn(&mut Vec<ErrorType>));
+
+inventory::collect!(Registration);
+
 impl ErrorType {
+    /// Every type of the program that has a [`Registration`].
+    pub(super) fn registered() -> Vec<Self> {
+        let mut types = Vec::new();
+        for Registration(add_to) in inventory::iter {
+            add_to(&mut types);
+        }
+        types
+    }
+
     pub(crate) fn of<T: Coded + 'static>() -> Self {
         Self {
             codes: T::codes(),

@@ -42,6 +42,10 @@ impl Exit {
         matches!(self, Self::Custom(_))
     }
 
+    pub(super) const fn promises_no_change(self) -> bool {
+        !matches!(self, Self::GeneralError | Self::PartialFailure | Self::Timeout | Self::Custom(_))
+    }
+
     pub(crate) const fn code(self) -> u8 {
         match self {
             Self::ArgError => 2,

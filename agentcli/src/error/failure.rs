@@ -84,8 +84,8 @@ impl From<Failure> for Box<dyn StdError> {
     }
 }
 
-/// The error that the envelope would report. A [declared error](macro@crate::AgentError) inside
-/// gets its code only once a hook returns this.
+/// The error that the envelope would report. A generic [declared error](macro@crate::AgentError)
+/// inside gets its code only once a hook returns this.
 impl From<Failure> for Error {
     fn from(failure: Failure) -> Self {
         let mut error = failure.summarize(&[]);
@@ -151,7 +151,7 @@ pub fn convert(error: &dyn Coded) -> Error {
 }
 
 fn summarize(outermost: Link<'_>, anyhow: Option<&anyhow::Error>, declared: &[ErrorType]) -> Error {
-    let types = [declared, &[ErrorType::of_sendable::<Error>()]].concat();
+    let types = [declared, &ErrorType::registered(), &[ErrorType::of_sendable::<Error>()]].concat();
     let mut chain: Vec<_> = links(Some(outermost)).collect();
 
     // anyhow alone can find an error that was attached as context. Only its text shows its place.

@@ -5,15 +5,14 @@ mod exit;
 mod failure;
 mod own;
 pub(crate) mod panics;
+mod place;
 
-pub(crate) use declared::ErrorType;
-pub use declared::{Coded, ErrorCode};
+pub use declared::{Coded, ErrorCode, ErrorType, Registration};
 pub use exit::Exit;
 pub use failure::{Failure, Result, convert};
 pub(crate) use failure::{report, report_among};
 
 use crate::json::Deferred;
-use crate::paths::Refusal;
 use crate::text::upper_snake;
 use serde::Serialize;
 use std::fmt::{self, Display};
@@ -66,11 +65,20 @@ enum Kind {
     Unconfirmed,
     Declined,
     CwdRequired,
+    OtherCheckout,
+    StaleWorktree,
+    NoProjectRoot,
     NoStream,
+    ListChanged,
     /// A list has all the items that it can take, which is no failure.
     Enough,
     InvalidConfig,
     CwdChanged,
+    PathInLaunchDir,
+    PathInProjectRoot,
+    ExitedEarly,
+    NotWatched,
+    OutputLimit,
     Panic,
     Crashed,
     WorkerNotStarted,
@@ -90,10 +98,19 @@ impl Kind {
             Self::Unconfirmed => (Exit::ArgError, "CONFIRMATION_REQUIRED"),
             Self::Declined => (Exit::Precondition, "DECLINED"),
             Self::CwdRequired => (Exit::ArgError, "CWD_REQUIRED"),
+            Self::OtherCheckout => (Exit::ArgError, "OTHER_CHECKOUT"),
+            Self::StaleWorktree => (Exit::ArgError, "STALE_WORKTREE"),
+            Self::NoProjectRoot => (Exit::ArgError, "NO_PROJECT_ROOT"),
             Self::NoStream => (Exit::ArgError, "STREAMING_NOT_SUPPORTED"),
+            Self::ListChanged => (Exit::Conflict, "LIST_CHANGED"),
             Self::Enough => (Exit::GeneralError, "ENOUGH_ITEMS"),
             Self::InvalidConfig => (Exit::GeneralError, "CONFIG_INVALID"),
             Self::CwdChanged => (Exit::GeneralError, "CWD_CHANGED"),
+            Self::PathInLaunchDir => (Exit::GeneralError, "PATH_IN_LAUNCH_DIR"),
+            Self::PathInProjectRoot => (Exit::GeneralError, "PATH_IN_PROJECT_ROOT"),
+            Self::ExitedEarly => (Exit::GeneralError, "EXITED_EARLY"),
+            Self::NotWatched => (Exit::GeneralError, "NOT_WATCHED"),
+            Self::OutputLimit => (Exit::GeneralError, "OUTPUT_LIMIT"),
             Self::Panic => (Exit::GeneralError, "PANIC"),
             Self::Crashed => (Exit::GeneralError, "CRASHED"),
             Self::WorkerNotStarted => (Exit::GeneralError, "WORKER_NOT_STARTED"),
@@ -203,10 +220,6 @@ impl Error {
         matches!(self.0.kind, Kind::Enough)
     }
 
-    pub(crate) fn is_cwd_required(&self) -> bool {
-        matches!(self.0.kind, Kind::CwdRequired)
-    }
-
     /// For an answer whose `data` is taken.
     pub(crate) fn with_data_in_context(mut self) -> Self {
         let data = self.0.data.take();
@@ -259,8 +272,11 @@ impl Error {
         self
     }
 
-    /// Whatever `validate` refuses is bad input.
+    /// Whatever `validate` refuses is bad input, unless its own exit says that nothing was changed.
     pub(crate) fn during_validation(mut self) -> Self {
+        if matches!(self.0.kind, Kind::Chosen { exit, .. } if exit.promises_no_change()) {
+            return self;
+        }
         if self.code() == Kind::General.codes().1 {
             self.0.kind = Kind::Argument;
         }
@@ -275,10 +291,6 @@ impl Error {
     fn exiting_with(mut self, exit: Exit) -> Self {
         self.0.kind = Kind::Chosen { exit, code: self.code().to_owned() };
         self
-    }
-
-    pub(crate) fn refused(refusal: Refusal) -> Self {
-        Self::argument(refusal.message, refusal.suggestion)
     }
 }
 

@@ -1,9 +1,11 @@
-//! The errors that the framework itself reports.
+//! The errors that the framework itself reports, apart from those about a place.
 
 use super::{Error, Kind};
 use crate::paths::Refusal;
 use crate::sys;
+use crate::wording::Wording;
 use std::fmt::Display;
+use std::io;
 use std::path::Path;
 use std::process::ExitStatus;
 use std::time::Duration;
@@ -28,24 +30,19 @@ impl Error {
             .with_suggestion("To go ahead, run it again and answer y")
     }
 
-    /// `name` is how the caller would give the directory.
-    pub(crate) fn cwd_required(name: &str) -> Self {
-        Self::of(Kind::CwdRequired, &"this command must be told which directory to work in")
-            .with_suggestion(format!("Pass {name} with the absolute path of that directory"))
-    }
-
-    pub(crate) fn checkout_required(checkouts: &str) -> Self {
-        let message = format!(
-            "the repository has several checkouts, and this call does not say which it means: {checkouts}"
-        );
-        Self::of(Kind::CwdRequired, &message).with_suggestion(
-            "Call again with `cwd`: the absolute path of the directory that you are working in",
-        )
-    }
-
     pub(crate) fn no_stream() -> Self {
         Self::of(Kind::NoStream, &"this command does not return a list, so it cannot stream")
             .with_suggestion("Ask for its one answer with --json")
+    }
+
+    pub(crate) fn list_changed(wording: Wording) -> Self {
+        let message =
+            "the items before this cursor have changed, so its page would miss or repeat some";
+        Self::of(Kind::ListChanged, &message).with_suggestion(format!(
+            "Start again without {}. If the list keeps changing, raise {} to get it in one answer",
+            wording.name("cursor"),
+            wording.name("limit"),
+        ))
     }
 
     pub(crate) fn enough() -> Self {
@@ -66,27 +63,6 @@ impl Error {
         error.with_context("path", path).with_context_if_any("line", line)
     }
 
-    pub(crate) fn cwd_changed(to: &Path) -> Self {
-        let message = format!(
-            "something changed the process's directory to {} during the call",
-            to.display()
-        );
-        Self::of(Kind::CwdChanged, &message).with_suggestion(
-            "Check what the command did: a relative path may have named the wrong file. \
-             Its author should look for a dependency that changes directory",
-        )
-    }
-
-    /// A worker was born in `base`, and is elsewhere when it reaches `App::run`.
-    pub(crate) fn main_left(base: &Path) -> Self {
-        let message =
-            format!("the program is no longer in {}, where it was to work", base.display());
-        Self::of(Kind::CwdChanged, &message).with_suggestion(
-            "Nothing was run. Unless that directory has just been moved, this is for the program's \
-             author: `main` must not change directory",
-        )
-    }
-
     /// A worker never took its call. `what` says what its `main` did instead.
     pub(crate) fn worker_not_started(what: impl Display) -> Self {
         let message = format!(
@@ -105,6 +81,30 @@ impl Error {
                 "This is a bug in the program. Check what it had already done, and report it",
             )
             .with_context_if_any("location", location)
+    }
+
+    /// The command called `process::exit(0)`.
+    pub(crate) fn exited_early() -> Self {
+        Self::of(Kind::ExitedEarly, &"the command ended the process without a result").with_suggestion(
+            "Check what it had done, and see stderr. For the program's author: return from the hook",
+        )
+    }
+
+    pub(crate) fn not_watched(cause: &io::Error) -> Self {
+        let message = format!("the thread that would keep the timeout cannot be started: {cause}");
+        Self::of(Kind::NotWatched, &message).with_suggestion(
+            "Nothing was run. End some processes or raise `ulimit -u`, or give a timeout of 0",
+        )
+    }
+
+    /// Captured stdout has passed its ceiling.
+    pub(crate) fn output_lost(wording: Wording) -> Self {
+        let message =
+            "the command succeeded, but printed so much that the middle of stdout is lost";
+        Self::of(Kind::OutputLimit, &message).with_suggestion(format!(
+            "If it is safe to run again, give {} 0 to keep all of it",
+            wording.name("max-output")
+        ))
     }
 
     /// A worker ended without an answer.
@@ -129,11 +129,15 @@ impl Error {
         self.with_suggestion("The program's `setup` failed, so the command did not run")
     }
 
-    pub(crate) fn under_protection(self) -> Self {
+    pub(crate) fn under_protection(self, wording: Wording) -> Self {
+        let other_way = match wording {
+            Wording::CommandLine => "",
+            Wording::Mcp => ", or the user can start the server with --writable",
+        };
         let own = self.suggestion().map(|own| format!("{}. ", own.trim_end_matches('.')));
         self.with_suggestion(format!(
             "{}This call ran under write protection, which denies a write that it was not meant to \
-             make. If the command needs that path, its author can name it in `writable`",
+             make. If the command needs that path, its author can name it in `writable`{other_way}",
             own.unwrap_or_default()
         ))
     }

@@ -67,7 +67,7 @@ impl PathWriter for Absolute<'_, '_> {
                 if relative.len() < Remarks::MOST_RELATIVE {
                     relative.push(path.to_owned());
                 }
-                joined = paths::attach(base, path);
+                joined = paths::resolve(base, path);
                 &joined
             }
             _ => path,

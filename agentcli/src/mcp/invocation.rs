@@ -12,7 +12,7 @@ use crate::call::{Call, Mode, Settings};
 use crate::catalog::values::Scalar;
 use crate::error::Error;
 use crate::json;
-use crate::paths::PathFault;
+use crate::paths::{self, PathFault};
 use crate::pipeline::Request;
 use crate::wording::Wording;
 use crate::worker::Worker;
@@ -151,10 +151,6 @@ impl Reader<'_> {
         let (tool, mut options) = (self.tool, Options::default());
         if self.directories().next().is_none() {
             options.dirs.extend(servers_base.map(Path::to_owned));
-            if tool.requires_cwd {
-                options.lacks_dir = true;
-                self.refusal.get_or_insert_with(|| Error::cwd_required("`cwd`"));
-            }
         }
         for (flag, param) in &tool.flags {
             let value = match self.read(param) {
@@ -199,8 +195,7 @@ impl Reader<'_> {
 }
 
 fn is_absolute(dir: &Value) -> bool {
-    let dir = Path::new(dir.get(0).unwrap_or(dir).as_str().unwrap_or_default());
-    dir.is_absolute() || dir.starts_with("~")
+    dir.get(0).unwrap_or(dir).as_str().is_some_and(|dir| paths::is_in_full(dir.as_ref()))
 }
 
 impl Tool {
@@ -269,7 +264,7 @@ impl Tool {
                 let (name, used) = (param.name, param.read_from(arguments)?);
                 if let (Scalar::Path, Some(Use::Values(paths))) = (param.scalar(), &used) {
                     let checked = paths.iter().try_for_each(|path| admit(path.as_ref()));
-                    checked.map_err(|fault| Error::refused(fault.explain(&format!("`{name}`"))))?;
+                    checked.map_err(|fault| Error::bad_path(&fault, &format!("`{name}`")))?;
                 }
                 given.extend(used.map(|used| Given { arg, name, used }));
             }

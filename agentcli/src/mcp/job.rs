@@ -1,12 +1,12 @@
 //! One call, on its own thread: resolving it, and following its worker.
 
-use super::assumed;
 use super::halt::Halt;
 use super::invocation::Invocation;
 use super::terms::Terms;
 use super::tool::Tool;
 use crate::args::Program;
-use crate::call::{Call, Danger, Warning};
+use crate::call::{Call, Danger};
+use crate::command::rooted::AsTyped;
 use crate::error::Error;
 use crate::pipeline::{Outcome, Request};
 use crate::worker::{Protection, Worker};
@@ -43,35 +43,23 @@ impl Job {
         let Self { tool, arguments, terms } = &self;
         let invocation = Invocation::new(&shared.program, &shared.grammar, terms, tool, arguments);
         let mut request = invocation.request();
+        let servers_base = shared.program.launch.as_deref();
+        if !invocation.is_anchored
+            && let Err(required) =
+                tool.needs_cwd.check(servers_base, request.call.base(), &terms.fence)
+        {
+            request = invocation.request_nowhere();
+            request.refuse(required);
+        }
+        // It may be that `cwd` is misspelt.
         if let Some(refusal) = &invocation.refusal {
             request.refuse(refusal.clone());
-        }
-        match self.check_checkout(shared, &invocation, &request.call) {
-            Ok(warning) => request.call.notes().warnings.extend(warning),
-            Err(required) => {
-                request = invocation.request_nowhere();
-                request.refuse(required);
-            }
         }
         request.call.stop_with(&shared.server.call);
         if !begin(Arc::clone(&request.call)) {
             return None;
         }
         Some(self.carry_out(shared, &invocation, &request).unwrap_or_else(Outcome::Failed))
-    }
-
-    fn check_checkout(
-        &self,
-        shared: &Shared,
-        invocation: &Invocation,
-        call: &Call,
-    ) -> Result<Option<Warning>, Error> {
-        let dir = match &invocation.refusal {
-            _ if invocation.is_anchored || !self.tool.minds_directory => None,
-            None => call.base(),
-            Some(refusal) => shared.program.launch.as_deref().filter(|_| refusal.is_cwd_required()),
-        };
-        dir.map_or(Ok(None), |dir| assumed::check(dir, &self.tool, &self.terms))
     }
 
     fn carry_out(
@@ -85,7 +73,7 @@ impl Job {
         let base = request.base()?;
         let mut worker = match invocation.derived_worker(line, call, &self.terms) {
             Some(worker) => worker,
-            None => self.adopted_worker(shared, invocation, base)?,
+            None => self.adopted_worker(shared, invocation, call, base)?,
         };
         worker.stdin.clone_from(&invocation.stdin);
         worker.protection = Protection::of(line.program, call, || self.terms.fence.writable(base));
@@ -96,10 +84,15 @@ impl Job {
         &self,
         shared: &Shared,
         invocation: &Invocation,
+        call: &Call,
         base: &Path,
     ) -> Result<Worker, Error> {
         let Self { tool, arguments, terms } = self;
-        let admit = |path: &Path| terms.fence.admit_as_typed(base, path);
+        let paths = AsTyped::new(call, base);
+        let admit = |path: &Path| {
+            terms.fence.admit_as_typed(base, path)?;
+            paths.check(path)
+        };
         let worker = tool.adopted_worker(&shared.program, &shared.grammar, arguments, &admit)?;
         if tool.danger == Danger::Destructive && !invocation.options.confirmed {
             let advice = r#"Call again with "confirm_destructive": true"#;

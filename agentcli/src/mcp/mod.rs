@@ -3,9 +3,9 @@
 //! A request passes through [`transport`], [`server`] and [`calls`]. [`invocation`] reads its
 //! arguments, [`job`] resolves it, and a worker runs it.
 
-mod assumed;
 mod bounds;
 mod calls;
+mod directory;
 mod fence;
 mod halt;
 mod host;

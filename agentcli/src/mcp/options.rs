@@ -17,6 +17,7 @@ pub(super) const ALLOW: &str = "--allow";
 const WORKTREES: &str = "--allow-worktrees";
 const ONLY: &str = "--only";
 const READ_ONLY: &str = "--read-only";
+pub(super) const WRITABLE: &str = "--writable";
 const REQUIRE_CWD: &str = "--require-cwd";
 
 /// For an adopted tool, where any bare word may be an argument.
@@ -28,7 +29,7 @@ pub(crate) static BUILTIN: Builtin = Builtin {
     danger: Danger::Mutating,
     is_raw: true,
     mode: Mode::Server,
-    options: &[allow, allow_worktrees, only, read_only, require_cwd, setup],
+    options: &[allow, allow_worktrees, only, read_only, writable, require_cwd, setup],
     subcommands: &[],
     parse,
 };
@@ -37,12 +38,19 @@ fn option(name: &'static str, help: &'static str) -> Arg {
     Arg::new(name).long(&name["--".len()..]).help(help).action(ArgAction::SetTrue)
 }
 
-fn allow() -> Arg {
-    option(ALLOW, "Refuse calls whose directory or path arguments are outside DIR; may be repeated")
+fn directories(name: &'static str, help: &'static str) -> Arg {
+    option(name, help)
         .action(ArgAction::Append)
         .value_name("DIR")
         .value_parser(ValueParser::os_string())
         .value_hint(ValueHint::DirPath)
+}
+
+fn allow() -> Arg {
+    directories(
+        ALLOW,
+        "Refuse calls whose directory or path arguments are outside DIR; may be repeated",
+    )
 }
 
 fn allow_worktrees() -> Arg {
@@ -55,13 +63,20 @@ fn only() -> Arg {
 }
 
 fn read_only() -> Arg {
-    option(READ_ONLY, "Offer only the commands that are declared safe")
+    option(READ_ONLY, "Offer only the commands that are declared safe, and keep them from writing")
+}
+
+fn writable() -> Arg {
+    directories(
+        WRITABLE,
+        "Let even a call that is kept from writing use DIR, such as a cache; may be repeated",
+    )
 }
 
 fn require_cwd() -> Arg {
     option(
         REQUIRE_CWD,
-        "Refuse a call that names no directory, unless its command is declared safe",
+        "Do not let the server's --cwd stand in for a call's own, and need one for every change",
     )
 }
 
@@ -88,6 +103,7 @@ fn parse(line: &CommandLine<'_>, matches: &ArgMatches) -> Result<Box<dyn Cli>, c
         program: line.program.subject().clone(),
         action: host.map_or(Action::Serve, Action::Setup),
         allowed: values(allow).into_iter().map(PathBuf::from).collect(),
+        writable: values(writable).into_iter().map(PathBuf::from).collect(),
         allows_worktrees: !values(allow_worktrees).is_empty(),
         selection: Selection {
             only: values(only)
@@ -95,9 +111,9 @@ fn parse(line: &CommandLine<'_>, matches: &ArgMatches) -> Result<Box<dyn Cli>, c
                 .map(|name| name.to_string_lossy().trim().to_owned())
                 .collect(),
             is_read_only: !values(read_only).is_empty(),
+            names_base: line.names_base(),
             requires_cwd: !values(require_cwd).is_empty(),
         },
-        names_base: line.names_base(),
         options: line.options.clone(),
     }))
 }
@@ -111,8 +127,9 @@ impl Serve {
             Some(tool) if tool.cargo_word == CargoWord::Absent => vec![AS_FLAG.name.into()],
             Some(_) => env::args_os().nth(1).into_iter().chain([AS_FLAG.name.into()]).collect(),
         };
-        args.extend(self.names_base.then(|| joined("--cwd", base.as_ref())));
+        args.extend(self.selection.names_base.then(|| joined("--cwd", base.as_ref())));
         args.extend(self.allowed.iter().map(|dir| joined(ALLOW, dir.as_ref())));
+        args.extend(self.writable.iter().map(|dir| joined(WRITABLE, dir.as_ref())));
         args.extend(self.selection.only.iter().map(|name| joined(ONLY, name.as_ref())));
         let switches = [
             (WORKTREES, self.allows_worktrees),

@@ -1,10 +1,12 @@
 //! Which commands a server offers as tools, and on what terms.
 
+use super::directory::NeedsCwd;
 use super::names;
 use super::tool::Tool;
 use crate::args::Program;
 use crate::call::Danger;
 use crate::catalog::{self, Entry};
+use crate::command::RouteFacts;
 use crate::error::Error;
 
 /// What the operator chose. The default is everything.
@@ -13,7 +15,9 @@ pub(super) struct Selection {
     /// Tools, by name or by dotted path. A group that cannot run stands for the tools in it.
     pub(super) only: Vec<String>,
     pub(super) is_read_only: bool,
-    /// A call that may change things must name its directory.
+    /// The server was given `--cwd`.
+    pub(super) names_base: bool,
+    /// That is no default for its calls, and each that may change things must name a directory.
     pub(super) requires_cwd: bool,
 }
 
@@ -58,12 +62,11 @@ impl Selection {
             (self.only.is_empty() || self.only.iter().any(|wanted| means(wanted, tool)))
                 && (!self.is_read_only || tool.1.facts.danger() == Danger::Safe)
         };
-        let requires_cwd = |entry: &Entry<'_>| {
-            entry.facts.requires_cwd || (self.requires_cwd && entry.facts.danger() != Danger::Safe)
-        };
         let chosen = tools.iter().filter(is_chosen);
         let chosen: Vec<_> = chosen
-            .map(|(name, entry)| Tool::of(program, name, entry, requires_cwd(entry)))
+            .map(|(name, entry)| {
+                Tool::of(program, name, entry, self.needs_cwd(program, &entry.facts))
+            })
             .collect();
         if chosen.is_empty() && self.is_read_only {
             return Err(Error::argument(
@@ -72,5 +75,22 @@ impl Selection {
             ));
         }
         Ok(chosen)
+    }
+
+    fn needs_cwd(&self, program: &Program, facts: &RouteFacts) -> NeedsCwd {
+        if facts.requires_cwd {
+            return NeedsCwd::Always;
+        }
+        if self.requires_cwd && facts.danger() != Danger::Safe {
+            return NeedsCwd::Always;
+        }
+        if !program.takes_cwd(facts) {
+            return NeedsCwd::Never;
+        }
+        if self.names_base && !self.requires_cwd {
+            NeedsCwd::AmongCheckouts
+        } else {
+            NeedsCwd::Always
+        }
     }
 }

@@ -5,7 +5,7 @@ use super::fence::Fence;
 use super::halt::Halt;
 use super::host::Host;
 use super::job::Shared;
-use super::options::ALLOW;
+use super::options::{ALLOW, WRITABLE};
 use super::selection::Selection;
 use super::server::Server;
 use super::setup::Registration;
@@ -32,9 +32,9 @@ pub(super) struct Serve {
     pub(super) program: Program,
     pub(super) action: Action,
     pub(super) allowed: Vec<PathBuf>,
+    pub(super) writable: Vec<PathBuf>,
     pub(super) allows_worktrees: bool,
     pub(super) selection: Selection,
-    pub(super) names_base: bool,
     pub(super) options: Options,
 }
 
@@ -46,7 +46,11 @@ pub(super) enum Action {
 
 impl Cli for Serve {
     fn root_paths(&mut self, rooter: &mut Rooter<'_>) {
-        rooter.variant(|rooter| rooter.field(&mut self.allowed, ALLOW, Rules::default()));
+        let rules = Rules { any_checkout: true, ..Rules::default() };
+        rooter.variant(|rooter| {
+            rooter.field(&mut self.allowed, ALLOW, rules);
+            rooter.field(&mut self.writable, WRITABLE, rules);
+        });
     }
 
     fn steps(&self) -> Vec<Step<'_>> {
@@ -68,6 +72,10 @@ impl Hooks for Serve {
                 "Add --allow DIR; without it, every path is allowed",
             ));
         }
+        if !self.writable.is_empty() && !self.protects() {
+            let message = "--writable makes an exception to write protection, which is not on";
+            return Err(Error::argument(message, "Add --read-only, or leave out --writable"));
+        }
         // A work tree that has been removed should not take the server down for the others.
         let faults = self.allowed.iter().filter_map(|dir| paths::check_searchable(dir).err());
         let mut refusals: Vec<_> = faults.map(|fault| fault.explain(ALLOW)).collect();
@@ -80,8 +88,6 @@ impl Hooks for Serve {
 
     fn run(&self, cx: &Context) -> Result<Reply, Error> {
         self.program.check_marks()?;
-        // The operator may well allow other checkouts.
-        cx.call.notes().warnings.retain(|warning| warning.code != "OTHER_CHECKOUT");
         let tools = self.selection.tools(&self.program)?;
         match self.action {
             Action::Setup(host) => {
@@ -104,6 +110,10 @@ impl Hooks for Serve {
 }
 
 impl Serve {
+    fn protects(&self) -> bool {
+        self.program.protection.is_enabled || self.selection.is_read_only
+    }
+
     fn registration(&self, tools: &[Tool], cx: &Context) -> Result<Registration, Error> {
         let secrets: BTreeSet<_> = tools.iter().flat_map(Tool::secret_variables).collect();
         Ok(Registration {
@@ -117,7 +127,7 @@ impl Serve {
     /// Tells the operator what the server cannot hold its calls to.
     fn warn_of_gaps(&self, tools: &[Tool]) {
         const MOST_NAMED: usize = 20;
-        if self.program.protection.is_enabled && sys::WriteRules::new().is_none() {
+        if self.protects() && sys::WriteRules::new().is_none() {
             output::warn_at_once(
                 "write protection needs Landlock ABI 3, from Linux 6.2 on, so calls run without it",
             );
@@ -133,7 +143,9 @@ impl Serve {
     }
 
     fn serve(&self, tools: Vec<Tool>, cx: &Context) -> Result<(), Error> {
-        let program = self.program.launched_in(Some(cx.cwd().to_owned()));
+        let mut program = self.program.launched_in(Some(cx.cwd().to_owned()));
+        program.protection.is_enabled = self.protects();
+        program.protection.writable.extend_from_slice(&self.writable);
         let _ = output::saved::KEEPER.set(saved::record);
         self.warn_of_gaps(&tools);
         let Options { timeout, max_output, .. } = self.options;
@@ -145,7 +157,6 @@ impl Serve {
                 fence: Fence::around(&self.allowed, self.allows_worktrees),
                 timeout,
                 max_output,
-                has_default_base: self.names_base && !self.selection.requires_cwd,
                 host: None,
             },
             server: Arc::clone(&halt),

@@ -14,8 +14,6 @@ pub(super) struct Terms {
     pub(super) fence: Fence,
     pub(super) timeout: Option<Duration>,
     pub(super) max_output: Option<usize>,
-    /// The operator has chosen the directory of a call that names none.
-    pub(super) has_default_base: bool,
     pub(super) host: Option<Host>,
 }
 

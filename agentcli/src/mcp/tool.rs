@@ -1,5 +1,6 @@
 //! A command as a tool: its arguments, and what a client is told of it.
 
+use super::directory::NeedsCwd;
 use super::names;
 use super::output_schema::OutputSchema;
 use super::param::{Param, STDIN};
@@ -24,9 +25,7 @@ pub(super) struct Tool {
     pub(super) levels: Vec<Level>,
     pub(super) flags: Vec<(AgentFlag, Param)>,
     pub(super) stdin: Option<Param>,
-    pub(super) requires_cwd: bool,
-    /// Its command takes `--cwd`, so it matters where it works.
-    pub(super) minds_directory: bool,
+    pub(super) needs_cwd: NeedsCwd,
 }
 
 pub(super) struct Level {
@@ -56,11 +55,16 @@ const LONGEST_DESCRIPTION: usize = 2000;
 
 impl Tool {
     /// `entry` comes from the author's built tree, without the framework's flags.
-    pub(super) fn of(program: &Program, name: &str, entry: &Entry<'_>, requires_cwd: bool) -> Self {
+    pub(super) fn of(
+        program: &Program,
+        name: &str,
+        entry: &Entry<'_>,
+        needs_cwd: NeedsCwd,
+    ) -> Self {
         let danger = entry.facts.danger();
         // An adopted tool's command line is never gated, but its calls are.
         let applies = |flag: &AgentFlag| {
-            flag.is_offered(program, &entry.facts, entry.command())
+            flag.is_offered(program, &entry.facts)
                 && (flag.is_known_to(program) || *flag == AgentFlag::Confirm)
         };
         let flags = AgentFlag::all().filter(|flag| applies(flag) || *flag == AgentFlag::Cwd);
@@ -83,7 +87,7 @@ impl Tool {
         flags.retain(|(flag, param)| is_reserved(flag) || !taken.contains(&param.name));
         for (flag, param) in &mut flags {
             match flag {
-                AgentFlag::Cwd => param.required = requires_cwd,
+                AgentFlag::Cwd => param.required = needs_cwd == NeedsCwd::Always,
                 AgentFlag::Confirm if !is_adopted => {
                     param.description += ". Without it, you get a preview";
                 }
@@ -113,8 +117,7 @@ impl Tool {
             levels,
             flags,
             stdin,
-            requires_cwd,
-            minds_directory: program.takes_cwd(&entry.facts),
+            needs_cwd,
         }
     }
 

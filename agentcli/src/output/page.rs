@@ -39,14 +39,13 @@ impl Page {
 
     fn cursor_after(&self, count: usize) -> Cursor {
         let Some(index) = count.checked_sub(1) else { return self.start };
-        let last = self.marks.get(index).or(self.marks.last()).copied();
-        Cursor { offset: self.start.offset.saturating_add(count as u64), last, ..self.start }
+        let mark = self.marks.get(index).or(self.marks.last()).copied().unwrap_or_default();
+        Cursor { offset: self.start.offset.saturating_add(count as u64), mark, ..self.start }
     }
 
     pub(super) fn longest_pagination() -> Pagination {
         let many = u32::MAX;
-        let next_cursor =
-            Some(Cursor { query: 0, offset: many.into(), last: Some(Mark::default()) }.token());
+        let next_cursor = Some(Cursor { offset: many.into(), ..Cursor::start(0) }.token());
         let (total, returned) = (Some(many.into()), many as usize);
         Pagination { total, returned, truncated: false, has_more: false, next_cursor }
     }

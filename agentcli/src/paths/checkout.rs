@@ -1,155 +1,126 @@
-//! git's work trees, as git's own files record them. Whatever is damaged counts as absent.
+//! Checkouts of any kind, and telling when a path or a base is in the wrong one.
 
-use super::{has_entry, tidy};
+use super::git::{self, Site};
+use super::{has_entry, physical};
 use crate::sys;
-use std::fs::{self, File};
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
-/// The top of a work tree, or the directory of a bare repository.
+/// Where agents' hosts keep worktrees, inside the main checkout.
+const WORKTREE_FOLDERS: [&str; 2] = [".claude/worktrees", ".worktrees"];
+
 #[derive(Clone)]
-pub(crate) struct Site {
+pub(crate) struct Checkout {
     pub(crate) root: PathBuf,
-    pub(crate) git_dir: PathBuf,
-    /// The git directory that all the checkouts of a repository share.
-    pub(crate) repository: PathBuf,
+    kind: Kind,
+    /// The git directory that the repository's checkouts share, if it can be found.
+    repository: Option<PathBuf>,
 }
 
-impl Site {
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Git,
+    /// Its `.git` file leads nowhere.
+    Orphan,
+    JjWorkspace,
+}
+
+/// A place in a checkout.
+pub(crate) struct Place {
+    pub(crate) checkout: Checkout,
+    /// From the top of that checkout.
+    pub(crate) within: PathBuf,
+}
+
+impl Checkout {
+    pub(super) fn at(dir: &Path) -> Option<Self> {
+        let found = |kind, repository| Some(Self { root: dir.to_owned(), kind, repository });
+        let has_dot_git = has_entry(dir, ".git");
+        if has_dot_git && let Some(site) = Site::at(dir) {
+            return if site.is_checkout() { found(Kind::Git, Some(site.repository)) } else { None };
+        }
+        if dir.join(".jj").is_dir() {
+            return found(Kind::JjWorkspace, jj_repository(dir));
+        }
+        if has_dot_git && dir.join(".git").is_file() {
+            return found(Kind::Orphan, git::former_repository(dir));
+        }
+        None
+    }
+
     /// The one that the physical `path` lies in.
     pub(crate) fn of(path: &Path) -> Option<Self> {
-        Self::at(path.ancestors().find(|dir| has_entry(dir, ".git") || is_bare(dir))?)
+        path.ancestors().find_map(Self::at)
     }
 
-    /// The checkout that the physical `path` lies in.
-    pub(crate) fn checkout_of(path: &Path) -> Option<Self> {
-        Self::of(path).filter(Self::is_checkout)
+    /// False if git knows it to be the only one.
+    pub(crate) fn may_have_others(&self) -> bool {
+        let Some(repository) = &self.repository else { return false };
+        self.kind != Kind::Git || has_entry(repository, "worktrees") || has_entry(&self.root, ".jj")
     }
 
-    pub(crate) fn at(dir: &Path) -> Option<Self> {
-        let entry = dir.join(".git");
-        let git_dir = match line_in(&entry) {
-            Some(link) => dir.join(sys::path_of_bytes(link.strip_prefix(b"gitdir: ")?)),
-            None if is_bare(dir) => dir.to_owned(),
-            None => entry,
-        };
-        git_dir.join("HEAD").is_file().then_some(())?;
-        let git_dir = sys::canonicalize(&git_dir).ok()?;
-        let repository = match path_in(&git_dir, "commondir") {
-            Some(common) => sys::canonicalize(&common).ok()?,
-            None => git_dir.clone(),
-        };
-        Some(Self { root: dir.to_owned(), git_dir, repository })
-    }
-
-    pub(crate) fn is_checkout(&self) -> bool {
-        let is_true = |value: Vec<u8>| {
-            ["", "true", "yes", "on", "1"]
-                .iter()
-                .any(|yes| value.eq_ignore_ascii_case(yes.as_bytes()))
-        };
-        let is_bare = || self.root == self.git_dir || self.core("bare").is_some_and(is_true);
-        self.git_dir != self.repository || !is_bare()
-    }
-
-    /// Whether this is another checkout of the repository of `own`.
-    pub(crate) fn is_beside(&self, own: &Self) -> bool {
-        self.repository == own.repository && self.root != own.root && self.is_checkout()
-    }
-
-    /// Whether the repository itself names this as a checkout. Anyone can write a `.git` file.
-    pub(crate) fn is_listed(&self) -> bool {
-        let is_linked = self.git_dir.parent() == Some(&self.repository.join("worktrees"));
-        let root = if is_linked { linked_root(&self.git_dir) } else { self.main_root() };
-        root.and_then(|root| sys::canonicalize(&root).ok()).is_some_and(|root| root == self.root)
-            && self.is_checkout()
-    }
-
-    /// The repository's checkouts that are `wanted`. Each is looked at only when it is asked for.
-    pub(crate) fn checkouts(&self, wanted: impl Fn(&Path) -> bool) -> impl Iterator<Item = Self> {
-        let records = fs::read_dir(self.repository.join("worktrees")).into_iter().flatten();
-        let mut records: Vec<_> = records.flatten().map(|record| record.file_name()).collect();
-        records.sort_unstable();
-        let linked = records.into_iter().filter_map(|name| {
-            let git_dir = self.repository.join("worktrees").join(name);
-            Some((linked_root(&git_dir)?, git_dir))
-        });
-        let main = self.main_root().map(|root| (root, self.repository.clone()));
-        let own = Some(self.clone()).filter(|own| wanted(&own.root) && own.is_checkout());
-        let others = main.into_iter().chain(linked).filter_map(move |(root, git_dir)| {
-            (wanted(&root) && has_entry(&root, ".git")).then_some(())?;
-            let site = Self::at(&sys::canonicalize(&root).ok()?)?;
-            (site.git_dir == git_dir && site.is_beside(self)).then_some(site)
-        });
-        own.into_iter().chain(others)
-    }
-
-    /// The checkouts of the `repository` that has this git directory.
-    pub(crate) fn checkouts_of(repository: &Path) -> Vec<Self> {
-        let (root, git_dir, repository) = (repository.into(), repository.into(), repository.into());
-        Self { root, git_dir, repository }.checkouts(|_| true).collect()
-    }
-
-    /// `None` if it is detached, or if the refs are kept in a table.
-    pub(crate) fn branch(&self) -> Option<String> {
-        let head = line_in(&self.git_dir.join("HEAD"))?;
-        let name = head.strip_prefix(b"ref: refs/heads/").filter(|name| *name != b".invalid")?;
-        Some(String::from_utf8_lossy(name).into_owned())
-    }
-
-    /// A repository that was given a separate git directory does not record this.
-    fn main_root(&self) -> Option<PathBuf> {
-        match self.core("worktree") {
-            Some(root) => Some(tidy(&self.repository.join(sys::path_of_bytes(&root)))),
-            None => self
-                .repository
-                .parent()
-                .filter(|_| self.repository.ends_with(".git"))
-                .map(Into::into),
+    /// Where the absolute `path` lies, if that is in another checkout of this repository.
+    pub(crate) fn place_in_another(&self, path: &Path) -> Option<Place> {
+        // git names files there for any checkout, as it does a commit's message for a hook.
+        if path.starts_with(self.repository.as_ref()?) {
+            return None;
+        }
+        match self.place_of(path) {
+            // It means what a relative path would, even through a link that leads out.
+            Some(place) if place.checkout.root == self.root => None,
+            Some(place) if place.checkout.is_beside(self) => Some(place),
+            _ => self.place_of(&physical(path)?).filter(|place| place.checkout.is_beside(self)),
         }
     }
 
-    /// The value of `core.KEY` for the main checkout, as git itself writes it.
-    fn core(&self, key: &str) -> Option<Vec<u8>> {
-        let files = ["config", "config.worktree"].map(|name| read(&self.repository.join(name)));
-        let (mut is_core, mut found) = (false, None);
-        for line in files.iter().flatten().flat_map(|file| file.split(|byte| *byte == b'\n')) {
-            let mut parts = line.splitn(2, |byte| *byte == b'=').map(<[u8]>::trim_ascii);
-            let (name, value) = (parts.next()?, parts.next().unwrap_or_default());
-            if name.starts_with(b"[") {
-                is_core = name.eq_ignore_ascii_case(b"[core]");
-            } else if is_core && name.eq_ignore_ascii_case(key.as_bytes()) {
-                let unquoted = value.strip_prefix(b"\"").and_then(|rest| rest.strip_suffix(b"\""));
-                found = Some(unquoted.unwrap_or(value).to_vec());
-            }
+    /// The checkout whose files a search must skip in `dir`, which is above this one.
+    pub(super) fn outer_at(&self, dir: &Path) -> Option<Self> {
+        if self.kind == Kind::Git {
+            // A submodule or an unrelated repository may well use the files around it.
+            return dir.ancestors().filter_map(Self::at).find(|outer| outer.is_beside(self));
         }
-        found
+        Self::of(self.root.parent()?).filter(|outer| dir.starts_with(&outer.root))
+    }
+
+    fn is_beside(&self, other: &Self) -> bool {
+        self.repository.is_some() && self.repository == other.repository && self.root != other.root
+    }
+
+    /// The innermost checkout on `path` as it is spelt. Its last part is not followed.
+    fn place_of(&self, path: &Path) -> Option<Place> {
+        let mut dirs = path.ancestors().skip(usize::from(path.is_symlink()));
+        dirs.find_map(|dir| {
+            let checkout = if dir == self.root { self.clone() } else { Self::at_link(dir)? };
+            Some(Place { checkout, within: path.strip_prefix(dir).ok()?.to_owned() })
+        })
+    }
+
+    /// As [`at`](Self::at), for a `dir` that may be spelt through links.
+    fn at_link(dir: &Path) -> Option<Self> {
+        let checkout = Self::at(dir)?;
+        Some(Self { root: sys::canonicalize(dir).ok()?, ..checkout })
     }
 }
 
-fn is_bare(dir: &Path) -> bool {
-    !dir.ends_with(".git") && dir.join("HEAD").is_file() && dir.join("objects").is_dir()
+/// The git directory in which a jj workspace's repository keeps its commits.
+fn jj_repository(root: &Path) -> Option<PathBuf> {
+    let jj = root.join(".jj");
+    // In each workspace but the first, `repo` is a file that says where the directory is.
+    let repo = git::path_in(&jj, "repo").unwrap_or_else(|| jj.join("repo"));
+    sys::canonicalize(&git::path_in(&repo.join("store"), "git_target")?).ok()
 }
 
-/// Where the record of a linked worktree says that it is.
-fn linked_root(git_dir: &Path) -> Option<PathBuf> {
-    Some(tidy(path_in(git_dir, "gitdir")?.parent()?))
+/// The checkout that git would use from `base`, if `base` is what a removed worktree left behind.
+pub(crate) fn checkout_around_stale(base: &Path) -> Option<PathBuf> {
+    let is_folder = |dir: &&Path| WORKTREE_FOLDERS.iter().any(|folder| dir.ends_with(folder));
+    let folder = base.ancestors().skip(1).find(is_folder)?;
+    let around = Checkout::of(base).filter(|checkout| folder.starts_with(&checkout.root))?;
+    if holds_checkout(base) { None } else { Some(around.root) }
 }
 
-fn path_in(dir: &Path, name: &str) -> Option<PathBuf> {
-    Some(dir.join(sys::path_of_bytes(&line_in(&dir.join(name))?)))
-}
-
-fn line_in(path: &Path) -> Option<Vec<u8>> {
-    let mut line = read(path)?;
-    while line.pop_if(|byte| matches!(byte, b'\n' | b'\r')).is_some() {}
-    Some(line)
-}
-
-/// Opening a named pipe would block, and a damaged file may have any size.
-fn read(path: &Path) -> Option<Vec<u8>> {
-    let size = path.metadata().ok().filter(fs::Metadata::is_file)?.len().min(1 << 20);
-    let mut bytes = Vec::with_capacity(size.try_into().ok()?);
-    File::open(path).and_then(|file| file.take(size).read_to_end(&mut bytes)).ok()?;
-    Some(bytes)
+/// As `.worktrees/topic` does, for a branch `topic/name`.
+fn holds_checkout(dir: &Path) -> bool {
+    let is_inside = |root: &Path| root.starts_with(dir);
+    let holds_listed = Site::of(dir).is_some_and(|site| site.checkouts(is_inside).next().is_some());
+    let mut entries = dir.read_dir().into_iter().flatten().flatten();
+    holds_listed || entries.any(|entry| Checkout::at(&entry.path()).is_some())
 }

@@ -1,5 +1,6 @@
 //! What can be wrong with a path, and what to tell the caller.
 
+use super::Misspelling;
 use crate::wording::Wording;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -50,6 +51,27 @@ pub(crate) enum PathFault {
     MeantFormat(Wording),
     /// The field's type holds only text.
     NotUtf8(PathBuf),
+    Misspelt(Box<Misspelling>, Wording),
+    /// The path starts at the project root, and there is none.
+    NoProjectRoot {
+        base: PathBuf,
+        /// Empty if they are not known.
+        markers: Vec<String>,
+        wording: Wording,
+    },
+    InOtherCheckout(Box<OtherCheckout>, Wording),
+}
+
+/// An argument in another checkout than the base's, and the ways to write what may be meant.
+pub(crate) struct OtherCheckout {
+    pub(crate) path: PathBuf,
+    pub(crate) checkout: PathBuf,
+    /// The same place in the base's checkout.
+    pub(crate) path_here: PathBuf,
+    /// What would be the base in the other checkout.
+    pub(crate) base_there: PathBuf,
+    /// `None` if the argument could not take it.
+    pub(crate) relative: Option<PathBuf>,
 }
 
 impl PathFault {
@@ -103,6 +125,16 @@ impl PathFault {
                 format!("{label} takes a path here, so `json` would name a file")
             }
             Self::NotUtf8(path) => about("is not UTF-8", path),
+            Self::Misspelt(path, _) => {
+                about(&format!("looks like {}", path.oddity.looks_like()), &path.given)
+            }
+            Self::NoProjectRoot { base, .. } => format!(
+                "{subject} starts at the project root, but there is none at or above {}",
+                base.display()
+            ),
+            Self::InOtherCheckout(other, _) => {
+                about("is in another checkout of this repository", &other.path)
+            }
         }
     }
 
@@ -136,8 +168,45 @@ impl PathFault {
             Self::MeantFormat(Wording::Mcp) => "Write `./json` for that file",
             Self::MeantFormat(_) => "Pass --json for JSON output, or write `./json` for that file",
             Self::NotUtf8(_) => "Use a directory whose path is UTF-8",
+            Self::Misspelt(path, wording) => return ways_to_spell(path, *wording),
+            Self::NoProjectRoot { markers, wording, .. } => return way_to_project(markers, *wording),
+            Self::InOtherCheckout(other, wording) => return ways_to_checkout(other, *wording),
         }
         .to_owned()
+    }
+}
+
+fn ways_to_spell(path: &Misspelling, wording: Wording) -> String {
+    let advice = match &path.meant {
+        Some(meant) => format!("Write `{}`", wording.value(meant)),
+        None => "Write the path out, as this system spells it".to_owned(),
+    };
+    match &path.literal {
+        Some(literal) => {
+            format!("{advice}. If that is its real name, write `{}`", wording.value(literal))
+        }
+        None => advice,
+    }
+}
+
+fn way_to_project(markers: &[String], wording: Wording) -> String {
+    let mut advice = format!("Pass `{}` with a directory inside the project", wording.name("cwd"));
+    if !markers.is_empty() {
+        advice = format!("{advice}, whose root has `{}`", markers.join("` or `"));
+    }
+    advice + ". Or give the path in full"
+}
+
+fn ways_to_checkout(other: &OtherCheckout, wording: Wording) -> String {
+    let advice = format!(
+        "Pass `{}`, the same place in this checkout, and likewise for any other path there. \
+         If you do mean the other checkout, work there with `{}`",
+        wording.value(&other.path_here),
+        wording.naming_base(&other.base_there),
+    );
+    match &other.relative {
+        Some(relative) => format!("{advice}, or give the path as `{}`", wording.value(relative)),
+        None => advice,
     }
 }
 

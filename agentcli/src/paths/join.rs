@@ -8,9 +8,32 @@ pub(crate) fn is_dash(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
+/// Whether `given` names the same file from any directory.
+pub(crate) fn is_in_full(given: &Path) -> bool {
+    given.is_absolute() || given.starts_with("~")
+}
+
 /// Whether a program's name is a path, rather than something to look for on `PATH`.
 pub(crate) fn has_directory(program: &Path) -> bool {
     program.parent().is_some_and(|dir| !dir.as_os_str().is_empty())
+}
+
+/// As [`attach`], for a path of the command's own. An empty one stays empty, so that the system
+/// refuses it: it is usually a name that was left out, and must not mean all of `base`.
+pub(crate) fn resolve(base: &Path, path: &Path) -> PathBuf {
+    if path.as_os_str().is_empty() { PathBuf::new() } else { attach(base, path) }
+}
+
+/// The relative path that leads from the physical `dir` to `path`.
+pub(crate) fn relative(dir: &Path, path: &Path) -> Option<PathBuf> {
+    let mut way_up = PathBuf::new();
+    for shared in dir.ancestors() {
+        if let Ok(way_down) = path.strip_prefix(shared) {
+            return Some(way_up.iter().chain(way_down).collect());
+        }
+        way_up.push("..");
+    }
+    None
 }
 
 /// Joins as text and drops `.`, without touching the disk. An absolute `path` is kept as it is.
@@ -130,7 +153,7 @@ pub(super) fn enter(dir: &Path) -> Result<PathBuf, PathFault> {
     sys::canonicalize(dir).map_err(|error| PathFault::from_io(dir, error))
 }
 
-fn ends_in_separator(path: &Path) -> bool {
+pub(super) fn ends_in_separator(path: &Path) -> bool {
     let bytes = path.as_os_str().as_encoded_bytes();
     let bytes = bytes.strip_suffix(b".").unwrap_or(bytes);
     bytes.last().is_some_and(|&last| path::is_separator(last.into()))

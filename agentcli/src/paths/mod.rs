@@ -5,17 +5,22 @@ mod checkout;
 pub(crate) mod exact;
 mod fault;
 mod foreign;
+mod git;
 mod join;
 mod physical;
 mod search;
 
 pub(crate) use base::{Base, BaseArgument, is_own_directory};
-pub(crate) use checkout::Site;
-pub(crate) use fault::{PathFault, Refusal};
-pub(crate) use foreign::misspelling;
-pub(crate) use join::{attach, check_searchable, expand, has_directory, is_dash, locate, tidy};
-pub(crate) use physical::{lies_under, physical};
-pub(crate) use search::{Search, project_root, search_up};
+pub(crate) use checkout::{Checkout, Place, checkout_around_stale};
+pub(crate) use fault::{OtherCheckout, PathFault, Refusal};
+pub(crate) use foreign::Misspelling;
+pub(crate) use git::Site;
+pub(crate) use join::{
+    attach, check_searchable, expand, has_directory, is_dash, is_in_full, locate, relative,
+    resolve, tidy,
+};
+pub(crate) use physical::{lies_under, physical, spelt_from};
+pub(crate) use search::{Search, Skipped, project_root, search_up};
 
 use std::path::Path;
 

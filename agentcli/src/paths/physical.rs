@@ -1,5 +1,6 @@
 //! Where a path really leads, even when its end does not exist yet.
 
+use super::join::ends_in_separator;
 use crate::sys;
 use std::path::{Component, Path, PathBuf};
 
@@ -21,6 +22,26 @@ pub(crate) fn physical(path: &Path) -> Option<PathBuf> {
 /// Whether writing to the absolute `path` would land in `dir` or beneath it.
 pub(crate) fn lies_under(path: &Path, dir: &Path) -> bool {
     matches!((physical(path), physical(dir)), (Some(path), Some(dir)) if path.starts_with(&dir))
+}
+
+/// The absolute `path` as it is spelt from the physical `dir`, if it gets there by another way. No
+/// link inside `dir` is followed, and nor is one that `path` ends in.
+pub(crate) fn spelt_from(dir: &Path, path: &Path) -> Option<PathBuf> {
+    let mut starts: Vec<_> = path.components().as_path().ancestors().collect();
+    if sys::HAS_ONE_SPELLING && !starts.iter().any(|start| start.is_symlink()) {
+        return None;
+    }
+    if path.is_symlink() {
+        starts.remove(0);
+    }
+    starts.into_iter().rev().find_map(|start| {
+        let mut spelt = sys::canonicalize(start).ok().filter(|real| real.starts_with(dir))?;
+        spelt.extend(path.strip_prefix(start).ok()?);
+        if ends_in_separator(path) && start != path {
+            spelt.push("");
+        }
+        Some(spelt)
+    })
 }
 
 /// Walks `path` from `at`, following every link, dangling or not. `None` for a loop.

@@ -1,24 +1,39 @@
 //! Searching upwards from the base, for the project root or a config file.
 
-use super::{Site, has_entry};
+use super::git::has_empty_dot_git;
+use super::{Checkout, attach};
+use crate::sys;
 use std::path::{Path, PathBuf};
 
 #[derive(Default)]
 pub(crate) struct Search {
     /// The directory that has a match.
     pub(crate) dir: Option<PathBuf>,
-    /// A nearer match, and the other checkout that it lies in.
-    pub(crate) skipped: Option<(PathBuf, PathBuf)>,
+    /// The nearest match that was passed over.
+    pub(crate) skipped: Option<Skipped>,
 }
 
-/// Finds the nearest directory, at or above `base`, that has a match. A checkout around the base's
-/// worktree is skipped, so that a nested worktree behaves like one that lies beside.
-pub(crate) fn search_up(base: &Path, match_in: &dyn Fn(&Path) -> Option<PathBuf>) -> Search {
+pub(crate) enum Skipped {
+    /// So a worktree inside another checkout behaves like one that lies beside it.
+    InOuterCheckout { path: PathBuf, checkout: PathBuf },
+    /// Anyone could have put it there.
+    OfOtherOwner { path: PathBuf },
+}
+
+/// Finds the nearest directory, at or above `base`, where one of `names` `is_there`.
+pub(crate) fn search_up(
+    base: &Path,
+    names: &[impl AsRef<Path>],
+    is_there: &dyn Fn(&Path) -> bool,
+) -> Search {
     let mut skipped = None;
-    for (dir, entry) in base.ancestors().filter_map(|dir| Some((dir, match_in(dir)?))) {
-        match outer_checkout(base, dir) {
-            Some(checkout) => skipped = skipped.or(Some((entry, checkout.root))),
-            None => return Search { dir: Some(dir.to_owned()), skipped },
+    for dir in base.ancestors() {
+        let paths = names.iter().map(|name| attach(dir, name.as_ref()));
+        for path in paths.filter(|path| is_there(path)) {
+            match reason_to_skip(base, dir, path) {
+                Some(reason) => skipped = skipped.or(Some(reason)),
+                None => return Search { dir: Some(dir.to_owned()), skipped },
+            }
         }
     }
     Search { dir: None, skipped }
@@ -29,12 +44,32 @@ pub(crate) fn project_root(base: &Path, markers: &[&str]) -> Search {
     if markers.is_empty() {
         return Search::default();
     }
-    search_up(base, &|dir| Some(dir.join(markers.iter().find(|marker| has_entry(dir, marker))?)))
+    search_up(base, markers, &|marker| marker.symlink_metadata().is_ok() && !is_stray(marker))
 }
 
-/// The checkout that `dir` lies in, if another of that repository lies between `dir` and `base`.
-fn outer_checkout(base: &Path, dir: &Path) -> Option<Site> {
-    let between = base.ancestors().take_while(|inner| *inner != dir);
-    let mut inner = between.filter(|inner| has_entry(inner, ".git")).filter_map(Site::at);
-    inner.find_map(|own| dir.ancestors().filter_map(Site::at).find(|outer| outer.is_beside(&own)))
+/// An empty `.git` counts as a marker elsewhere, since tests make them.
+fn is_stray(marker: &Path) -> bool {
+    let Some(dir) = marker.parent().filter(|_| marker.ends_with(".git")) else { return false };
+    let is_in_repository = || dir.parent().and_then(Checkout::of).is_some();
+    has_empty_dot_git(dir) && (sys::is_open_to_all(dir) || is_in_repository())
+}
+
+/// For the match `path` in `dir`.
+fn reason_to_skip(base: &Path, dir: &Path, path: PathBuf) -> Option<Skipped> {
+    if dir == base {
+        return None;
+    }
+    let mut checkouts = base.ancestors().take_while(|inner| *inner != dir).filter_map(Checkout::at);
+    if let Some(outer) = checkouts.find_map(|inner| inner.outer_at(dir)) {
+        return Some(Skipped::InOuterCheckout { path, checkout: outer.root });
+    }
+    if path.ancestors().take_while(|part| *part != dir).any(is_planted) {
+        return Some(Skipped::OfOtherOwner { path });
+    }
+    None
+}
+
+/// Whether another user owns `entry`, in a directory that anyone may write to.
+fn is_planted(entry: &Path) -> bool {
+    entry.parent().is_some_and(sys::is_open_to_all) && sys::has_other_owner(entry)
 }

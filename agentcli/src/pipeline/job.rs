@@ -41,16 +41,11 @@ impl Job<'_> {
             self.refusal = Some(Error::argument("this line may ask for help", "Ask for it alone"));
             return Ok(());
         }
+        self.line.note_secrets(&call.secrets);
         let standing = sys::DirId::current();
         for setup in setups {
-            match setup(base) {
-                Ok(kept) => keep(kept),
-                Err(failure) => {
-                    // The message may quote a secret, which is redacted only once it is loaded.
-                    let _ = self.line.load_secrets(call.base(), &call.secrets);
-                    return Err(report_among(failure, &self.line.facts.errors).during_setup());
-                }
-            }
+            let failed = |failure| report_among(failure, &self.line.facts.errors).during_setup();
+            keep(setup(base).map_err(failed)?);
         }
         check_unmoved(standing.as_ref())?;
         self.line.rebuild();
@@ -100,7 +95,9 @@ impl Job<'_> {
             Err(unparsed) => return Ok(Outcome::Unparsed(unparsed)),
         };
         let base = self.base(call)?;
-        let listing = self.line.facts.is_list().then(|| list::open(settings, query)).transpose()?;
+        let facts = &self.line.facts;
+        let listing =
+            facts.is_list().then(|| list::open(settings, query, facts.identity)).transpose()?;
 
         let Arguments { fault, wants_stdout, reads_stream } = self.root(&mut *cli, call, base);
         let prints = settings.is_raw || wants_stdout;
@@ -173,7 +170,7 @@ impl Job<'_> {
         let label = |problem: &Problem| {
             line.label(problem.depth, problem.fields.first().unwrap_or(&"argument"))
         };
-        let refusal = || Error::refused(Problem::summarize(&rooter.problems, label));
+        let refusal = || Problem::report(&rooter.problems, label, Error::refused);
         Arguments {
             fault: (!rooter.problems.is_empty()).then(refusal),
             wants_stdout: rooter.wants_stdout,

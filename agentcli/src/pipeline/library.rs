@@ -3,6 +3,7 @@
 use super::Request;
 use crate::args::Program;
 use crate::call::{self, Mode, Settings};
+use crate::error::Error;
 use crate::output::Response;
 use std::ffi::OsString;
 use std::sync::Arc;
@@ -23,12 +24,15 @@ pub(crate) fn call(program: &Program, mut argv: Vec<OsString>) -> Response {
         let (_running, finished) = mpsc::channel::<()>();
         if let Some((time_left, stop)) = call.deadline() {
             let call = &call;
-            scope.spawn(move || {
+            let watcher = thread::Builder::new().spawn_scoped(scope, move || {
                 if finished.recv_timeout(time_left) == Err(RecvTimeoutError::Timeout) {
                     // The caller's thread waits for the command, however long it takes.
                     call.wind_down(stop, &mut call::sleep, &|| false);
                 }
             });
+            if let Err(cause) = watcher {
+                request.refuse(Error::not_watched(&cause));
+            }
         }
         request.run(&|| ())
     });

@@ -2,7 +2,7 @@
 
 use crate::args::Options;
 use crate::call::list::{Cursor, Form, Listing};
-use crate::call::{Call, Format, ListRequest, Settings, Warning};
+use crate::call::{Call, Format, ListRequest, Settings};
 use crate::command::Reply;
 use crate::error::Error;
 use crate::output::{Envelope, Meta, Page};
@@ -10,7 +10,7 @@ use std::io::ErrorKind::BrokenPipe;
 
 pub(super) fn form(options: &Options, format: Format) -> Form {
     match format {
-        Format::Json if options.stream.is_some() => Form::Lines,
+        Format::Json if options.streams => Form::Lines,
         Format::Json => Form::Page,
         Format::Text => Form::Text,
     }
@@ -19,20 +19,24 @@ pub(super) fn form(options: &Options, format: Format) -> Form {
 pub(super) fn request(options: &Options, format: Format) -> ListRequest {
     ListRequest {
         form: form(options, format),
-        cursor: options.cursor.clone(),
-        fields: options.fields.clone(),
+        cursor: options.cursor.clone().filter(|token| !token.is_empty()),
+        fields: options.fields.clone().unwrap_or_default(),
     }
 }
 
 /// `query` is the digest that a cursor must have been made for.
-pub(super) fn open(settings: &Settings, query: u64) -> Result<Listing, Error> {
+pub(super) fn open(
+    settings: &Settings,
+    query: u64,
+    identity: &'static [&'static str],
+) -> Result<Listing, Error> {
     let ListRequest { form, cursor, fields } = &settings.list;
     if *form == Form::Lines && !settings.mode.is_command_line() {
         let message = "a stream goes to stdout, so it cannot be had in-process";
         return Err(Error::argument(message, "Follow the cursors, or pass --limit 0"));
     }
     let start = match cursor {
-        None => Cursor { query, offset: 0, last: None },
+        None => Cursor::start(query),
         Some(_) if !settings.budget.has_cursor() => {
             let message = "this command changes things, so it has no cursor: it would run again";
             return Err(Error::argument(message, "Read the rest from the file in `meta.full_output`"));
@@ -44,7 +48,7 @@ pub(super) fn open(settings: &Settings, query: u64) -> Result<Listing, Error> {
             )
         })?,
     };
-    Ok(Listing::new(start, *form, fields))
+    Ok(Listing::new(start, *form, fields, identity))
 }
 
 /// The answer of a call whose list was opened, however it ended.
@@ -62,17 +66,14 @@ pub(super) fn close(
             .map(|cause| Error::general(format!("cannot write the items to stdout: {cause}"))));
     let is_unfinished = is_stopped || (tally.is_full && call.settings.budget.has_cursor());
     let total = (error.is_none() && !is_unfinished).then_some(tally.pushed);
-    if tally.has_moved || total.is_some_and(|total| total < start.offset) {
-        let message = format!(
-            "the list has changed, so items may be missed or repeated; start again without {}",
-            call.settings.mode.wording().name("cursor")
-        );
-        // A cap keeps the first warnings.
-        call.notes().warnings.insert(0, Warning::new("LIST_CHANGED", message));
-    }
     let mut meta = Meta::default();
-    meta.narrowed = listing.form == Form::Page && !listing.fields.is_empty();
     meta.items_emitted = (listing.form != Form::Page).then_some(tally.taken);
+    let ends_early = total.is_some_and(|total| total < start.offset);
+    if error.is_none() && (tally.has_moved || ends_early) {
+        let changed = Error::list_changed(call.settings.mode.wording());
+        return Envelope::new(call, Reply::default(), Some(&changed), meta);
+    }
+    meta.narrowed = listing.form == Form::Page && !listing.fields.is_empty();
     let mut envelope = Envelope::new(call, Reply::json(tally.take_held()), error.as_ref(), meta);
     let is_unfinished = is_unfinished && has_reader;
     envelope.page = Some(Page { start, marks: tally.marks, total, is_unfinished });

@@ -1,7 +1,7 @@
 //! Finding a call's base and project root.
 
 use crate::args::CommandLine;
-use crate::call::{Settings, Warning};
+use crate::call::{Danger, Settings, Warning};
 use crate::command::rooted::Admit;
 use crate::error::Error;
 use crate::paths::{self, Base};
@@ -12,14 +12,13 @@ use std::thread;
 use std::time::Duration;
 
 /// Puts what it finds in `settings`. If the caller named no base, having none is not yet an error,
-/// since `--help` needs none; the reason is returned instead.
+/// since `--help` needs none; the reason is returned instead. So is that against a stale worktree.
 pub(super) fn settle(
     line: &mut CommandLine<'_>,
     settings: &mut Settings,
     admit: Option<Admit<'_>>,
 ) -> Result<Option<Error>, Error> {
     line.parse_own_base_flag();
-    line.options.warnings.extend(line.cwd_not_applied());
     let arguments = line.base_arguments();
     let markers = line.facts.markers;
     let is_named = arguments.iter().any(|argument| argument.typed);
@@ -31,9 +30,12 @@ pub(super) fn settle(
     };
     let found = within(settings.timeout, move || {
         let base = Base::establish(launch.as_deref(), &arguments).map_err(Error::refused)?;
-        Ok((paths::project_root(&base.path, markers), base))
+        let search = paths::project_root(&base.path, markers);
+        // Afterwards, in case the worktree is being removed just now.
+        let around_stale = paths::checkout_around_stale(&base.path);
+        Ok((base, search, around_stale))
     })?;
-    let (search, base) = match found {
+    let (base, search, around_stale) = match found {
         Ok(_) if line.options.lacks_dir => return Ok(None),
         Ok(found) => found,
         Err(error) if is_named => return Err(error),
@@ -45,9 +47,20 @@ pub(super) fn settle(
     if let Some(Err(fault)) = admit.map(|admit| admit(&base.path)) {
         return Err(Error::refused(fault.explain(&wording.name("cwd"))));
     }
+    if let Some(checkout) = around_stale.filter(|_| works_in_base(line)) {
+        let cwd = line.program.takes_cwd(&line.facts).then_some(wording);
+        let stale = Error::stale_worktree(&base.path, &checkout, cwd);
+        return if is_named { Err(stale) } else { Ok(Some(stale)) };
+    }
     line.options.warnings.extend(Warning::skipped_by(&search));
     settings.project_root = search.dir;
     Ok(None)
+}
+
+/// The calls of a server name their own directories, and a description is the same in any.
+fn works_in_base(line: &CommandLine<'_>) -> bool {
+    let only_describes = line.facts.is_builtin() && line.facts.danger() == Danger::Safe;
+    !line.facts.is_server() && !only_describes
 }
 
 /// A hung mount blocks the thread that looks at it, and nothing watches the time yet.
@@ -66,8 +79,7 @@ fn within<T: Send + 'static>(
         *lock(&theirs.0) = Some(found);
         theirs.1.notify_one();
     });
-    let looking =
-        looking.map_err(|cause| Error::general(format!("cannot start a thread: {cause}")))?;
+    let looking = looking.map_err(|cause| Error::not_watched(&cause))?;
     let (found, ready) = &*shared;
     let waited = ready.wait_timeout_while(lock(found), limit.max(LEAST), |found| found.is_none());
     let Some(found) = waited.unwrap_or_else(PoisonError::into_inner).0.take() else {

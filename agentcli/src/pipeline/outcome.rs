@@ -2,7 +2,7 @@
 
 use super::list;
 use crate::args::Unparsed;
-use crate::call::{Call, Stop, Warning};
+use crate::call::{Call, Stop};
 use crate::command::Reply;
 use crate::error::Error;
 use crate::json::LONGEST_AS_USUAL;
@@ -24,11 +24,9 @@ pub(crate) enum Outcome {
 
 impl Outcome {
     /// Of a command that called `process::exit`.
-    pub(crate) fn of_exit(status: Option<i32>, call: &Call) -> Self {
+    pub(crate) fn of_exit(status: Option<i32>) -> Self {
         if status == Some(0) {
-            let message = "the command ended the process without a result";
-            call.warn(Warning::new("EXITED_EARLY", message));
-            return Self::Ran(Reply::default());
+            return Self::Failed(Error::exited_early());
         }
         // Its own status could promise things, such as "nothing was changed", that it did not mean.
         let status = status.map(|status| format!(" with status {status}")).unwrap_or_default();

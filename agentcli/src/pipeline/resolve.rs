@@ -90,7 +90,7 @@ fn check_base_suits(line: &CommandLine<'_>, settings: &Settings) -> Result<(), E
     line.check_cwd_applies()?;
     let must_name = line.facts.requires_cwd && !settings.audience.can_answer;
     if must_name && !line.names_base() {
-        return Err(Error::cwd_required("--cwd"));
+        return Err(Error::cwd_required());
     }
     Ok(())
 }

@@ -11,14 +11,14 @@ pub use crate::call::Danger;
 pub use crate::command::block_on;
 pub use crate::command::rooted::{Anchor, Content, Expect, HoldsBase, Rules};
 pub use crate::command::{Declared, Hooks, Reply, Role, RouteFacts, Runner, Step};
-pub use crate::error::{Coded, ErrorCode, convert};
+pub use crate::error::{Coded, ErrorCode, ErrorType, Registration, convert};
 pub use probe::{DeclaredHooks, Otherwise, Probe};
 pub use returned::{
     Alike, AsData, AsDiscarded, AsExitCode, AsList, Output, Previewed, Raw, Returned, Unlike,
 };
 #[cfg(feature = "schemars")]
 pub use returned::{WithSchema, WithoutSchema};
-pub use {serde, serde_json};
+pub use {inventory, serde, serde_json};
 
 use crate::command::{Context, Rooter};
 use crate::error::{Error, report_among};

@@ -85,14 +85,14 @@ impl<T: std::error::Error> Probe<T> {
 impl<T: Coded + 'static> Probe<T> {
     pub const IS_CODED: bool = true;
 
-    pub fn declare_errors(facts: &mut RouteFacts) {
-        facts.errors.push(ErrorType::of::<T>());
+    pub fn declare_errors(types: &mut Vec<ErrorType>) {
+        types.push(ErrorType::of::<T>());
     }
 }
 
 impl<T: Coded + Send + Sync + 'static> Probe<T> {
-    pub fn declare_as_context(facts: &mut RouteFacts) {
-        facts.errors.push(ErrorType::of_sendable::<T>());
+    pub fn declare_as_context(types: &mut Vec<ErrorType>) {
+        types.push(ErrorType::of_sendable::<T>());
     }
 }
 
@@ -124,9 +124,9 @@ pub trait Otherwise<T: ?Sized> {
     const IS_CODED: bool = false;
     const IS_SERIALIZE: bool = false;
 
-    fn declare_errors(_: &mut RouteFacts) {}
+    fn declare_errors(_: &mut Vec<ErrorType>) {}
 
-    fn declare_as_context(_: &mut RouteFacts) {}
+    fn declare_as_context(_: &mut Vec<ErrorType>) {}
 
     fn add_context(error: Error, _: &str, _: &T) -> Error {
         error

@@ -9,7 +9,7 @@ pub(crate) use audience::{AGENT_VARIABLES, usual_settings};
 pub(crate) use owner::{exit_number, hook_panics};
 
 use crate::args::CommandLine;
-use crate::call::{Call, Format};
+use crate::call::{Call, Format, Warning};
 use crate::error::Error;
 use crate::pipeline::{Outcome, Request};
 use crate::sync::lock;
@@ -24,8 +24,11 @@ pub(crate) fn run(mut request: Request<'_>, supervisor: Option<Supervisor>) -> E
     let owner = Owner::take_over(&request.call, supervisor);
     owner.tell_supervisor(&Note::Arrived);
     request.set_up(&|kept| lock(&owner.kept).push(kept));
-    start_threads(&owner);
+    start_threads(&owner, &mut request);
     let outcome = request.run(&|| {
+        if let Some(captor) = owner.captor() {
+            captor.tell(&Note::Secrets(owner.call.secrets.spellings()));
+        }
         owner.tell_supervisor(&Note::Answering);
         owner.restore_stdout();
     });
@@ -38,7 +41,7 @@ pub(crate) fn answer<'a>(
     work: impl FnOnce(&mut Request<'a>) -> Outcome,
 ) -> ExitCode {
     let owner = Owner::take_over(&request.call, None);
-    start_threads(&owner);
+    start_threads(&owner, &mut request);
     let outcome = work(&mut request);
     owner.conclude(request, outcome)
 }
@@ -80,8 +83,17 @@ pub(crate) fn supervise<'a>(
     })
 }
 
-fn start_threads(owner: &Arc<Owner>) {
-    watch::start(owner);
+fn start_threads(owner: &Arc<Owner>, request: &mut Request<'_>) {
+    match watch::start(owner) {
+        Ok(()) => {}
+        Err(cause) if owner.call.settings.timeout.is_some() => {
+            request.refuse(Error::not_watched(&cause));
+        }
+        Err(cause) => {
+            let message = format!("a signal would not have been answered: {cause}");
+            owner.call.warn(Warning::new("NOT_WATCHED", message));
+        }
+    }
     match owner.captor().cloned() {
         Some(captor) => {
             owner.call.progress.send_to(move |it| captor.tell(&Note::Progress(it.clone())));

@@ -5,10 +5,12 @@
 use crate::args::Kept;
 use crate::call::{Call, GRACE};
 use crate::error::panics;
+use crate::output::tell;
 use crate::pipeline::{Outcome, Request};
 use crate::sync::{self, lock};
 use crate::sys;
 use crate::worker::{Note, Supervisor};
+use std::panic::PanicHookInfo;
 use std::process::ExitCode;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
@@ -145,7 +147,10 @@ pub(crate) fn hook_panics() {
     panic::set_hook(Box::new(move |info| {
         panics::remember(info);
         if !(panics::is_failed_print(info.payload()) && sys::stdout_reader_left()) {
-            earlier(info);
+            match redacted_report(info) {
+                Some(report) => tell(&report),
+                None => earlier(info),
+            }
         }
         // Nothing will be caught, so this is the last chance to answer.
         if cfg!(panic = "abort")
@@ -157,6 +162,14 @@ pub(crate) fn hook_panics() {
     }));
 }
 
+/// What to print in place of the usual report, if that would show a secret.
+fn redacted_report(info: &PanicHookInfo<'_>) -> Option<String> {
+    let report = format!("{info}\n");
+    let mut redacted = report.clone();
+    Owner::current()?.call.secrets.scrub(&mut redacted);
+    Some(redacted).filter(|redacted| *redacted != report)
+}
+
 /// Answers for a command that called `process::exit`. Not every system tells the `status`.
 fn exited_early(status: Option<i32>) {
     let Some(owner) = Owner::current() else { return };
@@ -166,8 +179,7 @@ fn exited_early(status: Option<i32>) {
     if owner.call.is_raw() {
         return owner.drop_kept_in_haste(status.and_then(|it| it.try_into().ok()).unwrap_or(1));
     }
-    let answered = owner.finish(Outcome::of_exit(status, &owner.call));
-    let has_failed = answered.is_some_and(|code| code != ExitCode::SUCCESS);
+    let has_failed = owner.finish(Outcome::of_exit(status)).is_some();
     owner.drop_kept_in_haste(has_failed.into());
     if has_failed {
         sys::exit_now(1);

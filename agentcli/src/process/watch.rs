@@ -1,7 +1,7 @@
 //! The thread that answers when the command cannot: on a signal, or when time is up.
 
 use super::owner::{Owner, Stage};
-use crate::call::{GRACE, Stop, Warning};
+use crate::call::{GRACE, Stop};
 use crate::pipeline::Outcome;
 use crate::sync::lock;
 use crate::sys::{self, Blocking, Signals};
@@ -11,18 +11,13 @@ use std::sync::atomic::Ordering::SeqCst;
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
-pub(super) fn start(owner: &Arc<Owner>) {
-    let start = || -> io::Result<()> {
-        let supervisor = owner.supervisor.as_ref().map(|supervisor| supervisor.process_id);
-        let (signals, owner) = (Signals::new(supervisor)?, Arc::clone(owner));
-        thread::Builder::new().spawn(move || watch(&owner, &signals))?;
-        Signals::catch();
-        Ok(())
-    };
-    if let Err(cause) = start() {
-        let message = format!("signals and timeouts will not be answered: {cause}");
-        owner.call.warn(Warning::new("NOT_WATCHED", message));
-    }
+pub(super) fn start(owner: &Arc<Owner>) -> io::Result<()> {
+    let supervisor = owner.supervisor.as_ref().map(|supervisor| supervisor.process_id);
+    let signals = Signals::new(supervisor)?;
+    let owner = Arc::clone(owner);
+    thread::Builder::new().spawn(move || watch(&owner, &signals))?;
+    Signals::catch();
+    Ok(())
 }
 
 fn watch(owner: &Arc<Owner>, signals: &Signals) {

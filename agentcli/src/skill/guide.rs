@@ -136,7 +136,7 @@ impl Guide<'_> {
             (
                 AgentFlag::Cursor,
                 "TOKEN` on the same call gives the next page, with `meta.pagination.next_cursor` as the token. \
-                 The command runs again for each page. So if you have changed what it lists, or get the warning \
+                 The command runs again for each page. So if you have changed what it lists, or get the error \
                  `LIST_CHANGED`, start again without a cursor.",
             ),
             (AgentFlag::Limit, "N` sets the size of a page, and 0 asks for everything."),

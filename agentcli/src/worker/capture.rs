@@ -47,7 +47,11 @@ impl Worker {
         feeds.extend(pipe.map(|pipe| (pipe, &mut to_notes as _)));
         let end = follow(child, feeds, call)?;
         stderr.push(&screen.into_text());
-        let (stdout, stderr) = (stdout.finish("stdout", call), stderr.finish("stderr", call));
+        // A caller that has set a cap expects only a part.
+        let is_incomplete = stdout.has_lost_middle() && call.settings.budget.cap.is_none();
+        let stdout = stdout.finish("stdout", call);
+        let stderr = stderr.finish("stderr", call).without(&call.secrets);
+        let stderr = stderr.map_err(|cause| lost_track(&cause))?;
 
         if let Some(answer) = notes.answer {
             // The command never started, so this is no more than its help or some logging.
@@ -65,6 +69,8 @@ impl Worker {
             (_, Some(code)) => refusal().or(meaning.is_none().then(|| Error::command_failed(code))),
             (_, None) => Some(Error::crashed(status)),
         };
+        let error =
+            error.or(is_incomplete.then(|| Error::output_lost(call.settings.mode.wording())));
         meaning.take_if(|_| error.is_some() || is_partial);
         let said = || [&stdout, &stderr].into_iter().flat_map(Stream::ends);
         let error = error.map(|error| call.blame_protection(error, said));
@@ -85,7 +91,7 @@ impl Worker {
         match (notes.answer, end) {
             (Some(answer), _) => Ok(Outcome::HandedOver(answer)),
             (None, End::InMain(_, error)) => Err(error),
-            (None, End::Exited(status)) => Ok(notes::unanswered(status, call)),
+            (None, End::Exited(status)) => Ok(notes::unanswered(status)),
         }
     }
 }

@@ -32,6 +32,10 @@ impl Intake {
         self.whole.iter_mut().for_each(|whole| whole.push(bytes));
     }
 
+    pub(super) fn has_lost_middle(&self) -> bool {
+        self.whole.is_none()
+    }
+
     pub(super) fn finish(self, name: &str, call: &Call) -> Stream {
         if let Some(whole) = self.whole {
             return whole;

@@ -47,6 +47,8 @@ pub(crate) enum Note {
     /// It answers signals and timeouts itself from here on.
     Watching,
     Progress(Report),
+    /// Their spellings, for the supervisor to keep out of the stderr that it captures.
+    Secrets(Vec<String>),
     /// It is writing to stdout, so nobody else may.
     Answering,
     /// It is ending by itself, and should be left to.

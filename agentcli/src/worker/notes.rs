@@ -58,6 +58,7 @@ impl Notes {
             Note::Progress(report) => {
                 call.progress.report(report.done, report.total, &report.message);
             }
+            Note::Secrets(spellings) => call.secrets.add_spellings(spellings),
             Note::Answering => self.is_answering = true,
             Note::Ending => call.clock.conclude(),
             Note::Answer(envelope) => {
@@ -88,9 +89,9 @@ pub(super) fn ended_in_main(status: ExitStatus) -> Error {
 }
 
 /// For a worker that has taken its call, and ended without an answer.
-pub(super) fn unanswered(status: ExitStatus, call: &Call) -> Outcome {
+pub(super) fn unanswered(status: ExitStatus) -> Outcome {
     if sys::HAS_EXIT_HOOK || sys::fatal_signal(status).is_some() {
         return Outcome::Failed(Error::crashed(status));
     }
-    Outcome::of_exit(status.code(), call)
+    Outcome::of_exit(status.code())
 }

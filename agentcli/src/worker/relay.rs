@@ -121,7 +121,7 @@ impl Followed<'_> {
         }
         // It died before it could catch the signal, or else for a reason of its own.
         let outcome = signal.and_then(|signal| self.stop(Stop::Signal(signal)));
-        Ok(Relayed::Unanswered(outcome.unwrap_or_else(|| notes::unanswered(status, self.call))))
+        Ok(Relayed::Unanswered(outcome.unwrap_or_else(|| notes::unanswered(status))))
     }
 
     /// The notes are few and short, so they can wait in their pipe until they matter.

@@ -1,10 +1,14 @@
 //! One output stream of a worker. Under a cap, all but its two ends is kept on the disk.
 
+use crate::call::Secrets;
 use crate::output::saved::Scratch;
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::path::PathBuf;
+
+/// How much is read back at a time.
+const PIECE: u64 = 1 << 16;
 
 pub(super) struct Stream {
     /// Beyond this many bytes the stream moves to a file.
@@ -71,7 +75,7 @@ impl Stream {
     ) -> io::Result<bool> {
         let (mut reader, mut bytes, mut is_exact) = (self.reader()?, Vec::new(), true);
         loop {
-            let is_last = (&mut reader).take(1 << 16).read_to_end(&mut bytes)? == 0;
+            let is_last = (&mut reader).take(PIECE).read_to_end(&mut bytes)? == 0;
             // A character that starts in the last three bytes may go on in the next piece.
             let starts_long = |at: &usize| !is_last && bytes[*at] >= 0xC0;
             let end = (bytes.len().saturating_sub(3)..bytes.len())
@@ -85,6 +89,23 @@ impl Stream {
             }
             bytes.drain(..end);
         }
+    }
+
+    /// The same stream, with `secrets` redacted.
+    pub(super) fn without(self, secrets: &Secrets) -> io::Result<Self> {
+        let Some(longest) = secrets.spellings().first().map(String::len) else { return Ok(self) };
+        let mut redacted = Self::new(self.limit);
+        let mut reader = self.reader()?;
+        let mut bytes = Vec::new();
+        while (&mut reader).take(PIECE).read_to_end(&mut bytes)? > 0 {
+            secrets.scrub_bytes(&mut bytes);
+            // The end may be the start of a secret that goes on in the next piece.
+            let finished = bytes.len().saturating_sub(longest);
+            redacted.push(&bytes[..finished]);
+            bytes.drain(..finished);
+        }
+        redacted.push(&bytes);
+        Ok(redacted)
     }
 
     /// Saves the exact bytes in a file of their own.

@@ -29,6 +29,7 @@ fn command() -> Command {
         "cargo" => Command::new("cargo")
             .subcommand_required(true)
             .subcommand(Command::new("x").arg(words("words"))),
+        "replacing" => root.args([arg!(<find>), arg!(<replacement>), arg!([files] ...)]),
         "cargo-dropping" => root.arg(arg!([file])),
         _ => root
             .arg(arg!(--files <FILE> ...).num_args(1..))

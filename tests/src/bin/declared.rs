@@ -147,7 +147,7 @@ impl Hook {
 #[agentcli::command]
 impl Hook {
     fn validate(&self, _: &Context) -> Result<(), KitError> {
-        self.reach("validate")
+        if self.failing == "red" { Err(red()) } else { self.reach("validate") }
     }
 
     fn before(&self, _: &Context) -> Result<(), Box<dyn StdError>> {

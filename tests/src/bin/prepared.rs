@@ -74,6 +74,7 @@ fn set_up(base: &Path) -> Result<Guard> {
     match env::var("SETUP").unwrap_or_default().as_str() {
         "fail" => Err(Unprepared)?,
         "quote-key" => Err(io::Error::other(format!("bad key {}", env::var("KEY")?)))?,
+        "panic-with-key" => panic!("bad key {}", env::var("KEY")?),
         "panic" => panic!("not ready"),
         "print" => println!("starting"),
         "hang" => thread::sleep(Duration::from_mins(10)),

@@ -89,7 +89,7 @@ fn submodules_unrelated_repositories_and_a_bare_ones_directory_are_searched_as_e
 }
 
 #[test]
-fn an_absolute_argument_in_another_checkout_is_warned_of() {
+fn a_safe_commands_absolute_argument_in_another_checkout_is_warned_of() {
     let w = with_worktrees();
     w.repository("unrelated", "Tester");
     let nested_file = format!("{NESTED}/new/file");
@@ -98,7 +98,7 @@ fn an_absolute_argument_in_another_checkout_is_warned_of() {
         ("main", &*nested_file, NESTED),
         (NESTED, "beside", "beside"),
     ] {
-        let answer = sited(&w, "name", base, &[base, path, path]);
+        let answer = sited(&w, "find", base, &[base, path, path]);
         assert_eq!(answer.warning_codes(), ["OTHER_CHECKOUT"], "{base}");
         let warning = &answer.json["warnings"][0];
         assert_eq!(warning["context"], json!({"path": w.at(path), "checkout": w.at(checkout)}));
@@ -106,9 +106,7 @@ fn an_absolute_argument_in_another_checkout_is_warned_of() {
             warning["message"].as_str().unwrap().ends_with(&format!("--cwd {}", w.word(checkout)))
         );
     }
-    assert!(sited(&w, "name", "main/src", &["main", "unrelated", ""]).warning_codes().is_empty());
-    let late = [&["beside"; 256][..], &["main"]].concat();
-    assert!(sited(&w, "name", "beside", &late).warning_codes().is_empty());
+    assert!(sited(&w, "find", "main/src", &["main", "unrelated", ""]).warning_codes().is_empty());
 
     w.write("main/marker", "").write("beside/marker", "");
     assert_eq!(sited(&w, "find", "beside", &["main/src/f"]).warning_codes(), ["OTHER_PROJECT"]);
@@ -116,21 +114,18 @@ fn an_absolute_argument_in_another_checkout_is_warned_of() {
 
 #[test]
 #[cfg_attr(windows, ignore = "it needs named pipes in the file system")]
-fn a_damaged_dot_git_fails_nothing() {
+fn a_damaged_dot_git_never_leads_to_the_outer_checkout() {
     let w = with_worktrees();
     w.write("main/marker", "");
     let dot_git = w.path(NESTED).join(".git");
-    let as_ever = || {
-        let answer = sited(&w, "find", NESTED, &["main/src/f"]);
-        assert_eq!(found(&answer), json!([w.at("main"), null, []]));
-    };
+    let from_nested = || found(&sited(&w, "find", NESTED, &["main/src/f"]));
     for content in [&b""[..], b"gitdir: ", b"gitdir: /gone", b"\xff\0", b"gitdir: ."] {
         fs::write(&dot_git, content).unwrap();
-        as_ever();
+        assert_eq!(from_nested(), json!([null, null, ["OTHER_CHECKOUT"]]));
     }
     fs::remove_file(&dot_git).unwrap();
     assert!(w.command("mkfifo").arg(&dot_git).status().unwrap().success());
-    as_ever();
+    sited(&w, "find", NESTED, &[]).error(2, "STALE_WORKTREE");
 }
 
 #[test]
@@ -144,7 +139,8 @@ fn a_call_that_needs_none_of_this_looks_at_no_file_of_gits() {
         let traced = ["-f", "-e", "trace=%file", SITED, "name", "--cwd", "beside", argument];
         String::from_utf8(w.command("strace").args(traced).output().unwrap().stderr).unwrap()
     };
-    assert!(!looks("src/f").contains("/.git") && looks(&w.at("main")).contains("/.git"));
+    assert!(["/.git", "/.jj"].iter().all(|name| !looks("src/f").contains(name)));
+    assert!(looks(&w.at("main")).contains("/.git"));
 }
 
 /// `command`, as a hook of the main checkout would start it.

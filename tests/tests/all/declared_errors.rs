@@ -79,15 +79,22 @@ fn a_subcommand_inherits_types_and_adds_its_own() {
 }
 
 #[test]
-fn an_error_that_is_undeclared_or_hidden_is_general_unless_converted() {
-    kit("fail refused").error(1, "GENERAL_ERROR");
+fn a_type_that_errors_does_not_name_keeps_its_code_too() {
+    for way in ["refused", "refused-from", "under-refused"] {
+        kit(&format!("fail {way}")).error(81, "REFUSED");
+    }
+}
+
+#[test]
+fn an_error_that_is_hidden_from_the_chain_is_general() {
     kit("fail transparent").error(1, "GENERAL_ERROR");
-    kit("fail refused-from").error(81, "REFUSED");
 }
 
 #[test]
 fn every_hook_recognises_it() {
-    kit("hook validate").error(2, "NO_SUCH_TASK");
+    assert_eq!(kit("hook validate").error(5, "NO_SUCH_TASK")["phase"], "validation");
+    // Its own exit would not say that nothing was changed.
+    kit("hook red").error(2, "RED");
     kit("hook before").error(5, "NO_SUCH_TASK");
     kit("hook preview --dry-run").error(5, "NO_SUCH_TASK");
     kit("hook run").error(5, "NO_SUCH_TASK");
@@ -116,7 +123,7 @@ fn it_is_the_same_isolated_and_over_mcp() {
     let answer = client.call("fail", json!({"way": "context"}));
     assert_eq!(*answer.error(5, "NO_SUCH_TASK"), expected);
     client.call("remote_fail", json!({"way": "refused"})).error(81, "REFUSED");
-    client.call("fail", json!({"way": "refused"})).error(1, "GENERAL_ERROR");
+    client.call("fail", json!({"way": "refused"})).error(81, "REFUSED");
 }
 
 #[test]

@@ -71,13 +71,15 @@ fn random_lines_parse_as_clap_would_parse_them() {
             answer.error(2, "ARG_ERROR");
             continue;
         };
-        assert_eq!(
-            answer.data()["value"],
-            format!("{:?}", Grammar::from_arg_matches(&matches).unwrap()),
-            "{args:?}"
-        );
+        let parsed = format!("{:?}", Grammar::from_arg_matches(&matches).unwrap());
         let mut levels = std::iter::successors(Some(&matches), |level| Some(level.subcommand()?.1));
         let has_cwd = levels.any(|level| level.contains_id("agentcli-cwd"));
+        if answer.json["ok"] == false {
+            answer.refused("--cwd stands among the command's values", "To pass it on");
+            assert!(!has_cwd && parsed.contains("--cwd"), "{args:?}");
+            continue;
+        }
+        assert_eq!(answer.data()["value"], parsed, "{args:?}");
         assert_eq!(answer.meta()["cwd"] == "/", has_cwd, "{args:?}");
         assert_eq!(answer.meta()["command"], matches.subcommand_name().unwrap_or("g"), "{args:?}");
         based += usize::from(has_cwd);

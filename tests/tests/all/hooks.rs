@@ -80,7 +80,7 @@ fn all_validation_comes_first_then_set_up_outermost_first() {
 
     let invalid = call::<Outer>(&w, "inner --invalid");
     assert_eq!(invalid.warning_codes(), ["OUTER_VALIDATE", "INNER_VALIDATE"]);
-    invalid.error(2, "NO_SUCH_SESSION");
+    invalid.error(5, "NO_SUCH_SESSION");
 }
 
 fn not_found() -> Error {

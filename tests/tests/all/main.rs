@@ -24,6 +24,7 @@ mod project;
 #[cfg(all(target_os = "linux", not(agentcli_other_unix)))]
 mod protection;
 mod raw;
+mod refusals;
 mod results;
 mod rooting;
 mod shapes;

@@ -31,14 +31,6 @@ fn the_project_root_is_the_nearest_marked_directory_and_leaves_the_base_alone() 
 }
 
 #[test]
-fn without_a_project_root_the_base_stands_in_with_one_warning() {
-    let w = Sandbox::new(&["p/"]);
-    let answer = t(&w, &["--cwd", "p", "status", "x", "y"]);
-    assert_eq!(answer.data(), &json!({"root": null, "paths": [w.at("p/x"), w.at("p/y")]}));
-    assert_eq!(answer.warning_codes(), ["NO_PROJECT_ROOT"]);
-}
-
-#[test]
 fn config_is_found_from_the_base_and_never_from_the_launch_directory() {
     let w = Sandbox::new(&["launch/", "p/deep/", "bare/"]);
     w.write("launch/t.toml", "v = 1").write("p/t.toml", "v = 2");

@@ -244,3 +244,29 @@ fn a_kernel_that_cannot_enforce_it_is_reported() {
         assert_eq!(last.stderr.matches("write protection").count(), usize::from(!is_enforced));
     }
 }
+
+#[test]
+fn a_read_only_server_holds_its_tools_to_that_with_no_option_of_the_authors() {
+    let w = sandbox();
+    let start = |options: &[&str]| {
+        let mut server = w.command(env!("CARGO_BIN_EXE_adopted"));
+        server.args(["--mcp", "--read-only"]).args(options).env("ADOPTED", "all-safe");
+        Client::greet(server.env("TMPDIR", w.path("tmp")))
+    };
+    let script = |script: &str| json!({"cwd": w.at("p"), "script": script});
+    let denied = start(&[]).call("sh", script("rm file"));
+    assert_denied(&denied);
+    assert!(denied.suggestion().contains("--writable") && w.path("p/file").exists());
+
+    let mut with_cache = start(&["--writable", "cache"]);
+    with_cache.call("sh", script("touch ../cache/entry")).data();
+    assert_denied(&with_cache.call("sh", script("rm file")));
+
+    let mut derived = Client::start(&w, &["mcp", "--read-only"]);
+    assert_eq!(derived.call("look", json!({})).meta()["write_protected"], true);
+    let options = ["mcp", "--read-only", "--writable=cache", "--setup=claude"];
+    let line = crate::mcp::client::served(&w, &options).output().unwrap().stdout;
+    assert!(String::from_utf8(line).unwrap().contains(&format!("--writable={}", w.at("cache"))));
+    let idle = crate::mcp::client::served(&w, &["mcp", "--writable", "cache"]).output().unwrap();
+    assert!(String::from_utf8_lossy(&idle.stderr).contains("Add --read-only"), "{idle:?}");
+}

@@ -98,7 +98,7 @@ fn expected(w: &Sandbox) -> Value {
         "external": [{"One": p}, {"Two": [2, p]}, {"Named": {"path": p}}],
         "internal": {"kind": "Wrapping", "inner": p},
         "inner": p,
-        "forms": [w.at(""), w.at(""), w.at("a/b"), w.at("../up"), w.at("dir/"), "-", w.path("/already"), w.at("q\"\n")],
+        "forms": [w.at(""), "", w.at("a/b"), w.at("../up"), w.at("dir/"), "-", w.path("/already"), w.at("q\"\n")],
         "untouched": ["p", "p", [{"inner": "p"}]],
         "raw": {"a": 1},
     })

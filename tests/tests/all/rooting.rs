@@ -43,7 +43,7 @@ fn joining_tidies_only_what_cannot_change_the_meaning() {
         ("d/../f", "f"),
         ("a:b", "a:b"),
         ("./~", "~"),
-        ("~name/x", "~name/x"),
+        ("./~name/x", "~name/x"),
         ("./-", "-"),
         (" spaced\n", " spaced\n"),
     ] {

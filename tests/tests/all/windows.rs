@@ -78,8 +78,7 @@ fn another_spelling_of_a_path_is_inside_too() {
 fn git_bashs_spelling_and_a_url_get_the_path_that_was_meant() {
     let w = Sandbox::new(&[]);
     let echoed = w.command(PATHS).args(["echo", "/c/p/idx"]).answer();
-    assert_eq!(echoed.warning_codes(), ["PATH_TAKEN_LITERALLY"]);
-    assert!(echoed.json["warnings"][0]["message"].as_str().unwrap().contains(r"C:\p\idx"));
+    echoed.refused("Git Bash", r"C:\p\idx");
     w.command(PATHS).args(["--cwd", "/c/p/idx", "where"]).answer().refused("--cwd", r"C:\p\idx");
     w.command(PATHS).args(["echo", "file:///C:/p/idx"]).answer().refused("URL", r": C:\p\idx");
 }
@@ -123,7 +122,7 @@ fn a_timeout_has_no_exit_code_and_ends_even_an_orphan() {
 fn an_isolated_exit_is_answered_as_on_linux() {
     let w = Sandbox::new(&[]);
     let exit = |status| w.command(UNSEEN).args(["exit", status]).env(ISOLATED, "1").answer();
-    assert_eq!((exit("0").data(), exit("0").warning_codes()), (&json!(null), vec!["EXITED_EARLY"]));
+    exit("0").error(1, "EXITED_EARLY");
     assert!(exit("3").error(1, "GENERAL_ERROR")["message"].as_str().unwrap().contains("status 3"));
 }
 

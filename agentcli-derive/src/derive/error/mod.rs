@@ -57,6 +57,7 @@ fn impls(node: &DeriveInput, cases: &[Case<'_>], to_error: &TokenStream) -> Toke
     let codes = cases.iter().map(|Case { code, exit, description, .. }| {
         quote!(#private::ErrorCode { code: #code, exit: #exit, description: #description })
     });
+    let registration = registration(node);
     quote! {
         #[allow(deprecated)]
         const _: () = {
@@ -73,9 +74,26 @@ fn impls(node: &DeriveInput, cases: &[Case<'_>], to_error: &TokenStream) -> Toke
             impl #impl_generics ::core::convert::From<#ident #type_generics> for ::agentcli::Error #from_clause {
                 fn from(__error: #ident #type_generics) -> Self { #private::convert(&__error) }
             }
+            #registration
             #(#assertions)*
         };
     }
+}
+
+/// Makes the type known to every command. A generic one has no single type to register.
+fn registration(node: &DeriveInput) -> Option<TokenStream> {
+    if !node.generics.params.is_empty() {
+        return None;
+    }
+    let own = probe(&node.ident);
+    Some(quote! {
+        ::agentcli::__private::inventory::submit! {
+            ::agentcli::__private::Registration(|__types| {
+                #own::declare_errors(__types);
+                #own::declare_as_context(__types);
+            })
+        }
+    })
 }
 
 fn arm((index, case): (usize, &Case<'_>)) -> TokenStream {

@@ -18,6 +18,8 @@ pub(super) struct Level<'c> {
     pub(super) command: &'c Command,
     pub(super) open: Open<'c>,
     pub(super) position: usize,
+    /// The word at which the values of the open positional begin.
+    pub(super) values_start: usize,
     pub(super) trailing: bool,
     pub(super) has_args: bool,
 }
@@ -86,8 +88,4 @@ pub(super) fn split_long(long: &OsStr) -> (&str, Option<&OsStr>) {
     let (name, attached) =
         long.split_once("=").map_or((long, None), |(name, value)| (name, Some(value)));
     (name.to_str().unwrap_or_default(), attached)
-}
-
-pub(super) fn spells_cwd(token: &OsStr) -> bool {
-    token.strip_prefix("--").is_some_and(|long| split_long(long).0 == "cwd")
 }

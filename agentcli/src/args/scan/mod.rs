@@ -12,7 +12,7 @@ use super::tree;
 use crate::command::SecretField;
 use clap::{Arg, Command, Id};
 use clap_lex::OsStrExt as _;
-use level::{Level, Open, looks_like_flag, spells_cwd, split_long, takes_as_number, takes_many};
+use level::{Level, Open, looks_like_flag, split_long, takes_as_number, takes_many};
 use std::ffi::{OsStr, OsString};
 use std::ops::Range;
 use std::path::Path;
@@ -49,6 +49,14 @@ impl Given<'_> {
     }
 }
 
+/// A word such as `--cwd`, which went to a positional or to an external subcommand.
+pub(super) struct PassedOn {
+    pub(super) flag: AgentFlag,
+    pub(super) at: usize,
+    /// The word at which the values that it is among begin.
+    pub(super) values_start: usize,
+}
+
 /// A `--NAME-from-file`, which stands for a secret argument and its value.
 pub(crate) struct SecretFile<'a> {
     pub(super) field: SecretField,
@@ -72,8 +80,9 @@ pub(crate) struct Scan<'a> {
     pub(super) options: Vec<(usize, Id)>,
     /// A flag such as `--dry-run`, which a positional that allows hyphens has taken as its value.
     pub(crate) swallowed: Option<&'static str>,
-    /// A `--cwd` went to a positional, or to an external subcommand.
-    pub(super) passes_on_cwd: bool,
+    pub(super) passed_on: Vec<PassedOn>,
+    /// From the first word that is the value of a positional to the last.
+    pub(super) positional_words: Range<usize>,
     pub(super) secret_files: Vec<SecretFile<'a>>,
     /// Where the words of each command on the route begin.
     pub(super) starts: Vec<usize>,
@@ -118,8 +127,14 @@ enum Hyphenated<'c> {
 
 impl<'a> Scanner<'a> {
     fn until_subcommand(&mut self, command: &Command) -> Option<String> {
-        let mut level =
-            Level { command, open: Open::Nothing, position: 1, trailing: false, has_args: false };
+        let mut level = Level {
+            command,
+            open: Open::Nothing,
+            position: 1,
+            values_start: 0,
+            trailing: false,
+            has_args: false,
+        };
         if let Some(rest) = self.cluster.take().filter(|rest| !rest.is_empty()) {
             // clap reads the whole word again.
             let token = &self.argv[self.next - 1];
@@ -149,8 +164,9 @@ impl<'a> Scanner<'a> {
                 }
             }
             if !self.value(&mut level, token) && command.is_allow_external_subcommands_set() {
-                self.scan.passes_on_cwd |=
-                    self.argv[self.next..].iter().any(|word| spells_cwd(word));
+                for at in self.next..self.argv.len() {
+                    self.note_passed_on(at, self.next - 1);
+                }
                 // The arguments of an external subcommand are all its own.
                 self.scan.route.push(token.to_string_lossy().into_owned());
                 return None;
@@ -277,7 +293,12 @@ impl<'a> Scanner<'a> {
         let Some(arg) = level.positional() else { return false };
         level.has_args = true;
         level.trailing |= arg.is_trailing_var_arg_set();
-        self.scan.passes_on_cwd |= spells_cwd(token);
+        let at = self.next - 1;
+        if !matches!(level.open, Open::Positional(open) if open.get_id() == arg.get_id()) {
+            level.values_start = at;
+        }
+        self.note_passed_on(at, level.values_start);
+        self.note_positional(at);
         if !level.trailing {
             self.scan.swallowed = self.scan.swallowed.or(AgentFlag::safety_flag_in(token));
         }
@@ -289,6 +310,24 @@ impl<'a> Scanner<'a> {
         }
         self.record(arg, token);
         true
+    }
+
+    fn note_positional(&mut self, at: usize) {
+        // The word that cargo puts first is no value of the caller's.
+        if at < self.program.first_word() {
+            return;
+        }
+        let words = &mut self.scan.positional_words;
+        if words.end == 0 {
+            words.start = at;
+        }
+        words.end = at + 1;
+    }
+
+    fn note_passed_on(&mut self, at: usize, values_start: usize) {
+        if let Some(flag) = AgentFlag::steering_flag_in(&self.argv[at]) {
+            self.scan.passed_on.push(PassedOn { flag, at, values_start });
+        }
     }
 
     /// As in `cp SOURCE... TARGET`, clap looks one word ahead to tell the last two positionals apart.

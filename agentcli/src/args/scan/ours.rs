@@ -1,7 +1,7 @@
 //! Which words of a line are the framework's. Nothing else decides that.
 
 use super::level::{Level, Open, looks_like_flag, split_long};
-use super::{Found, Scan, Scanner, SecretFile};
+use super::{Found, PassedOn, Scan, Scanner, SecretFile};
 use crate::args::flags::{Contested, Reach};
 use crate::args::{AgentFlag, Program, tree};
 use crate::call::Danger;
@@ -18,9 +18,8 @@ impl Scan<'_> {
     pub(crate) fn give_back(&mut self, program: &Program, facts: &RouteFacts, root: &Command) {
         let levels: Vec<_> = tree::levels(root, &self.route).collect();
         self.taken_names = tree::taken_names(&levels, facts);
-        let command = levels.last().unwrap_or(&root);
         self.found.retain(|found| {
-            let (row, suits) = (found.flag.row(), found.flag.suits(program, facts, command));
+            let (row, suits) = (found.flag.row(), found.flag.suits(program, facts));
             let applies = match row.reach {
                 Reach::Own => suits,
                 Reach::Wide => suits || !found.could_be_value,
@@ -32,6 +31,10 @@ impl Scan<'_> {
             let is_free = (found.is_leading && program.adopted().is_some())
                 || self.taken_names.iter().all(|taken| taken.name != found.name);
             let is_ours = applies && is_free && !is_passed_on;
+            if is_passed_on {
+                let at = found.tokens.start;
+                self.passed_on.push(PassedOn { flag: found.flag, at, values_start: at });
+            }
             if !is_ours && found.could_be_value && !found.could_be_trailing {
                 self.swallowed = self.swallowed.or(found.flag.is_safeguard().then_some(found.name));
             }
@@ -62,20 +65,21 @@ impl<'a> Scanner<'a> {
             let is_whole = flag != AgentFlag::Output || value.is_some_and(|value| value == "json");
             self.program.adopted().is_some() && is_whole && self.is_leading(at)
         };
-        let is_ours = self.wins_contest(flag, name, command)
-            || (!is_abbreviation() && (!level.positional_takes_hyphens() || leads()));
+        // Whoever writes `tool grep --schema` expects that nothing runs.
+        let describes = flag == AgentFlag::Schema && level.position == 1;
+        let is_ours = self.wins_contest(flag, name)
+            || (!is_abbreviation() && (!level.positional_takes_hyphens() || leads() || describes));
         is_ours.then_some((flag, name, attached))
     }
 
     /// Whether `--name` is ours even if it could be a value or an abbreviation of the author's.
-    fn wins_contest(&self, flag: AgentFlag, name: &str, command: &Command) -> bool {
+    fn wins_contest(&self, flag: AgentFlag, name: &str) -> bool {
         let program = self.program;
         let is_commands_own = || {
             let facts = program.facts(&self.scan.route);
-            !facts.is_raw() && flag.suits(program, &facts, command)
+            !facts.is_raw() && flag.suits(program, &facts)
         };
-        let is_reserved =
-            flag.reserves(name) || (flag == AgentFlag::Schema && program.reserves_schema);
+        let is_reserved = flag.reserves(name) || flag == AgentFlag::Schema;
         program.adopted().is_none() && (is_reserved || is_commands_own())
     }
 

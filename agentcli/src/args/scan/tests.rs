@@ -224,7 +224,15 @@ fn the_tools_own_flag_ends_a_list_though_it_has_one_of_our_names() {
 fn kind<const DANGER: usize, const IS_LIST: bool>(facts: &mut RouteFacts, _: &[String]) -> bool {
     let danger = Some([Danger::Safe, Danger::Mutating, Danger::Destructive][DANGER]);
     let (markers, timeout, limit) = (&[".git"], None, None);
-    facts.declare(&Declared { danger, markers, timeout, limit, require_cwd: false, raw: false });
+    facts.declare(&Declared {
+        danger,
+        markers,
+        timeout,
+        limit,
+        identity: &[],
+        require_cwd: false,
+        raw: false,
+    });
     facts.runs(Runner { is_list: IS_LIST, has_preview: true, ..Runner::plain(false) }, false);
     true
 }
@@ -266,7 +274,6 @@ fn a_flag_that_the_help_offers_is_one_that_the_scan_takes() {
         let mut own = level("tool", 0, pick).args(near).infer_long_args(pick(2) == 0);
         let mut program = Program::of_tree(own.clone(), origin);
         program.describer = Some(|_, _| unreachable!());
-        program.reserves_schema = pick(2) == 0;
 
         own.build();
         let route = Vec::from_iter(own.find_subcommand("run").map(|_| "run".to_owned()));

@@ -9,40 +9,62 @@ pub(crate) struct Cursor {
     pub(crate) query: u64,
     /// How many items earlier calls have returned.
     pub(crate) offset: u64,
-    /// The last of those items. A token from an older version does not tell.
-    pub(crate) last: Option<Mark>,
+    /// Of those items.
+    pub(crate) mark: Mark,
 }
 
-/// A digest of one item, by which a later call knows it again.
+/// A digest of the items up to a place, by which a later call knows that they are the same.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Mark(u32);
 
-impl Mark {
-    /// The order of the parts does not count, since a `HashMap` has another in each process.
-    pub(crate) fn of(json: &[u8]) -> Self {
-        let parts = json.split(|byte| matches!(byte, b',' | b'{' | b'}' | b'[' | b']'));
-        Self(parts.map(|part| (digest(part) >> 32) as u32).fold(0, u32::wrapping_add))
+/// The items so far, as far as a [`Mark`] needs them.
+///
+/// The order of an item's keys does not count, since a `HashMap` has another in each process.
+#[derive(Default)]
+pub(super) struct Trail {
+    /// Digesting every item would slow a long stream, so the others leave only their size and
+    /// the sum of their bytes. That is enough to tell that they have shifted.
+    outline: u64,
+    last: Vec<u8>,
+}
+
+impl Trail {
+    /// `identity` is the JSON of the item, or of the keys that tell it from others.
+    #[inline]
+    pub(super) fn add(&mut self, identity: &[u8]) {
+        const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
+        let sum = identity.iter().fold(0_u8, |sum, byte| sum.wrapping_add(*byte));
+        let summary = ((identity.len() as u64) << 8) | u64::from(sum);
+        self.outline = self.outline.wrapping_add(summary).wrapping_mul(MIXER).rotate_left(32);
+        identity.clone_into(&mut self.last);
+    }
+
+    pub(super) fn mark(&self) -> Mark {
+        let parts = self.last.split(|byte| matches!(byte, b',' | b'{' | b'}' | b'[' | b']'));
+        let sum = parts.map(digest).fold(digest(self.outline), u64::wrapping_add);
+        Mark((sum >> 32) as u32)
     }
 }
 
 impl Cursor {
+    /// Before the first item.
+    pub(crate) fn start(query: u64) -> Self {
+        Self { query, offset: 0, mark: Mark::default() }
+    }
+
     /// Where `token` continues, if it was made for `query`.
     pub(crate) fn read(token: &str, query: u64) -> Option<Self> {
-        let mut parts = token.split(['x', 'm']).skip(1);
-        let offset = u64::from_str_radix(parts.next()?, 16).ok()?;
-        let last = parts.next().and_then(|mark| u32::from_str_radix(mark, 16).ok()).map(Mark);
-        Some(Self { query, offset, last }).filter(|cursor| cursor.token() == token)
+        let (offset, mark) = token.split_once('x')?.1.split_once('m')?;
+        let offset = u64::from_str_radix(offset, 16).ok()?;
+        let mark = Mark(u32::from_str_radix(mark, 16).ok()?);
+        Some(Self { query, offset, mark }).filter(|cursor| cursor.token() == token)
     }
 
     /// All of it is digested, so that a mistyped token is refused. The letter in front keeps clients
     /// from taking a token for a number.
     pub(crate) fn token(self) -> String {
-        let Self { query, offset, last } = self;
-        let (digest, mark) = match last {
-            Some(mark) => (digest((query, offset, mark)), format!("m{:08x}", mark.0)),
-            None => (digest((query, offset)), String::new()),
-        };
-        format!("c{:012x}x{offset:x}{mark}", digest >> 16)
+        let Self { query, offset, mark } = self;
+        format!("c{:012x}x{offset:x}m{:08x}", digest((query, offset, mark)) >> 16, mark.0)
     }
 }
 

@@ -11,6 +11,7 @@ use super::{Call, Warning};
 use crate::error::Error;
 use crate::json::{self, Json};
 use crate::sync::{self, Latch, lock};
+use cursor::Trail;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use std::sync::{Arc, Mutex};
@@ -37,6 +38,8 @@ pub(crate) struct Listing {
     pub(crate) form: Form,
     /// The keys that `--fields` keeps, and whether any item has had each.
     pub(crate) fields: Vec<(String, Latch)>,
+    /// The keys that tell items apart; all, if there are none.
+    pub(crate) identity: &'static [&'static str],
     state: Mutex<Tally>,
 }
 
@@ -50,13 +53,12 @@ pub(crate) struct Tally {
     /// An item did not fit.
     pub(crate) is_full: bool,
     pub(crate) write_failure: Option<io::Error>,
-    /// The item before the cursor is not the one that the cursor was made after.
+    /// The items before the cursor are not those that it was made after.
     pub(crate) has_moved: bool,
     /// Of each item that a cursor may yet be made after: the last one taken, and in a page that may
     /// still be cut to size, all of them.
     pub(crate) marks: Vec<Mark>,
-    /// The last item taken, with all its fields. A long stream would be slow to mark every item.
-    last: Vec<u8>,
+    trail: Trail,
     taken_bytes: usize,
     /// The items that were not streamed, each after a comma.
     held: Vec<u8>,
@@ -65,9 +67,14 @@ pub(crate) struct Tally {
 }
 
 impl Listing {
-    pub(crate) fn new(start: Cursor, form: Form, fields: &[String]) -> Self {
+    pub(crate) fn new(
+        start: Cursor,
+        form: Form,
+        fields: &[String],
+        identity: &'static [&'static str],
+    ) -> Self {
         let fields = fields.iter().map(|name| (name.clone(), Latch::default())).collect();
-        Self { start, form, fields, state: Mutex::default() }
+        Self { start, form, fields, identity, state: Mutex::default() }
     }
 
     /// Has a thread write the waiting items of `call` now and then, until its list is closed.
@@ -86,22 +93,25 @@ impl Listing {
         thread::Builder::new().spawn(flush).map(drop)
     }
 
-    /// Counts an item that an earlier page has returned.
-    pub(crate) fn skip(&self) {
-        lock(&self.state).pushed += 1;
+    /// Counts an item that an earlier page has returned, unless the list has changed since.
+    pub(crate) fn skip(&self, identity: &[u8]) -> Result<(), Error> {
+        let mut state = lock(&self.state);
+        state.pushed += 1;
+        state.trail.add(identity);
+        if state.pushed == self.start.offset && state.trail.mark() != self.start.mark {
+            state.has_moved = true;
+            state.is_full = true;
+            return Err(Error::enough());
+        }
+        Ok(())
     }
 
-    /// Compares the last item that was skipped with the last that an earlier page returned.
-    pub(crate) fn recognise(&self, whole: &[u8]) {
-        lock(&self.state).has_moved = self.start.last.is_some_and(|last| last != Mark::of(whole));
-    }
-
-    /// Takes one item: the `whole` of it, the `json` of the fields that were asked for, and the
+    /// Takes one item: its `identity`, the `json` of the fields that were asked for, and the
     /// `line` that stands for it in a stream, without its newline.
     pub(crate) fn take(
         &self,
         call: &Call,
-        whole: &[u8],
+        identity: &[u8],
         json: &[u8],
         line: &[u8],
     ) -> Result<(), Error> {
@@ -122,7 +132,7 @@ impl Listing {
                 if !streams && budget.room.is_some() {
                     state.mark_last();
                 }
-                whole.clone_into(&mut state.last);
+                state.trail.add(identity);
             }
             (state.taken, state.taken_bytes) = (state.taken + 1, bytes);
         }
@@ -160,8 +170,8 @@ impl Tally {
     }
 
     fn mark_last(&mut self) {
-        if !self.last.is_empty() {
-            self.marks.push(Mark::of(&self.last));
+        if self.taken > 0 {
+            self.marks.push(self.trail.mark());
         }
     }
 

@@ -134,7 +134,7 @@ impl Command {
 
     /// Runs the child in `dir`, taken from the base, and sets `PWD` to match.
     pub fn current_dir(&mut self, dir: impl AsRef<Path>) -> &mut Self {
-        let dir = paths::attach(&self.base, dir.as_ref());
+        let dir = paths::resolve(&self.base, dir.as_ref());
         let dir = sys::canonicalize(&dir).unwrap_or(dir);
         self.inner.env("PWD", &dir).current_dir(dir);
         self
@@ -317,6 +317,7 @@ impl Command {
         let program = Path::new(self.get_program());
         let dir = self.get_current_dir().unwrap_or(&self.base);
         let why = match cause.kind() {
+            _ if dir.as_os_str().is_empty() => "the name of its directory is empty".to_owned(),
             _ if !dir.exists() => format!("the directory {} does not exist", dir.display()),
             _ if !dir.is_dir() => format!("{} is not a directory", dir.display()),
             io::ErrorKind::NotFound if !program.is_absolute() => {

@@ -43,11 +43,14 @@ pub(crate) fn find(cx: &Context, name: &Path) -> Result<Option<PathBuf>, Error> 
     }
     let in_home = in_home.ok().flatten();
     let name = in_home.as_deref().unwrap_or(name);
-    let is_there = |path: &PathBuf| {
+    let is_there = |path: &Path| {
         let found = path.symlink_metadata().map_err(|error| error.kind());
         !matches!(found, Err(io::ErrorKind::NotFound | io::ErrorKind::NotADirectory))
     };
-    let search = paths::search_up(cx.cwd(), &|dir| Some(paths::attach(dir, name)).filter(is_there));
+    let search = paths::search_up(cx.cwd(), &[name], &is_there);
+    if search.dir.as_deref() != Some(cx.cwd()) {
+        check_base_remains(cx)?;
+    }
     let is_new = |new: &Warning| !cx.call.notes().warnings.iter().any(|old| old.repeats(new));
     if let Some(warning) = Warning::skipped_by(&search).filter(is_new) {
         cx.call.warn(warning);
@@ -58,6 +61,20 @@ pub(crate) fn find(cx: &Context, name: &Path) -> Result<Option<PathBuf>, Error> 
             Err(Invalid::new("it is not a regular file", "Replace it with a file").in_file(&path))
         }
         path => Ok(path),
+    }
+}
+
+/// A search from a worktree that has just been removed would find the files of the checkout around it.
+fn check_base_remains(cx: &Context) -> Result<(), Error> {
+    let base = cx.cwd();
+    if !base.exists() {
+        return Err(Error::base_vanished(base));
+    }
+    match paths::checkout_around_stale(base) {
+        Some(checkout) => {
+            Err(Error::stale_worktree(base, &checkout, Some(cx.call.settings.mode.wording())))
+        }
+        None => Ok(()),
     }
 }
 
@@ -74,9 +91,8 @@ pub(crate) fn load<T: DeserializeOwned + Rooted>(cx: &Context, path: &Path) -> R
     if rooter.problems.is_empty() {
         return Ok(config);
     }
-    let fault =
-        Problem::summarize(&rooter.problems, |problem| format!("`{}`", problem.fields.join(".")));
-    Err(Error::invalid_config(path, None, &fault))
+    let label = |problem: &Problem| format!("`{}`", problem.fields.join("."));
+    Err(Problem::report(&rooter.problems, label, |fault| Error::invalid_config(path, None, &fault)))
 }
 
 fn note_source(cx: &Context, path: &Path) {

@@ -4,6 +4,7 @@ use crate::json::{self, Node, Object};
 use crate::sync::Latch;
 use crate::text::printable;
 use serde_json::value::RawValue;
+use std::borrow::Cow;
 
 /// `item` with only the keys among `fields`, if it has keys. Marks those that it has.
 pub(super) fn narrowed(item: &[u8], fields: &[(String, Latch)]) -> Option<String> {
@@ -15,6 +16,43 @@ pub(super) fn narrowed(item: &[u8], fields: &[(String, Latch)]) -> Option<String
         wanted.map(|(_, is_found)| is_found.set()).count() > 0
     });
     Some(json::to_line(&Object(members)))
+}
+
+/// What tells `item` from others: its members, at any depth, that have one of `keys`. If it has none,
+/// that is all of it, so that a misspelt key cannot make every item the same.
+#[inline]
+pub(super) fn identity<'a>(item: &'a [u8], keys: &[&str]) -> Cow<'a, [u8]> {
+    let mut members = Vec::new();
+    if !keys.is_empty()
+        && let Ok(item) = serde_json::from_slice(item)
+    {
+        collect_members(item, keys, &mut members);
+    }
+    if members.is_empty() {
+        item.into()
+    } else {
+        json::to_line(&Object(members)).into_bytes().into()
+    }
+}
+
+fn collect_members<'a>(json: &'a RawValue, keys: &[&str], found: &mut Vec<(String, &'a RawValue)>) {
+    match Node::open(json) {
+        Node::List(values) => {
+            for value in values {
+                collect_members(value, keys, found);
+            }
+        }
+        Node::Object(members) => {
+            for (key, value) in members {
+                if keys.contains(&key.as_str()) {
+                    found.push((key, value));
+                } else {
+                    collect_members(value, keys, found);
+                }
+            }
+        }
+        Node::Scalar => {}
+    }
 }
 
 /// The values of `item`, with tabs between them. Columns cannot be aligned before the list ends.

@@ -67,20 +67,18 @@ impl<T: Serialize> Outlet<T> {
         if let Some(stop) = stop.filter(|_| call.settings.budget.has_cursor()) {
             return Err(stop.error());
         }
+        self.json.clear();
         if self.to_skip > 0 {
             self.to_skip -= 1;
-            listing.skip();
-            if self.to_skip == 0 {
-                // An item that cannot be serialized is not one that was returned.
-                let _ =
-                    json::encode_into(&mut self.json, item, self.cx.cwd(), &mut Remarks::default());
-                listing.recognise(&self.json);
-            }
-            return Ok(());
+            // An item that cannot be serialized is not one that was returned.
+            let _ = json::encode_into(&mut self.json, item, self.cx.cwd(), &mut Remarks::default());
+            return listing.skip(&fields::identity(&self.json, listing.identity));
         }
-        self.json.clear();
         json::encode_into(&mut self.json, item, self.cx.cwd(), &mut self.remarks)
             .map_err(|cause| Error::unserializable(&cause))?;
+        if !self.remarks.relative.is_empty() {
+            call.check_relative(&mem::take(&mut self.remarks.relative))?;
+        }
         let narrowed = if listing.fields.is_empty() {
             None
         } else {
@@ -96,7 +94,7 @@ impl<T: Serialize> Outlet<T> {
                 self.line.strip_suffix(b"\n").unwrap_or(&self.line)
             }
         };
-        listing.take(call, &self.json, json, line)?;
+        listing.take(call, &fields::identity(&self.json, listing.identity), json, line)?;
         if !self.remarks.is_empty() {
             self.warn_of_remarks();
         }

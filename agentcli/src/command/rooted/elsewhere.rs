@@ -1,68 +1,83 @@
 //! Noticing an absolute argument that belongs with another base.
 
-use crate::call::{Call, Warning};
-use crate::paths::{self, Site};
+use crate::call::{Call, Danger, Warning};
+use crate::paths::{self, Checkout, OtherCheckout, PathFault, Place};
 use crate::sys;
 use std::cell::{Cell, OnceCell};
 use std::path::{Path, PathBuf};
 
-/// Each look-up climbs the tree, and a line can hold thousands of paths.
-const MOST_LOOK_UPS: usize = 256;
+/// Each look-up climbs the tree, and a line can hold thousands of paths. It leads only to a warning.
+const MOST_PROJECT_LOOK_UPS: usize = 256;
 
-/// The root of where an argument lies.
-pub(super) enum Elsewhere {
-    Project(PathBuf),
-    Checkout(PathBuf),
-}
-
-#[derive(Default)]
-pub(super) struct Lookout {
-    look_ups: Cell<usize>,
+pub(super) struct Lookout<'a> {
+    call: &'a Call,
+    base: &'a Path,
     /// The base's checkout, if its repository may have others.
-    own: OnceCell<Option<Site>>,
-    /// A checkout has been warned of.
-    has_warned: Cell<bool>,
+    own: OnceCell<Option<Checkout>>,
+    /// One path is enough to tell the caller.
+    has_found_checkout: Cell<bool>,
+    project_look_ups: Cell<usize>,
 }
 
-impl Lookout {
-    pub(super) fn find(
+impl<'a> Lookout<'a> {
+    pub(super) fn new(call: &'a Call, base: &'a Path) -> Self {
+        Self {
+            call,
+            base,
+            own: OnceCell::new(),
+            has_found_checkout: Cell::new(false),
+            project_look_ups: Cell::new(0),
+        }
+    }
+
+    /// The other checkout that the absolute `path` lies in, if the call may go on with a warning.
+    /// `relative_to` is where a relative path would start, if the argument could lead there so.
+    pub(super) fn other_checkout(
         &self,
-        given: &Path,
-        base: &Path,
-        project_root: Option<&Path>,
-        markers: &[&str],
-    ) -> Option<Elsewhere> {
-        if !given.is_absolute() || self.look_ups.replace(self.look_ups.get() + 1) >= MOST_LOOK_UPS {
+        path: &Path,
+        relative_to: Option<&Path>,
+    ) -> Result<Option<PathBuf>, PathFault> {
+        let own =
+            self.own.get_or_init(|| Checkout::of(self.base).filter(Checkout::may_have_others));
+        let Some(own) = own.as_ref().filter(|_| !self.has_found_checkout.get()) else {
+            return Ok(None);
+        };
+        let Some(Place { checkout, within }) = own.place_in_another(path) else { return Ok(None) };
+        self.has_found_checkout.set(true);
+
+        let settings = &self.call.settings;
+        if settings.danger == Danger::Safe || settings.audience.can_answer {
+            return Ok(Some(checkout.root));
+        }
+        let under = |root: &Path, rest: &Path| root.iter().chain(rest).collect::<PathBuf>();
+        let base_there =
+            self.base.strip_prefix(&own.root).ok().map(|rest| under(&checkout.root, rest));
+        let other = OtherCheckout {
+            path: path.to_owned(),
+            path_here: under(&own.root, &within),
+            base_there: base_there.filter(|dir| dir.is_dir()).unwrap_or(checkout.root.clone()),
+            relative: relative_to
+                .and_then(|dir| paths::relative(dir, &checkout.root.join(&within))),
+            checkout: checkout.root,
+        };
+        Err(PathFault::InOtherCheckout(Box::new(other), settings.mode.wording()))
+    }
+
+    /// The root of the project that the absolute `path` lies in, if the call has another.
+    pub(super) fn other_project(&self, path: &Path, markers: &[&str]) -> Option<PathBuf> {
+        let own = self.call.settings.project_root.as_ref()?;
+        if self.project_look_ups.replace(self.project_look_ups.get() + 1) >= MOST_PROJECT_LOOK_UPS {
             return None;
         }
-        let has_linked = |own: &Site| paths::has_entry(&own.repository, "worktrees");
-        let own = self.own.get_or_init(|| Site::checkout_of(base).filter(has_linked)).as_ref();
-        (own.is_some() || project_root.is_some()).then_some(())?;
-        let existing = given.ancestors().find_map(|part| sys::canonicalize(part).ok())?;
-        let other_project = project_root.and_then(|own| {
-            paths::project_root(&existing, markers).dir.filter(|other| other != own)
-        });
-        other_project.map(Elsewhere::Project).or_else(|| {
-            let own = own.filter(|_| !self.has_warned.get())?;
-            let other = Site::of(&existing).filter(|other| other.is_beside(own))?;
-            self.has_warned.set(true);
-            Some(Elsewhere::Checkout(other.root))
-        })
-    }
-}
-
-impl Elsewhere {
-    pub(super) fn root(&self) -> &Path {
-        let (Self::Project(root) | Self::Checkout(root)) = self;
-        root
+        let existing = path.ancestors().find_map(|part| sys::canonicalize(part).ok())?;
+        paths::project_root(&existing, markers).dir.filter(|other| other != own)
     }
 
-    pub(super) fn warn(&self, given: &Path, call: &Call) {
-        let wording = call.settings.mode.wording();
-        match self {
-            Self::Project(root) => call.warn_once(Warning::other_project(given, root, wording)),
-            // A search may have given that code too, of another path.
-            Self::Checkout(root) => call.warn(Warning::other_checkout(given, root, wording)),
-        }
+    pub(super) fn warn_of_checkout(&self, path: &Path, checkout: &Path) {
+        self.call.warn(Warning::other_checkout(path, checkout, self.call.settings.mode.wording()));
+    }
+
+    pub(super) fn warn_of_project(&self, path: &Path, root: &Path) {
+        self.call.warn_once(Warning::other_project(path, root, self.call.settings.mode.wording()));
     }
 }

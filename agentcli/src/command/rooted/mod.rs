@@ -1,11 +1,18 @@
 //! Making the paths inside a value absolute.
 
+mod as_typed;
 mod elsewhere;
 mod impls;
+mod locate;
+mod problem;
 mod rooter;
+mod rules;
 
-pub(crate) use rooter::{Admit, Origin, Problem, Variable};
-pub use rooter::{Anchor, Expect, Rooter, Rules};
+pub(crate) use as_typed::AsTyped;
+pub(crate) use problem::Problem;
+pub use rooter::Rooter;
+pub(crate) use rooter::{Admit, Origin, Variable};
+pub use rules::{Anchor, Expect, Rules};
 
 use crate::command::RouteFacts;
 

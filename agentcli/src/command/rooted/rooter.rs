@@ -1,51 +1,13 @@
-//! Applying a field's `#[rooted(..)]` options to each path in it.
+//! Walking a value's fields, and collecting what becomes of each path in them.
 
 use super::elsewhere::Lookout;
-use super::{HoldsBase, Rooted};
-use crate::call::{Call, Warning};
-use crate::paths::{self, PathFault, Refusal};
+use super::locate::Locator;
+use super::{HoldsBase, Problem, Rooted, Rules};
+use crate::call::Call;
+use crate::paths::{self, PathFault};
 use std::ffi::{OsStr, OsString};
 use std::fmt;
 use std::path::{Path, PathBuf};
-
-/// The options of one `#[rooted(..)]`.
-#[derive(Clone, Copy, Default)]
-#[doc(hidden)]
-pub struct Rules {
-    pub expect: Option<Expect>,
-    pub stdin: bool,
-    pub stdout: bool,
-    pub confined: bool,
-    pub anchor: Option<Anchor>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-#[doc(hidden)]
-pub enum Expect {
-    Exists,
-    File,
-    Dir,
-}
-
-#[derive(Clone, Copy)]
-#[doc(hidden)]
-pub enum Anchor {
-    Cwd,
-    ProjectRoot,
-}
-
-impl Rules {
-    /// The rules of a field inside a value that `outer` applies to.
-    fn within(self, outer: Self) -> Self {
-        Self {
-            expect: self.expect.max(outer.expect),
-            stdin: self.stdin || outer.stdin,
-            stdout: self.stdout || outer.stdout,
-            confined: self.confined || outer.confined,
-            anchor: self.anchor.or(outer.anchor),
-        }
-    }
-}
 
 /// A caller's own limit on the paths that a call names: absolute ones, and `-` for stdin.
 pub(crate) type Admit<'a> = &'a dyn Fn(&Path) -> Result<(), PathFault>;
@@ -70,19 +32,20 @@ pub(crate) enum Origin<'a> {
     },
 }
 
+impl Origin<'_> {
+    pub(super) fn admit(&self, path: &Path) -> Result<(), PathFault> {
+        match self {
+            Self::Arguments { admit: Some(admit), .. } => admit(path),
+            _ => Ok(()),
+        }
+    }
+}
+
 /// A variable that an argument has its value from.
 pub(crate) struct Variable {
     pub(crate) name: OsString,
     pub(crate) value: OsString,
     pub(crate) delimiter: Option<char>,
-}
-
-pub(crate) struct Problem {
-    /// The number of subcommands above the field.
-    pub(crate) depth: usize,
-    /// The field, then the fields inside it.
-    pub(crate) fields: Vec<&'static str>,
-    pub(crate) fault: PathFault,
 }
 
 /// What [`Rooted::root`] passes down to each path. Only the framework creates one.
@@ -100,7 +63,7 @@ pub struct Rooter<'a> {
     pub(crate) reads_stream: bool,
     /// While a field from a variable is being rooted: its paths as given, and absolute.
     changes: Option<Vec<[OsString; 2]>>,
-    lookout: Lookout,
+    lookout: Lookout<'a>,
 }
 
 impl<'a> Rooter<'a> {
@@ -116,7 +79,7 @@ impl<'a> Rooter<'a> {
             wants_stdout: false,
             reads_stream: false,
             changes: None,
-            lookout: Lookout::default(),
+            lookout: Lookout::new(call, cwd),
         }
     }
 
@@ -186,7 +149,7 @@ impl<'a> Rooter<'a> {
         if paths::is_dash(given) && (self.rules.stdin || self.rules.stdout) {
             self.wants_stdout |= self.rules.stdout;
             self.reads_stream |= self.rules.stdin;
-            if let (false, Err(fault)) = (self.rules.stdout, self.admit(given)) {
+            if let (false, Err(fault)) = (self.rules.stdout, self.origin.admit(given)) {
                 self.refuse(fault);
             }
             return None;
@@ -197,108 +160,31 @@ impl<'a> Rooter<'a> {
         self.reads_stream |= ["/dev/stdin", "/dev/fd", "/proc/self/fd"]
             .iter()
             .any(|stream| given.starts_with(stream));
-        if let Some(what) = paths::misspelling(self.base(), given) {
-            let message = format!(
-                "{} does not exist, and looks like {what}; it was taken literally",
-                given.display()
-            );
-            self.call.warn(Warning::new("PATH_TAKEN_LITERALLY", message));
-        }
-        let path = self.locate(given).map_err(|fault| self.refuse(fault)).ok()?;
+        let path = self.locator().locate(given).map_err(|fault| self.refuse(fault)).ok()?;
         if let Some(changes) = &mut self.changes {
             changes.push([given.into(), path.clone().into()]);
         }
         Some(path)
     }
 
+    fn locator(&self) -> Locator<'_> {
+        Locator {
+            call: self.call,
+            cwd: self.cwd,
+            origin: self.origin,
+            rules: self.rules,
+            field: self.fields.first().copied(),
+            lookout: &self.lookout,
+        }
+    }
+
     pub(super) fn refuse(&mut self, fault: PathFault) {
         self.problems.push(Problem { depth: self.depth, fields: self.fields.clone(), fault });
-    }
-
-    fn locate(&self, given: &Path) -> Result<PathBuf, PathFault> {
-        let base = self.base();
-        let wording = self.call.settings.mode.wording();
-        let mut globbed_in = Vec::new();
-        if let Origin::Arguments { launch, typed, is_output, .. } = self.origin {
-            let bytes = given.as_os_str().as_encoded_bytes();
-            if bytes == b"json"
-                && self.fields.first().is_some_and(|id| is_output(id))
-                && typed(given)
-            {
-                return Err(PathFault::MeantFormat(wording));
-            }
-            if bytes.starts_with(b"~") && typed(given) {
-                globbed_in.extend([base, self.cwd].into_iter().chain(launch));
-            }
-        }
-        let path = paths::locate(base, given, &globbed_in)?;
-        self.admit(&path)?;
-        let elsewhere = match self.origin {
-            Origin::Arguments { markers, .. } => {
-                let project_root = self.call.settings.project_root.as_deref();
-                self.lookout.find(given, self.cwd, project_root, markers)
-            }
-            Origin::Config { .. } => None,
-        };
-        if self.rules.confined && !paths::lies_under(&path, base) {
-            let project = elsewhere.map(|other| wording.naming_base(other.root()));
-            return Err(PathFault::Outside { path, base: base.to_owned(), project });
-        }
-        if let Some(elsewhere) = elsewhere {
-            elsewhere.warn(given, self.call);
-        }
-        let Some(expect) = self.rules.expect else { return Ok(path) };
-        let found = path.symlink_metadata().map_err(|error| PathFault::from_io(&path, error))?;
-        let is_dir = || found.is_dir() || (found.is_symlink() && path.is_dir());
-        match expect {
-            Expect::File if is_dir() => Err(PathFault::IsDirectory(path)),
-            Expect::Dir if !is_dir() => Err(PathFault::NotDirectory(path)),
-            _ => Ok(path),
-        }
-    }
-
-    fn admit(&self, path: &Path) -> Result<(), PathFault> {
-        match self.origin {
-            Origin::Arguments { admit: Some(admit), .. } => admit(path),
-            _ => Ok(()),
-        }
-    }
-
-    fn base(&self) -> &'a Path {
-        match (self.rules.anchor, self.origin) {
-            (None, Origin::Config { dir }) => dir,
-            (None | Some(Anchor::Cwd), _) => self.cwd,
-            (Some(Anchor::ProjectRoot), _) => {
-                self.call.settings.project_root.as_deref().unwrap_or_else(|| self.base_instead())
-            }
-        }
-    }
-
-    fn base_instead(&self) -> &'a Path {
-        let cwd = self.cwd.display();
-        let message = format!("no project root at or above {cwd}, so paths are taken from there");
-        self.call.warn_once(Warning::new("NO_PROJECT_ROOT", message));
-        self.cwd
     }
 }
 
 impl fmt::Debug for Rooter<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Rooter").field("cwd", &self.cwd).finish_non_exhaustive()
-    }
-}
-
-impl Problem {
-    /// One message and one suggestion for all of `problems`, each named by `label`.
-    pub(crate) fn summarize(problems: &[Self], label: impl Fn(&Self) -> String) -> Refusal {
-        let (mut messages, mut suggestions) = (Vec::new(), Vec::new());
-        for problem in problems {
-            let Refusal { message, suggestion } = problem.fault.explain(&label(problem));
-            messages.push(message);
-            if !suggestions.contains(&suggestion) {
-                suggestions.push(suggestion);
-            }
-        }
-        Refusal::new(messages.join("; "), suggestions.join(". "))
     }
 }

@@ -76,6 +76,18 @@ pub(crate) fn simplified(path: &Path) -> &Path {
     path
 }
 
+/// Whether anyone may make an entry in `dir`, as in `/tmp`.
+pub(crate) fn is_open_to_all(dir: &Path) -> bool {
+    dir.metadata().is_ok_and(|found| found.mode() & 0o002 != 0)
+}
+
+/// Whether `entry` itself, even if it is a link, belongs to another user.
+pub(crate) fn has_other_owner(entry: &Path) -> bool {
+    // SAFETY: `geteuid` has no preconditions.
+    let user = unsafe { libc::geteuid() };
+    entry.symlink_metadata().is_ok_and(|found| found.uid() != user)
+}
+
 pub(crate) fn create_private(path: &Path) -> io::Result<File> {
     OpenOptions::new().read(true).write(true).create_new(true).mode(0o600).open(path)
 }

@@ -55,6 +55,7 @@ fn the_process_never_changes_directory() {
         return;
     }
     let w = project();
+    w.write("project/package.json", "{}\n");
     for command in ["lint", "list-files", "build", "validate"] {
         let mut traced = w.command("strace");
         traced.args([

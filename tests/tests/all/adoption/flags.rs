@@ -40,7 +40,7 @@ fn our_flags_are_taken_out_wherever_clap_would_read_a_flag() {
     let w = Sandbox::new(&["p/p/"]);
     for (line, expected) in [
         ("--cwd p echo a", "echo first=a"),
-        ("echo a --root=p b", "echo first=a more=b"),
+        ("echo a b --root=p", "echo first=a more=b"),
         ("grep -e --json --cwd p", "grep PATTERN=--json"),
         ("--cwd p run yarn --cwd x", "run program=yarn rest=--cwd|x"),
         ("--timeout 1h --cwd p pass --json", "pass rest=--json"),

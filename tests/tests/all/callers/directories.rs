@@ -19,17 +19,6 @@ fn a_required_directory_must_be_named_by_the_caller() {
 }
 
 #[test]
-fn a_cwd_that_went_to_trailing_arguments_is_pointed_out() {
-    let w = Sandbox::new(&["p/"]);
-    for line in ["exec yarn --cwd p", "exec -- --cwd=p"] {
-        assert_eq!(people(&w, line).answer().warning_codes(), ["CWD_NOT_APPLIED"]);
-    }
-    for line in ["--cwd p exec yarn --cwd x", "exec yarn --cwdx"] {
-        assert_eq!(people(&w, line).answer().warning_codes(), [""; 0]);
-    }
-}
-
-#[test]
 fn an_absolute_path_in_another_project_suggests_cwd() {
     let w = Sandbox::new(&["a/.git/", "b/.git/", "b/src/", "link -> a"]);
     let touch = |path: &str| people(&w, &format!("touch --cwd a {path}")).answer();

@@ -52,7 +52,7 @@ fn a_dry_run_is_one_until_the_first_trailing_value() {
     let w = Sandbox::new(&[]);
     let previewed = people(&w, "exec --dry-run rm x").answer();
     assert!(previewed.meta()["dry_run"] == true && previewed.data().is_null(), "{previewed:?}");
-    assert_eq!(people(&w, "exec rm --dry-run").answer().data()[1], "--dry-run");
+    assert_eq!(people(&w, "exec -- rm --dry-run").answer().data()[1], "--dry-run");
 }
 
 #[test]

@@ -111,13 +111,11 @@ fn the_word_stays_the_authors_wherever_it_was() {
     assert_eq!(trailing.data()["rest"], json!(["y", "--schema"]));
     let offered = program(&w, "served", "remote add x --schema").answer();
     assert_eq!(offered.data()["danger_level"], "mutating");
-    assert!(printed(&mut program(&w, "adopted", "pass --schema")).contains("rest=--schema"));
+    assert!(printed(&mut program(&w, "adopted", "run x --schema")).contains("rest=--schema"));
 
     let mut app = App::new::<Released>();
-    assert_eq!(app.call(["x", "--schema"]).exit_code(), 2);
-    assert_eq!(app.enable_manifest().call(["--schema"]).json()["data"], json!(["--schema"]));
-    assert!(app.clap_command().get_arguments().all(|arg| arg.get_long() != Some("schema")));
-    assert!(app.enable_skill().call(["--schema"]).json()["data"]["etag"].is_string());
+    assert_eq!(app.call(["--schema"]).json()["data"], json!(["--schema"]));
+    assert!(app.enable_manifest().call(["--schema"]).json()["data"]["etag"].is_string());
 }
 
 #[test]

@@ -19,8 +19,11 @@ fn past_the_ceiling_only_the_two_ends_are_kept_and_the_tool_runs_on() {
     let flood = "echo first; yes ééééééééééééééééééééé | head -n 6300000; echo last";
     let w = Sandbox::new(&[]);
     let answer = script(&w, &[], flood);
-    assert_eq!(answer.warning_codes(), ["OUTPUT_LIMIT"]);
-    let text = answer.data()["stdout"].as_str().unwrap();
+    answer.error(1, "OUTPUT_LIMIT");
+    assert!(
+        answer.json["data"]["exit_code"] == 0 && answer.suggestion().contains("--max-output 0")
+    );
+    let text = answer.json["data"]["stdout"].as_str().unwrap();
     let (first, rest) = text.split_once("\n[... ").unwrap();
     let (cut, last) = rest.split_once(" bytes cut ...]\n").unwrap();
     assert!(first.starts_with("first\n") && last.ends_with("é\nlast\n"));

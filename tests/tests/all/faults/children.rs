@@ -89,8 +89,7 @@ fn the_child_of_an_mcp_call_cannot_ask_on_the_clients_terminal() {
     {
         let w = Sandbox::new(&[]);
         let meta = serde_json::json!({"io.modelcontextprotocol/protocolVersion": "2026-07-28", "io.modelcontextprotocol/clientCapabilities": {}});
-        let params =
-            serde_json::json!({"name": tool, "arguments": {"script": script}, "_meta": meta});
+        let params = serde_json::json!({"name": tool, "arguments": {"script": script, "cwd": w.root()}, "_meta": meta});
         let request = serde_json::json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params});
         let mut terminal = agentcli_tests::Terminal::start(&w, &server, &[]);
         terminal.type_in(&format!("{request}\n")).wait_for("structuredContent").type_in("\x04");

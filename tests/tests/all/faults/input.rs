@@ -63,19 +63,6 @@ fn an_empty_variable_on_a_path_is_unset_and_a_bad_one_is_named() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "it has paths that only Unix takes")]
-fn a_path_that_was_meant_for_a_shell_or_another_system_is_warned_of() {
-    let w = Sandbox::new(&["routes/$id/"]);
-    let warnings = |args: &[&str]| run(&w, PATHS, args).answer().warning_codes().join(" ");
-    for path in ["$HOME/out", "a/${X}b", "%TEMP%/x", r"C:\dev\out", "C:/dev", r"src\x", "~bob/x"] {
-        assert_eq!(warnings(&["echo", path]), "PATH_TAKEN_LITERALLY", "{path}");
-    }
-    assert_eq!(warnings(&["echo", "routes/$id/new", "Outer$Inner.class", "100%", "$5", "a:b"]), "");
-    w.write("t.toml", "pkgs = '$HOME/pkgs'");
-    assert_eq!(warnings(&["show"]), "PATH_TAKEN_LITERALLY");
-}
-
-#[test]
 fn a_number_that_json_lacks_is_warned_of() {
     let w = Sandbox::new(&[]);
     for args in [&["--float=inf"][..], &["--small=NaN"], &["--float=-inf", "--fail"]] {

@@ -57,23 +57,6 @@ fn a_hint_says_when_the_input_must_be_sent_again() {
 }
 
 #[test]
-fn a_flag_that_overrides_another_is_warned_of() {
-    let w = Sandbox::new(&[]);
-    for (flags, count) in [
-        ("--format=text --json", 1),
-        ("--timeout=1h --timeout=2h --max-output=0 --max-output=9999", 2),
-        ("--json --format=json --timeout=1h --timeout=60m", 0),
-    ] {
-        let answer = run(&w, EVENTS, &["greet"]).args(flags.split(' ')).answer();
-        assert_eq!(answer.warning_codes(), vec!["FLAG_OVERRIDDEN"; count], "{flags}");
-    }
-    let adopted = run(&w, env!("CARGO_BIN_EXE_adopted"), &["--timeout=1h", "--timeout=2h", "name"])
-        .output()
-        .unwrap();
-    assert!(String::from_utf8_lossy(&adopted.stderr).contains("the later one was used"));
-}
-
-#[test]
 fn advice_added_to_a_failure_keeps_its_cause() {
     let answer = run(&Sandbox::new(&[]), FAULTS, &["advise"]).answer();
     assert_eq!(answer.error(1, "GENERAL_ERROR")["cause"], "the disk is full");

@@ -47,8 +47,8 @@ fn the_input_schema_is_typed_and_goes_by_field_name() {
     ] {
         assert_eq!(echo[name], schema, "{name}");
     }
-    assert_eq!(tools["copy"]["inputSchema"]["required"], json!(["from", "to"]));
-    assert_eq!(tools["within"]["inputSchema"]["required"], json!([]));
+    assert_eq!(tools["copy"]["inputSchema"]["required"], json!(["from", "to", "cwd"]));
+    assert_eq!(tools["within"]["inputSchema"]["required"], json!(["cwd"]));
 }
 
 #[test]

@@ -62,10 +62,10 @@ fn a_secret_with_a_variable_is_the_operators_alone() {
 #[test]
 fn a_required_directory_is_required_by_the_schema_too() {
     let w = Sandbox::new(&["p/"]);
-    let mut client = Client::greet(&mut people(&w));
+    let mut client = Client::greet(people(&w).arg("--cwd=."));
     assert_eq!(schema(&mut client, "edit")["required"], json!(["cwd"]));
     client.call("edit", json!({})).error(2, "CWD_REQUIRED");
-    client.call("edit", json!({"cwd": "p"})).data();
+    client.call("edit", json!({"cwd": w.at("p")})).data();
     assert!(w.path("p/edited").exists() && !w.path("edited").exists());
 }
 

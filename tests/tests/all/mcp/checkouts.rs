@@ -1,4 +1,4 @@
-//! A call that does not say which checkout it means, and `--allow-worktrees`.
+//! A call that does not say which directory or checkout it means, and `--allow-worktrees`.
 
 use super::client::{Client, tools};
 use agentcli_tests::{Answer, Sandbox};
@@ -15,7 +15,9 @@ fn repository() -> Sandbox {
 }
 
 fn start(w: &Sandbox, client: &str, options: &[&str]) -> Client {
-    Client::greet_as(client, w.command(SITED).current_dir(w.path("main")).arg("mcp").args(options))
+    let mut server = w.command(SITED);
+    Client::greet_as(client, server.current_dir(w.path("main")).arg("mcp").args(options))
+        .forgetful()
 }
 
 /// Expects the refusal, and returns each checkout as `name:branch`.
@@ -37,10 +39,10 @@ fn listed(w: &Sandbox, answer: &Answer) -> Vec<String> {
 
 #[test]
 #[cfg_attr(windows, ignore = "it needs git")]
-fn a_known_host_must_name_its_checkout_for_as_long_as_there_are_several() {
+fn a_servers_own_directory_serves_only_while_its_repository_has_one_checkout() {
     let w = repository();
-    let mut client = start(&w, HOST, &[]);
-    assert!(client.call("find", json!({})).warning_codes().is_empty());
+    let mut client = start(&w, "a-script", &["--cwd", "."]);
+    assert_eq!(client.call("find", json!({})).meta()["cwd"], w.at("main"));
 
     w.worktree("main", "main/inner").worktree("main", "beside");
     w.git("beside", &["switch", "-q", "--detach"]);
@@ -67,50 +69,62 @@ fn a_known_host_must_name_its_checkout_for_as_long_as_there_are_several() {
     // Another directory has taken its place.
     fs::remove_dir_all(w.path("moved")).unwrap();
     w.repository("moved", "Tester");
-    assert!(client.call("find", json!({})).warning_codes().is_empty());
+    assert_eq!(client.call("find", json!({})).meta()["cwd"], w.at("main"));
 }
 
 #[test]
-fn whether_it_is_refused_or_warned_depends_on_the_client_and_the_server() {
-    let w = repository();
-    w.worktree("main", "beside");
-    for (client, options, tool, code) in [
-        (HOST, &["--cwd", ".", "--require-cwd"][..], "find", "CWD_REQUIRED"),
-        (HOST, &["--cwd", "."], "name", "CWD_ASSUMED"),
-        ("a-script", &[], "name", "CWD_ASSUMED"),
-        ("a-script", &["--require-cwd"], "find", "CWD_ASSUMED"),
-        ("a-script", &["--require-cwd"], "name", "CWD_REQUIRED"),
-    ] {
-        let mut server = start(&w, client, options);
-        for arguments in [json!({}), json!({"cwd": "."})] {
-            let answer = server.call(tool, arguments);
-            if code == "CWD_REQUIRED" {
-                assert_eq!(listed(&w, &answer), ["beside:beside", "main:main"]);
-            } else {
-                assert!(
-                    answer.json["ok"] == true && answer.warning_codes() == [code],
-                    "{answer:?}"
-                );
+fn every_client_must_give_an_absolute_cwd() {
+    let w = Sandbox::new(&["main/", "project/"]);
+    let script = "echo > ran";
+    for name in [HOST, "cursor-vscode", "never-heard-of"] {
+        let mut adopted = w.command(env!("CARGO_BIN_EXE_adopted"));
+        let adopted = Client::greet_as(name, adopted.current_dir(w.path("main")).arg("--mcp"));
+        let servers = [
+            (start(&w, name, &[]), "script"),
+            (start(&w, name, &["--cwd", ".", "--require-cwd"]), "script"),
+            (adopted.forgetful(), "sh"),
+        ];
+        for (mut client, tool) in servers {
+            assert_eq!(
+                tools(&mut client)[tool]["inputSchema"]["required"],
+                json!(["script", "cwd"])
+            );
+            for cwd in [json!(null), json!("."), json!("../project"), json!("")] {
+                let refused = client.call(tool, json!({"script": script, "cwd": cwd}));
+                refused.error(2, "CWD_REQUIRED");
+                assert!(refused.suggestion().contains("`cwd`: the absolute path"), "{refused:?}");
+                assert!(!refused.json.to_string().contains("main"), "it invites a copy");
             }
+            client.call(tool, json!({"script": script, "cwd": w.at("project")})).data();
+            fs::remove_file(w.path("project/ran")).unwrap();
         }
     }
+    assert!(!w.path("main/ran").exists());
 }
 
 #[test]
-fn an_adopted_tool_is_held_to_it_too_and_a_request_can_name_its_client() {
+fn a_safe_command_needs_it_too_unless_it_takes_no_directory() {
+    let w = repository();
+    let required =
+        |client: &mut Client, tool: &str| tools(client)[tool]["inputSchema"]["required"].clone();
+    let mut client = start(&w, "a-script", &[]);
+    assert_eq!(
+        [required(&mut client, "find"), required(&mut client, "log")],
+        [json!(["cwd"]), json!([])]
+    );
+    client.call("find", json!({})).error(2, "CWD_REQUIRED");
+    client.call("log", json!({})).data();
+    assert_eq!(required(&mut start(&w, "a-script", &["--cwd", "."]), "find"), json!([]));
+}
+
+#[test]
+fn a_relative_cwd_may_not_lead_from_the_default_into_one_of_several_checkouts() {
     let w = repository();
     w.worktree("main", "beside");
-    let mut server = w.command(env!("CARGO_BIN_EXE_adopted"));
-    let mut client = Client::spawn(server.current_dir(w.path("main")).arg("--mcp"));
-    let meta = json!({
-        "io.modelcontextprotocol/protocolVersion": "2026-07-28",
-        "io.modelcontextprotocol/clientCapabilities": {},
-        "io.modelcontextprotocol/clientInfo": {"name": "copilot-cli", "version": "1"},
-    });
-    let call = json!({"name": "sh", "arguments": {"script": "touch ran"}, "_meta": meta});
-    let response = client.ask("tools/call", &call);
-    assert_eq!(response["result"]["structuredContent"]["error"]["code"], "CWD_REQUIRED");
-    assert!(!w.path("main/ran").exists());
+    let mut client = start(&w, "a-script", &["--cwd", ".."]);
+    client.call("name", json!({})).data();
+    let refused = client.call("name", json!({"cwd": "main"}));
+    assert_eq!(listed(&w, &refused), ["beside:beside", "main:main"]);
 }
 
 #[test]
@@ -119,8 +133,8 @@ fn a_bare_repository_counts_only_its_worktrees_and_twenty_are_listed_at_most() {
     let w = Sandbox::new(&[]);
     w.repository("origin", "Tester").git("", &["clone", "-q", "--bare", "origin", "main/.git"]);
     w.worktree("main", "main/w0");
-    let mut client = start(&w, HOST, &[]);
-    assert!(client.call("find", json!({"cwd": "w0"})).warning_codes().is_empty());
+    let mut client = start(&w, HOST, &["--cwd", "."]);
+    client.call("find", json!({"cwd": "w0"})).data();
     w.worktree("main", "main/w1");
     assert_eq!(listed(&w, &client.call("find", json!({}))), ["main/w0:w0", "main/w1:w1"]);
     for number in 2..22 {

@@ -3,6 +3,7 @@
 use agentcli_tests::{Answer, Sandbox, TMPDIR, assert_valid_envelope};
 use serde_json::{Map, Value, json};
 use std::io::{BufRead, BufReader, Write};
+use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
@@ -50,6 +51,8 @@ pub(crate) struct Client {
     lines: Receiver<String>,
     stderr: tempfile::NamedTempFile,
     last_id: u64,
+    /// Where the agent works, unless the server was given a directory for its calls.
+    directory: Option<PathBuf>,
 }
 
 impl Client {
@@ -77,7 +80,10 @@ impl Client {
         let stdout = BufReader::new(process.stdout.take().unwrap());
         let (sender, lines) = mpsc::channel();
         thread::spawn(move || stdout.lines().try_for_each(|line| sender.send(line.unwrap())));
-        Self { process, lines, stderr, last_id: 0 }
+        let has_default =
+            command.get_args().any(|word| word.to_string_lossy().starts_with("--cwd"));
+        let directory = command.get_current_dir().filter(|_| !has_default).map(Into::into);
+        Self { process, lines, stderr, last_id: 0, directory }
     }
 
     pub(crate) fn write(&mut self, line: impl AsRef<[u8]>) {
@@ -120,7 +126,22 @@ impl Client {
         response
     }
 
+    /// From now on, sends each call's `cwd` only as the test gives it.
+    pub(crate) fn forgetful(mut self) -> Self {
+        self.directory = None;
+        self
+    }
+
+    /// Unless the client is [forgetful](Self::forgetful), the call gets an absolute `cwd`.
     pub(crate) fn begin(&mut self, tool: &str, arguments: &Value) -> u64 {
+        let mut arguments = arguments.clone();
+        if let Some(directory) = self.directory.as_ref().filter(|_| arguments.is_object()) {
+            match &arguments["cwd"] {
+                Value::Null => arguments["cwd"] = json!(directory),
+                Value::String(cwd) => arguments["cwd"] = json!(directory.join(cwd)),
+                _ => {}
+            }
+        }
         self.send("tools/call", &json!({"name": tool, "arguments": arguments}))
     }
 

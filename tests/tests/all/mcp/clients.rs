@@ -7,7 +7,7 @@ use std::io::Write;
 use std::process::Stdio;
 
 fn faults(w: &Sandbox) -> Client {
-    Client::greet(w.command(env!("CARGO_BIN_EXE_faults")).arg("mcp"))
+    Client::greet(w.command(env!("CARGO_BIN_EXE_faults")).args(["mcp", "--cwd=."]))
 }
 
 /// The response's line, for arguments that no `Value` could hold.

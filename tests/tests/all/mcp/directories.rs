@@ -56,7 +56,7 @@ fn a_relative_cwd_is_taken_from_the_servers_base() {
 #[test]
 fn the_authors_own_flag_is_another_spelling_of_cwd() {
     let w = Sandbox::new(&["a/", "b/"]);
-    let mut client = Client::start(&w, &["mcp"]);
+    let mut client = Client::start(&w, &["mcp", "--cwd", "."]);
     for (arguments, base) in
         [(json!({}), ""), (json!({"cwd": "a"}), "a"), (json!({"directory": "b"}), "b")]
     {

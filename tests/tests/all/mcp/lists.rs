@@ -62,7 +62,7 @@ fn a_call_that_is_stopped_keeps_its_items() {
 fn a_token_gets_progress_that_only_grows_and_a_beat_in_a_silence() {
     let w = Sandbox::new(&[]);
     let mut client = serve(&w, &[]);
-    let call = json!({"name": "work", "arguments": {"steps": ["a", "b", "c"]}, "_meta": {"progressToken": "t"}});
+    let call = json!({"name": "work", "arguments": {"steps": ["a", "b", "c"], "cwd": w.root()}, "_meta": {"progressToken": "t"}});
     client.write(
         json!({"jsonrpc": "2.0", "id": "call", "method": "tools/call", "params": call}).to_string(),
     );

@@ -45,18 +45,19 @@ fn only_and_read_only_narrow_the_list_and_the_calls() {
 #[test]
 fn require_cwd_holds_every_tool_that_is_not_safe_to_a_named_directory() {
     let w = Sandbox::new(&["p/"]);
-    let mut derived = Client::start(&w, &["mcp", "--require-cwd"]);
+    let mut derived = Client::start(&w, &["mcp", "--require-cwd"]).forgetful();
     let listed = tools(&mut derived);
     assert_eq!(listed["shell"]["inputSchema"]["required"], json!(["script", "cwd"]));
-    assert_eq!(listed["look"]["inputSchema"]["required"], json!([]));
-    derived.call("look", json!({})).data();
+    assert_eq!(listed["numbers"]["inputSchema"]["required"], json!(["count"]));
+    derived.call("numbers", json!({"count": 1})).data();
     let mut adopted =
-        Client::greet(w.command(env!("CARGO_BIN_EXE_adopted")).args(["--mcp", "--require-cwd"]));
+        Client::greet(w.command(env!("CARGO_BIN_EXE_adopted")).args(["--mcp", "--require-cwd"]))
+            .forgetful();
     for (client, tool) in [(&mut derived, "shell"), (&mut adopted, "sh")] {
         let script = format!("touch {tool}");
         client.call(tool, json!({"script": script, "cwd": null})).error(2, "CWD_REQUIRED");
-        client.call(tool, json!({"script": script, "cwd": "p"})).data();
-        client.call(tool, json!({"cwd": "p"})).refused("not provided: script", "schema");
+        client.call(tool, json!({"script": script, "cwd": w.at("p")})).data();
+        client.call(tool, json!({"cwd": w.at("p")})).refused("not provided: script", "schema");
         assert!(w.path("p").join(tool).exists() && !w.path(tool).exists());
     }
 }

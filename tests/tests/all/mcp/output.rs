@@ -10,7 +10,8 @@ use serde_json::{Value, json};
 struct Sdk(RunningService<RoleClient, ()>);
 
 impl Sdk {
-    async fn start(server: std::process::Command) -> Self {
+    async fn start(mut server: std::process::Command) -> Self {
+        server.arg("--cwd=.");
         let transport = TokioChildProcess::new(tokio::process::Command::from(server)).unwrap();
         Self(().serve(transport).await.unwrap())
     }

@@ -24,7 +24,7 @@ async fn calls_in_many_directories_at_once(
 
     let call = |n: usize| {
         w.write(format!("{n}/served.toml"), format!("label = '{n}'\nnotes = 'notes'"));
-        let arguments = rmcp::model::object(json!({"cwd": n.to_string(), "until": "../go"}));
+        let arguments = rmcp::model::object(json!({"cwd": w.at(&n.to_string()), "until": "../go"}));
         let (peer, request) = (client.peer().clone(), CallToolRequestParams::new("wait"));
         tokio::spawn(async move { peer.call_tool_once(request.with_arguments(arguments)).await })
     };

@@ -22,12 +22,18 @@ fn cursor(answer: &Value) -> &str {
 
 #[track_caller]
 fn has_changed(answer: &Value) -> bool {
-    assert_eq!(answer["ok"], true, "{answer}");
-    answer["warnings"].as_array().unwrap().iter().any(|warning| warning["code"] == "LIST_CHANGED")
+    if answer["ok"] == true {
+        return false;
+    }
+    let meta = &answer["meta"];
+    assert_eq!((&answer["error"]["code"], &meta["exit_code"]), (&json!("LIST_CHANGED"), &json!(6)));
+    assert!(answer["data"].is_null() && meta["pagination"].is_null(), "{answer}");
+    assert_eq!(meta["items_emitted"].as_u64().unwrap_or(0), 0, "{answer}");
+    true
 }
 
 #[test]
-fn a_cursor_warns_exactly_when_the_items_before_it_have_moved() {
+fn a_cursor_fails_exactly_when_the_items_before_it_have_moved() {
     let w = Sandbox::new(&[]);
     let ways = [
         "--limit 9",
@@ -75,9 +81,9 @@ fn a_person_is_told_and_the_skill_says_what_to_do() {
     };
     write_lines(&w, 0..9);
     let flags = format!("--cursor {}", said("").split_whitespace().last().unwrap());
-    assert!(!said(&flags).contains("warning"));
+    assert!(!said(&flags).contains("error"));
     write_lines(&w, 2..9);
-    assert!(said(&flags).contains("start again without --cursor"));
+    assert!(said(&flags).contains("Start again without --cursor"));
     let skill = run(&w, LISTS, "skill --json").answer().data()["text"].to_string();
     assert!(skill.contains("`LIST_CHANGED`") && skill.contains("start again without"), "{skill}");
 }
@@ -92,8 +98,10 @@ fn an_mcp_client_is_told_in_its_own_words() {
     let next = json!({"cursor": cursor(&first)});
     assert!(!has_changed(&client.call("lines", next.clone()).json));
     write_lines(&w, 100..500);
-    let warning = &client.call("lines", next).json["warnings"][0];
-    assert!(warning["message"].as_str().unwrap().ends_with("without cursor"), "{warning}");
+    let refused = client.call("lines", next);
+    let advice = refused.suggestion();
+    assert!(advice.contains("without cursor") && advice.contains("raise limit"), "{advice}");
+    assert_eq!(client.call("lines", json!({})).data()[0]["text"], format!("{:0200}", 100));
 }
 
 #[test]
@@ -107,9 +115,12 @@ fn a_failure_before_the_cursor_is_no_change() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "it has paths that only Unix takes")]
-fn a_cursor_of_the_released_form_still_works() {
-    let line = "words a,b,c --cwd / --cursor c001f4327e096x2";
-    let answer = run(&Sandbox::new(&[]), LISTS, line).answer();
-    assert_eq!((answer.data(), answer.warning_codes()), (&json!(["c"]), vec![]));
+fn an_equal_item_in_the_cursors_place_hides_no_change() {
+    let w = Sandbox::new(&[]);
+    for way in ["--limit 2", "--limit 2 --stream"] {
+        w.write("lines", "a\nx\nb\nx\nc\n");
+        let flags = format!("--cursor {}", cursor(&last_line(&w, way)));
+        w.write("lines", "b\nx\nc\n");
+        assert!(has_changed(&last_line(&w, &flags)), "{way}");
+    }
 }

@@ -5,7 +5,7 @@ mod secrets;
 mod yaml;
 
 use agentcli::{AgentCommand, App, Context, Result};
-use agentcli_tests::{Run, Sandbox, TMPDIR, call};
+use agentcli_tests::{Answer, Run, Sandbox, TMPDIR, call};
 use serde_json::json;
 use std::path::PathBuf;
 use std::process::Command;
@@ -36,25 +36,27 @@ impl Name {
 }
 
 #[test]
-fn a_path_that_starts_at_the_project_root_is_warned_of() {
+fn a_safe_commands_path_that_starts_at_the_project_root_is_an_error() {
     let w = Sandbox::new(&["p/marker", "p/top", "p/both", "p/sub/both"]);
-    let name = |name| {
-        let line = ["--cwd", &w.at("p/sub"), name];
-        App::new::<Name>().call(line).json()["warnings"].take()
-    };
-    let warning = &name("top")[0];
-    assert_eq!(warning["code"], "PATH_IN_PROJECT_ROOT");
-    assert_eq!(warning["context"], json!({"path": "top", "project_root": w.at("p")}));
-    assert_eq!([name("both"), name("neither")], [json!([]), json!([])]);
+    let name = |name| Answer::of_call(&App::new::<Name>().call(["--cwd", &w.at("p/sub"), name]));
+    let wrong = name("top");
+    let error = wrong.error(1, "PATH_IN_PROJECT_ROOT");
+    assert_eq!(error["context"], json!({"path": "top", "project_root": w.at("p")}));
+    assert!(wrong.json["data"].is_null());
+    for right in [name("both"), name("neither")] {
+        assert!(right.data().is_array() && right.warning_codes().is_empty());
+    }
 }
 
 #[test]
 fn so_is_an_item_that_starts_at_the_repository_though_no_root_is_declared() {
     let w = Sandbox::new(&["p/.git/", "p/f1", "p/f2", "p/sub/"]);
-    for command in ["count", "change"] {
-        let answer = run(&w, LISTS, &format!("{command} 3 --cwd p/sub")).answer();
-        assert_eq!(answer.warning_codes(), ["PATH_IN_PROJECT_ROOT"]);
-    }
+    let wrong = run(&w, LISTS, "count 3 --cwd p/sub").answer();
+    wrong.error(1, "PATH_IN_PROJECT_ROOT");
+    assert_eq!(wrong.json["data"].as_array().unwrap().len(), 1, "the items before it");
+    // This command may have removed that file itself.
+    let changed = run(&w, LISTS, "change 3 --cwd p/sub").answer();
+    assert!(changed.data().is_array() && changed.warning_codes() == ["PATH_IN_PROJECT_ROOT"]);
     assert_eq!(run(&w, LISTS, "count 3 --cwd p").answer().warning_codes(), [""; 0]);
     assert_eq!(call::<Name>(&w, "p").warning_codes(), [""; 0]);
 }

@@ -66,7 +66,7 @@ fn ending_the_process_is_answered() {
     events(&w, &["exit", "5"]).error(1, "GENERAL_ERROR");
     if cfg!(target_env = "gnu") {
         assert!(events(&w, &["exit", "5"]).message().contains("status 5"));
-        assert_eq!(events(&w, &["exit", "0"]).warning_codes(), ["EXITED_EARLY"]);
+        events(&w, &["exit", "0"]).error(1, "EXITED_EARLY");
     }
 }
 

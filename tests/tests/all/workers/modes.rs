@@ -159,26 +159,14 @@ fn in_process_a_raw_command_refuses_to_answer_in_json() {
 }
 
 #[test]
-fn in_process_a_result_that_points_into_the_launch_directory_is_warned_of() {
+fn in_process_a_result_that_points_into_the_launch_directory_is_an_error() {
     let w = Sandbox::new(&["here", "both", "p/both"]);
-    let warnings =
-        |command: &mut Command| command.args(["--cwd", "p"]).answer().warning_codes().join(" ");
-    assert_eq!(
-        warnings(&mut in_process(&w, &["locate", "both", "here", "here"])),
-        "PATH_IN_LAUNCH_DIR"
-    );
-    assert_eq!(warnings(&mut in_process(&w, &["locate", "both", "neither"])), "");
-    assert_eq!(warnings(&mut plain(&w, &["locate", "here"])), "");
-    // The look-ups are bounded.
-    assert_eq!(warnings(in_process(&w, &["locate"]).args(["both"; 40]).arg("here")), "");
-}
-
-#[test]
-fn resolving_an_empty_path_is_warned_of() {
-    let w = Sandbox::new(&[]);
-    let answer = plain(&w, &["locate", "--resolve", "", ""]).answer();
-    assert_eq!((&answer.data()[0], answer.warning_codes()), (&json!(w.at("")), vec!["EMPTY_PATH"]));
-    assert!(plain(&w, &["locate", "--resolve", "."]).answer().warning_codes().is_empty());
+    let answer = |mut command: Command| command.args(["--cwd", "p"]).answer();
+    let wrong = answer(in_process(&w, &["locate", "both", "here"]));
+    assert_eq!(wrong.error(1, "PATH_IN_LAUNCH_DIR")["context"], json!({"path": "here"}));
+    assert!(wrong.json["data"].is_null());
+    answer(in_process(&w, &["locate", "both", "neither"])).data();
+    answer(plain(&w, &["locate", "here"])).data();
 }
 
 #[test]

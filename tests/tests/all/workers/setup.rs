@@ -154,7 +154,7 @@ fn the_value_parser_of_the_authors_own_flag_sees_the_directory_that_was_meant() 
         assert_eq!(prepared(&w, "", line).answer().data()[0], "real");
     }
     assert_eq!(prepared(&w, "", "").env("PREPARED_DIR", "p").answer().data()[0], "real");
-    let mut client = Client::greet(&mut prepared(&w, "", "mcp"));
+    let mut client = Client::greet(&mut prepared(&w, "", "mcp --cwd ."));
     assert_eq!(client.call("prepared", json!({"directory": "p"})).data()[0], "real");
 }
 

@@ -1,0 +1,142 @@
+//! A flag of ours that stands where it would be read as a value, or the other way round.
+
+use super::scan::{Found, PassedOn};
+use super::{AgentFlag, CommandLine, tree};
+use crate::call::Format;
+use crate::error::Error;
+use crate::paths::Refusal;
+use clap::{Arg, Command};
+use std::ops::Range;
+
+impl CommandLine<'_> {
+    pub(super) fn misread_flag(&self) -> Option<Error> {
+        if self.program.adopted().is_some() {
+            return self.flag_that_may_be_value().or_else(|| self.flag_among_values());
+        }
+        // Whoever writes `--dry-run` does not want a real run with that word as its argument.
+        match self.scan.swallowed {
+            Some(name) => Some(Error::refused(self.misplaced(name))),
+            None => self.flag_among_values(),
+        }
+    }
+
+    /// Why `--name`, which is one of the framework's, has no effect where it stands.
+    pub(super) fn misplaced(&self, name: &str) -> Refusal {
+        let suits = |(flag, _): (AgentFlag, _)| flag.suits(self.program, &self.facts);
+        if AgentFlag::named(name).is_some_and(suits) || self.is_taken(name) {
+            let message = format!("--{name} would be read as a value where it stands");
+            return Refusal::new(message, format!("Put --{name} before the values"));
+        }
+        Refusal::new(
+            format!("unexpected argument '--{name}': this command does not have that flag"),
+            format!("Leave out --{name} only if you mean the command to run"),
+        )
+    }
+
+    /// As in `tool run yarn --cwd x`, which may be meant for either program.
+    fn flag_among_values(&self) -> Option<Error> {
+        // Without an envelope, a command that prints for itself reads its line as plain clap does.
+        if self.facts.is_raw() && self.options.format != Some(Format::Json) {
+            return None;
+        }
+        let unclear: Vec<_> = self.scan.passed_on.iter().filter(|it| self.is_unclear(it)).collect();
+        let first = unclear.iter().min_by_key(|passed_on| passed_on.at)?;
+        let name = first.flag.row().names[0];
+        let message =
+            format!("--{name} stands among the command's values, so it would only be passed on");
+
+        let words: Vec<_> = unclear.iter().map(|passed_on| self.words_of(passed_on)).collect();
+        let place = if self.own_flag(name).is_some() {
+            self.after_command()
+        } else {
+            self.place_for_flags()
+        };
+        let advice = match (self.command_moving(&words, Some(place)), self.command_escaping(first.values_start)) {
+            (Some(as_flag), Some(as_value)) => {
+                format!("If it is meant for this program, run `{as_flag}`. To pass it on, run `{as_value}`")
+            }
+            _ => "If it is meant for this program, put it before the values. To pass it on, put `--` before them".to_owned(),
+        };
+        Some(Error::argument(message, advice))
+    }
+
+    fn is_unclear(&self, &PassedOn { flag, at, .. }: &PassedOn) -> bool {
+        if self.argv[..at].iter().any(|word| word == "--") {
+            return false;
+        }
+        if flag == AgentFlag::Cwd && self.has_typed_base() {
+            return false;
+        }
+        let name = flag.row().names[0];
+        if let Some(own) = self.own_flag(name) {
+            return self.scan.options.iter().all(|(_, id)| id != own.get_id());
+        }
+        let has_flag = flag.is_known_to(self.program) && flag.suits(self.program, &self.facts);
+        let is_given = self.scan.found.iter().any(|found| found.flag == flag);
+        has_flag && !self.is_taken(name) && !is_given
+    }
+
+    /// The flag, and the word after it if that would be its value.
+    fn words_of(&self, &PassedOn { flag, at, .. }: &PassedOn) -> Range<usize> {
+        let is_joined = self.argv[at].as_encoded_bytes().contains(&b'=');
+        let takes_next = flag.row().value.is_some() && !is_joined;
+        at..self.argv.len().min(at + 1 + usize::from(takes_next))
+    }
+
+    /// As in `sd old --json a b`. An adopted tool would get the line without the flag, and if that
+    /// was meant as a value, the values after it would shift.
+    fn flag_that_may_be_value(&self) -> Option<Error> {
+        self.scan.found.iter().enumerate().find_map(|(index, found)| {
+            if self.scan.found[..index].iter().any(|earlier| earlier.flag == found.flag) {
+                return Some(self.may_be_value(found, "is given twice", None));
+            }
+            if self.scan.positional_words.contains(&found.tokens.start) {
+                return Some(self.may_be_value(
+                    found,
+                    "stands between two values",
+                    Some(self.place_for_flags()),
+                ));
+            }
+            None
+        })
+    }
+
+    /// As a flag it belongs at `place`, or nowhere.
+    fn may_be_value(&self, found: &Found<'_>, why: &str, place: Option<usize>) -> Error {
+        let message = format!("--{} {why}, so it may be meant as a value", found.name);
+        let as_flag = self.command_moving(std::slice::from_ref(&found.tokens), place);
+        let advice = match (as_flag, self.command_escaping(found.tokens.start)) {
+            (Some(as_flag), Some(as_value)) => {
+                format!("If it is a flag, run `{as_flag}`. If it is a value, put `--` before it: `{as_value}`")
+            }
+            _ => "If it is a flag, give it once, before the values. If it is a value, put `--` before it".to_owned(),
+        };
+        Error::argument(message, advice)
+    }
+
+    /// The word before which a flag of ours is sure to be understood.
+    fn place_for_flags(&self) -> usize {
+        let first_value = self.innermost().get_positionals().next();
+        if self.facts.is_raw() && first_value.is_some_and(tree::takes_hyphens) {
+            return self.program.first_word();
+        }
+        self.after_command()
+    }
+
+    fn after_command(&self) -> usize {
+        self.scan.starts.last().copied().unwrap_or_default().max(self.program.first_word())
+    }
+
+    /// The command's own flag of that name.
+    fn own_flag(&self, name: &str) -> Option<&Arg> {
+        tree::long_arg(self.innermost(), &|long| long == name)
+    }
+
+    fn is_taken(&self, name: &str) -> bool {
+        self.scan.taken_names.iter().any(|taken| taken.name == name)
+    }
+
+    fn innermost(&self) -> &Command {
+        tree::levels(&self.command, &self.scan.route).last().unwrap_or(&self.command)
+    }
+}

@@ -1,0 +1,46 @@
+//! A relative path in a result is taken from the base. This notices one that was meant otherwise.
+
+use super::{Call, Danger, Warning};
+use crate::error::Error;
+use crate::json::Remarks;
+use crate::paths;
+use std::path::{Path, PathBuf};
+
+impl Call {
+    /// Fails if one of a result's relative `paths` exists only when it is taken from elsewhere.
+    pub(crate) fn check_relative(&self, paths: &[PathBuf]) -> Result<(), Error> {
+        let Some(base) = self.base() else { return Ok(()) };
+        let looked_up = paths.iter().take_while(|_| self.may_look_up());
+        for path in looked_up.filter(|path| !exists(&base.join(path))) {
+            // This looks from where the process stands, which need not be the base.
+            if exists(path) {
+                return Err(Error::path_in_launch_dir(path));
+            }
+            let Some(root) = self.root_that_has(base, path) else { continue };
+            let error = Error::path_in_project_root(path, &root, self.settings.mode.wording());
+            if self.settings.danger == Danger::Safe {
+                return Err(error);
+            }
+            // Any other command may have removed the file, or be about to make it.
+            self.warn_once(Warning::instead_of(&error));
+        }
+        Ok(())
+    }
+
+    fn may_look_up(&self) -> bool {
+        let look_ups = &mut self.notes().look_ups;
+        *look_ups += 1;
+        *look_ups <= Remarks::MOST_RELATIVE
+    }
+
+    fn root_that_has(&self, base: &Path, path: &Path) -> Option<PathBuf> {
+        // git names files from the top of the repository, whatever the author's markers are.
+        let repository = paths::project_root(base, &[".git"]).dir;
+        let mut roots = self.settings.project_root.clone().into_iter().chain(repository);
+        roots.find(|root| exists(&root.join(path)))
+    }
+}
+
+fn exists(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
+}

@@ -1,0 +1,151 @@
+//! Making one path absolute, and holding it to its field's rules.
+
+use super::elsewhere::Lookout;
+use super::{Anchor, Expect, Origin, Rules};
+use crate::call::Call;
+use crate::paths::{self, Misspelling, PathFault};
+use crate::wording::Wording;
+use std::path::{Path, PathBuf};
+
+pub(super) struct Locator<'a> {
+    pub(super) call: &'a Call,
+    pub(super) cwd: &'a Path,
+    pub(super) origin: Origin<'a>,
+    pub(super) rules: Rules,
+    /// The id of the outermost field that holds the path.
+    pub(super) field: Option<&'static str>,
+    pub(super) lookout: &'a Lookout<'a>,
+}
+
+impl Locator<'_> {
+    pub(super) fn locate(&self, given: &Path) -> Result<PathBuf, PathFault> {
+        let start = self.start(given)?;
+        self.check_not_format(given)?;
+        let mut path = paths::locate(start, given, &self.globbed_in(given, start))?;
+        self.check_spelling(start, if given.starts_with("~") { &path } else { given })?;
+        let is_argument = matches!(self.origin, Origin::Arguments { .. });
+        let is_full_argument = is_argument && paths::is_in_full(given);
+        if is_full_argument {
+            path = self.spelt_from_base(path);
+        }
+        self.origin.admit(&path)?;
+        if is_full_argument && !self.rules.any_checkout {
+            self.check_belongs_here(&path, start)?;
+        } else {
+            self.check_confined(&path, start, None)?;
+        }
+        self.check_kind(path)
+    }
+
+    /// The directory that `given` is taken from, or confined to.
+    fn start(&self, given: &Path) -> Result<&Path, PathFault> {
+        match (self.rules.anchor, self.origin) {
+            (None, Origin::Config { dir }) => Ok(dir),
+            (None | Some(Anchor::Cwd), _) => Ok(self.cwd),
+            (Some(Anchor::ProjectRoot), _) => match &self.call.settings.project_root {
+                Some(root) => Ok(root),
+                None if paths::is_in_full(given) && !self.rules.confined => Ok(self.cwd),
+                None => Err(PathFault::NoProjectRoot {
+                    base: self.cwd.to_owned(),
+                    markers: self.markers().iter().map(ToString::to_string).collect(),
+                    wording: self.wording(),
+                }),
+            },
+        }
+    }
+
+    /// Refuses `--output json` where `--output` is the author's path.
+    fn check_not_format(&self, given: &Path) -> Result<(), PathFault> {
+        let Origin::Arguments { typed, is_output, .. } = self.origin else { return Ok(()) };
+        if given.as_os_str() == "json" && self.field.is_some_and(is_output) && typed(given) {
+            return Err(PathFault::MeantFormat(self.wording()));
+        }
+        Ok(())
+    }
+
+    /// The directories in which a shell's `*` may have found an entry called `~`.
+    fn globbed_in<'b>(&'b self, given: &Path, start: &'b Path) -> Vec<&'b Path> {
+        match self.origin {
+            Origin::Arguments { launch, typed, .. } if given.starts_with("~") && typed(given) => {
+                [start, self.cwd].into_iter().chain(launch).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn check_spelling(&self, start: &Path, given: &Path) -> Result<(), PathFault> {
+        match Misspelling::of(start, given) {
+            Some(misspelling) => Err(PathFault::Misspelt(Box::new(misspelling), self.wording())),
+            None => Ok(()),
+        }
+    }
+
+    /// So that a path in the base starts with `cx.cwd()`, and one in the project with its root.
+    fn spelt_from_base(&self, path: PathBuf) -> PathBuf {
+        for dir in
+            [Some(self.cwd), self.call.settings.project_root.as_deref()].into_iter().flatten()
+        {
+            if path.starts_with(dir) {
+                return path;
+            }
+            if let Some(spelt) = paths::spelt_from(dir, &path) {
+                return spelt;
+            }
+        }
+        path
+    }
+
+    /// For an argument that was given in full, and so may be left over from another directory.
+    fn check_belongs_here(&self, path: &Path, start: &Path) -> Result<(), PathFault> {
+        let relative_to = Some(start).filter(|_| !self.is_outside_confines(path, start));
+        let checkout = self.lookout.other_checkout(path, relative_to)?;
+        let project = self.lookout.other_project(path, self.markers());
+        self.check_confined(path, start, project.as_deref().or(checkout.as_deref()))?;
+        match (project, checkout) {
+            (Some(project), _) => self.lookout.warn_of_project(path, &project),
+            (None, Some(checkout)) => self.lookout.warn_of_checkout(path, &checkout),
+            (None, None) => {}
+        }
+        Ok(())
+    }
+
+    /// `other_root` is that of the project or checkout that `path` lies in instead.
+    fn check_confined(
+        &self,
+        path: &Path,
+        start: &Path,
+        other_root: Option<&Path>,
+    ) -> Result<(), PathFault> {
+        if !self.is_outside_confines(path, start) {
+            return Ok(());
+        }
+        let project = other_root.map(|root| self.wording().naming_base(root));
+        Err(PathFault::Outside { path: path.to_owned(), base: start.to_owned(), project })
+    }
+
+    fn is_outside_confines(&self, path: &Path, start: &Path) -> bool {
+        self.rules.confined && !paths::lies_under(path, start)
+    }
+
+    fn check_kind(&self, path: PathBuf) -> Result<PathBuf, PathFault> {
+        let Some(expect) = self.rules.expect else { return Ok(path) };
+        let found = path.symlink_metadata().map_err(|error| PathFault::from_io(&path, error))?;
+        let is_dir = || found.is_dir() || (found.is_symlink() && path.is_dir());
+        match expect {
+            Expect::File if is_dir() => Err(PathFault::IsDirectory(path)),
+            Expect::Dir if !is_dir() => Err(PathFault::NotDirectory(path)),
+            _ => Ok(path),
+        }
+    }
+
+    fn markers(&self) -> &[&str] {
+        match self.origin {
+            Origin::Arguments { markers, .. } => markers,
+            Origin::Config { .. } => &[],
+        }
+    }
+
+    fn wording(&self) -> Wording {
+        self.call.settings.mode.wording()
+    }
+}

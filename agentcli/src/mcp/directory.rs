@@ -1,0 +1,65 @@
+//! A call that has no absolute `cwd`.
+//!
+//! A host starts its server wherever it likes, and the server stays behind when the agent moves.
+
+use super::fence::Fence;
+use crate::error::Error;
+use crate::paths::Site;
+use serde::Serialize;
+use std::path::{Path, PathBuf};
+
+const MOST_LISTED: usize = 20;
+
+#[derive(Serialize)]
+struct Listed {
+    path: PathBuf,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    branch: Option<String>,
+}
+
+/// Whether a tool's calls must have an absolute `cwd`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum NeedsCwd {
+    Always,
+    /// The operator has chosen a directory for the calls that name none.
+    AmongCheckouts,
+    /// Its command takes no directory.
+    Never,
+}
+
+impl NeedsCwd {
+    /// Judges a call that has none. It would work in `base`.
+    pub(super) fn check(
+        self,
+        servers_base: Option<&Path>,
+        base: Option<&Path>,
+        fence: &Fence,
+    ) -> Result<(), Error> {
+        if self == Self::Never {
+            return Ok(());
+        }
+        let has_several = |site: &Site| site.checkouts(|_| true).nth(1).is_some();
+        let dirs = servers_base.into_iter().chain(base.filter(|_| base != servers_base));
+        match dirs.filter_map(Site::of).find(has_several) {
+            Some(site) => Err(checkout_required(&site, fence)),
+            None if self == Self::Always => Err(Error::absolute_cwd_required(None)),
+            None => Ok(()),
+        }
+    }
+}
+
+fn checkout_required(site: &Site, fence: &Fence) -> Error {
+    let mut checkouts = site.checkouts(fence.reaches(site));
+    let listed = |site: Site| Listed { branch: site.branch(), path: site.root };
+    let mut listed: Vec<_> = checkouts.by_ref().take(MOST_LISTED).map(listed).collect();
+    listed.sort_unstable_by(|a, b| a.path.cmp(&b.path));
+    let shown = |Listed { path, branch }: &Listed| {
+        let branch = branch.as_ref().map(|name| format!(" (branch {name})")).unwrap_or_default();
+        format!("{}{branch}", path.display())
+    };
+    let mut names: Vec<_> = listed.iter().map(shown).collect();
+    names.extend(checkouts.next().map(|_| "and others".to_owned()));
+    let names =
+        if names.is_empty() { "none that this server allows".to_owned() } else { names.join(", ") };
+    Error::absolute_cwd_required(Some(&names)).with_context("checkouts", listed)
+}

@@ -1,0 +1,172 @@
+//! git's work trees, as git's own files record them. Whatever is damaged counts as absent.
+
+use super::{has_entry, tidy};
+use crate::sys;
+use std::fs::{self, File};
+use std::io::{ErrorKind, Read};
+use std::path::{Path, PathBuf};
+
+/// The top of a work tree, or the directory of a bare repository.
+#[derive(Clone)]
+pub(crate) struct Site {
+    pub(crate) root: PathBuf,
+    pub(crate) git_dir: PathBuf,
+    /// The git directory that all the checkouts of a repository share.
+    pub(crate) repository: PathBuf,
+}
+
+impl Site {
+    /// The one that the physical `path` lies in.
+    pub(crate) fn of(path: &Path) -> Option<Self> {
+        let has_dot_git = |dir: &Path| has_entry(dir, ".git") && !has_empty_dot_git(dir);
+        Self::at(path.ancestors().find(|dir| has_dot_git(dir) || is_bare(dir))?)
+    }
+
+    /// The checkout that the physical `path` lies in.
+    pub(crate) fn checkout_of(path: &Path) -> Option<Self> {
+        Self::of(path).filter(Self::is_checkout)
+    }
+
+    pub(crate) fn at(dir: &Path) -> Option<Self> {
+        let entry = dir.join(".git");
+        let git_dir = match line_in(&entry) {
+            Some(link) => dir.join(sys::path_of_bytes(link.strip_prefix(b"gitdir: ")?)),
+            None if is_bare(dir) => dir.to_owned(),
+            None => entry,
+        };
+        git_dir.join("HEAD").is_file().then_some(())?;
+        let git_dir = sys::canonicalize(&git_dir).ok()?;
+        let repository = match path_in(&git_dir, "commondir") {
+            Some(common) => sys::canonicalize(&common).ok()?,
+            None => git_dir.clone(),
+        };
+        Some(Self { root: dir.to_owned(), git_dir, repository })
+    }
+
+    pub(crate) fn is_checkout(&self) -> bool {
+        let is_true = |value: Vec<u8>| {
+            ["", "true", "yes", "on", "1"]
+                .iter()
+                .any(|yes| value.eq_ignore_ascii_case(yes.as_bytes()))
+        };
+        let is_bare = || self.root == self.git_dir || self.core("bare").is_some_and(is_true);
+        self.git_dir != self.repository || !is_bare()
+    }
+
+    /// Whether this is another checkout of the repository of `own`.
+    pub(crate) fn is_beside(&self, own: &Self) -> bool {
+        self.repository == own.repository && self.root != own.root && self.is_checkout()
+    }
+
+    /// Whether the repository itself names this as a checkout. Anyone can write a `.git` file.
+    pub(crate) fn is_listed(&self) -> bool {
+        let is_linked = self.git_dir.parent() == Some(&self.repository.join("worktrees"));
+        let root = if is_linked { linked_root(&self.git_dir) } else { self.main_root() };
+        root.and_then(|root| sys::canonicalize(&root).ok()).is_some_and(|root| root == self.root)
+            && self.is_checkout()
+    }
+
+    /// The repository's checkouts that are `wanted`. Each is looked at only when it is asked for.
+    pub(crate) fn checkouts(&self, wanted: impl Fn(&Path) -> bool) -> impl Iterator<Item = Self> {
+        let records = fs::read_dir(self.repository.join("worktrees")).into_iter().flatten();
+        let mut records: Vec<_> = records.flatten().map(|record| record.file_name()).collect();
+        records.sort_unstable();
+        let linked = records.into_iter().filter_map(|name| {
+            let git_dir = self.repository.join("worktrees").join(name);
+            Some((linked_root(&git_dir)?, git_dir))
+        });
+        let main = self.main_root().map(|root| (root, self.repository.clone()));
+        let own = Some(self.clone()).filter(|own| wanted(&own.root) && own.is_checkout());
+        let others = main.into_iter().chain(linked).filter_map(move |(root, git_dir)| {
+            (wanted(&root) && has_entry(&root, ".git")).then_some(())?;
+            let site = Self::at(&sys::canonicalize(&root).ok()?)?;
+            (site.git_dir == git_dir && site.is_beside(self)).then_some(site)
+        });
+        own.into_iter().chain(others)
+    }
+
+    /// The checkouts of the `repository` that has this git directory.
+    pub(crate) fn checkouts_of(repository: &Path) -> Vec<Self> {
+        let (root, git_dir, repository) = (repository.into(), repository.into(), repository.into());
+        Self { root, git_dir, repository }.checkouts(|_| true).collect()
+    }
+
+    /// `None` if it is detached, or if the refs are kept in a table.
+    pub(crate) fn branch(&self) -> Option<String> {
+        let head = line_in(&self.git_dir.join("HEAD"))?;
+        let name = head.strip_prefix(b"ref: refs/heads/").filter(|name| *name != b".invalid")?;
+        Some(String::from_utf8_lossy(name).into_owned())
+    }
+
+    /// A repository that was given a separate git directory does not record this.
+    fn main_root(&self) -> Option<PathBuf> {
+        match self.core("worktree") {
+            Some(root) => Some(tidy(&self.repository.join(sys::path_of_bytes(&root)))),
+            None => self
+                .repository
+                .parent()
+                .filter(|_| self.repository.ends_with(".git"))
+                .map(Into::into),
+        }
+    }
+
+    /// The value of `core.KEY` for the main checkout, as git itself writes it.
+    fn core(&self, key: &str) -> Option<Vec<u8>> {
+        let files = ["config", "config.worktree"].map(|name| read(&self.repository.join(name)));
+        let (mut is_core, mut found) = (false, None);
+        for line in files.iter().flatten().flat_map(|file| file.split(|byte| *byte == b'\n')) {
+            let mut parts = line.splitn(2, |byte| *byte == b'=').map(<[u8]>::trim_ascii);
+            let (name, value) = (parts.next()?, parts.next().unwrap_or_default());
+            if name.starts_with(b"[") {
+                is_core = name.eq_ignore_ascii_case(b"[core]");
+            } else if is_core && name.eq_ignore_ascii_case(key.as_bytes()) {
+                let unquoted = value.strip_prefix(b"\"").and_then(|rest| rest.strip_suffix(b"\""));
+                found = Some(unquoted.unwrap_or(value).to_vec());
+            }
+        }
+        found
+    }
+}
+
+/// Whether `dir` has a directory `.git` that holds no repository. Some sandboxes leave one behind.
+pub(super) fn has_empty_dot_git(dir: &Path) -> bool {
+    let dot_git = dir.join(".git");
+    let head = dot_git.join("HEAD").symlink_metadata();
+    head.is_err_and(|error| error.kind() == ErrorKind::NotFound) && dot_git.is_dir()
+}
+
+/// The repository that the worktree `dir` belonged to, before git lost its record.
+pub(super) fn former_repository(dir: &Path) -> Option<PathBuf> {
+    let link = line_in(&dir.join(".git"))?;
+    let record = dir.join(sys::path_of_bytes(link.strip_prefix(b"gitdir: ")?));
+    let records = record.parent().filter(|records| records.ends_with("worktrees"))?;
+    sys::canonicalize(records.parent()?).ok()
+}
+
+fn is_bare(dir: &Path) -> bool {
+    !dir.ends_with(".git") && dir.join("HEAD").is_file() && dir.join("objects").is_dir()
+}
+
+/// Where the record of a linked worktree says that it is.
+fn linked_root(git_dir: &Path) -> Option<PathBuf> {
+    Some(tidy(path_in(git_dir, "gitdir")?.parent()?))
+}
+
+/// The path that the file `name` holds, taken from `dir`.
+pub(super) fn path_in(dir: &Path, name: &str) -> Option<PathBuf> {
+    Some(dir.join(sys::path_of_bytes(&line_in(&dir.join(name))?)))
+}
+
+fn line_in(path: &Path) -> Option<Vec<u8>> {
+    let mut line = read(path)?;
+    while line.pop_if(|byte| matches!(byte, b'\n' | b'\r')).is_some() {}
+    Some(line)
+}
+
+/// Opening a named pipe would block, and a damaged file may have any size.
+fn read(path: &Path) -> Option<Vec<u8>> {
+    let size = path.metadata().ok().filter(fs::Metadata::is_file)?.len().min(1 << 20);
+    let mut bytes = Vec::with_capacity(size.try_into().ok()?);
+    File::open(path).and_then(|file| file.take(size).read_to_end(&mut bytes)).ok()?;
+    Some(bytes)
+}
