@@ -15,6 +15,11 @@ pub(crate) enum RunError {
     #[error("the prompt is empty")]
     #[agent(exit = Precondition, suggestion = "Say what the agent should do")]
     EmptyPrompt,
+    /// The prompt looks like the name of a file, and there is none.
+    #[error("there is no file {}", .0.display())]
+    #[agent(exit = NotFound)]
+    #[agent(suggestion = "Correct the name. If it is the task's text, pass - and send it on stdin")]
+    NoPromptFile(PathBuf),
     /// A prompt, a template or the env file is not UTF-8.
     #[error("{0} is not UTF-8")]
     #[agent(exit = Precondition, suggestion = "Convert it to UTF-8")]
@@ -84,6 +89,12 @@ pub(crate) enum DiffError {
     #[agent(exit = NotFound, suggestion = "Name a branch, tag or commit of the target's history")]
     NoMergeBase(String),
 }
+
+/// The files are installed, but git cannot read .gitignore, so it does not ignore factory's data.
+#[derive(Debug, thiserror::Error, AgentError)]
+#[error("{} is a symlink or not UTF-8, so nothing was added to it", .0.display())]
+#[agent(exit = PartialFailure, suggestion = "Make it a plain UTF-8 file, and install again")]
+pub(crate) struct GitignoreNotMerged(pub(crate) PathBuf);
 
 /// The target is not in a git repository.
 #[derive(Debug, thiserror::Error, AgentError)]

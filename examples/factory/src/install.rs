@@ -1,9 +1,10 @@
 //! `factory install`.
 
+use crate::errors::GitignoreNotMerged;
 use crate::prompt::{SYSTEM_TEMPLATE, USER_TEMPLATE};
 use crate::settings::{CONFIG, SYSTEM_PROMPT, USER_PROMPT};
-use agentcli::{AgentCommand, Context};
-use anyhow::Result;
+use agentcli::{AgentCommand, Context, Error};
+use anyhow::{Result, ensure};
 use bstr::ByteSlice;
 use clap::Args;
 use fs_err::{self as fs, OpenOptions};
@@ -22,6 +23,7 @@ const IGNORED: [&str; 2] = ["/.factory/data/", "/.factory/.env"];
 
 /// Put a config, prompts and an env sample into the target. Existing files are kept.
 #[derive(Args, AgentCommand)]
+#[agent(errors = GitignoreNotMerged)]
 pub(crate) struct Install;
 
 #[derive(Serialize)]
@@ -54,8 +56,12 @@ impl Install {
             files.push(Stamped { outcome: stamp(&path, content)?, path });
         }
         let path = cx.resolve(".gitignore");
-        files.push(Stamped { outcome: merge_gitignore(cx, &path)?, path });
-        Ok(Installed { files })
+        let outcome = merge_gitignore(&path)?;
+        let is_merged = !matches!(outcome, Outcome::Kept);
+        files.push(Stamped { outcome, path: path.clone() });
+        let installed = Installed { files };
+        ensure!(is_merged, Error::from(GitignoreNotMerged(path)).with_data(installed));
+        Ok(installed)
     }
 }
 
@@ -77,16 +83,10 @@ fn stamp(path: &Path, content: &str) -> Result<Outcome> {
     }
 }
 
-/// Only ever appends, so every byte that was there stays.
-fn merge_gitignore(cx: &Context, path: &Path) -> Result<Outcome> {
+/// Only ever appends, so every byte that was there stays. A file that git cannot read is kept as it is.
+fn merge_gitignore(path: &Path) -> Result<Outcome> {
     let existing = fs::read(path).ok();
     if path.is_symlink() || existing.as_ref().is_some_and(|bytes| bytes.contains(&0)) {
-        let message = format!(
-            "git cannot read {}, which is a symlink or not UTF-8; make it a plain file and \
-             install again",
-            path.display()
-        );
-        cx.warn("GITIGNORE_NOT_MERGED", message);
         return Ok(Outcome::Kept);
     }
     if existing.as_ref().is_some_and(|bytes| missing_lines(bytes).is_empty()) {

@@ -32,8 +32,7 @@ impl Task {
         } else {
             let text = decode(argument.as_encoded_bytes(), "PROMPT")?;
             if looks_like_a_file(&text) {
-                let message = format!("there is no file {}, so PROMPT is text", path.display());
-                cx.warn("PROMPT_TAKEN_AS_TEXT", message);
+                return Err(RunError::NoPromptFile(path).into());
             }
             Self { text, file: None }
         };
@@ -50,9 +49,11 @@ impl Task {
     }
 }
 
+/// An agent's own command, such as `/review`, does not.
 fn looks_like_a_file(text: &str) -> bool {
     let has_extension = Path::new(text).extension().is_some_and(|found| !found.is_empty());
-    !text.contains(char::is_whitespace) && (has_extension || text.contains('/'))
+    !text.contains(char::is_whitespace)
+        && (has_extension || text.trim_start_matches('/').contains('/'))
 }
 
 pub(crate) struct Prompts {

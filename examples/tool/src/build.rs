@@ -1,5 +1,6 @@
 //! `tool build`: a command that works on the whole project, from anywhere inside it.
 
+use crate::unreadable::Unreadable;
 use crate::walk;
 use agentcli::{AgentCommand, Context, Result};
 use clap::Args;
@@ -19,7 +20,7 @@ pub(crate) struct Build {
 
 #[derive(Serialize, JsonSchema)]
 struct Inventory {
-    /// Null if no directory at or above the base is a project's root.
+    /// Null if there is none, which is only so when every path is given in full.
     project_root: Option<PathBuf>,
     total_bytes: u64,
     inputs: Vec<PathBuf>,
@@ -28,9 +29,11 @@ struct Inventory {
 #[agentcli::command(strict)]
 impl Build {
     fn run(&self, cx: &Context) -> Result<Inventory> {
-        let inputs = walk::files(cx, &self.paths);
+        let unreadable = Unreadable::default();
+        let inputs = walk::files(cx, &self.paths, &unreadable);
         let total_bytes =
             inputs.iter().filter_map(|path| path.metadata().ok()).map(|file| file.len()).sum();
-        Ok(Inventory { project_root: cx.project_root().map(Path::to_owned), total_bytes, inputs })
+        let project_root = cx.project_root().map(Path::to_owned);
+        Ok(unreadable.check(Inventory { project_root, total_bytes, inputs })?)
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::checks::{self, Issue, Rule};
 use crate::settings::Settings;
+use crate::unreadable::Unreadable;
 use crate::{shown, walk};
 use agentcli::{AgentCommand, Context, Error, Exit, Result};
 use clap::Args;
@@ -34,9 +35,11 @@ impl Fix {
     fn preview(&self, cx: &Context) -> Result<Report> {
         let settings = Settings::find(cx)?.unwrap_or_default();
         let mut report = Report::default();
-        for path in walk::files(cx, &self.paths).iter().filter(|path| !settings.excludes(path)) {
+        let unreadable = Unreadable::default();
+        let files = walk::files(cx, &self.paths, &unreadable);
+        for path in files.iter().filter(|path| !settings.excludes(path)) {
             let issues = checks::check(path).unwrap_or_else(|error| {
-                cx.warn("UNREADABLE", format!("{}: {error}", path.display()));
+                unreadable.note_file(path, &error);
                 None
             });
             // A link may lead out of the project.
@@ -46,6 +49,8 @@ impl Fix {
                 if is_left { &mut report.left } else { &mut report.mended }.push(issue);
             }
         }
+        // Without the report, which would seem to say that something has been mended.
+        unreadable.check(())?;
         Ok(report)
     }
 

@@ -2,6 +2,7 @@
 
 use crate::checks::{self, Issue};
 use crate::settings::Settings;
+use crate::unreadable::Unreadable;
 use crate::walk;
 use agentcli::{AgentCommand, Context, Result};
 use clap::Args;
@@ -29,8 +30,10 @@ struct Report {
 impl Lint {
     fn run(&self, cx: &Context) -> Result<Report> {
         let settings = Settings::find(cx)?.unwrap_or_default();
-        let files =
-            walk::files(cx, &self.paths).into_iter().filter(|path| !settings.excludes(path));
+        let unreadable = Unreadable::default();
+        let files = walk::files(cx, &self.paths, &unreadable)
+            .into_iter()
+            .filter(|path| !settings.excludes(path));
         let mut report = Report::default();
         for path in files.take_while(|_| !cx.cancelled()) {
             match checks::check(&path) {
@@ -41,9 +44,9 @@ impl Lint {
                     report.checked_paths.push(path);
                 }
                 Ok(None) => {}
-                Err(error) => cx.warn("UNREADABLE", format!("{}: {error}", path.display())),
+                Err(error) => unreadable.note_file(&path, &error),
             }
         }
-        Ok(report)
+        Ok(unreadable.check(report)?)
     }
 }

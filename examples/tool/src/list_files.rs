@@ -1,5 +1,6 @@
 //! `tool list-files`.
 
+use crate::unreadable::Unreadable;
 use crate::walk;
 use agentcli::{AgentCommand, Context, Result};
 use clap::Args;
@@ -25,6 +26,8 @@ struct Listing {
 #[agentcli::command(strict)]
 impl ListFiles {
     fn run(&self, cx: &Context) -> Result<Listing> {
-        Ok(Listing { files: walk::files(cx, &self.paths) })
+        let unreadable = Unreadable::default();
+        let files = walk::files(cx, &self.paths, &unreadable);
+        Ok(unreadable.check(Listing { files })?)
     }
 }

@@ -8,6 +8,7 @@ mod list_files;
 mod search;
 mod settings;
 mod shown;
+mod unreadable;
 mod validate;
 mod walk;
 

@@ -1,5 +1,6 @@
 //! `tool search`.
 
+use crate::unreadable::Unreadable;
 use crate::{shown, walk};
 use agentcli::{AgentCommand, Context, Error, Exit, Items, Result};
 use clap::Args;
@@ -46,7 +47,8 @@ impl Search {
         let matcher = self.matcher()?;
         let mut searcher =
             SearcherBuilder::new().binary_detection(BinaryDetection::quit(0)).build();
-        for (done, path) in (0..).zip(walk::each_file(cx, &self.paths)) {
+        let unreadable = Unreadable::default();
+        for (done, path) in (0..).zip(walk::each_file(cx, &self.paths, &unreadable)) {
             cx.progress(done, None, path.strip_prefix(cx.cwd()).unwrap_or(&path).display());
             let mut pushed = Ok(());
             let on_match = Lossy(|line, text| {
@@ -55,11 +57,11 @@ impl Search {
                 Ok(pushed.is_ok())
             });
             if let Err(error) = searcher.search_path(&matcher, &path, on_match) {
-                cx.warn("UNREADABLE", format!("{}: {error}", path.display()));
+                unreadable.note_file(&path, &error);
             }
             pushed?;
         }
-        Ok(())
+        Ok(unreadable.check(())?)
     }
 
     fn render(&self, hit: &Hit, cx: &Context) -> String {

@@ -1,5 +1,6 @@
 //! Finding the files under some paths, as git would see them.
 
+use crate::unreadable::Unreadable;
 use agentcli::Context;
 use ignore::WalkBuilder;
 use std::collections::HashSet;
@@ -10,7 +11,11 @@ use std::path::{Path, PathBuf};
 ///
 /// A link to a file counts as a file. A link to a directory is followed only when it is one of
 /// `roots`, so no loop can form.
-pub(crate) fn each_file(cx: &Context, roots: &[PathBuf]) -> impl Iterator<Item = PathBuf> {
+pub(crate) fn each_file(
+    cx: &Context,
+    roots: &[PathBuf],
+    unreadable: &Unreadable,
+) -> impl Iterator<Item = PathBuf> {
     let entries = roots.iter().flat_map(|root| {
         let mut walk = WalkBuilder::new(root);
         // Left alone, the walker matches global ignore rules from the process's directory.
@@ -20,14 +25,16 @@ pub(crate) fn each_file(cx: &Context, roots: &[PathBuf]) -> impl Iterator<Item =
     let mut seen = HashSet::new();
     entries
         .take_while(|_| !cx.cancelled())
-        .filter_map(|entry| entry.map_err(|error| cx.warn("UNREADABLE", error)).ok())
+        // Like git, pass over a rule in an ignore file that is no valid pattern.
+        .filter(|entry| entry.as_ref().err().is_none_or(ignore::Error::is_io))
+        .filter_map(|entry| entry.map_err(|error| unreadable.note(error.to_string())).ok())
         .map(ignore::DirEntry::into_path)
         .filter(move |path| path.is_file() && seen.insert(path.clone()))
 }
 
 /// The same files, in the order of the strings that callers see.
-pub(crate) fn files(cx: &Context, roots: &[PathBuf]) -> Vec<PathBuf> {
-    let mut files: Vec<_> = each_file(cx, roots).collect();
+pub(crate) fn files(cx: &Context, roots: &[PathBuf], unreadable: &Unreadable) -> Vec<PathBuf> {
+    let mut files: Vec<_> = each_file(cx, roots, unreadable).collect();
     files.sort_by(|a, b| Path::as_os_str(a).cmp(b.as_os_str()));
     files
 }

@@ -55,6 +55,7 @@ fn the_process_never_changes_directory() {
         return;
     }
     let w = project();
+    w.write("project/package.json", "{}\n");
     for command in ["lint", "list-files", "build", "validate"] {
         let mut traced = w.command("strace");
         traced.args([
@@ -264,4 +265,23 @@ fn hosts_accept_its_tools() {
     let list: Value =
         serde_json::from_str(str::from_utf8(&said).unwrap().lines().last().unwrap()).unwrap();
     agentcli_tests::assert_hosts_accept(list["result"]["tools"].as_array().unwrap());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_that_cannot_be_read_is_not_passed_over() {
+    // Not even root can read this one.
+    let w = Sandbox::new(&["p/memory -> /proc/self/mem"]);
+    w.write("p/notes", "TODO \n");
+    let tool = |args: &[&str]| tool(&w, &[args, &["--cwd", "../p"]].concat());
+    let lint = tool(&["lint"]);
+    assert!(lint.error(3, "UNREADABLE")["message"].as_str().unwrap().contains(&w.at("p/memory")));
+    assert_eq!(lint.json["data"]["checked_paths"], json!([w.at("p/notes")]));
+
+    let search = tool(&["search", "TODO"]);
+    search.error(3, "UNREADABLE");
+    assert_eq!(search.json["data"][0]["path"], w.at("p/notes"));
+
+    tool(&["fix", "--confirm-destructive"]).error(3, "UNREADABLE");
+    tool(&["fix", "notes", "--confirm-destructive"]).data();
 }

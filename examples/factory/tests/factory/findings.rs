@@ -90,9 +90,9 @@ fn f05_the_config_is_found_from_the_base() {
 #[test]
 fn f06_a_prompt_file_is_taken_from_the_base() {
     let site = Site::installed();
-    let missing = site.run("cat", &["task.md"]);
-    assert!(content(&missing.data()["log_file"]).ends_with("\ntask.md\n"));
-    assert_eq!(missing.warning_codes(), ["PROMPT_TAKEN_AS_TEXT"]);
+    site.run("cat", &["task.md"]).error(5, "NO_PROMPT_FILE");
+    let command = site.run("cat", &["/review"]);
+    assert!(content(&command.data()["log_file"]).ends_with("\n/review\n"));
 
     site.write("target/task.md", "The real task");
     let found = site.run("cat", &["task.md"]);

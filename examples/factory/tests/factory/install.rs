@@ -38,16 +38,16 @@ fn a_gitignore_keeps_its_bytes_and_its_line_ending() {
 }
 
 #[test]
-fn a_gitignore_that_git_cannot_read_is_left_with_a_warning() {
+fn a_gitignore_that_git_cannot_read_is_left_and_fails_the_install() {
     let site = Site::bare();
     let path = site.path("target/.gitignore");
     site.write(&path, b"\xff\xfea\0\n\0");
-    assert_eq!(site.call(&["install"]).warning_codes(), ["GITIGNORE_NOT_MERGED"]);
+    site.call(&["install"]).error(3, "GITIGNORE_NOT_MERGED");
     assert_eq!(std::fs::read(&path).unwrap(), b"\xff\xfea\0\n\0");
 
     std::fs::remove_file(&path).unwrap();
     std::os::unix::fs::symlink("../launch/task.md", &path).unwrap();
-    assert_eq!(site.call(&["install"]).warning_codes(), ["GITIGNORE_NOT_MERGED"]);
+    site.call(&["install"]).error(3, "GITIGNORE_NOT_MERGED");
 }
 
 #[test]

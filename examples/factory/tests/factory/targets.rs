@@ -131,3 +131,13 @@ fn a_nested_worktree_uses_nothing_of_the_checkout_around_it() {
     assert_eq!(answer.json["warnings"][0]["context"]["path"], site.at("target/factory.yaml"));
     assert!(outer(&site) == before && !site.path("target/new").exists());
 }
+
+#[test]
+fn a_run_in_a_worktree_that_has_been_removed_commits_nothing() {
+    let (site, nested) = (Site::installed(), "target/.claude/worktrees/topic");
+    site.worktree("target", nested).git("target", &["worktree", "remove", &site.at(nested)]);
+    fs::create_dir_all(site.path(nested)).unwrap();
+    let before = site.git("target", &["rev-parse", "main"]);
+    site.run_in(nested, "touch new", &["task", "--commit"]).answer().error(2, "STALE_WORKTREE");
+    assert_eq!(site.git("target", &["rev-parse", "main"]), before);
+}
