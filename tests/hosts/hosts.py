@@ -26,6 +26,7 @@ class Host(ABC):
     mcp_prefix: str  # What comes before a tool's name, with `{}` for its server's.
     copies_of_result = 1  # How often it shows an MCP answer whose two forms are alike.
     copies_of_failure = 1
+    checks_schema = False  # It refuses a call that lacks a required argument by itself.
 
     @abstractmethod
     def configure(self, workspace: Workspace, model_url: str, servers: Servers) -> None:
@@ -154,6 +155,7 @@ class GeminiCli(Host):
     protocol = GeminiContent()
     shell_tool = "run_shell_command"
     mcp_prefix = "mcp_{}_"
+    checks_schema = True
     copies_of_failure = 2
 
     def configure(self, workspace: Workspace, model_url: str, servers: Servers) -> None:

@@ -138,8 +138,14 @@ def a_forgotten_cwd_changes_nothing_and_the_retry_works(conversation: Conversati
     expect(worktree != workspace.project, "the host did not enter a worktree")
 
     received = conversation.mcp("write", path="written", text="Here.")
+    if conversation.host.checks_schema:
+        expect("required property 'cwd'" in received, "the host's refusal does not name cwd")
+    else:
+        forgotten = envelopes.whole(received, conversation.host.copies_of_failure)
+        expect_failure(forgotten, "CWD_REQUIRED", 2)
+
+    refusal = conversation.mcp_failure("write", path="written", text="Here.", cwd=".")
     expect_equal("what was written", list(workspace.root.rglob("written")), [])
-    refusal = envelopes.whole(received, conversation.host.copies_of_failure)
     expect_failure(refusal, "CWD_REQUIRED", 2)
     error = "\n".join(strings(refusal["error"]))
     for checkout in (workspace.project, worktree):
@@ -147,7 +153,7 @@ def a_forgotten_cwd_changes_nothing_and_the_retry_works(conversation: Conversati
         for name in (str(checkout), branch):
             # One checkout's path may be the start of the other's.
             expect(re.search(rf"{re.escape(name)}(?![\w/])", error), f"the error lacks {name}")
-    expect_failure(conversation.mcp_failure("dump", count=1), "CWD_REQUIRED", 2)
+    expect_failure(conversation.mcp_failure("dump", count=1, cwd="."), "CWD_REQUIRED", 2)
 
     retry = conversation.mcp_result("write", path="written", text="Here.", cwd=str(worktree))
     expect_success(retry, worktree)

@@ -7,6 +7,7 @@ use crate::error::Error;
 use crate::paths::Refusal;
 use clap::{Arg, Command};
 use std::ops::Range;
+use std::slice;
 
 impl CommandLine<'_> {
     pub(super) fn misread_flag(&self) -> Option<Error> {
@@ -45,18 +46,19 @@ impl CommandLine<'_> {
         let message =
             format!("--{name} stands among the command's values, so it would only be passed on");
 
-        let words: Vec<_> = unclear.iter().map(|passed_on| self.words_of(passed_on)).collect();
-        let place = if self.own_flag(name).is_some() {
-            self.after_command()
-        } else {
-            self.place_for_flags()
+        let is_own = self.own_flag(name).is_some();
+        let place = if is_own { self.after_command() } else { self.place_for_flags() };
+        let words: Option<Vec<_>> = unclear.iter().map(|it| self.words_of(it)).collect();
+        let as_flag = words.and_then(|words| self.command_moving(&words, Some(place)));
+        let as_value = self.command_escaping(first.values_start, None);
+        let Some((as_flag, as_value)) = as_flag.zip(as_value) else {
+            let advice = "If it is meant for this program, put it before the values. \
+                To pass it on, put `--` before them";
+            return Some(Error::argument(message, advice));
         };
-        let advice = match (self.command_moving(&words, Some(place)), self.command_escaping(first.values_start)) {
-            (Some(as_flag), Some(as_value)) => {
-                format!("If it is meant for this program, run `{as_flag}`. To pass it on, run `{as_value}`")
-            }
-            _ => "If it is meant for this program, put it before the values. To pass it on, put `--` before them".to_owned(),
-        };
+        let advice = format!(
+            "If it is meant for this program, run `{as_flag}`. To pass it on, run `{as_value}`"
+        );
         Some(Error::argument(message, advice))
     }
 
@@ -76,11 +78,11 @@ impl CommandLine<'_> {
         has_flag && !self.is_taken(name) && !is_given
     }
 
-    /// The flag, and the word after it if that would be its value.
-    fn words_of(&self, &PassedOn { flag, at, .. }: &PassedOn) -> Range<usize> {
+    /// The flag, and the word after it if that would be its value. `None` if it lacks a value.
+    fn words_of(&self, &PassedOn { flag, at, .. }: &PassedOn) -> Option<Range<usize>> {
         let is_joined = self.argv[at].as_encoded_bytes().contains(&b'=');
         let takes_next = flag.row().value.is_some() && !is_joined;
-        at..self.argv.len().min(at + 1 + usize::from(takes_next))
+        Some(at..at + 1 + usize::from(takes_next)).filter(|words| words.end <= self.argv.len())
     }
 
     /// As in `sd old --json a b`. An adopted tool would get the line without the flag, and if that
@@ -90,12 +92,9 @@ impl CommandLine<'_> {
             if self.scan.found[..index].iter().any(|earlier| earlier.flag == found.flag) {
                 return Some(self.may_be_value(found, "is given twice", None));
             }
-            if self.scan.positional_words.contains(&found.tokens.start) {
-                return Some(self.may_be_value(
-                    found,
-                    "stands between two values",
-                    Some(self.place_for_flags()),
-                ));
+            if self.scan.positional_words.iter().any(|words| words.contains(&found.tokens.start)) {
+                let place = Some(self.place_for_flags());
+                return Some(self.may_be_value(found, "stands between two values", place));
             }
             None
         })
@@ -104,13 +103,17 @@ impl CommandLine<'_> {
     /// As a flag it belongs at `place`, or nowhere.
     fn may_be_value(&self, found: &Found<'_>, why: &str, place: Option<usize>) -> Error {
         let message = format!("--{} {why}, so it may be meant as a value", found.name);
-        let as_flag = self.command_moving(std::slice::from_ref(&found.tokens), place);
-        let advice = match (as_flag, self.command_escaping(found.tokens.start)) {
-            (Some(as_flag), Some(as_value)) => {
-                format!("If it is a flag, run `{as_flag}`. If it is a value, put `--` before it: `{as_value}`")
-            }
-            _ => "If it is a flag, give it once, before the values. If it is a value, put `--` before it".to_owned(),
+        let later_escape = (found.tokens.end..self.argv.len()).find(|at| self.argv[*at] == "--");
+        let as_flag = self.command_moving(slice::from_ref(&found.tokens), place);
+        let as_value = self.command_escaping(found.tokens.start, later_escape);
+        let Some((as_flag, as_value)) = as_flag.zip(as_value) else {
+            let advice = "If it is a flag, give it once, before the values. \
+                If it is a value, put `--` before it";
+            return Error::argument(message, advice);
         };
+        let advice = format!(
+            "If it is a flag, run `{as_flag}`. If it is a value, put `--` before it: `{as_value}`"
+        );
         Error::argument(message, advice)
     }
 

@@ -72,13 +72,10 @@ impl Options {
             let message = format!("invalid value '{}' for {name}", value.display());
             Error::argument(message, format!("Give {name} {expected}"))
         };
-        let agrees = match flag {
-            AgentFlag::Schema | AgentFlag::Mcp | AgentFlag::Skill => true,
+        match flag {
+            AgentFlag::Schema | AgentFlag::Mcp | AgentFlag::Skill => {}
             // Only the disk knows whether two spellings name the same directory.
-            AgentFlag::Cwd => {
-                self.dirs.push(value.into());
-                true
-            }
+            AgentFlag::Cwd => self.dirs.push(value.into()),
             AgentFlag::Output => {
                 let (output, format) = match text() {
                     "json" => (Output::Json, Format::Json),
@@ -86,70 +83,60 @@ impl Options {
                     "text" => (Output::Text, Format::Text),
                     _ => return Err(invalid("`json` or `text`, or `jsonl` for a list")),
                 };
+                self.set_format(format, name)?;
+                set_once(&mut self.output, output, name)?;
                 self.streams |= output == Output::JsonLines;
-                self.settle_format(format) && settle(&mut self.output, output)
             }
-            AgentFlag::Json => self.settle_format(Format::Json),
-            AgentFlag::Stream => switch_on(&mut self.streams) && self.settle_format(Format::Json),
+            AgentFlag::Json => self.set_format(Format::Json, name)?,
             AgentFlag::Timeout => {
                 let expected = "a duration such as 500ms, 30s or 5m";
-                settle(&mut self.timeout, parse_duration(text()).ok_or_else(|| invalid(expected))?)
+                let limit = parse_duration(text()).ok_or_else(|| invalid(expected))?;
+                set_once(&mut self.timeout, limit, name)?;
             }
             AgentFlag::MaxOutput => {
                 let expected = "a whole number of bytes, or 0 for no cap";
-                settle(&mut self.max_output, text().parse().map_err(|_| invalid(expected))?)
+                let cap = text().parse().map_err(|_| invalid(expected))?;
+                set_once(&mut self.max_output, cap, name)?;
             }
-            AgentFlag::ValidateOnly => switch_on(&mut self.validate_only),
-            AgentFlag::DryRun => switch_on(&mut self.dry_run),
-            AgentFlag::Confirm => switch_on(&mut self.confirmed),
+            AgentFlag::ValidateOnly => self.validate_only = true,
+            AgentFlag::DryRun => self.dry_run = true,
+            AgentFlag::Confirm => self.confirmed = true,
             AgentFlag::Limit => {
                 let expected = "a whole number of items, or 0 for all";
-                settle(&mut self.limit, text().parse().map_err(|_| invalid(expected))?)
+                let limit = text().parse().map_err(|_| invalid(expected))?;
+                set_once(&mut self.limit, limit, name)?;
             }
-            AgentFlag::Cursor => settle(&mut self.cursor, value.to_string_lossy().into_owned()),
+            AgentFlag::Cursor => set_once(&mut self.cursor, value.to_string_lossy().into(), name)?,
             AgentFlag::Fields => {
                 let names = value.to_str().ok_or_else(|| invalid("names in UTF-8"))?.split(',');
                 let names = names.map(str::trim_ascii).filter(|name| !name.is_empty());
-                settle(&mut self.fields, names.map(str::to_owned).collect())
+                set_once(&mut self.fields, names.map(str::to_owned).collect(), name)?;
+            }
+            AgentFlag::Stream => {
+                self.set_format(Format::Json, name)?;
+                self.streams = true;
             }
             AgentFlag::Heartbeat => {
                 let expected = "a number of seconds, or 0 for none";
-                settle(
-                    &mut self.heartbeat,
-                    parse_duration(text()).ok_or_else(|| invalid(expected))?,
-                )
+                let interval = parse_duration(text()).ok_or_else(|| invalid(expected))?;
+                set_once(&mut self.heartbeat, interval, name)?;
             }
-        };
-        if agrees {
-            return Ok(());
         }
-        Err(Error::argument(
-            format!("{name} contradicts an earlier flag"),
-            "Give only one of the two",
-        ))
+        Ok(())
     }
 
-    /// Says whether it agrees. If not, a program may be waiting for the error, so that is JSON.
-    fn settle_format(&mut self, format: Format) -> bool {
-        let agrees = settle(&mut self.format, format);
-        if !agrees {
-            self.format = Some(Format::Json);
-        }
-        agrees
+    /// If two formats are asked for, a program may be waiting for the error, so that is JSON.
+    fn set_format(&mut self, format: Format, name: &str) -> Result<(), Error> {
+        set_once(&mut self.format, format, name).inspect_err(|_| self.format = Some(Format::Json))
     }
 }
 
-/// Puts `value` in an empty `slot`. Says whether it agrees with what is there.
-fn settle<T: PartialEq>(slot: &mut Option<T>, value: T) -> bool {
-    if let Some(earlier) = slot {
-        return *earlier == value;
+/// Fails if `slot` has another value already.
+fn set_once<T: PartialEq>(slot: &mut Option<T>, value: T, name: &str) -> Result<(), Error> {
+    if slot.as_ref().is_some_and(|earlier| *earlier != value) {
+        let message = format!("{name} contradicts an earlier flag");
+        return Err(Error::argument(message, "Give only one of the two"));
     }
     *slot = Some(value);
-    true
-}
-
-/// A switch always agrees with itself.
-fn switch_on(switch: &mut bool) -> bool {
-    *switch = true;
-    true
+    Ok(())
 }

@@ -58,9 +58,12 @@ impl CommandLine<'_> {
         self.command_of(words)
     }
 
-    /// The same line with `--` before the word `at`.
-    pub(super) fn command_escaping(&self, at: usize) -> Option<String> {
+    /// The same line with `--` before the word `at`, in place of any `later` one.
+    pub(super) fn command_escaping(&self, at: usize, later: Option<usize>) -> Option<String> {
         let mut words = self.argv.to_vec();
+        if let Some(later) = later {
+            words.remove(later);
+        }
         words.insert(at, "--".into());
         self.command_of(words)
     }

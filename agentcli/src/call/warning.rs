@@ -53,11 +53,10 @@ impl Warning {
 
     pub(crate) fn other_checkout(path: &Path, checkout: &Path, wording: Wording) -> Self {
         let flag = wording.naming_base(checkout);
-        Self::in_checkout(
-            path,
-            checkout,
-            &format!("not in the one that this call worked in; to work there, pass {flag}"),
-        )
+        let remark = format!(
+            "is in another checkout of this repository, not in the one that this call worked in; to work there, pass {flag}"
+        );
+        Self::in_checkout(path, checkout, &remark)
     }
 
     /// Of a match that `search` has passed over, if it has.
@@ -66,7 +65,7 @@ impl Warning {
             Skipped::InOuterCheckout { path, checkout } => Self::in_checkout(
                 path,
                 checkout,
-                "so it was not used; if it is needed, copy it into this worktree",
+                "is in the checkout around this one, so it was not used; if it is needed, copy it into this one",
             ),
             Skipped::OfOtherOwner { path } => {
                 let path = path.to_string_lossy();
@@ -78,13 +77,10 @@ impl Warning {
         })
     }
 
-    fn in_checkout(path: &Path, checkout: &Path, rest: &str) -> Self {
+    fn in_checkout(path: &Path, checkout: &Path, remark: &str) -> Self {
         let (path, checkout) = (path.to_string_lossy(), checkout.to_string_lossy());
-        Self::new(
-            "OTHER_CHECKOUT",
-            format!("{path} is in another checkout of this repository, {rest}"),
-        )
-        .with_context(&Object(vec![("path", &*path), ("checkout", &*checkout)]))
+        Self::new("OTHER_CHECKOUT", format!("{path} {remark}"))
+            .with_context(&Object(vec![("path", &*path), ("checkout", &*checkout)]))
     }
 
     /// Whether both say the same.

@@ -22,6 +22,10 @@ impl Error {
                 self.0.kind = Kind::NoProjectRoot;
                 self
             }
+            PathFault::InStaleWorktree { path, .. } => {
+                self.0.kind = Kind::StaleWorktree;
+                self.with_context("path", path)
+            }
             PathFault::InOtherCheckout(other, _) => {
                 self.0.kind = Kind::OtherCheckout;
                 self.with_context("path", &other.path).with_context("checkout", &other.checkout)

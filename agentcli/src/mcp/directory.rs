@@ -4,7 +4,7 @@
 
 use super::fence::Fence;
 use crate::error::Error;
-use crate::paths::Site;
+use crate::paths::{Checkout, Site};
 use serde::Serialize;
 use std::path::{Path, PathBuf};
 
@@ -40,12 +40,18 @@ impl NeedsCwd {
         }
         let has_several = |site: &Site| site.checkouts(|_| true).nth(1).is_some();
         let dirs = servers_base.into_iter().chain(base.filter(|_| base != servers_base));
-        match dirs.filter_map(Site::of).find(has_several) {
+        match dirs.flat_map(repositories_around).find(has_several) {
             Some(site) => Err(checkout_required(&site, fence)),
             None if self == Self::Always => Err(Error::absolute_cwd_required(None)),
             None => Ok(()),
         }
     }
+}
+
+/// That of `dir`, and those that it is a submodule of.
+fn repositories_around(dir: &Path) -> impl Iterator<Item = Site> + use<> {
+    let superprojects = Checkout::with_superprojects(dir).skip(1);
+    Site::of(dir).into_iter().chain(superprojects.filter_map(|outer| Site::at(&outer.root)))
 }
 
 fn checkout_required(site: &Site, fence: &Fence) -> Error {

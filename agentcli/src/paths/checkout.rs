@@ -3,6 +3,7 @@
 use super::git::{self, Site};
 use super::{has_entry, physical};
 use crate::sys;
+use std::iter;
 use std::path::{Path, PathBuf};
 
 /// Where agents' hosts keep worktrees, inside the main checkout.
@@ -48,8 +49,22 @@ impl Checkout {
     }
 
     /// The one that the physical `path` lies in.
-    pub(crate) fn of(path: &Path) -> Option<Self> {
+    pub(super) fn of(path: &Path) -> Option<Self> {
         path.ancestors().find_map(Self::at)
+    }
+
+    /// The checkout that the physical `path` lies in, and then each that has the last as a submodule.
+    pub(crate) fn with_superprojects(path: &Path) -> impl Iterator<Item = Self> + use<> {
+        iter::successors(Self::of(path), Self::superproject)
+    }
+
+    /// A submodule keeps its git directory inside that of its superproject.
+    fn superproject(&self) -> Option<Self> {
+        let own = self.repository.as_ref().filter(|own| !own.starts_with(&self.root))?;
+        let outer = Self::of(self.root.parent()?)?;
+        let holds_own =
+            outer.repository.as_ref().is_some_and(|it| own != it && own.starts_with(it));
+        holds_own.then_some(outer)
     }
 
     /// False if git knows it to be the only one.
@@ -64,12 +79,9 @@ impl Checkout {
         if path.starts_with(self.repository.as_ref()?) {
             return None;
         }
-        match self.place_of(path) {
-            // It means what a relative path would, even through a link that leads out.
-            Some(place) if place.checkout.root == self.root => None,
-            Some(place) if place.checkout.is_beside(self) => Some(place),
-            _ => self.place_of(&physical(path)?).filter(|place| place.checkout.is_beside(self)),
-        }
+        // Spelt from this checkout it means what a relative path would, even through a link.
+        let place = self.place_of(path).or_else(|| self.place_of(&physical(path)?))?;
+        Some(place).filter(|place| place.checkout.root != self.root)
     }
 
     /// The checkout whose files a search must skip in `dir`, which is above this one.
@@ -85,13 +97,18 @@ impl Checkout {
         self.repository.is_some() && self.repository == other.repository && self.root != other.root
     }
 
-    /// The innermost checkout on `path` as it is spelt. Its last part is not followed.
+    /// The checkout of this repository that `path` lies in as it is spelt, directly or through
+    /// submodules. Its last part is not followed.
     fn place_of(&self, path: &Path) -> Option<Place> {
         let mut dirs = path.ancestors().skip(usize::from(path.is_symlink()));
-        dirs.find_map(|dir| {
+        let (innermost, rest) = dirs.find_map(|dir| {
             let checkout = if dir == self.root { self.clone() } else { Self::at_link(dir)? };
-            Some(Place { checkout, within: path.strip_prefix(dir).ok()?.to_owned() })
-        })
+            Some((checkout, path.strip_prefix(dir).ok()?))
+        })?;
+        let real_path = innermost.root.join(rest);
+        let mut checkouts = iter::successors(Some(innermost), Self::superproject);
+        let checkout = checkouts.find(|checkout| checkout.repository == self.repository)?;
+        Some(Place { within: real_path.strip_prefix(&checkout.root).ok()?.to_owned(), checkout })
     }
 
     /// As [`at`](Self::at), for a `dir` that may be spelt through links.
@@ -109,12 +126,12 @@ fn jj_repository(root: &Path) -> Option<PathBuf> {
     sys::canonicalize(&git::path_in(&repo.join("store"), "git_target")?).ok()
 }
 
-/// The checkout that git would use from `base`, if `base` is what a removed worktree left behind.
-pub(crate) fn checkout_around_stale(base: &Path) -> Option<PathBuf> {
+/// The checkout that git would use from `dir`, if that is in a worktree that has been removed.
+pub(crate) fn checkout_around_stale(dir: &Path) -> Option<PathBuf> {
     let is_folder = |dir: &&Path| WORKTREE_FOLDERS.iter().any(|folder| dir.ends_with(folder));
-    let folder = base.ancestors().skip(1).find(is_folder)?;
-    let around = Checkout::of(base).filter(|checkout| folder.starts_with(&checkout.root))?;
-    if holds_checkout(base) { None } else { Some(around.root) }
+    let folder = dir.ancestors().skip(1).find(is_folder)?;
+    let around = Checkout::of(dir).filter(|checkout| folder.starts_with(&checkout.root))?;
+    if holds_checkout(dir) { None } else { Some(around.root) }
 }
 
 /// As `.worktrees/topic` does, for a branch `topic/name`.

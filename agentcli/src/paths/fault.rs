@@ -60,6 +60,12 @@ pub(crate) enum PathFault {
         wording: Wording,
     },
     InOtherCheckout(Box<OtherCheckout>, Wording),
+    InStaleWorktree {
+        path: PathBuf,
+        /// `None` if the argument could not take it.
+        relative: Option<PathBuf>,
+        wording: Wording,
+    },
 }
 
 /// An argument in another checkout than the base's, and the ways to write what may be meant.
@@ -132,6 +138,9 @@ impl PathFault {
                 "{subject} starts at the project root, but there is none at or above {}",
                 base.display()
             ),
+            Self::InStaleWorktree { path, .. } => {
+                about("is in a worktree that does not exist", path)
+            }
             Self::InOtherCheckout(other, _) => {
                 about("is in another checkout of this repository", &other.path)
             }
@@ -170,6 +179,11 @@ impl PathFault {
             Self::NotUtf8(_) => "Use a directory whose path is UTF-8",
             Self::Misspelt(path, wording) => return ways_to_spell(path, *wording),
             Self::NoProjectRoot { markers, wording, .. } => return way_to_project(markers, *wording),
+            Self::InStaleWorktree { relative: None, .. } => "Give a path in a checkout that exists",
+            Self::InStaleWorktree { relative: Some(relative), wording, .. } => {
+                let relative = wording.value(relative);
+                return format!("Give a path in a checkout that exists. If you do mean that place, write `{relative}`");
+            }
             Self::InOtherCheckout(other, wording) => return ways_to_checkout(other, *wording),
         }
         .to_owned()

@@ -18,8 +18,9 @@ pub(crate) struct Misspelling {
     pub(super) literal: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Oddity {
+    SetVariable,
     Variable,
     Home,
     WindowsPath,
@@ -30,7 +31,7 @@ pub(super) enum Oddity {
 impl Oddity {
     pub(super) fn looks_like(self) -> &'static str {
         match self {
-            Self::Variable => "a variable that no shell has expanded",
+            Self::SetVariable | Self::Variable => "a variable that no shell has expanded",
             Self::Home => "a home directory that no shell has expanded",
             Self::WindowsPath => "a Windows path",
             Self::GitBashPath => "Git Bash's spelling of a path",
@@ -38,12 +39,26 @@ impl Oddity {
         }
     }
 
+    /// `None` too if that part follows a `./`.
+    fn of_last_part(path: &Path) -> Option<Self> {
+        if is_unix_directory(path) {
+            return Some(Self::UnixPath);
+        }
+        let name = path.file_name()?;
+        let before = path.as_os_str().as_encoded_bytes().strip_suffix(name.as_encoded_bytes())?;
+        let mut earlier_parts = before.rsplit(|byte| path::is_separator(char::from(*byte))).skip(1);
+        if earlier_parts.next() == Some(b".") {
+            return None;
+        }
+        Self::of_part(name, before.is_empty())
+    }
+
     fn of_part(name: &OsStr, is_first: bool) -> Option<Self> {
         match name.as_encoded_bytes() {
-            bytes if names_set_variable(bytes) => Some(Self::Variable),
+            bytes if names_set_variable(bytes) => Some(Self::SetVariable),
             _ if !is_first => None,
             bytes if has_variable(bytes) => Some(Self::Variable),
-            [b'~'] | [b'~', b'a'..=b'z', ..] => Some(Self::Home),
+            [b'~', b'a'..=b'z', ..] => Some(Self::Home),
             [drive, b':'] if cfg!(unix) && drive.is_ascii_alphabetic() => Some(Self::WindowsPath),
             bytes if cfg!(unix) && bytes.contains(&b'\\') => Some(Self::WindowsPath),
             _ => None,
@@ -52,44 +67,49 @@ impl Oddity {
 }
 
 impl Misspelling {
-    /// `None` if each odd part of `given` follows a `./`, or is the name of something that exists.
+    /// For a path whose leading `~` will be expanded.
     pub(crate) fn of(base: &Path, given: &Path) -> Option<Self> {
-        let is_missing = |path: &Path| attach(base, path).symlink_metadata().is_err();
+        let exists = |path: &Path| attach(base, path).symlink_metadata().is_ok();
         let found =
             |oddity, meant, literal| Some(Self { given: given.into(), oddity, meant, literal });
-        if let Some(meant) = on_drive(given).filter(|_| is_missing(given)) {
+        if let Some(meant) = on_drive(given).filter(|_| !exists(given)) {
             return found(Oddity::GitBashPath, Some(meant.into()), None);
         }
         for up_to_part in given.components().as_path().ancestors() {
-            if is_unix_directory(up_to_part) && is_missing(up_to_part) {
-                return found(Oddity::UnixPath, None, None);
+            let Some(oddity) = Oddity::of_last_part(up_to_part) else { continue };
+            // Whatever the base itself is called, the caller has meant it.
+            if base.starts_with(up_to_part) {
+                break;
             }
-            if let Some(oddity) = oddity_of_last(up_to_part).filter(|_| is_missing(up_to_part)) {
-                return found(oddity, meant(given, oddity), Some(literal(given)));
+            // An entry that is called after a variable is what an earlier mistake has left.
+            if oddity != Oddity::SetVariable && exists(up_to_part) {
+                continue;
             }
+            let literal = (oddity != Oddity::UnixPath).then(|| literal(given));
+            return found(oddity, meant(given, oddity), literal);
         }
         None
     }
-}
 
-fn oddity_of_last(path: &Path) -> Option<Oddity> {
-    let name = path.file_name()?;
-    let whole = path.as_os_str().as_encoded_bytes();
-    let before = whole.strip_suffix(name.as_encoded_bytes())?;
-    let mut earlier_parts = before.rsplit(|byte| path::is_separator(char::from(*byte))).skip(1);
-    if earlier_parts.next() == Some(b".") {
-        return None;
+    /// For a path whose leading `~` may not be.
+    pub(crate) fn of_unexpanded(base: &Path, given: &Path) -> Option<Self> {
+        let Ok(rest) = given.strip_prefix("~") else { return Self::of(base, given) };
+        let literal = Some(Path::new(".").join(given));
+        Some(Self { given: given.into(), oddity: Oddity::Home, meant: in_home(rest), literal })
     }
-    Oddity::of_part(name, before.is_empty())
 }
 
 fn meant(given: &Path, oddity: Oddity) -> Option<PathBuf> {
-    let mut homes = HOME_VARIABLES.into_iter().chain(["~"]);
-    if let Some(rest) = homes.find_map(|home| given.strip_prefix(home).ok()) {
-        return Some(sys::home_dir()?.join(rest));
+    if let Some(rest) = HOME_VARIABLES.iter().find_map(|home| given.strip_prefix(home).ok()) {
+        return in_home(rest);
     }
     let text = given.to_str().filter(|text| !text.contains(':'))?;
     matches!(oddity, Oddity::WindowsPath).then(|| text.replace('\\', "/").into())
+}
+
+fn in_home(rest: &Path) -> Option<PathBuf> {
+    let is_odd_too = names_set_variable(rest.as_os_str().as_encoded_bytes());
+    Some(sys::home_dir()?.join(rest)).filter(|_| !is_odd_too)
 }
 
 /// `given` with a `./` before each odd part.

@@ -49,11 +49,19 @@ impl Task {
     }
 }
 
-/// An agent's own command, such as `/review`, does not.
+/// A URL does not, and nor does an agent's own command such as `/review`.
 fn looks_like_a_file(text: &str) -> bool {
-    let has_extension = Path::new(text).extension().is_some_and(|found| !found.is_empty());
-    !text.contains(char::is_whitespace)
-        && (has_extension || text.trim_start_matches('/').contains('/'))
+    if text.contains(char::is_whitespace) || text.contains("://") {
+        return false;
+    }
+    let is_plain = |end: &OsStr| {
+        !end.is_empty() && end.as_encoded_bytes().iter().all(u8::is_ascii_alphanumeric)
+    };
+    // Some languages write a whole sentence without a space.
+    match Path::new(text).extension() {
+        Some(extension) => is_plain(extension),
+        None => text.is_ascii() && text.trim_start_matches('/').contains('/'),
+    }
 }
 
 pub(crate) struct Prompts {

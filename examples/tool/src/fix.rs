@@ -49,9 +49,10 @@ impl Fix {
                 if is_left { &mut report.left } else { &mut report.mended }.push(issue);
             }
         }
-        // Without the report, which would seem to say that something has been mended.
-        unreadable.check(())?;
-        Ok(report)
+        match unreadable.error(Exit::Precondition) {
+            Some(error) => Err(error.into()),
+            None => Ok(report),
+        }
     }
 
     fn run(&self, cx: &Context) -> Result<Report> {

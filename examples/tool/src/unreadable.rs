@@ -20,12 +20,18 @@ impl Unreadable {
 
     /// Passes `result` on if everything was read. Otherwise it is the data of the failure.
     pub(crate) fn check<T: Serialize>(&self, result: T) -> Result<T, Error> {
+        match self.error(Exit::PartialFailure) {
+            Some(error) => Err(error.with_data(result)),
+            None => Ok(result),
+        }
+    }
+
+    /// `None` if everything was read.
+    pub(crate) fn error(&self, exit: Exit) -> Option<Error> {
         let reasons = self.0.borrow();
-        let Some(first) = reasons.first() else { return Ok(result) };
-        let error = Error::new(Exit::PartialFailure, "UNREADABLE", format!("cannot read {first}"))
-            .with_suggestion(
-                "Make it readable, add it to .gitignore, or name only the other paths",
-            );
-        Err(error.with_context("reasons", &*reasons).with_data(result))
+        let message = format!("cannot read {}", reasons.first()?);
+        let advice = "Make it readable, add it to .gitignore, or name only the other paths";
+        let error = Error::new(exit, "UNREADABLE", message).with_suggestion(advice);
+        Some(error.with_context("reasons", &*reasons))
     }
 }

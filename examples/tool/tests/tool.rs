@@ -282,6 +282,6 @@ fn a_file_that_cannot_be_read_is_not_passed_over() {
     search.error(3, "UNREADABLE");
     assert_eq!(search.json["data"][0]["path"], w.at("p/notes"));
 
-    tool(&["fix", "--confirm-destructive"]).error(3, "UNREADABLE");
+    tool(&["fix", "--confirm-destructive"]).error(4, "UNREADABLE");
     tool(&["fix", "notes", "--confirm-destructive"]).data();
 }

@@ -81,8 +81,8 @@ pub(crate) struct Scan<'a> {
     /// A flag such as `--dry-run`, which a positional that allows hyphens has taken as its value.
     pub(crate) swallowed: Option<&'static str>,
     pub(super) passed_on: Vec<PassedOn>,
-    /// From the first word that is the value of a positional to the last.
-    pub(super) positional_words: Range<usize>,
+    /// For each command that has any: from the first word that is the value of a positional to the last.
+    pub(super) positional_words: Vec<Range<usize>>,
     pub(super) secret_files: Vec<SecretFile<'a>>,
     /// Where the words of each command on the route begin.
     pub(super) starts: Vec<usize>,
@@ -317,11 +317,11 @@ impl<'a> Scanner<'a> {
         if at < self.program.first_word() {
             return;
         }
-        let words = &mut self.scan.positional_words;
-        if words.end == 0 {
-            words.start = at;
+        let command_start = self.scan.starts.last().copied().unwrap_or_default();
+        match self.scan.positional_words.last_mut() {
+            Some(words) if words.start >= command_start => words.end = at + 1,
+            _ => self.scan.positional_words.push(at..at + 1),
         }
-        words.end = at + 1;
     }
 
     fn note_passed_on(&mut self, at: usize, values_start: usize) {

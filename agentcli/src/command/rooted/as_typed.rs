@@ -16,9 +16,8 @@ impl<'a> AsTyped<'a> {
         Self { call, base, lookout: Lookout::new(call, base) }
     }
 
-    /// A `~` counts as misspelt too, since nothing says that the tool would expand it.
     pub(crate) fn check(&self, typed: &Path) -> Result<(), PathFault> {
-        if let Some(misspelling) = Misspelling::of(self.base, typed) {
+        if let Some(misspelling) = Misspelling::of_unexpanded(self.base, typed) {
             let wording = self.call.settings.mode.wording();
             return Err(PathFault::Misspelt(Box::new(misspelling), wording));
         }

@@ -12,10 +12,9 @@ const MOST_PROJECT_LOOK_UPS: usize = 256;
 pub(super) struct Lookout<'a> {
     call: &'a Call,
     base: &'a Path,
-    /// The base's checkout, if its repository may have others.
-    own: OnceCell<Option<Checkout>>,
-    /// One path is enough to tell the caller.
-    has_found_checkout: Cell<bool>,
+    /// The base's checkout and its superprojects, less those that are their repository's only one.
+    own: OnceCell<Vec<Checkout>>,
+    has_warned_of_checkout: Cell<bool>,
     project_look_ups: Cell<usize>,
 }
 
@@ -25,7 +24,7 @@ impl<'a> Lookout<'a> {
             call,
             base,
             own: OnceCell::new(),
-            has_found_checkout: Cell::new(false),
+            has_warned_of_checkout: Cell::new(false),
             project_look_ups: Cell::new(0),
         }
     }
@@ -37,30 +36,47 @@ impl<'a> Lookout<'a> {
         path: &Path,
         relative_to: Option<&Path>,
     ) -> Result<Option<PathBuf>, PathFault> {
-        let own =
-            self.own.get_or_init(|| Checkout::of(self.base).filter(Checkout::may_have_others));
-        let Some(own) = own.as_ref().filter(|_| !self.has_found_checkout.get()) else {
-            return Ok(None);
-        };
-        let Some(Place { checkout, within }) = own.place_in_another(path) else { return Ok(None) };
-        self.has_found_checkout.set(true);
-
+        let found = self.own().iter().find_map(|own| Some((own, own.place_in_another(path)?)));
         let settings = &self.call.settings;
         if settings.danger == Danger::Safe || settings.audience.can_answer {
-            return Ok(Some(checkout.root));
+            return Ok(found.map(|(_, place)| place.checkout.root));
         }
+        let wording = settings.mode.wording();
+        if let Some((own, place)) = found {
+            let other = self.ways_to_mean(path, own, place, relative_to);
+            return Err(PathFault::InOtherCheckout(Box::new(other), wording));
+        }
+        if path.parent().and_then(paths::checkout_around_stale).is_some() {
+            let relative = relative_to.and_then(|dir| paths::relative(dir, path));
+            return Err(PathFault::InStaleWorktree { path: path.to_owned(), relative, wording });
+        }
+        Ok(None)
+    }
+
+    fn own(&self) -> &[Checkout] {
+        let find =
+            || Checkout::with_superprojects(self.base).filter(Checkout::may_have_others).collect();
+        self.own.get_or_init(find)
+    }
+
+    fn ways_to_mean(
+        &self,
+        path: &Path,
+        own: &Checkout,
+        Place { checkout, within }: Place,
+        relative_to: Option<&Path>,
+    ) -> OtherCheckout {
+        // `join` would end in a separator if there is no rest.
         let under = |root: &Path, rest: &Path| root.iter().chain(rest).collect::<PathBuf>();
-        let base_there =
-            self.base.strip_prefix(&own.root).ok().map(|rest| under(&checkout.root, rest));
-        let other = OtherCheckout {
+        let base_there = self.base.strip_prefix(&own.root).map(|rest| under(&checkout.root, rest));
+        OtherCheckout {
             path: path.to_owned(),
             path_here: under(&own.root, &within),
-            base_there: base_there.filter(|dir| dir.is_dir()).unwrap_or(checkout.root.clone()),
+            base_there: base_there.ok().filter(|dir| dir.is_dir()).unwrap_or(checkout.root.clone()),
             relative: relative_to
-                .and_then(|dir| paths::relative(dir, &checkout.root.join(&within))),
+                .and_then(|dir| paths::relative(dir, &under(&checkout.root, &within))),
             checkout: checkout.root,
-        };
-        Err(PathFault::InOtherCheckout(Box::new(other), settings.mode.wording()))
+        }
     }
 
     /// The root of the project that the absolute `path` lies in, if the call has another.
@@ -74,7 +90,14 @@ impl<'a> Lookout<'a> {
     }
 
     pub(super) fn warn_of_checkout(&self, path: &Path, checkout: &Path) {
-        self.call.warn(Warning::other_checkout(path, checkout, self.call.settings.mode.wording()));
+        // Not `warn_once`, since a search may have given that code too, of another path.
+        if !self.has_warned_of_checkout.replace(true) {
+            self.call.warn(Warning::other_checkout(
+                path,
+                checkout,
+                self.call.settings.mode.wording(),
+            ));
+        }
     }
 
     pub(super) fn warn_of_project(&self, path: &Path, root: &Path) {

@@ -21,8 +21,8 @@ impl Locator<'_> {
     pub(super) fn locate(&self, given: &Path) -> Result<PathBuf, PathFault> {
         let start = self.start(given)?;
         self.check_not_format(given)?;
+        self.check_spelling(start, given)?;
         let mut path = paths::locate(start, given, &self.globbed_in(given, start))?;
-        self.check_spelling(start, if given.starts_with("~") { &path } else { given })?;
         let is_argument = matches!(self.origin, Origin::Arguments { .. });
         let is_full_argument = is_argument && paths::is_in_full(given);
         if is_full_argument {

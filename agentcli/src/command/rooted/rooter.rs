@@ -179,6 +179,12 @@ impl<'a> Rooter<'a> {
     }
 
     pub(super) fn refuse(&mut self, fault: PathFault) {
+        // The advice for the first path in another checkout covers the rest.
+        let is_elsewhere = |fault: &PathFault| matches!(fault, PathFault::InOtherCheckout(..));
+        if is_elsewhere(&fault) && self.problems.iter().any(|earlier| is_elsewhere(&earlier.fault))
+        {
+            return;
+        }
         self.problems.push(Problem { depth: self.depth, fields: self.fields.clone(), fault });
     }
 }

@@ -91,8 +91,10 @@ fn f05_the_config_is_found_from_the_base() {
 fn f06_a_prompt_file_is_taken_from_the_base() {
     let site = Site::installed();
     site.run("cat", &["task.md"]).error(5, "NO_PROMPT_FILE");
-    let command = site.run("cat", &["/review"]);
-    assert!(content(&command.data()["log_file"]).ends_with("\n/review\n"));
+    for text in ["/review", "https://example.invalid/issues/3.html", "src/a.rsを直して"] {
+        let answer = site.run("cat", &[text]);
+        assert!(content(&answer.data()["log_file"]).ends_with(&format!("\n{text}\n")));
+    }
 
     site.write("target/task.md", "The real task");
     let found = site.run("cat", &["task.md"]);

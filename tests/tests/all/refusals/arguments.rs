@@ -123,3 +123,33 @@ fn an_adopted_tool_is_checked_when_an_envelope_is_asked_for() {
     assert!(fmt(&[], &[]).status().unwrap().success());
     assert_eq!(fs::read(&wrong).unwrap(), b"formatted");
 }
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs git")]
+fn a_submodule_belongs_to_the_checkout_that_holds_it() {
+    let w = with_worktree();
+    w.repository("library", "Tester");
+    for checkout in ["main", "beside"] {
+        let library = w.at("library");
+        w.git(checkout, &["-c", "protocol.file.allow=always", "submodule", "-q", "add", &library]);
+    }
+    for base in ["beside", "beside/library"] {
+        for file in ["f", "library/f"] {
+            let line = ["write", "--cwd", base, &w.at(&format!("main/{file}"))];
+            let answer = refused(&w, &mut launch(&w, MISTAKEN, &line), "OTHER_CHECKOUT");
+            assert_eq!(offers(&answer)[0], w.at(&format!("beside/{file}")));
+            mistaken(&w, &["write", "--cwd", base, offers(&answer)[0]]).data();
+        }
+    }
+    let mut client = Client::greet(&mut launch(&w, MISTAKEN, &["mcp", "--cwd", "main/library"]));
+    client.call("write", json!({})).error(2, "CWD_REQUIRED");
+}
+
+#[test]
+fn several_such_paths_are_one_refusal() {
+    let w = with_worktree();
+    w.write("main/marker", "").write("beside/marker", "");
+    let line = ["write", "--cwd", "beside", &w.at("main/a"), &w.at("main/b")];
+    let answer = refused(&w, &mut launch(&w, MISTAKEN, &line), "OTHER_CHECKOUT");
+    assert_eq!((offers(&answer).len(), answer.warning_codes()), (3, vec![]));
+}

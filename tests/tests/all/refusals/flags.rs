@@ -34,6 +34,10 @@ fn a_flag_among_trailing_values_is_refused_with_both_lines() {
     assert!(preview.meta()["cwd"] == w.at("p") && preview.meta()["dry_run"] == true);
     follow(&w, &passed_on).answer().data();
     assert_eq!(fs::read(w.path("ran")).unwrap(), b"yarn --cwd p add --dry-run x");
+
+    // Moved forward, it would take the next word for its directory.
+    let without_value = refused(&w, &mut launch(&w, MISTAKEN, &words("each p --cwd")), "ARG_ERROR");
+    assert_eq!(offers(&without_value), ["--"]);
 }
 
 #[test]
@@ -118,6 +122,10 @@ fn an_adopted_tool_loses_no_value_to_our_flags() {
     let [ours, "--", as_value] = offers(&twice)[..] else { panic!("{twice:?}") };
     assert!(printed(ours).contains(r": find=old replacement=new\n"));
     assert!(printed(as_value).contains(r"files=--json find=old replacement=new\n"));
+
+    let escaped = refused(&w, &mut sd("old --json -- -a"), "ARG_ERROR");
+    assert!(printed(offers(&escaped)[2]).ends_with("files=-a find=old replacement=--json\n"));
+    launch(&w, ADOPTED, &words("remote group --json purge f")).answer().data();
 
     let plain = sd("old --cwd . b").output().unwrap();
     assert_eq!((plain.status.code(), &*plain.stdout), (Some(2), &b""[..]));

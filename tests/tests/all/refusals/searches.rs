@@ -22,16 +22,10 @@ fn git_root_from(w: &Sandbox, base: &str) -> Value {
     launch(w, PATHS, &["status", "--cwd", base]).answer().data()["root"].clone()
 }
 
-fn with_files_in_main() -> Sandbox {
-    let w = with_worktree();
-    w.write("main/marker", "").write("main/sited.json", "{}");
-    w
-}
-
 #[test]
 fn a_worktree_that_git_has_forgotten_is_still_a_checkout() {
-    let w = with_files_in_main();
-    w.worktree("main", "main/inner");
+    let w = with_worktree();
+    w.worktree("main", "main/inner").write("main/marker", "").write("main/sited.json", "{}");
     fs::remove_dir_all(w.path("main/.git/worktrees")).unwrap();
     let skipped = ["OTHER_CHECKOUT"; 2];
     assert_eq!(found_from(&w, "main/inner/src"), json!([null, null, skipped]));
@@ -45,12 +39,13 @@ fn a_worktree_that_git_has_forgotten_is_still_a_checkout() {
 #[test]
 fn a_jj_workspace_is_a_checkout() {
     // As jj lays them out: beside git's files, and with a git directory of its own.
-    let colocated = with_files_in_main();
+    let colocated = with_worktree();
     colocated.write("main/.jj/repo/store/git_target", "../../../.git");
-    let alone = Sandbox::new(&["main/marker", "main/.jj/repo/store/git/"]);
-    alone.write("main/sited.json", "{}").write("main/.jj/repo/store/git_target", "git");
+    let alone = Sandbox::new(&["main/.jj/repo/store/git/"]);
+    alone.write("main/.jj/repo/store/git_target", "git");
 
     for w in [colocated, alone] {
+        w.write("main/marker", "").write("main/sited.json", "{}");
         w.write("main/second/.jj/repo", "../../.jj/repo");
         let skipped = ["OTHER_CHECKOUT"; 2];
         assert_eq!(found_from(&w, "main/second"), json!([null, null, skipped]));

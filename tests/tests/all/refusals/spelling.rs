@@ -104,3 +104,15 @@ fn an_absolute_path_that_reaches_the_base_through_a_link_is_spelt_from_the_base(
     let in_project = mistaken(&w, &["write", "--cwd", "link/src", &w.at("link/f")]);
     assert_eq!(*in_project.data(), json!([w.at("real/p/f")]));
 }
+
+#[test]
+fn a_directory_from_an_earlier_mistake_excuses_no_variable() {
+    let w = Sandbox::new(&["$HOME/p/", "~/", "f"]);
+    refused(&w, &mut launch(&w, MISTAKEN, &["write", "$HOME/x"]), "ARG_ERROR");
+    let line = ["--json", "fmt", "f", "--report", "~/x"];
+    refused(&w, &mut launch(&w, env!("CARGO_BIN_EXE_declaring"), &line), "ARG_ERROR");
+
+    mistaken(&w, &["write", "--cwd", "./$HOME/p", &w.at("$HOME/p/x")]).data();
+    let in_home = mistaken(&Sandbox::new(&[]), &["write", "~/./$HOME"]);
+    assert!(in_home.data()[0].as_str().unwrap().ends_with("$HOME"));
+}

@@ -81,3 +81,19 @@ fn a_base_that_vanishes_during_a_call_fails_the_search() {
     assert!(gone.json["ok"] == false && gone.message().contains("no longer exists"), "{gone:?}");
     mistaken(&w, &["late", "--cwd", "main/.worktrees/a", "rm .git"]).error(1, "STALE_WORKTREE");
 }
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs git")]
+fn an_absolute_argument_does_not_bring_a_removed_worktree_back() {
+    let w = Sandbox::new(&["main/src/f"]);
+    w.repository("main", "Tester").worktree("main", "main/.worktrees/a");
+    w.git("main", &["worktree", "remove", ".worktrees/a"]);
+    let file = w.at("main/.worktrees/a/src/f");
+    let mut command = launch(&w, MISTAKEN, &["write", "--cwd", "main", &file]);
+    let answer = refused(&w, &mut command, "STALE_WORKTREE");
+    assert_eq!(
+        *mistaken(&w, &["write", "--cwd", "main", offers(&answer)[0]]).data(),
+        json!([file])
+    );
+    mistaken(&w, &["write", "--cwd", "main", &w.at("main/.worktrees/.gitignore")]).data();
+}
