@@ -42,8 +42,9 @@ def on_clap_mcp():
 class Server:
     """Its tool `list` must answer with the text `expected`."""
 
-    def __init__(self, tool, word="--mcp", expected="0" * (LINE_BYTES - 1)):
+    def __init__(self, tool, word="--mcp", expected="0" * (LINE_BYTES - 1), takes_cwd=True):
         self.expected = expected
+        self.arguments = {"count": 1} | ({"cwd": str(BASE)} if takes_cwd else {})
         self.process = subprocess.Popen([tool.binary, word], cwd=BASE, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.requests = 0
         client = {"name": "bench", "version": "0"}
@@ -60,7 +61,7 @@ class Server:
         return json.loads(self.process.stdout.readline())["result"]
 
     def list_one(self):
-        result = self.ask("tools/call", {"name": "list", "arguments": {"count": 1}})
+        result = self.ask("tools/call", {"name": "list", "arguments": self.arguments})
         if result.get("isError") or self.expected not in result["content"][0]["text"]:
             sys.exit(f"wrong answer: {result}")
         if '"write_protected":false' in result["content"][0]["text"]:
@@ -100,7 +101,8 @@ def main():
     table.with_ratio("Instructions, no flag of ours", {tool: instructions(tool.argv(0)) for tool in tools}, "{:,}", 1.03)
     table.with_ratio("The same without the loader", {tool: instructions_in_main(tool) for tool in tools}, "{:,}")
 
-    servers = {tool: Server(tool) for tool in [served, protected, peer]} | {derived: Server(derived, "mcp", "file-0.rs")}
+    servers = {tool: Server(tool) for tool in [served, protected]} | {peer: Server(peer, takes_cwd=False)}
+    servers |= {derived: Server(derived, "mcp", "file-0.rs")}
     ms = medians(
         {("start", tool): partial(wall_ms, start_and_wait, tool.argv(1)) for tool in [*tools, derived]}
         | {("cwd", tool): partial(wall_ms, start_and_wait, tool.argv(1, "--cwd", BASE)) for tool in ours}

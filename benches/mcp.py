@@ -42,7 +42,7 @@ class Server:
         self.sent = {}
 
     def send(self, number):
-        params = {"name": "validate", "arguments": {"cwd": str(number % DIRECTORIES)}, "_meta": META}
+        params = {"name": "validate", "arguments": {"cwd": str(self.base / str(number % DIRECTORIES))}, "_meta": META}
         self.write(number, params)
 
     def write(self, number, params):

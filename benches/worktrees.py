@@ -19,7 +19,6 @@ import mcp
 WORKTREES = 500
 CALLS = 1_000
 MAX_ADDED_MS = 5
-HOST, SCRIPT = "claude-code", "bench"
 
 
 def repository(top, worktrees):
@@ -39,10 +38,9 @@ def repository(top, worktrees):
     return top
 
 
-def cpu_ms(program, top, client, options, cwd, expected):
+def cpu_ms(program, top, options, cwd, expected):
     """Of one call, whose error and warnings must have the `expected` codes."""
-    meta = mcp.META | {"io.modelcontextprotocol/clientInfo": {"name": client, "version": "0"}}
-    params = {"name": "validate", "arguments": {"cwd": str(top / cwd)} if cwd else {}, "_meta": meta}
+    params = {"name": "validate", "arguments": {"cwd": str(top / cwd)} if cwd else {}, "_meta": mcp.META}
     server = mcp.Server(program, top / "main", options)
     for number in range(CALLS + 1):
         if number == 1:
@@ -73,14 +71,13 @@ def main():
             return harness.instructions([program, "validate", "--cwd", top / "linked/w0"])
 
         row("Instructions in the supervisor, command line with `--cwd`", instructions, "{:,}", None)
-        call("An absolute `cwd`", HOST, [], "linked/w0", [], limit=None)
-        call("The same under `--allow-worktrees`", HOST, ["--allow=.", "--allow-worktrees"], "linked/w0", [], limit=None)
-        call("`CWD_ASSUMED`", SCRIPT, [], None, ["CWD_ASSUMED"])
-        call("`CWD_REQUIRED`", HOST, ["--require-cwd"], None, ["CWD_REQUIRED"])
-        call("The same, where `--allow` rules out every worktree", HOST, ["--require-cwd", "--allow=."], None, ["CWD_REQUIRED"])
+        call("An absolute `cwd`", [], "linked/w0", [], limit=None)
+        call("The same under `--allow-worktrees`", ["--allow=.", "--allow-worktrees"], "linked/w0", [], limit=None)
+        call("`CWD_REQUIRED`", [], None, ["CWD_REQUIRED"])
+        call("The same, where `--allow` rules out every worktree", ["--allow=."], None, ["CWD_REQUIRED"])
         for top in tops.values():
             (top / "linked").rename(top / "gone")
-        call("No `cwd`, and every worktree's directory has gone", HOST, ["--require-cwd"], None, [])
+        call("No `cwd`, and every worktree's directory has gone", [], None, [])
     table.exit()
 
 

@@ -22,17 +22,16 @@ pub(super) fn narrowed(item: &[u8], fields: &[(String, Latch)]) -> Option<String
 /// that is all of it, so that a misspelt key cannot make every item the same.
 #[inline]
 pub(super) fn identity<'a>(item: &'a [u8], keys: &[&str]) -> Cow<'a, [u8]> {
+    if keys.is_empty() {
+        return item.into();
+    }
+    members_named(item, keys).map_or(item.into(), Cow::Owned)
+}
+
+fn members_named(item: &[u8], keys: &[&str]) -> Option<Vec<u8>> {
     let mut members = Vec::new();
-    if !keys.is_empty()
-        && let Ok(item) = serde_json::from_slice(item)
-    {
-        collect_members(item, keys, &mut members);
-    }
-    if members.is_empty() {
-        item.into()
-    } else {
-        json::to_line(&Object(members)).into_bytes().into()
-    }
+    collect_members(serde_json::from_slice(item).ok()?, keys, &mut members);
+    (!members.is_empty()).then(|| json::to_line(&Object(members)).into_bytes())
 }
 
 fn collect_members<'a>(json: &'a RawValue, keys: &[&str], found: &mut Vec<(String, &'a RawValue)>) {
