@@ -33,8 +33,8 @@ impl Trail {
     #[inline]
     pub(super) fn add(&mut self, identity: &[u8]) {
         const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
-        let sum = identity.iter().fold(0_u8, |sum, byte| sum.wrapping_add(*byte));
-        let summary = ((identity.len() as u64) << 8) | u64::from(sum);
+        let sum = self.last.iter().fold(0_u8, |sum, byte| sum.wrapping_add(*byte));
+        let summary = ((self.last.len() as u64) << 8) | u64::from(sum);
         self.outline = self.outline.wrapping_add(summary).wrapping_mul(MIXER).rotate_left(32);
         identity.clone_into(&mut self.last);
     }
