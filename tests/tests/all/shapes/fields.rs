@@ -71,7 +71,10 @@ fn every_kind_of_field_is_rooted_or_left_alone() {
         ("", "maybe: None"),
         ("--maybe", "maybe: Some(None)"),
         ("--maybe x", "maybe: Some(Some(@/x))"),
-        ("--mount a=x,b=/y", if cfg!(windows) { ":/y)]" } else { "mount: [(a, @/x), (b, /y)]" }),
+        (
+            "--mount a=x,b=/yard",
+            if cfg!(windows) { ":/yard)]" } else { "mount: [(a, @/x), (b, /yard)]" },
+        ),
         ("--manifest m", "Manifest(@/m)"),
         ("--utf8 u", "utf8: Some(@/u)"),
         ("--target ../t", "target: Some(../t), cache: ,"),
