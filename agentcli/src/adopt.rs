@@ -214,11 +214,7 @@ impl<F> fmt::Debug for Adoption<F> {
 fn may_concern_us(word: &OsString) -> bool {
     match word.as_encoded_bytes() {
         b"-h" | b"--help" | b"help" => true,
-        [b'-', b'-', long @ ..] => {
-            let name = long.split(|byte| *byte == b'=').next().unwrap_or_default();
-            str::from_utf8(name).is_ok_and(|name| AgentFlag::named(name).is_some())
-        }
-        _ => false,
+        _ => AgentFlag::given_by(word).is_some(),
     }
 }
 

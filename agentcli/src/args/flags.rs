@@ -288,6 +288,13 @@ impl AgentFlag {
         ROWS.iter().find_map(|row| Some((row.flag, *row.names.iter().find(|name| **name == long)?)))
     }
 
+    /// The flag that `word` gives as `--name` or `--name=value`, and that name.
+    pub(crate) fn given_by(word: &OsStr) -> Option<(Self, &'static str)> {
+        let long = word.as_encoded_bytes().strip_prefix(b"--")?;
+        let name = long.split(|byte| *byte == b'=').next()?;
+        Self::named(str::from_utf8(name).ok()?)
+    }
+
     /// Whether it depends on this flag if anything is changed.
     pub(super) fn is_safeguard(self) -> bool {
         self.is_for_destructive() || self == Self::ValidateOnly
@@ -301,10 +308,9 @@ impl AgentFlag {
 
     /// The flag that `word` spells by its main name, if it decides where or whether a command runs.
     pub(super) fn steering_flag_in(word: &OsStr) -> Option<Self> {
-        let long = word.as_encoded_bytes().strip_prefix(b"--")?;
-        let name = long.split(|byte| *byte == b'=').next()?;
-        let is_named = |flag: &Self| flag.row().names[0].as_bytes() == name;
-        [Self::Cwd, Self::DryRun, Self::ValidateOnly].into_iter().find(is_named)
+        let (flag, name) = Self::given_by(word)?;
+        let steers = matches!(flag, Self::Cwd | Self::DryRun | Self::ValidateOnly);
+        (steers && name == flag.row().names[0]).then_some(flag)
     }
 
     pub(crate) fn is_for_destructive(self) -> bool {

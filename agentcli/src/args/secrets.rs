@@ -188,7 +188,7 @@ impl SecretFile<'_> {
             let message = format!("{flag} stands for {secret}, which cannot come here");
             return Err(Error::argument(message, format!("Put {flag} where {secret} would go")));
         }
-        let refuse = |fault: PathFault| Error::refused(fault.explain(&flag));
+        let refuse = |fault: PathFault| Error::bad_path(&fault, &flag);
         let path = paths::locate(base, Path::new(given), &[]).map_err(refuse)?;
         let mut bytes = Vec::new();
         File::open(&path)

@@ -12,7 +12,7 @@ use std::{env, mem};
 const SHORTEST: usize = 8;
 const MASK: &str = "[redacted]";
 
-/// Clones share them.
+/// The secrets of one call. A secret added through one clone is known to all.
 #[derive(Clone, Default)]
 pub(crate) struct Secrets(Arc<Mutex<Known>>);
 
@@ -62,7 +62,9 @@ impl Secrets {
     /// Whatever the variable holds is secret, now and later.
     pub(crate) fn add_variable(&self, name: &OsStr) {
         let mut known = lock(&self.0);
-        known.variables.push(name.to_owned());
+        if !known.variables.iter().any(|variable| variable == name) {
+            known.variables.push(name.to_owned());
+        }
         known.read_variables();
     }
 
@@ -82,44 +84,51 @@ impl Secrets {
     }
 
     pub(crate) fn scrub(&self, text: &mut String) {
-        for spelling in self.spellings() {
-            *text = text.replace(&spelling, MASK);
-        }
+        mask(text, &self.spellings());
     }
 
     /// What is not UTF-8 is kept as it is.
     pub(crate) fn scrub_bytes(&self, bytes: &mut Vec<u8>) {
+        let spellings = self.spellings();
         for chunk in mem::take(bytes).utf8_chunks() {
             let mut text = chunk.valid().to_owned();
-            self.scrub(&mut text);
+            mask(&mut text, &spellings);
             bytes.extend_from_slice(text.as_bytes());
             bytes.extend_from_slice(chunk.invalid());
         }
     }
 
     pub(crate) fn scrub_json(&self, json: &mut Json) {
-        if !self.spellings().is_empty() {
-            *json = self.scrubbed(json);
+        let spellings = self.spellings();
+        if !spellings.is_empty() {
+            *json = masked_json(json, &spellings);
         }
     }
+}
 
-    fn scrubbed(&self, value: &RawValue) -> Json {
-        match Node::open(value) {
-            Node::List(items) => {
-                json::of(&items.into_iter().map(|item| self.scrubbed(item)).collect::<Vec<_>>())
-            }
-            Node::Object(members) => {
-                let member = |(mut key, value)| {
-                    self.scrub(&mut key);
-                    (key, self.scrubbed(value))
-                };
-                json::of(&Object(members.into_iter().map(member).collect()))
-            }
-            Node::Scalar => {
-                let mut text = json::text_of(value);
-                self.scrub(&mut text);
-                if text.contains(MASK) { json::of(&text) } else { value.to_owned() }
-            }
+fn mask(text: &mut String, spellings: &[String]) {
+    for spelling in spellings {
+        *text = text.replace(spelling, MASK);
+    }
+}
+
+fn masked_json(value: &RawValue, spellings: &[String]) -> Json {
+    match Node::open(value) {
+        Node::List(items) => {
+            let items = items.into_iter().map(|item| masked_json(item, spellings));
+            json::of(&items.collect::<Vec<_>>())
+        }
+        Node::Object(members) => {
+            let member = |(mut key, value)| {
+                mask(&mut key, spellings);
+                (key, masked_json(value, spellings))
+            };
+            json::of(&Object(members.into_iter().map(member).collect()))
+        }
+        Node::Scalar => {
+            let mut text = json::text_of(value);
+            mask(&mut text, spellings);
+            if text.contains(MASK) { json::of(&text) } else { value.to_owned() }
         }
     }
 }

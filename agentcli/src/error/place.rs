@@ -53,7 +53,8 @@ impl Error {
         )
     }
 
-    /// `base` is what a worktree left behind in `checkout`. The command may take no `--cwd`.
+    /// `base` is what a worktree left behind in `checkout`. `cwd` says how the caller would name
+    /// another base, and is `None` if the command takes no `--cwd`.
     pub(crate) fn stale_worktree(base: &Path, checkout: &Path, cwd: Option<Wording>) -> Self {
         let message = format!(
             "{} is not in a worktree, or no longer is, so git would use the checkout {} from there",

@@ -51,7 +51,7 @@ impl Job {
             request = invocation.request_nowhere();
             request.refuse(required);
         }
-        // It may be that `cwd` is misspelt.
+        // This replaces the refusal above, since the bad argument may be a misspelt `cwd`.
         if let Some(refusal) = &invocation.refusal {
             request.refuse(refusal.clone());
         }

@@ -17,7 +17,7 @@ pub(super) struct Selection {
     pub(super) is_read_only: bool,
     /// The server was given `--cwd`.
     pub(super) names_base: bool,
-    /// That is no default for its calls, and each that may change things must name a directory.
+    /// The server's `--cwd` is no default for calls, and each that may change things needs a `cwd`.
     pub(super) requires_cwd: bool,
 }
 

@@ -30,7 +30,7 @@ impl Site {
     pub(crate) fn at(dir: &Path) -> Option<Self> {
         let entry = dir.join(".git");
         let git_dir = match line_in(&entry) {
-            Some(link) => dir.join(sys::path_of_bytes(link.strip_prefix(b"gitdir: ")?)),
+            Some(link) => linked_git_dir(dir, &link)?,
             None if is_bare(dir) => dir.to_owned(),
             None => entry,
         };
@@ -54,7 +54,7 @@ impl Site {
     }
 
     /// Whether this is another checkout of the repository of `own`.
-    pub(crate) fn is_beside(&self, own: &Self) -> bool {
+    fn is_beside(&self, own: &Self) -> bool {
         self.repository == own.repository && self.root != own.root && self.is_checkout()
     }
 
@@ -137,10 +137,14 @@ pub(super) fn has_empty_dot_git(dir: &Path) -> bool {
 
 /// The repository that the worktree `dir` belonged to, before git lost its record.
 pub(super) fn former_repository(dir: &Path) -> Option<PathBuf> {
-    let link = line_in(&dir.join(".git"))?;
-    let record = dir.join(sys::path_of_bytes(link.strip_prefix(b"gitdir: ")?));
+    let record = linked_git_dir(dir, &line_in(&dir.join(".git"))?)?;
     let records = record.parent().filter(|records| records.ends_with("worktrees"))?;
     sys::canonicalize(records.parent()?).ok()
+}
+
+/// The git directory that `link`, the line in the `.git` file of `dir`, names.
+fn linked_git_dir(dir: &Path, link: &[u8]) -> Option<PathBuf> {
+    Some(dir.join(sys::path_of_bytes(link.strip_prefix(b"gitdir: ")?)))
 }
 
 fn is_bare(dir: &Path) -> bool {

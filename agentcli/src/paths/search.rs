@@ -14,9 +14,10 @@ pub(crate) struct Search {
 }
 
 pub(crate) enum Skipped {
-    /// So a worktree inside another checkout behaves like one that lies beside it.
+    /// It belongs to the checkout around the base's worktree. A worktree that lay beside that
+    /// checkout would not find it either.
     InOuterCheckout { path: PathBuf, checkout: PathBuf },
-    /// Anyone could have put it there.
+    /// It belongs to another user, in a directory that anyone can write to.
     OfOtherOwner { path: PathBuf },
 }
 

@@ -11,8 +11,8 @@ use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-/// Puts what it finds in `settings`. If the caller named no base, having none is not yet an error,
-/// since `--help` needs none; the reason is returned instead. So is that against a stale worktree.
+/// Puts what it finds in `settings`. If the caller named no base, a launch directory that is gone
+/// or is a stale worktree does not fail yet, since `--help` needs none. Its error is in the `Ok`.
 pub(super) fn settle(
     line: &mut CommandLine<'_>,
     settings: &mut Settings,
@@ -45,7 +45,7 @@ pub(super) fn settle(
     let wording = settings.mode.wording();
     let base = settings.base.insert(base);
     if let Some(Err(fault)) = admit.map(|admit| admit(&base.path)) {
-        return Err(Error::refused(fault.explain(&wording.name("cwd"))));
+        return Err(Error::bad_path(&fault, &wording.name("cwd")));
     }
     if let Some(checkout) = around_stale.filter(|_| works_in_base(line)) {
         let cwd = line.program.takes_cwd(&line.facts).then_some(wording);

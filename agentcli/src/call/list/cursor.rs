@@ -9,7 +9,7 @@ pub(crate) struct Cursor {
     pub(crate) query: u64,
     /// How many items earlier calls have returned.
     pub(crate) offset: u64,
-    /// Of those items.
+    /// A digest of the items that they returned.
     pub(crate) mark: Mark,
 }
 
@@ -33,6 +33,8 @@ impl Trail {
     #[inline]
     pub(super) fn add(&mut self, identity: &[u8]) {
         const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
+        // The item before is summed, since bytes that were only just written are slow to read.
+        // `mark` covers the last one.
         let sum = self.last.iter().fold(0_u8, |sum, byte| sum.wrapping_add(*byte));
         let summary = ((self.last.len() as u64) << 8) | u64::from(sum);
         self.outline = self.outline.wrapping_add(summary).wrapping_mul(MIXER).rotate_left(32);

@@ -31,8 +31,8 @@ impl Locator<'_> {
         self.origin.admit(&path)?;
         if is_full_argument && !self.rules.any_checkout {
             self.check_belongs_here(&path, start)?;
-        } else {
-            self.check_confined(&path, start, None)?;
+        } else if self.is_outside_confines(&path, start) {
+            return Err(self.outside(&path, start, None));
         }
         self.check_kind(path)
     }
@@ -97,10 +97,13 @@ impl Locator<'_> {
 
     /// For an argument that was given in full, and so may be left over from another directory.
     fn check_belongs_here(&self, path: &Path, start: &Path) -> Result<(), PathFault> {
-        let relative_to = Some(start).filter(|_| !self.is_outside_confines(path, start));
+        let is_outside = self.is_outside_confines(path, start);
+        let relative_to = (!is_outside).then_some(start);
         let checkout = self.lookout.other_checkout(path, relative_to)?;
         let project = self.lookout.other_project(path, self.markers());
-        self.check_confined(path, start, project.as_deref().or(checkout.as_deref()))?;
+        if is_outside {
+            return Err(self.outside(path, start, project.or(checkout).as_deref()));
+        }
         match (project, checkout) {
             (Some(project), _) => self.lookout.warn_of_project(path, &project),
             (None, Some(checkout)) => self.lookout.warn_of_checkout(path, &checkout),
@@ -110,17 +113,9 @@ impl Locator<'_> {
     }
 
     /// `other_root` is that of the project or checkout that `path` lies in instead.
-    fn check_confined(
-        &self,
-        path: &Path,
-        start: &Path,
-        other_root: Option<&Path>,
-    ) -> Result<(), PathFault> {
-        if !self.is_outside_confines(path, start) {
-            return Ok(());
-        }
+    fn outside(&self, path: &Path, start: &Path, other_root: Option<&Path>) -> PathFault {
         let project = other_root.map(|root| self.wording().naming_base(root));
-        Err(PathFault::Outside { path: path.to_owned(), base: start.to_owned(), project })
+        PathFault::Outside { path: path.to_owned(), base: start.to_owned(), project }
     }
 
     fn is_outside_confines(&self, path: &Path, start: &Path) -> bool {

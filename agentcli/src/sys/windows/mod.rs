@@ -78,7 +78,6 @@ pub(crate) fn path_of_bytes(bytes: &[u8]) -> PathBuf {
     String::from_utf8_lossy(bytes).into_owned().into()
 }
 
-/// The user's temporary directory is private already.
 /// Each user has a temporary directory of their own, and access lists are not read.
 pub(crate) fn is_open_to_all(_dir: &Path) -> bool {
     false
@@ -88,6 +87,7 @@ pub(crate) fn has_other_owner(_entry: &Path) -> bool {
     false
 }
 
+/// The user's temporary directory is private already.
 pub(crate) fn create_private(path: &Path) -> io::Result<File> {
     OpenOptions::new().read(true).write(true).create_new(true).open(path)
 }
