@@ -5,7 +5,7 @@ use crate::args::{
     self, Adopted, AgentFlag, CargoWord, CommandLine, Declaration, Origin, Program,
     WriteProtection, tree,
 };
-use crate::call::{Danger, Format, Settings};
+use crate::call::{Audience, Danger, Format, Settings};
 use crate::catalog::values::{Scalar, Takes};
 use crate::command::rooted::AsTyped;
 use crate::error::Error;
@@ -242,7 +242,8 @@ fn answer(tree: Command, terms: &Terms) -> Option<ExitCode> {
         return Some(process::answer(Request::new(|| line, settings, None), Request::describe));
     }
 
-    let settings = Settings { format: Format::Text, ..Settings::default() };
+    let audience = Audience { is_known_agent: process::is_known_agent(), ..Audience::default() };
+    let settings = Settings { format: Format::Text, audience, ..Settings::default() };
     let mut request = Request::new(|| line, settings, None);
     if request.call.settings.format == Format::Json {
         process::hook_panics();

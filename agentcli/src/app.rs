@@ -197,7 +197,7 @@ impl App {
     /// Shows a person the preview of a destructive command, and asks whether to go ahead. No is
     /// exit 4, `DECLINED`. Any other caller still needs `--confirm-destructive`.
     pub fn enable_prompts(&mut self) -> &mut Self {
-        self.program.prompt = Some(pipeline::prompt);
+        self.program.prompts = true;
         self
     }
 

@@ -135,6 +135,8 @@ impl Sandbox {
             "CODEX_THREAD_ID",
             "COPILOT_CLI",
             "GEMINI_CLI",
+            "OPENCODE",
+            "OPENCODE_TERMINAL",
         ];
         let settings =
             ["NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE", "XDG_CONFIG_HOME", "RUST_BACKTRACE"];

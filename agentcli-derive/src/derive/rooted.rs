@@ -220,7 +220,8 @@ fn declare(agent: &Agent, raw: bool) -> TokenStream {
         #errors
         __facts.declare(&#private::Declared {
             danger: #danger, markers: &[#(#markers),*], timeout: #timeout, limit: #limit,
-            identity: &[#(#identity),*], require_cwd: #require_cwd, raw: #raw
+            identity: &[#(#identity),*], require_cwd: #require_cwd,
+            requires_person: false, raw: #raw
         });
     }
 }

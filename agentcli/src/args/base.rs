@@ -128,7 +128,7 @@ impl<'a> CommandLine<'a> {
 }
 
 /// Whether the scan took `value` from the end of this very `word`, and not from an equal one.
-fn is_end_of(value: &OsStr, word: &OsStr) -> bool {
+pub(super) fn is_end_of(value: &OsStr, word: &OsStr) -> bool {
     let end = |text: &OsStr| text.as_encoded_bytes().as_ptr_range().end;
     !value.is_empty() && value.len() <= word.len() && end(value) == end(word)
 }

@@ -18,6 +18,7 @@ pub(crate) enum AgentFlag {
     ValidateOnly,
     DryRun,
     Confirm,
+    PreviewToken,
     Limit,
     Cursor,
     Fields,
@@ -72,6 +73,7 @@ pub(super) enum Commands {
     All,
     WithDirectory,
     WithPreview,
+    /// One that requires a person takes it too, but only to say that it does not help.
     Destructive,
     Lists,
     /// Any other list takes it too, but only to say why it has none.
@@ -114,7 +116,7 @@ const USUAL: Row = Row {
 };
 
 /// In the order of the variants, which is also that of the help.
-static ROWS: [Row; 16] = [
+static ROWS: [Row; 17] = [
     Row {
         flag: AgentFlag::Cwd,
         id: "agentcli-cwd",
@@ -192,9 +194,21 @@ static ROWS: [Row; 16] = [
         id: "agentcli-confirm",
         names: &["confirm-destructive"],
         help: "Go ahead with changes that cannot be undone",
+        programs: Programs::All,
         commands: Commands::Destructive,
         contested: Contested::Ours,
         over_mcp: Some("Make changes that cannot be undone"),
+        ..USUAL
+    },
+    Row {
+        flag: AgentFlag::PreviewToken,
+        id: "agentcli-preview-token",
+        names: &["preview-token"],
+        value: Some(("TOKEN", Kind::Token)),
+        help: "Go ahead only if the preview is still the one that gave TOKEN",
+        commands: Commands::Destructive,
+        contested: Contested::Ours,
+        over_mcp: Some("The preview's `meta.preview_token`. Confirming needs it"),
         ..USUAL
     },
     Row {
@@ -309,7 +323,8 @@ impl AgentFlag {
     /// The flag that `word` spells by its main name, if it decides where or whether a command runs.
     pub(super) fn steering_flag_in(word: &OsStr) -> Option<Self> {
         let (flag, name) = Self::given_by(word)?;
-        let steers = matches!(flag, Self::Cwd | Self::DryRun | Self::ValidateOnly);
+        let steers =
+            matches!(flag, Self::Cwd | Self::DryRun | Self::ValidateOnly | Self::PreviewToken);
         (steers && name == flag.row().names[0]).then_some(flag)
     }
 
@@ -341,15 +356,19 @@ impl AgentFlag {
             Commands::All => true,
             Commands::WithDirectory => program.takes_cwd(facts),
             Commands::WithPreview => facts.has_preview(),
-            Commands::Destructive => facts.danger() == Danger::Destructive,
+            Commands::Destructive => facts.can_be_destructive(),
             Commands::Lists | Commands::SafeLists => facts.is_list(),
         }
     }
 
     /// Whether callers are told so.
     pub(crate) fn is_offered(self, program: &Program, facts: &RouteFacts) -> bool {
-        self.suits(program, facts)
-            && (self.row().commands != Commands::SafeLists || facts.danger() == Danger::Safe)
+        let has_effect = match self.row().commands {
+            Commands::SafeLists => facts.danger() == Danger::Safe,
+            Commands::Destructive => !facts.requires_person,
+            _ => true,
+        };
+        has_effect && self.suits(program, facts)
     }
 
     /// The flag as clap shows it, under those of its names that the author left free.

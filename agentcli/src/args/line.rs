@@ -44,28 +44,33 @@ impl<'a> CommandLine<'a> {
         wording: Wording,
         options: Options,
     ) -> Self {
-        let mut command = program.command();
-        let mut scan = scan(program, &mut command, argv);
-        let facts = program.facts(&scan.route);
-        scan.give_back(program, &facts, &command);
-        let mut line = Self {
-            program,
-            argv,
-            wording,
-            command,
-            scan,
-            facts,
-            options,
-            fault: None,
-            grammar_matches: None,
-            added_word: None,
-        };
+        let mut line = Self { wording, options, ..Self::scanned(program, argv) };
         line.heed_safe_switches();
         if line.asks_for_schema() {
             line.describe_instead();
         }
         line.read_flags();
         line
+    }
+
+    /// Only says whose each word is, and looks for no fault.
+    pub(super) fn scanned(program: &'a Program, argv: &'a [OsString]) -> Self {
+        let mut command = program.command();
+        let mut scan = scan(program, &mut command, argv);
+        let facts = program.facts(&scan.route);
+        scan.give_back(program, &facts, &command);
+        Self {
+            program,
+            argv,
+            wording: Wording::CommandLine,
+            command,
+            scan,
+            facts,
+            options: Options::default(),
+            fault: None,
+            grammar_matches: None,
+            added_word: None,
+        }
     }
 
     /// Has clap's tree built again. It holds the values of its variables, which may have changed.
@@ -117,6 +122,11 @@ impl<'a> CommandLine<'a> {
         let error =
             Error::general(format!("this program defines --{name}, which agentcli reserves"));
         Some(error.with_suggestion(format!("This is for the program's author: {fix}")))
+    }
+
+    /// The last command on the route.
+    pub(crate) fn innermost(&self) -> &Command {
+        tree::levels(&self.command, &self.scan.route).last().unwrap_or(&self.command)
     }
 
     pub(super) fn arg(&self, depth: usize, id: &str) -> Option<&Arg> {

@@ -5,7 +5,7 @@ use super::{AgentFlag, CommandLine, tree};
 use crate::call::Format;
 use crate::error::Error;
 use crate::paths::Refusal;
-use clap::{Arg, Command};
+use clap::Arg;
 use std::ops::Range;
 use std::slice;
 
@@ -36,10 +36,6 @@ impl CommandLine<'_> {
 
     /// As in `tool run yarn --cwd x`, which may be meant for either program.
     fn flag_among_values(&self) -> Option<Error> {
-        // Without an envelope, a command that prints for itself reads its line as plain clap does.
-        if self.facts.is_raw() && self.options.format != Some(Format::Json) {
-            return None;
-        }
         let unclear: Vec<_> = self.scan.passed_on.iter().filter(|it| self.is_unclear(it)).collect();
         let first = unclear.iter().min_by_key(|passed_on| passed_on.at)?;
         let name = first.flag.row().names[0];
@@ -63,6 +59,12 @@ impl CommandLine<'_> {
     }
 
     fn is_unclear(&self, &PassedOn { flag, at, .. }: &PassedOn) -> bool {
+        // Without an envelope, a command that prints for itself reads its line as plain clap does.
+        // But a token that is passed on would leave its confirmation unchecked.
+        let is_plain = self.facts.is_raw() && self.options.format != Some(Format::Json);
+        if is_plain && flag != AgentFlag::PreviewToken {
+            return false;
+        }
         if self.argv[..at].iter().any(|word| word == "--") {
             return false;
         }
@@ -126,10 +128,6 @@ impl CommandLine<'_> {
         self.after_command()
     }
 
-    fn after_command(&self) -> usize {
-        self.scan.starts.last().copied().unwrap_or_default().max(self.program.first_word())
-    }
-
     /// The command's own flag of that name.
     fn own_flag(&self, name: &str) -> Option<&Arg> {
         tree::long_arg(self.innermost(), &|long| long == name)
@@ -137,9 +135,5 @@ impl CommandLine<'_> {
 
     fn is_taken(&self, name: &str) -> bool {
         self.scan.taken_names.iter().any(|taken| taken.name == name)
-    }
-
-    fn innermost(&self) -> &Command {
-        tree::levels(&self.command, &self.scan.route).last().unwrap_or(&self.command)
     }
 }

@@ -15,6 +15,7 @@ mod line;
 mod marks;
 mod misread;
 mod options;
+mod order;
 mod parse;
 mod program;
 mod relax;

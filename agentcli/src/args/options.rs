@@ -1,7 +1,7 @@
 //! What a call asks of the framework, whether by flags or by a tool's arguments.
 
 use super::{AgentFlag, parse_duration};
-use crate::call::{Danger, Format, Goal, Warning};
+use crate::call::{Format, Warning};
 use crate::error::Error;
 use std::ffi::OsStr;
 use std::path::PathBuf;
@@ -22,6 +22,7 @@ pub(crate) struct Options {
     pub(crate) validate_only: bool,
     pub(crate) dry_run: bool,
     pub(crate) confirmed: bool,
+    pub(crate) preview_token: Option<String>,
     pub(crate) limit: Option<usize>,
     pub(crate) cursor: Option<String>,
     pub(crate) fields: Option<Vec<String>>,
@@ -38,19 +39,6 @@ pub(crate) enum Output {
 }
 
 impl Options {
-    /// How far a call with these options goes, if no person is asked.
-    pub(crate) fn goal(&self, danger: Danger) -> Goal {
-        if self.validate_only {
-            Goal::Validate
-        } else if self.dry_run {
-            Goal::Preview
-        } else if danger == Danger::Destructive && !self.confirmed {
-            Goal::Refuse
-        } else {
-            Goal::Run
-        }
-    }
-
     /// Records one use of `flag`, which the caller wrote as `name`. It must agree with any earlier one.
     pub(crate) fn set(
         &mut self,
@@ -101,6 +89,9 @@ impl Options {
             AgentFlag::ValidateOnly => self.validate_only = true,
             AgentFlag::DryRun => self.dry_run = true,
             AgentFlag::Confirm => self.confirmed = true,
+            AgentFlag::PreviewToken => {
+                set_once(&mut self.preview_token, value.to_string_lossy().into(), name)?;
+            }
             AgentFlag::Limit => {
                 let expected = "a whole number of items, or 0 for all";
                 let limit = text().parse().map_err(|_| invalid(expected))?;

@@ -2,6 +2,7 @@
 
 use super::decorate::with_framework_flags;
 use super::{AgentFlag, CommandLine, Origin, Program, Usage, tree};
+use crate::call::Danger;
 use crate::command::Cli;
 use crate::error::Error;
 use clap::error::ErrorKind;
@@ -16,7 +17,7 @@ const USUAL_HELP_WORDS: [&str; 5] = ["--help", "-h", "help", "--version", "-V"];
 
 pub(crate) struct Parsed {
     pub(crate) cli: Box<dyn Cli>,
-    /// For a list command, a digest of everything that decides its items.
+    /// For a list or a destructive command, a digest of the command, its arguments and its base.
     pub(crate) query: u64,
 }
 
@@ -218,23 +219,33 @@ impl<'a> CommandLine<'a> {
     }
 
     fn parsed(&self, matches: ArgMatches, base: Option<&Path>) -> Result<Parsed, clap::Error> {
+        let needs_query = self.facts.is_list() || self.facts.danger() == Danger::Destructive;
+        let query = if needs_query { self.query(&matches, base) } else { 0 };
+        Ok(Parsed { cli: self.cli(matches)?, query })
+    }
+
+    /// A secret is left out, since a guess at it could be tested against the digest.
+    fn query(&self, matches: &ArgMatches, base: Option<&Path>) -> u64 {
         let mut query = DefaultHasher::new();
-        if self.facts.is_list() {
-            (base, &self.scan.route).hash(&mut query);
-            let levels =
-                tree::levels(&self.command, &self.scan.route).zip(tree::matched_levels(&matches));
-            for (depth, (level, matched)) in levels.enumerate() {
-                let decides = |arg: &&Arg| {
-                    !self.facts.is_base(arg) && self.facts.secret_of(depth, arg).is_none()
-                };
-                for id in level.get_arguments().filter(decides).map(|arg| arg.get_id().as_str()) {
-                    if let Ok(Some(values)) = matched.try_get_raw(id) {
-                        (id, values.collect::<Vec<_>>()).hash(&mut query);
-                    }
+        (self.command.get_name(), base, &self.scan.route).hash(&mut query);
+        let mut levels = tree::levels(&self.command, &self.scan.route);
+        for (depth, matched) in tree::matched_levels(matches).enumerate() {
+            let decides =
+                |arg: &&Arg| !self.facts.is_base(arg) && self.facts.secret_of(depth, arg).is_none();
+            let ids: Vec<_> = match levels.next() {
+                Some(level) => {
+                    level.get_arguments().filter(decides).map(|arg| arg.get_id().as_str()).collect()
+                }
+                // clap's name for the words of an external subcommand.
+                None => vec![""],
+            };
+            for id in ids {
+                if let Ok(Some(values)) = matched.try_get_raw(id) {
+                    (id, values.collect::<Vec<_>>()).hash(&mut query);
                 }
             }
         }
-        Ok(Parsed { cli: self.cli(matches)?, query: query.finish() })
+        query.finish()
     }
 
     fn cli(&self, mut matches: ArgMatches) -> Result<Box<dyn Cli>, clap::Error> {

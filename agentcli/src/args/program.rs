@@ -2,7 +2,7 @@
 
 use super::builtin::{self, Builtin};
 use super::{Adopted, CargoWord};
-use crate::call::{Call, Settings};
+use crate::call::Settings;
 use crate::command::{Cli, Describe, Reply, RouteFacts, Runner};
 use crate::error::{Error, Failure};
 use clap::{ArgMatches, Command};
@@ -12,7 +12,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 type Parse = fn(&mut ArgMatches) -> Result<Box<dyn Cli>, clap::Error>;
-type Prompt = fn(&Call, &Reply) -> Result<(), Error>;
 type Describer = fn(&Program, &[String]) -> Result<Reply, Error>;
 /// What `App::setup` was given.
 type Setup = Arc<dyn Fn(&Path) -> Result<Kept, Failure> + Send + Sync + RefUnwindSafe>;
@@ -31,8 +30,8 @@ pub(crate) struct Program {
     pub(crate) page_bytes: Option<usize>,
     pub(crate) failure_bytes: Option<usize>,
     pub(crate) text_by_default: bool,
-    /// Asks a person to confirm a preview. A pointer, so that only a program that prompts links it.
-    pub(crate) prompt: Option<Prompt>,
+    /// A person is asked y/N about a destructive call that is not confirmed.
+    pub(crate) prompts: bool,
     pub(crate) builtins: Vec<&'static Builtin>,
     /// Answers `--schema` for a route. A pointer, as for the built-in commands.
     pub(crate) describer: Option<Describer>,
@@ -84,7 +83,7 @@ impl Program {
             page_bytes: None,
             failure_bytes: None,
             text_by_default: false,
-            prompt: None,
+            prompts: false,
             builtins: Vec::new(),
             describer: None,
             skill_notes: String::new(),

@@ -1,6 +1,7 @@
-//! The commands that errors suggest. Each keeps the caller's base, and survives a shell.
+//! The commands that errors suggest. Each keeps the caller's base, is in order, and survives a shell.
 
-use super::CommandLine;
+use super::{AgentFlag, CommandLine, tree};
+use crate::call::PreviewToken;
 use crate::paths;
 use crate::text::{is_quotable, program_word, push_word};
 use std::ffi::OsString;
@@ -14,30 +15,59 @@ impl CommandLine<'_> {
         for name in self.scan.route.iter().skip(usize::from(self.command.is_multicall_set())) {
             push_word(&mut command, name.as_ref());
         }
-        if let Some(base) = base.filter(|_| self.has_typed_base()) {
-            self.push_cwd(&mut command, base);
+        if let Some(base) =
+            base.filter(|base| self.has_typed_base() && is_quotable(base.as_os_str()))
+        {
+            for word in self.cwd_words(base) {
+                push_word(&mut command, &word);
+            }
         }
         command + " --help"
     }
 
-    /// The same call with `--confirm-destructive`, in a form that works from any directory.
-    pub(crate) fn confirm_command(&self, base: &Path) -> Option<String> {
-        if !self.can_be_repeated() || !is_quotable(base.as_os_str()) {
-            return None;
+    /// The same call, confirmed, in a form that works from any directory.
+    pub(crate) fn confirm_command(
+        &self,
+        base: &Path,
+        token: Option<PreviewToken>,
+    ) -> Option<String> {
+        let mut added = vec!["--confirm-destructive".into()];
+        if let Some(token) = token {
+            added.extend(["--preview-token".into(), token.to_string().into()]);
         }
-        let mut command = self.program_word()?;
-        self.push_cwd(&mut command, base);
-        command.push_str(" --confirm-destructive");
-        for (index, token) in self.words_with_base(base).iter().enumerate().skip(1) {
-            match self.cwd_flags().find(|found| found.tokens.contains(&index)) {
-                None => push_word(&mut command, token),
-                Some(found) if found.ends_values && found.tokens.start == index => {
-                    self.push_cwd(&mut command, base)
+        self.command_in(base, &[AgentFlag::Confirm, AgentFlag::PreviewToken], &added)
+    }
+
+    /// The same call as a person makes it to be asked, which nobody is who wants JSON.
+    pub(crate) fn command_for_person(&self, base: &Path) -> Option<String> {
+        use AgentFlag::{Confirm, Json, Output, PreviewToken, Stream};
+        self.command_in(base, &[Confirm, PreviewToken, Json, Output, Stream], &[])
+    }
+
+    /// The same call with `base` as its `--cwd`, and the words `added` in place of the flags `removed`.
+    fn command_in(&self, base: &Path, removed: &[AgentFlag], added: &[OsString]) -> Option<String> {
+        let cwd = self.cwd_words(base);
+        let is_removed = |flag| flag == AgentFlag::Cwd || removed.contains(&flag);
+        let mut words = Vec::new();
+        for (at, word) in self.words_with_base(base).into_iter().enumerate() {
+            match self.scan.found.iter().find(|it| it.tokens.contains(&at) && is_removed(it.flag)) {
+                None => words.push(word),
+                // Some flag has to end that list of values. An adopted tool would never see one.
+                Some(found)
+                    if found.ends_values
+                        && found.tokens.start == at
+                        && self.program.adopted().is_none() =>
+                {
+                    words.extend_from_slice(
+                        [&cwd[..], added].into_iter().find(|it| !it.is_empty())?,
+                    );
                 }
                 Some(_) => {}
             }
         }
-        Some(command)
+        let start = self.program.first_word().min(words.len());
+        words.splice(start..start, [&cwd[..], added].concat());
+        self.command_of(words)
     }
 
     /// The same line with the words in `moved` before the word `place`, or else without them.
@@ -68,27 +98,32 @@ impl CommandLine<'_> {
         self.command_of(words)
     }
 
-    fn command_of(&self, mut words: Vec<OsString>) -> Option<String> {
-        let mut command = self.program_word().filter(|_| self.can_be_repeated())?;
+    /// `None` if a word of the line is a secret, or if no shell could be told one exactly.
+    pub(super) fn command_of(&self, words: Vec<OsString>) -> Option<String> {
+        if self.typed_secrets().next().is_some() || !words.iter().all(|word| is_quotable(word)) {
+            return None;
+        }
+        let mut words =
+            CommandLine::scanned(self.program, &words).words_in_order().unwrap_or(words);
         if let Some(tool) = self.program.adopted() {
             words = tool.complete(words);
         }
+        let mut command = self.program_word()?;
         for word in words.iter().skip(1) {
             push_word(&mut command, word);
         }
         Some(command)
     }
 
-    /// Not if a word of the line is a secret, or if no shell could be told it exactly.
-    fn can_be_repeated(&self) -> bool {
-        self.typed_secrets().next().is_none() && self.argv.iter().all(|word| is_quotable(word))
-    }
-
-    fn push_cwd(&self, command: &mut String, base: &Path) {
-        if self.program.takes_cwd(&self.facts) && is_quotable(base.as_os_str()) {
-            command.push_str(" --cwd");
-            push_word(command, base.as_os_str());
+    /// Nothing, if the command takes no directory.
+    fn cwd_words(&self, base: &Path) -> Vec<OsString> {
+        if !self.program.takes_cwd(&self.facts) {
+            return Vec::new();
         }
+        // An adopted tool keeps a `--cwd` of its own.
+        let is_taken = tree::long_arg(&self.command, &|long| long == "cwd").is_some();
+        let is_adopted = self.program.adopted().is_some();
+        vec![if is_taken && is_adopted { "--root" } else { "--cwd" }.into(), base.into()]
     }
 
     fn program_word(&self) -> Option<String> {

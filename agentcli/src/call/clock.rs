@@ -10,7 +10,7 @@ const LONGEST_CONCLUSION: Duration = Duration::from_secs(60);
 
 pub(crate) struct Clock {
     pub(crate) started: Instant,
-    /// How long a person took to answer a question, or since when they have been thinking.
+    /// How long a person took over the questions so far, and since when one has been open.
     thinking: Mutex<(Duration, Option<Instant>)>,
     concluding: OnceLock<Instant>,
 }
@@ -41,7 +41,7 @@ impl Call {
     pub(crate) fn deadline(&self) -> Option<(Duration, Stop)> {
         let limit = self.settings.timeout?;
         let (thought, since) = *lock(&self.clock.thinking);
-        let excused = since.map_or(thought, |since| since.elapsed());
+        let excused = thought + since.map_or(Duration::ZERO, |since| since.elapsed());
         let worked = self.clock.started.elapsed().saturating_sub(excused);
         let left = limit.saturating_sub(worked).max(self.clock.time_to_conclude());
         Some((left, Stop::Timeout(limit)))
@@ -50,9 +50,10 @@ impl Call {
     /// Runs `ask` with the timeout's clock stopped, and no progress on the screen.
     pub(crate) fn wait_for_person<T>(&self, ask: impl FnOnce() -> T) -> T {
         let since = Instant::now();
-        *lock(&self.clock.thinking) = (Duration::ZERO, Some(since));
+        lock(&self.clock.thinking).1 = Some(since);
         let answer = self.progress.quiet(ask);
-        *lock(&self.clock.thinking) = (since.elapsed(), None);
+        let mut thinking = lock(&self.clock.thinking);
+        *thinking = (thinking.0 + since.elapsed(), None);
         answer
     }
 }

@@ -13,6 +13,7 @@ mod secrets;
 mod settings;
 mod stopping;
 mod tail;
+mod token;
 mod warning;
 
 pub(crate) use budget::{Budget, Overflow};
@@ -25,6 +26,7 @@ pub use settings::Danger;
 pub(crate) use settings::{Audience, Format, Goal, ListRequest, Settings};
 pub(crate) use stopping::{Stop, sleep};
 pub(crate) use tail::Tail;
+pub(crate) use token::PreviewToken;
 pub(crate) use warning::Warning;
 
 use crate::error::Error;

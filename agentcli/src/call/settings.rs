@@ -13,6 +13,8 @@ use std::time::Duration;
 pub(crate) struct Settings {
     pub(crate) mode: Mode,
     pub(crate) goal: Goal,
+    /// As the caller gave it, which may be no token at all.
+    pub(crate) preview_token: Option<String>,
     pub(crate) audience: Audience,
     pub(crate) format: Format,
     /// The format that a flag named.
@@ -40,7 +42,7 @@ impl Settings {
     }
 
     pub(crate) fn may_change_things(&self) -> bool {
-        self.danger != Danger::Safe && matches!(self.goal, Goal::Run | Goal::Ask)
+        self.danger != Danger::Safe && (self.goal.is_to_run() || self.goal == Goal::Ask)
     }
 }
 
@@ -53,8 +55,17 @@ pub(crate) enum Goal {
     Refuse,
     /// The same, but a person sees the preview, and may let it run.
     Ask,
+    /// It is confirmed with a token, and runs if its preview still has that token.
+    RunIfUnchanged,
     #[default]
     Run,
+}
+
+impl Goal {
+    /// Whether the caller expects the command to run without a question.
+    pub(crate) fn is_to_run(self) -> bool {
+        matches!(self, Self::Run | Self::RunIfUnchanged)
+    }
 }
 
 /// What the caller asks of a list.
@@ -66,11 +77,13 @@ pub(crate) struct ListRequest {
     pub(crate) fields: Vec<String>,
 }
 
-/// What a person who is there can do.
+/// Who is calling, and what a person who is there can do.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Audience {
     pub(crate) can_answer: bool,
     pub(crate) sees_bar: bool,
+    /// An agent's harness has set one of its variables.
+    pub(crate) is_known_agent: bool,
 }
 
 /// How much a command can change.

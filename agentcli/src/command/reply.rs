@@ -1,6 +1,6 @@
 //! What a hook returned, with its type erased.
 
-use crate::call::{Call, Format, Settings};
+use crate::call::{Call, Format, PreviewToken};
 use crate::command::Context;
 use crate::error::Error;
 use crate::json::{self, Bulk, Finished, Json, LONGEST_AS_USUAL, Object};
@@ -19,6 +19,8 @@ pub struct Reply {
     /// What the author's `render` made of it.
     pub(crate) text: Option<String>,
     pub(crate) exit: Option<ExitCode>,
+    /// Set for the preview of a destructive command.
+    pub(crate) token: Option<PreviewToken>,
 }
 
 impl Reply {
@@ -33,12 +35,13 @@ impl Reply {
             .map_err(|cause| Error::unserializable(&cause))?;
         cx.call.check_relative(&remarks.relative)?;
         cx.call.warn_of(&remarks);
-        Self::of_encoded(json, &cx.call.settings).map_err(|cause| Error::unserializable(&cause))
+        Self::of_encoded(json, cx).map_err(|cause| Error::unserializable(&cause))
     }
 
-    fn of_encoded(json: Vec<u8>, settings: &Settings) -> serde_json::Result<Self> {
+    fn of_encoded(json: Vec<u8>, cx: &Context) -> serde_json::Result<Self> {
         let is_long = json.len() > LONGEST_AS_USUAL && matches!(json[0], b'{' | b'[');
-        if is_long && settings.writes_data_as_it_is() {
+        // A preview is read again, for its token.
+        if is_long && cx.call.settings.writes_data_as_it_is() && !cx.is_preview() {
             return Ok(Self { bulk: Some(Box::new(Finished(json))), ..Self::default() });
         }
         RawValue::from_string(String::from_utf8(json).unwrap_or_default()).map(Self::json)

@@ -1,7 +1,7 @@
 //! What the derives know about one route through the command tree, before anything is parsed.
 
 use crate::call::{Danger, Mode};
-use crate::error::{ErrorCode, ErrorType};
+use crate::error::{ErrorCode, ErrorType, PERSON_REQUIRED, WRONG_WORD};
 use std::time::Duration;
 
 /// One `#[agent(..)]` on a type or variant.
@@ -13,6 +13,7 @@ pub struct Declared {
     pub limit: Option<usize>,
     pub identity: &'static [&'static str],
     pub require_cwd: bool,
+    pub requires_person: bool,
     /// Set only for a variant, whose `raw` covers everything beneath it.
     pub raw: bool,
 }
@@ -80,6 +81,9 @@ pub struct RouteFacts {
     /// The keys that tell a list's items apart; all, if there are none.
     pub(crate) identity: &'static [&'static str],
     pub(crate) requires_cwd: bool,
+    pub(crate) requires_person: bool,
+    /// An adopted tool has declared a switch that makes the command destructive.
+    pub(crate) has_destructive_switch: bool,
     /// Set if the framework supplies the command: the mode that it runs in.
     pub(crate) builtin: Option<Mode>,
 }
@@ -119,6 +123,7 @@ impl RouteFacts {
         self.raw_variant |= declared.raw;
         self.limit = self.limit.or(declared.limit);
         self.requires_cwd |= declared.require_cwd;
+        self.requires_person |= declared.requires_person;
         if self.markers.is_empty() {
             self.markers = declared.markers;
         }
@@ -155,6 +160,11 @@ impl RouteFacts {
         self.danger.unwrap_or_default()
     }
 
+    /// Whether some call of it is destructive.
+    pub(crate) fn can_be_destructive(&self) -> bool {
+        self.danger() == Danger::Destructive || self.has_destructive_switch
+    }
+
     pub(crate) fn is_raw(&self) -> bool {
         !self.is_list() && (self.raw_variant || self.runner.is_some_and(|runner| runner.raw))
     }
@@ -172,9 +182,10 @@ impl RouteFacts {
         self.limit.unwrap_or(100)
     }
 
-    /// What the types in `errors =` declare, each once and in the order of their exits.
+    /// What `errors =` and `requires_person` declare, each once and in the order of their exits.
     pub(crate) fn error_codes(&self) -> Vec<&'static ErrorCode> {
-        let mut codes = Vec::new();
+        let mut codes =
+            if self.requires_person { vec![&PERSON_REQUIRED, &WRONG_WORD] } else { Vec::new() };
         for code in self.errors.iter().rev().flat_map(|declared| declared.codes) {
             if !codes.contains(&code) {
                 let place = codes.partition_point(|other| other.exit.code() <= code.exit.code());

@@ -11,6 +11,7 @@ pub use declared::{Coded, ErrorCode, ErrorType, Registration};
 pub use exit::Exit;
 pub use failure::{Failure, Result, convert};
 pub(crate) use failure::{report, report_among};
+pub(crate) use own::{PERSON_REQUIRED, WRONG_WORD};
 
 use crate::json::Deferred;
 use crate::text::upper_snake;
@@ -63,7 +64,10 @@ enum Kind {
     General,
     Argument,
     Unconfirmed,
+    PreviewChanged,
     Declined,
+    PersonRequired,
+    WrongWord,
     CwdRequired,
     OtherCheckout,
     StaleWorktree,
@@ -96,7 +100,10 @@ impl Kind {
             Self::General => (Exit::GeneralError, "GENERAL_ERROR"),
             Self::Argument => (Exit::ArgError, "ARG_ERROR"),
             Self::Unconfirmed => (Exit::ArgError, "CONFIRMATION_REQUIRED"),
+            Self::PreviewChanged => (Exit::Conflict, "PREVIEW_CHANGED"),
             Self::Declined => (Exit::Precondition, "DECLINED"),
+            Self::PersonRequired => (PERSON_REQUIRED.exit, PERSON_REQUIRED.code),
+            Self::WrongWord => (WRONG_WORD.exit, WRONG_WORD.code),
             Self::CwdRequired => (Exit::ArgError, "CWD_REQUIRED"),
             Self::OtherCheckout => (Exit::ArgError, "OTHER_CHECKOUT"),
             Self::StaleWorktree => (Exit::ArgError, "STALE_WORKTREE"),

@@ -1,6 +1,6 @@
 //! The errors that the framework itself reports, apart from those about a place.
 
-use super::{Error, Kind};
+use super::{Error, ErrorCode, Exit, Kind};
 use crate::paths::Refusal;
 use crate::sys;
 use crate::wording::Wording;
@@ -9,6 +9,18 @@ use std::io;
 use std::path::Path;
 use std::process::ExitStatus;
 use std::time::Duration;
+
+/// The manifest and the skill list these two with each command that requires a person.
+pub(crate) static PERSON_REQUIRED: ErrorCode = ErrorCode {
+    code: "PERSON_REQUIRED",
+    exit: Exit::Precondition,
+    description: "Only a person at a terminal can run this command.",
+};
+pub(crate) static WRONG_WORD: ErrorCode = ErrorCode {
+    code: "ATTESTATION_MISMATCH",
+    exit: Exit::Precondition,
+    description: "The person did not type the word that was asked for.",
+};
 
 impl Error {
     pub(crate) fn general(message: impl Display) -> Self {
@@ -23,6 +35,36 @@ impl Error {
         let message =
             format!("this command makes changes that cannot be undone, so it needs {needs}");
         Self::of(Kind::Unconfirmed, &message).with_suggestion(suggestion)
+    }
+
+    pub(crate) fn preview_changed(suggestion: &str) -> Self {
+        let message = "the token is not for what this call would do now, so nothing was run: \
+            check the new preview before you confirm it";
+        Self::of(Kind::PreviewChanged, &message).with_suggestion(suggestion)
+    }
+
+    pub(crate) fn input_read_once() -> Self {
+        Self::argument(
+            "this call's input can be read only once, so its token cannot be checked",
+            "Put the input in a file, and name that",
+        )
+    }
+
+    pub(crate) fn input_not_kept(cause: &io::Error) -> Self {
+        Self::general(format!("cannot keep stdin for the run while the token is checked: {cause}"))
+            .with_suggestion(
+                "Nothing was run. Put the input in a file, or mend the temporary directory",
+            )
+    }
+
+    pub(crate) fn person_required(suggestion: &str) -> Self {
+        let message = "only a person at a terminal can run this command, so nothing was changed";
+        Self::of(Kind::PersonRequired, &message).with_suggestion(suggestion)
+    }
+
+    pub(crate) fn wrong_word(word: &str) -> Self {
+        Self::of(Kind::WrongWord, &format!("you did not type `{word}`, so nothing was changed"))
+            .with_suggestion("To go ahead, run it again and type that word")
     }
 
     pub(crate) fn declined() -> Self {

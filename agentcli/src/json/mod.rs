@@ -4,11 +4,13 @@
 //! on that text, which keeps the order of keys and the digits of numbers.
 
 mod adapter;
+mod digest;
 mod encode;
 mod fit;
 mod split;
 
 pub use adapter::Verbatim;
+pub(crate) use digest::digest;
 pub(crate) use encode::{Deferred, Remarks, encode_into};
 pub(crate) use fit::{Bulk, Cut, Finished, Unit, fair_share};
 pub(crate) use split::{Node, Object, printed, text_of};

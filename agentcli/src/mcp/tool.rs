@@ -62,11 +62,8 @@ impl Tool {
         needs_cwd: NeedsCwd,
     ) -> Self {
         let danger = entry.facts.danger();
-        // An adopted tool's command line is never gated, but its calls are.
-        let applies = |flag: &AgentFlag| {
-            flag.is_offered(program, &entry.facts)
-                && (flag.is_known_to(program) || *flag == AgentFlag::Confirm)
-        };
+        let applies =
+            |flag: &AgentFlag| flag.is_known_to(program) && flag.is_offered(program, &entry.facts);
         let flags = AgentFlag::all().filter(|flag| applies(flag) || *flag == AgentFlag::Cwd);
         let mut flags: Vec<_> =
             flags.filter_map(|flag| Some((flag, Param::of_flag(flag)?))).collect();

@@ -1,7 +1,7 @@
 //! The answer: `ok`, `data`, `error`, `warnings` and `meta`.
 
 use super::page::{Page, Pagination};
-use crate::call::{Call, Danger, Settings, Warning};
+use crate::call::{Call, Danger, PreviewToken, Settings, Warning};
 use crate::command::Reply;
 use crate::error::{Error, Exit};
 use crate::json::{self, Bulk, Json, LONGEST_AS_USUAL, Object};
@@ -72,6 +72,8 @@ pub(crate) struct Meta {
     pub(super) config_sources: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) write_protected: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) preview_token: Option<String>,
     #[serde(skip_serializing_if = "Not::not")]
     pub(crate) dry_run: bool,
     #[serde(skip_serializing_if = "Not::not")]
@@ -113,6 +115,7 @@ impl Envelope {
             project_root: settings.project_root.as_deref().map(&mut text),
             config_sources: notes.config_sources.iter().map(|source| text(source)).collect(),
             write_protected: call.is_protected.get().copied(),
+            preview_token: reply.token.map(|token| token.to_string()),
             not_modified: notes.not_modified,
             exit_code,
             phase: error.as_ref().map(|error| error.phase),
@@ -143,6 +146,8 @@ impl Envelope {
             exit_code: u8::MAX,
             duration_ms: u32::MAX.into(),
             command: settings.command.clone(),
+            preview_token: (settings.danger == Danger::Destructive)
+                .then(|| PreviewToken::default().to_string()),
             ..Meta::default()
         };
         Self { error: Some(error), meta, ..Self::default() }

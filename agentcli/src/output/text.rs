@@ -41,6 +41,9 @@ impl Envelope {
         }
         if self.meta.dry_run {
             say(CYAN, "note", "this was a dry run; nothing was changed");
+            if let Some(token) = &self.meta.preview_token {
+                say(CYAN, "note", &format!("the token of this preview is {token}"));
+            }
         }
         if let Some(error) = &self.error {
             say(RED, "error", &error.message);

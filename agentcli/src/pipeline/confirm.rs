@@ -1,47 +1,112 @@
-//! A destructive command that has not been confirmed: asking a person, or telling anyone else how.
+//! Why a destructive call does not run, and how to confirm it.
 
 use crate::args::CommandLine;
-use crate::call::Call;
-use crate::command::{Context, Reply};
+use crate::call::{Danger, Format, Goal, Mode, PreviewToken, Settings};
+use crate::command::Context;
+use crate::command::rooted::Input;
 use crate::error::Error;
 use crate::wording::Wording;
-use crate::{output, sys};
-use std::{io, mem};
 
-/// Shows `preview` on the terminal, and asks whether to go ahead.
-pub(crate) fn prompt(call: &Call, preview: &Reply) -> Result<(), Error> {
-    let mut answer = String::new();
-    let asked = call.wait_for_person(|| {
-        call.write_out(output::reply_text(preview).as_bytes())?;
-        for mut warning in mem::take(&mut call.notes().warnings) {
-            warning.scrub(&call.secrets);
-            output::warn_at_once(&warning.message);
-        }
-        // What was typed before the question cannot be an answer to it.
-        sys::discard_typed_input();
-        // stdout is known to be a terminal, and stderr is not.
-        call.write_out(b"This cannot be undone. Go ahead? [y/N] ")?;
-        io::stdin().read_line(&mut answer)
-    });
-    if !answer.ends_with('\n') {
-        let _ = call.write_out(b"\n");
+/// What a command line must have before a destructive command runs, and no preview is needed to see.
+pub(super) fn check_line(line: &CommandLine<'_>, settings: &Settings) -> Result<(), Error> {
+    let would_destroy = settings.danger == Danger::Destructive && settings.goal.is_to_run();
+    if !would_destroy || !settings.mode.is_command_line() {
+        return Ok(());
     }
-    let is_yes = ["y", "yes"].iter().any(|yes| answer.trim_ascii().eq_ignore_ascii_case(yes));
-    if asked.is_ok() && is_yes { Ok(()) } else { Err(Error::declined()) }
+    let base = settings.base.as_ref().map(|base| base.path.as_path());
+    if line.program.adopted().is_some() {
+        // Without an envelope its line means what it always did.
+        if settings.format != Format::Json || line.asks_for_help() {
+            return Ok(());
+        }
+        if !line.options.confirmed {
+            let command = base.and_then(|base| line.confirm_command(base, None));
+            let advice = command.unwrap_or_else(|| again_with(None));
+            return Err(Error::unconfirmed("--confirm-destructive", &advice));
+        }
+    }
+    if !settings.audience.is_known_agent {
+        return Ok(());
+    }
+    line.check_command_comes_first(base)?;
+    // Only a token shows that the agent has seen which directory this is.
+    if settings.goal == Goal::Run && line.program.takes_cwd(&line.facts) && !line.names_base() {
+        return Err(Error::cwd_required());
+    }
+    Ok(())
 }
 
-/// `reads_stream` says that a second run would find its input empty.
-pub(super) fn refusal(line: &CommandLine<'_>, cx: &Context, reads_stream: bool) -> Error {
-    if cx.call.settings.mode.wording() == Wording::Mcp {
-        let advice = r#"Check the preview, then call again with "confirm_destructive": true"#;
-        return Error::unconfirmed("confirming", advice);
-    }
-    let advice = match line.confirm_command(cx.cwd()) {
-        Some(command) if reads_stream => {
-            format!("Send the same input on stdin again, to: {command}")
-        }
-        Some(command) => command,
-        None => "Run the same command again with --confirm-destructive".to_owned(),
+pub(super) fn required(
+    line: &CommandLine<'_>,
+    cx: &Context,
+    input: Input,
+    token: Option<PreviewToken>,
+) -> Error {
+    let needs = match cx.call.settings.mode.wording() {
+        Wording::CommandLine => "--confirm-destructive",
+        Wording::Mcp => "confirming, with the token of its preview",
     };
-    Error::unconfirmed("--confirm-destructive", &advice)
+    Error::unconfirmed(needs, &how_to_confirm(line, cx, input, token))
+}
+
+pub(super) fn preview_changed(
+    line: &CommandLine<'_>,
+    cx: &Context,
+    input: Input,
+    token: Option<PreviewToken>,
+) -> Error {
+    Error::preview_changed(&how_to_confirm(line, cx, input, token))
+}
+
+pub(super) fn person_required(line: &CommandLine<'_>, cx: &Context, input: Input) -> Error {
+    let command = line.command_for_person(cx.cwd());
+    Error::person_required(&match (input, command) {
+        (Input::Files, Some(command)) => {
+            format!("Ask a person to run this in their own terminal: {command}")
+        }
+        (Input::Files, None) => "Ask a person to run it in their own terminal".to_owned(),
+        (Input::Stdin | Input::Pipe, _) => {
+            "Ask a person to run it in their own terminal, with its input in a file".to_owned()
+        }
+    })
+}
+
+fn how_to_confirm(
+    line: &CommandLine<'_>,
+    cx: &Context,
+    input: Input,
+    token: Option<PreviewToken>,
+) -> String {
+    let mode = cx.call.settings.mode;
+    let token = token.filter(|_| can_check_token(input, mode));
+    if mode.wording() == Wording::Mcp {
+        let token = token.map(|token| format!(r#" and "preview_token": "{token}""#));
+        return format!(
+            r#"Check the preview, then call again with "confirm_destructive": true{}"#,
+            token.unwrap_or_default()
+        );
+    }
+    match line.confirm_command(cx.cwd(), token) {
+        Some(command) if input == Input::Files => command,
+        Some(command) => format!("Send the same input on stdin again, to: {command}"),
+        None => again_with(token),
+    }
+}
+
+/// Checking a token makes the preview again, so the input has to be there twice.
+pub(super) fn can_check_token(input: Input, mode: Mode) -> bool {
+    match input {
+        Input::Files => true,
+        // `App::call` shares stdin with the rest of its process, and must leave it as it is.
+        Input::Stdin => mode != Mode::Library,
+        Input::Pipe => false,
+    }
+}
+
+/// For a line that cannot be repeated.
+fn again_with(token: Option<PreviewToken>) -> String {
+    let token = token.map(|token| format!(" --preview-token {token}")).unwrap_or_default();
+    format!(
+        "Run the same command again, with --confirm-destructive{token} after the command's name"
+    )
 }

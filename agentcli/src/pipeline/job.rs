@@ -1,16 +1,16 @@
 //! The stages of a resolved call: set up, parse, root, validate, preview and run.
 
+use super::gate::{Gate, Verdict};
 use super::{Outcome, confirm, list};
 use crate::args::{CommandLine, Kept, Parsed};
 use crate::call::list::Listing;
 use crate::call::{Call, Format, Goal, Mode, Settings};
-use crate::command::rooted::{Admit, Origin, Problem};
-use crate::command::{Cli, Context, Reply, Rooter, Step};
+use crate::command::rooted::{Admit, Input, Origin, Problem};
+use crate::command::{Cli, Context, Hooks, Reply, Rooter, Step};
 use crate::error::{Error, report_among};
 use crate::sys;
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 
 pub(super) struct Job<'a> {
     pub(super) line: CommandLine<'a>,
@@ -24,8 +24,7 @@ struct Arguments {
     fault: Option<Error>,
     /// A `stdout` field was given `-`.
     wants_stdout: bool,
-    /// One names stdin or a pipe, which a second run would find empty.
-    reads_stream: bool,
+    input: Input,
 }
 
 impl Job<'_> {
@@ -99,9 +98,9 @@ impl Job<'_> {
         let listing =
             facts.is_list().then(|| list::open(settings, query, facts.identity)).transpose()?;
 
-        let Arguments { fault, wants_stdout, reads_stream } = self.root(&mut *cli, call, base);
+        let Arguments { fault, wants_stdout, input } = self.root(&mut *cli, call, base);
         let prints = settings.is_raw || wants_stdout;
-        if prints && settings.goal == Goal::Run {
+        if prints && settings.goal.is_to_run() {
             check_has_stdout(settings)?;
         }
         if prints && gets_stdout_early {
@@ -109,6 +108,10 @@ impl Job<'_> {
         }
         if let Some(fault) = fault {
             return Err(fault);
+        }
+        if settings.goal == Goal::RunIfUnchanged && !confirm::can_check_token(input, settings.mode)
+        {
+            return Err(Error::input_read_once());
         }
 
         let cli: Arc<dyn Cli> = cli.into();
@@ -125,13 +128,21 @@ impl Job<'_> {
             give_stdout();
         }
 
-        let outcome = self.prepare(&steps, &cx, reads_stream).transpose().unwrap_or_else(|| {
-            // A person may have said yes only now.
-            if prints {
-                give_stdout();
+        let hooks = steps.last().map_or(&() as _, Step::hooks);
+        let gate = Gate { line: &self.line, hooks, cx: &cx, query, input };
+        call.executing.set();
+        let prepared = steps.iter().try_for_each(|step| step.hooks().before(&cx));
+        let outcome = match prepared.and_then(|()| gate.verdict()) {
+            Ok(Verdict::Run) => {
+                // It may have been confirmed only now.
+                if prints {
+                    give_stdout();
+                }
+                execute(hooks, &cx, listing)
             }
-            execute(&steps, &cx, listing)
-        });
+            Ok(Verdict::Answer(outcome)) => Ok(outcome),
+            Err(error) => Err(error),
+        };
         check_unmoved(standing.as_ref())?;
         outcome.map_err(Error::during_execution)
     }
@@ -174,42 +185,8 @@ impl Job<'_> {
         Arguments {
             fault: (!rooter.problems.is_empty()).then(refusal),
             wants_stdout: rooter.wants_stdout,
-            reads_stream: rooter.reads_stream,
+            input: rooter.input,
         }
-    }
-
-    /// Runs `before`, and the preview if one is due. `None` if the command is to run.
-    fn prepare(
-        &self,
-        steps: &[Step<'_>],
-        cx: &Context,
-        reads_stream: bool,
-    ) -> Result<Option<Outcome>, Error> {
-        let call = &cx.call;
-        let goal = call.settings.goal;
-        // Once the caller has given up, nothing more should be changed.
-        let check_wanted = || call.stop().map_or(Ok(()), |stop| Err(stop.error()));
-        call.executing.set();
-        steps.iter().try_for_each(|step| step.hooks().before(cx))?;
-        check_wanted()?;
-        if goal == Goal::Run {
-            return Ok(None);
-        }
-        call.is_previewing.store(true, Relaxed);
-        let preview = steps.last().map_or(&() as _, Step::hooks).preview(cx)?;
-        call.is_previewing.store(false, Relaxed);
-        if goal == Goal::Preview {
-            return Ok(Some(Outcome::Previewed(preview)));
-        }
-        let can_ask = goal == Goal::Ask && !reads_stream;
-        let Some(prompt) = self.line.program.prompt.filter(|_| can_ask) else {
-            let refusal = confirm::refusal(&self.line, cx, reads_stream);
-            return Ok(Some(Outcome::FailedWith(preview, refusal)));
-        };
-        check_wanted()?;
-        prompt(call, &preview)?;
-        check_wanted()?;
-        Ok(None)
     }
 }
 
@@ -229,11 +206,11 @@ fn check_has_stdout(settings: &Settings) -> Result<(), Error> {
     }
 }
 
-fn execute(steps: &[Step<'_>], cx: &Context, listing: Option<Listing>) -> Result<Outcome, Error> {
+fn execute(hooks: &dyn Hooks, cx: &Context, listing: Option<Listing>) -> Result<Outcome, Error> {
     if let Some(listing) = listing {
         cx.call.list.get_or_init(|| listing);
     }
-    match steps.last().map_or(&() as _, Step::hooks).run(cx) {
+    match hooks.run(cx) {
         Err(error) if error.is_enough() => Ok(Outcome::Ran(Reply::default())),
         returned => returned.map(Outcome::Ran),
     }

@@ -8,15 +8,17 @@
 
 mod budget;
 mod confirm;
+mod gate;
+mod input;
 mod job;
 mod library;
 mod list;
 mod locate;
 mod outcome;
+mod question;
 mod request;
 mod resolve;
 
-pub(crate) use confirm::prompt;
 pub(crate) use library::call;
 pub(crate) use outcome::Outcome;
 pub(crate) use request::Request;

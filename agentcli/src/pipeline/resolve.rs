@@ -1,10 +1,10 @@
 //! From the words of a call to its settings: the form of its answer, its limits, its base, and
 //! where it runs.
 
-use super::{budget, list, locate};
+use super::{budget, confirm, list, locate};
 use crate::args::{CommandLine, Origin, Workers};
 use crate::call::list::Form;
-use crate::call::{Format, Goal, Mode, Settings};
+use crate::call::{Danger, Format, Goal, Mode, Settings};
 use crate::command::rooted::Admit;
 use crate::error::Error;
 use crate::paths;
@@ -19,9 +19,8 @@ pub(super) fn resolve(
     admit: Option<Admit<'_>>,
 ) -> Result<Option<Error>, Error> {
     settings.danger = line.facts.danger();
-    // Nothing holds back an adopted tool's command line.
-    let always_runs = line.program.adopted().is_some() && settings.mode.is_command_line();
-    settings.goal = if always_runs { Goal::Run } else { line.options.goal(settings.danger) };
+    settings.goal = goal(line, settings.mode);
+    settings.preview_token.clone_from(&line.options.preview_token);
     settings.asked_format = line.options.format;
     settings.is_raw = is_raw(line, settings);
     if settings.mode.is_command_line() {
@@ -38,11 +37,35 @@ pub(super) fn resolve(
     }
     budgeted?;
 
-    let refusal = no_base.or_else(|| check_base_suits(line, settings).err());
+    let refusal = no_base.or_else(|| check_call(line, settings).err());
     if settings.mode == Mode::Direct && refusal.is_none() {
         settings.mode = choose_mode(line, settings)?;
     }
     Ok(refusal)
+}
+
+/// How far the call goes, if no person is asked.
+fn goal(line: &CommandLine<'_>, mode: Mode) -> Goal {
+    let options = &line.options;
+    if options.validate_only {
+        return Goal::Validate;
+    }
+    if options.dry_run {
+        return Goal::Preview;
+    }
+    // An adopted tool has no preview, so it is refused before it starts, or else runs.
+    if line.facts.danger() != Danger::Destructive || line.program.adopted().is_some() {
+        return Goal::Run;
+    }
+    if line.facts.requires_person || !options.confirmed {
+        return Goal::Refuse;
+    }
+    match (&options.preview_token, mode) {
+        (Some(_), _) => Goal::RunIfUnchanged,
+        // No script calls a tool, and a model can set a boolean without having seen anything.
+        (None, Mode::ToolCall) => Goal::Refuse,
+        (None, _) => Goal::Run,
+    }
 }
 
 fn is_raw(line: &CommandLine<'_>, settings: &Settings) -> bool {
@@ -73,7 +96,7 @@ fn settle_form(line: &CommandLine<'_>, settings: &mut Settings) {
     let streams = facts.is_list() && list::form(&line.options, settings.format) != Form::Page;
     settings.audience.sees_bar &= !settings.is_raw && (for_people || !streams);
     settings.audience.can_answer &= settings.format != Format::Json;
-    let can_ask = settings.audience.can_answer && line.program.prompt.is_some();
+    let can_ask = settings.audience.can_answer && (line.program.prompts || facts.requires_person);
     if settings.goal == Goal::Refuse && can_ask {
         settings.goal = Goal::Ask;
     }
@@ -86,13 +109,13 @@ fn settle_times(line: &CommandLine<'_>, settings: &mut Settings) {
     settings.timeout = timeout.filter(|limit| !limit.is_zero() && !line.facts.is_server());
 }
 
-fn check_base_suits(line: &CommandLine<'_>, settings: &Settings) -> Result<(), Error> {
+fn check_call(line: &CommandLine<'_>, settings: &Settings) -> Result<(), Error> {
     line.check_cwd_applies()?;
     let must_name = line.facts.requires_cwd && !settings.audience.can_answer;
     if must_name && !line.names_base() {
         return Err(Error::cwd_required());
     }
-    Ok(())
+    confirm::check_line(line, settings)
 }
 
 /// Where a call on the command line runs.
@@ -104,7 +127,7 @@ fn choose_mode(line: &CommandLine<'_>, settings: &Settings) -> Result<Mode, Erro
         return Ok(if may_move && is_elsewhere(settings) { Mode::Relayed } else { Mode::Direct });
     }
     let must_capture =
-        settings.is_raw && settings.goal == Goal::Run && settings.format == Format::Json;
+        settings.is_raw && settings.goal.is_to_run() && settings.asked_format == Some(Format::Json);
     match line.program.workers {
         Workers::Never if must_capture => Err(Error::argument(
             "this command prints its own output, and this program cannot put that in JSON",

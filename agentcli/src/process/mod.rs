@@ -5,7 +5,7 @@ mod audience;
 mod owner;
 mod watch;
 
-pub(crate) use audience::{AGENT_VARIABLES, usual_settings};
+pub(crate) use audience::{AGENT_VARIABLES, is_known_agent, usual_settings};
 pub(crate) use owner::{exit_number, hook_panics};
 
 use crate::args::CommandLine;

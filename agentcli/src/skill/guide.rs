@@ -66,14 +66,6 @@ impl Guide<'_> {
     fn calling(&self) -> Vec<Option<String>> {
         let is_adopted = self.spelling.is_adopted;
         let has_danger = |danger| self.has(|entry| entry.facts.danger() == danger);
-        let destructive = if is_adopted {
-            "A **destructive** command makes changes that cannot be undone, and nothing holds it \
-             back. Run one only when the task clearly asks for it."
-        } else {
-            "A **destructive** command makes changes that cannot be undone. Run it with `--dry-run` \
-             first, and read in `data` what it would do. If that is what the task asks for, run it again \
-             with `--confirm-destructive` instead."
-        };
         vec![
             self.flag(AgentFlag::Cwd).map(|cwd| {
                 let has_exception = self.has(|entry| self.spelling.lacked_by(entry, AgentFlag::Cwd).is_some());
@@ -109,8 +101,27 @@ impl Guide<'_> {
                 "A **mutating** command may change things, so check the state before you repeat one."
                     .into()
             }),
-            has_danger(Danger::Destructive).then(|| destructive.into()),
+            self.has(|entry| entry.facts.can_be_destructive() && !entry.facts.requires_person)
+                .then(|| self.destructive().into()),
+            self.has(|entry| entry.facts.requires_person).then(|| {
+                "A command that is **for a person** is destructive, and no agent can run it. \
+                 `--dry-run` shows what it would do. If the task needs it, ask the user to run it \
+                 in their own terminal."
+                    .into()
+            }),
         ]
+    }
+
+    fn destructive(&self) -> &'static str {
+        if self.spelling.is_adopted {
+            return "A **destructive** command makes changes that cannot be undone, and needs \
+                `--confirm-destructive`. Add that only when the task clearly asks for those changes.";
+        }
+        "A **destructive** command makes changes that cannot be undone. Run it with `--dry-run` \
+         first, and read in `data` what it would do. If that is what the task asks for, run it again \
+         with `--confirm-destructive --preview-token TOKEN` in place of `--dry-run`. TOKEN is that \
+         answer's `meta.preview_token`. The error `PREVIEW_CHANGED` says that nothing ran, and has \
+         a new preview and token: read that preview before you confirm it."
     }
 
     fn envelope(&self) -> String {

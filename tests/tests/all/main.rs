@@ -9,6 +9,7 @@ mod base;
 mod callers;
 mod checkouts;
 mod children;
+mod control;
 mod declared_errors;
 mod discovery;
 mod faults;

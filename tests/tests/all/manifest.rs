@@ -124,7 +124,10 @@ fn a_flag_is_global_only_if_it_means_the_same_everywhere() {
     // `echo` has a `--timeout` of its own, and `numbers` touches no file.
     assert_eq!(keys(flags("numbers")), ["timeout"]);
     assert_ne!(flags("numbers")["timeout"], flags("echo")["timeout"]);
-    assert_eq!(keys(flags("remove")), ["confirm-destructive", "cwd", "dry-run", "timeout"]);
+    assert_eq!(
+        keys(flags("remove")),
+        ["confirm-destructive", "cwd", "dry-run", "preview-token", "timeout"]
+    );
     let profile = "Whose settings to use. It goes before the subcommand.";
     assert_eq!(flags("served")["profile"]["description"], profile);
 }

@@ -231,6 +231,7 @@ fn kind<const DANGER: usize, const IS_LIST: bool>(facts: &mut RouteFacts, _: &[S
         limit,
         identity: &[],
         require_cwd: false,
+        requires_person: false,
         raw: false,
     });
     facts.runs(Runner { is_list: IS_LIST, has_preview: true, ..Runner::plain(false) }, false);

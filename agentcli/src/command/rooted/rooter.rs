@@ -59,11 +59,32 @@ pub struct Rooter<'a> {
     pub(crate) problems: Vec<Problem>,
     /// A `stdout` field was given `-`.
     pub(crate) wants_stdout: bool,
-    /// A field names stdin, or a pipe that the shell has made.
-    pub(crate) reads_stream: bool,
+    pub(crate) input: Input,
     /// While a field from a variable is being rooted: its paths as given, and absolute.
     changes: Option<Vec<[OsString; 2]>>,
     lookout: Lookout<'a>,
+}
+
+/// What the path arguments read from, in the order of how hard that is to read twice.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Input {
+    Files,
+    Stdin,
+    /// One that the shell has made, as for `<(..)`.
+    Pipe,
+}
+
+impl Input {
+    fn named_by(path: &Path) -> Self {
+        let is_in = |places: &[&str]| places.iter().any(|place| path.starts_with(place));
+        if is_in(&["/dev/stdin", "/dev/fd/0", "/proc/self/fd/0"]) {
+            Self::Stdin
+        } else if is_in(&["/dev/fd", "/proc/self/fd"]) {
+            Self::Pipe
+        } else {
+            Self::Files
+        }
+    }
 }
 
 impl<'a> Rooter<'a> {
@@ -77,7 +98,7 @@ impl<'a> Rooter<'a> {
             fields: Vec::new(),
             problems: Vec::new(),
             wants_stdout: false,
-            reads_stream: false,
+            input: Input::Files,
             changes: None,
             lookout: Lookout::new(call, cwd),
         }
@@ -148,7 +169,9 @@ impl<'a> Rooter<'a> {
     pub(super) fn resolve(&mut self, given: &Path) -> Option<PathBuf> {
         if paths::is_dash(given) && (self.rules.stdin || self.rules.stdout) {
             self.wants_stdout |= self.rules.stdout;
-            self.reads_stream |= self.rules.stdin;
+            if self.rules.stdin {
+                self.input = self.input.max(Input::Stdin);
+            }
             if let (false, Err(fault)) = (self.rules.stdout, self.origin.admit(given)) {
                 self.refuse(fault);
             }
@@ -157,9 +180,7 @@ impl<'a> Rooter<'a> {
         // Under an envelope these names would lead to stderr.
         self.wants_stdout |= self.rules.stdout
             && matches!(given.as_os_str().as_encoded_bytes(), b"/dev/stdout" | b"/dev/fd/1");
-        self.reads_stream |= ["/dev/stdin", "/dev/fd", "/proc/self/fd"]
-            .iter()
-            .any(|stream| given.starts_with(stream));
+        self.input = self.input.max(Input::named_by(given));
         let path = self.locator().locate(given).map_err(|fault| self.refuse(fault)).ok()?;
         if let Some(changes) = &mut self.changes {
             changes.push([given.into(), path.clone().into()]);

@@ -103,7 +103,22 @@ pub(crate) fn divert_stdout() -> io::Result<Blocking> {
 
 /// Points descriptor 0 at `/dev/null`, and returns the real stdin.
 pub(crate) fn divert_stdin() -> io::Result<Blocking> {
-    divert(io::stdin().as_fd(), File::open("/dev/null")?.as_fd())
+    replace_stdin(&File::open("/dev/null")?)
+}
+
+/// Points descriptor 0 at `input`, and returns what it was.
+pub(crate) fn replace_stdin(input: &impl AsFd) -> io::Result<Blocking> {
+    divert(io::stdin().as_fd(), input.as_fd())
+}
+
+pub(crate) fn restore_stdin(real: &Blocking) -> io::Result<()> {
+    replace_stdin(&real.file).map(drop)
+}
+
+/// Stdin, if it is a regular file. The two share their position.
+pub(crate) fn stdin_file() -> Option<File> {
+    let input = File::from(io::stdin().as_fd().try_clone_to_owned().ok()?);
+    input.metadata().ok()?.is_file().then_some(input)
 }
 
 pub(crate) fn restore_stdout(real: &Blocking) {

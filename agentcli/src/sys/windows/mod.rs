@@ -105,9 +105,24 @@ pub(crate) fn divert_stdout() -> io::Result<Blocking> {
 
 /// Points the standard input handle at `NUL`, and returns the real stdin.
 pub(crate) fn divert_stdin() -> io::Result<Blocking> {
+    replace_stdin(&File::open("NUL")?)
+}
+
+/// Points the standard input handle at `input`, and returns what it was.
+pub(crate) fn replace_stdin(input: &impl AsHandle) -> io::Result<Blocking> {
     use std::os::windows::io::IntoRawHandle;
     use windows_sys::Win32::System::Console::STD_INPUT_HANDLE;
-    divert(STD_INPUT_HANDLE, io::stdin().as_handle(), File::open("NUL")?.into_raw_handle())
+    let for_good = input.as_handle().try_clone_to_owned()?.into_raw_handle();
+    divert(STD_INPUT_HANDLE, io::stdin().as_handle(), for_good)
+}
+
+pub(crate) fn restore_stdin(real: &Blocking) -> io::Result<()> {
+    replace_stdin(&real.file).map(drop)
+}
+
+/// Any question about stdin waits for a process that is reading the same pipe, so it is taken for one.
+pub(crate) fn stdin_file() -> Option<File> {
+    None
 }
 
 fn divert(slot: u32, stream: BorrowedHandle<'_>, to: RawHandle) -> io::Result<Blocking> {

@@ -55,7 +55,7 @@ fn a_refusal_still_says_what_is_wrong() {
         people(&w, "remove f --token-from-file f")
             .answer()
             .suggestion()
-            .ends_with("remove f --token-from-file f")
+            .ends_with(" f --token-from-file f")
     );
 }
 

@@ -16,11 +16,18 @@ fn an_agent_with_a_terminal_is_not_taken_for_a_person() {
         "CODEX_THREAD_ID",
         "COPILOT_CLI",
         "GEMINI_CLI",
+        "OPENCODE",
     ] {
         let (_, shown) = start(&w, "who", &[(marker, "1")]).finish();
         assert!(shown.starts_with(r#"{"ok":true,"data":{"value":"nobody"}"#), "{marker}: {shown}");
     }
-    let of_people = [("CLAUDECODE", "1"), ("CURSOR_TRACE_ID", "1"), ("AI_AGENT", "")];
+    let of_people = [
+        ("CLAUDECODE", "1"),
+        ("CURSOR_TRACE_ID", "1"),
+        ("AI_AGENT", ""),
+        ("OPENCODE", "1"),
+        ("OPENCODE_TERMINAL", "1"),
+    ];
     assert_eq!(start(&w, "who", &of_people).finish().1, "a person\n");
     assert!(start(&w, "who --json", &[]).finish().1.contains("nobody"));
     assert_eq!(

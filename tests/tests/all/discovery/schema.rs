@@ -126,7 +126,11 @@ fn an_adopted_tool_has_a_manifest_that_follows_its_marks() {
     let commands = &manifest["commands"];
     assert_eq!(commands["name"]["danger_level"], "safe");
     assert!(commands["edit"].is_null() && commands["edit.again"].is_null());
-    assert!(!commands["remote.purge"].to_string().contains("confirm"), "{commands}");
+    let flags = &commands["remote.purge"]["flags"];
+    assert!(
+        flags["confirm-destructive"].is_object() && flags["preview-token"].is_null(),
+        "{flags}"
+    );
     assert_eq!(
         manifest["exit_codes"].as_object().unwrap().keys().collect::<Vec<_>>(),
         ["130", "143"]

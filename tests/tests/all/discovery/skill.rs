@@ -118,7 +118,7 @@ fn an_adopted_tools_skill_shows_calls_that_work() {
         assert!(answer.data()["stdout"].as_str().unwrap().starts_with("in p:"), "{line}");
     }
     let text = printed(&mut program(&w, "adopted", "--skill"));
-    assert_has(&text, &["remote purge <file>`\n\n**destructive", "nothing holds it back"]);
+    assert_has(&text, &["remote purge <file>`\n\n**destructive", "needs `--confirm-destructive`"]);
     assert!(!text.contains("adopted edit") && !text.contains("--dry-run"), "{text}");
     assert_has(&printed(&mut program(&w, "offered:adopted", "--skill")), &["Mind the paint."]);
 

@@ -199,7 +199,9 @@ fn a_destructive_tool_previews_until_it_is_confirmed() {
         .call("remove", json!({"path": "--confirm-destructive"}))
         .refused("does not exist", "Check the spelling");
     assert!(w.path("f").exists());
-    client.call("remove", json!({"path": "f", "confirm_destructive": true})).data();
+    let token = &unconfirmed.meta()["preview_token"];
+    let confirmed = json!({"path": "f", "confirm_destructive": true, "preview_token": token});
+    client.call("remove", confirmed).data();
     assert!(!w.path("f").exists());
 }
 

@@ -46,10 +46,13 @@ async fn it_constrains_a_whole_result() {
     let w = Sandbox::new(&["f"]);
     let [odd, plain] =
         [Sdk::start(offered(&w, "", &["mcp"])).await, Sdk::start(served(&w, &["mcp"])).await];
+    let preview = odd.call("erase", json!({"path": "f"})).await;
+    let token = &preview.meta()["preview_token"];
+    let confirmed = json!({"path": "f", "confirm_destructive": true, "preview_token": token});
     for (sdk, tool, arguments, pointer) in [
         (&odd, "shapes", json!({}), "/data/format/2/Exact/size"),
         (&odd, "deep", json!({"levels": 3}), "/data/0/0"),
-        (&odd, "erase", json!({"path": "f", "confirm_destructive": true}), "/data/value"),
+        (&odd, "erase", confirmed, "/data/value"),
         (&plain, "look", json!({}), "/data/files"),
         (&plain, "remote", json!({"name": "x"}), "/data"),
     ] {

@@ -125,7 +125,9 @@ fn an_adopted_tool_loses_no_value_to_our_flags() {
 
     let escaped = refused(&w, &mut sd("old --json -- -a"), "ARG_ERROR");
     assert!(printed(offers(&escaped)[2]).ends_with("files=-a find=old replacement=--json\n"));
-    launch(&w, ADOPTED, &words("remote group --json purge f")).answer().data();
+    launch(&w, ADOPTED, &words("remote group --json purge f --confirm-destructive"))
+        .answer()
+        .data();
 
     let plain = sd("old --cwd . b").output().unwrap();
     assert_eq!((plain.status.code(), &*plain.stdout), (Some(2), &b""[..]));

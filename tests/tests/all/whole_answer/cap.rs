@@ -49,7 +49,7 @@ fn a_capped_result_is_cut_between_items_and_saved_whole() {
 #[test]
 fn the_cap_holds_for_failures_and_for_what_cannot_be_cut() {
     let w = Sandbox::new(&[]);
-    let refused = events(&w, &["greet", "--max-output", "10"]);
+    let refused = events(&w, &["purge", "--max-output", "10"]);
     let least: usize = refused
         .refused("no room", "at least")
         .suggestion()

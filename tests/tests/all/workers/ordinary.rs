@@ -33,7 +33,10 @@ fn launched_in(w: &Sandbox, dir: &str) -> Command {
 fn aftermath(call: impl FnOnce(&Sandbox) -> Answer) -> (Value, Vec<(String, Vec<u8>)>) {
     let w = real_and_decoy();
     let root = json!(w.root()).to_string();
-    let answer = call(&w).timeless().to_string().replace(root.trim_matches('"'), "");
+    let mut answer = call(&w).timeless();
+    // It is a digest of the base.
+    answer["meta"]["preview_token"].take();
+    let answer = answer.to_string().replace(root.trim_matches('"'), "");
     let relative = |(path, content): (std::path::PathBuf, _)| {
         (path.strip_prefix(w.root()).unwrap().display().to_string(), content)
     };
@@ -53,7 +56,12 @@ fn same_every_way(line: &str, mut arguments: Value) -> (Value, Vec<(String, Vec<
 
     let over_mcp = aftermath(|w| {
         arguments["cwd"] = json!(w.at("real"));
-        Client::greet(launched_in(w, "decoy").arg("mcp")).call(words[0], arguments)
+        let mut client = Client::greet(launched_in(w, "decoy").arg("mcp"));
+        if arguments["confirm_destructive"] == true {
+            let preview = client.call(words[0], arguments.clone());
+            arguments["preview_token"] = preview.meta()["preview_token"].clone();
+        }
+        client.call(words[0], arguments)
     });
     assert_eq!(over_mcp, in_project, "over MCP");
     (in_project.0["data"].clone(), in_project.1)

@@ -1,0 +1,87 @@
+//! A digest of finished JSON, in which the order of keys and of items does not count.
+//!
+//! It reads the text where it lies, so it needs no memory for a long preview.
+
+use serde::de::{Deserializer as _, MapAccess, SeqAccess, Visitor};
+use serde_json::value::RawValue;
+use std::fmt;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+/// With `identity` keys, only these count: each member that has such a key, and each item of a list,
+/// by those members if it has any. Where they stand counts too, so an item cannot move unnoticed
+/// from one list to another.
+pub(crate) fn digest(json: &RawValue, identity: &[&str]) -> u64 {
+    Reader { identity, is_in_item: false }.read(json).best()
+}
+
+struct Digests {
+    whole: u64,
+    /// `None` if the value holds nothing that `identity` picks out.
+    picked: Option<u64>,
+}
+
+impl Digests {
+    /// With nothing picked all of it counts, so that a misspelt key cannot make everything the same.
+    fn best(&self) -> u64 {
+        self.picked.unwrap_or(self.whole)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Reader<'a> {
+    identity: &'a [&'a str],
+    is_in_item: bool,
+}
+
+impl Reader<'_> {
+    fn read(self, json: &RawValue) -> Digests {
+        let text = json.get();
+        let as_text = || Digests { whole: hash(text), picked: None };
+        if !text.starts_with(['[', '{']) {
+            return as_text();
+        }
+        serde_json::Deserializer::from_str(text).deserialize_any(self).unwrap_or_else(|_| as_text())
+    }
+}
+
+/// The parts are added up, since a sum is the same in any order.
+impl<'de> Visitor<'de> for Reader<'_> {
+    type Value = Digests;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a list or an object")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Digests, A::Error> {
+        let mut whole = 0_u64;
+        let mut picked = 0_u64;
+        let mut is_picked = !self.identity.is_empty() && !self.is_in_item;
+        while let Some(item) = items.next_element()? {
+            let item = Self { is_in_item: true, ..self }.read(item);
+            whole = whole.wrapping_add(item.whole);
+            picked = picked.wrapping_add(item.best());
+            is_picked |= item.picked.is_some();
+        }
+        Ok(Digests { whole: hash(('[', whole)), picked: is_picked.then(|| hash(('[', picked))) })
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<Digests, A::Error> {
+        let mut whole = 0_u64;
+        let mut picked = None;
+        while let Some((key, value)) = members.next_entry::<String, _>()? {
+            let value = self.read(value);
+            whole = whole.wrapping_add(hash((&key, value.whole)));
+            let is_named = self.identity.contains(&key.as_str());
+            if let Some(part) = if is_named { Some(value.whole) } else { value.picked } {
+                picked = Some(hash((&key, part)).wrapping_add(picked.unwrap_or(0)));
+            }
+        }
+        Ok(Digests { whole: hash(('{', whole)), picked: picked.map(|sum| hash(('{', sum))) })
+    }
+}
+
+fn hash(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}

@@ -1,0 +1,40 @@
+//! What a person at a terminal is asked.
+
+use super::{GUARDED, files_in};
+use agentcli_tests::{Sandbox, Terminal};
+
+fn start(w: &Sandbox, line: &str, env: &[(&str, &str)]) -> Terminal {
+    let argv: Vec<_> = [GUARDED].into_iter().chain(line.split_whitespace()).collect();
+    Terminal::start(w, &argv, env)
+}
+
+#[test]
+fn a_yes_to_a_preview_that_has_changed_is_asked_again() {
+    for (second_answer, code, left) in [("y\n", 0, 0), ("n\n", 4, 2)] {
+        let w = Sandbox::new(&["p/a.tmp"]);
+        let mut terminal = start(&w, "sweep --cwd p", &[("PROMPTS", "1")]);
+        terminal.wait_for("[y/N] ");
+        w.write("p/new.tmp", "");
+        terminal
+            .type_in("y\n")
+            .wait_for("changed")
+            .wait_for("new.tmp")
+            .wait_for("Go ahead now? [y/N] ");
+        assert_eq!(files_in(&w, "p"), 2);
+        terminal.type_in(second_answer);
+        let (status, shown) = terminal.finish();
+        assert_eq!((status.code(), files_in(&w, "p")), (Some(code), left), "{shown}");
+    }
+}
+
+#[test]
+fn the_time_for_each_question_is_excused() {
+    let w = Sandbox::new(&["a.tmp"]);
+    let mut terminal = start(&w, "sweep --timeout 3s", &[("PROMPTS", "1")]);
+    terminal.wait_for("[y/N] ");
+    std::thread::sleep(std::time::Duration::from_millis(3200));
+    w.write("new.tmp", "");
+    terminal.type_in("y\n").wait_for("Go ahead now? [y/N] ").type_in("y\n");
+    let (status, shown) = terminal.finish();
+    assert!(status.success() && !w.path("new.tmp").exists(), "{shown}");
+}
