@@ -123,8 +123,12 @@ impl<F: Fn() -> Command> Adoption<F> {
         self.declare(commands, &Declaration::Danger(Danger::Safe))
     }
 
-    /// Declares commands whose changes cannot be undone, and those beneath them. Over MCP they run
-    /// only with `confirm_destructive`; the command line stays as it is.
+    /// Declares commands whose changes cannot be undone, and those beneath them. Once an envelope is
+    /// asked for they need `--confirm-destructive`, and over MCP `confirm_destructive`. A line that
+    /// asks for none runs as it always did.
+    ///
+    /// `"regex --force"` declares a command destructive with that switch. Over MCP the tool `regex`
+    /// then lacks the switch, and a further tool, `regex_force`, always passes it.
     pub fn destructive(self, commands: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.declare(commands, &Declaration::Danger(Danger::Destructive))
     }

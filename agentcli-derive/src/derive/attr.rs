@@ -15,6 +15,7 @@ pub(super) struct Agent {
     pub(super) safe: Flag,
     pub(super) mutating: Flag,
     pub(super) destructive: Flag,
+    pub(super) requires_person: Flag,
     pub(super) project_root: Option<SpannedValue<Markers>>,
     #[darling(default, with = timeout_text)]
     pub(super) timeout: Option<LitStr>,
@@ -28,6 +29,13 @@ pub(super) struct Agent {
     pub(super) identity: Option<SpannedValue<Keys>>,
     #[darling(multiple, with = error_type)]
     pub(super) errors: Vec<Type>,
+}
+
+impl Agent {
+    /// The key that makes the command destructive. It is absent if none does.
+    pub(super) fn destructive_key(&self) -> Flag {
+        if self.destructive.is_present() { self.destructive } else { self.requires_person }
+    }
 }
 
 pub(super) struct Markers(pub(super) Vec<LitStr>);

@@ -273,10 +273,11 @@ impl Checker<'_, '_> {
     }
 
     fn preview(&mut self, agent: &Agent, has_previews: &TokenStream) {
-        if agent.destructive.is_present() {
+        let destructive = agent.destructive_key();
+        if destructive.is_present() {
             let message = "a destructive command must be able to show what it would do: \
                 add `fn preview(&self, cx: &Context) -> Result<T>` beside each `run` that this covers";
-            self.assert(has_previews, agent.destructive.span(), message);
+            self.assert(has_previews, destructive.span(), message);
         }
     }
 }

@@ -20,7 +20,7 @@ pub(super) fn expand(input: &Input<'_>, generics: &Generics) -> TokenStream {
         .iter()
         .map(|case| &case.agent)
         .chain([&input.agent])
-        .any(|agent| agent.destructive.is_present());
+        .any(|agent| agent.destructive_key().is_present());
     let dry_runs = input.fields().filter(|_| !input.is_enum()).filter_map(own_dry_run);
     let roots = input.cases.iter().map(root);
     let describe = describe(input);
@@ -193,10 +193,11 @@ fn declare(agent: &Agent, raw: bool) -> TokenStream {
     let dangers = [
         (agent.safe, quote!(Safe)),
         (agent.mutating, quote!(Mutating)),
-        (agent.destructive, quote!(Destructive)),
+        (agent.destructive_key(), quote!(Destructive)),
     ];
     let danger = dangers.into_iter().find(|(flag, _)| flag.is_present());
     let require_cwd = agent.require_cwd.is_present();
+    let requires_person = agent.requires_person.is_present();
     let has_value = agent.project_root.is_some()
         || agent.timeout.is_some()
         || agent.limit.is_some()
@@ -221,7 +222,7 @@ fn declare(agent: &Agent, raw: bool) -> TokenStream {
         __facts.declare(&#private::Declared {
             danger: #danger, markers: &[#(#markers),*], timeout: #timeout, limit: #limit,
             identity: &[#(#identity),*], require_cwd: #require_cwd,
-            requires_person: false, raw: #raw
+            requires_person: #requires_person, raw: #raw
         });
     }
 }

@@ -14,7 +14,7 @@ pub(super) fn check(input: Input<'_>) -> Result<Input<'_>> {
     for case in &input.cases {
         errors.container(&case.agent, input.derive);
         let is_destructive =
-            input.agent.destructive.is_present() || case.agent.destructive.is_present();
+            input.agent.destructive_key().is_present() || case.agent.destructive_key().is_present();
         for field in &case.fields {
             errors.field(field);
             errors.reserved_flags(field, is_destructive);
@@ -62,6 +62,12 @@ impl Errors {
                 "a command has one danger: keep one of `safe`, `mutating` and `destructive`",
             );
         }
+        if agent.safe.is_present() || agent.mutating.is_present() {
+            self.refuse(
+                agent.requires_person,
+                "a command that requires a person is destructive: remove `safe` or `mutating`",
+            );
+        }
         if derive == Derive::Rooted {
             self.refuse(
                 agent.leaf,
@@ -75,6 +81,7 @@ impl Errors {
             safe,
             mutating,
             destructive,
+            requires_person,
             project_root,
             timeout,
             leaf,
@@ -86,7 +93,7 @@ impl Errors {
             cwd: _,
             secret,
         } = &field.agent;
-        let flags = [safe, mutating, destructive, leaf, raw, require_cwd]
+        let flags = [safe, mutating, destructive, requires_person, leaf, raw, require_cwd]
             .into_iter()
             .filter(|flag| flag.is_present());
         let values = project_root
@@ -142,6 +149,9 @@ impl Errors {
                 }
                 "confirm-destructive" if is_destructive => {
                     "a destructive command gets `--confirm-destructive` from agentcli: remove this field, as `run` only starts when confirmed"
+                }
+                "preview-token" if is_destructive => {
+                    "a destructive command gets `--preview-token` from agentcli: remove this field, or rename the flag"
                 }
                 _ => return None,
             };

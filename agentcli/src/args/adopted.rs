@@ -5,8 +5,11 @@ use super::{AgentFlag, CommandLine, Marks, OwnOption, Program, Usage, tree, with
 use crate::call::Danger;
 use crate::command::RouteFacts;
 use crate::error::Error;
+use crate::wording::Wording;
+use clap::builder::{FalseyValueParser, TypedValueParser};
 use clap::error::ErrorKind;
 use std::collections::BTreeMap;
+use std::env;
 use std::ffi::OsString;
 use std::path::Path;
 use std::sync::Arc;
@@ -44,7 +47,9 @@ impl Adopted {
     pub(super) fn facts(&self, route: &[String]) -> RouteFacts {
         let marks = self.marks.get(&route.join("."));
         let danger = marks.map(Marks::danger).unwrap_or_default();
-        RouteFacts::of_adopted(danger, !marks.is_some_and(|marks| marks.is_hidden))
+        let mut facts = RouteFacts::of_adopted(danger, !marks.is_some_and(|marks| marks.is_hidden));
+        facts.has_destructive_switch = marks.is_some_and(|it| !it.destructive_switches.is_empty());
+        facts
     }
 
     /// The line that the tool gets, given the one that its clap command reads.
@@ -65,11 +70,25 @@ impl CommandLine<'_> {
         self.scan.options.iter().any(|(depth, id)| option.has_id(*depth, id))
     }
 
-    /// Makes the command safe if the line has a switch that is declared to.
-    pub(super) fn heed_safe_switches(&mut self) {
-        if self.marks().is_some_and(|marks| marks.safe_switches.iter().any(|it| self.uses(it))) {
-            self.facts = RouteFacts::of_adopted(Danger::Safe, self.facts.runner.is_some());
-        }
+    /// Gives the command the danger of a declared switch that the call has. Of two, the worse counts.
+    pub(super) fn heed_switches(&mut self) {
+        let Some(marks) = self.marks() else { return };
+        let is_on = |switch| self.uses(switch) || self.is_set_by_variable(switch);
+        let danger = if marks.destructive_switches.iter().any(is_on) {
+            Danger::Destructive
+        } else if marks.safe_switches.iter().any(|switch| self.uses(switch)) {
+            Danger::Safe
+        } else {
+            return;
+        };
+        self.facts.set_danger(danger);
+    }
+
+    /// A tool call is kept from such a variable.
+    fn is_set_by_variable(&self, switch: &OwnOption) -> bool {
+        let Some(value) = switch.variable.as_ref().and_then(env::var_os) else { return false };
+        let is_on = FalseyValueParser::new().parse_ref(&self.command, None, &value);
+        self.wording == Wording::CommandLine && is_on.unwrap_or(true)
     }
 
     /// The tool's own `words`, with those that are declared to ask for JSON. These are left out if

@@ -45,7 +45,7 @@ impl<'a> CommandLine<'a> {
         options: Options,
     ) -> Self {
         let mut line = Self { wording, options, ..Self::scanned(program, argv) };
-        line.heed_safe_switches();
+        line.heed_switches();
         if line.asks_for_schema() {
             line.describe_instead();
         }

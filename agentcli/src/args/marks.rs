@@ -5,6 +5,7 @@ use crate::call::Danger;
 use crate::error::Error;
 use clap::{Arg, Command, Id};
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 
 /// What is said of a name.
 #[derive(Clone)]
@@ -21,6 +22,7 @@ pub(crate) struct Marks {
     pub(super) danger: Option<Danger>,
     pub(crate) is_hidden: bool,
     pub(super) safe_switches: Vec<OwnOption>,
+    pub(crate) destructive_switches: Vec<OwnOption>,
     pub(crate) hidden_options: Vec<OwnOption>,
     /// With what each means.
     pub(crate) normal_exits: BTreeMap<i32, String>,
@@ -42,6 +44,8 @@ pub(crate) struct OwnOption {
     id: Id,
     /// As it is typed.
     pub(crate) label: String,
+    /// The variable that stands in for it.
+    pub(super) variable: Option<OsString>,
 }
 
 impl OwnOption {
@@ -129,11 +133,11 @@ fn declare(
             let options = options.collect::<Result<_, Error>>()?;
             marks.json_flags = Some(JsonFlags { words: words.clone(), options });
         }
-        (Declaration::Danger(Danger::Safe), _) => match find_option(levels, word)? {
+        (Declaration::Danger(danger), _) => match find_option(levels, word)? {
             (_, arg) if arg.get_num_args().is_some_and(|count| count.min_values() > 0) => {
                 return Err(fault(name, "takes a value", "name a switch"));
             }
-            (switch, _) => marks.add_safe_switch(switch),
+            (switch, _) => marks.add_switch(switch, *danger),
         },
         (Declaration::Hidden, _) => match find_option(levels, word)? {
             (_, arg) if arg.is_required_set() => {
@@ -169,7 +173,8 @@ fn find_option<'a>(levels: &[&'a Command], word: &str) -> Result<(OwnOption, &'a
         fault(word, &what, &format!("use one of {known:?}"))
     })?;
     let depth = (!arg.is_global_set()).then_some(depth);
-    Ok((OwnOption { depth, id: arg.get_id().clone(), label: tree::label(arg) }, arg))
+    let variable = arg.get_env().map(OsString::from);
+    Ok((OwnOption { depth, id: arg.get_id().clone(), label: tree::label(arg), variable }, arg))
 }
 
 fn fault(name: &str, what: &str, fix: &str) -> Error {
@@ -182,15 +187,18 @@ impl Marks {
         self.danger.unwrap_or_default()
     }
 
-    /// The switches that make it safe, unless it always is.
-    pub(crate) fn needed_switches(&self) -> impl Iterator<Item = &OwnOption> {
-        self.safe_switches.iter().filter(|_| self.danger() != Danger::Safe)
+    /// Each switch that gives it another danger, with that danger.
+    pub(crate) fn switches(&self) -> impl Iterator<Item = (&OwnOption, Danger)> {
+        let safe = self.safe_switches.iter().map(|switch| (switch, Danger::Safe));
+        let destructive = self.destructive_switches.iter().map(|it| (it, Danger::Destructive));
+        safe.chain(destructive).filter(|(_, danger)| *danger != self.danger())
     }
 
     /// Sentences for the command's description.
     pub(crate) fn notes(&self) -> Vec<String> {
-        let switches = self.needed_switches();
-        let switches = switches.map(|switch| format!("With `{}` it is safe.", switch.label));
+        let switches = self
+            .switches()
+            .map(|(switch, danger)| format!("With `{}` it is {}.", switch.label, danger.name()));
         let exits = self.normal_exits.iter().map(|(code, meaning)| {
             format!("Its exit {code} is no failure: {}.", meaning.trim_end_matches('.'))
         });
@@ -199,9 +207,13 @@ impl Marks {
         switches.chain(exits).chain(json).collect()
     }
 
-    fn add_safe_switch(&mut self, switch: OwnOption) {
-        if !self.safe_switches.contains(&switch) {
-            self.safe_switches.push(switch);
+    fn add_switch(&mut self, switch: OwnOption, danger: Danger) {
+        let switches = match danger {
+            Danger::Safe => &mut self.safe_switches,
+            Danger::Mutating | Danger::Destructive => &mut self.destructive_switches,
+        };
+        if !switches.contains(&switch) {
+            switches.push(switch);
         }
     }
 
@@ -210,8 +222,13 @@ impl Marks {
         let is_group = parent.is_subcommand_required_set();
         self.danger = self.danger.or(above.danger.filter(|it| is_group || *it != Danger::Safe));
         if is_group {
-            above.safe_switches.into_iter().for_each(|switch| self.add_safe_switch(switch));
+            for switch in above.safe_switches {
+                self.add_switch(switch, Danger::Safe);
+            }
             self.json_flags = self.json_flags.take().or(above.json_flags);
+        }
+        for switch in above.destructive_switches {
+            self.add_switch(switch, Danger::Destructive);
         }
         self.is_hidden |= above.is_hidden;
         self.hidden_options.extend(above.hidden_options);

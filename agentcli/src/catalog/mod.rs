@@ -83,17 +83,27 @@ impl<'a> Entry<'a> {
         self.facts.runner.is_some() && !self.command().is_subcommand_required_set()
     }
 
-    /// Each switch that makes the command safe, and the command with it.
-    pub(crate) fn safe_forms(&self) -> impl Iterator<Item = (&OwnOption, Self)> {
-        let with = |switch: &OwnOption| Self {
+    /// Each switch that gives the command another danger, and the command with it.
+    pub(crate) fn switched_forms(&self) -> impl Iterator<Item = (&OwnOption, Self)> {
+        let with = |switch: &OwnOption, danger| Self {
             name: self.name.clone(),
             route: self.route.clone(),
             levels: self.levels.clone(),
-            facts: RouteFacts::of_adopted(Danger::Safe, true),
+            facts: RouteFacts::of_adopted(danger, true),
             marks: self.marks.clone(),
             switch: Some(switch.clone()),
         };
-        self.marks.needed_switches().map(move |switch| (switch, with(switch)))
+        let is_withheld = |switch, danger| {
+            danger == Danger::Destructive && self.marks.hidden_options.contains(switch)
+        };
+        let switches = self.marks.switches().filter(move |(it, danger)| !is_withheld(*it, *danger));
+        switches.map(move |(switch, danger)| (switch, with(switch, danger)))
+    }
+
+    /// Whether `arg`, found `depth` subcommands down, would turn this into a destructive command.
+    pub(crate) fn is_made_destructive_by(&self, depth: usize, arg: &Arg) -> bool {
+        self.facts.danger() != Danger::Destructive
+            && self.marks.destructive_switches.iter().any(|switch| switch.is(depth, arg))
     }
 
     /// Whether a caller should be told of `arg`, which is found `depth` subcommands down.

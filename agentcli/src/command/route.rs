@@ -156,6 +156,11 @@ impl RouteFacts {
         }
     }
 
+    /// For a call whose switch decides it.
+    pub(crate) fn set_danger(&mut self, danger: Danger) {
+        self.danger = Some(danger);
+    }
+
     pub(crate) fn danger(&self) -> Danger {
         self.danger.unwrap_or_default()
     }

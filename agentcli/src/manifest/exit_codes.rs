@@ -2,6 +2,7 @@
 
 use crate::args::Program;
 use crate::call::Danger;
+use crate::command::RouteFacts;
 use crate::error::ErrorCode;
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -17,6 +18,9 @@ pub(super) struct ExitCodeEntry {
     description: String,
     retryable: bool,
     side_effects: SideEffects,
+    /// The spec asks for these where a command requires a person.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    error_codes: Vec<&'static str>,
 }
 
 #[derive(Clone, Copy, Serialize)]
@@ -53,16 +57,17 @@ pub(super) fn shared(program: &Program) -> ExitCodes {
 }
 
 /// The codes that the framework gives, whose meaning depends on what the command can change, and
-/// those that the author has `declared`, in the order of their exits.
-pub(super) fn of_command(program: &Program, danger: Danger, declared: &[&ErrorCode]) -> ExitCodes {
+/// those that the author has declared.
+pub(super) fn of_command(program: &Program, danger: Danger, facts: &RouteFacts) -> ExitCodes {
     use SideEffects::{Complete, None, Partial};
     let is_safe = danger == Danger::Safe;
     let (finished, broken_off) = if is_safe { (None, None) } else { (Complete, Partial) };
-    let refused = match danger {
-        Danger::Destructive if program.adopted().is_none() => {
-            "The input is bad, or --confirm-destructive is missing"
-        }
-        _ => "The input is bad",
+    let can_be_confirmed =
+        (danger == Danger::Destructive || facts.has_destructive_switch) && !facts.requires_person;
+    let refused = if can_be_confirmed {
+        "The input is bad, or --confirm-destructive is missing"
+    } else {
+        "The input is bad"
     };
     let rows = [
         (0, "SUCCESS", "The command succeeds", finished),
@@ -71,11 +76,14 @@ pub(super) fn of_command(program: &Program, danger: Danger, declared: &[&ErrorCo
         (10, "TIMEOUT", "Time runs out", broken_off),
     ];
     let mut codes = table(&rows, if is_safe { &[10] } else { &[] });
-    for same_exit in declared.chunk_by(|one, next| one.exit == next.exit) {
+    for same_exit in facts.error_codes().chunk_by(|one, next| one.exit == next.exit) {
         let exit = same_exit[0].exit.code();
         let known = codes.remove(&exit).or_else(|| shared(program).remove(&exit));
         let mut entry = known.unwrap_or_else(|| authors(same_exit));
         entry.description = naming(&entry.description, same_exit);
+        if facts.requires_person {
+            entry.error_codes = same_exit.iter().map(|declared| declared.code).collect();
+        }
         codes.insert(exit, entry);
     }
     codes
@@ -88,7 +96,13 @@ fn authors(codes: &[&ErrorCode]) -> ExitCodeEntry {
         _ => (format!("EXIT_{}", codes[0].exit.code()), ""),
     };
     let description = if description.is_empty() { "The command fails" } else { description }.into();
-    ExitCodeEntry { name, description, retryable: false, side_effects: SideEffects::Partial }
+    ExitCodeEntry {
+        name,
+        description,
+        retryable: false,
+        side_effects: SideEffects::Partial,
+        error_codes: Vec::new(),
+    }
 }
 
 /// The `meaning` and the codes, or else as many codes as there is room for.
@@ -107,7 +121,10 @@ fn table(rows: &[Row], retryable: &[u8]) -> ExitCodes {
     for &(code, name, description, side_effects) in rows {
         let retryable = retryable.contains(&code);
         let (name, description) = (name.to_owned(), description.to_owned());
-        codes.insert(code, ExitCodeEntry { name, description, retryable, side_effects });
+        codes.insert(
+            code,
+            ExitCodeEntry { name, description, retryable, side_effects, error_codes: Vec::new() },
+        );
     }
     codes
 }

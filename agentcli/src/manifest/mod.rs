@@ -19,7 +19,7 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::ops::Not;
 
-const SCHEMA_VERSION: &str = "3.15";
+const SCHEMA_VERSION: &str = "3.21";
 
 pub(crate) const BUILTIN: Builtin = Builtin {
     name: "manifest",
@@ -96,6 +96,8 @@ struct CommandEntry {
     description: String,
     danger_level: &'static str,
     required_scopes: [&'static str; 0],
+    #[serde(flatten)]
+    for_person: Option<ForPerson>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     aliases: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -114,6 +116,14 @@ struct CommandEntry {
     errors: Vec<ErrorEntry>,
     #[serde(skip_serializing_if = "Option::is_none")]
     output_schema: Option<serde_json::Value>,
+}
+
+/// The spec's marks for a command that requires a person.
+#[derive(Serialize)]
+struct ForPerson {
+    requires_person: bool,
+    interactive: bool,
+    mcp: bool,
 }
 
 #[derive(Serialize)]
@@ -212,6 +222,11 @@ impl CommandEntry {
             description: values::with_notes(about, raw_note.into_iter().chain(notes)),
             danger_level: danger.name(),
             required_scopes: [],
+            for_person: facts.requires_person.then_some(ForPerson {
+                requires_person: true,
+                interactive: true,
+                mcp: false,
+            }),
             aliases: command.get_visible_aliases().map(str::to_owned).collect(),
             subcommands: below.map(|other| other.name.clone()).collect(),
             builtin: facts.is_builtin(),
@@ -219,7 +234,7 @@ impl CommandEntry {
             positionals: arguments::positionals(entry),
             option_placement: entry.needs_options_first().then_some("strict"),
             secret_env_vars: arguments::secret_variables(entry),
-            exit_codes: exit_codes::of_command(program, danger, &declared),
+            exit_codes: exit_codes::of_command(program, danger, facts),
             errors: Vec::new(),
             output_schema: entry.data_schema(),
         }

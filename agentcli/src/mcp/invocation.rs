@@ -227,7 +227,7 @@ impl Tool {
         Some(Error::argument(format!("`{}` has no argument `{unknown}`", self.name), advice))
     }
 
-    /// An adopted tool's route, with no argument but the switch that makes the call safe. The words
+    /// An adopted tool's route, with no argument but the switch that gives the call its danger. The words
     /// for it go in `argv`.
     fn outline(&self, argv: &mut Vec<OsString>) -> Command {
         let mut commands = Vec::new();
@@ -256,9 +256,11 @@ impl Tool {
         let mut levels = Vec::new();
         for level in &self.levels {
             let mut given = Vec::new();
-            for Field { own: arg, param, is_always_given, .. } in &level.fields {
+            for Field { own: arg, param, is_always_given, is_never_given, .. } in &level.fields {
                 let name = arg.get_id().as_str();
                 given.extend(is_always_given.then_some(Given { arg, name, used: Use::Times(1) }));
+                // This keeps its variable from the worker.
+                given.extend(is_never_given.then_some(Given { arg, name, used: Use::Times(0) }));
                 let Some(param) = param else { continue };
                 param.check_against_schema(arg, arguments)?;
                 let (name, used) = (param.name, param.read_from(arguments)?);

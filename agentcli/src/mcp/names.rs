@@ -33,7 +33,7 @@ pub(super) fn of_tools(entries: &[&Entry<'_>]) -> Vec<String> {
 }
 
 /// The name of `tool` with a `switch`. It gives way to those that are `taken`.
-pub(super) fn of_safe_form(tool: &str, switch: &str, taken: &mut HashSet<String>) -> String {
+pub(super) fn with_switch(tool: &str, switch: &str, taken: &mut HashSet<String>) -> String {
     let plain = format!("{tool}_{}", switch.trim_start_matches('-').replace('-', "_"));
     let (mut name, mut identity) = (plain.clone(), format!("{tool} {switch}"));
     while name.len() > LONGEST || !name.chars().all(is_allowed) || !taken.insert(name.clone()) {

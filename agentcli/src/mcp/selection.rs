@@ -27,13 +27,14 @@ impl Selection {
         root.build();
         let entries = catalog::entries(program, &root);
         // Named before any is left out, so that a name does not depend on how the server started.
-        let running: Vec<_> = entries.iter().filter(|entry| entry.runs()).collect();
+        let is_tool = |entry: &&Entry<'_>| entry.runs() && !entry.facts.requires_person;
+        let running: Vec<_> = entries.iter().filter(is_tool).collect();
         let mut tools: Vec<_> = names::of_tools(&running).into_iter().zip(running).collect();
         let (mut taken, mut forms) =
             (tools.iter().map(|(name, _)| name.clone()).collect(), Vec::new());
         for (tool, entry) in &tools {
-            for (switch, form) in entry.safe_forms() {
-                forms.push((names::of_safe_form(tool, &switch.label, &mut taken), form));
+            for (switch, form) in entry.switched_forms() {
+                forms.push((names::with_switch(tool, &switch.label, &mut taken), form));
             }
         }
         tools.extend(forms.iter().map(|(name, form)| (name.clone(), form)));
@@ -45,11 +46,13 @@ impl Selection {
                     && entry.route.starts_with(&group.route)
                     && (*wanted == group.name || *wanted == group.route.join("_"))
             };
+            // A command comes with its safe forms, and not with its destructive ones.
+            let comes_along = entry.switch.is_none() || entry.facts.danger() == Danger::Safe;
             if let Some((_, named)) = tools.iter().find(|(name, _)| name == wanted) {
-                // A command comes with its safe forms.
-                return name == wanted || (named.switch.is_none() && named.route == entry.route);
+                let is_its_form = named.switch.is_none() && named.route == entry.route;
+                return name == wanted || (is_its_form && comes_along);
             }
-            entry.name == *wanted || entries.iter().any(is_group)
+            (entry.name == *wanted && comes_along) || entries.iter().any(is_group)
         };
         if let Some(unknown) =
             self.only.iter().find(|wanted| !tools.iter().any(|tool| means(wanted, tool)))

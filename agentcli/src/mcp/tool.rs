@@ -44,8 +44,10 @@ pub(super) struct Field {
     /// `None` if a call cannot set it here.
     pub(super) param: Option<Param>,
     pub(super) is_base: bool,
-    /// The switch that makes the tool safe, which every call gets.
+    /// The switch that gives the tool its danger, which every call gets.
     pub(super) is_always_given: bool,
+    /// A switch that would make it destructive, which another tool stands for.
+    pub(super) is_never_given: bool,
     /// A secret that only the environment can supply.
     is_operators: bool,
 }
@@ -62,8 +64,11 @@ impl Tool {
         needs_cwd: NeedsCwd,
     ) -> Self {
         let danger = entry.facts.danger();
-        let applies =
-            |flag: &AgentFlag| flag.is_known_to(program) && flag.is_offered(program, &entry.facts);
+        let applies = |flag: &AgentFlag| {
+            flag.is_known_to(program)
+                && flag.is_offered(program, &entry.facts)
+                && (*flag != AgentFlag::Confirm || danger == Danger::Destructive)
+        };
         let flags = AgentFlag::all().filter(|flag| applies(flag) || *flag == AgentFlag::Cwd);
         let mut flags: Vec<_> =
             flags.filter_map(|flag| Some((flag, Param::of_flag(flag)?))).collect();
@@ -184,7 +189,8 @@ impl Level {
             let mut inner = below.iter().flat_map(|below| &below.fields);
             let inner =
                 inner.find(|field| arg.is_global_set() && field.own.get_id() == arg.get_id());
-            let is_settable = entry.offers(depth, arg) && inner.is_none();
+            let is_never_given = entry.is_made_destructive_by(depth, arg);
+            let is_settable = entry.offers(depth, arg) && inner.is_none() && !is_never_given;
             let is_always_given =
                 inner.is_none() && entry.switch.as_ref().is_some_and(|it| it.is(depth, arg));
             let name = free_name(built.get_name(), arg, is_settable, taken);
@@ -208,6 +214,7 @@ impl Level {
                 param,
                 is_base,
                 is_always_given,
+                is_never_given,
                 is_operators,
             }
         };
@@ -227,7 +234,11 @@ fn description(entry: &Entry<'_>) -> String {
         format!("Run `{}`", words.join(" "))
     });
     if let Some(switch) = &entry.switch {
-        text = format!("Changes nothing, as it always passes `{}`. {text}", switch.label);
+        let effect = match entry.facts.danger() {
+            Danger::Safe => "Changes nothing",
+            Danger::Mutating | Danger::Destructive => "Cannot be undone",
+        };
+        text = format!("{effect}, as it always passes `{}`. {text}", switch.label);
     }
     // No host shows a model the result's schema.
     let keys = entry.result_keys().filter(|keys| keys.len() < LONGEST_DESCRIPTION / 2);

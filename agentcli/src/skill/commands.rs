@@ -77,17 +77,24 @@ impl List<'_> {
         text
     }
 
-    /// A line for each danger.
+    /// A line for each danger, and for each mark that changes how a command is called.
     fn names(&self) -> String {
         let mut text = self.heading("Only their names are shown here.");
-        for danger in [Danger::Safe, Danger::Mutating, Danger::Destructive] {
-            let commands = self.commands().filter(|entry| entry.facts.danger() == danger);
+        let mut push = |label: &str, test: &dyn Fn(&Entry<'_>) -> bool| {
             let name = |entry| format!("`{}`", one_line(&self.spelling.route(entry).join(" ")));
-            let names: Vec<_> = commands.map(name).collect();
+            let names: Vec<_> = self.commands().filter(|entry| test(entry)).map(name).collect();
             if !names.is_empty() {
-                let _ = writeln!(text, "- {}: {}", danger.name(), names.join(", "));
+                let _ = writeln!(text, "- {label}: {}", names.join(", "));
             }
+        };
+        for danger in [Danger::Safe, Danger::Mutating, Danger::Destructive] {
+            push(danger.name(), &|entry| entry.facts.danger() == danger);
         }
+        push("destructive with a switch", &|entry| entry.facts.has_destructive_switch);
+        push("for a person", &|entry| entry.facts.requires_person);
+        push("with the flags from above first", &|entry| {
+            self.spelling.flags_first(entry).is_some()
+        });
         text
     }
 
@@ -130,6 +137,7 @@ impl List<'_> {
     /// The danger, and where the command departs from the guide.
     fn marks(&self, entry: &Entry<'_>) -> String {
         let mut marks = vec![entry.facts.danger().name().to_owned()];
+        marks.extend(entry.facts.requires_person.then(|| "for a person".into()));
         if entry.facts.is_raw() && !self.spelling.is_adopted {
             marks.push("prints for itself".into());
         }
@@ -141,6 +149,9 @@ impl List<'_> {
             marks.extend(
                 self.spelling.lacked_by(entry, flag).map(|flag| format!("leave out `{flag}`")),
             );
+        }
+        if let Some(flags) = self.spelling.flags_first(entry) {
+            marks.push(format!("put {flags} first, before the command"));
         }
         if entry.needs_options_first() {
             marks.push("put every option before the values".into());

@@ -48,13 +48,27 @@ impl Guide<'_> {
         self.commands.iter().any(|entry| test(entry))
     }
 
-    /// A command line, with the framework's `flags` where they are sure to be understood.
+    /// A command line, with the framework's `flags` where a host's permission rules expect them.
     fn line(&self, flags: &str, rest: &str) -> String {
-        let has_subcommands = self.has(|entry| !self.spelling.route(entry).is_empty());
-        let command = if has_subcommands { "COMMAND" } else { "" };
-        let [first, second] =
-            if self.spelling.is_adopted { [flags, command] } else { [command, flags] };
-        self.spelling.line([first, second, rest])
+        let command = if self.has_subcommands() { "COMMAND" } else { "" };
+        self.spelling.line([command, flags, rest])
+    }
+
+    fn has_subcommands(&self) -> bool {
+        self.has(|entry| !self.spelling.route(entry).is_empty())
+    }
+
+    fn place_of_flags(&self) -> Option<String> {
+        if !self.has_subcommands() {
+            let first = "The flags in this section go first, before any other word.";
+            return self.spelling.is_adopted.then(|| first.into());
+        }
+        let has_exception = self.has(|entry| self.spelling.flags_first(entry).is_some());
+        let exception =
+            if has_exception { ", unless the command's entry says otherwise" } else { "" };
+        Some(format!(
+            "Write the command first, and the flags in this section directly after it{exception}."
+        ))
     }
 
     fn pattern(&self) -> String {
@@ -64,7 +78,6 @@ impl Guide<'_> {
     }
 
     fn calling(&self) -> Vec<Option<String>> {
-        let is_adopted = self.spelling.is_adopted;
         let has_danger = |danger| self.has(|entry| entry.facts.danger() == danger);
         vec![
             self.flag(AgentFlag::Cwd).map(|cwd| {
@@ -76,7 +89,7 @@ impl Guide<'_> {
                      path in an argument starts from that directory, not from your shell's."
                 )
             }),
-            is_adopted.then(|| "The flags in this section go first, before any other word.".into()),
+            self.place_of_flags(),
             self.flag(AgentFlag::Schema).map(|schema| {
                 format!(
                     "`{}` runs nothing, and describes the command in JSON.",

@@ -14,7 +14,7 @@ pub(super) struct Spelling {
     start: String,
     /// How many subcommands `start` includes.
     skipped: usize,
-    /// The framework's flags go first, and JSON has to be asked for.
+    /// JSON has to be asked for, and the framework's flags are sure to work only before any other word.
     pub(super) is_adopted: bool,
     pub(super) captures_raw: bool,
     /// For each flag that some command takes, a name that works in all that do.
@@ -89,6 +89,23 @@ impl Spelling {
     pub(super) fn lacked_by(&self, entry: &Entry<'_>, flag: AgentFlag) -> Option<String> {
         let name = self.name(flag).filter(|name| !self.is_adopted && !takes(entry, flag, name))?;
         Some(format!("--{name}"))
+    }
+
+    /// The flags that an adopted command would take for its own, so that they have to go before it.
+    pub(super) fn flags_first(&self, entry: &Entry<'_>) -> Option<String> {
+        use AgentFlag::{Confirm, Cwd, Json, MaxOutput, Timeout};
+        if !self.is_adopted || self.route(entry).is_empty() {
+            return None;
+        }
+        if entry.command().get_positionals().next().is_some_and(tree::takes_hyphens) {
+            return Some("the flags from above".to_owned());
+        }
+        let names =
+            [Cwd, Json, Timeout, MaxOutput].into_iter().filter_map(|it| Some((it, self.name(it)?)));
+        let confirm = entry.facts.can_be_destructive().then(|| (Confirm, Confirm.row().names[0]));
+        let taken = names.chain(confirm).filter(|(flag, name)| !takes(entry, *flag, name));
+        let taken: Vec<_> = taken.map(|(_, name)| format!("`--{name}`")).collect();
+        (!taken.is_empty()).then(|| taken.join(" and "))
     }
 
     /// A command line with these words, less any empty ones.

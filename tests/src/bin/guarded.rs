@@ -32,6 +32,31 @@ enum Commands {
     Drain(Drain),
     #[agent(raw)]
     Shred(Shred),
+    #[agent(requires_person)]
+    #[command(subcommand)]
+    Release(Release),
+}
+
+#[derive(Subcommand, AgentCommand)]
+enum Release {
+    Publish(Publish),
+}
+
+/// Publish a version.
+#[derive(Args, AgentCommand)]
+struct Publish {
+    version: String,
+}
+
+#[agentcli::command]
+impl Publish {
+    fn preview(&self, _: &Context) -> Result<&str> {
+        Ok(&self.version)
+    }
+
+    fn run(&self, cx: &Context) -> Result<()> {
+        Ok(fs::write(cx.resolve("published"), &self.version)?)
+    }
 }
 
 /// The files in `dir` that end in `.extension`.

@@ -1,7 +1,9 @@
 //! The person stays in control of what is destructive.
 
+mod adopted;
 mod input;
 mod lines;
+mod person;
 #[cfg(target_os = "linux")]
 mod questions;
 mod tokens;

@@ -38,3 +38,26 @@ fn the_time_for_each_question_is_excused() {
     let (status, shown) = terminal.finish();
     assert!(status.success() && !w.path("new.tmp").exists(), "{shown}");
 }
+
+#[test]
+fn only_the_commands_name_confirms_what_requires_a_person() {
+    for (keys, code) in [("publish\n", 0), ("y\n", 4), ("Publish\n", 4), ("\n", 4), ("\x04", 4)] {
+        for env in [&[][..], &[("PROMPTS", "1")]] {
+            let w = Sandbox::new(&["p/"]);
+            let mut terminal = start(&w, "release publish 1.0 --cwd p --confirm-destructive", env);
+            terminal.wait_for("1.0\n").wait_for("Type `publish` to go ahead: ").type_in(keys);
+            let (status, shown) = terminal.finish();
+            assert_eq!((status.code(), w.path("p/published").exists()), (Some(code), code == 0));
+            assert_eq!(shown.contains("you did not type `publish`"), code == 4, "{shown}");
+        }
+    }
+}
+
+#[test]
+fn an_agent_or_ci_with_a_terminal_is_no_person() {
+    let w = Sandbox::new(&[]);
+    for marker in ["CI", "COPILOT_CLI"] {
+        let (status, shown) = start(&w, "release publish 1.0", &[(marker, "1")]).finish();
+        assert!(status.code() == Some(4) && shown.contains("PERSON_REQUIRED"), "{shown}");
+    }
+}

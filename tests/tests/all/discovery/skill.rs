@@ -107,14 +107,14 @@ fn it_explains_pages_and_secrets_only_where_there_are_some() {
 #[cfg_attr(windows, ignore = "it needs symlinks")]
 fn an_adopted_tools_skill_shows_calls_that_work() {
     let w = Sandbox::new(&["p/", &format!("cargo-x -> {}", env!("CARGO_BIN_EXE_adopted"))]);
-    for (name, command) in
-        [("adopted", "run yarn"), ("adopted:own-names", ""), ("adopted:wrapper", "")]
+    for (name, command, argument) in
+        [("adopted", "run", "yarn"), ("adopted:own-names", "", ""), ("adopted:wrapper", "", "")]
     {
         let text = printed(&mut program(&w, name, "--skill"));
         front_matter(&text);
         let pattern = text.split_once("```sh\nadopted ").unwrap().1.split_once("[ARG").unwrap().0;
         let line = pattern.replace("/absolute/path/to/project", "p").replace("COMMAND", command);
-        let answer = program(&w, name, &line).answer();
+        let answer = program(&w, name, &format!("{line} {argument}")).answer();
         assert!(answer.data()["stdout"].as_str().unwrap().starts_with("in p:"), "{line}");
     }
     let text = printed(&mut program(&w, "adopted", "--skill"));
@@ -142,7 +142,7 @@ fn it_stays_short_however_many_commands_there_are() {
     ] {
         let text = printed(&mut program(&w, &format!("offered:{count}"), "--skill"));
         front_matter(&text);
-        assert_has(&text, &[last, "`offered --schema COMMAND`"]);
+        assert_has(&text, &[last, "`offered COMMAND --schema`"]);
     }
 }
 
