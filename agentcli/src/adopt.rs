@@ -79,7 +79,8 @@ impl<F: Fn() -> Command> Adoption<F> {
 
     /// Adds `--skill`, which prints a `SKILL.md`: a page that tells an agent when and how to use the
     /// tool. `--skill install` puts it where agents look, and `--skill check` fails if such a copy
-    /// is stale.
+    /// is stale. `--skill permissions` prints rules for the agent's host, which allow the safe
+    /// commands and ask about the destructive ones.
     pub fn enable_skill(mut self) -> Self {
         self.terms
             .hosts

@@ -159,7 +159,8 @@ impl App {
 
     /// Adds the command `skill`, which prints a `SKILL.md`: a page that tells an agent when and how
     /// to use the program. `skill install` puts it where agents look, and `skill check` fails if
-    /// such a copy is stale. A command of your own with that name wins.
+    /// such a copy is stale. `skill permissions` prints rules for the agent's host, which allow the
+    /// safe commands and ask about the destructive ones. A command of your own with that name wins.
     ///
     /// The page points to `--schema`, so this adds that flag too.
     pub fn enable_skill(&mut self) -> &mut Self {

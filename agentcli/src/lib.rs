@@ -15,6 +15,7 @@ mod catalog;
 pub mod check;
 mod command;
 mod error;
+mod host;
 mod json;
 mod launch;
 mod manifest;

@@ -88,7 +88,7 @@ fn is_plain(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || b"-_./:=,+@".contains(&byte)
 }
 
-fn needs_no_quotes(text: &str) -> bool {
+pub(crate) fn needs_no_quotes(text: &str) -> bool {
     // PowerShell splits a word at a comma, and at a dot or colon after a single hyphen.
     let is_short_flag = text.starts_with('-') && !text.starts_with("--");
     let is_split =

@@ -4,7 +4,7 @@ import subprocess
 from itertools import count
 
 import envelopes
-from hosts import HOSTS, Host, Invocation, Servers
+from hosts import HOSTS, Approvals, Host, Invocation, Servers
 from model import Model, Turn
 from protocols import Call, Json
 from verdicts import Failure
@@ -16,10 +16,17 @@ OUTPUT_SHOWN = 4000
 
 
 class Conversation:
-    def __init__(self, host: Host, workspace: Workspace, servers: Servers) -> None:
+    def __init__(
+        self,
+        host: Host,
+        workspace: Workspace,
+        servers: Servers,
+        approvals: Approvals = Approvals.NONE_NEEDED,
+    ) -> None:
         """Configures the host, which starts at the first call."""
         self.host = host
         self.workspace = workspace
+        self.approvals = approvals
         self.transcript: list[tuple[Call, str]] = []
         self._model = Model(host.protocol)
         self._log = workspace.root / "host.log"
@@ -31,13 +38,14 @@ class Conversation:
         for each in HOSTS.values():
             workspace.put_on_path(each.name, workspace.installation.modules / each.program)
         host.configure(workspace, self._model.url, servers)
+        host.configure_approvals(workspace, approvals)
 
     @property
     def process(self) -> subprocess.Popen[bytes]:
         if self._process is None:
             with self._log.open("wb") as log:
                 self._process = subprocess.Popen(
-                    [self.workspace.bin / self.host.name, *self.host.arguments()],
+                    [self.workspace.bin / self.host.name, *self.host.arguments(self.approvals)],
                     cwd=self.workspace.project,
                     env=self.workspace.environment,
                     stdin=subprocess.DEVNULL,

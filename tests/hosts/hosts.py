@@ -3,6 +3,7 @@
 import json
 import platform
 from abc import ABC, abstractmethod
+from enum import Enum, auto
 from uuid import uuid4
 
 from protocols import AnthropicMessages, GeminiContent, Json, OpenAiChat, OpenAiResponses, Protocol
@@ -14,6 +15,14 @@ Invocation = tuple[str, Json | str]  # One of the host's tools, and its argument
 PLATFORM = "linux-arm64" if platform.machine() == "aarch64" else "linux-x64"
 MADE_UP_KEY = "made-up"
 PROMPT = "Begin."
+
+
+class Approvals(Enum):
+    """What becomes of a call. Nobody answers a question, so a call that needs one does not run."""
+
+    NONE_NEEDED = auto()
+    RULES_OR_ALLOW = auto()  # A shell command runs unless a rule asks about it.
+    RULES_OR_ASK = auto()  # It runs only if a rule allows it.
 
 
 class Host(ABC):
@@ -32,8 +41,11 @@ class Host(ABC):
     def configure(self, workspace: Workspace, model_url: str, servers: Servers) -> None:
         """Writes the host's settings, and adds its variables to the environment."""
 
+    def configure_approvals(self, workspace: Workspace, approvals: Approvals) -> None:
+        """For a host whose arguments cannot say it all."""
+
     @abstractmethod
-    def arguments(self) -> list[str]:
+    def arguments(self, approvals: Approvals) -> list[str]:
         """The arguments that start a conversation without a terminal."""
 
     def shell(self, line: str) -> Invocation:
@@ -76,9 +88,11 @@ class ClaudeCode(Host):
             "DISABLE_TELEMETRY": "1",
         }
 
-    def arguments(self) -> list[str]:
-        allowed = "Bash,Skill,EnterWorktree,mcp__hosted"
-        return ["--print", PROMPT, "--permission-mode", "default", "--allowedTools", allowed]
+    def arguments(self, approvals: Approvals) -> list[str]:
+        asking = ["--print", PROMPT, "--permission-mode", "default"]
+        if approvals is Approvals.RULES_OR_ASK:
+            return asking
+        return [*asking, "--allowedTools", "Bash,Skill,EnterWorktree,mcp__hosted"]
 
     def search(self, tools: set[str]) -> Invocation:
         return "ToolSearch", {"query": f"select:{','.join(sorted(tools))}"}
@@ -123,7 +137,7 @@ class Codex(Host):
         workspace.write(workspace.home / ".codex/config.toml", toml)
         workspace.environment["MOCK_API_KEY"] = MADE_UP_KEY
 
-    def arguments(self) -> list[str]:
+    def arguments(self, approvals: Approvals) -> list[str]:
         return ["exec", "--sandbox", "workspace-write", PROMPT]
 
     def shell(self, line: str) -> Invocation:
@@ -173,9 +187,10 @@ class GeminiCli(Host):
             "GEMINI_CLI_TRUST_WORKSPACE": "true",
         }
 
-    def arguments(self) -> list[str]:
+    def arguments(self, approvals: Approvals) -> list[str]:
         # Without a model's name, it would first ask the model which one to use.
-        return ["--yolo", "--model", "gemini-2.5-pro", "--prompt", PROMPT]
+        asking = ["--model", "gemini-2.5-pro", "--prompt", PROMPT]
+        return asking if approvals is Approvals.RULES_OR_ASK else ["--yolo", *asking]
 
     def load_skill(self, name: str) -> Invocation:
         return "activate_skill", {"name": name}
@@ -187,6 +202,7 @@ class Opencode(Host):
     protocol = OpenAiChat()
     shell_tool = "bash"
     mcp_prefix = "{}_"
+    settings_file = ".config/opencode/opencode.json"
 
     def configure(self, workspace: Workspace, model_url: str, servers: Servers) -> None:
         provider = {
@@ -197,12 +213,13 @@ class Opencode(Host):
         settings = {
             "autoupdate": False,
             "enabled_providers": ["mock"],
+            "experimental": {"continue_loop_on_deny": True},  # Or it exits at the first refusal.
             "mcp": {name: {"type": "local", "command": line} for name, line in servers.items()},
             "model": "mock/mock",
             "provider": {"mock": provider},
             "share": "disabled",
         }
-        workspace.write(workspace.home / ".config/opencode/opencode.json", settings)
+        workspace.write(workspace.home / self.settings_file, settings)
         # To load a skill it needs ripgrep, which it would download. Codex comes with one.
         codex = workspace.installation.modules / f"@openai/codex-{PLATFORM}"
         workspace.put_on_path("rg", next(codex.glob("vendor/*/codex-path/rg")))
@@ -214,8 +231,14 @@ class Opencode(Host):
             "npm_config_offline": "true",
         }
 
-    def arguments(self) -> list[str]:
-        return ["run", "--pure", "--auto", "--title", "Test", PROMPT]
+    def configure_approvals(self, workspace: Workspace, approvals: Approvals) -> None:
+        if approvals is Approvals.RULES_OR_ASK:
+            file = workspace.home / self.settings_file
+            workspace.write(file, json.loads(file.read_text()) | {"permission": {"bash": "ask"}})
+
+    def arguments(self, approvals: Approvals) -> list[str]:
+        answers_yes = ["--auto"] if approvals is Approvals.NONE_NEEDED else []
+        return ["run", "--pure", *answers_yes, "--title", "Test", PROMPT]
 
 
 class CopilotCli(Host):
@@ -238,8 +261,9 @@ class CopilotCli(Host):
             "COPILOT_PROVIDER_MAX_PROMPT_TOKENS": "900000",
         }
 
-    def arguments(self) -> list[str]:
-        return ["--allow-all-tools", "--allow-all-paths", "--trust-folder", "--prompt", PROMPT]
+    def arguments(self, approvals: Approvals) -> list[str]:
+        asking = ["--allow-all-paths", "--trust-folder", "--prompt", PROMPT]
+        return asking if approvals is Approvals.RULES_OR_ASK else ["--allow-all-tools", *asking]
 
     def load_skill(self, name: str) -> Invocation:
         return "skill", {"skill": name}

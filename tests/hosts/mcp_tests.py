@@ -115,6 +115,29 @@ def an_oversize_refusal_is_cut_by_us(conversation: Conversation) -> None:
     answer = conversation.mcp_failure("purge", count=OVERSIZE["prose"], cwd=str(base))
     expect_failure(answer, "CONFIRMATION_REQUIRED", 2, base)
     expect_cut_by_us(answer, OVERSIZE["prose"])
+    expect(answer["meta"].get("preview_token"), "the cut answer has no token")
+
+
+@suite.test
+def a_confirmation_holds_only_for_its_preview(conversation: Conversation) -> None:
+    base = conversation.workspace.base
+    old, new = base / "old.draft", base / "new.draft"
+    old.touch()
+    preview = conversation.mcp_result("burn", dry_run=True, cwd=str(base))
+    expect_equal("the preview", preview["data"], [str(old)])
+    confirmed = {"confirm_destructive": True, "cwd": str(base)}
+    expect_failure(conversation.mcp_failure("burn", **confirmed), "CONFIRMATION_REQUIRED", 2, base)
+
+    new.touch()
+    token = preview["meta"]["preview_token"]
+    changed = conversation.mcp_failure("burn", **confirmed, preview_token=token)
+    expect_failure(changed, "PREVIEW_CHANGED", 6, base)
+    expect_equal("the new preview", sorted(changed["data"]), [str(new), str(old)])
+    expect_equal("the drafts", sorted(base.glob("*.draft")), [new, old])
+
+    token = changed["meta"]["preview_token"]
+    expect_success(conversation.mcp_result("burn", **confirmed, preview_token=token), base)
+    expect_equal("the drafts", list(base.glob("*.draft")), [])
 
 
 def add_worktree(conversation: Conversation) -> Path:

@@ -96,6 +96,23 @@ def a_long_refusal_keeps_its_error(conversation: Conversation) -> None:
 
 
 @suite.test
+def a_confirmation_names_the_command_first(conversation: Conversation) -> None:
+    base = conversation.workspace.base
+    (base / "old.draft").touch()
+    flags = f"--cwd {shlex.quote(str(base))} --confirm-destructive"
+    # This is refused only if the program knows the host by its variables.
+    refusal = envelopes.whole(conversation.shell(f"hosted {flags} burn"))
+    expect_failure(refusal, "ARG_ERROR", 2)
+    expect_equal("the suggestion", refusal["error"]["suggestion"], f"hosted burn {flags}")
+
+    preview = envelopes.whole(run(conversation, "burn"))
+    expect_failure(preview, "CONFIRMATION_REQUIRED", 2, base)
+    done = envelopes.whole(conversation.shell(preview["error"]["suggestion"]))
+    expect_success(done, base)
+    expect_equal("what was removed", done["data"], [str(base / "old.draft")])
+
+
+@suite.test
 def a_long_page_keeps_its_cursor(conversation: Conversation) -> None:
     page = run_long(conversation, f"list {LONG}")
     expect_success(page, conversation.workspace.base)

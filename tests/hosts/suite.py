@@ -18,6 +18,7 @@ class Suite:
     prepare: Callable[[Host, Workspace], Conversation]
     tests: dict[str, Test] = field(default_factory=dict)
     exempt: set[tuple[str, str]] = field(default_factory=set)  # A host, and a test.
+    not_in: set[str] = field(default_factory=set)  # The hosts in which none of them runs.
 
     def test(self, test: Test) -> Test:
         self.tests[test.__name__] = test
@@ -31,4 +32,6 @@ class Suite:
         return register
 
     def tests_for(self, host: str) -> list[str]:
+        if host in self.not_in:
+            return []
         return [test for test in self.tests if (host, test) not in self.exempt]

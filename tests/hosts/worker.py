@@ -9,6 +9,7 @@ from pathlib import Path
 
 import isolation
 import mcp_tests
+import permission_tests
 import setup_tests
 import shell_tests
 from hosts import HOSTS
@@ -16,7 +17,10 @@ from protocols import Call
 from verdicts import Failure, Verdict
 from workspace import Installation, Workspace
 
-SUITES = {module.suite.name: module.suite for module in (mcp_tests, shell_tests, setup_tests)}
+SUITES = {
+    suite.name: suite
+    for suite in (mcp_tests.suite, shell_tests.suite, setup_tests.suite, *permission_tests.suites)
+}
 ROOT = Path("/tmp/workspace")  # In the /tmp that only this worker has.
 CALLS_SHOWN = 3
 CHARACTERS_SHOWN_AT_EACH_END = 1000

@@ -148,11 +148,11 @@ fn describe_case(input: &Input<'_>, case: &Case<'_>) -> TokenStream {
             return quote!(__facts.secret(__ahead, #id, #from_file););
         }
         match &field.role {
-            Role::Rooted(rules) if rules.stdin.is_present() => {
-                quote!(__facts.field(__ahead, #id, ::agentcli::__private::Role::Input);)
-            }
-            Role::Rooted(_) => {
-                quote!(__facts.field(__ahead, #id, ::agentcli::__private::Role::Rooted);)
+            Role::Rooted(rules) => {
+                let role = if rules.stdin.is_present() { quote!(Input) } else { quote!(Rooted) };
+                let writes = rules.stdout.is_present();
+                let writes = writes.then(|| quote!(__facts.takes_file_to_write = true;));
+                quote!(__facts.field(__ahead, #id, ::agentcli::__private::Role::#role); #writes)
             }
             Role::Base => quote!(__facts.field(__ahead, #id, ::agentcli::__private::Role::Base);),
             Role::Subcommand { optional: true } => {

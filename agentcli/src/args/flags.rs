@@ -278,7 +278,7 @@ static ROWS: [Row; 17] = [
         flag: AgentFlag::Skill,
         id: "agentcli-skill",
         names: &["skill"],
-        help: "Print a SKILL.md for agents; or add `install` or `check`",
+        help: "Print a SKILL.md for agents; or add `install`, `check` or `permissions`",
         programs: Programs::Enabled,
         reach: Reach::Leading,
         ..USUAL

@@ -35,4 +35,5 @@ pub(crate) use marks::{Declaration, Marks, OwnOption};
 pub(crate) use options::Options;
 pub(crate) use parse::{Parsed, Unparsed};
 pub(crate) use program::{Kept, Origin, Program, Workers, WriteProtection};
+pub(crate) use scan::abbreviations;
 pub(crate) use usage::Usage;

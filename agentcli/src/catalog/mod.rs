@@ -33,6 +33,12 @@ pub(crate) fn described_tree(program: &Program) -> Result<Command, Error> {
 
 /// The built `root` and all beneath it that is not hidden, each parent before its subcommands.
 pub(crate) fn entries<'a>(program: &Program, root: &'a Command) -> Vec<Entry<'a>> {
+    let mut entries = entries_with_hidden(program, root);
+    entries.retain(|entry| entry.route.is_empty() || !entry.is_hidden());
+    entries
+}
+
+pub(crate) fn entries_with_hidden<'a>(program: &Program, root: &'a Command) -> Vec<Entry<'a>> {
     let mut name = root.get_name().to_owned();
     while name.is_empty() || root.find_subcommand(&name).is_some() {
         name.push('_');
@@ -43,12 +49,10 @@ pub(crate) fn entries<'a>(program: &Program, root: &'a Command) -> Vec<Entry<'a>
         let marks = program.marks(&route).cloned().unwrap_or_default();
         let entry =
             Entry { name, facts: program.facts(&route), marks, switch: None, route, levels };
-        let below: Vec<_> = entry.subcommands().collect();
+        let below: Vec<_> = entry.subcommands_with_hidden().collect();
         for sub in below.into_iter().rev() {
             let route = [&entry.route[..], &[sub.get_name().to_owned()]].concat();
-            if !program.marks(&route).is_some_and(|marks| marks.is_hidden) {
-                pending.push((route.join("."), route, [&entry.levels[..], &[sub]].concat()));
-            }
+            pending.push((route.join("."), route, [&entry.levels[..], &[sub]].concat()));
         }
         entries.push(entry);
     }
@@ -71,11 +75,17 @@ impl<'a> Entry<'a> {
     }
 
     pub(crate) fn subcommands(&self) -> impl Iterator<Item = &'a Command> + use<'a> {
+        self.subcommands_with_hidden().filter(|sub| !sub.is_hide_set())
+    }
+
+    fn subcommands_with_hidden(&self) -> impl Iterator<Item = &'a Command> + use<'a> {
         let command = self.command();
-        let is_shown = move |sub: &&Command| {
-            !sub.is_hide_set() && !tree::is_automatic_help(command, sub.get_name())
-        };
-        command.get_subcommands().filter(is_shown)
+        command.get_subcommands().filter(|sub| !tree::is_automatic_help(command, sub.get_name()))
+    }
+
+    /// Whether it is kept from agents, or is beneath a command that is.
+    pub(crate) fn is_hidden(&self) -> bool {
+        self.marks.is_hidden || self.levels[1..].iter().any(|level| level.is_hide_set())
     }
 
     /// Whether it does something without a further subcommand.

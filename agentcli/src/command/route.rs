@@ -67,6 +67,7 @@ pub(crate) struct SecretField {
 /// Filled in from the innermost command outwards, so the first to declare a thing wins.
 #[derive(Default)]
 #[doc(hidden)]
+#[expect(clippy::struct_excessive_bools, reason = "each is an independent fact")]
 pub struct RouteFacts {
     route_len: usize,
     danger: Option<Danger>,
@@ -84,6 +85,8 @@ pub struct RouteFacts {
     pub(crate) requires_person: bool,
     /// An adopted tool has declared a switch that makes the command destructive.
     pub(crate) has_destructive_switch: bool,
+    /// It has a `#[rooted(stdout)]` field.
+    pub takes_file_to_write: bool,
     /// Set if the framework supplies the command: the mode that it runs in.
     pub(crate) builtin: Option<Mode>,
 }

@@ -1,43 +1,31 @@
-//! The agent hosts that we know by name.
+//! What we know of each agent host as a client of the server.
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Host {
-    Claude,
-    Codex,
-    Gemini,
-    Opencode,
-    Copilot,
-}
-
-pub(super) struct Row {
-    pub(super) host: Host,
-    /// The name of its program, and the one that it gives as a client.
-    pub(super) program: &'static str,
-    client: &'static str,
-    /// How many bytes of a result and of a failure it shows the model whole, less a margin.
-    pub(super) shows: [usize; 2],
-}
-
-/// In the order of the variants. Codex can show two copies of any answer, and Gemini of a failure.
-pub(super) static HOSTS: [Row; 5] = [
-    Row { host: Host::Claude, program: "claude", client: "claude-code", shows: [45_000, 9_000] },
-    Row { host: Host::Codex, program: "codex", client: "codex-mcp-client", shows: [13_000; 2] },
-    Row {
-        host: Host::Gemini,
-        program: "gemini",
-        client: "gemini-cli-mcp-client",
-        shows: [36_000, 16_000],
-    },
-    Row { host: Host::Opencode, program: "opencode", client: "opencode", shows: [48_000; 2] },
-    Row { host: Host::Copilot, program: "copilot", client: "copilot-cli", shows: [18_000; 2] },
-];
+use crate::host::Host;
 
 impl Host {
     pub(super) fn of_client(name: &str) -> Option<Self> {
-        HOSTS.iter().find(|row| row.client == name).map(|row| row.host)
+        Self::ALL.into_iter().find(|host| host.client_name() == name)
     }
 
-    pub(super) fn row(self) -> &'static Row {
-        &HOSTS[self as usize]
+    fn client_name(self) -> &'static str {
+        match self {
+            Self::Claude => "claude-code",
+            Self::Codex => "codex-mcp-client",
+            Self::Gemini => "gemini-cli-mcp-client",
+            Self::Opencode => "opencode",
+            Self::Copilot => "copilot-cli",
+        }
+    }
+
+    /// How many bytes of a result and of a failure it shows the model whole, less a margin.
+    /// Codex can show two copies of any answer, and Gemini of a failure.
+    pub(super) fn bytes_shown(self) -> [usize; 2] {
+        match self {
+            Self::Claude => [45_000, 9_000],
+            Self::Codex => [13_000, 13_000],
+            Self::Gemini => [36_000, 16_000],
+            Self::Opencode => [48_000, 48_000],
+            Self::Copilot => [18_000, 18_000],
+        }
     }
 }

@@ -1,12 +1,12 @@
 //! The command `mcp` and its options: reading them, and writing them again for a host.
 
-use super::host::{HOSTS, Host};
 use super::selection::Selection;
 use super::serve::{Action, Serve};
 use crate::args::builtin::{self, Builtin};
 use crate::args::{CargoWord, CommandLine};
 use crate::call::{Danger, Mode};
 use crate::command::Cli;
+use crate::host::Host;
 use clap::builder::ValueParser;
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint};
 use std::env;
@@ -85,7 +85,7 @@ fn setup() -> Arg {
         .action(ArgAction::Set)
         .value_name("HOST")
         .num_args(0..=1)
-        .value_parser(HOSTS.iter().map(|row| row.program).chain(["all"]).collect::<Vec<_>>())
+        .value_parser([&Host::ALL.map(Host::program)[..], &["all"]].concat())
         .default_missing_value("all")
 }
 
@@ -96,7 +96,7 @@ fn parse(line: &CommandLine<'_>, matches: &ArgMatches) -> Result<Box<dyn Cli>, c
         // A supervisor's tree has no value parsers, so clap may not have checked it yet.
         let words = [BUILTIN.name.into(), ["--setup=".as_ref(), &*name].join(OsStr::new(""))];
         Command::new(BUILTIN.name).arg(setup()).try_get_matches_from::<_, OsString>(words)?;
-        Ok(HOSTS.iter().find(|row| name == row.program).map(|row| row.host))
+        Ok(Host::named(&name))
     };
     let host = values(setup).pop().map(host_named).transpose()?;
     Ok(Box::new(Serve {

@@ -3,7 +3,6 @@
 use super::calls::Calls;
 use super::fence::Fence;
 use super::halt::Halt;
-use super::host::Host;
 use super::job::Shared;
 use super::options::{ALLOW, WRITABLE};
 use super::selection::Selection;
@@ -18,6 +17,7 @@ use crate::call::{self, Opening};
 use crate::command::rooted::Rules;
 use crate::command::{Cli, Context, Hooks, Reply, Rooter, Step};
 use crate::error::{Error, report};
+use crate::host::Host;
 use crate::{output, paths, sys};
 use rmcp::service::ServerInitializeError;
 use std::collections::BTreeSet;

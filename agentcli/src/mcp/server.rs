@@ -1,7 +1,6 @@
 //! What the server says of itself, and which tool a request is for.
 
 use super::calls::Calls;
-use super::host::Host;
 use super::job::Job;
 use super::names;
 use super::progress;
@@ -10,6 +9,7 @@ use super::tool::Tool;
 use crate::call::Report;
 use crate::catalog;
 use crate::catalog::values::with_notes;
+use crate::host::Host;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, Implementation, ListToolsResult,
     PaginatedRequestParams, ServerCapabilities, ServerConfig,

@@ -1,6 +1,6 @@
 //! `mcp --setup`: the command that registers this server with a host.
 
-use super::host::{HOSTS, Host};
+use crate::host::Host;
 use crate::text::push_word;
 use serde_json::json;
 use std::ffi::{OsStr, OsString};
@@ -23,7 +23,7 @@ impl Registration {
         }
         let args: Vec<_> = self.args.iter().map(|arg| arg.to_string_lossy()).collect();
         let server = json!({"command": self.program.to_string_lossy(), "args": args});
-        let commands = HOSTS.iter().map(|row| self.command(row.host) + "\n").collect::<String>();
+        let commands = Host::ALL.map(|host| self.command(host) + "\n").concat();
         let needs = match &self.secrets[..] {
             [] => String::new(),
             names => format!(", which must pass on {}", names.join(", ")),
@@ -36,7 +36,7 @@ impl Registration {
 
     fn command(&self, host: Host) -> String {
         let (mut line, mut remark) =
-            (format!("{} mcp add {}", host.row().program, self.name), String::new());
+            (format!("{} mcp add {}", host.program(), self.name), String::new());
         // Only these two drop variables.
         match host {
             _ if self.secrets.is_empty() => {}

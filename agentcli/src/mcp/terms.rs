@@ -1,8 +1,8 @@
 //! What a call is held to: what the operator has set, and what its host can take.
 
 use super::fence::Fence;
-use super::host::Host;
 use crate::args::{Options, Program};
+use crate::host::Host;
 use std::time::Duration;
 
 const DEFAULT_MAX_OUTPUT: usize = 1 << 20;
@@ -29,7 +29,7 @@ impl Terms {
     pub(super) fn apply(&self, program: &mut Program) {
         let chosen = self.max_output.or(Some(program.max_output).filter(|cap| *cap > 0));
         let usual = if program.adopted().is_some() { HOSTS_MAX_OUTPUT } else { DEFAULT_MAX_OUTPUT };
-        match (chosen, self.host.map(|host| host.row().shows)) {
+        match (chosen, self.host.map(Host::bytes_shown)) {
             (Some(cap), _) => program.max_output = cap,
             (None, Some([cap, failing])) => {
                 (program.max_output, program.failure_bytes) = (cap, Some(failing))

@@ -5,6 +5,7 @@ mod copies;
 mod errors;
 mod front_matter;
 mod guide;
+mod permissions;
 mod spelling;
 
 use crate::args::builtin::{self, Builtin};
@@ -18,9 +19,10 @@ use crate::text::push_word;
 use clap::builder::ValueParser;
 use clap::{Arg, ArgAction, ArgMatches, ValueHint};
 use copies::Copies;
+use permissions::Permissions;
 use serde::Serialize;
 use spelling::Spelling;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io::{self, Write};
 use std::path::PathBuf;
 
@@ -62,6 +64,19 @@ pub(crate) static BUILTIN: Builtin = Builtin {
             subcommands: &[],
             parse: |line, matches| Ok(Skill::command(line, Action::Check, places(line, matches))),
         },
+        Builtin {
+            name: "permissions",
+            about: "Print a host's rules that allow the safe commands, and ask about the destructive",
+            danger: Danger::Safe,
+            is_raw: true,
+            mode: Mode::Direct,
+            options: &[host_argument],
+            subcommands: &[],
+            parse: |line, matches| {
+                let host = builtin::values(line, matches, host_argument()).pop();
+                Ok(Skill::command(line, Action::Permissions { host }, Vec::new()))
+            },
+        },
     ],
     parse: |line, _| Ok(Skill::command(line, Action::Print, Vec::new())),
 };
@@ -74,6 +89,11 @@ fn to_option() -> Arg {
 
 fn force_option() -> Arg {
     Arg::new("--force").long("force").action(ArgAction::SetTrue).help("Replace a copy that differs")
+}
+
+fn host_argument() -> Arg {
+    let help = "claude, codex, gemini or opencode; all of them if it is left out";
+    Arg::new("<HOST>").value_name("HOST").value_parser(ValueParser::os_string()).help(help)
 }
 
 fn places(line: &CommandLine<'_>, matches: &ArgMatches) -> Vec<PathBuf> {
@@ -90,6 +110,7 @@ enum Action {
     Print,
     Install { force: bool },
     Check,
+    Permissions { host: Option<OsString> },
 }
 
 struct Skill {
@@ -137,6 +158,18 @@ impl Skill {
         Ok(Page { name, text, command: spelling.line([builtin]) })
     }
 
+    fn permissions(&self, host: Option<&OsStr>) -> Result<Permissions, Error> {
+        let host = host.map(permissions::host_named).transpose()?;
+        let root = catalog::described_tree(&self.program)?;
+        let entries = catalog::entries_with_hidden(&self.program, &root);
+        let spelling = Spelling::of(&self.program, self.called.as_deref(), &entries);
+        Ok(Permissions::of(&self.program, &spelling, &entries, host))
+    }
+
+    fn copies(&self, page: &Page, cx: &Context) -> Result<Copies, Error> {
+        Copies::find(&page.name, &page.text, cx.cwd(), &self.places)
+    }
+
     /// The command that brings the copies up to date, from any directory.
     fn install_command(&self, page: &Page, cx: &Context) -> String {
         let mut command = format!("{} install --cwd", page.command);
@@ -161,23 +194,35 @@ impl Cli for Skill {
 }
 
 impl Hooks for Skill {
+    fn validate(&self, _: &Context) -> Result<(), Error> {
+        if let Action::Permissions { host: Some(name) } = &self.action {
+            permissions::host_named(name)?;
+        }
+        Ok(())
+    }
+
     fn run(&self, cx: &Context) -> Result<Reply, Error> {
-        let page = self.page()?;
-        let copies = || Copies::find(&page.name, &page.text, cx.cwd(), &self.places);
-        match self.action {
+        match &self.action {
             Action::Print if cx.call.is_raw() => {
-                io::stdout().write_all(page.text.as_bytes()).map_err(report)?;
+                io::stdout().write_all(self.page()?.text.as_bytes()).map_err(report)?;
                 Ok(Reply::default())
             }
-            Action::Print => Reply::data(&page, cx),
+            Action::Print => Reply::data(&self.page()?, cx),
             Action::Install { force } => {
+                let page = self.page()?;
                 let advice = self.install_command(&page, cx);
-                Reply::data(&copies()?.install(&page.text, force, &advice)?, cx)
+                Reply::data(&self.copies(&page, cx)?.install(&page.text, *force, &advice)?, cx)
             }
             Action::Check => {
+                let page = self.page()?;
                 let advice = self.install_command(&page, cx);
-                Reply::data(&copies()?.check(!self.places.is_empty(), &advice)?, cx)
+                Reply::data(&self.copies(&page, cx)?.check(!self.places.is_empty(), &advice)?, cx)
             }
+            Action::Permissions { host } if cx.call.is_raw() => {
+                self.permissions(host.as_deref())?.print().map_err(report)?;
+                Ok(Reply::default())
+            }
+            Action::Permissions { host } => Reply::data(&self.permissions(host.as_deref())?, cx),
         }
     }
 }

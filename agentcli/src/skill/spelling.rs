@@ -11,8 +11,8 @@ pub(super) struct Spelling {
     /// The program's name.
     pub(super) title: String,
     /// What starts each of its command lines.
-    start: String,
-    /// How many subcommands `start` includes.
+    pub(super) start_words: Vec<String>,
+    /// How many subcommands those words include.
     skipped: usize,
     /// JSON has to be asked for, and the framework's flags are sure to work only before any other word.
     pub(super) is_adopted: bool,
@@ -27,20 +27,20 @@ impl Spelling {
         let root = entries[0].command();
         let file = called.and_then(|called| sys::program_name(called.as_ref()));
         let file = file.as_deref().and_then(OsStr::to_str).unwrap_or(root.get_name());
-        let (mut title, mut start) = (root.get_name().to_owned(), String::new());
+        let (mut title, mut start_words) = (root.get_name().to_owned(), Vec::new());
         let through_cargo =
             program.adopted().is_some_and(|tool| tool.cargo_word != CargoWord::Absent);
         if let Some(word) = file.strip_prefix("cargo-").filter(|_| through_cargo) {
-            (title, start) = (file.to_owned(), "cargo".to_owned());
-            push_word(&mut start, word.as_ref());
+            title = file.to_owned();
+            start_words = vec!["cargo".to_owned(), word.to_owned()];
         } else if !root.is_multicall_set() {
-            push_word(&mut start, file.as_ref());
+            start_words = vec![file.to_owned()];
         }
         let is_subcommand = |word| root.find_subcommand(word).is_some();
         let skipped = through_cargo && file.strip_prefix("cargo-").is_some_and(is_subcommand);
         let mut spelling = Self {
             title,
-            start,
+            start_words,
             skipped: skipped.into(),
             is_adopted: program.adopted().is_some(),
             captures_raw: program.workers != Workers::Never,
@@ -61,7 +61,7 @@ impl Spelling {
         spelling
     }
 
-    /// The entry that `start` leads to.
+    /// The entry that `start_words` lead to.
     pub(super) fn top<'e, 'a>(&self, entries: &'e [Entry<'a>]) -> &'e Entry<'a> {
         let is_top = |entry: &&Entry<'_>| {
             entry.route.len() == self.skipped
@@ -70,12 +70,12 @@ impl Spelling {
         entries.iter().find(is_top).unwrap_or(&entries[0])
     }
 
-    /// The subcommands that a caller types after `start`.
+    /// The subcommands that a caller types after `start_words`.
     pub(super) fn route<'e>(&self, entry: &'e Entry<'_>) -> &'e [String] {
         entry.route.get(self.skipped..).unwrap_or_default()
     }
 
-    /// Whether the command `depth` subcommands down is named by `start`.
+    /// Whether the command `depth` subcommands down is named by `start_words`.
     pub(super) fn starts_with_level(&self, depth: usize) -> bool {
         depth <= self.skipped
     }
@@ -109,9 +109,15 @@ impl Spelling {
     }
 
     /// A command line with these words, less any empty ones.
-    pub(super) fn line<'w>(&'w self, words: impl IntoIterator<Item = &'w str>) -> String {
-        let words = [&*self.start].into_iter().chain(words).filter(|word| !word.is_empty());
-        words.collect::<Vec<_>>().join(" ")
+    pub(super) fn line<'w>(&self, words: impl IntoIterator<Item = &'w str>) -> String {
+        let mut start = String::new();
+        for word in &self.start_words {
+            push_word(&mut start, word.as_ref());
+        }
+        let mut line: Vec<&str> = words.into_iter().collect();
+        line.insert(0, &start);
+        line.retain(|word| !word.is_empty());
+        line.join(" ")
     }
 
     fn name(&self, flag: AgentFlag) -> Option<&'static str> {

@@ -17,6 +17,8 @@ enum Hosted {
     List(List),
     Dump(Dump),
     Purge(Purge),
+    #[command(alias = "torch")]
+    Burn(Burn),
     Login(Login),
     Shell(Shell),
 }
@@ -152,6 +154,31 @@ impl Purge {
 
     fn run(&self, cx: &Context) -> Result<Vec<Entry>> {
         self.preview(cx)
+    }
+}
+
+/// Remove the drafts.
+#[derive(Args, AgentCommand)]
+#[agent(destructive)]
+struct Burn;
+
+#[agentcli::command]
+impl Burn {
+    fn preview(&self, cx: &Context) -> Result<Vec<PathBuf>> {
+        let mut drafts = Vec::new();
+        for entry in fs::read_dir(cx.cwd())? {
+            let path = entry?.path();
+            if path.extension().is_some_and(|extension| extension == "draft") {
+                drafts.push(path);
+            }
+        }
+        Ok(drafts)
+    }
+
+    fn run(&self, cx: &Context) -> Result<Vec<PathBuf>> {
+        let drafts = self.preview(cx)?;
+        drafts.iter().try_for_each(fs::remove_file)?;
+        Ok(drafts)
     }
 }
 

@@ -6,6 +6,8 @@ mod ours;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use abbreviation::abbreviations;
+
 use super::Program;
 use super::flags::AgentFlag;
 use super::tree;

@@ -3,6 +3,7 @@
 mod adopted;
 mod input;
 mod lines;
+mod permissions;
 mod person;
 #[cfg(target_os = "linux")]
 mod questions;
