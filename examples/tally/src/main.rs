@@ -15,6 +15,7 @@ fn command() -> Command {
     Command::new("tally").about("Count the lines of files").args([
         arg!(<FILE>... "The files to count").value_parser(value_parser!(PathBuf)),
         arg!(--limit <LINES> "Exit with 3 if a file has more").value_parser(value_parser!(usize)),
+        arg!(--cut "Remove the lines beyond the limit from each file").requires("limit"),
         arg!(--json "Give the counts as JSON"),
         arg!(--save <REPORT> "Write the counts to this file").value_parser(value_parser!(PathBuf)),
     ])
@@ -23,9 +24,11 @@ fn command() -> Command {
 fn main() -> ExitCode {
     agentcli::adopt(command)
         .safe([""])
+        .destructive(["--cut"])
         .hide(["--save"])
         .normal_exit("", TOO_LONG.into(), "a file has more lines than the limit")
         .json_flags("", ["--json"])
+        .enable_skill()
         .enable_mcp()
         .enable_write_protection()
         .intercept();
@@ -37,8 +40,12 @@ fn main() -> ExitCode {
 
 fn run(matches: &ArgMatches) -> Result<ExitCode, String> {
     let about = |file: &Path, error: io::Error| format!("{}: {error}", file.display());
+    let most_lines = matches.get_one::<usize>("limit").filter(|_| matches.get_flag("cut"));
     let mut counts = Vec::new();
     for file in matches.get_many::<PathBuf>("FILE").into_iter().flatten() {
+        if let Some(most_lines) = most_lines {
+            cut(file, *most_lines).map_err(|error| about(file, error))?;
+        }
         let text = fs::read_to_string(file).map_err(|error| about(file, error))?;
         counts.push((file.to_string_lossy(), text.lines().count()));
     }
@@ -53,4 +60,10 @@ fn run(matches: &ArgMatches) -> Result<ExitCode, String> {
     }
     let is_over = |limit: &usize| counts.iter().any(|(_, lines)| lines > limit);
     Ok(if matches.get_one("limit").is_some_and(is_over) { TOO_LONG } else { 0 }.into())
+}
+
+fn cut(file: &Path, most_lines: usize) -> io::Result<()> {
+    let text = fs::read_to_string(file)?;
+    let kept: usize = text.split_inclusive('\n').take(most_lines).map(str::len).sum();
+    fs::File::options().write(true).open(file)?.set_len(kept as u64)
 }

@@ -55,3 +55,16 @@ fn agents_are_offered_a_safe_command_that_cannot_save() {
     assert_eq!(manifest.data()["commands"]["tally"]["danger_level"], "safe");
     assert!(!manifest.data().to_string().contains("Write the counts"));
 }
+
+#[test]
+fn cutting_needs_a_confirmation_once_an_envelope_is_asked_for() {
+    let w = sandbox();
+    let read = || fs::read_to_string(w.path("project/notes.txt")).unwrap();
+    let line = "--cwd ../project --envelope --limit 1 --cut notes.txt";
+    tally(&w, line).answer().error(2, "CONFIRMATION_REQUIRED");
+    assert_eq!(read(), "one\ntwo\n");
+
+    let cut = tally(&w, &format!("--confirm-destructive {line}")).answer();
+    assert_eq!(cut.data()["json"], json!({"notes.txt": 1}));
+    assert_eq!(read(), "one\n");
+}

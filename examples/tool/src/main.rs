@@ -5,6 +5,7 @@ mod checks;
 mod fix;
 mod lint;
 mod list_files;
+mod release;
 mod search;
 mod settings;
 mod shown;
@@ -26,6 +27,7 @@ enum Tool {
     ListFiles(list_files::ListFiles),
     Build(build::Build),
     Validate(validate::Validate),
+    Release(release::Release),
 }
 
 fn main() -> ExitCode {
