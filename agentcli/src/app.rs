@@ -196,7 +196,8 @@ impl App {
     }
 
     /// Shows a person the preview of a destructive command, and asks whether to go ahead. No is
-    /// exit 4, `DECLINED`. Any other caller still needs `--confirm-destructive`.
+    /// exit 4, `DECLINED`. If the preview has changed by the time of a yes, they are asked again.
+    /// Any other caller still needs `--confirm-destructive`.
     pub fn enable_prompts(&mut self) -> &mut Self {
         self.program.prompts = true;
         self

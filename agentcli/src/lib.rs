@@ -79,12 +79,13 @@ pub use output::Response;
 ///
 /// | On a type or variant | Meaning |
 /// |---|---|
-/// | `#[agent(safe)]`, `mutating`, `destructive` | The danger; `mutating` unless declared. The strictest on the invoked path wins. A destructive command needs `preview`, and runs only with `--confirm-destructive`. |
+/// | `#[agent(safe)]`, `mutating`, `destructive` | The danger; `mutating` unless declared. The strictest on the invoked path wins. A destructive command needs `preview`, and runs only with `--confirm-destructive`. With `--preview-token` too, it runs only if that preview still holds. |
+/// | `#[agent(requires_person)]` | It is destructive, and runs only for a person at a terminal, who types its name. No flag confirms it, and it is no MCP tool. Subcommands inherit it. |
 /// | `#[agent(project_root = [".git"])]` | Markers of the project root. Subcommands inherit them. |
 /// | `#[agent(timeout = "30s")]` | The default for `--timeout`. Subcommands inherit it. |
 /// | `#[agent(require_cwd)]` | Unless a person is there, a call must name its directory. Subcommands inherit it. |
 /// | `#[agent(limit = 20)]` | How many [`Items`] a page has by default, in place of 100; 0 for all. Subcommands inherit it. |
-/// | `#[agent(identity = ["path"])]` | The keys, at any depth, that tell a list's items apart, if others change from run to run. Subcommands inherit it. |
+/// | `#[agent(identity = ["path"])]` | The keys, at any depth, that tell the items of a list or of a preview apart, if others change from run to run. Subcommands inherit it. |
 /// | `#[agent(errors = Type)]` | A type with [`derive(AgentError)`](macro@AgentError) whose codes `--schema` and the skill list. It may be repeated. Subcommands inherit it, and may add their own. |
 /// | `#[agent(leaf)]` | Never dispatch: this type's `run` matches on the subcommand itself. |
 /// | `#[agent(raw)]` | No envelope: `run` owns stdout and may return an `ExitCode`. On a type it covers that type's own `run`; on a variant, all beneath it. |
@@ -214,7 +215,7 @@ pub use agentcli_derive::Rooted;
 /// | `before(&self, &Context) -> Result<()>` | After all validation, in the same order: set-up such as logging. |
 /// | `run(&self, &Context) -> Result<T>` | Last, on the innermost type. `T: Serialize` becomes `data`. |
 /// | `run(&self, &Context, &mut Items<T>) -> Result<()>` | The same, for a command that returns [a list](Items). |
-/// | `preview(&self, &Context) -> Result<P>` | Instead of `run`, for an unconfirmed destructive call and for `--dry-run`, which it gives the command. |
+/// | `preview(&self, &Context) -> Result<P>` | Instead of `run`, for an unconfirmed destructive call and for `--dry-run`, which it gives the command. Also before `run`, to check a token or a person's yes. |
 /// | `render(&self, &T) -> String` | In text mode, on `run`'s result or on each item of a list, instead of the built-in layout. |
 /// | `render(&self, &T, &Context) -> String` | The same, and also on a preview of `run`'s type. |
 ///

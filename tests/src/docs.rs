@@ -17,6 +17,9 @@ mod agents {}
 #[doc = include_str!("../../docs/commands.md")]
 mod commands {}
 
+#[doc = include_str!("../../docs/destructive.md")]
+mod destructive {}
+
 #[doc = include_str!("../../docs/envelope.md")]
 mod envelope {}
 

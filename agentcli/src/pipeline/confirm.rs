@@ -55,7 +55,9 @@ pub(super) fn preview_changed(
     input: Input,
     token: Option<PreviewToken>,
 ) -> Error {
-    Error::preview_changed(&how_to_confirm(line, cx, input, token))
+    // Not the bare line, which a caller might run without a look at what has changed.
+    let advice = how_to_confirm(line, cx, input, token);
+    Error::preview_changed(&format!("Only if the new preview is what you mean to do: {advice}"))
 }
 
 pub(super) fn person_required(line: &CommandLine<'_>, cx: &Context, input: Input) -> Error {

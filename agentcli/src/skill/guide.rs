@@ -118,8 +118,8 @@ impl Guide<'_> {
                 .then(|| self.destructive().into()),
             self.has(|entry| entry.facts.requires_person).then(|| {
                 "A command that is **for a person** is destructive, and no agent can run it. \
-                 `--dry-run` shows what it would do. If the task needs it, ask the user to run it \
-                 in their own terminal."
+                 `--dry-run` shows what it would do. Without that flag it is refused, and \
+                 `error.suggestion` has the line that the user can run in their own terminal."
                     .into()
             }),
         ]

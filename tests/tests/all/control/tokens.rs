@@ -18,6 +18,7 @@ fn a_file_made_after_the_preview_is_not_removed() {
     assert_eq!(changed.error(6, "PREVIEW_CHANGED")["retryable"], false);
     assert_eq!(changed.json["data"]["sizes"]["new.tmp"], 0);
     assert_eq!(files_in(&w, "p"), 2);
+    assert!(changed.suggestion().starts_with("Only if the new preview is"), "{changed:?}");
     let new_token = token_in(&changed);
     assert!(changed.suggestion().contains(&new_token) && !changed.suggestion().contains(&token));
 
