@@ -31,7 +31,7 @@ impl Spelling {
         let through_cargo =
             program.adopted().is_some_and(|tool| tool.cargo_word != CargoWord::Absent);
         if let Some(word) = file.strip_prefix("cargo-").filter(|_| through_cargo) {
-            title = file.to_owned();
+            file.clone_into(&mut title);
             start_words = vec!["cargo".to_owned(), word.to_owned()];
         } else if !root.is_multicall_set() {
             start_words = vec![file.to_owned()];

@@ -44,13 +44,14 @@ fn glob_of(name: &str) -> String {
 
 /// Every line that has one spelling of each word.
 fn lines(words: impl IntoIterator<Item = Names>) -> Vec<String> {
-    let mut lines = vec![Vec::new()];
+    let mut words = words.into_iter();
+    let mut lines = words.next().unwrap_or_default();
     for names in words {
         let mut longer = Vec::new();
         for line in &lines {
-            longer.extend(names.iter().map(|name| [&line[..], &[name.clone()]].concat()));
+            longer.extend(names.iter().map(|name| format!("{line} {name}")));
         }
         lines = longer;
     }
-    lines.iter().map(|line| line.join(" ")).collect()
+    lines
 }
