@@ -47,6 +47,7 @@ pub fn adopt<F: Fn() -> Command>(command: F) -> Adoption<F> {
 ///
 /// A command is named by its dotted path, such as `"remote.add"`; `""` is the tool itself. A name
 /// that stands for nothing is reported when the schema, the skill or the server is asked for.
+/// In [`destructive`](Self::destructive), it also fails every call that asks for an envelope.
 #[must_use = "call `intercept`, or the tool gains nothing"]
 pub struct Adoption<F> {
     command: F,
@@ -271,9 +272,13 @@ fn answer(tree: Command, terms: &Terms) -> Option<ExitCode> {
     Some(process::relay(&request, worker))
 }
 
-/// An envelope vouches for the base, and for each argument that clap knows to be a path.
+/// An envelope vouches for the guard on destructive commands, for the base, and for each argument
+/// that clap knows to be a path.
 fn check_for_envelope(request: &Request<'_>) -> Result<(), Error> {
     let line = request.line()?;
+    if let Some(fault) = line.program.adopted().and_then(|tool| tool.fault_in_guard.clone()) {
+        return Err(fault);
+    }
     let paths = AsTyped::new(&request.call, request.base()?);
     for (arg, value) in line.typed_values() {
         if Takes::of(arg, false).scalar == Scalar::Path {

@@ -23,6 +23,8 @@ pub(crate) struct Adopted {
     pub(crate) cargo_word: CargoWord,
     /// A mistake in the declarations. It does not keep the tool from running.
     pub(super) fault: Option<Error>,
+    /// One in a destructive declaration. No envelope is given then, as a command may be unguarded.
+    pub(crate) fault_in_guard: Option<Error>,
 }
 
 /// The word that cargo puts first for `cargo-WORD`.
@@ -84,7 +86,7 @@ impl CommandLine<'_> {
         self.facts.set_danger(danger);
     }
 
-    /// A tool call is kept from such a variable.
+    /// Whether the variable that stands in for `switch` turns it on. An MCP call never gets it.
     fn is_set_by_variable(&self, switch: &OwnOption) -> bool {
         let Some(value) = switch.variable.as_ref().and_then(env::var_os) else { return false };
         let is_on = FalseyValueParser::new().parse_ref(&self.command, None, &value);

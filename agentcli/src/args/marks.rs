@@ -74,6 +74,9 @@ impl Adopted {
         let mut all = BTreeMap::new();
         for (name, declaration) in declared {
             if let Err(fault) = declare(&mut all, &routes, name, declaration) {
+                if let Declaration::Danger(Danger::Destructive) = declaration {
+                    self.fault_in_guard.get_or_insert(fault.clone());
+                }
                 self.fault.get_or_insert(fault);
             }
         }

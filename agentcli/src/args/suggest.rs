@@ -4,6 +4,7 @@ use super::{AgentFlag, CommandLine, tree};
 use crate::call::PreviewToken;
 use crate::paths;
 use crate::text::{is_quotable, program_word, push_word};
+use std::env;
 use std::ffi::OsString;
 use std::ops::Range;
 use std::path::Path;
@@ -38,7 +39,7 @@ impl CommandLine<'_> {
         self.command_in(base, &[AgentFlag::Confirm, AgentFlag::PreviewToken], &added)
     }
 
-    /// The same call as a person makes it to be asked, which nobody is who wants JSON.
+    /// The same call for a person to run. It has no flag for JSON, since that would prevent the question.
     pub(crate) fn command_for_person(&self, base: &Path) -> Option<String> {
         use AgentFlag::{Confirm, Json, Output, PreviewToken, Stream};
         self.command_in(base, &[Confirm, PreviewToken, Json, Output, Stream], &[])
@@ -108,7 +109,9 @@ impl CommandLine<'_> {
         if let Some(tool) = self.program.adopted() {
             words = tool.complete(words);
         }
-        let mut command = self.program_word()?;
+        // Permission rules know `cargo x`, and not the path by which cargo has started `cargo-x`.
+        let mut command =
+            if is_started_by_cargo(&words) { "cargo".to_owned() } else { self.program_word()? };
         for word in words.iter().skip(1) {
             push_word(&mut command, word);
         }
@@ -132,4 +135,15 @@ impl CommandLine<'_> {
         let path = launch.map_or_else(|| name.to_owned(), |launch| paths::attach(launch, name));
         program_word(path.as_os_str())
     }
+}
+
+/// For `cargo x`, cargo sets `CARGO`, and runs `cargo-x x` from a directory on the `PATH`.
+fn is_started_by_cargo(words: &[OsString]) -> bool {
+    let [program, word, ..] = words else { return false };
+    let program = Path::new(program);
+    let name = program.file_stem().and_then(|stem| stem.to_str()?.strip_prefix("cargo-"));
+    let path = env::var_os("PATH").unwrap_or_default();
+    name.is_some_and(|name| word == name)
+        && env::var_os("CARGO").is_some()
+        && env::split_paths(&path).any(|dir| Some(&*dir) == program.parent())
 }

@@ -43,6 +43,14 @@ impl Error {
         Self::of(Kind::PreviewChanged, &message).with_suggestion(suggestion)
     }
 
+    pub(crate) fn preview_keeps_changing() -> Self {
+        let message = "what this would do keeps changing, so nothing was run";
+        Self::of(Kind::PreviewChanged, &message).with_suggestion(
+            "Try again when nothing else is at work. If the preview holds a time or the like, \
+             the program's author must declare `identity`",
+        )
+    }
+
     pub(crate) fn input_read_once() -> Self {
         Self::argument(
             "this call's input can be read only once, so its token cannot be checked",
@@ -54,6 +62,13 @@ impl Error {
         Self::general(format!("cannot keep stdin for the run while the token is checked: {cause}"))
             .with_suggestion(
                 "Nothing was run. Put the input in a file, or mend the temporary directory",
+            )
+    }
+
+    pub(crate) fn input_not_named() -> Self {
+        Self::general("this command reads stdin only once, so its token cannot be checked")
+            .with_suggestion(
+                "Nothing was run. The program's author must name stdin in a #[rooted(stdin)] field",
             )
     }
 

@@ -1,5 +1,7 @@
 //! A digest of finished JSON, in which the order of keys and of items does not count.
 //!
+//! The exception is a list directly inside a list. That is how a tuple such as `(from, to)` looks.
+//!
 //! It reads the text where it lies, so it needs no memory for a long preview.
 
 use serde::de::{Deserializer as _, MapAccess, SeqAccess, Visitor};
@@ -7,11 +9,10 @@ use serde_json::value::RawValue;
 use std::fmt;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-/// With `identity` keys, only these count: each member that has such a key, and each item of a list,
-/// by those members if it has any. Where they stand counts too, so an item cannot move unnoticed
-/// from one list to another.
+/// With `identity` keys, an item of an outermost list counts by the members with those keys, at any
+/// depth, or whole if it has none. Outside such lists only those members count.
 pub(crate) fn digest(json: &RawValue, identity: &[&str]) -> u64 {
-    Reader { identity, is_in_item: false }.read(json).best()
+    Reader { identity, place: Place::Outside }.read(json).best()
 }
 
 struct Digests {
@@ -30,7 +31,16 @@ impl Digests {
 #[derive(Clone, Copy)]
 struct Reader<'a> {
     identity: &'a [&'a str],
-    is_in_item: bool,
+    place: Place,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Place {
+    /// No list holds the value.
+    Outside,
+    Item,
+    /// A member of an object that some list holds.
+    InsideItem,
 }
 
 impl Reader<'_> {
@@ -55,11 +65,14 @@ impl<'de> Visitor<'de> for Reader<'_> {
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Digests, A::Error> {
         let mut whole = 0_u64;
         let mut picked = 0_u64;
-        let mut is_picked = !self.identity.is_empty() && !self.is_in_item;
+        let mut is_picked = !self.identity.is_empty() && self.place == Place::Outside;
+        let is_tuple = self.place == Place::Item;
+        let add =
+            |sum: u64, part| if is_tuple { hash((sum, part)) } else { sum.wrapping_add(part) };
         while let Some(item) = items.next_element()? {
-            let item = Self { is_in_item: true, ..self }.read(item);
-            whole = whole.wrapping_add(item.whole);
-            picked = picked.wrapping_add(item.best());
+            let item = Self { place: Place::Item, ..self }.read(item);
+            whole = add(whole, item.whole);
+            picked = add(picked, item.best());
             is_picked |= item.picked.is_some();
         }
         Ok(Digests { whole: hash(('[', whole)), picked: is_picked.then(|| hash(('[', picked))) })
@@ -68,8 +81,9 @@ impl<'de> Visitor<'de> for Reader<'_> {
     fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<Digests, A::Error> {
         let mut whole = 0_u64;
         let mut picked = None;
+        let place = if self.place == Place::Outside { Place::Outside } else { Place::InsideItem };
         while let Some((key, value)) = members.next_entry::<String, _>()? {
-            let value = self.read(value);
+            let value = Self { place, ..self }.read(value);
             whole = whole.wrapping_add(hash((&key, value.whole)));
             let is_named = self.identity.contains(&key.as_str());
             if let Some(part) = if is_named { Some(value.whole) } else { value.picked } {

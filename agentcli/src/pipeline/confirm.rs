@@ -7,7 +7,7 @@ use crate::command::rooted::Input;
 use crate::error::Error;
 use crate::wording::Wording;
 
-/// What a command line must have before a destructive command runs, and no preview is needed to see.
+/// Refuses a destructive call whose command line is at fault. This comes before any preview.
 pub(super) fn check_line(line: &CommandLine<'_>, settings: &Settings) -> Result<(), Error> {
     let would_destroy = settings.danger == Danger::Destructive && settings.goal.is_to_run();
     if !would_destroy || !settings.mode.is_command_line() {
@@ -88,10 +88,13 @@ fn how_to_confirm(
             token.unwrap_or_default()
         );
     }
-    match line.confirm_command(cx.cwd(), token) {
-        Some(command) if input == Input::Files => command,
-        Some(command) => format!("Send the same input on stdin again, to: {command}"),
-        None => again_with(token),
+    match (input, line.confirm_command(cx.cwd(), token)) {
+        (Input::Files, Some(command)) => command,
+        (Input::Stdin, Some(command)) => {
+            format!("Send the same input on stdin again, to: {command}")
+        }
+        // The name that the shell gave a pipe will not be there again.
+        (Input::Pipe, _) | (_, None) => again_with(token),
     }
 }
 

@@ -75,12 +75,12 @@ impl Gate<'_> {
             call.notes().warnings.truncate(earlier_warnings);
             self.preview()
         };
-        // A preview may put a question of its own to a person.
-        let is_for_questions = call.settings.audience.can_answer && self.input == Input::Files;
-        let preview = if is_for_questions || call.settings.mode == Mode::Library {
+        // A preview may put a question of its own to a person, who answers on stdin.
+        let is_persons_stdin = call.settings.audience.can_answer && self.input == Input::Files;
+        let preview = if is_persons_stdin || call.settings.mode == Mode::Library {
             self.preview()?
         } else {
-            input::keeping_stdin(self.input == Input::Stdin, &preview_afresh)??
+            input::keeping_stdin(self.input == Input::Stdin, &preview_afresh)?
         };
         if preview.token.map(|token| token.to_string()) != call.settings.preview_token {
             let changed = confirm::preview_changed(self.line, self.cx, self.input, preview.token);
@@ -91,7 +91,7 @@ impl Gate<'_> {
         Ok(Verdict::Run)
     }
 
-    /// Asks until the person refuses, or agrees to a preview that still holds afterwards.
+    /// Asks the person, and asks again if the preview has changed by the time that they agree.
     fn ask(&self) -> Result<Verdict, Error> {
         let call = &self.cx.call;
         let question = if self.line.facts.requires_person {
@@ -99,21 +99,19 @@ impl Gate<'_> {
         } else {
             Question::YesOrNo
         };
-        let mut agreed = None;
-        loop {
-            let preview = self.preview()?;
+        let mut preview = self.preview()?;
+        for round in [Round::First, Round::Again] {
             self.check_wanted()?;
-            if agreed == Some(preview.token) {
+            question.ask(call, &preview, round)?;
+            self.check_wanted()?;
+            let agreed = preview.token;
+            drop(preview);
+            preview = self.preview()?;
+            if preview.token == agreed {
                 call.notes().warnings.clear();
                 return Ok(Verdict::Run);
             }
-            question.ask(
-                call,
-                &preview,
-                if agreed.is_some() { Round::Again } else { Round::First },
-            )?;
-            agreed = Some(preview.token);
-            self.check_wanted()?;
         }
+        Err(Error::preview_keeps_changing())
     }
 }

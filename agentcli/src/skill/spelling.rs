@@ -5,8 +5,10 @@ use crate::catalog::Entry;
 use crate::command::Role;
 use crate::sys;
 use crate::text::push_word;
+use clap::Command;
 use std::ffi::OsStr;
 
+#[derive(Clone)]
 pub(super) struct Spelling {
     /// The program's name.
     pub(super) title: String,
@@ -59,6 +61,16 @@ impl Spelling {
             spelling.names.extend(best.filter(|name| takers_of(name) > 0).map(|name| (flag, name)));
         }
         spelling
+    }
+
+    /// The same, as `cargo x`, for a derived `cargo-x` that has the subcommand `x`. The skill does not
+    /// teach that, since the built-in commands are not beneath `x`.
+    pub(super) fn through_cargo(&self, root: &Command) -> Option<Self> {
+        let [file] = &self.start_words[..] else { return None };
+        let word =
+            file.strip_prefix("cargo-").filter(|word| root.find_subcommand(word).is_some())?;
+        let start_words = vec!["cargo".to_owned(), word.to_owned()];
+        Some(Self { title: file.clone(), start_words, skipped: 1, ..self.clone() })
     }
 
     /// The entry that `start_words` lead to.

@@ -6,6 +6,7 @@ use serde::Serialize;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::OnceLock;
 use std::time::{SystemTime, UNIX_EPOCH};
 use std::{env, fs, io};
 
@@ -30,6 +31,8 @@ enum Commands {
     Expire(Expire),
     Forget(Forget),
     Drain(Drain),
+    Discard(Discard),
+    Rename(Rename),
     #[agent(raw)]
     Shred(Shred),
     #[agent(requires_person)]
@@ -189,6 +192,62 @@ impl Drain {
 
     fn run(&self, cx: &Context) -> Result<usize> {
         remove(self.preview(cx)?)
+    }
+}
+
+/// Remove the files that a JSON list on stdin names. It panics on any other input.
+#[derive(Args, AgentCommand)]
+#[agent(destructive)]
+struct Discard {
+    /// Read stdin once, and keep it.
+    #[arg(long)]
+    once: bool,
+}
+
+#[agentcli::command]
+impl Discard {
+    fn preview(&self, cx: &Context) -> Result<Vec<PathBuf>> {
+        static KEPT: OnceLock<String> = OnceLock::new();
+        let read = || io::read_to_string(io::stdin()).unwrap();
+        let names: Vec<String> = if self.once {
+            serde_json::from_str(KEPT.get_or_init(read)).unwrap_or_default()
+        } else {
+            serde_json::from_str(&read()).unwrap()
+        };
+        Ok(names.iter().map(|name| cx.resolve(name)).collect())
+    }
+
+    fn run(&self, cx: &Context) -> Result<usize> {
+        remove(self.preview(cx)?)
+    }
+}
+
+/// Put the longer of the files `a` and `b` in place of the other.
+#[derive(Args, AgentCommand)]
+#[agent(destructive)]
+struct Rename {
+    /// Add a pair that is never the same twice to the preview.
+    #[arg(long)]
+    timed: bool,
+}
+
+#[agentcli::command]
+impl Rename {
+    fn preview(&self, cx: &Context) -> Result<Vec<(PathBuf, PathBuf)>> {
+        let [a, b] = ["a", "b"].map(|name| cx.resolve(name));
+        let is_a_longer = a.metadata()?.len() > b.metadata()?.len();
+        let mut pairs = vec![if is_a_longer { (a, b) } else { (b, a) }];
+        if self.timed {
+            let now =
+                cx.resolve(SystemTime::now().duration_since(UNIX_EPOCH)?.as_nanos().to_string());
+            pairs.push((now.clone(), now));
+        }
+        Ok(pairs)
+    }
+
+    fn run(&self, cx: &Context) -> Result<()> {
+        let (from, to) = &self.preview(cx)?[0];
+        Ok(fs::rename(from, to)?)
     }
 }
 

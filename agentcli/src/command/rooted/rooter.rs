@@ -5,6 +5,7 @@ use super::locate::Locator;
 use super::{HoldsBase, Problem, Rooted, Rules};
 use crate::call::Call;
 use crate::paths::{self, PathFault};
+use crate::sys;
 use std::ffi::{OsStr, OsString};
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -70,7 +71,7 @@ pub struct Rooter<'a> {
 pub(crate) enum Input {
     Files,
     Stdin,
-    /// One that the shell has made, as for `<(..)`.
+    /// A named pipe, or one that the shell has made, as for `<(..)`.
     Pipe,
 }
 
@@ -180,8 +181,11 @@ impl<'a> Rooter<'a> {
         // Under an envelope these names would lead to stderr.
         self.wants_stdout |= self.rules.stdout
             && matches!(given.as_os_str().as_encoded_bytes(), b"/dev/stdout" | b"/dev/fd/1");
-        self.input = self.input.max(Input::named_by(given));
         let path = self.locator().locate(given).map_err(|fault| self.refuse(fault)).ok()?;
+        self.input = self.input.max(match Input::named_by(given) {
+            Input::Files if self.rules.stdin && sys::is_pipe(&path) => Input::Pipe,
+            named => named,
+        });
         if let Some(changes) = &mut self.changes {
             changes.push([given.into(), path.clone().into()]);
         }

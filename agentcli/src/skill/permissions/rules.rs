@@ -44,9 +44,16 @@ pub(super) enum Interruption {
 
 impl Rules {
     pub(super) fn of(program: &Program, spelling: &Spelling, entries: &[Entry<'_>]) -> Self {
-        let writer = Writer { program, spelling };
-        let top = spelling.top(entries);
         let mut rules = Self::default();
+        rules.add(&Writer { program, spelling }, entries);
+        if let Some(spelling) = &spelling.through_cargo(entries[0].command()) {
+            rules.add(&Writer { program, spelling }, entries);
+        }
+        rules
+    }
+
+    fn add(&mut self, writer: &Writer<'_>, entries: &[Entry<'_>]) {
+        let top = writer.spelling.top(entries);
         // A rule for a command matches those beneath it too.
         let mut covered: Option<&[String]> = None;
         for (entry, beneath) in catalog::with_beneath(entries) {
@@ -57,19 +64,18 @@ impl Rules {
                 continue;
             }
             if entry.facts.can_be_destructive() {
-                rules.ask.extend(writer.ways_to(entry));
-                rules.ask.extend(writer.with_flag(entry, "--confirm-destructive"));
+                self.ask.extend(writer.ways_to(entry));
+                self.ask.extend(writer.with_flag(entry, "--confirm-destructive"));
                 covered = Some(&entry.route);
             } else if can_be_allowed(entry, beneath) {
-                rules.allow.push(writer.words(entry, names));
-                rules.exceptions.extend(writer.exceptions(entry, beneath));
+                self.allow.push(writer.words(entry, names));
+                self.exceptions.extend(writer.exceptions(entry, beneath));
                 covered = Some(&entry.route);
             } else if takes_external_commands(entry) {
                 // They have no entry that would tell their danger.
-                rules.ask.extend(writer.with_flag(entry, "--confirm-destructive"));
+                self.ask.extend(writer.with_flag(entry, "--confirm-destructive"));
             }
         }
-        rules
     }
 }
 
@@ -131,7 +137,8 @@ impl Writer<'_> {
         })
     }
 
-    /// Patterns for every line that runs `entry`.
+    /// Patterns for every line that runs `entry`. For `tool db drop` they are that itself,
+    /// `tool -.. drop` and `tool db -.. drop`.
     fn ways_to(&self, entry: &Entry<'_>) -> Vec<Pattern> {
         let words = self.all_spellings(entry);
         let mut patterns = vec![Pattern { start: words.clone(), rest: Rest::Anything }];

@@ -25,10 +25,10 @@ use flavor::HALF_CLOSED;
 use libc::c_int;
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, File, OpenOptions};
-use std::io;
+use std::io::{self, IsTerminal};
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt};
+use std::os::unix::fs::{DirBuilderExt, FileTypeExt, MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
@@ -115,10 +115,15 @@ pub(crate) fn restore_stdin(real: &Blocking) -> io::Result<()> {
     replace_stdin(&real.file).map(drop)
 }
 
-/// Stdin, if it is a regular file. The two share their position.
+/// Stdin, if it is a regular file or a device such as `/dev/null`. The two share their position.
 pub(crate) fn stdin_file() -> Option<File> {
     let input = File::from(io::stdin().as_fd().try_clone_to_owned().ok()?);
-    input.metadata().ok()?.is_file().then_some(input)
+    let kind = input.metadata().ok()?.file_type();
+    (kind.is_file() || (kind.is_char_device() && !input.is_terminal())).then_some(input)
+}
+
+pub(crate) fn is_pipe(path: &Path) -> bool {
+    path.metadata().is_ok_and(|metadata| metadata.file_type().is_fifo())
 }
 
 pub(crate) fn restore_stdout(real: &Blocking) {

@@ -120,9 +120,14 @@ pub(crate) fn restore_stdin(real: &Blocking) -> io::Result<()> {
     replace_stdin(&real.file).map(drop)
 }
 
-/// Any question about stdin waits for a process that is reading the same pipe, so it is taken for one.
+/// Stdin always counts as a pipe here. Asking what it is would block while another process reads it.
 pub(crate) fn stdin_file() -> Option<File> {
     None
+}
+
+/// Only by its name, since opening a pipe would use up its connection.
+pub(crate) fn is_pipe(path: &Path) -> bool {
+    path.starts_with(r"\\.\pipe")
 }
 
 fn divert(slot: u32, stream: BorrowedHandle<'_>, to: RawHandle) -> io::Result<Blocking> {

@@ -153,7 +153,6 @@ fn a_declaration_that_names_nothing_is_reported_and_the_tool_still_runs() {
         ("safe:fmt --chekc", "--chekc"),
         ("safe:fmt --report", "takes a value"),
         ("safe:fnt --check", "\"fnt\""),
-        ("destructive:fmt --report", "takes a value"),
         ("exit:fmt --check", "only a command"),
         ("hide:lint --check", "--check"),
         ("exit:lnit", "\"lnit\""),
@@ -163,6 +162,17 @@ fn a_declaration_that_names_nothing_is_reported_and_the_tool_still_runs() {
         answer.error(1, "GENERAL_ERROR");
         assert!(answer.message().contains(said), "{also}: {answer:?}");
         declaring(&w, &["--json", "lint"]).env("ALSO", also).answer().data();
+    }
+}
+
+#[test]
+fn a_faulty_destructive_declaration_lets_nothing_run_under_an_envelope() {
+    let w = Sandbox::new(&[]);
+    for (also, said) in [("destructive:lnit", "\"lnit\""), ("destructive:fmt --report", "a value")]
+    {
+        let answer = declaring(&w, &["--json", "lint"]).env("ALSO", also).answer();
+        assert!(answer.json["ok"] == false && answer.message().contains(said), "{answer:?}");
+        assert!(declaring(&w, &["--cwd=.", "lint"]).env("ALSO", also).status().unwrap().success());
     }
 }
 

@@ -28,6 +28,23 @@ fn a_pipe_is_read_by_both() {
 }
 
 #[test]
+fn a_preview_may_insist_on_its_real_input() {
+    let w = Sandbox::new(&["a"]);
+    let token = token_in(&piped(&mut guarded(&w, "discard"), r#"["a"]"#));
+    assert_eq!(piped(&mut confirmed(&w, "discard", &token), r#"["a"]"#).data()["value"], 1);
+}
+
+#[test]
+fn a_command_that_keeps_what_it_first_read_never_runs_on_anything_else() {
+    let w = Sandbox::new(&["a"]);
+    let line = "discard --once";
+    let token = token_in(&piped(&mut guarded(&w, line), r#"["a"]"#));
+    let refused = piped(&mut confirmed(&w, line, &token), r#"["a"]"#);
+    refused.error(1, "GENERAL_ERROR");
+    assert!(refused.suggestion().contains("#[rooted(stdin)]") && w.path("a").exists());
+}
+
+#[test]
 fn a_file_is_read_by_both() {
     let w = Sandbox::new(&["a", "b"]);
     w.write("list", "a\nb\n");
@@ -68,8 +85,11 @@ fn another_pipe_takes_no_token() {
     };
     let refused = run("/dev/fd/3", "");
     assert!(!refused.suggestion().contains("--preview-token"), "{refused:?}");
+    assert!(!refused.suggestion().contains("/dev/fd"), "{refused:?}");
     let flags = format!("--confirm-destructive --preview-token {}", token_in(&refused));
     run("/dev/fd/3", &flags).refused("only once", "in a file");
+    assert!(w.command("mkfifo").arg("named").status().unwrap().success());
+    run("named --timeout 20s", &flags).refused("only once", "in a file");
 
     let token = token_in(&run("/dev/stdin", ""));
     let done = run("/dev/stdin", &format!("--confirm-destructive --preview-token {token}"));

@@ -1,7 +1,7 @@
 //! `skill permissions`. `tests/hosts` shows that the hosts read its rules as these tests do.
 
 use super::adopted::renamer;
-use super::{files_in, guarded};
+use super::{GUARDED, files_in, guarded};
 use agentcli::{AgentCommand, App, Context, Result};
 use agentcli_tests::{Answer, Run, Sandbox};
 use clap::Parser;
@@ -171,6 +171,32 @@ fn a_tool_that_is_one_safe_command_is_allowed_but_not_to_install_its_skill() {
 #[test]
 fn a_safe_command_that_takes_a_file_to_write_is_not_allowed() {
     assert_decides(&rules_of::<Export>("claude"), &[("export notes", NoRule)]);
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs symlinks")]
+fn a_cargo_subcommands_rules_match_what_it_suggests() {
+    let adopted = format!("bin/cargo-db -> {}", env!("CARGO_BIN_EXE_storeroom"));
+    let w = Sandbox::new(&[&adopted, &format!("bin/cargo-release -> {GUARDED}")]);
+    let path = format!("{}:{}", w.at("bin"), std::env::var("PATH").unwrap());
+    let cargo = |line: &str| {
+        let mut command = w.command(env!("CARGO"));
+        command.args(line.split(' ')).env("PATH", &path);
+        command
+    };
+    let refused = cargo("db drop --json").answer();
+    assert_decides(
+        &printed(&mut cargo("db --skill permissions claude")),
+        &[(refused.suggestion(), Ask), ("cargo db list", Allow), ("cargo build", NoRule)],
+    );
+
+    let refused = cargo("release publish 1.0").answer();
+    let suggested = refused.suggestion().split_once("terminal: ").unwrap().1;
+    let mut direct = w.command(w.path("bin/cargo-release"));
+    assert_decides(
+        &printed(direct.args(["skill", "permissions", "claude"])),
+        &[(suggested, Ask), ("cargo release publish 1.0", Ask), ("cargo-release sweep", Ask)],
+    );
 }
 
 #[test]

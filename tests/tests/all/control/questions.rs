@@ -28,6 +28,18 @@ fn a_yes_to_a_preview_that_has_changed_is_asked_again() {
 }
 
 #[test]
+fn a_preview_that_never_settles_is_not_asked_about_for_ever() {
+    let w = Sandbox::new(&["a", "b"]);
+    let mut terminal = start(&w, "rename --timed", &[("PROMPTS", "1")]);
+    for question in ["Go ahead? [y/N] ", "Go ahead now? [y/N] "] {
+        terminal.wait_for(question).type_in("y\n");
+    }
+    terminal.wait_for("`identity`");
+    let (status, shown) = terminal.finish();
+    assert_eq!((status.code(), files_in(&w, "")), (Some(6), 2), "{shown}");
+}
+
+#[test]
 fn the_time_for_each_question_is_excused() {
     let w = Sandbox::new(&["a.tmp"]);
     let mut terminal = start(&w, "sweep --timeout 3s", &[("PROMPTS", "1")]);

@@ -90,6 +90,16 @@ fn order_spelling_secrets_and_the_form_of_the_answer_do_not_count() {
 }
 
 #[test]
+fn the_order_within_a_pair_counts() {
+    let w = Sandbox::new(&["a", "b"]);
+    w.write("a", "the longer");
+    let token = token_for(&w, "rename");
+    w.write("b", "now the longer");
+    confirmed(&w, "rename", &token).answer().error(6, "PREVIEW_CHANGED");
+    assert_eq!(files_in(&w, ""), 2);
+}
+
+#[test]
 fn the_least_cap_leaves_the_token() {
     let w = Sandbox::new(&["a.tmp"]);
     let capped = |cap| guarded(&w, "sweep --max-output").arg(cap).env(TMPDIR, w.root()).answer();
