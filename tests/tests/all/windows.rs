@@ -41,18 +41,21 @@ fn an_empty_entry_of_the_path_is_not_the_project() {
 fn a_suggested_line_means_the_same_in_every_shell_or_is_only_the_flag() {
     let w = Sandbox::new(&["it's.txt", "100%.txt", "$x.txt"]);
     let advice = |program: &str, name| {
-        w.command(program).args(["purge", name]).answer().suggestion().to_owned()
+        let refused = w.command(program).args(["purge", name]).answer();
+        refused.suggestion().replace(refused.meta()["preview_token"].as_str().unwrap(), "TOKEN")
     };
     let program = w.at("events.exe");
     fs::copy(EVENTS, &program).unwrap();
     let (word, base) = (program.replace('\\', "/"), w.at(""));
-    let line = format!(r#"{word} --cwd "{base}" --confirm-destructive purge "it's.txt""#);
+    let flags = "--confirm-destructive --preview-token TOKEN";
+    let line = format!(r#"{word} purge --cwd "{base}" {flags} "it's.txt""#);
     assert_eq!(advice(&program, "it's.txt"), line);
 
     let spaced = w.at("my events.exe");
     fs::copy(EVENTS, &spaced).unwrap();
     for (program, name) in [(&program, "100%.txt"), (&program, "$x.txt"), (&spaced, "it's.txt")] {
-        assert_eq!(advice(program, name), "Run the same command again with --confirm-destructive");
+        let again = format!("Run the same command again, with {flags} after the command's name");
+        assert_eq!(advice(program, name), again);
     }
 }
 
