@@ -31,8 +31,10 @@ pub(super) fn keeping_stdin<T>(is_named: bool, preview: Preview<'_, T>) -> Resul
     drop(trial);
     let copy = copy_of_stdin().map_err(not_kept)?;
     let is_empty = copy.metadata().map_err(not_kept)?.len() == 0;
+    // The position in an empty file cannot show a read, so that takes a second decoy.
+    let reads_decoy_again = is_empty && with_decoy(preview).map_err(not_kept)?.has_read_stdin;
     let real = rewinding(&copy, preview).map_err(not_kept)?;
-    if !real.has_read_stdin && !is_empty {
+    if !real.has_read_stdin && !reads_decoy_again {
         // It has kept what it read from the decoy, and the run would use that.
         return Err(Error::input_not_named());
     }

@@ -38,10 +38,19 @@ fn a_preview_may_insist_on_its_real_input() {
 fn a_command_that_keeps_what_it_first_read_never_runs_on_anything_else() {
     let w = Sandbox::new(&["a"]);
     let line = "discard --once";
-    let token = token_in(&piped(&mut guarded(&w, line), r#"["a"]"#));
-    let refused = piped(&mut confirmed(&w, line, &token), r#"["a"]"#);
-    refused.error(1, "GENERAL_ERROR");
-    assert!(refused.suggestion().contains("#[rooted(stdin)]") && w.path("a").exists());
+    for input in [r#"["a"]"#, ""] {
+        let token = token_in(&piped(&mut guarded(&w, line), input));
+        let refused = piped(&mut confirmed(&w, line, &token), input);
+        refused.error(1, "GENERAL_ERROR");
+        assert!(refused.suggestion().contains("#[rooted(stdin)]") && w.path("a").exists());
+    }
+}
+
+#[test]
+fn an_empty_pipe_is_input_too() {
+    let w = Sandbox::new(&[]);
+    let token = token_in(&piped(&mut guarded(&w, "drain"), ""));
+    assert_eq!(piped(&mut confirmed(&w, "drain", &token), "").data()["value"], 0);
 }
 
 #[test]
