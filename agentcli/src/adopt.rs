@@ -14,7 +14,6 @@ use crate::worker::Worker;
 use crate::{manifest, process, skill};
 use clap::Command;
 use std::ffi::OsString;
-use std::path::Path;
 use std::process::ExitCode;
 use std::{env, fmt};
 
@@ -290,14 +289,8 @@ fn check_for_envelope(request: &Request<'_>) -> Result<(), Error> {
     Ok(())
 }
 
-/// `cargo x` runs `cargo-x x`.
 fn cargo_word(tree: &Command, argv: &[OsString]) -> CargoWord {
-    let [program, word, ..] = argv else { return CargoWord::Absent };
-    let stem = Path::new(program).file_stem().and_then(|stem| stem.to_str());
-    let Some(name) = stem.and_then(|stem| stem.strip_prefix("cargo-")).filter(|name| word == name)
-    else {
-        return CargoWord::Absent;
-    };
+    let Some(name) = args::cargo_subcommand(argv) else { return CargoWord::Absent };
     let takes_it = |first: &clap::Arg| {
         first.is_hide_set()
             || first.get_possible_values().iter().any(|value| value.matches(name, false))
@@ -305,7 +298,7 @@ fn cargo_word(tree: &Command, argv: &[OsString]) -> CargoWord {
     if tree.find_subcommand(name).is_some() || tree.get_positionals().next().is_some_and(takes_it) {
         CargoWord::InGrammar
     } else {
-        CargoWord::Dropped(word.clone())
+        CargoWord::Dropped(name.into())
     }
 }
 

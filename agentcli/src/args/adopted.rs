@@ -38,6 +38,13 @@ pub(crate) enum CargoWord {
     Dropped(OsString),
 }
 
+/// The `x` of a line that starts with `cargo-x x`, which is what cargo runs for `cargo x`.
+pub(crate) fn cargo_subcommand(argv: &[OsString]) -> Option<&str> {
+    let [program, word, ..] = argv else { return None };
+    let name = Path::new(program).file_stem()?.to_str()?.strip_prefix("cargo-")?;
+    (word == name).then_some(name)
+}
+
 impl Program {
     /// A derived program has none.
     pub(crate) fn marks(&self, route: &[String]) -> Option<&Marks> {

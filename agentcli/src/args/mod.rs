@@ -26,7 +26,7 @@ mod suggest;
 pub(crate) mod tree;
 mod usage;
 
-pub(crate) use adopted::{Adopted, CargoWord};
+pub(crate) use adopted::{Adopted, CargoWord, cargo_subcommand};
 pub(crate) use decorate::with_framework_flags;
 pub use duration::parse_duration;
 pub(crate) use flags::{AgentFlag, Kind};

@@ -1,6 +1,6 @@
 //! The commands that errors suggest. Each keeps the caller's base, is in order, and survives a shell.
 
-use super::{AgentFlag, CommandLine, tree};
+use super::{AgentFlag, CommandLine, cargo_subcommand, tree};
 use crate::call::PreviewToken;
 use crate::paths;
 use crate::text::{is_quotable, program_word, push_word};
@@ -139,11 +139,9 @@ impl CommandLine<'_> {
 
 /// For `cargo x`, cargo sets `CARGO`, and runs `cargo-x x` from a directory on the `PATH`.
 fn is_started_by_cargo(words: &[OsString]) -> bool {
-    let [program, word, ..] = words else { return false };
-    let program = Path::new(program);
-    let name = program.file_stem().and_then(|stem| stem.to_str()?.strip_prefix("cargo-"));
+    if cargo_subcommand(words).is_none() || env::var_os("CARGO").is_none() {
+        return false;
+    }
     let path = env::var_os("PATH").unwrap_or_default();
-    name.is_some_and(|name| word == name)
-        && env::var_os("CARGO").is_some()
-        && env::split_paths(&path).any(|dir| Some(&*dir) == program.parent())
+    env::split_paths(&path).any(|dir| Some(&*dir) == Path::new(&words[0]).parent())
 }

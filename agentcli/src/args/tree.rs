@@ -90,6 +90,12 @@ pub(crate) fn longs(arg: &Arg) -> impl Iterator<Item = &str> {
     arg.get_long().into_iter().chain(arg.get_all_aliases().into_iter().flatten())
 }
 
+/// Whether `arg` prints the help or the version, so that nothing runs.
+pub(crate) fn only_prints(arg: &Arg) -> bool {
+    use ArgAction::{Help, HelpLong, HelpShort, Version};
+    matches!(arg.get_action(), Help | HelpLong | HelpShort | Version)
+}
+
 /// The flag that `arg` shows, if the framework added it.
 pub(crate) fn framework_flag(arg: &Arg) -> Option<AgentFlag> {
     let long = arg.get_long().filter(|_| arg.get_id().as_str().starts_with("agentcli-"))?;

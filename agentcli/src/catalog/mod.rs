@@ -7,7 +7,7 @@ use crate::args::{Marks, OwnOption, Program, tree, with_framework_flags};
 use crate::call::Danger;
 use crate::command::{Role, RouteFacts};
 use crate::error::Error;
-use clap::{Arg, ArgAction, Command};
+use clap::{Arg, Command};
 use serde_json::Value;
 
 /// One command, or one group of commands.
@@ -118,9 +118,8 @@ impl<'a> Entry<'a> {
 
     /// Whether a caller should be told of `arg`, which is found `depth` subcommands down.
     pub(crate) fn offers(&self, depth: usize, arg: &Arg) -> bool {
-        use ArgAction::{Help, HelpLong, HelpShort, Version};
         let mut withheld = self.marks.hidden_options.iter().chain(&self.switch);
-        !matches!(arg.get_action(), Help | HelpLong | HelpShort | Version)
+        !tree::only_prints(arg)
             && (!arg.is_hide_set() || arg.is_required_set())
             && !withheld.any(|option| option.is(depth, arg))
     }

@@ -3,12 +3,14 @@
 use super::rules::{Interruption, Names, Pattern, Rest, Rules};
 use super::wildcards::{allowed_starts, globs};
 use crate::text::is_unprintable;
+use serde_json::json;
 use std::collections::HashSet;
 use std::fmt::Write as _;
 
 pub(super) fn claude(rules: &Rules) -> String {
-    let rule = |glob: &str| quoted(&format!("Bash({glob})"));
-    let allow = allowed_starts(rules).into_iter().map(|start| rule(&format!("{start} *")));
+    let rule = |glob: &str| format!("Bash({glob})");
+    let allow: Vec<_> =
+        allowed_starts(rules).iter().map(|start| rule(&format!("{start} *"))).collect();
     let mut ask = Vec::new();
     for glob in asked_globs(rules) {
         ask.push(rule(&glob));
@@ -17,11 +19,7 @@ pub(super) fn claude(rules: &Rules) -> String {
             ask.push(rule(bare));
         }
     }
-    format!(
-        "{{\n  \"permissions\": {{\n    \"allow\": [{}],\n    \"ask\": [{}]\n  }}\n}}\n",
-        indented(allow, "    "),
-        indented(ask, "    ")
-    )
+    format!("{:#}\n", json!({"permissions": {"allow": allow, "ask": ask}}))
 }
 
 /// The last rule that matches wins, so the order counts. Under the key `bash`, these would replace

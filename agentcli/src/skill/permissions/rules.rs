@@ -4,7 +4,7 @@ use crate::args::{self, AgentFlag, Program, tree};
 use crate::call::Danger;
 use crate::catalog::{self, Entry};
 use crate::skill::spelling::Spelling;
-use clap::{ArgAction, Command};
+use clap::Command;
 
 /// The spellings of one word.
 pub(super) type Names = Vec<String>;
@@ -30,8 +30,8 @@ pub(super) enum Rest {
     Anything,
     /// This flag stands somewhere.
     Flag(&'static str),
-    /// Something comes before the rest of the command's words. One of those is `later`, unless each
-    /// of them can be given as a flag.
+    /// An option or a value comes next, and `later` somewhere after it, as in `tool -v db drop`.
+    /// There is no `later` if each remaining subcommand can also be written as a flag.
     Interrupted { by: Interruption, later: Option<Names> },
 }
 
@@ -68,7 +68,7 @@ impl Rules {
                 self.ask.extend(writer.with_flag(entry, "--confirm-destructive"));
                 covered = Some(&entry.route);
             } else if can_be_allowed(entry, beneath) {
-                self.allow.push(writer.words(entry, names));
+                self.allow.push(writer.words(entry));
                 self.exceptions.extend(writer.exceptions(entry, beneath));
                 covered = Some(&entry.route);
             } else if takes_external_commands(entry) {
@@ -116,12 +116,12 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    /// The words that name `entry`, from the program's on. `spell` gives those of a subcommand.
-    fn words(&self, entry: &Entry<'_>, spell: impl Fn(&[String], &Command) -> Names) -> Vec<Names> {
+    /// The words that name `entry`, from the program's on, with the aliases of each.
+    fn words(&self, entry: &Entry<'_>) -> Vec<Names> {
         let mut words: Vec<_> =
             self.spelling.start_words.iter().map(|it| vec![it.clone()]).collect();
         for depth in self.typed_depths(entry) {
-            words.push(spell(&entry.route[..depth], entry.levels[depth + 1]));
+            words.push(names(entry.levels[depth + 1]));
         }
         words
     }
@@ -131,16 +131,20 @@ impl Writer<'_> {
         entry.route.len() - self.spelling.route(entry).len()..entry.route.len()
     }
 
-    fn all_spellings(&self, entry: &Entry<'_>) -> Vec<Names> {
-        self.words(entry, |parent, command| {
-            [names(parent, command), args::abbreviations(self.program, parent, command)].concat()
-        })
+    fn words_with_abbreviations(&self, entry: &Entry<'_>) -> Vec<Names> {
+        let mut words = self.words(entry);
+        let subcommands = &mut words[self.spelling.start_words.len()..];
+        for (names, depth) in subcommands.iter_mut().zip(self.typed_depths(entry)) {
+            let command = entry.levels[depth + 1];
+            names.extend(args::abbreviations(self.program, &entry.route[..depth], command));
+        }
+        words
     }
 
     /// Patterns for every line that runs `entry`. For `tool db drop` they are that itself,
     /// `tool -.. drop` and `tool db -.. drop`.
     fn ways_to(&self, entry: &Entry<'_>) -> Vec<Pattern> {
-        let words = self.all_spellings(entry);
+        let words = self.words_with_abbreviations(entry);
         let mut patterns = vec![Pattern { start: words.clone(), rest: Rest::Anything }];
         // How many words come before the subcommand of the command at `depth`.
         let before = |depth: usize| words.len() - (entry.route.len() - depth);
@@ -164,7 +168,7 @@ impl Writer<'_> {
     fn with_flag(&self, entry: &Entry<'_>, flag: &'static str) -> Option<Pattern> {
         // A multicall program has no word of its own, and starts with a subcommand's.
         let length = self.spelling.start_words.len().max(1);
-        let start = self.words(entry, names).get(..length)?.to_vec();
+        let start = self.words(entry).get(..length)?.to_vec();
         Some(Pattern { start, rest: Rest::Flag(flag) })
     }
 
@@ -186,7 +190,6 @@ impl Writer<'_> {
     /// The options that can stand between `parent` and its subcommand, and let that run.
     fn options(&self, parent: &Command) -> Names {
         use AgentFlag::{Mcp, Schema, Skill};
-        use ArgAction::{Help, HelpLong, HelpShort, Version};
         let mut options = Names::new();
         for flag in AgentFlag::all() {
             if flag.is_known_to(self.program) && !matches!(flag, Schema | Mcp | Skill) {
@@ -194,8 +197,7 @@ impl Writer<'_> {
             }
         }
         for arg in parent.get_arguments() {
-            let only_prints = matches!(arg.get_action(), Help | HelpLong | HelpShort | Version);
-            if !only_prints && tree::framework_flag(arg).is_none() {
+            if !tree::only_prints(arg) && tree::framework_flag(arg).is_none() {
                 options.extend(tree::longs(arg).map(|long| format!("--{long}")));
                 let aliases = arg.get_all_short_aliases().into_iter().flatten();
                 options.extend(arg.get_short().into_iter().chain(aliases).map(|c| format!("-{c}")));
@@ -207,7 +209,7 @@ impl Writer<'_> {
 }
 
 /// Its name and its aliases.
-fn names(_parent: &[String], command: &Command) -> Names {
+fn names(command: &Command) -> Names {
     [command.get_name()].into_iter().chain(command.get_all_aliases()).map(Into::into).collect()
 }
 
@@ -218,6 +220,7 @@ fn flag_names(command: &Command) -> Names {
     longs.map(|long| format!("--{long}")).chain(shorts.map(|short| format!("-{short}"))).collect()
 }
 
+/// A hidden positional is left out, since that is how a tool usually takes the word from cargo.
 fn takes_value_before_subcommand(parent: &Command) -> bool {
     !parent.is_args_conflicts_with_subcommands_set()
         && parent.get_positionals().any(|arg| !arg.is_hide_set())
