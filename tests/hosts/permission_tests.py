@@ -117,7 +117,8 @@ def a_safe_adopted_command_runs(conversation: Conversation) -> None:
 def a_name_is_no_pattern(conversation: Conversation) -> None:
     # `a*` is safe, and `add` is not.
     is_allowed = conversation.approvals is Approvals.RULES_OR_ALLOW
-    expect_ran(conversation, "storeroom add", is_allowed)
+    for line in ["storeroom add", "storeroom add -v"]:
+        expect_ran(conversation, line, is_allowed)
 
 
 @adopted_allowing.test

@@ -209,6 +209,7 @@ fn names_stay_text() {
             ("storeroom prüfe", Allow),
             // The safe `a*` must not stand for it.
             ("storeroom add", NoRule),
+            ("storeroom add -v", NoRule),
             ("storeroom c++", Ask),
             ("storeroom 'tip \"it'\\''s\" (all*?) \\ {env:HOME}\u{202e}\nout'", Ask),
         ],
