@@ -3,6 +3,7 @@
 use super::Envelope;
 use crate::call::list::{Cursor, Mark};
 use crate::call::{Budget, Format};
+use crate::command::Reply;
 use crate::json::{self, Bulk, Cut, Json, Node, Unit};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -18,6 +19,8 @@ pub(crate) struct Page {
     pub(crate) total: Option<u64>,
     /// The command was ended before it had pushed every item.
     pub(crate) is_unfinished: bool,
+    /// It is a stream of JSON lines, and a signal or a timeout has ended it.
+    pub(crate) is_stopped_stream: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -63,6 +66,9 @@ impl Envelope {
             if !items.is_empty() {
                 self.save_rest(Rest { all: array, shown: 0, streamed }, None);
                 self.data.take_if(|_| self.meta.truncated);
+            }
+            if page.is_stopped_stream && self.data.is_none() {
+                self.data = Reply::default().partial().json;
             }
             return;
         }

@@ -76,6 +76,8 @@ pub(super) fn close(
     meta.narrowed = listing.form == Form::Page && !listing.fields.is_empty();
     let mut envelope = Envelope::new(call, Reply::json(tally.take_held()), error.as_ref(), meta);
     let is_unfinished = is_unfinished && has_reader;
-    envelope.page = Some(Page { start, marks: tally.marks, total, is_unfinished });
+    let is_stopped_stream = is_stopped && listing.form == Form::Lines;
+    let marks = tally.marks;
+    envelope.page = Some(Page { start, marks, total, is_unfinished, is_stopped_stream });
     envelope
 }

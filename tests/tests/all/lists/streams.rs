@@ -117,6 +117,7 @@ fn a_stream_that_is_stopped_ends_in_whole_lines() {
         (numbers(&items), &last["error"]["code"]),
         ((0..items.len() as u64).collect::<Vec<_>>(), &json!("CANCELLED"))
     );
+    assert_eq!(last["data"], json!({"partial": true}));
     assert_eq!(child.wait().unwrap().code(), Some(143));
 
     // Even if the reader takes nothing until the program has gone.
