@@ -9,6 +9,7 @@ use crate::call::{Audience, Danger, Format, Settings};
 use crate::catalog::values::{Scalar, Takes};
 use crate::command::rooted::AsTyped;
 use crate::error::Error;
+use crate::json::JsonForm;
 use crate::pipeline::Request;
 use crate::worker::Worker;
 use crate::{manifest, process, skill};
@@ -153,19 +154,30 @@ impl<F: Fn() -> Command> Adoption<F> {
         self.declare([command], &Declaration::NormalExit(code, meaning.into()))
     }
 
-    /// Declares the `words` that make `command` print JSON. Naming a group that cannot run by itself
-    /// covers the commands in it.
+    /// Declares the `words` that make `command` print one JSON document. Naming a group that cannot
+    /// run by itself covers the commands in it.
     ///
     /// They are added when an envelope is asked for, unless the caller gave that option or one that
-    /// conflicts with it. Output that is JSON then arrives in `data.json`, and several lines of JSON
-    /// as a list. Other output, and any that a cap must cut, stays in `data.stdout`.
+    /// conflicts with it. The document then arrives in `data.json`. Other output, and any that a cap
+    /// must cut, stays in `data.stdout`.
     pub fn json_flags(
         self,
         command: impl Into<String>,
         words: impl IntoIterator<Item = impl Into<String>>,
     ) -> Self {
         let words = words.into_iter().map(Into::into).collect();
-        self.declare([command], &Declaration::JsonFlags(words))
+        self.declare([command], &Declaration::JsonFlags(words, JsonForm::Document))
+    }
+
+    /// As [`json_flags`](Self::json_flags), for a command that prints a JSON value on each line.
+    /// `data.json` is then a list, even of one value or of none.
+    pub fn json_lines_flags(
+        self,
+        command: impl Into<String>,
+        words: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
+        let words = words.into_iter().map(Into::into).collect();
+        self.declare([command], &Declaration::JsonFlags(words, JsonForm::Lines))
     }
 
     /// The tool's clap command with agentcli's flags added, for completions and man pages.
@@ -258,7 +270,7 @@ fn answer(tree: Command, terms: &Terms) -> Option<ExitCode> {
         return Some(process::supervise(request, |line, call| {
             let words = line.own_words()?;
             Worker::for_envelope(line, words.clone())
-                .capture(call, &|| line.refusal_of(&words, call.base()))
+                .capture(call, &|exit| line.refusal_of(&words, exit, call.base()))
         }));
     }
     let worker = request.line().and_then(|line| match line.options.max_output {

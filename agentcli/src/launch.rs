@@ -42,9 +42,9 @@ fn lead(program: &Program, argv: &[OsString], fault: Option<Error>) -> ExitCode 
             Relay::end();
             code
         }
-        Mode::Captured => {
-            process::supervise(request, |line, call| worker_for(line, call).capture(call, &|| None))
-        }
+        Mode::Captured => process::supervise(request, |line, call| {
+            worker_for(line, call).capture(call, &|_| None)
+        }),
         _ => process::run(request, None),
     }
 }

@@ -1,7 +1,10 @@
 //! What is known of a clap tool that has no derives, and how its command line is handed on.
 
 use super::scan::{Scan, scan};
-use super::{AgentFlag, CommandLine, Marks, OwnOption, Program, Usage, tree, with_framework_flags};
+use super::{
+    AgentFlag, CommandLine, FailedExit, Marks, OwnOption, Program, Usage, tree,
+    with_framework_flags,
+};
 use crate::call::Danger;
 use crate::command::RouteFacts;
 use crate::error::Error;
@@ -118,9 +121,11 @@ impl CommandLine<'_> {
             [apart, vec![flags.words.join("=").into()]].map(|it| [head, &it, tail].concat());
         let is_sound = |line: &&Vec<OsString>| {
             let after = scan(self.program, &mut self.program.command(), line);
+            // The values must all be there in their order, so one pass finds them.
+            let mut values_after = after.given.iter();
             after.route == before.route
                 && after.found.is_empty()
-                && before.given.iter().all(|given| after.given.contains(given))
+                && before.given.iter().all(|given| values_after.any(|it| it == given))
                 && self.verdict_of_grammar(line).is_none()
         };
         lines.iter().find(is_sound).cloned().unwrap_or(words)
@@ -171,9 +176,21 @@ impl CommandLine<'_> {
         tree::without_parsers(self.program.command()).try_get_matches_from(words).err()
     }
 
-    /// Why the grammar refuses `words`, if it does.
-    pub(crate) fn refusal_of(&self, words: &[OsString], base: Option<&Path>) -> Option<Error> {
-        let refusal = self.verdict_of_grammar(words).filter(clap::Error::use_stderr)?;
+    /// Why the tool refused `words`, if that is why it came to its `exit`.
+    pub(crate) fn refusal_of(
+        &self,
+        words: &[OsString],
+        exit: &FailedExit<'_>,
+        base: Option<&Path>,
+    ) -> Option<Error> {
+        let refusal = match self.verdict_of_grammar(words) {
+            Some(verdict) if verdict.use_stderr() => verdict,
+            _ => {
+                let levels = tree::levels(&self.command, &self.scan.route);
+                let mut args = levels.flat_map(clap::Command::get_arguments);
+                args.find_map(|arg| exit.rejection_of(arg, &arg.to_string()))?
+            }
+        };
         Some(Usage::new(refusal, self.help_command(base)).into_error(self.wording))
     }
 

@@ -3,6 +3,7 @@
 use super::{Adopted, tree};
 use crate::call::Danger;
 use crate::error::Error;
+use crate::json::JsonForm;
 use clap::{Arg, Command, Id};
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -13,7 +14,7 @@ pub(crate) enum Declaration {
     Danger(Danger),
     Hidden,
     NormalExit(i32, String),
-    JsonFlags(Vec<String>),
+    JsonFlags(Vec<String>, JsonForm),
 }
 
 /// All that holds for one command.
@@ -34,6 +35,7 @@ pub(crate) struct Marks {
 pub(crate) struct JsonFlags {
     pub(super) words: Vec<String>,
     pub(super) options: Vec<OwnOption>,
+    pub(crate) form: JsonForm,
 }
 
 /// An option of the tool's.
@@ -129,12 +131,12 @@ fn declare(
         (Declaration::NormalExit(code, meaning), "") => {
             marks.normal_exits.insert(*code, meaning.clone());
         }
-        (Declaration::JsonFlags(words), "") => {
+        (Declaration::JsonFlags(words, form), "") => {
             let flags = words.iter().filter(|word| word.starts_with('-'));
             let flags = flags.map(|word| word.split('=').next().unwrap_or(word));
             let options = flags.map(|flag| Ok(find_option(levels, flag)?.0));
             let options = options.collect::<Result<_, Error>>()?;
-            marks.json_flags = Some(JsonFlags { words: words.clone(), options });
+            marks.json_flags = Some(JsonFlags { words: words.clone(), options, form: *form });
         }
         (Declaration::Danger(danger), _) => match find_option(levels, word)? {
             (_, arg) if arg.get_num_args().is_some_and(|count| count.min_values() > 0) => {
@@ -206,7 +208,10 @@ impl Marks {
             format!("Its exit {code} is no failure: {}.", meaning.trim_end_matches('.'))
         });
         let json = self.json_flags.iter();
-        let json = json.map(|_| "A JSON answer has its output in `data.json`.".to_owned());
+        let json = json.map(|flags| match flags.form {
+            JsonForm::Document => "A JSON answer has its output in `data.json`.".to_owned(),
+            JsonForm::Lines => "A JSON answer has its output as a list in `data.json`.".to_owned(),
+        });
         switches.chain(exits).chain(json).collect()
     }
 

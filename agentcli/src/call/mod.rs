@@ -18,7 +18,7 @@ mod warning;
 
 pub(crate) use budget::{Budget, Overflow};
 pub(crate) use family::{Family, GRACE, Opening, Waiter};
-pub(crate) use follower::{Follower, LINGER, Sink};
+pub(crate) use follower::{Drained, Follower, Sink};
 pub(crate) use mode::Mode;
 pub(crate) use progress::{Progress, Report};
 pub(crate) use secrets::Secrets;
@@ -50,6 +50,8 @@ pub(crate) struct Call {
     pub(crate) executing: Latch,
     /// This process has started a worker for the call.
     pub(crate) has_worker: Latch,
+    /// An argument names the caller's stdin, which may never end.
+    pub(crate) reads_stdin: Latch,
     pub(crate) is_previewing: AtomicBool,
     /// Set if the call should have write protection.
     pub(crate) is_protected: OnceLock<bool>,
@@ -81,6 +83,7 @@ impl Call {
             clock: Clock::since(started),
             executing: Latch::default(),
             has_worker: Latch::default(),
+            reads_stdin: Latch::default(),
             is_previewing: AtomicBool::new(false),
             is_protected: OnceLock::new(),
             stdout: Stdout::default(),

@@ -43,6 +43,13 @@ impl Stop {
                  Otherwise {timeout}"
             ));
         }
+        if call.settings.is_raw || call.reads_stdin.is_set() {
+            return error.with_suggestion(format!(
+                "It may have been waiting for input, and then more time would not help. See what it \
+                 printed last, and give it that input on stdin or as an argument. Otherwise check \
+                 what was already done, then {timeout}"
+            ));
+        }
         error.with_suggestion(format!("Check what was already done, then {timeout}"))
     }
 

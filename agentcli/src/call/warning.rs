@@ -83,6 +83,15 @@ impl Warning {
             .with_context(&Object(vec![("path", &*path), ("checkout", &*checkout)]))
     }
 
+    /// `who` has ended, and left a process that holds its stdout or stderr.
+    pub(crate) fn output_still_open(who: &str) -> Self {
+        let message = format!(
+            "{who} has ended, but a process that it started still has its output open. What that \
+             prints from now on is not collected; if it is needed, send it to a file"
+        );
+        Self::new("OUTPUT_STILL_OPEN", message)
+    }
+
     /// Whether both say the same.
     pub(crate) fn repeats(&self, other: &Self) -> bool {
         (&self.code, &self.message) == (&other.code, &other.message)

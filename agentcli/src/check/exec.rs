@@ -8,9 +8,6 @@ use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 use std::{fmt, io};
 
-/// How long a child that outlives the program, such as a `tee`, gets to finish its output.
-const LINGER: Duration = Duration::from_millis(500);
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum End {
     Finished(ExitStatus),
@@ -58,7 +55,7 @@ pub(super) fn run(cx: &Context, command: &mut Command, check: Option<&Check>) ->
     let gives_up = |check: &Check| (check.should_stop)() || is_overdue(check.timeout);
     let status = follower.wait_unless(&|| check.is_some_and(gives_up))?;
     if status.is_some() {
-        follower.linger(LINGER);
+        follower.drain(&|| check.is_some_and(gives_up));
     }
     if let Some(check) = check {
         cx.call.children.stop(Opening::None, &mut |time| {
@@ -67,7 +64,7 @@ pub(super) fn run(cx: &Context, command: &mut Command, check: Option<&Check>) ->
         });
         // Both do nothing if the program has ended by itself.
         let _ = follower.child.kill().and_then(|()| follower.child.wait());
-        follower.linger(LINGER);
+        follower.drain(&|| true);
     }
     drop(follower);
     Ok(Ended { end: status.map_or(End::TimedOut, End::Finished), stdout, stderr })

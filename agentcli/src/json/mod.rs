@@ -13,7 +13,7 @@ pub use adapter::Verbatim;
 pub(crate) use digest::digest;
 pub(crate) use encode::{Deferred, Remarks, encode_into};
 pub(crate) use fit::{Bulk, Cut, Finished, Unit, fair_share};
-pub(crate) use split::{Node, Object, printed, text_of};
+pub(crate) use split::{JsonForm, Node, Object, printed, text_of};
 
 use serde::Serialize;
 use serde_json::ser::Formatter;

@@ -30,17 +30,26 @@ pub(crate) fn text_of(json: &RawValue) -> String {
     serde_json::from_str(json.get()).unwrap_or_else(|_| json.get().to_owned())
 }
 
-/// What a program printed, without its padding, if that is JSON. Several lines of it become a list.
-pub(crate) fn printed(text: &str) -> Option<Box<RawValue>> {
+/// How a program lays out the JSON that it prints.
+#[derive(Clone, Copy)]
+pub(crate) enum JsonForm {
+    Document,
+    /// A value on each line. They become a list.
+    Lines,
+}
+
+/// What a program printed, without its padding, if that is JSON of this `form`.
+pub(crate) fn printed(text: &str, form: JsonForm) -> Option<Box<RawValue>> {
     let text = text.trim_start_matches('\u{feff}');
-    let as_lines = || {
-        let lines = text.lines().filter(|line| !line.trim_ascii().is_empty());
-        let values: Vec<&RawValue> =
-            lines.map(serde_json::from_str).collect::<Result<_, _>>().ok()?;
-        (!values.is_empty()).then(|| super::of(&values))
+    let json = match form {
+        JsonForm::Document => serde_json::from_str(text).ok()?,
+        JsonForm::Lines => {
+            let lines = text.lines().filter(|line| !line.trim_ascii().is_empty());
+            let values: Result<Vec<&RawValue>, _> = lines.map(serde_json::from_str).collect();
+            super::of(&values.ok()?)
+        }
     };
-    let mut json: String =
-        Box::<str>::from(serde_json::from_str(text).ok().or_else(as_lines)?).into();
+    let mut json: String = Box::<str>::from(json).into();
     let (mut in_string, mut is_escaped) = (false, false);
     json.retain(|c| {
         in_string ^= c == '"' && !is_escaped;

@@ -7,7 +7,7 @@ use super::stand_in::{self, Recast, StandIn};
 use super::terms::Terms;
 use super::tool::{Field, Tool};
 use super::tool_call::{Admit, ToolCall};
-use crate::args::{AgentFlag, CommandLine, Options, Program, Usage};
+use crate::args::{AgentFlag, CommandLine, FailedExit, Options, Program, Usage};
 use crate::call::{Call, Mode, Settings};
 use crate::catalog::values::Scalar;
 use crate::error::Error;
@@ -274,6 +274,13 @@ impl Tool {
         }
         real_line::worker(program, grammar, levels)
             .map_err(|refusal| self.broken_rule(grammar, arguments).unwrap_or(refusal))
+    }
+
+    /// What an adopted tool's value parser said against a call, if that is why it came to its `exit`.
+    pub(super) fn rejected_value(&self, exit: &FailedExit<'_>) -> Option<Error> {
+        let rejection = |field: &Field| exit.rejection_of(&field.own, field.param.as_ref()?.name);
+        let refusal = self.fields().find_map(rejection)?;
+        Some(Usage::new(refusal, String::new()).into_error(Wording::Mcp))
     }
 
     /// What an adopted tool's rules, such as its conflicts, say against a call, in the call's names.

@@ -77,7 +77,10 @@ impl Job {
         };
         worker.stdin.clone_from(&invocation.stdin);
         worker.protection = Protection::of(line.program, call, || self.terms.fence.writable(base));
-        if call.settings.is_raw { worker.capture(call, &|| None) } else { worker.ask(call) }
+        if shared.program.adopted().is_some() {
+            return worker.capture(call, &|exit| self.tool.rejected_value(exit));
+        }
+        if call.settings.is_raw { worker.capture(call, &|_| None) } else { worker.ask(call) }
     }
 
     fn adopted_worker(

@@ -30,7 +30,7 @@ pub(crate) struct Envelope {
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct ErrorBody {
-    code: String,
+    pub(super) code: String,
     pub(super) message: String,
     phase: Phase,
     retryable: bool,
@@ -57,7 +57,7 @@ enum Phase {
 #[expect(clippy::struct_excessive_bools, reason = "this is the wire format")]
 pub(crate) struct Meta {
     #[serde(skip_serializing_if = "Option::is_none")]
-    cwd: Option<String>,
+    pub(super) cwd: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) cwd_arg: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -94,6 +94,13 @@ pub(crate) struct Meta {
     /// Set if the items went to stdout as they came.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) items_emitted: Option<usize>,
+}
+
+/// Whether a host may cut an answer.
+#[derive(PartialEq, Eq)]
+pub(crate) enum Length {
+    Short,
+    Long,
 }
 
 impl Envelope {
@@ -154,7 +161,7 @@ impl Envelope {
     }
 
     /// Writes it as the one line of an answer, or as the last line of a stream.
-    pub(crate) fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+    pub(crate) fn write_json(&self, out: &mut dyn Write) -> io::Result<Length> {
         #[derive(Serialize)]
         struct LastLine<'a> {
             #[serde(rename = "_summary")]
@@ -165,7 +172,8 @@ impl Envelope {
         }
         let Self { ok, warnings, meta, .. } = self;
         if *ok && meta.items_emitted.is_some() && self.data.is_none() {
-            return json::write_line(out, &LastLine { is_summary: true, ok: true, warnings, meta });
+            json::write_line(out, &LastLine { is_summary: true, ok: true, warnings, meta })?;
+            return Ok(Length::Short);
         }
         // Hosts cut a long answer, and some keep only its start. So there `data` comes last.
         let is_short = self.bulk_alone().is_none()
@@ -173,8 +181,8 @@ impl Envelope {
         let usual =
             is_short.then(|| json::to_line(self)).filter(|line| line.len() <= LONGEST_AS_USUAL);
         match usual {
-            Some(line) => out.write_all((line + "\n").as_bytes()),
-            None => self.write_data_last(&mut BufWriter::new(out)),
+            Some(line) => out.write_all((line + "\n").as_bytes()).map(|()| Length::Short),
+            None => self.write_data_last(&mut BufWriter::new(out)).map(|()| Length::Long),
         }
     }
 

@@ -55,6 +55,34 @@ impl Envelope {
         }
         text
     }
+
+    /// One short line with what a caller needs to go on, for a host that shows no long line.
+    pub(crate) fn gist(&self) -> String {
+        let meta = &self.meta;
+        let is_ok = self.error.is_none();
+        let mut gist =
+            format!("the answer is long. In short, ok: {is_ok}, exit_code: {}", meta.exit_code);
+        let facts = [
+            ("error", self.error.as_ref().map(|error| &error.code)),
+            ("cwd", meta.cwd.as_ref()),
+            ("next_cursor", meta.pagination.as_ref().and_then(|page| page.next_cursor.as_ref())),
+            ("full_output", meta.full_output.as_ref()),
+        ];
+        for (name, value) in facts {
+            if let Some(value) = value {
+                let _ = write!(gist, ", {name}: {}", printable(value));
+            }
+        }
+        if meta.dry_run {
+            gist += ", dry_run: true";
+        }
+        if !self.warnings.is_empty() {
+            let _ = write!(gist, ", warnings: {}", self.warnings.len());
+        }
+        let mut text = String::new();
+        say(&mut text, CYAN, "note", &gist);
+        text
+    }
 }
 
 pub(crate) fn reply_text(reply: &Reply) -> String {

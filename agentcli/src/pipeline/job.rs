@@ -99,6 +99,9 @@ impl Job<'_> {
             facts.is_list().then(|| list::open(settings, query, facts.identity)).transpose()?;
 
         let Arguments { fault, wants_stdout, input } = self.root(&mut *cli, call, base);
+        if input == Input::Stdin {
+            call.reads_stdin.set();
+        }
         let prints = settings.is_raw || wants_stdout;
         if prints && settings.goal.is_to_run() {
             check_has_stdout(settings)?;

@@ -3,7 +3,7 @@
 use super::owner::Owner;
 use crate::args::Unparsed;
 use crate::call::{Call, Danger, Format, Mode, Settings};
-use crate::output::tell;
+use crate::output::{Envelope, Length, tell};
 use crate::pipeline::Outcome;
 use crate::sys;
 use crate::worker::Note;
@@ -74,13 +74,7 @@ impl Owner {
         let envelope = outcome.seal(call);
         self.is_composing.store(false, SeqCst);
         let written = if format == Format::Json {
-            // Where the rest of a stream was saved should be known even if its reader has left.
-            let is_stream = envelope.meta.items_emitted.is_some();
-            envelope.write_json(stdout).inspect_err(|_| {
-                if is_stream {
-                    tell(&envelope.diagnostics_text());
-                }
-            })
+            write_json(&envelope, stdout, call)
         } else {
             let written = stdout.write_all(envelope.data_text().as_bytes());
             tell(&envelope.diagnostics_text());
@@ -97,6 +91,20 @@ impl Owner {
         self.restore_stdout();
         text.print().and_then(|()| io::stdout().flush())
     }
+}
+
+fn write_json(envelope: &Envelope, stdout: &mut dyn Write, call: &Call) -> io::Result<()> {
+    let written = envelope.write_json(stdout);
+    // Where the rest of a stream was saved should be known even if its reader has left.
+    if written.is_err() && envelope.meta.items_emitted.is_some() {
+        tell(&envelope.diagnostics_text());
+    }
+    let may_be_cut = written? == Length::Long && call.settings.audience.is_known_agent;
+    if may_be_cut && sys::stderr_has_room() {
+        stdout.flush()?;
+        tell(&envelope.gist());
+    }
+    Ok(())
 }
 
 /// A raw command has said what it had to say on stdout; the rest goes to stderr.

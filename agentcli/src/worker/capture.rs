@@ -7,14 +7,14 @@ use super::screen::Screen;
 use super::start::{Started, mark};
 use super::stream::Stream;
 use super::{Worker, WorkerProgram, lost_track};
-use crate::args::Marks;
-use crate::call::{Call, Follower, LINGER, Opening, Sink};
+use crate::args::{FailedExit, Marks};
+use crate::call::{Call, Drained, Follower, Opening, Warning};
 use crate::command::environment;
 use crate::error::Error;
 use crate::pipeline::Outcome;
 use crate::sys;
 use std::io::{self, IsTerminal, PipeReader, Write};
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 use std::time::Instant;
 
 /// How a worker ended.
@@ -25,12 +25,12 @@ enum End {
 }
 
 impl Worker {
-    /// For a command that prints for itself. `refusal` says what clap's grammar has against the
-    /// command line, and is asked only if the worker fails.
+    /// For a command that prints for itself. `refusal` says what clap has against the command line,
+    /// and is asked only if the worker fails.
     pub(crate) fn capture(
         self,
         call: &Call,
-        refusal: &dyn Fn() -> Option<Error>,
+        refusal: &dyn Fn(&FailedExit<'_>) -> Option<Error>,
     ) -> Result<Outcome, Error> {
         let marks = match &self.program {
             WorkerProgram::Adopted(marks) => marks.clone(),
@@ -43,9 +43,13 @@ impl Worker {
         let mut to_stdout = |bytes: &[u8]| stdout.push(bytes);
         let mut to_stderr = |bytes: &[u8]| stderr.push(&screen.show(bytes));
         let mut to_notes = |bytes: &[u8]| notes.read(bytes, call);
-        let mut feeds: Vec<(_, Sink<'_>)> = vec![(out, &mut to_stdout), (err, &mut to_stderr)];
-        feeds.extend(pipe.map(|pipe| (pipe, &mut to_notes as _)));
-        let end = follow(child, feeds, call)?;
+        let mut follower = Follower::new(child);
+        follower.read_output(out, &mut to_stdout);
+        follower.read_output(err, &mut to_stderr);
+        if let Some(pipe) = pipe {
+            follower.read_notes(pipe, &mut to_notes);
+        }
+        let end = follow(follower, call)?;
         stderr.push(&screen.into_text());
         // A caller that has set a cap expects only a part.
         let is_incomplete = stdout.has_lost_middle() && call.settings.budget.cap.is_none();
@@ -66,7 +70,11 @@ impl Worker {
         let error = match (end, exit_code) {
             (End::InMain(_, error), _) => Some(error),
             (_, Some(0)) => None,
-            (_, Some(code)) => refusal().or(meaning.is_none().then(|| Error::command_failed(code))),
+            (_, Some(code)) => {
+                let [[stdout, _], [stderr, _]] = [stdout.ends(), stderr.ends()];
+                let refusal = refusal(&FailedExit { stdout: &stdout, stderr: &stderr });
+                refusal.or(meaning.is_none().then(|| Error::command_failed(code)))
+            }
             (_, None) => Some(Error::crashed(status)),
         };
         let error =
@@ -75,7 +83,7 @@ impl Worker {
         let said = || [&stdout, &stderr].into_iter().flat_map(Stream::ends);
         let error = error.map(|error| call.blame_protection(error, said));
         let printed = Printed::new(Ending { is_partial, exit_code, meaning }, [stdout, stderr]);
-        let reply = printed.into_reply(call, marks.json_flags.is_some());
+        let reply = printed.into_reply(call, marks.json_flags.map(|flags| flags.form));
         Ok(match error {
             Some(error) => Outcome::FailedWith(reply, error),
             None => Outcome::Ran(reply),
@@ -86,8 +94,11 @@ impl Worker {
     pub(crate) fn ask(self, call: &Call) -> Result<Outcome, Error> {
         let (Started { child, pipe, mut notes, held: _held }, ()) = self.start(call, |_| Ok(()))?;
         let mut to_notes = |bytes: &[u8]| notes.read(bytes, call);
-        let feeds = Vec::from_iter(pipe.map(|pipe| (pipe, &mut to_notes as _)));
-        let end = follow(child, feeds, call)?;
+        let mut follower = Follower::new(child);
+        if let Some(pipe) = pipe {
+            follower.read_notes(pipe, &mut to_notes);
+        }
+        let end = follow(follower, call)?;
         match (notes.answer, end) {
             (Some(answer), _) => Ok(Outcome::HandedOver(answer)),
             (None, End::InMain(_, error)) => Err(error),
@@ -112,11 +123,10 @@ fn pipe_output(command: &mut Command, call: &Call) -> io::Result<(PipeReader, Pi
     Ok((out, err))
 }
 
-/// Reads the pipes until `worker` has ended, and all that it wrote is in.
-fn follow(worker: Child, feeds: Vec<(PipeReader, Sink<'_>)>, call: &Call) -> Result<End, Error> {
+/// Reads the pipes until the worker has ended, and all that it wrote is in.
+fn follow(mut follower: Follower<'_>, call: &Call) -> Result<End, Error> {
     let lost = |cause| lost_track(&cause);
     let born = Instant::now();
-    let mut follower = Follower::new(worker, feeds);
     let ended_at_once = follower
         .wait_unless(&|| !call.awaits_worker() || born.elapsed() >= START_LIMIT)
         .map_err(lost)?;
@@ -130,7 +140,10 @@ fn follow(worker: Child, feeds: Vec<(PipeReader, Sink<'_>)>, call: &Call) -> Res
     let status = follower.wait().map_err(lost)?;
     call.clock.conclude();
     call.children.forget(follower.child.id());
-    follower.linger(LINGER);
+    let is_overdue = || call.settings.timeout.is_some_and(|it| call.clock.started.elapsed() >= it);
+    if follower.drain(&|| is_overdue() || call.stop().is_some()) == Drained::StillOpen {
+        call.warn(Warning::output_still_open("the command"));
+    }
 
     if !call.awaits_worker() {
         return Ok(End::Exited(status));

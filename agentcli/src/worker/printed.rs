@@ -4,7 +4,7 @@ use super::intake::gap;
 use super::stream::Stream;
 use crate::call::{Call, Warning};
 use crate::command::Reply;
-use crate::json::{self, Bulk, Cut, Json, Object, Unit};
+use crate::json::{self, Bulk, Cut, Json, JsonForm, Object, Unit};
 use serde::{Serialize, Serializer};
 use std::borrow::Cow;
 use std::io::{self, Write};
@@ -52,8 +52,8 @@ impl Printed {
         Self { ending, streams, sizes: Default::default() }
     }
 
-    /// If a cap has to cut it, stdout is text whether or not it `may_be_json`.
-    pub(super) fn into_reply(mut self, call: &Call, may_be_json: bool) -> Reply {
+    /// If a cap has to cut it, stdout is text even if it is declared to be JSON of some `form`.
+    pub(super) fn into_reply(mut self, call: &Call, form: Option<JsonForm>) -> Reply {
         for ((stream, size), name) in self.streams.iter().zip(&mut self.sizes).zip(NAMES) {
             let is_exact = stream.each_piece(&mut |text| {
                 size.bytes += text.len();
@@ -65,8 +65,8 @@ impl Printed {
             }
         }
         let json = match self.streams.each_ref().map(Stream::whole) {
-            [Some(Cow::Borrowed(stdout)), Some(stderr)] if may_be_json => {
-                let json = json::printed(stdout);
+            [Some(Cow::Borrowed(stdout)), Some(stderr)] => {
+                let json = form.and_then(|form| json::printed(stdout, form));
                 let stdout = if json.is_some() { "" } else { stdout };
                 Some(json::of(&Data { json, ..self.data([stdout, &stderr]) }))
             }

@@ -5,6 +5,7 @@ use super::notes::Notes;
 use super::protection::PrivateDir;
 use super::{Worker, WorkerProgram};
 use crate::call::{Call, Mode, Waiter};
+use crate::command::environment;
 use crate::command::git_variables::{self, Variables};
 use crate::error::Error;
 use crate::json::{self, Json};
@@ -51,12 +52,7 @@ impl Worker {
         // The worker runs `main` again, which must find what it found the first time.
         command.env_clear().envs(sys::launch().variables.iter().map(|(name, value)| (name, value)));
         let withheld_git = call.base().map(|base| place(&mut command, base)).unwrap_or_default();
-        for (name, value) in self.variables {
-            match value {
-                Some(value) => command.env(name, value),
-                None => command.env_remove(name),
-            };
-        }
+        environment::change(&mut command, self.variables);
         let shares_stdin = self.stdin.is_none();
         if let Some(text) = self.stdin {
             command.stdin(filled_pipe(text.into_bytes())?);
@@ -135,9 +131,7 @@ fn has_relative_temp_dir() -> bool {
 /// Has `command` start in `base`. Returns those of git's variables that would have led it elsewhere.
 fn place(command: &mut Command, base: &Path) -> Variables {
     command.current_dir(base).env("PWD", base);
-    let mut variables = git_variables::among(&sys::launch().variables);
-    // These are the caller's own settings, which git too takes along into another repository.
-    variables.retain(|(name, _)| name != "GIT_CONFIG_PARAMETERS");
+    let variables = git_variables::among(&sys::launch().variables);
     if variables.is_empty() {
         return variables;
     }
@@ -145,9 +139,7 @@ fn place(command: &mut Command, base: &Path) -> Variables {
         command.envs(kept);
         return Vec::new();
     }
-    for (name, _) in &variables {
-        command.env_remove(name);
-    }
+    environment::change(command, git_variables::changes(&sys::launch().variables));
     variables
 }
 

@@ -47,6 +47,7 @@ fn main() -> io::Result<ExitCode> {
         ("hide", name) => tool.hide([name]).intercept(),
         ("exit", name) => tool.normal_exit(name, 2, "it differs").intercept(),
         ("json", name) => tool.json_flags(name, ["--output=json"]).intercept(),
+        ("lines", name) => tool.json_lines_flags(name, ["--output=json"]).intercept(),
         ("help", _) => return tool.clap_command().print_help().map(|()| ExitCode::SUCCESS),
         _ => tool.intercept(),
     }

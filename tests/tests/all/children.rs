@@ -68,7 +68,7 @@ fn every_variable_that_ties_git_to_a_repository_is_dropped() {
             .envs(
                 names
                     .lines()
-                    .filter(|name| *name != "GIT_CONFIG_COUNT")
+                    .filter(|name| !["GIT_CONFIG_COUNT", "GIT_CONFIG_PARAMETERS"].contains(name))
                     .map(|name| (name, "leaked")),
             )
             .env("GIT_AUTHOR_NAME", "kept"),

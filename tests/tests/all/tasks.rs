@@ -3,7 +3,8 @@
 use agentcli_tests::{Answer, Descendant, Run, Sandbox, eventually};
 use serde_json::json;
 use std::fs::{self, File};
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
+use std::{io, thread};
 
 const EVENTS: &str = env!("CARGO_BIN_EXE_events");
 
@@ -73,14 +74,56 @@ fn tee_keeps_the_output_of_a_child_that_times_out() {
 }
 
 #[test]
-fn a_daemon_that_holds_the_pipes_delays_nothing() {
+fn a_daemon_that_holds_the_pipes_is_left_running_with_a_warning() {
     for how in ["tee", "output"] {
         let (w, script) = (Sandbox::new(&[]), "sleep 60 & echo $! > daemon; echo started");
         let answer = task(&w, how, script).arg("--millis=50000").answer();
         let daemon = Descendant::from_file(&w.path("daemon"));
         assert!(daemon.is_alive() && answer.data()["stdout"] == "started\n");
         daemon.kill();
+        assert_eq!(answer.warning_codes(), ["OUTPUT_STILL_OPEN"]);
     }
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs a full shell")]
+fn output_that_passes_through_a_slow_filter_is_waited_for() {
+    let script = "exec bash -c 'exec > >(sleep .3; cat); echo hi'";
+    for (how, limit) in [("output", Some("60000")), ("tee", Some("60000")), ("tee", None)] {
+        let w = Sandbox::new(&[]);
+        let limit = limit.map(|millis| format!("--millis={millis}"));
+        let answer = task(&w, how, script).args(limit).answer();
+        assert_eq!(answer.data()["stdout"], "hi\n", "{how}");
+        assert_eq!(answer.warning_codes(), [""; 0]);
+    }
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs a full shell")]
+fn a_filter_is_waited_for_while_it_keeps_writing() {
+    let script = "seq 12 | while read n; do sleep .25; echo $n; done &";
+    let answer = task(&Sandbox::new(&[]), "tee", script).answer();
+    assert!(answer.data()["stdout"].as_str().unwrap().ends_with("11\n12\n"), "{answer:?}");
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs a full shell")]
+fn the_limit_of_tee_holds_though_nobody_reads_stderr() {
+    let w = Sandbox::new(&[]);
+    let mut tool = task(&w, "tee", "yes");
+    // An agent is told of a long answer on stderr, which must not hold it up either.
+    tool.env("AI_AGENT", "1");
+    tool.arg("--millis=1000").stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut tool = tool.spawn().unwrap();
+    let _unread = tool.stderr.take();
+    let stdout = tool.stdout.take().unwrap();
+    let reader = thread::spawn(|| io::read_to_string(stdout).unwrap());
+    eventually("the tool ends", || tool.try_wait().unwrap().is_some());
+    let status = tool.wait().unwrap();
+    let stdout = reader.join().unwrap().into_bytes();
+    let answer = Answer::of(&Output { status, stdout, stderr: Vec::new() });
+    assert_eq!(answer.data()["timed_out"], true);
+    assert_eq!(answer.warning_codes(), ["OUTPUT_NOT_SHOWN"]);
 }
 
 #[test]

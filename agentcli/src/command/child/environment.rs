@@ -43,6 +43,16 @@ pub(crate) fn set_unattended(child: &mut Command) {
     }
 }
 
+/// Gives each variable its value in `child`, or removes it if it has none.
+pub(crate) fn change(child: &mut Command, variables: Vec<(OsString, Option<OsString>)>) {
+    for (name, value) in variables {
+        match value {
+            Some(value) => child.env(name, value),
+            None => child.env_remove(name),
+        };
+    }
+}
+
 /// The variables of this process that force colour.
 pub(crate) fn forcing_colour() -> impl Iterator<Item = &'static str> {
     let is_on = |value: OsString| !COLOUR_OFF.iter().any(|off| value == *off);

@@ -1,6 +1,7 @@
 //! The variables that tie git to the repository where this process was launched.
 
 use super::environment::anchored;
+use super::git_settings;
 use crate::paths::{self, Site};
 use crate::sys::{self, value_in};
 use std::env;
@@ -14,13 +15,12 @@ pub(crate) type Variables = Vec<(OsString, OsString)>;
 pub(crate) static WITHHELD: OnceLock<Variables> = OnceLock::new();
 
 /// Each ties git to one repository. All but the last are what `git rev-parse --local-env-vars` lists,
-/// less `GIT_CONFIG_COUNT`: that carries the caller's own settings, and git too takes it along into
-/// another repository.
-const GIT_LOCAL: [&str; 16] = [
+/// less `GIT_CONFIG_COUNT` and `GIT_CONFIG_PARAMETERS`: those carry the caller's own settings, and
+/// git too takes them along into another repository.
+const GIT_LOCAL: [&str; 15] = [
     "GIT_ALTERNATE_OBJECT_DIRECTORIES",
     "GIT_COMMON_DIR",
     "GIT_CONFIG",
-    "GIT_CONFIG_PARAMETERS",
     "GIT_DIR",
     "GIT_GRAFT_FILE",
     "GIT_IMPLICIT_WORK_TREE",
@@ -57,9 +57,23 @@ const GIT_COMMIT: [&str; 3] = ["GIT_AUTHOR_", "GIT_COMMITTER_DATE", "GIT_EDITOR"
 /// How the names end of those that hold a path.
 const PATH_ENDINGS: [&str; 6] = ["_DIR", "_FILE", "_DIRECTORY", "_TREE", "_PATH", "GIT_CONFIG"];
 
-/// The names to keep from a child of this process.
+/// Those of this process that are about the launch directory's repository.
 pub(crate) fn names() -> Vec<OsString> {
     names_in(&env::vars_os().collect())
+}
+
+/// What to change in `environment` for a child that may work in another repository: each name with
+/// its new value, or with none if it is to be removed.
+pub(crate) fn changes(environment: &Variables) -> Vec<(OsString, Option<OsString>)> {
+    let change = |name: OsString| {
+        let is_settings = name == git_settings::VARIABLE;
+        (name, if is_settings { settings_less_identity(environment) } else { None })
+    };
+    names_in(environment).into_iter().map(change).collect()
+}
+
+fn settings_less_identity(environment: &Variables) -> Option<OsString> {
+    git_settings::without_identity(value_in(environment, git_settings::VARIABLE.as_ref())?)
 }
 
 fn names_in(environment: &Variables) -> Vec<OsString> {
@@ -75,6 +89,9 @@ fn names_in(environment: &Variables) -> Vec<OsString> {
             if starts().any(|start| name.as_encoded_bytes().starts_with(start.as_bytes())) {
                 names.push(name.clone());
             }
+        }
+        if settings_less_identity(environment).is_some() {
+            names.push(git_settings::VARIABLE.into());
         }
     }
     names

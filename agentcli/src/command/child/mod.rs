@@ -1,15 +1,18 @@
 //! `std::process::Command`, bound to a call's base.
 
 pub(crate) mod environment;
+mod git_settings;
 pub(crate) mod git_variables;
+mod mirror;
 mod settle;
 mod transcript;
 
 pub use transcript::Transcript;
 
-use crate::call::{Call, Family, Follower, LINGER, Opening, Sink, Waiter};
+use crate::call::{Call, Drained, Family, Follower, Opening, Sink, Waiter, Warning};
 use crate::command::Context;
 use crate::{paths, sys};
+use mirror::Mirror;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::{self, Child, CommandArgs, CommandEnvs, ExitStatus, Output, Stdio};
@@ -23,7 +26,7 @@ use transcript::{Echo, End};
 ///
 /// - The directory and `PWD` are the base, and a relative program or `PATH` entry is found from it.
 /// - `GIT_DIR` and git's other repository-local variables are dropped, and under a git hook so is
-///   what git said of that operation, such as the commit's author.
+///   what git said of that operation, such as the commit's author. Other settings from `git -c` stay.
 /// - A variable that a `#[rooted]` field was read from holds the absolute path.
 /// - If its output is collected or redirected, variables that force colour are dropped.
 /// - stdin is null.
@@ -165,8 +168,10 @@ impl Command {
     ///
     /// [`status`](Self::status) and [`output`](Self::output) then fail with
     /// [`io::ErrorKind::TimedOut`], while [`tee`](Self::tee) keeps the output. It has no effect on
-    /// [`spawn`](Self::spawn). With a limit, `output` does not wait for a daemon that the child
-    /// leaves behind.
+    /// [`spawn`](Self::spawn).
+    ///
+    /// A process that the child leaves behind may still hold its output. With a limit, `output`
+    /// waits for that as [`tee`](Self::tee) does, and so not for ever.
     pub fn timeout(&mut self, limit: Duration) -> &mut Self {
         self.timeout = Some(limit);
         self
@@ -201,6 +206,13 @@ impl Command {
     /// Runs the child to its end, shows its output on stderr as it comes, and keeps the last 64 KiB
     /// of each stream. A stream that you have redirected is neither shown nor kept.
     ///
+    /// A process that the child leaves behind is waited for until it closes the output, or has been
+    /// silent for 2 s, and for 10 s at most. One that still holds it then is left running, and the
+    /// call gets the warning `OUTPUT_STILL_OPEN`.
+    ///
+    /// A [`timeout`](Self::timeout) holds even if nobody reads stderr. What could not be shown by
+    /// then is only kept, and the call gets the warning `OUTPUT_NOT_SHOWN`.
+    ///
     /// ```no_run
     /// # use std::time::Duration;
     /// # let cx = agentcli::Context::new("/project");
@@ -211,9 +223,17 @@ impl Command {
     /// # Ok::<(), std::io::Error>(())
     /// ```
     pub fn tee(&mut self) -> io::Result<Transcript> {
-        let [mut stdout, mut stderr] = [(); 2].map(|()| Echo::new(&self.call.progress));
+        let mirror = Mirror::new(&self.call.progress, self.timeout)?;
+        let mut stdout = Echo::new(&mirror);
+        let mut stderr = Echo::new(&mirror);
         let end = self.run(true, [&mut |it| stdout.push(it), &mut |it| stderr.push(it)])?;
-        Ok(Transcript { end, stdout: stdout.finish(), stderr: stderr.finish() })
+        let transcript = Transcript { end, stdout: stdout.finish(), stderr: stderr.finish() };
+        if mirror.has_given_up() {
+            let program = self.get_program().display();
+            let message = format!("stderr was not read in time, so it lacks output of `{program}`");
+            self.call.warn_once(Warning::new("OUTPUT_NOT_SHOWN", message));
+        }
+        Ok(transcript)
     }
 
     /// The program; absolute if it was given as a path.
@@ -265,10 +285,8 @@ impl Command {
             None => self.start(collects)?,
         };
         let mut follower = Follower::of_output(child, sinks);
-        let timed_out = match self.timeout {
-            Some(limit) => follower.wait_unless(&|| started.elapsed() >= limit)?.is_none(),
-            None => false,
-        };
+        let is_overdue = || self.timeout.is_some_and(|limit| started.elapsed() >= limit);
+        let timed_out = self.timeout.is_some() && follower.wait_unless(&is_overdue)?.is_none();
         if timed_out {
             family.stop(Opening::None, &mut |time| {
                 follower.pause(time);
@@ -278,7 +296,10 @@ impl Command {
         }
         let status = follower.wait()?;
         self.call.children.forget(follower.child.id());
-        follower.linger(LINGER);
+        if follower.drain(&|| is_overdue() || self.call.stop().is_some()) == Drained::StillOpen {
+            let program = format!("`{}`", self.get_program().display());
+            self.call.warn_once(Warning::output_still_open(&program));
+        }
         Ok(End { status, timed_out })
     }
 

@@ -47,24 +47,30 @@ impl Command {
     }
 
     pub(super) fn settle_environment(&mut self, is_captured: bool) {
-        let mut dropped = if self.inherits_git_env { Vec::new() } else { git_variables::names() };
-        if is_captured {
-            dropped.extend(environment::forcing_colour().map(Into::into));
-        }
-        if self.inherits_git_env && !self.env_cleared {
-            let mut inherited = git_variables::inherited();
-            inherited.retain(|(name, _)| self.own_variable(name).is_none());
-            self.inner.envs(inherited);
-        }
-        for name in dropped {
-            if self.own_variable(&name).is_none() {
-                self.inner.env_remove(name);
-            }
+        if !self.env_cleared {
+            self.settle_inherited(is_captured);
         }
         if let Some(search_path) = self.given_search_path().and_then(|it| anchored(&it, &self.base))
         {
             self.inner.env("PATH", search_path);
         }
+    }
+
+    fn settle_inherited(&mut self, is_captured: bool) {
+        let mut changes = if self.inherits_git_env {
+            git_variables::inherited()
+                .into_iter()
+                .map(|(name, value)| (name, Some(value)))
+                .collect()
+        } else {
+            git_variables::changes(&env::vars_os().collect())
+        };
+        if is_captured {
+            changes.extend(environment::forcing_colour().map(|name| (name.into(), None)));
+        }
+        // What the author has set wins.
+        changes.retain(|(name, _)| self.own_variable(name).is_none());
+        environment::change(&mut self.inner, changes);
     }
 
     /// `Some(None)` if the variable is removed, and `None` if it is inherited.

@@ -1,9 +1,8 @@
 //! Showing a child's output as it comes, and keeping the end of it.
 
-use crate::call::{Progress, Tail};
-use std::io::{self, Write};
+use super::mirror::Mirror;
+use crate::call::Tail;
 use std::process::ExitStatus;
-use std::sync::Arc;
 
 const KEPT: usize = 64 << 10;
 /// A longer line is broken, if it is shown beside a progress bar.
@@ -48,26 +47,26 @@ impl Transcript {
 }
 
 /// One of the child's streams.
-pub(super) struct Echo {
-    progress: Arc<Progress>,
+pub(super) struct Echo<'a> {
+    mirror: &'a Mirror,
     kept: Tail,
-    /// A bar would be drawn over an unfinished line, so that is held back.
+    /// A line that is held back until it is whole.
     unfinished: Vec<u8>,
 }
 
-impl Echo {
-    pub(super) fn new(progress: &Arc<Progress>) -> Self {
-        Self { progress: Arc::clone(progress), kept: Tail::new(KEPT), unfinished: Vec::new() }
+impl<'a> Echo<'a> {
+    pub(super) fn new(mirror: &'a Mirror) -> Self {
+        Self { mirror, kept: Tail::new(KEPT), unfinished: Vec::new() }
     }
 
     pub(super) fn push(&mut self, bytes: &[u8]) {
         self.kept.push(bytes);
-        if !self.progress.has_bar() {
-            return self.show(bytes);
+        if !self.mirror.needs_whole_lines() {
+            return self.mirror.show(bytes);
         }
         self.unfinished.extend_from_slice(bytes);
         if let Some(end) = self.unfinished.iter().rposition(|byte| *byte == b'\n') {
-            self.show(&self.unfinished[..=end]);
+            self.mirror.show(&self.unfinished[..=end]);
             self.unfinished.drain(..=end);
         }
         if self.unfinished.len() > LONGEST_LINE {
@@ -84,12 +83,7 @@ impl Echo {
 
     fn end_line(&mut self) {
         self.unfinished.push(b'\n');
-        self.show(&self.unfinished);
+        self.mirror.show(&self.unfinished);
         self.unfinished.clear();
-    }
-
-    /// That nobody reads stderr is no reason to fail the child.
-    fn show(&self, bytes: &[u8]) {
-        let _ = self.progress.aside(|| io::stderr().write_all(bytes));
     }
 }

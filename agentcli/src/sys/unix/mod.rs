@@ -143,6 +143,11 @@ pub(crate) fn unlocked_stderr() -> io::Result<File> {
     io::stderr().as_fd().try_clone_to_owned().map(File::from)
 }
 
+/// False if a short write to stderr would have to wait for its reader.
+pub(crate) fn stderr_has_room() -> bool {
+    poll(libc::STDERR_FILENO, libc::POLLOUT, Some(Duration::from_millis(500))) != 0
+}
+
 /// Whether descriptor 1 is a pipe that nobody reads any more.
 pub(crate) fn stdout_reader_left() -> bool {
     poll(libc::STDOUT_FILENO, libc::POLLOUT, Some(Duration::ZERO)) & (libc::POLLERR | libc::POLLHUP)

@@ -149,6 +149,11 @@ pub(crate) fn unlocked_stderr() -> io::Result<File> {
     io::stderr().as_handle().try_clone_to_owned().map(File::from)
 }
 
+/// The system does not tell.
+pub(crate) fn stderr_has_room() -> bool {
+    true
+}
+
 /// Whether stdout is a pipe that nobody reads any more.
 pub(crate) fn stdout_reader_left() -> bool {
     is_closing(io::stdout().as_handle())

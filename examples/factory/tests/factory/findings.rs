@@ -203,6 +203,7 @@ fn f12_the_engineer_is_the_targets() {
     site.write("home/.gitconfig", "[user]\nname = Global User\n");
     let mut run = site.run_in("target", "touch new", &["task", "--commit"]);
     // What `git -c user.name=..` hands to its hooks.
+    run.env("GIT_EXEC_PATH", site.git("", &["--exec-path"]));
     let answer = run.env("GIT_CONFIG_PARAMETERS", "'user.name=Launch User'").answer();
     assert_eq!(answer.data()["engineer"], "Target User");
     assert_eq!(site.git("target", &["log", "-1", "--format=%an"]), "Target User");

@@ -1,6 +1,7 @@
 //! With an envelope, the answer holds what the tool printed.
 
-use super::adopted;
+use super::{ADOPTED, adopted};
+use crate::mcp::client::Client;
 use agentcli_tests::{Answer, Descendant, Run, Sandbox, TMPDIR, eventually};
 #[cfg(unix)]
 use rustix::process::{Pid, Signal, kill_process};
@@ -45,6 +46,41 @@ fn a_line_that_the_grammar_refuses_is_bad_input() {
 }
 
 #[test]
+fn a_value_that_the_tools_parser_rejects_is_bad_input() {
+    let w = Sandbox::new(&[]);
+    let answer = adopted(&w, &["--json", "parse", "300"]).answer();
+    answer.refused("invalid value '300' for '<number>': number too large", "parse --help");
+    assert_eq!(answer.json["error"]["phase"], "validation");
+    assert_eq!(fs::read(w.path("parsed")).unwrap(), b"x", "the parser runs once");
+
+    let mut client = Client::greet(&mut adopted(&w, &["--mcp"]));
+    let answer = client.call("parse", json!({"number": "300"}));
+    answer.refused("invalid value '300' for 'number': number too large", "input schema");
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs a full shell")]
+fn a_complaint_of_another_program_is_no_bad_input() {
+    let w = Sandbox::new(&[]);
+    let inner = format!("touch changed; exec {ADOPTED} parse 300");
+    let answer = script(&w, &[], &inner);
+    assert_eq!(answer.json["data"]["exit_code"], 2);
+    answer.error(1, "COMMAND_FAILED");
+}
+
+#[test]
+fn the_advice_after_a_timeout_names_input_as_a_cause() {
+    let w = Sandbox::new(&[]);
+    let late = script(&w, &["--timeout=300ms"], "echo Proceed?; sleep 600");
+    late.error(10, "TIMEOUT");
+    assert!(late.suggestion().contains("waiting for input"), "{late:?}");
+
+    let mut client = Client::greet(&mut adopted(&w, &["--mcp"]));
+    let late = client.call("sh", json!({"script": "sleep 600", "timeout": "300ms"}));
+    assert!(late.suggestion().contains("waiting for input"), "{late:?}");
+}
+
+#[test]
 #[cfg_attr(windows, ignore = "it needs a full shell")]
 fn a_crash_is_answered_with_the_output_so_far() {
     let answer = script(&Sandbox::new(&[]), &[], "echo begun; kill -KILL $$");
@@ -83,13 +119,20 @@ fn a_signal_stops_the_worker_and_is_answered_with_the_output_so_far() {
 
 #[test]
 #[cfg_attr(windows, ignore = "it needs a full shell")]
-fn a_daemon_neither_delays_the_answer_nor_dies_of_it() {
+fn output_that_passes_through_a_slow_filter_is_waited_for() {
+    let answer = script(&Sandbox::new(&[]), &[], "exec bash -c 'exec > >(sleep .3; cat); echo hi'");
+    assert_eq!(answer.data()["stdout"], "hi\n");
+    assert_eq!(answer.warning_codes(), [""; 0]);
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs a full shell")]
+fn a_daemon_is_warned_of_and_does_not_die_of_the_answer() {
     let w = Sandbox::new(&[]);
     let daemon = "for i in $(seq 1200); do [ -e go ] && break; sleep 0.05; done; seq 100000 && touch survived";
-    assert_eq!(
-        script(&w, &[], &format!("({daemon}) & echo started")).data()["stdout"],
-        "started\n"
-    );
+    let answer = script(&w, &[], &format!("({daemon}) & echo started"));
+    assert_eq!(answer.data()["stdout"], "started\n");
+    assert_eq!(answer.warning_codes(), ["OUTPUT_STILL_OPEN"]);
     assert!(!w.path("survived").exists());
     w.write("go", "");
     eventually("the daemon has written", || w.path("survived").exists());

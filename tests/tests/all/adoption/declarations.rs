@@ -113,7 +113,6 @@ fn json_is_asked_for_and_arrives_as_json() {
     let parts = |answer: Answer| (answer.data()["json"].clone(), answer.data()["stdout"].clone());
     for (text, json) in [
         ("{\n  \"a b\": [1, \"\\\" \"]\r\n}\n", json!({"a b": [1, "\" "]})),
-        ("{\"a\":1}\n\n{\"a\":2}\n", json!([{"a": 1}, {"a": 2}])),
         ("\u{feff}7", json!(7)),
     ] {
         assert_eq!(parts(get(&[text])), (json.clone(), json!("")));
@@ -124,6 +123,7 @@ fn json_is_asked_for_and_arrives_as_json() {
     for (args, text) in [
         (&["1 2"][..], "1 2"),
         (&["{}\ndone"], "{}\ndone"),
+        (&["{}\n{}\n"], "{}\n{}\n"),
         (&[""], ""),
         (&["--output=yaml", "1"], "as yaml"),
         (&["--quiet", "1"], "as usual"),
@@ -136,11 +136,30 @@ fn json_is_asked_for_and_arrives_as_json() {
 }
 
 #[test]
+fn lines_of_json_are_a_list_however_many_they_are() {
+    let w = Sandbox::new(&[]);
+    let get = |args: &[&str]| {
+        let mut command = declaring(&w, &["--json", "get"]);
+        command.args(args).env("ALSO", "lines:get").answer().data().clone()
+    };
+    for (text, list) in [
+        ("", json!([])),
+        ("{\"a\": 1}\n", json!([{"a": 1}])),
+        ("[1]", json!([[1]])),
+        ("\u{feff}{\"a\":1}\r\n\r\n{\"a\":2}\r\n", json!([{"a": 1}, {"a": 2}])),
+    ] {
+        assert_eq!(get(&[text]), json!({"exit_code": 0, "json": list, "stdout": "", "stderr": ""}));
+    }
+    assert_eq!(get(&["{}\ndone"]), json!({"exit_code": 0, "stdout": "{}\ndone", "stderr": ""}));
+}
+
+#[test]
 fn json_that_a_cap_must_cut_stays_text() {
     let w = Sandbox::new(&[]);
     for count in [500, 3000] {
         let lines = "[1]\n".repeat(count);
-        let cut = declaring(&w, &["--json", "--max-output=1500", "get", &lines]).answer();
+        let mut get = declaring(&w, &["--json", "--max-output=1500", "get", &lines]);
+        let cut = get.env("ALSO", "lines:get").answer();
         assert!(cut.data().get("json").is_none() && cut.meta()["truncated"] == true);
         assert!(cut.data()["stdout"].as_str().unwrap().starts_with("[1]\n[1]\n"));
     }

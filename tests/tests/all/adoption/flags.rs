@@ -132,7 +132,7 @@ fn the_supervisor_runs_no_value_parser() {
     let w = Sandbox::new(&["p/"]);
     printed(&mut adopted(&w, &words("parse 1 --cwd p")));
     // The grammar has nothing against this line; only the tool's parser does.
-    adopted(&w, &words("parse 300 --cwd p --json")).answer().error(1, "COMMAND_FAILED");
+    adopted(&w, &words("parse 300 --cwd p --json")).answer().error(2, "ARG_ERROR");
     assert_eq!(
         (std::fs::read(w.path("p/parsed")).unwrap().len(), w.path("parsed").exists()),
         (2, false)

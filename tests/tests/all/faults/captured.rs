@@ -1,6 +1,6 @@
 //! Output that would swamp an answer, or the machine.
 
-use super::{ADOPTED, run};
+use super::{ADOPTED, LISTS, run};
 use crate::mcp::client::Client;
 use agentcli_tests::{Answer, Run, Sandbox, TMPDIR, eventually};
 use serde_json::json;
@@ -67,6 +67,26 @@ fn stderr_is_what_a_terminal_would_leave_and_stdout_is_exact() {
             (&json!(left), &json!(printed))
         );
     }
+}
+
+#[test]
+fn after_a_long_answer_a_known_agent_gets_its_gist_on_stderr() {
+    let w = Sandbox::new(&["p/"]);
+    let as_agent = |program, args: &[&str]| run(&w, program, args).env("OPENCODE", "1").answer();
+
+    let page = as_agent(LISTS, &["count", "--cwd=p", "--sizes=700"]);
+    let cursor = page.meta()["pagination"]["next_cursor"].as_str().unwrap();
+    let cwd = w.at("p");
+    let gist = format!("ok: true, exit_code: 0, cwd: {cwd}, next_cursor: {cursor}\n");
+    assert!(page.stderr.ends_with(&gist), "{}", page.stderr);
+
+    w.write("text", "x".repeat(30_000));
+    let failed = as_agent(ADOPTED, &["--json", "--max-output=9000", "sh", "cat text; exit 3"]);
+    assert!(failed.stderr.contains("ok: false, exit_code: 1, error: COMMAND_FAILED"));
+    assert!(failed.stderr.contains(failed.meta()["full_output"].as_str().unwrap()));
+
+    assert_eq!(as_agent(ADOPTED, &["--json", "sh", "echo short"]).stderr, "");
+    assert_eq!(run(&w, ADOPTED, &["--json", "sh", "cat text"]).answer().stderr, "");
 }
 
 #[test]

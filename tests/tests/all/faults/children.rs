@@ -1,7 +1,9 @@
 //! What children inherit.
 
-use super::{FAULTS, run};
+use super::{ADOPTED, FAULTS, run};
 use agentcli_tests::{Run, Sandbox};
+use serde_json::Value;
+use std::fs;
 use std::process::Command;
 
 #[track_caller]
@@ -11,15 +13,39 @@ fn printed(command: &mut Command) -> String {
 
 #[test]
 #[cfg_attr(windows, ignore = "it needs git")]
-fn the_callers_git_settings_are_kept_but_not_another_gits() {
-    let w = Sandbox::new(&[]);
-    let mut command = run(&w, FAULTS, &["child", "git config user.name; git config user.email"]);
-    command.envs([
-        ("GIT_CONFIG_COUNT", "1"),
-        ("GIT_CONFIG_KEY_0", "user.name"),
-        ("GIT_CONFIG_VALUE_0", "Kept"),
-    ]);
-    assert_eq!(printed(command.env("GIT_CONFIG_PARAMETERS", "'user.email'='dropped'")), "Kept");
+fn the_callers_git_settings_are_kept() {
+    let w = Sandbox::new(&["p/"]);
+    for base in [".", "p"] {
+        let script = "git config user.name; git config user.email; git config http.proxy";
+        let mut command = run(&w, FAULTS, &["--cwd", base, "child", script]);
+        command.envs([
+            ("GIT_CONFIG_COUNT", "1"),
+            ("GIT_CONFIG_KEY_0", "user.name"),
+            ("GIT_CONFIG_VALUE_0", "Kept"),
+            ("GIT_CONFIG_PARAMETERS", "'user.email'='kept' 'http.proxy=proxy.invalid'"),
+        ]);
+        assert_eq!(printed(&mut command), "Kept\nkept\nproxy.invalid");
+    }
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs git")]
+fn under_a_hook_only_the_identity_among_them_stays_behind() {
+    let w = Sandbox::new(&["a/f", "b/f"]);
+    w.repository("a", "A").repository("b", "B");
+    let show = "git config user.name; git config author.name; git config x.odd; git config x.last";
+    let derived = format!("{FAULTS} --cwd ../b child '{show}' > ../derived");
+    let adopted = format!("{ADOPTED} --cwd ../b sh '{show}' > ../adopted");
+    w.script("a/.git/hooks/post-commit", &format!("{derived}; {adopted}"));
+    let settings = ["User.Name=O'Hook X", "x.odd=it's 'user.name'=z!", "author.name=H", "x.last=1"];
+    let mut args: Vec<_> = settings.into_iter().flat_map(|setting| ["-c", setting]).collect();
+    args.extend(["commit", "--allow-empty", "-m", "Outer"]);
+    w.git("a", &args);
+
+    let expected = "B\nit's 'user.name'=z!\n1\n";
+    let derived: Value = serde_json::from_slice(&fs::read(w.path("derived")).unwrap()).unwrap();
+    assert_eq!(derived["data"]["value"], expected);
+    assert_eq!(fs::read_to_string(w.path("adopted")).unwrap(), expected);
 }
 
 /// Has `hook` of repository `a` commit in `b`, runs `trigger`, and describes that commit.

@@ -1,7 +1,7 @@
 //! Input as people really give it.
 
 use super::{FAULTS, PATHS, run};
-use agentcli_tests::{Answer, Run, Sandbox};
+use agentcli_tests::{Answer, Run, Sandbox, with_time_to_start};
 use serde_json::json;
 
 #[track_caller]
@@ -60,6 +60,18 @@ fn an_empty_variable_on_a_path_is_unset_and_a_bad_one_is_named() {
             .success()
     );
     run(&w, PATHS, &["where"]).env("T_LOG", "-").answer().refused("--log (from T_LOG)", "./-");
+}
+
+#[test]
+fn a_timeout_on_an_open_stdin_names_input_as_a_cause() {
+    let w = Sandbox::new(&[]);
+    with_time_to_start(|timeout| {
+        let (stdin, _held_open) = std::io::pipe().unwrap();
+        let args = ["publish", "--confirm-destructive", "--timeout", timeout];
+        let late = run(&w, FAULTS, &args).stdin(stdin).answer();
+        let has_started = late.error(10, "TIMEOUT")["phase"] == "execution";
+        has_started.then(|| assert!(late.suggestion().contains("waiting for input"), "{late:?}"))
+    });
 }
 
 #[test]
