@@ -71,12 +71,11 @@ pub(super) fn takes_many(arg: &Arg) -> bool {
 
 /// Whether `token` is a negative number, and `arg` allows those.
 pub(super) fn takes_as_number(arg: &Arg, token: &OsStr) -> bool {
-    let is_number = |text: &str| {
-        text.starts_with(|c: char| c.is_ascii_digit())
-            && text.chars().all(|c| c.is_ascii_digit() || ".eE".contains(c))
-    };
-    arg.is_allow_negative_numbers_set()
-        && token.strip_prefix("-").and_then(OsStr::to_str).is_some_and(is_number)
+    if !arg.is_allow_negative_numbers_set() {
+        return false;
+    }
+    let words = clap_lex::RawArgs::new([token]);
+    words.peek(&words.cursor()).is_some_and(|word| word.is_negative_number())
 }
 
 pub(super) fn looks_like_flag(token: &OsStr) -> bool {

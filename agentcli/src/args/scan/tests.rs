@@ -220,6 +220,24 @@ fn the_tools_own_flag_ends_a_list_though_it_has_one_of_our_names() {
     assert_eq!(CommandLine::read(&program, &argv).scan.route, ["ext"]);
 }
 
+#[test]
+fn a_word_is_a_negative_number_only_if_it_is_one_to_clap() {
+    let switches = "123e.".chars().zip(["a", "b", "c", "d", "e"]);
+    let root = Command::new("tool")
+        .args(switches.map(|(short, id)| Arg::new(id).short(short).action(ArgAction::Count)))
+        .arg(Arg::new("number").allow_negative_numbers(true));
+    let program = Program::of_tree(root.clone(), Origin::Adopted(Adopted::default()));
+    for word in ["-1", "-1.2", "-1e3", "-1.", "-1.2.3", "-1e", "-1e2e3", "-1e2.3", "-.1"] {
+        let argv = ["tool", word].map(OsString::from);
+        let is_number = root.clone().get_matches_from(&argv).contains_id("number");
+        assert_eq!(
+            CommandLine::read(&program, &argv).was_typed(word.as_ref()),
+            is_number,
+            "{word}"
+        );
+    }
+}
+
 /// Describes every route as a command of one kind that is not `raw`.
 fn kind<const DANGER: usize, const IS_LIST: bool>(facts: &mut RouteFacts, _: &[String]) -> bool {
     let danger = Some([Danger::Safe, Danger::Mutating, Danger::Destructive][DANGER]);
