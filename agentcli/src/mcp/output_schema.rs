@@ -11,6 +11,8 @@ use serde_json::{Value, json};
 const NOT_THE_RESULT: [&str; 4] = ["truncated", "dry_run", "validate_only", "narrowed"];
 /// Where the schema of `data` goes. No Rust type has this name.
 const DATA: &str = "command-data";
+/// The formats of the numbers that a host may round, which are then sent as strings.
+const LONG_INTEGERS: [&str; 6] = ["int", "uint", "int64", "uint64", "int128", "uint128"];
 /// References may form a loop. `serde_json` reads no value that needs more steps than this.
 const MAX_DEPTH: usize = 1024;
 
@@ -117,8 +119,7 @@ fn reduced(schema: &Value) -> Value {
     let mut kept = JsonObject::new();
     for (keyword, rule) in keywords {
         let (keyword, rule) = match keyword.as_str() {
-            // A number that parsers would round is sent as a string.
-            "type" if schema["format"] == "int128" || schema["format"] == "uint128" => {
+            "type" if LONG_INTEGERS.iter().any(|format| schema["format"] == *format) => {
                 let mut kinds = rule.as_array().cloned().unwrap_or_else(|| vec![rule.clone()]);
                 kinds.push("string".into());
                 ("type", kinds.into())

@@ -10,6 +10,7 @@ use crate::wording::Wording;
 use clap::Arg;
 use rmcp::model::JsonObject;
 use serde_json::{Number, Value, json};
+use std::fmt::Display;
 
 pub(super) const STDIN: &str = "stdin";
 const SWITCH: Takes = Takes { arity: Arity::Switch(true), scalar: Scalar::Boolean };
@@ -65,7 +66,8 @@ impl Param {
             required: arg.is_required_set(),
             is_secret: false,
             description: describe(arg, notes.into_iter().flatten()),
-            default: takes.default(arg),
+            // A host would show it rounded.
+            default: takes.default(arg).filter(|default| vague_integer(&takes, default).is_none()),
             range: if takes.scalar == Scalar::Integer {
                 Bounds::of_integer(arg)
             } else {
@@ -167,11 +169,19 @@ impl Param {
         });
         let value = decoded.as_ref().unwrap_or(given);
         if let Some(number) = numbers::inexact(value) {
-            let number = if self.is_secret { "a number".to_owned() } else { number.to_string() };
-            let message = format!("`{}` is {number}, which would be rounded on its way", self.name);
-            return Err(Error::argument(message, "Send that number as a string"));
+            return Err(self.rounded(&number));
+        }
+        // What came as text has passed the host unchanged.
+        if let Some(number) = vague_integer(&self.takes, given) {
+            return Err(self.rounded(number));
         }
         (!value.is_null()).then(|| self.read(value)).transpose()
+    }
+
+    fn rounded(&self, number: &dyn Display) -> Error {
+        let number = if self.is_secret { &"a number" } else { number };
+        let message = format!("`{}` is {number}, which would be rounded on its way", self.name);
+        Error::argument(message, "Send that number as a string, with the digits of its source")
     }
 
     /// Refuses what the schema rules out, for an adopted tool, whose parser would name a flag that
@@ -301,6 +311,14 @@ impl Param {
             Arity::List => format!("a list{}, each item {one}", self.count.as_count()),
             _ => one,
         }
+    }
+}
+
+/// A number in `value` that a host may round, where every digit counts.
+fn vague_integer<'a>(takes: &Takes, value: &'a Value) -> Option<&'a Value> {
+    match takes.scalar {
+        Scalar::Integer | Scalar::Parsed => numbers::vague(value),
+        _ => None,
     }
 }
 

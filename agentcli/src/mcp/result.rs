@@ -21,6 +21,7 @@ const CARRIED: &str = "json";
 
 pub(super) fn of(outcome: Outcome, schema: Option<&OutputSchema>, call: &Call) -> CallToolResult {
     let (mut envelope, budget) = (outcome.uncapped(call), &call.settings.budget);
+    envelope.values_mut().for_each(numbers::quote);
     // An answer that will be cut is exempt, and may be huge.
     let stays_whole =
         || envelope.page.is_some() || budget.cap.is_none_or(|cap| json::line_len(&envelope) <= cap);
@@ -31,10 +32,9 @@ pub(super) fn of(outcome: Outcome, schema: Option<&OutputSchema>, call: &Call) -
     let line = envelope.to_line();
     // A result nested too deeply for `serde_json` is still there as text. But clients refuse one
     // that has a schema and no structured content.
-    let quoted = numbers::quoted(&line);
-    let structured = match serde_json::from_str::<Value>(&quoted) {
-        Ok(_) => Some(quoted.into_owned()),
-        Err(_) => schema.and_then(|_| without_data(&line)).map(|json| json.to_string()),
+    let structured = match parsed(&line) {
+        Some(_) => Some(line.clone()),
+        None => schema.and_then(|_| without_data(&line)).map(|json| json.to_string()),
     };
     let mut result = CallToolResult::success(vec![ContentBlock::text(line)]);
     result.structured_content = structured.map(|json| serde_json::json!({ CARRIED: json }));
@@ -75,7 +75,7 @@ fn misfit(envelope: &Envelope, schema: &OutputSchema) -> Option<&'static str> {
 }
 
 fn parsed(line: &str) -> Option<Value> {
-    serde_json::from_str(&numbers::quoted(line)).ok()
+    serde_json::from_str(line).ok()
 }
 
 fn without_data(line: &str) -> Option<Value> {

@@ -217,6 +217,13 @@ impl Envelope {
         self.bulk.as_deref().filter(|_| self.data.is_none())
     }
 
+    /// The parts that hold the command's own values.
+    pub(crate) fn values_mut(&mut self) -> impl Iterator<Item = &mut Json> {
+        let of_error = self.error.iter_mut().filter_map(|error| error.context.as_mut());
+        let of_warnings = self.warnings.iter_mut().filter_map(|warning| warning.context.as_mut());
+        self.data.iter_mut().chain(of_error).chain(of_warnings)
+    }
+
     /// The length of the line, newline included.
     pub(super) fn len(&self) -> usize {
         json::line_len(self)

@@ -3,6 +3,7 @@
 use agentcli::{AgentCommand, App, Context, Error, Exit, Failure, Result};
 use agentcli_tests::run_fixture;
 use clap::{Args, Parser};
+use schemars::JsonSchema;
 use serde::Serialize;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -122,8 +123,10 @@ impl Say {
 }
 
 /// Answers with its numbers.
-#[derive(Args, AgentCommand, Serialize)]
+#[derive(Args, AgentCommand, Serialize, JsonSchema)]
 struct Count {
+    #[arg(long, default_value_t = u64::MAX)]
+    most: u64,
     #[arg(long)]
     float: Option<f64>,
     #[arg(long)]
@@ -138,7 +141,8 @@ struct Count {
 impl Count {
     fn run(&self, _: &Context) -> Result<&Self> {
         if self.fail {
-            Err(Error::new(Exit::Conflict, "ODD", "odd").with_data(self).into())
+            let error = Error::new(Exit::Conflict, "ODD", "odd").with_context("huge", &self.huge);
+            Err(error.with_data(self).into())
         } else {
             Ok(self)
         }

@@ -1,7 +1,7 @@
 //! Requests as real clients and models send them.
 
 use super::client::{Client, eventually, served};
-use agentcli_tests::Sandbox;
+use agentcli_tests::{Sandbox, TMPDIR};
 use serde_json::json;
 use std::io::Write;
 use std::process::Stdio;
@@ -23,10 +23,12 @@ fn no_number_is_silently_rounded() {
     for (given, structured) in [
         (r#"{"float":0.9999999999999999}"#, r#""float":0.9999999999999999,"#),
         (r#"{"float":0.10000000000000001}"#, r#""float":0.1,"#),
+        (r#"{"float":100000000000000000}"#, r#""float":1e+17,"#),
         (
-            r#"{"huge":[18446744073709551615,"18446744073709551617"]}"#,
-            r#""huge":[18446744073709551615,"18446744073709551617"]"#,
+            r#"{"huge":[9007199254740991,"9007199254740992","18446744073709551617"]}"#,
+            r#""huge":[9007199254740991,"9007199254740992","18446744073709551617"]"#,
         ),
+        (r#"{"huge":"[1234567890123456789]"}"#, r#""huge":["1234567890123456789"]"#),
     ] {
         let response = count(&mut client, given);
         assert!(response.contains(structured), "{response}");
@@ -34,6 +36,9 @@ fn no_number_is_silently_rounded() {
     for given in [
         r#"{"huge":[1,18446744073709551617]}"#,
         r#"{"huge":[9007199254740993.0]}"#,
+        // What a JavaScript host makes of 1234567890123456789, and what one in Go may.
+        r#"{"huge":[1234567890123456800]}"#,
+        r#"{"huge":[1.2345678901234568e18]}"#,
         r#"{"float":1e999}"#,
         r#"{"float":1e-999}"#,
         r#"{"huge":"[18446744073709551617]"}"#,
@@ -44,6 +49,30 @@ fn no_number_is_silently_rounded() {
             "{response}"
         );
     }
+}
+
+#[test]
+fn a_long_id_is_a_string_wherever_an_answer_holds_it() {
+    let w = Sandbox::new(&[]);
+    let id = "1234567890123456789";
+    let failed = faults(&w).call("count", json!({"huge": [id], "fail": true}));
+    assert_eq!(failed.json["data"]["huge"], json!([id]));
+    assert_eq!(failed.json["error"]["context"]["huge"], json!([id]));
+
+    let mut adopted = Client::greet(w.command(env!("CARGO_BIN_EXE_declaring")).arg("--mcp"));
+    let answer = adopted.call("get", json!({"text": [format!("[{id}, -{id}, 7]")]}));
+    assert_eq!(answer.data()["json"], json!([id, format!("-{id}"), 7]));
+}
+
+#[test]
+fn the_quotes_around_long_ids_count_against_the_cap() {
+    let w = Sandbox::new(&[]);
+    let mut server = w.command(env!("CARGO_BIN_EXE_faults"));
+    let mut client = Client::greet(server.arg("mcp").env(TMPDIR, w.root()));
+    let ids = vec!["1234567890123456789"; 500];
+    let answer = client.call("count", json!({"huge": ids, "max_output": 5000}));
+    assert_eq!(answer.data()["huge"][0], ids[0]);
+    assert!(answer.json.to_string().len() <= 5000);
 }
 
 #[test]

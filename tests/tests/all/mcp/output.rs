@@ -84,6 +84,21 @@ async fn every_other_kind_of_answer_fits_it_too() {
 }
 
 #[tokio::test]
+async fn a_64_bit_number_fits_it_as_a_string_and_is_listed_as_no_default() {
+    let w = Sandbox::new(&[]);
+    let mut server = w.command(env!("CARGO_BIN_EXE_faults"));
+    server.arg("mcp");
+    let sdk = Sdk::start(server).await;
+    let answer = sdk.call("count", json!({})).await;
+    assert_eq!(answer.data()["most"], u64::MAX.to_string());
+    assert_eq!(answer.warning_codes(), [""; 0]);
+
+    let tools = sdk.0.list_all_tools().await.unwrap();
+    let count = tools.iter().find(|tool| tool.name == "count").unwrap();
+    assert_eq!(count.input_schema["properties"]["most"].get("default"), None);
+}
+
+#[tokio::test]
 async fn a_page_is_constrained_unless_fields_narrow_it() {
     let w = Sandbox::new(&[]);
     let mut server = w.command(env!("CARGO_BIN_EXE_lists"));
