@@ -187,6 +187,23 @@ impl<F: Fn() -> Command> Adoption<F> {
         args::with_framework_flags(&self.terms.program(tree, cargo_word), None)
     }
 
+    /// Panics if a declaration names no command or option of the tool, or if clap's own
+    /// [`debug_assert`](Command::debug_assert) does. Call it in a unit test.
+    ///
+    /// ```
+    /// # use clap::Command;
+    /// # let command = || Command::new("tool").subcommand(Command::new("list"));
+    /// agentcli::adopt(command).safe(["list"]).debug_assert();
+    /// ```
+    #[track_caller]
+    pub fn debug_assert(self) {
+        (self.command)().debug_assert();
+        let program = self.terms.program((self.command)(), CargoWord::Absent);
+        if let Err(fault) = program.check_marks() {
+            panic!("{fault}. {}", fault.suggestion().unwrap_or_default());
+        }
+    }
+
     /// Returns at once, unless the command line holds one of agentcli's flags or asks for help. In
     /// that case it answers, and ends the process.
     pub fn intercept(self) {

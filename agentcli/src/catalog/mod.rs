@@ -116,6 +116,13 @@ impl<'a> Entry<'a> {
             && self.marks.destructive_switches.iter().any(|switch| switch.is(depth, arg))
     }
 
+    /// Whether a declaration keeps some option from a caller's choice.
+    pub(crate) fn withholds_options(&self) -> bool {
+        self.switch.is_some()
+            || !self.marks.destructive_switches.is_empty()
+            || !self.marks.hidden_options.is_empty()
+    }
+
     /// Whether a caller should be told of `arg`, which is found `depth` subcommands down.
     pub(crate) fn offers(&self, depth: usize, arg: &Arg) -> bool {
         let mut withheld = self.marks.hidden_options.iter().chain(&self.switch);

@@ -30,6 +30,7 @@ mod terms;
 mod tool;
 mod tool_call;
 mod transport;
+mod unusable;
 
 pub(crate) use options::{AS_FLAG, BUILTIN};
 pub(crate) use tool_call::Received;

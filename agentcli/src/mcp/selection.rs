@@ -3,11 +3,12 @@
 use super::directory::NeedsCwd;
 use super::names;
 use super::tool::Tool;
-use crate::args::Program;
+use crate::args::{Program, tree};
 use crate::call::Danger;
 use crate::catalog::{self, Entry};
 use crate::command::RouteFacts;
 use crate::error::Error;
+use std::cell::LazyCell;
 
 /// What the operator chose. The default is everything.
 #[derive(Default)]
@@ -65,12 +66,15 @@ impl Selection {
             (self.only.is_empty() || self.only.iter().any(|wanted| means(wanted, tool)))
                 && (!self.is_read_only || tool.1.facts.danger() == Danger::Safe)
         };
-        let chosen = tools.iter().filter(is_chosen);
-        let chosen: Vec<_> = chosen
-            .map(|(name, entry)| {
-                Tool::of(program, name, entry, self.needs_cwd(program, &entry.facts))
-            })
-            .collect();
+        let grammar = LazyCell::new(|| tree::without_parsers(root.clone()));
+        let mut chosen = Vec::new();
+        for (name, entry) in tools.iter().filter(is_chosen) {
+            let mut tool = Tool::of(program, name, entry, self.needs_cwd(program, &entry.facts));
+            if entry.withholds_options() {
+                tool.withdraw_unusable_options(&grammar);
+            }
+            chosen.push(tool);
+        }
         if chosen.is_empty() && self.is_read_only {
             return Err(Error::argument(
                 "--read-only leaves no tool, since none of these commands is declared safe",

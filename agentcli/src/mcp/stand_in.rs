@@ -55,7 +55,7 @@ impl StandIn {
 }
 
 impl Level {
-    fn command(&self, built: &Command) -> Command {
+    pub(super) fn command(&self, built: &Command) -> Command {
         let recast = |option: &Recast| Some(option.of(tree::arg(built, &option.id)?));
         Command::new(for_ever(&self.name))
             // An argument whose action shows the version needs one to exist.

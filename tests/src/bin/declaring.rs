@@ -1,6 +1,6 @@
 //! An adopted tool that declares all that one can. `ALSO` adds a declaration, as `KIND:NAME`.
 
-use clap::{ArgMatches, Command, arg, value_parser};
+use clap::{ArgGroup, ArgMatches, Command, arg, value_parser};
 use std::path::PathBuf;
 use std::process::{self, ExitCode};
 use std::{env, fs, io};
@@ -15,9 +15,16 @@ fn command() -> Command {
             arg!(--report <REPORT>).value_parser(path()),
             arg!(<file>).value_parser(path()),
         ]),
-        Command::new("clean").arg(arg!(-n - -"dry-run")),
+        Command::new("clean").group(ArgGroup::new("mode").args(["dry-run", "all"])).args([
+            arg!(-n - -"dry-run").conflicts_with("backup"),
+            arg!(--backup <DIR>),
+            arg!(--now).conflicts_with("dry-run"),
+            arg!(--all),
+            arg!(--keep <NAME>),
+        ]),
         Command::new("lint")
             .args([arg!(--exit <EXIT>).value_parser(value_parser!(u8)), arg!(--"dump-config")])
+            .arg(arg!(--pretty).requires("dump-config"))
             .subcommand(Command::new("deep")),
         Command::new("get").args([
             arg!(-o --output <FORMAT>).num_args(1..),

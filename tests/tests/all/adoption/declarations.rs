@@ -44,6 +44,29 @@ fn a_safe_switch_gives_a_tool_that_always_passes_it() {
 }
 
 #[test]
+fn a_tool_offers_no_option_that_no_call_of_it_could_use() {
+    let w = Sandbox::new(&[]);
+    let listed = tools(&mut Client::greet(&mut declaring(&w, &["--mcp"])));
+    let has = |tool: &str, name: &str| listed[tool]["inputSchema"]["properties"][name].is_object();
+    for name in ["backup", "now", "all"] {
+        assert!(has("clean", name) && !has("clean_dry_run", name), "{name}");
+    }
+    assert!(has("clean_dry_run", "keep") && has("clean_dry_run", "trace"));
+    assert!(has("fmt", "no_check") && !has("fmt_check", "no_check") && has("fmt_check", "report"));
+    assert!(has("lint", "exit") && !has("lint", "pretty"), "it needs an option that is hidden");
+}
+
+#[test]
+fn a_unit_test_can_check_the_declarations() {
+    let command = || clap::Command::new("t").subcommand(clap::Command::new("renamed"));
+    agentcli::adopt(command).safe(["renamed"]).debug_assert();
+    let checked =
+        std::panic::catch_unwind(|| agentcli::adopt(command).safe(["list"]).debug_assert());
+    let message = checked.unwrap_err().downcast::<String>().unwrap();
+    assert!(message.contains(r#""list""#) && message.contains("renamed"), "{message}");
+}
+
+#[test]
 fn a_switch_of_a_group_covers_its_commands() {
     let w = Sandbox::new(&[]);
     let mut server = declaring(&w, &["--mcp", "--read-only"]);
