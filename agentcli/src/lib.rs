@@ -14,6 +14,7 @@ mod catalog;
 #[cfg_attr(docsrs, doc(cfg(feature = "check")))]
 pub mod check;
 mod command;
+mod digest;
 mod error;
 mod host;
 mod json;

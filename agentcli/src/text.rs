@@ -70,18 +70,21 @@ pub(crate) fn push_word(command: &mut String, word: &OsStr) {
         Some(text) if needs_no_quotes(text) => command.push_str(text),
         _ if cfg!(windows) => command.extend(["\"", &printable(&word.to_string_lossy()), "\""]),
         Some(text) => command.extend(["'", &text.replace('\'', r"'\''"), "'"]),
-        None => {
-            command.push_str("\"$(printf '");
-            for &byte in word.as_encoded_bytes() {
-                let _ = if is_plain(byte) && byte != b'-' {
-                    command.write_char(byte.into())
-                } else {
-                    write!(command, "\\{byte:03o}")
-                };
-            }
-            command.push_str("')\"");
-        }
+        None => push_as_bytes(command, word),
     }
+}
+
+/// Appends what a POSIX shell turns into exactly the bytes of `word`. It is all ASCII.
+pub(crate) fn push_as_bytes(command: &mut String, word: &OsStr) {
+    command.push_str("\"$(printf '");
+    for &byte in word.as_encoded_bytes() {
+        let _ = if is_plain(byte) && byte != b'-' {
+            command.write_char(byte.into())
+        } else {
+            write!(command, "\\{byte:03o}")
+        };
+    }
+    command.push_str("')\"");
 }
 
 fn is_plain(byte: u8) -> bool {

@@ -1,6 +1,7 @@
 //! How advice names an argument, which depends on how the caller wrote the call.
 
-use crate::text::push_word;
+use crate::text::{push_as_bytes, push_word};
+use std::fmt::Write as _;
 use std::path::Path;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,6 +29,26 @@ impl Wording {
         let mut word = String::new();
         push_word(&mut word, path.as_os_str());
         word
+    }
+
+    /// As [`value`](Self::value), with escapes for what is not ASCII, which a model may not copy exactly.
+    pub(crate) fn ascii_value(self, path: &Path) -> String {
+        let value = self.value(path);
+        let mut ascii = String::new();
+        match self {
+            Self::Mcp => {
+                for unit in value.encode_utf16() {
+                    match u8::try_from(unit) {
+                        Ok(byte) if byte.is_ascii() => ascii.push(byte.into()),
+                        _ => _ = write!(ascii, "\\u{unit:04x}"),
+                    }
+                }
+            }
+            // The shells of Windows have no escape in common.
+            Self::CommandLine if value.is_ascii() || cfg!(windows) => return value,
+            Self::CommandLine => push_as_bytes(&mut ascii, path.as_os_str()),
+        }
+        ascii
     }
 
     /// What the caller adds to a call, to have it work in `dir`.

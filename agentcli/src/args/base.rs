@@ -39,12 +39,18 @@ impl<'a> CommandLine<'a> {
             flag: self.wording.name("cwd"),
             value: dir.clone(),
             typed: true,
+            wording: self.wording,
         };
         let mut base_arguments: Vec<_> = self.options.dirs.iter().map(named).collect();
         let mut fallback = None;
         for field in self.facts.base_fields() {
             let Some(arg) = self.arg(field.depth, field.id) else { continue };
-            let named = |value, typed| BaseArgument { flag: self.name_of(arg), value, typed };
+            let named = |value, typed| BaseArgument {
+                flag: self.name_of(arg),
+                value,
+                typed,
+                wording: self.wording,
+            };
             let parsed = self
                 .grammar_matches
                 .as_ref()

@@ -4,12 +4,12 @@ use super::decorate::with_framework_flags;
 use super::{AgentFlag, CommandLine, Origin, Program, Usage, tree};
 use crate::call::Danger;
 use crate::command::Cli;
+use crate::digest::Digest;
 use crate::error::Error;
 use clap::error::ErrorKind;
 use clap::{Arg, ArgMatches, Command};
 use std::borrow::Cow;
 use std::ffi::{OsStr, OsString};
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::mem;
 use std::path::Path;
 
@@ -226,8 +226,13 @@ impl<'a> CommandLine<'a> {
 
     /// A secret is left out, since a guess at it could be tested against the digest.
     fn query(&self, matches: &ArgMatches, base: Option<&Path>) -> u64 {
-        let mut query = DefaultHasher::new();
-        (self.command.get_name(), base, &self.scan.route).hash(&mut query);
+        let mut query = Digest::default();
+        query.add_bytes(self.command.get_name().as_bytes());
+        query.add_bytes(base.map(Path::as_os_str).unwrap_or_default().as_encoded_bytes());
+        query.add_number(self.scan.route.len() as u64);
+        for name in &self.scan.route {
+            query.add_bytes(name.as_bytes());
+        }
         let mut levels = tree::levels(&self.command, &self.scan.route);
         for (depth, matched) in tree::matched_levels(matches).enumerate() {
             let decides =
@@ -241,7 +246,9 @@ impl<'a> CommandLine<'a> {
             };
             for id in ids {
                 if let Ok(Some(values)) = matched.try_get_raw(id) {
-                    (id, values.collect::<Vec<_>>()).hash(&mut query);
+                    query.add_bytes(id.as_bytes());
+                    query.add_number(values.len() as u64);
+                    values.for_each(|value| query.add_bytes(value.as_encoded_bytes()));
                 }
             }
         }

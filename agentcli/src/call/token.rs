@@ -1,9 +1,9 @@
 //! The token by which a confirmation names the preview that it is for.
 
+use crate::digest::Digest;
 use crate::json;
 use serde_json::value::RawValue;
 use std::fmt;
-use std::hash::{DefaultHasher, Hash, Hasher};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct PreviewToken(u64);
@@ -11,9 +11,8 @@ pub(crate) struct PreviewToken(u64);
 impl PreviewToken {
     /// `query` is a digest of the command, its arguments and its base.
     pub(crate) fn of(query: u64, preview: Option<&RawValue>, identity: &[&str]) -> Self {
-        let mut hasher = DefaultHasher::new();
-        (query, preview.map(|preview| json::digest(preview, identity))).hash(&mut hasher);
-        Self(hasher.finish())
+        let preview = json::digest(preview.unwrap_or(RawValue::NULL), identity);
+        Self(Digest::of_numbers(&[query, preview]))
     }
 }
 

@@ -4,10 +4,10 @@
 //!
 //! It reads the text where it lies, so it needs no memory for a long preview.
 
+use crate::digest::Digest;
 use serde::de::{Deserializer as _, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 use std::fmt;
-use std::hash::{DefaultHasher, Hash, Hasher};
 
 /// With `identity` keys, an item of an outermost list counts by the members with those keys, at any
 /// depth, or whole if it has none. Outside such lists only those members count.
@@ -46,7 +46,7 @@ enum Place {
 impl Reader<'_> {
     fn read(self, json: &RawValue) -> Digests {
         let text = json.get();
-        let as_text = || Digests { whole: hash(text), picked: None };
+        let as_text = || Digests { whole: Digest::of_bytes(text.as_bytes()), picked: None };
         if !text.starts_with(['[', '{']) {
             return as_text();
         }
@@ -67,15 +67,14 @@ impl<'de> Visitor<'de> for Reader<'_> {
         let mut picked = 0_u64;
         let mut is_picked = !self.identity.is_empty() && self.place == Place::Outside;
         let is_tuple = self.place == Place::Item;
-        let add =
-            |sum: u64, part| if is_tuple { hash((sum, part)) } else { sum.wrapping_add(part) };
+        let add = |sum: u64, part| if is_tuple { pair(sum, part) } else { sum.wrapping_add(part) };
         while let Some(item) = items.next_element()? {
             let item = Self { place: Place::Item, ..self }.read(item);
             whole = add(whole, item.whole);
             picked = add(picked, item.best());
             is_picked |= item.picked.is_some();
         }
-        Ok(Digests { whole: hash(('[', whole)), picked: is_picked.then(|| hash(('[', picked))) })
+        Ok(Digests { whole: pair('[', whole), picked: is_picked.then(|| pair('[', picked)) })
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<Digests, A::Error> {
@@ -84,18 +83,17 @@ impl<'de> Visitor<'de> for Reader<'_> {
         let place = if self.place == Place::Outside { Place::Outside } else { Place::InsideItem };
         while let Some((key, value)) = members.next_entry::<String, _>()? {
             let value = Self { place, ..self }.read(value);
-            whole = whole.wrapping_add(hash((&key, value.whole)));
+            let name = Digest::of_bytes(key.as_bytes());
+            whole = whole.wrapping_add(pair(name, value.whole));
             let is_named = self.identity.contains(&key.as_str());
             if let Some(part) = if is_named { Some(value.whole) } else { value.picked } {
-                picked = Some(hash((&key, part)).wrapping_add(picked.unwrap_or(0)));
+                picked = Some(pair(name, part).wrapping_add(picked.unwrap_or(0)));
             }
         }
-        Ok(Digests { whole: hash(('{', whole)), picked: picked.map(|sum| hash(('{', sum))) })
+        Ok(Digests { whole: pair('{', whole), picked: picked.map(|sum| pair('{', sum)) })
     }
 }
 
-fn hash(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
+fn pair(first: impl Into<u64>, second: u64) -> u64 {
+    Digest::of_numbers(&[first.into(), second])
 }

@@ -2,8 +2,11 @@
 
 use super::foreign::on_drive;
 use super::join::enter;
-use super::{PathFault, Refusal, attach, check_searchable, exact, expand, locate, tidy};
+use super::{
+    LookAlikes, PathFault, Refusal, attach, check_searchable, exact, expand, locate, tidy,
+};
 use crate::sys;
+use crate::wording::Wording;
 use serde::{Deserialize, Serialize};
 use std::env;
 use std::path::{Path, PathBuf};
@@ -23,6 +26,7 @@ pub(crate) struct BaseArgument {
     pub(crate) value: PathBuf,
     /// On the command line, rather than in the environment or a default.
     pub(crate) typed: bool,
+    pub(crate) wording: Wording,
 }
 
 impl Base {
@@ -56,6 +60,10 @@ impl Base {
         let given = expanded.as_deref().unwrap_or(&argument.value);
         let from =
             if given.is_absolute() { Path::new("") } else { launch.ok_or_else(launch_gone)? };
+        if let Some(mut other) = LookAlikes::default().find(&attach(from, given), given) {
+            other.literal = None;
+            return Err(explain(PathFault::LooksLikeAnother(Box::new(other), argument.wording)));
+        }
         let path = locate(from, given, &[]).and_then(|dir| enter(&dir)).map_err(|fault| {
             let (refusal, meant) = (explain(fault), on_drive(given));
             let suggestion = meant.map(|meant| format!("Give it as Windows spells it: {meant}"));

@@ -1,7 +1,8 @@
 //! What can be wrong with a path, and what to tell the caller.
 
-use super::Misspelling;
+use super::{LookAlike, Misspelling};
 use crate::wording::Wording;
+use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -52,6 +53,7 @@ pub(crate) enum PathFault {
     /// The field's type holds only text.
     NotUtf8(PathBuf),
     Misspelt(Box<Misspelling>, Wording),
+    LooksLikeAnother(Box<LookAlike>, Wording),
     /// The path starts at the project root, and there is none.
     NoProjectRoot {
         base: PathBuf,
@@ -134,6 +136,11 @@ impl PathFault {
             Self::Misspelt(path, _) => {
                 about(&format!("looks like {}", path.oddity.looks_like()), &path.given)
             }
+            Self::LooksLikeAnother(other, _) => format!(
+                "{subject} has a name that does not exist, beside one that looks the same: that one is `{}`, not `{}`",
+                with_code_points(&other.real_name),
+                with_code_points(&other.given_name),
+            ),
             Self::NoProjectRoot { base, .. } => format!(
                 "{subject} starts at the project root, but there is none at or above {}",
                 base.display()
@@ -178,6 +185,7 @@ impl PathFault {
             Self::MeantFormat(_) => "Pass --json for JSON output, or write `./json` for that file",
             Self::NotUtf8(_) => "Use a directory whose path is UTF-8",
             Self::Misspelt(path, wording) => return ways_to_spell(path, *wording),
+            Self::LooksLikeAnother(other, wording) => return ways_to_name(other, *wording),
             Self::NoProjectRoot { markers, wording, .. } => return way_to_project(markers, *wording),
             Self::InStaleWorktree { relative: None, .. } => "Give a path in a checkout that exists",
             Self::InStaleWorktree { relative: Some(relative), wording, .. } => {
@@ -201,6 +209,22 @@ fn ways_to_spell(path: &Misspelling, wording: Wording) -> String {
         }
         None => advice,
     }
+}
+
+fn ways_to_name(other: &LookAlike, wording: Wording) -> String {
+    let advice = format!("Write `{}`", wording.ascii_value(&other.meant));
+    match &other.literal {
+        Some(literal) => format!(
+            "{advice}. If you do mean a second entry beside it, write `{}`",
+            wording.value(literal)
+        ),
+        None => advice,
+    }
+}
+
+fn with_code_points(name: &OsStr) -> String {
+    let shown = |c: char| if c.is_ascii() { c.into() } else { c.escape_unicode().to_string() };
+    name.to_string_lossy().chars().map(shown).collect()
 }
 
 fn way_to_project(markers: &[String], wording: Wording) -> String {

@@ -7,6 +7,7 @@ mod fault;
 mod foreign;
 mod git;
 mod join;
+mod look_alike;
 mod physical;
 mod search;
 
@@ -19,6 +20,7 @@ pub(crate) use join::{
     attach, check_searchable, expand, has_directory, is_dash, is_in_full, locate, relative,
     resolve, tidy,
 };
+pub(crate) use look_alike::{LookAlike, LookAlikes};
 pub(crate) use physical::{lies_under, physical, spelt_from};
 pub(crate) use search::{Search, Skipped, project_root, search_up};
 

@@ -1,7 +1,7 @@
 //! A place in a list, and the token by which a caller comes back to it.
 
+use crate::digest::Digest;
 use serde::{Deserialize, Serialize};
-use std::hash::{DefaultHasher, Hash, Hasher};
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Cursor {
@@ -14,7 +14,7 @@ pub(crate) struct Cursor {
 }
 
 /// A digest of the items up to a place, by which a later call knows that they are the same.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Mark(u32);
 
 /// The items so far, as far as a [`Mark`] needs them.
@@ -43,7 +43,8 @@ impl Trail {
 
     pub(super) fn mark(&self) -> Mark {
         let parts = self.last.split(|byte| matches!(byte, b',' | b'{' | b'}' | b'[' | b']'));
-        let sum = parts.map(digest).fold(digest(self.outline), u64::wrapping_add);
+        let outline = Digest::of_numbers(&[self.outline]);
+        let sum = parts.map(Digest::of_bytes).fold(outline, u64::wrapping_add);
         Mark((sum >> 32) as u32)
     }
 }
@@ -66,12 +67,7 @@ impl Cursor {
     /// from taking a token for a number.
     pub(crate) fn token(self) -> String {
         let Self { query, offset, mark } = self;
-        format!("c{:012x}x{offset:x}m{:08x}", digest((query, offset, mark)) >> 16, mark.0)
+        let check = Digest::of_numbers(&[query, offset, mark.0.into()]) >> 16;
+        format!("c{check:012x}x{offset:x}m{:08x}", mark.0)
     }
-}
-
-fn digest(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
 }

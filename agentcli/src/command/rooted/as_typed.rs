@@ -21,6 +21,7 @@ impl<'a> AsTyped<'a> {
             let wording = self.call.settings.mode.wording();
             return Err(PathFault::Misspelt(Box::new(misspelling), wording));
         }
+        self.lookout.check_no_look_alike(&paths::attach(self.base, typed), typed, None)?;
         if !typed.is_absolute() {
             return Ok(());
         }

@@ -1,7 +1,8 @@
-//! Noticing an absolute argument that belongs with another base.
+//! Noticing a path that belongs with another base, or stands for another name.
 
+use super::Expect;
 use crate::call::{Call, Danger, Warning};
-use crate::paths::{self, Checkout, OtherCheckout, PathFault, Place};
+use crate::paths::{self, Checkout, LookAlikes, OtherCheckout, PathFault, Place};
 use crate::sys;
 use std::cell::{Cell, OnceCell};
 use std::path::{Path, PathBuf};
@@ -16,6 +17,7 @@ pub(super) struct Lookout<'a> {
     own: OnceCell<Vec<Checkout>>,
     has_warned_of_checkout: Cell<bool>,
     project_look_ups: Cell<usize>,
+    look_alikes: LookAlikes,
 }
 
 impl<'a> Lookout<'a> {
@@ -26,7 +28,22 @@ impl<'a> Lookout<'a> {
             own: OnceCell::new(),
             has_warned_of_checkout: Cell::new(false),
             project_look_ups: Cell::new(0),
+            look_alikes: LookAlikes::default(),
         }
+    }
+
+    /// `path` is the absolute form of `given`.
+    pub(super) fn check_no_look_alike(
+        &self,
+        path: &Path,
+        given: &Path,
+        expect: Option<Expect>,
+    ) -> Result<(), PathFault> {
+        let Some(mut other) = self.look_alikes.find(path, given) else { return Ok(()) };
+        if expect.is_some() {
+            other.literal = None;
+        }
+        Err(PathFault::LooksLikeAnother(Box::new(other), self.call.settings.mode.wording()))
     }
 
     /// The other checkout that the absolute `path` lies in, if the call may go on with a warning.

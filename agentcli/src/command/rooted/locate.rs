@@ -34,6 +34,7 @@ impl Locator<'_> {
         } else if self.is_outside_confines(&path, start) {
             return Err(self.outside(&path, start, None));
         }
+        self.lookout.check_no_look_alike(&path, given, self.rules.expect)?;
         self.check_kind(path)
     }
 

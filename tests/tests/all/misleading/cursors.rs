@@ -32,6 +32,17 @@ fn has_changed(answer: &Value) -> bool {
     true
 }
 
+/// Both outlive the program that made them, which may be built again by another compiler.
+#[test]
+#[cfg(unix)] // The base is part of them.
+fn a_cursor_and_a_preview_token_are_the_same_in_every_build() {
+    let w = Sandbox::new(&[]);
+    let page = run(&w, LISTS, "count --cwd / --limit 2").answer().json;
+    assert_eq!(cursor(&page), "c55b4671ec95bx2m4e7262e9");
+    let preview = run(&w, env!("CARGO_BIN_EXE_protected"), "wipe --cwd / --dry-run pwd").answer();
+    assert_eq!(preview.meta()["preview_token"], "p9e4a20812577ec64");
+}
+
 #[test]
 fn a_cursor_fails_exactly_when_the_items_before_it_have_moved() {
     let w = Sandbox::new(&[]);

@@ -5,6 +5,7 @@ mod arguments;
 mod endings;
 mod flags;
 mod leaks;
+mod look_alikes;
 mod searches;
 mod spelling;
 mod stale;

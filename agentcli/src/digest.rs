@@ -1,0 +1,37 @@
+//! A hash for what a caller brings back later, perhaps to another build of the program.
+//!
+//! std's hashers, and the bytes that its types feed to them, may change with the compiler.
+
+use siphasher::sip::SipHasher13;
+use std::hash::Hasher as _;
+
+#[derive(Default)]
+pub(crate) struct Digest(SipHasher13);
+
+impl Digest {
+    pub(crate) fn of_bytes(bytes: &[u8]) -> u64 {
+        SipHasher13::new().hash(bytes)
+    }
+
+    pub(crate) fn of_numbers(numbers: &[u64]) -> u64 {
+        let mut digest = Self::default();
+        for number in numbers {
+            digest.add_number(*number);
+        }
+        digest.finish()
+    }
+
+    pub(crate) fn add_number(&mut self, number: u64) {
+        self.0.write(&number.to_le_bytes());
+    }
+
+    /// Their length counts too, so that `ab` and `c` differ from `a` and `bc`.
+    pub(crate) fn add_bytes(&mut self, bytes: &[u8]) {
+        self.add_number(bytes.len() as u64);
+        self.0.write(bytes);
+    }
+
+    pub(crate) fn finish(&self) -> u64 {
+        self.0.finish()
+    }
+}
