@@ -3,7 +3,7 @@
 use crate::checks::{self, Issue, Rule};
 use crate::settings::Settings;
 use crate::unreadable::Unreadable;
-use crate::{shown, walk};
+use crate::{checkout, shown, walk};
 use agentcli::{AgentCommand, Context, Error, Exit, Result};
 use clap::Args;
 use schemars::JsonSchema;
@@ -26,7 +26,7 @@ pub(crate) struct Fix {
 #[derive(Default, Serialize, JsonSchema)]
 struct Report {
     mended: Vec<Issue>,
-    /// What needs a person: merge markers, and anything in a file that is a link.
+    /// What needs a person: merge markers, and anything in a link or a file of version control.
     left: Vec<Issue>,
 }
 
@@ -42,10 +42,11 @@ impl Fix {
                 unreadable.note_file(path, &error);
                 None
             });
-            // A link may lead out of the project.
-            let is_link = path.is_symlink();
-            for issue in issues.into_iter().flatten().filter(|issue| !settings.allows(issue.rule)) {
-                let is_left = is_link || issue.rule == Rule::MergeMarker;
+            let Some(issues) = issues.filter(|issues| !issues.is_empty()) else { continue };
+            // A link may lead out of the project, and a newline in one of its files breaks jj.
+            let is_off_limits = path.is_symlink() || checkout::lies_in_metadata(path);
+            for issue in issues.into_iter().filter(|issue| !settings.allows(issue.rule)) {
+                let is_left = is_off_limits || issue.rule == Rule::MergeMarker;
                 if is_left { &mut report.left } else { &mut report.mended }.push(issue);
             }
         }

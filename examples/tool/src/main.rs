@@ -1,6 +1,7 @@
 //! Checks, mends and searches the text files of a project.
 
 mod build;
+mod checkout;
 mod checks;
 mod fix;
 mod lint;

@@ -1,5 +1,6 @@
 //! `tool release`: a command that no agent should approve.
 
+use crate::checkout;
 use agentcli::{AgentCommand, Context, Error, Exit, Result};
 use clap::Args;
 use schemars::JsonSchema;
@@ -35,6 +36,7 @@ impl Release {
     }
 
     fn preview(&self, cx: &Context) -> Result<Published> {
+        ensure_git_checkout(cx)?;
         git(cx, &["remote", "get-url", "--", &self.remote], Exit::Precondition)?;
         let commit = git(cx, &["rev-parse", "--verify", "HEAD"], Exit::Precondition)?;
         Ok(Published { tag: self.tag.clone(), commit, remote: self.remote.clone() })
@@ -57,6 +59,17 @@ impl Release {
     fn tag_ref(&self) -> String {
         format!("refs/tags/{}", self.tag)
     }
+}
+
+/// From a checkout of jj or the like, git would go on upwards, and publish some other repository.
+fn ensure_git_checkout(cx: &Context) -> Result<(), Error> {
+    let Some(top) = checkout::top_of(cx.cwd()) else { return Ok(()) };
+    if checkout::has(top, ".git") {
+        return Ok(());
+    }
+    let message = format!("{} is a checkout of another system than git", top.display());
+    let error = Error::new(Exit::Precondition, "NOT_A_GIT_CHECKOUT", message);
+    Err(error.with_suggestion("Name a git checkout with --cwd"))
 }
 
 /// What git prints. If it fails, the error has the exit `on_failure`.
