@@ -1,7 +1,7 @@
 //! `factory diff`.
 
-use crate::errors::{DiffError, NoRepository, NoSuchRun};
-use crate::git::{Change, Git};
+use crate::errors::{DiffError, NoRepository, NoSuchRun, NotAGitCheckout};
+use crate::git::{Change, Discovery, Git};
 use crate::settings::{ConfigFlag, Settings};
 use crate::store::Database;
 use agentcli::{AgentCommand, Context};
@@ -13,7 +13,7 @@ use std::path::PathBuf;
 
 /// Show what a run changed, or how the work tree differs from a branch.
 #[derive(Args, AgentCommand)]
-#[agent(safe, errors = DiffError, errors = NoRepository, errors = NoSuchRun)]
+#[agent(safe, errors = DiffError, errors = NoRepository, errors = NotAGitCheckout, errors = NoSuchRun)]
 pub(crate) struct Diff {
     /// The run to show [default: the newest].
     run: Option<String>,
@@ -65,8 +65,10 @@ impl Diff {
     }
 
     fn of_work_tree(&self, cx: &Context, settings: &Settings, revision: &str) -> Result<Report> {
-        let git = Git::discover(cx)?.ok_or_else(|| NoRepository(cx.cwd().into()))?;
-        let git = git.overlooking(settings.private_paths());
+        let git = match Git::discover(cx)? {
+            Discovery::Found(git) => git.overlooking(settings.private_paths()),
+            Discovery::Missing(reason) => return Err(reason.into()),
+        };
         let commit = |name: &str| -> Result<_> {
             Ok(git.rev(name)?.ok_or_else(|| DiffError::NoSuchRevision(name.into()))?)
         };

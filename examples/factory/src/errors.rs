@@ -103,6 +103,23 @@ pub(crate) struct GitignoreNotMerged(pub(crate) PathBuf);
 #[agent(suggestion = "Run `git init` there, or name another directory with --target-root")]
 pub(crate) struct NoRepository(pub(crate) PathBuf);
 
+/// The target is a checkout of jj or another system, and git would use the checkout around it.
+#[derive(Debug, thiserror::Error, AgentError)]
+#[error(
+    "{} is a checkout of another system than git, and git would use {} in its place",
+    checkout.display(),
+    git_checkout.display()
+)]
+#[agent(exit = Precondition)]
+#[agent(suggestion = "Make it a git checkout too (in jj's first workspace, run \
+    `jj git colocation enable`), or name a git checkout with --target-root")]
+pub(crate) struct NotAGitCheckout {
+    #[agent(context)]
+    pub(crate) checkout: PathBuf,
+    #[agent(context)]
+    pub(crate) git_checkout: PathBuf,
+}
+
 /// The target has no such run.
 #[derive(Debug, thiserror::Error, AgentError)]
 #[error("{} has no {which}", target.display())]

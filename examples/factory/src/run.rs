@@ -1,8 +1,8 @@
 //! `factory run`.
 
 use crate::agent::{Agent, Program};
-use crate::errors::{NoRepository, RunError};
-use crate::git::{self, Git, Oid, Turn};
+use crate::errors::{NoRepository, NotAGitCheckout, RunError};
+use crate::git::{self, Discovery, Git, Oid, Turn};
 use crate::prompt::{Prompts, Task};
 use crate::settings::{ConfigFlag, Settings};
 use crate::store::{Database, Event, Record, Recorder, Status};
@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 
 /// Give a prompt to an agent in the target repository, and record what it does.
 #[derive(Args, AgentCommand)]
-#[agent(errors = RunError, errors = NoRepository)]
+#[agent(errors = RunError, errors = NoRepository, errors = NotAGitCheckout)]
 pub(crate) struct Run {
     /// The task: text, a file, or - for stdin.
     #[arg(allow_hyphen_values = true)]
@@ -76,7 +76,7 @@ impl Run {
         let git = self.repository(cx)?;
         let target = git.as_ref().map_or(cx.cwd(), Git::root).to_owned();
         let mut record = Record::new(&settings, target, &task, &agent);
-        record.engineer = git::engineer(cx)?;
+        record.engineer = git::engineer(cx, git.as_ref())?;
         self.prompts(&settings, &task, &record, git.as_ref())?;
 
         let database = Database::create(&settings)?;
@@ -111,11 +111,13 @@ impl Run {
 
     /// The target's repository, if it can do what the options ask.
     fn repository(&self, cx: &Context) -> Result<Option<Git>> {
-        let Some(git) = Git::discover(cx)? else {
-            let error = Error::from(NoRepository(cx.cwd().into()));
-            ensure!(!self.moves_head(), error);
-            cx.warn(error.code(), format!("{error}, so changes are not recorded"));
-            return Ok(None);
+        let git = match Git::discover(cx)? {
+            Discovery::Found(git) => git,
+            Discovery::Missing(reason) => {
+                ensure!(!self.moves_head(), reason);
+                cx.warn(reason.code(), format!("{reason}, so changes are not recorded"));
+                return Ok(None);
+            }
         };
         self.ensure_branch_is_new(&git)?;
         ensure!(!self.commit || git.has_identity()?, RunError::NoGitIdentity);

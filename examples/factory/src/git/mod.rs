@@ -5,6 +5,7 @@
 //! `--option=text`, or on stdin, so it never becomes an option.
 
 mod diff;
+mod foreign;
 mod invoke;
 mod turn;
 mod work_tree;
@@ -12,7 +13,8 @@ mod work_tree;
 pub(crate) use diff::{Change, Diff};
 pub(crate) use turn::Turn;
 
-use agentcli::{Command, Context};
+use crate::errors::{NoRepository, NotAGitCheckout};
+use agentcli::{Command, Context, Error};
 use anyhow::Result;
 use bstr::ByteSlice;
 use invoke::{Invoke, line};
@@ -31,20 +33,31 @@ pub(crate) struct Git {
 /// An object's name as git itself gave it, and so safe as an argument.
 pub(crate) struct Oid(String);
 
+pub(crate) enum Discovery {
+    Found(Git),
+    /// With the reason why git cannot serve the target.
+    Missing(Error),
+}
+
 impl Git {
     /// The repository, or linked worktree, that holds the base.
-    pub(crate) fn discover(cx: &Context) -> Result<Option<Self>> {
+    pub(crate) fn discover(cx: &Context) -> Result<Discovery> {
         let mut git = cx.command("git");
-        match git.args(["rev-parse", "--show-toplevel"]).env("LC_ALL", "C").bytes() {
-            Ok(root) => {
-                let root = line(&root).to_path()?.to_owned();
-                let (overlooked, warned_of) = Default::default();
-                Ok(Some(Self { cx: cx.clone(), root, overlooked, warned_of }))
-            }
+        let root = match git.args(["rev-parse", "--show-toplevel"]).env("LC_ALL", "C").bytes() {
+            Ok(root) => line(&root).to_path()?.to_owned(),
             // The status is the same for a repository that is broken or not trusted.
-            Err(error) if error.to_string().contains("not a git repository (or any") => Ok(None),
-            Err(error) => Err(error),
+            Err(error) if error.to_string().contains("not a git repository (or any") => {
+                return Ok(Discovery::Missing(NoRepository(cx.cwd().into()).into()));
+            }
+            Err(error) => return Err(error),
+        };
+        if let Some(checkout) = foreign::checkout_around(cx.cwd(), &root) {
+            let reason = NotAGitCheckout { checkout: checkout.to_owned(), git_checkout: root };
+            return Ok(Discovery::Missing(reason.into()));
         }
+        let git =
+            Self { cx: cx.clone(), root, overlooked: Vec::new(), warned_of: RefCell::default() };
+        Ok(Discovery::Found(git))
     }
 
     /// Treats `paths`, and all beneath them, as if git ignored them.
@@ -125,8 +138,13 @@ impl Git {
 }
 
 /// `user.name` as the target sees it. Outside a repository that is the global one.
-pub(crate) fn engineer(cx: &Context) -> Result<Option<String>> {
-    cx.command("git").args(["config", "--get", "user.name"]).found()
+pub(crate) fn engineer(cx: &Context, repository: Option<&Git>) -> Result<Option<String>> {
+    let mut git = cx.command("git");
+    if repository.is_none() {
+        // Told where its directory would be, git does not look for one further up.
+        git.env("GIT_DIR", cx.resolve(".git"));
+    }
+    git.args(["config", "--get", "user.name"]).found()
 }
 
 pub(crate) fn is_branch_name(cx: &Context, name: &str) -> Result<bool> {

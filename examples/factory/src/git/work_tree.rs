@@ -1,7 +1,7 @@
 //! What is uncommitted: listing it, taking a snapshot of it, and committing it.
 
 use super::invoke::{Invoke, records};
-use super::{Git, Oid};
+use super::{Git, Oid, foreign};
 use anyhow::{Context as _, Result, bail, ensure};
 use bstr::ByteSlice;
 use fs_err as fs;
@@ -127,6 +127,10 @@ impl Git {
                 _ => bail!("git status printed {:?}", record.as_bstr()),
             };
             let path = self.absolute(name)?;
+            // git leaves out a nested repository of its own kind by itself.
+            if state == State::Untracked && foreign::owns(&path, &self.root) {
+                continue;
+            }
             // Another run's scratch directory is briefly without its `.gitignore`.
             let is_scratch = name.split_str("/").any(|step| step.starts_with_str(SCRATCH_PREFIX));
             if !is_scratch && !self.overlooked.iter().any(|overlooked| path.starts_with(overlooked))

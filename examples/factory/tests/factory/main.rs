@@ -6,6 +6,7 @@ mod agents;
 mod commits;
 mod findings;
 mod install;
+mod nested;
 mod prompts;
 mod records;
 mod released;
