@@ -58,13 +58,14 @@ impl Checkout {
         iter::successors(Self::of(path), Self::superproject)
     }
 
-    /// A submodule keeps its git directory inside that of its superproject.
     fn superproject(&self) -> Option<Self> {
-        let own = self.repository.as_ref().filter(|own| !own.starts_with(&self.root))?;
+        let own = self.repository.as_ref()?;
         let outer = Self::of(self.root.parent()?)?;
-        let holds_own =
-            outer.repository.as_ref().is_some_and(|it| own != it && own.starts_with(it));
-        holds_own.then_some(outer)
+        let outers = outer.repository.as_ref().filter(|outers| *outers != own)?;
+        // A submodule keeps its git directory inside that of its superproject, unless it was a
+        // clone before it was added.
+        let is_submodule = own.starts_with(outers) || git::lists_submodule(&outer.root, &self.root);
+        is_submodule.then_some(outer)
     }
 
     /// False if git knows it to be the only one.
@@ -75,12 +76,14 @@ impl Checkout {
 
     /// Where the absolute `path` lies, if that is in another checkout of this repository.
     pub(crate) fn place_in_another(&self, path: &Path) -> Option<Place> {
-        // git names files there for any checkout, as it does a commit's message for a hook.
-        if path.starts_with(self.repository.as_ref()?) {
-            return None;
-        }
+        let repository = self.repository.as_ref()?;
         // Spelt from this checkout it means what a relative path would, even through a link.
         let place = self.place_of(path).or_else(|| self.place_of(&physical(path)?))?;
+        // git names files in its directory for any checkout, as it does a commit's message for a
+        // hook. But a bare repository's directory may hold worktrees too.
+        if path.starts_with(repository) && !place.checkout.root.starts_with(repository) {
+            return None;
+        }
         Some(place).filter(|place| place.checkout.root != self.root)
     }
 
@@ -106,8 +109,10 @@ impl Checkout {
             Some((checkout, path.strip_prefix(dir).ok()?))
         })?;
         let real_path = innermost.root.join(rest);
-        let mut checkouts = iter::successors(Some(innermost), Self::superproject);
-        let checkout = checkouts.find(|checkout| checkout.repository == self.repository)?;
+        let mut checkout = innermost;
+        while checkout.repository != self.repository {
+            checkout = checkout.superproject()?;
+        }
         Some(Place { within: real_path.strip_prefix(&checkout.root).ok()?.to_owned(), checkout })
     }
 

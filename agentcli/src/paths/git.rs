@@ -1,10 +1,14 @@
 //! git's work trees, as git's own files record them. Whatever is damaged counts as absent.
 
+use super::git_config::Config;
 use super::{has_entry, tidy};
 use crate::sys;
 use std::fs::{self, File};
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
+
+/// git follows no longer chain of symbolic refs. It may be a circle.
+const MOST_SYMBOLIC_REFS: usize = 5;
 
 /// The top of a work tree, or the directory of a bare repository.
 #[derive(Clone)]
@@ -34,7 +38,7 @@ impl Site {
             None if is_bare(dir) => dir.to_owned(),
             None => entry,
         };
-        git_dir.join("HEAD").is_file().then_some(())?;
+        has_head(&git_dir).then_some(())?;
         let git_dir = sys::canonicalize(&git_dir).ok()?;
         let repository = match path_in(&git_dir, "commondir") {
             Some(common) => sys::canonicalize(&common).ok()?,
@@ -44,12 +48,7 @@ impl Site {
     }
 
     pub(crate) fn is_checkout(&self) -> bool {
-        let is_true = |value: Vec<u8>| {
-            ["", "true", "yes", "on", "1"]
-                .iter()
-                .any(|yes| value.eq_ignore_ascii_case(yes.as_bytes()))
-        };
-        let is_bare = || self.root == self.git_dir || self.core("bare").is_some_and(is_true);
+        let is_bare = || self.root == self.git_dir || self.config().is_true("core", "bare");
         self.git_dir != self.repository || !is_bare()
     }
 
@@ -93,15 +92,22 @@ impl Site {
 
     /// `None` if it is detached, or if the refs are kept in a table.
     pub(crate) fn branch(&self) -> Option<String> {
-        let head = line_in(&self.git_dir.join("HEAD"))?;
-        let name = head.strip_prefix(b"ref: refs/heads/").filter(|name| *name != b".invalid")?;
+        let mut target = symbolic_target(&self.git_dir.join("HEAD"))?;
+        // A branch may be another name for a branch.
+        for _ in 1..MOST_SYMBOLIC_REFS {
+            match symbolic_target(&self.repository.join(sys::path_of_bytes(&target))) {
+                Some(next) => target = next,
+                None => break,
+            }
+        }
+        let name = target.strip_prefix(b"refs/heads/").filter(|name| *name != b".invalid")?;
         Some(String::from_utf8_lossy(name).into_owned())
     }
 
     /// A repository that was given a separate git directory does not record this.
     fn main_root(&self) -> Option<PathBuf> {
-        match self.core("worktree") {
-            Some(root) => Some(tidy(&self.repository.join(sys::path_of_bytes(&root)))),
+        match self.config().get("core", "worktree") {
+            Some(root) => Some(tidy(&self.repository.join(sys::path_of_bytes(root)))),
             None => self
                 .repository
                 .parent()
@@ -110,22 +116,22 @@ impl Site {
         }
     }
 
-    /// The value of `core.KEY` for the main checkout, as git itself writes it.
-    fn core(&self, key: &str) -> Option<Vec<u8>> {
-        let files = ["config", "config.worktree"].map(|name| read(&self.repository.join(name)));
-        let (mut is_core, mut found) = (false, None);
-        for line in files.iter().flatten().flat_map(|file| file.split(|byte| *byte == b'\n')) {
-            let mut parts = line.splitn(2, |byte| *byte == b'=').map(<[u8]>::trim_ascii);
-            let (name, value) = (parts.next()?, parts.next().unwrap_or_default());
-            if name.starts_with(b"[") {
-                is_core = name.eq_ignore_ascii_case(b"[core]");
-            } else if is_core && name.eq_ignore_ascii_case(key.as_bytes()) {
-                let unquoted = value.strip_prefix(b"\"").and_then(|rest| rest.strip_suffix(b"\""));
-                found = Some(unquoted.unwrap_or(value).to_vec());
-            }
+    /// The repository's settings for its main checkout.
+    fn config(&self) -> Config {
+        let mut config = Config::default();
+        config.add(&read(&self.repository.join("config")).unwrap_or_default());
+        if config.is_true("extensions", "worktreeConfig") {
+            config.add(&read(&self.repository.join("config.worktree")).unwrap_or_default());
         }
-        found
+        config
     }
+}
+
+/// Whether the checkout at `root` has a submodule at `dir`, going by its `.gitmodules`.
+pub(super) fn lists_submodule(root: &Path, dir: &Path) -> bool {
+    let mut modules = Config::default();
+    modules.add(&read(&root.join(".gitmodules")).unwrap_or_default());
+    modules.all("path").any(|path| root.join(sys::path_of_bytes(path)) == dir)
 }
 
 /// Whether `dir` has a directory `.git` that holds no repository. Some sandboxes leave one behind.
@@ -148,7 +154,23 @@ fn linked_git_dir(dir: &Path, link: &[u8]) -> Option<PathBuf> {
 }
 
 fn is_bare(dir: &Path) -> bool {
-    !dir.ends_with(".git") && dir.join("HEAD").is_file() && dir.join("objects").is_dir()
+    !dir.ends_with(".git") && dir.join("objects").is_dir() && has_head(dir)
+}
+
+fn has_head(git_dir: &Path) -> bool {
+    let head = git_dir.join("HEAD");
+    head.is_file() || linked_ref(&head).is_some()
+}
+
+/// The name of the ref that the one at `path` stands for.
+fn symbolic_target(path: &Path) -> Option<Vec<u8>> {
+    linked_ref(path).or_else(|| Some(read(path)?.strip_prefix(b"ref:")?.trim_ascii().to_vec()))
+}
+
+/// Under `core.preferSymlinkRefs` a link holds the name. It dangles unless the ref is a file beside it.
+fn linked_ref(path: &Path) -> Option<Vec<u8>> {
+    let target = path.read_link().ok()?.into_os_string().into_encoded_bytes();
+    target.starts_with(b"refs/").then_some(target)
 }
 
 /// Where the record of a linked worktree says that it is.

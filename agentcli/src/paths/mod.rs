@@ -6,6 +6,7 @@ pub(crate) mod exact;
 mod fault;
 mod foreign;
 mod git;
+mod git_config;
 mod join;
 mod look_alike;
 mod physical;

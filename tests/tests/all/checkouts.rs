@@ -191,3 +191,115 @@ fn a_bare_repositorys_hook_keeps_them_only_inside_it() {
         assert_eq!(answer.data()["stdout"], seen + "\n");
     }
 }
+
+/// Whether an absolute `path` is said to lie in another checkout than `base` does.
+#[track_caller]
+fn is_in_another(w: &Sandbox, base: &str, path: &str) -> bool {
+    sited(w, "find", base, &[path]).warning_codes().contains(&"OTHER_CHECKOUT")
+}
+
+/// Expects `main` to be a checkout beside `beside` just if git says that it is a work tree.
+#[track_caller]
+fn assert_main_is_as_git_says(w: &Sandbox, case: &str) {
+    let is_work_tree = w.git("main", &["rev-parse", "--is-inside-work-tree"]) == "true";
+    assert_eq!(is_in_another(w, "beside", "main/src/f"), is_work_tree, "{case}");
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs git")]
+fn a_submodule_is_part_of_its_checkout_wherever_its_git_directory_is() {
+    let w = with_worktrees();
+    w.repository("library", "Tester").repository("main/unrelated", "Tester");
+    let add = |dir, name| {
+        let library = w.at("library");
+        w.git(dir, &["-c", "protocol.file.allow=always", "submodule", "-q", "add", &library, name]);
+    };
+    add("main", "absorbed");
+    add("main/absorbed", "deeper");
+    // A clone that is there already keeps its own `.git` directory.
+    w.git("main", &["clone", "-q", "../library", "vendor/c# lib"]);
+    add("main", "vendor/c# lib");
+    for dir in ["main/absorbed", "main/absorbed/deeper", "main/vendor/c# lib", "main/unrelated"] {
+        let is_submodule =
+            !w.git(dir, &["rev-parse", "--show-superproject-working-tree"]).is_empty();
+        assert_eq!(is_in_another(&w, "beside", &format!("{dir}/f")), is_submodule, "{dir}");
+        assert_eq!(is_in_another(&w, dir, "beside/src/f"), is_submodule, "{dir}");
+        assert!(!is_in_another(&w, "main", &format!("{dir}/f")), "{dir}");
+    }
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs git")]
+fn a_worktree_inside_a_bare_repository_is_a_checkout_like_any_other() {
+    let w = with_worktrees();
+    w.git("", &["clone", "-q", "--bare", "main", "hub.git"]);
+    w.worktree("hub.git", "hub.git/one").worktree("hub.git", "hub.git/two");
+    assert!(is_in_another(&w, "hub.git/one", "hub.git/two/src/f"));
+    assert!(!is_in_another(&w, "hub.git/one", "hub.git/worktrees/one/COMMIT_EDITMSG"));
+    assert!(!is_in_another(&w, "beside", "main/.git/worktrees/beside/COMMIT_EDITMSG"));
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs git")]
+fn config_worktree_counts_only_with_its_extension() {
+    let w = with_worktrees();
+    w.write("main/.git/config.worktree", "[core]\nbare = true\n");
+    assert_main_is_as_git_says(&w, "unset");
+    for value in ["true", "false"] {
+        w.git("main", &["config", "extensions.worktreeConfig", value]);
+        assert_main_is_as_git_says(&w, value);
+    }
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs git")]
+fn a_config_is_read_as_git_reads_it() {
+    let w = with_worktrees();
+    for text in [
+        "[core]\nbare = true # why\n",
+        "[core]\nbare = true;why\n",
+        "[core] # why\nbare = true\n",
+        "[core] bare = true\n",
+        "[CORE]\r\n\tBare\r\n",
+        "[core]\nbare",
+        "[core]\nbare =\n",
+        "[core]\nbare = 2\n",
+        "[core]\nbare = 00\n",
+        "[core]\nbare = \"tr\"ue\n",
+        "[core]\nbare = tr\\\r\nue\n",
+        "[core]\nbare = true\nbare = off\n",
+        "[core]\n# bare = true\n; bare = true\n",
+        "[core]\n# why \\\nbare = true\n",
+        "[core]\neditor = a \\\nbare = true\n",
+        "[core]\neditor = a\\\\\nbare = true\n",
+        "[core]\neditor = \"a \\\" # \\\n[user]\"\nbare = true\n",
+        "[core \"other\"]\nbare = true\n",
+        "[branch \"a\\\"] [core] #\"]\nbare = true\n",
+        "[branch \"a]\"] [core]\nbare = true\n",
+    ] {
+        w.write("main/.git/config", format!("[core]\nrepositoryformatversion = 0\n{text}"));
+        assert_main_is_as_git_says(&w, text);
+    }
+    w.write("main/.git/config", "\u{feff}[core]\nrepositoryformatversion = 0\nbare = true\n");
+    assert_main_is_as_git_says(&w, "a byte order mark");
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs git")]
+fn a_head_that_is_a_link_makes_a_repository_even_if_it_dangles() {
+    let w = Sandbox::new(&["main/src/f"]);
+    w.repository("main", "Tester").git("main", &["config", "core.preferSymlinkRefs", "true"]);
+    // The link of a linked worktree always dangles, since the branch is in the shared directory.
+    w.worktree("main", "beside");
+    assert!(w.path("main/.git/worktrees/beside/HEAD").is_symlink());
+    for step in [
+        &["switch", "-qc", "topic"][..],
+        &["pack-refs", "--all"],
+        &["checkout", "-q", "--orphan", "unborn"],
+    ] {
+        w.git("main", step);
+        assert!(w.path("main/.git/HEAD").is_symlink());
+        assert_main_is_as_git_says(&w, step[0]);
+        assert!(is_in_another(&w, "main", "beside/src/f"), "{step:?}");
+    }
+}

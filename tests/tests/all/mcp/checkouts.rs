@@ -188,3 +188,49 @@ fn nothing_invites_a_model_to_leave_cwd_out_or_to_copy_the_servers() {
     assert!(instructions.contains("Always pass `cwd`") && !instructions.contains(&w.at("")));
     assert!(!tools(&mut client)["find"].to_string().contains("server"));
 }
+
+/// Expects a server in the first of `dirs` to list them all, each with the branch that git names.
+#[track_caller]
+fn assert_lists_as_git_does(w: &Sandbox, dirs: &[&str]) {
+    let brief = |dir: &&str| format!("{dir}:{}", w.git(dir, &["branch", "--show-current"]));
+    let mut expected: Vec<_> = dirs.iter().map(brief).collect();
+    expected.sort();
+    let mut client = start(w, HOST, &["--cwd", &w.at(dirs[0])]);
+    assert_eq!(listed(w, &client.call("find", json!({}))), expected);
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs git")]
+fn a_branch_is_named_however_head_refers_to_it() {
+    let w = repository();
+    w.worktree("main", "beside");
+    for prefers_links in ["true", "false"] {
+        w.git("main", &["config", "core.preferSymlinkRefs", prefers_links]);
+        w.git("beside", &["symbolic-ref", "HEAD", "refs/heads/beside"]);
+        for step in [
+            &["symbolic-ref", "HEAD", "refs/heads/main"][..],
+            &["pack-refs", "--all"],
+            &["symbolic-ref", "HEAD", "refs/heads/not/born"],
+            &["symbolic-ref", "refs/heads/alias", "refs/heads/main"],
+            &["symbolic-ref", "HEAD", "refs/heads/alias"],
+            &["switch", "-q", "--detach", "main"],
+        ] {
+            w.git("main", step);
+            assert_lists_as_git_does(&w, &["main", "beside"]);
+        }
+    }
+    w.write("main/.git/HEAD", "ref:refs/heads/main \r\n");
+    assert_lists_as_git_does(&w, &["main", "beside"]);
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs git")]
+fn a_submodule_is_listed_though_git_escapes_its_path() {
+    let w = repository();
+    w.repository("library", "Tester");
+    let add = ["-c", "protocol.file.allow=always", "submodule", "-q", "add", "--name", "library"];
+    w.git("main", &[&add[..], &[&w.at("library"), "the \"c#\" one"]].concat());
+    let submodule = "main/the \"c#\" one";
+    w.worktree(submodule, "beside");
+    assert_lists_as_git_does(&w, &["beside", submodule]);
+}
