@@ -103,6 +103,23 @@ fn a_macro_of_the_library_leads_into_the_library() {
 }
 
 #[test]
+fn so_does_a_path_that_its_macros_put_together() {
+    let library = "pub mod places;
+        #[macro_export] macro_rules! start { ($module:ident) => { $crate::go!($module, enter) }; }
+        #[macro_export] macro_rules! go { ($module:ident, $f:ident) => { $crate::places::$module::$f() }; }";
+    let project = Project::new(&[
+        ("src/main.rs", &program("", "my_tool::start!(clean);")),
+        ("src/lib.rs", library),
+        ("src/places.rs", "pub mod clean; pub mod dirty;"),
+        ("src/places/clean.rs", CLEAN),
+        ("src/places/dirty.rs", DIRTY),
+    ]);
+    project.check().is_clean();
+    project.write("src/main.rs", &program("", "my_tool::start!(dirty);"));
+    project.check().has_one_error(&["--> src/main.rs:8:18", "src/places/dirty.rs:2"]);
+}
+
+#[test]
 fn modules_that_a_macro_declares_are_read() {
     let main = "macro_rules! modules { ($($name:ident),*) => { $(pub mod $name;)* } }
         modules!(helper, tool);

@@ -1,6 +1,6 @@
 //! Paths in expressions: variables, function values, calls and struct literals.
 
-use super::{Origin, Scanner, Target, Value, expressions::Position};
+use super::{Origin, Scanner, Target, Value, expressions::Position, splice::is_variable};
 use crate::guard::{
     hazard::{self, Hazard},
     package::{Definition, Dispatch, Function, Id, Namespace, Receivers, Type, TypeKind, Types},
@@ -110,7 +110,7 @@ impl<'s> Scanner<'_, 's> {
         let generics = self.package.types_in(&path.generics, self.scope);
         self.derive(&generics, path.at());
         let mut result = Value::default();
-        if definitions.is_empty() || path.segments.len() > 1 && path.segments[0].starts_with('$') {
+        if definitions.is_empty() || path.segments.len() > 1 && is_variable(path.segments[0]) {
             // `T::name`, where only the caller knows `T`.
             self.dispatch(path.name(), Receivers::Any, None, path.at());
             result = Value::unknown();

@@ -1,24 +1,19 @@
 //! Macro calls: their input is read as code, and the package's own lead to their rules.
 
-use super::{Action, Scanner, Target, Value};
-use crate::guard::text::{Cursor, Kind, Path, Token, split};
+use super::{Action, Scanner, Target, Value, splice::Call};
+use crate::guard::{
+    package::{Id, Macro, Scope},
+    text::{Kind, Path, Token},
+};
 
 impl<'s> Scanner<'_, 's> {
     pub(super) fn macro_call(&mut self, path: &Path, input: &Token<'s>) -> Value {
         let tokens = input.inner();
         let own = self.package.resolve_macro(self.scope, &path.segments);
+        let site = self.package.scopes[self.scope].call_site.unwrap_or(self.scope);
         for &id in &own {
-            let scope = self.package.scopes[self.scope].call_site.unwrap_or(self.scope);
-            let rules = self.package.macros[id].rules.clone();
-            let rules: Vec<_> = rules.tokens().iter().flat_map(Token::inner).collect();
-            for rule in rules_for(&rules, &tokens) {
-                self.refer(Target::Expansion(id, rule, scope), path.at());
-                self.step(Action::Call(Target::Expansion(id, rule, scope)), path.at());
-                self.scoped(|this| {
-                    this.scope = this.package.add_rule_scope(id, this.scope);
-                    this.splice(&rules[rule], &tokens);
-                });
-            }
+            self.expand(id, &tokens, site, path.at());
+            self.splice(id, &tokens, &mut Call::new(site, path.at()));
         }
         let name = if own.is_empty() { path.name() } else { "" };
         if matches!(name, "stringify" | "quote" | "quote_spanned" | "parse_quote" | "cfg") {
@@ -38,35 +33,20 @@ impl<'s> Scanner<'_, 's> {
         }
     }
 
-    /// Completes each `prefix::$name` of a rule with each lone word of the input.
-    fn splice(&mut self, rule: &Token, input: &[Token]) {
-        let words = split(input).filter(|part| part.rest.len() == 1 && part.sees_path());
-        let words: Vec<_> = words.map(|part| part.rest[0]).collect();
-        let mut groups = vec![*rule];
-        while let Some(group) = groups.pop().filter(|_| !words.is_empty()) {
-            let tokens = group.inner();
-            groups.extend(tokens.iter().filter(|token| token.is_group()));
-            let mut cursor = Cursor::new(&tokens);
-            while cursor.peek().is_some() {
-                cursor.until(Token::is_name);
-                if let [prefix @ .., last] = &cursor.path().segments[..]
-                    && !prefix.is_empty()
-                    && last.starts_with('$')
-                {
-                    for word in &words {
-                        let segments = [prefix, &[word.text]].concat();
-                        let (offsets, generics) = (vec![word.at], Vec::new());
-                        self.mention(&Path { segments, offsets, generics });
-                    }
-                }
-            }
+    /// Leads to each rule that `input` may match, with its names resolved in `site`.
+    pub(super) fn expand(&mut self, id: Id<Macro>, input: &[Token], site: Id<Scope>, at: usize) {
+        let definition = self.package.macros[id].rules.clone();
+        let rules: Vec<_> = definition.tokens().iter().flat_map(Token::inner).collect();
+        for rule in rules_for(&rules, input) {
+            self.refer(Target::Expansion(id, rule, site), at);
+            self.step(Action::Call(Target::Expansion(id, rule, site)), at);
         }
     }
 }
 
 /// The rules that `input` may match, each as the index of its transcriber. A rule is ruled out
 /// by the literal tokens that it starts with, and one that is all literal ends the search.
-fn rules_for(definition: &[Token], input: &[Token]) -> Vec<usize> {
+pub(super) fn rules_for(definition: &[Token], input: &[Token]) -> Vec<usize> {
     let mut rules = Vec::new();
     for (index, rule) in definition.windows(3).enumerate() {
         if !rule[1].is("=>") {

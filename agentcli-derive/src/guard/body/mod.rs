@@ -6,6 +6,7 @@ mod expressions;
 mod macros;
 mod methods;
 mod patterns;
+mod splice;
 mod steps;
 mod timeline;
 mod value;

@@ -188,7 +188,10 @@ impl Package {
     pub(crate) fn add_rule_scope(&mut self, of: Id<Macro>, call_site: Id<Scope>) -> Id<Scope> {
         let scope = self.add_scope(Some(call_site), None);
         self.scopes[scope].call_site = Some(call_site);
-        self.scopes[scope].macro_crate = Some(self.crate_root(self.macros[of].scope));
+        // A macro that stands in another's rule was written in the crate of that one.
+        let home = self.macros[of].scope;
+        let root = self.scopes[home].macro_crate.unwrap_or_else(|| self.crate_root(home));
+        self.scopes[scope].macro_crate = Some(root);
         scope
     }
 

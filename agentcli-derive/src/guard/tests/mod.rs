@@ -1,6 +1,7 @@
 //! The guard's verdicts on source files, without the compiler. Messages are in `ui-tests`.
 
 mod dependencies;
+mod macros;
 mod mangled;
 mod modules;
 mod names;
@@ -16,17 +17,22 @@ use super::{
     hazard::Hazard,
     input::{Input, Location},
     options::Options,
-    package::Roots,
+    package::{Library, Roots},
     search::{self, Violation},
 };
 
-/// The violations of `impl Cmd`, which must be the last line of `main.rs` in `directory`.
+/// The violations of `impl Cmd`, which must be the last line of `main.rs` in `directory`. A `lib.rs`
+/// there is the package's library, called `library`.
 fn check_in(directory: &Path, args: &str) -> Vec<Violation> {
     let file = directory.join("main.rs").canonicalize().unwrap();
     let text = fs::read_to_string(&file).unwrap();
     let item = syn::parse_str(text.lines().last().unwrap()).unwrap();
     let options = Options::parse(args.parse().unwrap()).unwrap();
-    let roots = Roots::of_file(&file);
+    let mut roots = Roots::of_file(&file);
+    let root = file.with_file_name("lib.rs");
+    if root.exists() {
+        roots.library = Some(Library { name: "library".to_owned(), root });
+    }
     let (line, column) = (text.lines().count(), 1);
     cache::with_crate([roots], &Location { file, line, column }, |_, graph, scope| {
         search::violations(graph, &Input::new(&item).code, scope, &options)
