@@ -116,6 +116,17 @@ impl<F: Fn() -> Command> Adoption<F> {
         self
     }
 
+    /// The same for files that may be missing, as [`App::writable_files`](crate::App::writable_files) does.
+    #[cfg(feature = "write-protection")]
+    #[cfg_attr(docsrs, doc(cfg(feature = "write-protection")))]
+    pub fn writable_files(
+        mut self,
+        paths: impl IntoIterator<Item = impl Into<std::path::PathBuf>>,
+    ) -> Self {
+        self.terms.protection.writable_files.extend(paths.into_iter().map(Into::into));
+        self
+    }
+
     /// Declares commands that change nothing. Naming a group that cannot run by itself covers the
     /// commands in it.
     ///
@@ -284,7 +295,9 @@ fn answer(tree: Command, terms: &Terms) -> Option<ExitCode> {
         if let Err(refusal) = check_for_envelope(&request) {
             request.refuse(refusal);
         }
-        return Some(process::supervise(request, |line, call| {
+        return Some(process::supervise(request, |request| {
+            let line = request.line()?;
+            let call = &request.call;
             let words = line.own_words()?;
             Worker::for_envelope(line, words.clone())
                 .capture(call, &|exit| line.refusal_of(&words, exit, call.base()))

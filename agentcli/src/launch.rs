@@ -37,23 +37,23 @@ fn lead(program: &Program, argv: &[OsString], fault: Option<Error>) -> ExitCode 
     }
     match request.call.settings.mode {
         Mode::Relayed => {
-            let worker = request.line().map(|line| worker_for(line, &request.call));
-            let code = process::relay(&request, worker);
+            let code = process::relay(&request, worker_for(&request));
             Relay::end();
             code
         }
-        Mode::Captured => process::supervise(request, |line, call| {
-            worker_for(line, call).capture(call, &|_| None)
+        Mode::Captured => process::supervise(request, |request| {
+            worker_for(request)?.capture(&request.call, &|_| None)
         }),
         _ => process::run(request, None),
     }
 }
 
-fn worker_for(line: &CommandLine<'_>, call: &Call) -> Worker {
-    let argv = line.words_for_worker(call.base());
-    let mut worker = Worker::derived(line, call, argv, None);
-    worker.protection = Protection::of(line.program, call, || None);
-    worker
+fn worker_for(request: &Request<'_>) -> Result<Worker, Error> {
+    let line = request.line()?;
+    let argv = line.words_for_worker(request.call.base());
+    let mut worker = Worker::derived(line, &request.call, argv, None);
+    worker.protection = Protection::of(request, || None);
+    Ok(worker)
 }
 
 fn work(program: &Program, argv: &[OsString], call: Call, supervisor: Supervisor) -> ExitCode {

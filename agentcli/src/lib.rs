@@ -16,6 +16,7 @@ pub mod check;
 mod command;
 mod digest;
 mod error;
+mod finder;
 mod host;
 mod json;
 mod launch;

@@ -150,9 +150,11 @@ fn describe_case(input: &Input<'_>, case: &Case<'_>) -> TokenStream {
         match &field.role {
             Role::Rooted(rules) => {
                 let role = if rules.stdin.is_present() { quote!(Input) } else { quote!(Rooted) };
-                let writes = rules.stdout.is_present();
-                let writes = writes.then(|| quote!(__facts.takes_file_to_write = true;));
-                quote!(__facts.field(__ahead, #id, ::agentcli::__private::Role::#role); #writes)
+                let output = rules.stdout.is_present().then(|| {
+                    let rules = self::rules(rules);
+                    quote!(__facts.output(__ahead, #id, #rules);)
+                });
+                quote!(__facts.field(__ahead, #id, ::agentcli::__private::Role::#role); #output)
             }
             Role::Base => quote!(__facts.field(__ahead, #id, ::agentcli::__private::Role::Base);),
             Role::Subcommand { optional: true } => {

@@ -9,6 +9,7 @@ use crate::command::rooted::Variable;
 use crate::error::Error;
 use crate::wording::Wording;
 use clap::{Arg, ArgMatches, Command};
+use clap_lex::OsStrExt as _;
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 use std::{env, mem};
@@ -157,6 +158,20 @@ impl<'a> CommandLine<'a> {
             value,
             delimiter: arg.get_value_delimiter(),
         })
+    }
+
+    /// What the argument comes to before any parser: what was typed, or else its variable, or else
+    /// its default.
+    pub(crate) fn raw_values(&self, depth: usize, id: &str) -> Vec<OsString> {
+        let Some(arg) = self.arg(depth, id) else { return Vec::new() };
+        let typed = self.scan.given.iter().filter(|given| given.is_for(depth, id));
+        let mut values: Vec<OsString> = typed.map(|given| given.value.into()).collect();
+        values.extend(self.variable(depth, id).map(|variable| variable.value));
+        if values.is_empty() {
+            values.extend(arg.get_default_values().iter().map(OsString::from));
+        }
+        let Some(delimiter) = arg.get_value_delimiter().map(String::from) else { return values };
+        values.iter().flat_map(|value| value.split(&delimiter)).map(OsString::from).collect()
     }
 
     /// Each value on the line, with the author's argument that it is for.

@@ -53,8 +53,11 @@ pub(crate) enum Workers {
 #[derive(Clone, Default)]
 pub(crate) struct WriteProtection {
     pub(crate) is_enabled: bool,
-    /// The exceptions, as the author wrote them.
+    /// The exceptions, as the author wrote them: files or directories, and those that are files.
     pub(crate) writable: Vec<PathBuf>,
+    pub(crate) writable_files: Vec<PathBuf>,
+    /// A `--read-only` server makes no exception for a file that a call names for its output.
+    pub(crate) denies_outputs: bool,
 }
 
 #[derive(Clone)]

@@ -9,6 +9,7 @@ pub(crate) mod list;
 mod mode;
 mod notes;
 mod progress;
+mod protected;
 mod secrets;
 mod settings;
 mod stopping;
@@ -21,6 +22,7 @@ pub(crate) use family::{Family, GRACE, Opening, Waiter};
 pub(crate) use follower::{Drained, Follower, Sink};
 pub(crate) use mode::Mode;
 pub(crate) use progress::{Progress, Report};
+pub(crate) use protected::Protected;
 pub(crate) use secrets::Secrets;
 pub use settings::Danger;
 pub(crate) use settings::{Audience, Format, Goal, ListRequest, Settings};
@@ -29,7 +31,6 @@ pub(crate) use tail::Tail;
 pub(crate) use token::PreviewToken;
 pub(crate) use warning::Warning;
 
-use crate::error::Error;
 use crate::sync::Latch;
 use crate::sys::Blocking;
 use clock::Clock;
@@ -54,7 +55,7 @@ pub(crate) struct Call {
     pub(crate) reads_stdin: Latch,
     pub(crate) is_previewing: AtomicBool,
     /// Set if the call should have write protection.
-    pub(crate) is_protected: OnceLock<bool>,
+    pub(crate) protected: OnceLock<Protected>,
     pub(crate) stdout: Stdout,
     pub(crate) children: Family,
     pub(crate) progress: Arc<Progress>,
@@ -85,7 +86,7 @@ impl Call {
             has_worker: Latch::default(),
             reads_stdin: Latch::default(),
             is_previewing: AtomicBool::new(false),
-            is_protected: OnceLock::new(),
+            protected: OnceLock::new(),
             stdout: Stdout::default(),
             children: Family::default(),
             secrets,
@@ -120,23 +121,6 @@ impl Call {
     /// Whether its worker has yet to reach `App::run`.
     pub(crate) fn awaits_worker(&self) -> bool {
         self.has_worker.is_set() && !self.executing.is_set()
-    }
-
-    /// Adds to the advice of `error`, if what was `said` of it may be write protection's doing.
-    pub(crate) fn blame_protection<T: AsRef<str>, I: IntoIterator<Item = T>>(
-        &self,
-        error: Error,
-        said: impl FnOnce() -> I,
-    ) -> Error {
-        // As text, since a child's error is never more than that.
-        let is_denial = |text: T| text.as_ref().to_ascii_lowercase().contains("permission denied");
-        let is_protected =
-            cfg!(feature = "write-protection") && self.is_protected.get() == Some(&true);
-        if is_protected && said().into_iter().any(is_denial) {
-            error.under_protection(self.settings.mode.wording())
-        } else {
-            error
-        }
     }
 
     /// Writes to the caller's stdout ahead of the answer.

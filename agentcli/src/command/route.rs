@@ -1,5 +1,6 @@
 //! What the derives know about one route through the command tree, before anything is parsed.
 
+use super::rooted::Rules;
 use crate::call::{Danger, Mode};
 use crate::error::{ErrorCode, ErrorType, PERSON_REQUIRED, WRONG_WORD};
 use std::time::Duration;
@@ -53,6 +54,13 @@ pub(crate) struct PathField {
     pub(crate) role: Role,
 }
 
+/// A `#[rooted(stdout)]` argument, which may name a file to write.
+pub(crate) struct OutputField {
+    pub(crate) depth: usize,
+    pub(crate) id: &'static str,
+    pub(crate) rules: Rules,
+}
+
 /// An `#[agent(secret)]` argument.
 #[derive(Clone, Copy)]
 pub(crate) struct SecretField {
@@ -85,8 +93,7 @@ pub struct RouteFacts {
     pub(crate) requires_person: bool,
     /// An adopted tool has declared a switch that makes the command destructive.
     pub(crate) has_destructive_switch: bool,
-    /// It has a `#[rooted(stdout)]` field.
-    pub takes_file_to_write: bool,
+    pub(crate) outputs: Vec<OutputField>,
     /// Set if the framework supplies the command: the mode that it runs in.
     pub(crate) builtin: Option<Mode>,
 }
@@ -137,6 +144,10 @@ impl RouteFacts {
 
     pub fn field(&mut self, ahead: &[String], id: &'static str, role: Role) {
         self.fields.push(PathField { depth: self.route_len - ahead.len(), id, role });
+    }
+
+    pub fn output(&mut self, ahead: &[String], id: &'static str, rules: Rules) {
+        self.outputs.push(OutputField { depth: self.route_len - ahead.len(), id, rules });
     }
 
     pub fn secret(&mut self, ahead: &[String], id: &'static str, from_file: &'static str) {

@@ -81,6 +81,8 @@ enum Kind {
     PathInLaunchDir,
     PathInProjectRoot,
     ExitedEarly,
+    /// The command ended the process with a status other than 0.
+    GaveUp,
     NotWatched,
     OutputLimit,
     Panic,
@@ -97,7 +99,7 @@ impl Kind {
     fn codes(&self) -> (u8, &str) {
         let (exit, code) = match self {
             Self::Chosen { exit, code } => (*exit, code.as_str()),
-            Self::General => (Exit::GeneralError, "GENERAL_ERROR"),
+            Self::General | Self::GaveUp => (Exit::GeneralError, "GENERAL_ERROR"),
             Self::Argument => (Exit::ArgError, "ARG_ERROR"),
             Self::Unconfirmed => (Exit::ArgError, "CONFIRMATION_REQUIRED"),
             Self::PreviewChanged => (Exit::Conflict, "PREVIEW_CHANGED"),

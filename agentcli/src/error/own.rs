@@ -147,6 +147,14 @@ impl Error {
         )
     }
 
+    /// The command called `process::exit` with another `status`, or with one that is not known. That
+    /// is not passed on: it could promise things, such as "nothing was changed", that it did not mean.
+    pub(crate) fn gave_up(status: Option<i32>) -> Self {
+        let status = status.map(|status| format!(" with status {status}")).unwrap_or_default();
+        let message = format!("the command ended the process{status} instead of returning");
+        Self::of(Kind::GaveUp, &message).with_suggestion("See stderr for its reason")
+    }
+
     pub(crate) fn not_watched(cause: &io::Error) -> Self {
         let message = format!("the thread that would keep the timeout cannot be started: {cause}");
         Self::of(Kind::NotWatched, &message).with_suggestion(
@@ -186,17 +194,9 @@ impl Error {
         self.with_suggestion("The program's `setup` failed, so the command did not run")
     }
 
-    pub(crate) fn under_protection(self, wording: Wording) -> Self {
-        let other_way = match wording {
-            Wording::CommandLine => "",
-            Wording::Mcp => ", or the user can start the server with --writable",
-        };
-        let own = self.suggestion().map(|own| format!("{}. ", own.trim_end_matches('.')));
-        self.with_suggestion(format!(
-            "{}This call ran under write protection, which denies a write that it was not meant to \
-             make. If the command needs that path, its author can name it in `writable`{other_way}",
-            own.unwrap_or_default()
-        ))
+    /// Whether a process ended without telling us why.
+    pub(crate) fn is_abrupt_end(&self) -> bool {
+        matches!(self.0.kind, Kind::WorkerNotStarted | Kind::Crashed | Kind::GaveUp)
     }
 
     pub(crate) fn timed_out(limit: Duration) -> Self {

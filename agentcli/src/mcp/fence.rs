@@ -76,7 +76,7 @@ impl Fence {
     }
 
     /// What a call in `base` may write to: the allowed places, and the git directories of the
-    /// repositories that list them. `None` for anything.
+    /// repositories that they are checkouts of. `None` for anything.
     pub(super) fn writable(&self, base: &Path) -> Option<Vec<PathBuf>> {
         let mut dirs: Vec<_> = self.dirs.iter().map(PathBuf::from).collect();
         // A link that has taken a directory's place must not move the fence.
@@ -87,7 +87,8 @@ impl Fence {
         }
         dirs.retain(is_in_place);
         let named = self.dirs.iter().map(Path::new).chain([base]);
-        dirs.extend(named.filter_map(Site::of).filter(Site::is_listed).map(|site| site.repository));
+        let is_its_own = |site: &Site| site.is_listed() || site.has_separate_git_dir();
+        dirs.extend(named.filter_map(Site::of).filter(is_its_own).map(|site| site.repository));
         Some(dirs).filter(|_| !self.is_open())
     }
 

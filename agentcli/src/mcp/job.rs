@@ -76,7 +76,7 @@ impl Job {
             None => self.adopted_worker(shared, invocation, call, base)?,
         };
         worker.stdin.clone_from(&invocation.stdin);
-        worker.protection = Protection::of(line.program, call, || self.terms.fence.writable(base));
+        worker.protection = Protection::of(request, || self.terms.fence.writable(base));
         if shared.program.adopted().is_some() {
             return worker.capture(call, &|exit| self.tool.rejected_value(exit));
         }

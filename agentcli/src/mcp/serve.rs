@@ -145,7 +145,9 @@ impl Serve {
     fn serve(&self, tools: Vec<Tool>, cx: &Context) -> Result<(), Error> {
         let mut program = self.program.launched_in(Some(cx.cwd().to_owned()));
         program.protection.is_enabled = self.protects();
-        program.protection.writable.extend_from_slice(&self.writable);
+        program.protection.denies_outputs = self.selection.is_read_only;
+        // The separator at the end says that each is a directory.
+        program.protection.writable.extend(self.writable.iter().map(|dir| dir.join("")));
         let _ = output::saved::KEEPER.set(saved::record);
         self.warn_of_gaps(&tools);
         let Options { timeout, max_output, .. } = self.options;

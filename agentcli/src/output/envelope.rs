@@ -23,7 +23,7 @@ pub(crate) struct Envelope {
     pub(crate) page: Option<Page>,
     /// What the author's `render` made of `data`.
     #[serde(skip)]
-    pub(super) rendered: Option<String>,
+    pub(crate) rendered: Option<String>,
     #[serde(skip)]
     pub(super) bulk: Option<Box<dyn Bulk>>,
 }
@@ -121,7 +121,7 @@ impl Envelope {
             command: settings.command.clone(),
             project_root: settings.project_root.as_deref().map(&mut text),
             config_sources: notes.config_sources.iter().map(|source| text(source)).collect(),
-            write_protected: call.is_protected.get().copied(),
+            write_protected: call.is_protected(),
             preview_token: reply.token.map(|token| token.to_string()),
             not_modified: notes.not_modified,
             exit_code,

@@ -65,6 +65,12 @@ impl Site {
             && self.is_checkout()
     }
 
+    /// Whether it comes of `git init --separate-git-dir`, after which the repository names no main
+    /// checkout.
+    pub(crate) fn has_separate_git_dir(&self) -> bool {
+        self.git_dir == self.repository && self.main_root().is_none() && self.is_checkout()
+    }
+
     /// The repository's checkouts that are `wanted`. Each is looked at only when it is asked for.
     pub(crate) fn checkouts(&self, wanted: impl Fn(&Path) -> bool) -> impl Iterator<Item = Self> {
         let records = fs::read_dir(self.repository.join("worktrees")).into_iter().flatten();

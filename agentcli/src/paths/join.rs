@@ -153,7 +153,7 @@ pub(super) fn enter(dir: &Path) -> Result<PathBuf, PathFault> {
     sys::canonicalize(dir).map_err(|error| PathFault::from_io(dir, error))
 }
 
-pub(super) fn ends_in_separator(path: &Path) -> bool {
+pub(crate) fn ends_in_separator(path: &Path) -> bool {
     let bytes = path.as_os_str().as_encoded_bytes();
     let bytes = bytes.strip_suffix(b".").unwrap_or(bytes);
     bytes.last().is_some_and(|&last| path::is_separator(last.into()))

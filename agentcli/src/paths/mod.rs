@@ -18,8 +18,8 @@ pub(crate) use fault::{OtherCheckout, PathFault, Refusal};
 pub(crate) use foreign::Misspelling;
 pub(crate) use git::Site;
 pub(crate) use join::{
-    attach, check_searchable, expand, has_directory, is_dash, is_in_full, locate, relative,
-    resolve, tidy,
+    attach, check_searchable, ends_in_separator, expand, has_directory, is_dash, is_in_full,
+    locate, relative, resolve, tidy,
 };
 pub(crate) use look_alike::{LookAlike, LookAlikes};
 pub(crate) use physical::{lies_under, physical, spelt_from};

@@ -9,7 +9,7 @@ use crate::command::rooted::{Admit, Input, Origin, Problem};
 use crate::command::{Cli, Context, Hooks, Reply, Rooter, Step};
 use crate::error::{Error, report_among};
 use crate::sys;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(super) struct Job<'a> {
@@ -170,6 +170,52 @@ impl Job<'_> {
     }
 
     fn root(&self, cli: &mut dyn Cli, call: &Call, base: &Path) -> Arguments {
+        self.with_rooter(call, base, |rooter| {
+            cli.root_paths(rooter);
+            let label = |problem: &Problem| {
+                self.line.label(problem.depth, problem.fields.first().unwrap_or(&"argument"))
+            };
+            let refusal = || Problem::report(&rooter.problems, label, Error::refused);
+            Arguments {
+                fault: (!rooter.problems.is_empty()).then(refusal),
+                wants_stdout: rooter.wants_stdout,
+                input: rooter.input,
+            }
+        })
+    }
+
+    /// The files that the `#[rooted(stdout)]` fields name, less those that rooting will refuse.
+    pub(super) fn output_files(&self, call: &Call) -> Vec<PathBuf> {
+        let Ok(base) = self.base(call) else { return Vec::new() };
+        let line = &self.line;
+        if line.facts.outputs.is_empty() || line.asks_for_schema() || line.asks_for_help() {
+            return Vec::new();
+        }
+        let warnings_before = call.notes().warnings.len();
+        let mut files = Vec::new();
+        for field in &line.facts.outputs {
+            for value in line.raw_values(field.depth, field.id) {
+                let mut path = PathBuf::from(value);
+                let is_file = self.with_rooter(call, base, |rooter| {
+                    rooter.field(&mut path, field.id, field.rules);
+                    rooter.problems.is_empty() && !rooter.wants_stdout
+                });
+                if is_file {
+                    files.push(path);
+                }
+            }
+        }
+        // The worker roots them again, and gives the same warnings.
+        call.notes().warnings.truncate(warnings_before);
+        files
+    }
+
+    fn with_rooter<T>(
+        &self,
+        call: &Call,
+        base: &Path,
+        work: impl FnOnce(&mut Rooter<'_>) -> T,
+    ) -> T {
         let line = &self.line;
         let origin = Origin::Arguments {
             launch: line.program.launch.as_deref(),
@@ -179,17 +225,7 @@ impl Job<'_> {
             admit: self.admit,
             variable: &|depth, id| line.variable(depth, id),
         };
-        let mut rooter = Rooter::new(call, base, origin);
-        cli.root_paths(&mut rooter);
-        let label = |problem: &Problem| {
-            line.label(problem.depth, problem.fields.first().unwrap_or(&"argument"))
-        };
-        let refusal = || Problem::report(&rooter.problems, label, Error::refused);
-        Arguments {
-            fault: (!rooter.problems.is_empty()).then(refusal),
-            wants_stdout: rooter.wants_stdout,
-            input: rooter.input,
-        }
+        work(&mut Rooter::new(call, base, origin))
     }
 }
 

@@ -25,14 +25,7 @@ pub(crate) enum Outcome {
 impl Outcome {
     /// Of a command that called `process::exit`.
     pub(crate) fn of_exit(status: Option<i32>) -> Self {
-        if status == Some(0) {
-            return Self::Failed(Error::exited_early());
-        }
-        // Its own status could promise things, such as "nothing was changed", that it did not mean.
-        let status = status.map(|status| format!(" with status {status}")).unwrap_or_default();
-        let error =
-            Error::general(format!("the command ended the process{status} instead of returning"));
-        Self::Failed(error.with_suggestion("See stderr for its reason"))
+        Self::Failed(if status == Some(0) { Error::exited_early() } else { Error::gave_up(status) })
     }
 
     /// What a command returned is only a partial result, if it was told to stop first.
@@ -85,7 +78,7 @@ impl Outcome {
                 (Reply::default(), Some(usage.into_error(call.settings.mode.wording())))
             }
             Self::Failed(error) | Self::Unparsed(Unparsed::Failed(error)) => {
-                let error = call.blame_protection(error.clone(), || [error.summary()]);
+                let error = call.blame_protection_for(error);
                 (Reply::of_error(&error, call), Some(error))
             }
             Self::Stopped(stop, late) => {

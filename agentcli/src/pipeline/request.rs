@@ -8,7 +8,7 @@ use crate::command::rooted::Admit;
 use crate::error::{Error, panics};
 use crate::paths;
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -73,6 +73,14 @@ impl<'a> Request<'a> {
     /// The base, if the command may work there.
     pub(crate) fn base(&self) -> Result<&Path, Error> {
         self.job.as_ref().map_err(Error::clone)?.base(&self.call)
+    }
+
+    /// The files that the call names for the command's output.
+    pub(crate) fn output_files(&self) -> Vec<PathBuf> {
+        match &self.job {
+            Ok(job) => job.output_files(&self.call),
+            Err(_) => Vec::new(),
+        }
     }
 
     /// Runs what `App::setup` was given, and hands each result to `keep`. If that fails, so does

@@ -64,14 +64,17 @@ impl Owner {
         // First, since it may wait for stderr.
         call.progress.finish();
         self.is_composing.store(true, SeqCst);
+        let mut envelope = outcome.uncapped(call);
+        if may_name_temp_file(&envelope, call) {
+            self.tell_supervisor(&Note::KeepTempDir);
+        }
         if let Some(supervisor) = self.captor() {
-            let envelope = outcome.uncapped(call);
             let code = ExitCode::from(envelope.meta.exit_code);
             supervisor.tell(&Note::Answer(Box::new(envelope)));
             self.is_composing.store(false, SeqCst);
             return (code, Ok(()));
         }
-        let envelope = outcome.seal(call);
+        envelope.fit(&call.settings.budget, format);
         self.is_composing.store(false, SeqCst);
         let written = if format == Format::Json {
             write_json(&envelope, stdout, call)
@@ -91,6 +94,18 @@ impl Owner {
         self.restore_stdout();
         text.print().and_then(|()| io::stdout().flush())
     }
+}
+
+/// Whether the caller may learn of a file in the private temporary directory of a protected call.
+fn may_name_temp_file(envelope: &Envelope, call: &Call) -> bool {
+    let Some(mut finder) = call.temp_path_finder() else { return false };
+    // The items of a stream have gone by unread.
+    if envelope.meta.items_emitted.is_some() {
+        return true;
+    }
+    let _ = envelope.write_json(&mut finder);
+    finder.read(envelope.rendered.as_deref().unwrap_or_default().as_bytes());
+    finder.has_found()
 }
 
 fn write_json(envelope: &Envelope, stdout: &mut dyn Write, call: &Call) -> io::Result<()> {

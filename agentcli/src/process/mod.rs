@@ -8,8 +8,7 @@ mod watch;
 pub(crate) use audience::{AGENT_VARIABLES, is_known_agent, usual_settings};
 pub(crate) use owner::{exit_number, hook_panics};
 
-use crate::args::CommandLine;
-use crate::call::{Call, Format, Warning};
+use crate::call::{Format, Warning};
 use crate::error::Error;
 use crate::pipeline::{Outcome, Request};
 use crate::sync::lock;
@@ -26,8 +25,10 @@ pub(crate) fn run(mut request: Request<'_>, supervisor: Option<Supervisor>) -> E
     request.set_up(&|kept| lock(&owner.kept).push(kept));
     start_threads(&owner, &mut request);
     let outcome = request.run(&|| {
-        if let Some(captor) = owner.captor() {
-            captor.tell(&Note::Secrets(owner.call.secrets.spellings()));
+        match owner.captor() {
+            Some(captor) => captor.tell(&Note::Secrets(owner.call.secrets.spellings())),
+            // Only the caller sees what it prints.
+            None => owner.tell_supervisor(&Note::KeepTempDir),
         }
         owner.tell_supervisor(&Note::Answering);
         owner.restore_stdout();
@@ -74,13 +75,10 @@ fn end_like(status: ExitStatus) -> ExitCode {
 /// Answers the request with what the worker that `capture` starts has printed.
 pub(crate) fn supervise<'a>(
     request: Request<'a>,
-    capture: impl FnOnce(&CommandLine<'a>, &Call) -> Result<Outcome, Error>,
+    capture: impl FnOnce(&Request<'a>) -> Result<Outcome, Error>,
 ) -> ExitCode {
     sys::Signals::take_from_main();
-    answer(request, |request| {
-        let captured = request.line().and_then(|line| capture(line, &request.call));
-        captured.unwrap_or_else(Outcome::Failed)
-    })
+    answer(request, |request| capture(request).unwrap_or_else(Outcome::Failed))
 }
 
 fn start_threads(owner: &Arc<Owner>, request: &mut Request<'_>) {

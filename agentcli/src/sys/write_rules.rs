@@ -1,5 +1,6 @@
 //! For a system or a build that cannot restrict what a process writes.
 
+use std::io;
 use std::path::Path;
 use std::process::Command;
 
@@ -14,7 +15,14 @@ impl WriteRules {
         match *self {}
     }
 
-    pub(crate) fn impose_on(self, _: &mut Command) {
-        match self {}
+    pub(crate) fn impose_on(&mut self, _: &mut Command) {
+        match *self {}
     }
+
+    pub(crate) fn are_too_many_layers(_: &io::Error) -> bool {
+        false
+    }
+
+    /// No child has had a directory for itself.
+    pub(crate) fn remove_tree(_: &Path) {}
 }

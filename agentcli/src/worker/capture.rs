@@ -24,6 +24,13 @@ enum End {
     InMain(ExitStatus, Error),
 }
 
+impl End {
+    fn status(&self) -> ExitStatus {
+        let (Self::Exited(status) | Self::InMain(status, _)) = self;
+        *status
+    }
+}
+
 impl Worker {
     /// For a command that prints for itself. `refusal` says what clap has against the command line,
     /// and is asked only if the worker fails.
@@ -36,7 +43,7 @@ impl Worker {
             WorkerProgram::Adopted(marks) => marks.clone(),
             WorkerProgram::Derived { .. } => Marks::default(),
         };
-        let (Started { child, pipe, mut notes, held: _held }, (out, err)) =
+        let (Started { child, pipe, mut notes, mut held }, (out, err)) =
             self.start(call, |command| pipe_output(command, call))?;
         let [mut stdout, mut stderr] = [(); 2].map(|()| Intake::new(&call.settings.budget));
         let mut screen = Screen::default();
@@ -57,17 +64,27 @@ impl Worker {
         let stderr = stderr.finish("stderr", call).without(&call.secrets);
         let stderr = stderr.map_err(|cause| lost_track(&cause))?;
 
+        let names_temp_file = |stream: &Stream| stream.holds(call.temp_path_finder());
+        if notes.keeps_temp_dir || names_temp_file(&stdout) || names_temp_file(&stderr) {
+            held.keep_temp_dir();
+        }
+        if end.status().success() {
+            held.keep_outputs();
+        }
+
         if let Some(answer) = notes.answer {
             // The command never started, so this is no more than its help or some logging.
             let _ = stderr.each_piece(&mut |text| io::stderr().write_all(text.as_bytes()));
             return Ok(Outcome::HandedOver(answer));
         }
-        let (End::Exited(status) | End::InMain(status, _)) = end;
-        let is_crash = sys::fatal_signal(status).is_some();
-        let exit_code = status.code().filter(|_| !is_crash);
+        let is_crash = sys::fatal_signal(end.status()).is_some();
+        let exit_code = end.status().code().filter(|_| !is_crash);
         let is_partial = is_crash || call.stop().is_some();
         let mut meaning = exit_code.and_then(|code| marks.normal_exits.get(&code).cloned());
-        let error = match (end, exit_code) {
+        // A tool may give up on a denied write with the exit that it also has for its findings.
+        let reports_denial = stderr.holds(call.denial_finder());
+        meaning.take_if(|_| reports_denial);
+        let mut error = match (end, exit_code) {
             (End::InMain(_, error), _) => Some(error),
             (_, Some(0)) => None,
             (_, Some(code)) => {
@@ -75,13 +92,18 @@ impl Worker {
                 let refusal = refusal(&FailedExit { stdout: &stdout, stderr: &stderr });
                 refusal.or(meaning.is_none().then(|| Error::command_failed(code)))
             }
-            (_, None) => Some(Error::crashed(status)),
+            (End::Exited(status), None) => Some(Error::crashed(status)),
         };
-        let error =
-            error.or(is_incomplete.then(|| Error::output_lost(call.settings.mode.wording())));
+        if error.is_none() && is_incomplete {
+            error = Some(Error::output_lost(call.settings.mode.wording()));
+        }
+        if error.is_none() && reports_denial {
+            call.warn_of_denial();
+        }
+        if error.is_some() && (reports_denial || stdout.holds(call.denial_finder())) {
+            error = error.map(|error| call.blame_protection(error));
+        }
         meaning.take_if(|_| error.is_some() || is_partial);
-        let said = || [&stdout, &stderr].into_iter().flat_map(Stream::ends);
-        let error = error.map(|error| call.blame_protection(error, said));
         let printed = Printed::new(Ending { is_partial, exit_code, meaning }, [stdout, stderr]);
         let reply = printed.into_reply(call, marks.json_flags.map(|flags| flags.form));
         Ok(match error {
@@ -92,13 +114,19 @@ impl Worker {
 
     /// For a command that returns its result. Whatever it prints goes where this process's output does.
     pub(crate) fn ask(self, call: &Call) -> Result<Outcome, Error> {
-        let (Started { child, pipe, mut notes, held: _held }, ()) = self.start(call, |_| Ok(()))?;
+        let (Started { child, pipe, mut notes, mut held }, ()) = self.start(call, |_| Ok(()))?;
         let mut to_notes = |bytes: &[u8]| notes.read(bytes, call);
         let mut follower = Follower::new(child);
         if let Some(pipe) = pipe {
             follower.read_notes(pipe, &mut to_notes);
         }
         let end = follow(follower, call)?;
+        if notes.keeps_temp_dir {
+            held.keep_temp_dir();
+        }
+        if end.status().success() {
+            held.keep_outputs();
+        }
         match (notes.answer, end) {
             (Some(answer), _) => Ok(Outcome::HandedOver(answer)),
             (None, End::InMain(_, error)) => Err(error),

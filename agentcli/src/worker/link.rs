@@ -2,7 +2,7 @@
 //!
 //! The brief goes down one inherited pipe, and notes come up another.
 
-use crate::call::{Call, Report, Settings, Warning};
+use crate::call::{Call, Protected, Report, Settings, Warning};
 use crate::command::git_variables::{Variables, WITHHELD};
 use crate::json::{self, Json};
 use crate::output::{Envelope, saved, tell};
@@ -31,7 +31,7 @@ pub(crate) struct Brief {
     #[serde(with = "exact::optional")]
     pub(super) temp_dir: Option<PathBuf>,
     pub(super) withheld_git: Variables,
-    pub(super) is_protected: Option<bool>,
+    pub(super) protected: Option<Protected>,
     /// Where the caller typed the program's name, which a suggested command repeats.
     #[serde(with = "exact::optional")]
     pub(crate) launch: Option<PathBuf>,
@@ -51,6 +51,8 @@ pub(crate) enum Note {
     Secrets(Vec<String>),
     /// It is writing to stdout, so nobody else may.
     Answering,
+    /// The caller may be told of a file in the private temporary directory.
+    KeepTempDir,
     /// It is ending by itself, and should be left to.
     Ending,
     Answer(Box<Envelope>),
@@ -98,8 +100,8 @@ impl Brief {
         let call = Call::new(self.settings, started.unwrap_or(now));
         call.children.share_marker(self.marker);
         call.notes().warnings = self.warnings;
-        if let Some(is_protected) = self.is_protected {
-            call.is_protected.get_or_init(|| is_protected);
+        if let Some(protected) = self.protected {
+            call.protected.get_or_init(|| protected);
         }
         call
     }

@@ -21,6 +21,7 @@ pub(super) struct Notes {
     has_left_early: bool,
     pub(super) is_watching: bool,
     pub(super) is_answering: bool,
+    pub(super) keeps_temp_dir: bool,
     pub(super) answer: Option<Box<Envelope>>,
 }
 
@@ -60,6 +61,7 @@ impl Notes {
             }
             Note::Secrets(spellings) => call.secrets.add_spellings(spellings),
             Note::Answering => self.is_answering = true,
+            Note::KeepTempDir => self.keeps_temp_dir = true,
             Note::Ending => call.clock.conclude(),
             Note::Answer(envelope) => {
                 // They are part of that answer now.

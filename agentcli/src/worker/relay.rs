@@ -32,18 +32,26 @@ struct Followed<'a> {
 
 impl Worker {
     pub(crate) fn relay(self, call: &Call) -> Result<Relayed, Error> {
-        let (Started { child, pipe, notes, held: _held }, relay) = self.start(call, |command| {
+        let (Started { child, pipe, notes, mut held }, relay) = self.start(call, |command| {
             if call.settings.timeout.is_some() {
                 mark(command, call);
             }
             Relay::before(command)
         })?;
-        Followed { call, child, pipe, notes, relay, born: Instant::now() }.follow()
+        let mut followed = Followed { call, child, pipe, notes, relay, born: Instant::now() };
+        let relayed = followed.follow();
+        if followed.notes.keeps_temp_dir {
+            held.keep_temp_dir();
+        }
+        if matches!(relayed, Ok(Relayed::Ended(status)) if status.success()) {
+            held.keep_outputs();
+        }
+        relayed
     }
 }
 
 impl Followed<'_> {
-    fn follow(mut self) -> Result<Relayed, Error> {
+    fn follow(&mut self) -> Result<Relayed, Error> {
         loop {
             let to_start = self.time_to_start();
             let to_finish = self.time_to_finish();

@@ -2,7 +2,7 @@
 
 use super::link::Brief;
 use super::notes::Notes;
-use super::protection::PrivateDir;
+use super::protection::Provisions;
 use super::{Worker, WorkerProgram};
 use crate::call::{Call, Mode, Waiter};
 use crate::command::environment;
@@ -10,7 +10,7 @@ use crate::command::git_variables::{self, Variables};
 use crate::error::Error;
 use crate::json::{self, Json};
 use crate::output::saved;
-use crate::sys::{self, LinkEnds, Terminal, Tether};
+use crate::sys::{self, LinkEnds, Terminal, Tether, WriteRules};
 use std::io::{self, PipeReader, PipeWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
@@ -28,7 +28,19 @@ pub(super) struct Started {
 /// To be dropped when the worker has ended, and no sooner.
 pub(super) struct Held {
     _tether: Tether,
-    _private_dir: Option<PrivateDir>,
+    provisions: Option<Provisions>,
+}
+
+impl Held {
+    /// For a worker whose caller may know of a file in its `TMPDIR`.
+    pub(super) fn keep_temp_dir(&mut self) {
+        self.provisions.iter_mut().for_each(Provisions::keep_temp_dir);
+    }
+
+    /// For a worker that has succeeded.
+    pub(super) fn keep_outputs(&mut self) {
+        self.provisions.iter_mut().for_each(Provisions::keep_outputs);
+    }
 }
 
 impl Worker {
@@ -58,14 +70,14 @@ impl Worker {
             command.stdin(filled_pipe(text.into_bytes())?);
         }
         let prepared = prepare(&mut command)?;
-        let private_dir = self.protection.and_then(|rules| rules.impose(&mut command, call));
+        let provisions = self.protection.and_then(|rules| rules.impose(&mut command, call));
 
         let notes = Notes::new(call);
         let (pipe, ends) = match self.program {
             WorkerProgram::Adopted(_) => (None, None),
             WorkerProgram::Derived { launch, tool_call } => {
                 mark(&mut command, call);
-                let brief = brief(call, launch, tool_call, withheld_git, private_dir.as_ref());
+                let brief = brief(call, launch, tool_call, withheld_git, provisions.as_ref());
                 let down = filled_pipe(json::to_line(&brief).into_bytes())?;
                 let (pipe, up) = io::pipe()?;
                 let input_hold = if shares_stdin { hold_ended_input(&mut command)? } else { None };
@@ -85,7 +97,7 @@ impl Worker {
             call.executing.set();
         }
         call.has_worker.set();
-        let held = Held { _tether: tether, _private_dir: private_dir };
+        let held = Held { _tether: tether, provisions };
         Ok((Started { child, pipe, notes, held }, prepared))
     }
 }
@@ -95,10 +107,10 @@ fn brief(
     launch: Option<PathBuf>,
     tool_call: Option<Json>,
     withheld_git: Variables,
-    private_dir: Option<&PrivateDir>,
+    provisions: Option<&Provisions>,
 ) -> Brief {
-    let temp_dir = match private_dir {
-        Some(dir) => Some(dir.top.clone()),
+    let temp_dir = match provisions.and_then(Provisions::dir_for_answers) {
+        Some(dir) => Some(dir.to_owned()),
         // The worker would take it from the base.
         None if has_relative_temp_dir() => Some(saved::temp_dir()),
         None => None,
@@ -110,7 +122,7 @@ fn brief(
         marker: call.children.marker().to_owned(),
         temp_dir,
         withheld_git,
-        is_protected: call.is_protected.get().copied(),
+        protected: call.protected.get().cloned(),
         launch,
         tool_call,
     };
@@ -174,6 +186,11 @@ fn filled_pipe(bytes: Vec<u8>) -> io::Result<PipeReader> {
 }
 
 fn cannot_start(cause: &io::Error) -> Error {
+    if WriteRules::are_too_many_layers(cause) {
+        let message = "write protection cannot be turned on, as this process is under 16 layers of \
+            Landlock rules already, and Linux allows no more";
+        return Error::general(message).with_suggestion("Start the program inside fewer sandboxes");
+    }
     let advice = match cause.kind() {
         io::ErrorKind::ArgumentListTooLong => {
             let message = "the arguments are too long for a command line";

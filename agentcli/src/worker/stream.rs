@@ -1,6 +1,7 @@
 //! One output stream of a worker. Under a cap, all but its two ends is kept on the disk.
 
 use crate::call::Secrets;
+use crate::finder::Finder;
 use crate::output::saved::Scratch;
 use std::borrow::Cow;
 use std::fs::File;
@@ -89,6 +90,13 @@ impl Stream {
             }
             bytes.drain(..end);
         }
+    }
+
+    /// Whether `finder` finds anything in it.
+    pub(super) fn holds(&self, finder: Option<Finder<'_>>) -> bool {
+        let Some(mut finder) = finder else { return false };
+        let _ = self.reader().and_then(|mut reader| io::copy(&mut reader, &mut finder));
+        finder.has_found()
     }
 
     /// The same stream, with `secrets` redacted.

@@ -53,6 +53,7 @@ fn main() -> io::Result<ExitCode> {
         ("destructive", name) => tool.destructive([name]).intercept(),
         ("hide", name) => tool.hide([name]).intercept(),
         ("exit", name) => tool.normal_exit(name, 2, "it differs").intercept(),
+        ("found", name) => tool.normal_exit(name, 1, "it found some").intercept(),
         ("json", name) => tool.json_flags(name, ["--output=json"]).intercept(),
         ("lines", name) => tool.json_lines_flags(name, ["--output=json"]).intercept(),
         ("help", _) => return tool.clap_command().print_help().map(|()| ExitCode::SUCCESS),

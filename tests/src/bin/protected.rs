@@ -1,6 +1,6 @@
 //! A program with write protection, whose commands do whatever a script says.
 
-use agentcli::{AgentCommand, App, Context, Result};
+use agentcli::{AgentCommand, App, Context, Items, Result};
 use clap::{Args, Parser};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -18,6 +18,12 @@ enum Protected {
     Show(Script),
     #[agent(safe)]
     Write(Write),
+    #[agent(safe, raw)]
+    Print(Print),
+    #[agent(safe)]
+    Lines(Lines),
+    #[agent(safe)]
+    Export(Export),
 }
 
 /// Every hook runs the script.
@@ -56,12 +62,66 @@ impl Script {
 struct Write {
     #[rooted]
     file: PathBuf,
+    /// Ends the process if that fails.
+    #[arg(long)]
+    or_exit: bool,
+}
+
+#[agentcli::command(allow(exit))]
+impl Write {
+    fn run(&self, _: &Context) -> Result<()> {
+        match fs::write(&self.file, "written") {
+            Err(_) if self.or_exit => std::process::exit(3),
+            written => Ok(written?),
+        }
+    }
+}
+
+/// The script has the command's own streams.
+#[derive(Args, AgentCommand)]
+struct Print {
+    script: String,
 }
 
 #[agentcli::command]
-impl Write {
-    fn run(&self, _: &Context) -> Result<()> {
-        Ok(fs::write(&self.file, "written")?)
+impl Print {
+    fn run(&self, cx: &Context) -> Result<()> {
+        cx.command("sh").args(["-ec", &self.script]).status()?;
+        Ok(())
+    }
+}
+
+/// Lists the lines that the script prints.
+#[derive(Args, AgentCommand)]
+struct Lines {
+    script: String,
+}
+
+#[agentcli::command]
+impl Lines {
+    fn run(&self, cx: &Context, out: &mut Items<String>) -> Result<()> {
+        for line in shell(&self.script, cx)?.lines() {
+            out.push(line.to_owned())?;
+        }
+        Ok(())
+    }
+}
+
+#[derive(Args, AgentCommand)]
+struct Export {
+    #[rooted(stdout)]
+    #[arg(long, default_value = "export")]
+    to: PathBuf,
+    /// A script to run before.
+    #[arg(long, default_value = "true")]
+    first: String,
+}
+
+#[agentcli::command]
+impl Export {
+    fn run(&self, cx: &Context) -> Result<()> {
+        shell(&self.first, cx)?;
+        Ok(fs::write(&self.to, "exported")?)
     }
 }
 
@@ -70,9 +130,14 @@ fn main() -> ExitCode {
     if let Some(file) = env::var_os("WRITE_FROM_THREAD") {
         let _ = std::thread::spawn(|| fs::write(file, "early")).join();
     }
+    if let Some(log) = env::var_os("LOG_FROM_MAIN") {
+        fs::File::create(log).expect("the log opens");
+    }
     let writable = env::var_os("WRITABLE");
+    let files = env::var_os("WRITABLE_FILES");
     App::new::<Protected>()
         .writable(writable.iter().flat_map(env::split_paths))
+        .writable_files(files.iter().flat_map(env::split_paths))
         .enable_write_protection()
         .enable_cwd_flag()
         .enable_prompts()

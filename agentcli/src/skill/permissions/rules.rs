@@ -105,7 +105,7 @@ fn is_safe_with_any_arguments(entry: &Entry<'_>) -> bool {
     entry.runs()
         && entry.facts.danger() == Danger::Safe
         && !entry.facts.has_destructive_switch
-        && !entry.facts.takes_file_to_write
+        && entry.facts.outputs.is_empty()
         && !takes_external_commands(entry)
         && !hides_something
 }

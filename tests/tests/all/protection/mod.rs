@@ -1,10 +1,13 @@
 //! Write protection, held by the running kernel.
 
+mod exceptions;
+mod hints;
+mod temp_dir;
+
 use crate::mcp::client::Client;
 use agentcli_tests::{Answer, Run, Sandbox, Terminal};
-use serde_json::{Value, json};
+use serde_json::json;
 use std::fs::{self, File};
-use std::path::Path;
 use std::process::Command;
 
 const PROTECTED: &str = env!("CARGO_BIN_EXE_protected");
@@ -42,7 +45,13 @@ fn text(answer: &Answer) -> &str {
 #[test]
 fn a_safe_command_and_its_children_can_change_nothing() {
     let w = sandbox();
-    let before = w.snapshot("");
+    // A private directory stays if the error names a file in it.
+    let snapshot = || {
+        let mut entries = w.snapshot("");
+        entries.retain(|(path, _)| !path.to_str().unwrap().starts_with(&w.at("tmp/agentcli-")));
+        entries
+    };
+    let before = snapshot();
     let mut derived = Client::greet(&mut launch(&w, PROTECTED, &["mcp"]));
     let mut adopted = Client::greet(&mut launch(&w, DECLARING, &["--mcp"]));
     for script in [
@@ -65,7 +74,7 @@ fn a_safe_command_and_its_children_can_change_nothing() {
         assert_denied(&launch(&w, PROTECTED, &["look", script]).answer());
         assert_denied(&derived.call("look", json!({"script": script})));
         assert_denied(&adopted.call("look", json!({"script": script})));
-        assert_eq!(w.snapshot(""), before, "{script}");
+        assert_eq!(snapshot(), before, "{script}");
     }
     assert_denied(&launch(&w, PROTECTED, &["write", "link"]).answer());
     assert_denied(&launch(&w, PROTECTED, &["show", "--json", "rm file"]).answer());
@@ -74,7 +83,7 @@ fn a_safe_command_and_its_children_can_change_nothing() {
     early.env("WRITE_FROM_THREAD", "early").answer().data();
     // Only the supervisor's thread, in the launch directory, has written.
     fs::remove_file(w.path("early")).unwrap();
-    assert_eq!(w.snapshot(""), before);
+    assert_eq!(snapshot(), before);
 }
 
 #[test]
@@ -118,8 +127,8 @@ fn ordinary_readers_work_and_leave_nothing() {
     w.repository("p", "Tester").write("p/file", "changed\n");
     let script = "git status --short; git diff --name-only; git log --format=%s; \
         t=$(mktemp -d); mkdir $t/d; printf 'b\\na\\n' > $t/d/f; mv $t/d/f $t/g; sort $t/g | head -n 1; \
-        echo > /dev/null; echo > /dev/stderr; s=$(mktemp -p /dev/shm); rm $s; stat -c %a $TMPDIR/..";
-    let answer = launch(&w, PROTECTED, &["look", script]).answer();
+        echo > /dev/null; echo > /dev/stderr; s=$(mktemp -p $SHM); rm $s; stat -c %a $TMPDIR/..";
+    let answer = launch(&w, PROTECTED, &["look", script]).env("SHM", "/dev/shm").answer();
     assert_eq!(text(&answer), " M file\nfile\nStart\na\n700\n");
     assert_eq!(answer.meta()["write_protected"], true);
     launch(&w, PROTECTED, &["look", "--timeout=300ms", "mktemp; sleep 60"]).answer();
@@ -137,43 +146,6 @@ fn the_callers_own_files_take_the_output() {
 
     let mut look = launch(&w, PROTECTED, &["look", "echo x >> file"]);
     assert_denied(&look.stdin(File::open(w.path("p/file")).unwrap()).answer());
-}
-
-#[test]
-fn a_saved_answer_outlives_the_private_directory() {
-    let w = sandbox();
-    let script = "echo $TMPDIR; touch $TMPDIR/scratch; seq 5000";
-    let mut client = Client::greet(&mut launch(&w, PROTECTED, &["mcp"]));
-    for answer in [
-        launch(&w, PROTECTED, &["look", "--max-output=1000", script]).answer(),
-        client.call("look", json!({"script": script, "max_output": 1000})),
-    ] {
-        let saved = fs::read(answer.meta()["full_output"].as_str().unwrap()).unwrap();
-        let whole: Value = serde_json::from_slice(&saved).unwrap();
-        let private = Path::new(whole["data"]["value"].as_str().unwrap().lines().next().unwrap());
-        assert!(private.starts_with(w.path("tmp")) && !private.exists(), "{private:?}");
-    }
-}
-
-#[test]
-fn without_a_temporary_directory_it_is_protected_all_the_same() {
-    let w = sandbox();
-    let mut look = launch(&w, PROTECTED, &["look", "rm file"]);
-    assert_denied(&look.env("TMPDIR", w.path("missing")).answer());
-}
-
-#[test]
-fn writable_paths_are_the_exceptions() {
-    let w = sandbox();
-    let writable = format!("dir:file:missing:link:~/.cache/tool:{}", w.at("made/here"));
-    let look =
-        |script| launch(&w, PROTECTED, &["look", script]).env("WRITABLE", &writable).answer();
-    look("mkdir dir/a; echo x > file; touch ~/.cache/tool/a ../made/here/a").data();
-    // A repository's link must not choose what may be written.
-    for script in ["touch missing", "echo x > link", "rm file", "touch ~/.cache/other"] {
-        assert_denied(&look(script));
-    }
-    assert!(!w.path("p/missing").exists());
 }
 
 #[test]
