@@ -131,12 +131,16 @@ impl Sandbox {
         let markers = [
             "CI",
             "AI_AGENT",
+            "ANTIGRAVITY_AGENT",
             "CLAUDE_CODE_CHILD_SESSION",
+            "CLINE_ACTIVE",
             "CODEX_THREAD_ID",
             "COPILOT_CLI",
+            "CURSOR_AGENT",
             "GEMINI_CLI",
             "OPENCODE",
             "OPENCODE_TERMINAL",
+            "ROO_ACTIVE",
         ];
         let settings =
             ["NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE", "XDG_CONFIG_HOME", "RUST_BACKTRACE"];

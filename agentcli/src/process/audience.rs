@@ -7,14 +7,18 @@ use std::io::{self, IsTerminal};
 
 /// Set by CI, and by agents' harnesses, some of which do give a command a terminal. `CLAUDECODE`
 /// and `CURSOR_TRACE_ID` are not here, because editors set them in people's terminals too.
-pub(crate) const AGENT_VARIABLES: [&str; 7] = [
+pub(crate) const AGENT_VARIABLES: [&str; 11] = [
     "CI",
     "AI_AGENT",
+    "ANTIGRAVITY_AGENT",
     "CLAUDE_CODE_CHILD_SESSION",
+    "CLINE_ACTIVE",
     "CODEX_THREAD_ID",
     "COPILOT_CLI",
+    "CURSOR_AGENT",
     "GEMINI_CLI",
     "OPENCODE",
+    "ROO_ACTIVE",
 ];
 
 /// What follows from this process's streams and environment.

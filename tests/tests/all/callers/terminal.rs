@@ -12,11 +12,15 @@ fn an_agent_with_a_terminal_is_not_taken_for_a_person() {
     for marker in [
         "CI",
         "AI_AGENT",
+        "ANTIGRAVITY_AGENT",
         "CLAUDE_CODE_CHILD_SESSION",
+        "CLINE_ACTIVE",
         "CODEX_THREAD_ID",
         "COPILOT_CLI",
+        "CURSOR_AGENT",
         "GEMINI_CLI",
         "OPENCODE",
+        "ROO_ACTIVE",
     ] {
         let (_, shown) = start(&w, "who", &[(marker, "1")]).finish();
         assert!(shown.starts_with(r#"{"ok":true,"data":{"value":"nobody"}"#), "{marker}: {shown}");
