@@ -89,6 +89,11 @@ impl Guide<'_> {
                      path in an argument starts from that directory, not from your shell's."
                 )
             }),
+            self.flag(AgentFlag::Cwd).map(|_| {
+                "Your shell expands a pattern such as `*.txt` in its own directory, and so misses \
+                 files. Write `/absolute/path/to/project/*.txt`."
+                    .into()
+            }),
             self.place_of_flags(),
             self.flag(AgentFlag::Schema).map(|schema| {
                 format!(

@@ -170,3 +170,12 @@ fn any_name_and_description_are_bent_to_the_format() {
     assert!(name_of_skill!("工具").starts_with("tool-"));
     assert_eq!(name_of_skill!(&*"abc_".repeat(20).leak()), ["abc"; 16].join("-"));
 }
+
+#[test]
+fn it_says_where_the_shell_expands_a_pattern() {
+    let w = Sandbox::new(&[]);
+    for (name, line) in [("people", "skill"), ("adopted", "--skill")] {
+        let text = printed(&mut program(&w, name, line));
+        assert_has(&text, &["a pattern such as `*.txt`", "`/absolute/path/to/project/*.txt`"]);
+    }
+}
