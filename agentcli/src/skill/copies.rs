@@ -9,7 +9,9 @@ use std::path::{Path, PathBuf};
 use std::process;
 
 /// Claude Code reads the second, and most other agents the first.
-const USUAL_PLACES: [[&str; 2]; 2] = [[".agents", "skills"], [".claude", "skills"]];
+pub(super) fn usual_places(project: &Path) -> Vec<PathBuf> {
+    [".agents", ".claude"].map(|agent| project.join(agent).join("skills")).into()
+}
 
 #[derive(Serialize)]
 pub(super) struct Copies {
@@ -34,16 +36,9 @@ enum State {
 }
 
 impl Copies {
-    /// Looks in each of `places`, or with none in the usual ones under `base`.
-    pub(super) fn find(
-        name: &str,
-        text: &str,
-        base: &Path,
-        places: &[PathBuf],
-    ) -> Result<Self, Error> {
-        let usual = USUAL_PLACES.map(|[agent, skills]| base.join(agent).join(skills));
+    pub(super) fn find(name: &str, text: &str, places: &[PathBuf]) -> Result<Self, Error> {
         let mut files = Vec::new();
-        for place in if places.is_empty() { &usual } else { places } {
+        for place in places {
             let path = place.join(name).join("SKILL.md");
             let state = match fs::read(&path) {
                 Ok(found) if reads_as(&found, text) => State::Current,

@@ -10,12 +10,12 @@ mod spelling;
 
 use crate::args::builtin::{self, Builtin};
 use crate::args::{CommandLine, Program};
-use crate::call::{Danger, Mode};
-use crate::catalog;
+use crate::call::{Danger, Mode, Warning};
 use crate::command::rooted::Rules;
 use crate::command::{Cli, Context, Hooks, Reply, Rooter, Step};
 use crate::error::{Error, report};
 use crate::text::push_word;
+use crate::{catalog, paths};
 use clap::builder::ValueParser;
 use clap::{Arg, ArgAction, ArgMatches, ValueHint};
 use copies::Copies;
@@ -43,7 +43,7 @@ pub(crate) static BUILTIN: Builtin = Builtin {
     subcommands: &[
         Builtin {
             name: "install",
-            about: "Write the skill to .agents/skills and .claude/skills",
+            about: "Write the skill to the project's .agents/skills and .claude/skills",
             danger: Danger::Mutating,
             is_raw: false,
             mode: Mode::Direct,
@@ -167,7 +167,21 @@ impl Skill {
     }
 
     fn copies(&self, page: &Page, cx: &Context) -> Result<Copies, Error> {
-        Copies::find(&page.name, &page.text, cx.cwd(), &self.places)
+        let places = if self.places.is_empty() {
+            copies::usual_places(&self.project(cx))
+        } else {
+            self.places.clone()
+        };
+        Copies::find(&page.name, &page.text, &places)
+    }
+
+    /// The project root, if the top-level command has markers and one is found, or else the base.
+    fn project(&self, cx: &Context) -> PathBuf {
+        let search = paths::project_root(cx.cwd(), self.program.facts(&[]).markers);
+        if let Some(warning) = Warning::skipped_by(&search) {
+            cx.call.warn(warning);
+        }
+        search.dir.unwrap_or_else(|| cx.cwd().to_owned())
     }
 
     /// The command that brings the copies up to date, from any directory.

@@ -1,6 +1,7 @@
 //! `skill install` and `skill check`.
 
 use super::{printed, program};
+use agentcli::{AgentCommand, App, Context, Result};
 use agentcli_tests::{Answer, Run, Sandbox};
 use std::fs;
 
@@ -99,4 +100,50 @@ fn an_adopted_tool_installs_it_through_a_leading_flag() {
     assert!(printed(&mut adopted("install --skill")).contains("words=install|--skill"));
     let late = program(&w, "adopted:cargo-dropping", "x install --skill").output().unwrap();
     assert!(late.status.code() == Some(2) && !w.path(".agents").exists(), "{late:?}");
+}
+
+#[derive(clap::Parser, AgentCommand)]
+#[command(name = "marked")]
+#[agent(project_root = ["marker"])]
+enum Marked {
+    Work,
+}
+
+#[agentcli::command]
+impl Marked {
+    fn run(&self, _: &Context) -> Result<()> {
+        Ok(())
+    }
+}
+
+fn marked(w: &Sandbox, base: &str, line: &str) -> Answer {
+    let base = w.at(base);
+    let words = line.split_whitespace().chain(["--cwd", &base]);
+    Answer::of_call(&App::new::<Marked>().enable_skill().call(words))
+}
+
+#[test]
+fn the_usual_places_are_at_the_project_root() {
+    let w = Sandbox::new(&["p/marker", "p/src/", "p/docs/"]);
+    let installed = marked(&w, "p/src", "skill install");
+    assert_eq!(installed.data()["files"][0]["path"], w.at("p/.agents/skills/marked/SKILL.md"));
+    assert_eq!(w.snapshot("p/src").len(), 1);
+    for base in ["p", "p/docs"] {
+        assert_eq!(states(&marked(&w, base, "skill check")), ["current", "current"]);
+    }
+
+    let named = marked(&w, "p/src", "skill install --to mine");
+    assert_eq!(named.data()["files"][0]["path"], w.at("p/src/mine/marked/SKILL.md"));
+}
+
+#[test]
+fn without_a_root_of_its_own_the_usual_places_are_in_the_base() {
+    let w = Sandbox::new(&["new/", "p/file"]);
+    w.repository("p", "keeper").worktree("p", "p/inner").write("p/marker", "");
+    for (base, warnings) in [("new", 0), ("p/inner", 1)] {
+        let installed = marked(&w, base, "skill install");
+        let expected = w.at(&format!("{base}/.agents/skills/marked/SKILL.md"));
+        assert_eq!(installed.data()["files"][0]["path"], expected);
+        assert_eq!(installed.warning_codes().len(), warnings, "{installed:?}");
+    }
 }
