@@ -16,6 +16,7 @@ mod names;
 mod numbers;
 mod options;
 mod output_schema;
+mod own_path;
 mod param;
 mod progress;
 mod real_line;

@@ -11,7 +11,7 @@ use super::setup::Registration;
 use super::terms::Terms;
 use super::tool::Tool;
 use super::transport::Stdio;
-use super::{names, saved};
+use super::{names, own_path, saved};
 use crate::args::{Options, Program, tree};
 use crate::call::{self, Opening};
 use crate::command::rooted::Rules;
@@ -118,7 +118,7 @@ impl Serve {
         let secrets: BTreeSet<_> = tools.iter().flat_map(Tool::secret_variables).collect();
         Ok(Registration {
             name: names::of_server(self.program.own_command().get_name()),
-            program: sys::own_file().map_err(report)?,
+            program: own_path::find(self.program.launch.as_deref()).map_err(report)?,
             args: self.args(cx.cwd()),
             secrets: secrets.into_iter().map(str::to_owned).collect(),
         })

@@ -56,3 +56,43 @@ fn without_a_host_it_prints_them_all_and_the_usual_json() {
         String::from_utf8_lossy(&unknown.stderr).contains("claude") && unknown.stdout.is_empty()
     );
 }
+
+/// The program that `text` gives to other clients.
+fn registered_program(text: &str) -> String {
+    let block: Value = serde_json::from_str(&text[text.find("\n{").unwrap()..]).unwrap();
+    let server = block["mcpServers"].as_object().unwrap().values().next().unwrap();
+    server["command"].as_str().unwrap().to_owned()
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs symlinks")]
+fn the_program_is_named_by_the_link_that_it_was_run_through() {
+    let w = Sandbox::new(&["p/bin/people", "other/people", "current -> bin"]);
+    w.link("bin/people", PEOPLE);
+    w.link("bin/cargo-x", env!("CARGO_BIN_EXE_adopted"));
+    for (script, link) in [
+        ("$PWD/bin/people mcp --setup", "bin/people"),
+        ("./current/people mcp --setup", "current/people"),
+        ("bin/people mcp --setup --cwd p", "bin/people"),
+        ("cd p && ../bin/people mcp --setup", "bin/people"),
+        ("PATH=$PWD/other:$PWD/bin people mcp --setup", "bin/people"),
+        ("PATH=bin people mcp --setup --cwd p", "bin/people"),
+        ("ADOPTED=cargo-dropping bin/cargo-x x --mcp --setup --cwd p", "bin/cargo-x"),
+    ] {
+        let text = printed(w.command("sh").args(["-c", script]));
+        assert_eq!(registered_program(&text), w.at(link), "{script}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_name_that_would_not_start_this_program_gives_way_to_its_file() {
+    use std::os::unix::process::CommandExt;
+    let w = Sandbox::new(&[]);
+    w.script("bin/people", "echo another program");
+    for name in ["people", "bin/people", "missing/people", "", "/proc/self/exe"] {
+        let mut command = w.command(PEOPLE);
+        let text = printed(command.arg0(name).args(["mcp", "--setup"]).env("PATH", w.path("bin")));
+        assert_eq!(registered_program(&text), PEOPLE, "{name}");
+    }
+}
