@@ -26,6 +26,7 @@ def files(workspace: Workspace) -> dict[Path, bytes]:
 def prepare(host: Host, workspace: Workspace) -> Conversation:
     conversation = Conversation(host, workspace, servers={})
     workspace.environment["HOSTED_TOKEN"] = SECRET
+    workspace.environment["HOSTED_AUTHOR"] = "the keeper"
     # A copy, since the program would follow a link. It is started by a relative path.
     allowed(workspace).mkdir()
     shutil.copy(workspace.installation.fixtures / "hosted", allowed(workspace))
@@ -64,3 +65,9 @@ def the_server_has_the_secret(conversation: Conversation) -> None:
     (base / "token").write_text(SECRET)
     answer = conversation.mcp_result("login", expected="token", cwd=str(base))
     expect_equal("the token", answer["data"], {"value": "right"})
+
+
+@suite.test
+def the_server_has_a_variable_that_is_set_and_no_other(conversation: Conversation) -> None:
+    answer = conversation.mcp_result("sign", cwd=str(allowed(conversation.workspace)))
+    expect_equal("the signature", answer["data"], {"value": "the keeper in black"})

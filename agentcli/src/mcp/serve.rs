@@ -115,12 +115,12 @@ impl Serve {
     }
 
     fn registration(&self, tools: &[Tool], cx: &Context) -> Result<Registration, Error> {
-        let secrets: BTreeSet<_> = tools.iter().flat_map(Tool::secret_variables).collect();
+        let variables: BTreeSet<_> = tools.iter().flat_map(Tool::variables).collect();
         Ok(Registration {
             name: names::of_server(self.program.own_command().get_name()),
             program: own_path::find(self.program.launch.as_deref()).map_err(report)?,
             args: self.args(cx.cwd()),
-            secrets: secrets.into_iter().map(str::to_owned).collect(),
+            variables: variables.into_iter().map(str::to_owned).collect(),
         })
     }
 

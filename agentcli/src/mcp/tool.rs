@@ -8,7 +8,7 @@ use crate::args::secrets::concealed;
 use crate::args::{AgentFlag, Program};
 use crate::call::Danger;
 use crate::catalog::Entry;
-use crate::catalog::values::{Scalar, is_portable, with_notes};
+use crate::catalog::values::{Scalar, with_notes};
 use crate::command::Role;
 use clap::Arg;
 use rmcp::model::{self, JsonObject, ToolAnnotations};
@@ -48,8 +48,6 @@ pub(super) struct Field {
     pub(super) is_always_given: bool,
     /// A switch that would make it destructive, which another tool stands for.
     pub(super) is_never_given: bool,
-    /// A secret that only the environment can supply.
-    is_operators: bool,
 }
 
 /// Claude Code cuts a longer description without a word.
@@ -144,10 +142,9 @@ impl Tool {
         own.chain(self.flags.iter().map(|(_, param)| param)).chain(&self.stdin)
     }
 
-    /// The variables from which it reads secrets, if a shell can name them.
-    pub(super) fn secret_variables(&self) -> impl Iterator<Item = &str> {
-        let secrets = self.fields().filter(|field| field.is_operators);
-        secrets.filter_map(|field| field.own.get_env()?.to_str()).filter(|name| is_portable(name))
+    /// The variables that its arguments read.
+    pub(super) fn variables(&self) -> impl Iterator<Item = &str> {
+        self.fields().filter_map(|field| field.own.get_env()?.to_str())
     }
 
     pub(super) fn listing(&self) -> model::Tool {
@@ -215,7 +212,6 @@ impl Level {
                 is_base,
                 is_always_given,
                 is_never_given,
-                is_operators,
             }
         };
         let fields = built.get_arguments().map(field).collect();

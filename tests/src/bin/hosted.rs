@@ -20,6 +20,7 @@ enum Hosted {
     #[command(alias = "torch")]
     Burn(Burn),
     Login(Login),
+    Sign(Sign),
     Shell(Shell),
 }
 
@@ -209,6 +210,24 @@ impl Login {
             Some(_) => Token::Wrong,
             None => Token::Missing,
         })
+    }
+}
+
+/// Say who signs the ledger, and in what ink.
+#[derive(Args, AgentCommand)]
+#[agent(safe)]
+struct Sign {
+    // Gemini drops a variable with `AUTH` in its name.
+    #[arg(long, env = "HOSTED_AUTHOR", default_value = "nobody")]
+    author: String,
+    #[arg(long, env = "HOSTED_INK", default_value = "black")]
+    ink: String,
+}
+
+#[agentcli::command]
+impl Sign {
+    fn run(&self, _: &Context) -> Result<String> {
+        Ok(format!("{} in {}", self.author, self.ink))
     }
 }
 

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use std::process::Command;
 
 const PEOPLE: &str = env!("CARGO_BIN_EXE_people");
+const SERVED: &str = env!("CARGO_BIN_EXE_served");
 const KEY: &str = "the-operators-key";
 
 #[track_caller]
@@ -95,4 +96,43 @@ fn a_name_that_would_not_start_this_program_gives_way_to_its_file() {
         let text = printed(command.arg0(name).args(["mcp", "--setup"]).env("PATH", w.path("bin")));
         assert_eq!(registered_program(&text), PEOPLE, "{name}");
     }
+}
+
+/// What `--setup` prints for `host`, with one of the program's two variables set.
+fn with_one_variable(host: &str) -> String {
+    let w = Sandbox::new(&[]);
+    let text = printed(w.command(SERVED).args(["mcp", "--setup", host]).env("SERVED_TEXT", "ahoy"));
+    assert!(!text.contains("ahoy"), "{text}");
+    text
+}
+
+#[test]
+fn gemini_is_given_each_variable_that_is_set_and_no_other() {
+    let text = with_one_variable("gemini");
+    let (remarks, line) = text.trim_end().rsplit_once('\n').unwrap();
+    assert!(line.contains(" --env 'SERVED_TEXT=$SERVED_TEXT' "), "{text}");
+    assert!(!line.contains("SERVED_LOUD") && remarks.contains("SERVED_LOUD"), "{text}");
+}
+
+#[test]
+fn codex_is_told_of_each_variable_and_stores_no_empty_value() {
+    let text = with_one_variable("codex");
+    let (remarks, line) = text.trim_end().rsplit_once('\n').unwrap();
+    assert!(remarks.contains(r#"env_vars = ["SERVED_LOUD","SERVED_TEXT"]"#), "{text}");
+    assert!(!line.contains("SERVED_LOUD"), "{text}");
+    // PowerShell would put nothing in place of the name.
+    assert_eq!(line.contains(r#" --env "SERVED_TEXT=$SERVED_TEXT" "#), cfg!(unix), "{text}");
+}
+
+#[test]
+fn a_secret_that_is_not_set_is_not_given_an_empty_value() {
+    let output = Sandbox::new(&[]).command(PEOPLE).args(["mcp", "--setup"]).output().unwrap();
+    let text = String::from_utf8(output.stdout).unwrap();
+    assert!(text.contains("PEOPLE_KEY") && !text.contains("PEOPLE_KEY="), "{text}");
+}
+
+#[test]
+fn other_clients_are_told_of_each_variable() {
+    let text = with_one_variable("all");
+    assert!(text.contains("which must pass on SERVED_LOUD, SERVED_TEXT"), "{text}");
 }
