@@ -1,5 +1,6 @@
 //! What each exit code tells the caller.
 
+use super::own_codes;
 use crate::args::Program;
 use crate::call::Danger;
 use crate::command::RouteFacts;
@@ -18,7 +19,7 @@ pub(super) struct ExitCodeEntry {
     description: String,
     retryable: bool,
     side_effects: SideEffects,
-    /// The spec asks for these where a command requires a person.
+    /// Only for an exit that has a declared code.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     error_codes: Vec<&'static str>,
 }
@@ -80,9 +81,12 @@ pub(super) fn of_command(program: &Program, danger: Danger, facts: &RouteFacts) 
         let exit = same_exit[0].exit.code();
         let known = codes.remove(&exit).or_else(|| shared(program).remove(&exit));
         let mut entry = known.unwrap_or_else(|| authors(same_exit));
-        entry.description = naming(&entry.description, same_exit);
-        if facts.requires_person {
-            entry.error_codes = same_exit.iter().map(|declared| declared.code).collect();
+        let declared = same_exit.iter().map(|declared| declared.code);
+        // The spec has an agent take a list to be complete.
+        for code in declared.chain(own_codes::with_exit(exit, program, facts)) {
+            if !entry.error_codes.contains(&code) {
+                entry.error_codes.push(code);
+            }
         }
         codes.insert(exit, entry);
     }
@@ -95,25 +99,23 @@ fn authors(codes: &[&ErrorCode]) -> ExitCodeEntry {
         [only] => (only.code.to_owned(), only.description.trim_end_matches('.')),
         _ => (format!("EXIT_{}", codes[0].exit.code()), ""),
     };
-    let description = if description.is_empty() { "The command fails" } else { description }.into();
+    let description = if description.is_empty() { "The command fails" } else { description };
     ExitCodeEntry {
         name,
-        description,
+        description: within_limit(description),
         retryable: false,
         side_effects: SideEffects::Partial,
         error_codes: Vec::new(),
     }
 }
 
-/// The `meaning` and the codes, or else as many codes as there is room for.
-fn naming(meaning: &str, codes: &[&ErrorCode]) -> String {
-    let codes: Vec<_> = codes.iter().map(|declared| declared.code).collect();
-    let all = codes.join(", ");
-    let some = (1..codes.len())
-        .rev()
-        .map(|shown| format!("{} and {} more", codes[..shown].join(", "), codes.len() - shown));
-    let mut texts = [format!("{meaning}: {all}"), all].into_iter().chain(some);
-    texts.find(|text| text.len() <= MAX_DESCRIPTION).unwrap_or_else(|| "The command fails".into())
+/// `--schema` has the whole text.
+fn within_limit(description: &str) -> String {
+    const CUT: &str = "...";
+    if description.chars().count() <= MAX_DESCRIPTION {
+        return description.to_owned();
+    }
+    description.chars().take(MAX_DESCRIPTION - CUT.len()).chain(CUT.chars()).collect()
 }
 
 fn table(rows: &[Row], retryable: &[u8]) -> ExitCodes {

@@ -3,6 +3,7 @@
 
 mod arguments;
 mod exit_codes;
+mod own_codes;
 
 use crate::args::Program;
 use crate::args::builtin::{self, Builtin};

@@ -139,10 +139,7 @@ fn the_schema_lists_each_code_of_the_command_once() {
             {"code": "REFUSED", "exit_code": 81, "description": "The remote refused."},
         ])
     );
-    assert_eq!(
-        schema["exit_codes"]["5"]["description"],
-        "The thing named does not exist: NO_SUCH_TASK"
-    );
+    assert_eq!(schema["exit_codes"]["5"]["error_codes"], json!(["NO_SUCH_TASK"]));
     assert_eq!(kit("fail --schema").data()["errors"].as_array().unwrap().len(), 3);
     assert_eq!(kit("manifest --schema").data().get("errors"), None);
 }
@@ -155,19 +152,18 @@ fn the_manifest_has_an_entry_for_each_declared_exit() {
     let exits: Vec<_> = fail["exit_codes"].as_object().unwrap().keys().collect();
     assert_eq!(exits, ["0", "1", "10", "2", "5", "80"]);
     assert_eq!(fail.get("errors"), None);
-    let entry = |name, description, retryable, side_effects| json!({"name": name, "description": description, "retryable": retryable, "side_effects": side_effects});
+    let entry = |name, description, retryable, side_effects, code| json!({"name": name, "description": description, "retryable": retryable, "side_effects": side_effects, "error_codes": [code]});
     assert_eq!(
         fail["exit_codes"]["80"],
-        entry("RED", "The task ran, and failed: RED", false, "partial")
+        entry("RED", "The task ran, and failed", false, "partial", "RED")
     );
-    assert_eq!(
-        lock["exit_codes"]["1"],
-        entry("GENERAL_ERROR", "The command fails: BROKEN_OFF", false, "partial")
-    );
+    assert_eq!(lock["exit_codes"]["1"]["description"], "The command fails");
+    assert_eq!(lock["exit_codes"]["1"]["error_codes"][0], "BROKEN_OFF");
     assert_eq!(
         lock["exit_codes"]["12"],
-        entry("UNAVAILABLE", "A service is down for now: LOCK_HELD", true, "none")
+        entry("UNAVAILABLE", "A service is down for now", true, "none", "LOCK_HELD")
     );
+    assert_eq!(lock["exit_codes"]["2"].get("error_codes"), None);
 }
 
 #[test]
@@ -230,10 +226,8 @@ fn many_codes_stay_within_the_formats() {
     spec::MANIFEST.assert_valid(&manifest);
     let root = &manifest["commands"]["crowded"];
     assert_eq!(root["exit_codes"]["125"]["name"], "EXIT_125");
-    assert_eq!(
-        root["exit_codes"]["125"]["description"],
-        "THE_FIRST_OF_MANY_CODES, THE_SECOND_OF_MANY_CODES, THE_THIRD_OF_MANY_CODES, THE_FOURTH_OF_MANY_CODES and 4 more"
-    );
+    assert_eq!(root["exit_codes"]["125"]["description"], "The command fails");
+    assert_eq!(root["exit_codes"]["125"]["error_codes"].as_array().unwrap().len(), 8);
     // A program without subcommands has no other schema than this.
     let description = root["description"].as_str().unwrap();
     assert!(

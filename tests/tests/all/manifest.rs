@@ -48,7 +48,7 @@ fn assert_flags(flags: &Value) {
 fn assert_exit_codes(codes: &Value) {
     for (code, entry) in codes.as_object().unwrap() {
         code.parse::<u8>().unwrap();
-        assert_keys(entry, "description retryable side_effects", "name");
+        assert_keys(entry, "description retryable side_effects", "name error_codes");
         assert!((1..=120).contains(&entry["description"].as_str().unwrap().len()));
         assert!(entry["retryable"] == false || entry["side_effects"] == "none", "{entry}");
     }

@@ -1,6 +1,7 @@
 //! How an agent in a shell learns a program: `--schema` and the skill.
 
 mod copies;
+mod error_codes;
 mod schema;
 mod skill;
 
