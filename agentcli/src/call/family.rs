@@ -184,8 +184,8 @@ impl Family {
         while let Some(&member) = members.get(next) {
             for Process { id, parent } in &all {
                 // One that is older than its parent was the child of an earlier holder of that id.
-                if *parent == member.number && id.started >= member.started && !members.contains(id)
-                {
+                let is_older = id.started.is_some() && id.started < member.started;
+                if *parent == member.number && !is_older && !members.contains(id) {
                     members.push(*id);
                 }
             }

@@ -119,6 +119,15 @@ fn a_later_holder_of_an_id_is_spared() {
 }
 
 #[test]
+fn a_descendant_whose_start_is_not_told_is_a_member() {
+    let table = Table::default();
+    let family = with_children(&[table.add(101, 5, OWN, "")]);
+    let id = ProcessId { number: 102, started: None };
+    table.rows.borrow_mut().push((Process { id, parent: 101 }, String::new()));
+    assert_eq!(table.asked_by(&family), [101, 102]);
+}
+
+#[test]
 fn a_member_stays_one_after_its_parent_has_gone() {
     let table = Table::default();
     let family = with_children(&[table.add(101, 5, OWN, "")]);
