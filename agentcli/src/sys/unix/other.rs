@@ -1,11 +1,15 @@
 //! macOS and the other Unixes. `--cfg agentcli_other_unix` selects this on Linux too, for tests.
 
-use crate::sys::{Process, ProcessId};
+#[cfg_attr(target_os = "macos", path = "libproc.rs")]
+#[cfg_attr(not(target_os = "macos"), path = "ps.rs")]
+mod listing;
+
 use libc::c_int;
 use std::io::{self, PipeWriter, Write};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 
+pub(crate) use listing::{processes, start_time};
 pub(crate) use std::env::current_exe as own_file;
 pub(crate) use std::option::Option::Some as number_here;
 pub(crate) use std::process::id as own_number;
@@ -13,26 +17,6 @@ pub(crate) use std::process::id as own_number;
 /// A Mac's names usually ignore case.
 pub(crate) const HAS_ONE_SPELLING: bool = false;
 pub(super) const HALF_CLOSED: i16 = 0;
-
-/// Every live process, as `ps` lists them. A sandbox may not let it run.
-pub(crate) fn processes() -> Option<Vec<Process>> {
-    let mut ps = Command::new("/bin/ps");
-    ps.args(["-A", "-o", "pid=", "-o", "ppid=", "-o", "stat="]);
-    let ps = ps.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().ok()?;
-    let ps_number = ps.id();
-    let listing = ps.wait_with_output().ok().filter(|output| output.status.success())?.stdout;
-    let read = |line: &str| {
-        let mut fields = line.split_ascii_whitespace();
-        let id = ProcessId { number: fields.next()?.parse().ok()?, started: None };
-        let process = Process { id, parent: fields.next()?.parse().ok()? };
-        (id.number != ps_number && !fields.next()?.starts_with('Z')).then_some(process)
-    };
-    Some(String::from_utf8_lossy(&listing).lines().filter_map(read).collect())
-}
-
-pub(crate) fn start_time(_: u32) -> Option<u64> {
-    None
-}
 
 pub(crate) fn has_variable(_: u32, _: &str) -> bool {
     false
