@@ -9,6 +9,8 @@ mod base;
 mod callers;
 mod checkouts;
 mod children;
+#[cfg(windows)]
+mod console;
 mod control;
 mod declared_errors;
 mod discovery;

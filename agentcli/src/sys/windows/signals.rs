@@ -1,13 +1,13 @@
-//! Ctrl-C and Ctrl-Break, which stand for SIGINT and SIGTERM.
+//! The console's events. Ctrl-C stands for SIGINT, and the others for SIGTERM.
 
 use super::stop_event;
 use crate::sync::lock;
 use crate::sys::Signal;
-use std::io;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
-use windows_sys::Win32::System::Console::{CTRL_C_EVENT, SetConsoleCtrlHandler};
+use std::{io, thread};
+use windows_sys::Win32::System::Console::{CTRL_BREAK_EVENT, CTRL_C_EVENT, SetConsoleCtrlHandler};
 
 pub(crate) struct Signals(Receiver<Signal>);
 
@@ -25,11 +25,6 @@ impl Signals {
     }
 
     pub(crate) fn catch() {
-        // It runs on an ordinary thread of its own.
-        extern "system" fn on_event(event: u32) -> i32 {
-            let signal = if event == CTRL_C_EVENT { Signal::Interrupt } else { Signal::Terminate };
-            deliver(signal).into()
-        }
         // SAFETY: the function lives as long as the process.
         unsafe { SetConsoleCtrlHandler(Some(on_event), 1) };
     }
@@ -43,6 +38,20 @@ impl Signals {
 
     pub(crate) fn wait(&self, time: Option<Duration>) -> Option<Signal> {
         self.0.recv_timeout(time.unwrap_or(Duration::MAX)).ok()
+    }
+}
+
+/// It runs on an ordinary thread of its own.
+extern "system" fn on_event(event: u32) -> i32 {
+    let signal = if event == CTRL_C_EVENT { Signal::Interrupt } else { Signal::Terminate };
+    let is_delivered = deliver(signal);
+    if !is_delivered || matches!(event, CTRL_C_EVENT | CTRL_BREAK_EVENT) {
+        return is_delivered.into();
+    }
+    // The console is closing, or the session. The system would end this process as soon as this
+    // returned, and otherwise allows some seconds, in which the process answers and ends by itself.
+    loop {
+        thread::park();
     }
 }
 
