@@ -1,10 +1,11 @@
 //! What only Windows has: its search for programs, its shells, its spellings and its handles.
 
 use crate::mcp::client::Client;
+use agentcli::Context;
 use agentcli_tests::{Descendant, ISOLATED, Run, Sandbox, eventually};
 use serde_json::json;
-use std::fs;
-use std::process::Stdio;
+use std::process::{Output, Stdio};
+use std::{fs, io};
 
 const ADOPTED: &str = env!("CARGO_BIN_EXE_adopted");
 const EVENTS: &str = env!("CARGO_BIN_EXE_events");
@@ -154,4 +155,39 @@ fn tee_keeps_what_a_child_printed_before_its_time_ran_out() {
         (&json!("first\n"), &json!(true))
     );
     assert!(!Descendant::from_file(&w.path("child")).is_alive() && answer.stderr.contains("first"));
+}
+
+/// The same directory, through its drive's administrative share.
+fn on_share(w: &Sandbox, dir: &str) -> String {
+    format!(r"\\localhost\{}", w.at(dir).replacen(':', "$", 1))
+}
+
+/// Runs `program` with `dir` spelt as it is. Wine would turn a base back into a path with a drive.
+fn run_in(w: &Sandbox, dir: &str, program: &str, args: &[&str]) -> io::Result<Output> {
+    let mut child = Context::new(w.root()).command(program);
+    child.args(args).env("PATH", format!("{};{SYSTEM}", w.at("bin")));
+    child.as_std_mut().current_dir(dir);
+    child.output()
+}
+
+#[test]
+fn cmd_is_not_started_in_a_directory_that_it_would_leave() {
+    let w = Sandbox::new(&["p/"]);
+    w.write("bin/npm.cmd", "@echo ran\r\n").write("BUILD.BAT", "@echo ran\r\n");
+    let share = on_share(&w, "p");
+    let verbatim = share.replacen(r"\\", r"\\?\UNC\", 1);
+    for program in ["npm", "./BUILD.BAT", "CMD", &format!(r"{SYSTEM}\cmd.exe")] {
+        let args = ["/c", "echo ran"];
+        for dir in [&share, &verbatim, &share.replace('\\', "/")] {
+            let message = run_in(&w, dir, program, &args).unwrap_err().to_string();
+            assert!(message.contains(dir) && message.contains("drive letter"), "{message}");
+        }
+        assert_eq!(run_in(&w, &w.at("p"), program, &args).unwrap().stdout, b"ran\r\n");
+    }
+}
+
+#[test]
+fn another_program_is_started_on_a_share() {
+    let w = Sandbox::new(&["p/"]);
+    assert_eq!(run_in(&w, &on_share(&w, "p"), "echo", &["ran"]).unwrap().stdout, b"ran\n");
 }

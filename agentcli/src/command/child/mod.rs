@@ -322,6 +322,8 @@ impl Command {
 
     fn start(&mut self, collects: bool) -> io::Result<Child> {
         self.settle_program();
+        #[cfg(windows)]
+        sys::keep_cmd_in_directory(&mut self.inner)?;
         let stream = if collects { Stdio::piped } else { Stdio::inherit };
         if !self.stdout_set {
             self.inner.stdout(stream());

@@ -1,10 +1,12 @@
 //! Windows.
 
+mod cmd_exe;
 mod processes;
 mod signals;
 mod stop_event;
 mod worker;
 
+pub(crate) use cmd_exe::keep_cmd_in_directory;
 pub(crate) use processes::*;
 pub(crate) use signals::{Signals, die_of};
 pub(crate) use worker::*;
