@@ -4,7 +4,10 @@
 The server is a release build of examples/tool. Each call is `validate`, which reads a config file,
 in one of 64 directories. CPU time is the server's own, without its workers', and holds on a busy
 machine. A round trip covers the whole call, this client and the scheduler included.
-Growth is measured from the 1,000th call to the last.
+
+Growth is measured from the 1,000th call to the last, in a second server that has glibc's cache of
+freed blocks turned off. Each thread has such a cache, of some 230 KiB at most. It fills over tens
+of thousands of calls, which would look like a leak, and would hide one.
 
 Usage: benches/mcp.py [PROGRAM]    (Linux; exits with 1 if a target is missed)
 """
@@ -23,8 +26,8 @@ CALLS = 10_000
 WARM_UP = 1_000
 DIRECTORIES = 64
 MAX_MS = 1.0
-# By calls in flight. With many, the allocator's arenas take some 35,000 calls to level off.
-MAX_GROWTH_KIB = {1: 256, DIRECTORIES: 2048}
+MAX_GROWTH_KIB = 512
+NO_CACHE = {"GLIBC_TUNABLES": "glibc.malloc.tcache_count=0"}
 META = {
     "io.modelcontextprotocol/protocolVersion": "2026-07-28",
     "io.modelcontextprotocol/clientInfo": {"name": "bench", "version": "0"},
@@ -33,10 +36,13 @@ META = {
 
 
 class Server:
-    def __init__(self, program, base, options=()):
+    def __init__(self, program, base, options=(), env=None):
         self.base = base
         self.process = subprocess.Popen(
-            [program, "mcp", "--cwd", base, *options], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+            [program, "mcp", "--cwd", base, *options],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | (env or {}),
         )
         self.proc = Path("/proc", str(self.process.pid))
         self.sent = {}
@@ -86,14 +92,12 @@ class Server:
             sys.exit("the server did not end cleanly")
 
 
-def measure(program, base, in_flight):
+def is_quick(program, base, in_flight):
     server = Server(program, base)
     started = time.perf_counter()
-    trips = server.run(range(WARM_UP), in_flight)
-    early_kib, early_descriptors = server.footprint()
-    trips += server.run(range(WARM_UP, CALLS), in_flight)
+    trips = server.run(range(CALLS), in_flight)
     seconds = time.perf_counter() - started
-    kib, descriptors = server.footprint()
+    kib, _ = server.footprint()
     cpu = server.cpu_ms() / CALLS
     server.close()
 
@@ -101,9 +105,21 @@ def measure(program, base, in_flight):
     print(f"{CALLS} calls, {in_flight} in flight: {CALLS / seconds:.0f} a second")
     print(f"  server CPU   {cpu:.3f} ms a call")
     print(f"  round trip   {median:.3f} ms median, {p99:.3f} ms p99")
-    print(f"  resident     {early_kib} -> {kib} KiB")
+    print(f"  resident     {kib} KiB")
+    return cpu < MAX_MS
+
+
+def is_flat(program, base, in_flight):
+    server = Server(program, base, env=NO_CACHE)
+    server.run(range(WARM_UP), in_flight)
+    early_kib, early_descriptors = server.footprint()
+    server.run(range(WARM_UP, CALLS), in_flight)
+    kib, descriptors = server.footprint()
+    server.close()
+
+    print(f"  growth       {kib - early_kib} KiB")
     print(f"  descriptors  {early_descriptors} -> {descriptors}")
-    return cpu < MAX_MS and kib - early_kib < MAX_GROWTH_KIB[in_flight] and descriptors == early_descriptors
+    return kib - early_kib < MAX_GROWTH_KIB and descriptors == early_descriptors
 
 
 def build():
@@ -119,7 +135,7 @@ def main():
         for number in range(DIRECTORIES):
             (base / str(number)).mkdir()
             (base / str(number) / ".toolrc").write_text('{"exclude": ["target"]}')
-        met = [measure(program, base, in_flight) for in_flight in MAX_GROWTH_KIB]
+        met = [check(program, base, in_flight) for in_flight in [1, DIRECTORIES] for check in [is_quick, is_flat]]
     if not all(met):
         sys.exit(f"missed: under {MAX_MS} ms of CPU a call, with flat memory and descriptors")
 
