@@ -8,7 +8,7 @@ import envelopes
 from conversation import Conversation
 from envelopes import expect_cut_by_us, expect_entries, expect_failure, expect_success
 from fixtures import FIXTURES
-from hosts import ClaudeCode, Host, Servers
+from hosts import ClaudeCode, GeminiCli, Host, Servers
 from interrupts import ENDLESS_SCRIPT, expect_nothing_left
 from protocols import strings
 from suite import Suite
@@ -17,6 +17,7 @@ from workspace import Workspace
 
 # How many entries of each filler come to about 200 kB, more than any host shows.
 OVERSIZE = {"short": 7000, "prose": 250, "quotes": 1600, "japanese": 560}
+LONG_ID = "1234567890123456789"
 
 
 def servers(workspace: Workspace) -> Servers:
@@ -66,6 +67,21 @@ def a_failure_arrives(conversation: Conversation) -> None:
     base = conversation.workspace.base
     answer = conversation.mcp_failure("read", path="missing", cwd=str(base))
     expect_failure(answer, "NO_SUCH_NOTE", 5, base)
+
+
+@suite.test
+def a_long_id_arrives_exactly_and_can_be_sent_back(conversation: Conversation) -> None:
+    cwd = str(conversation.workspace.base)
+    expect_equal("data", conversation.mcp_result("ticket", cwd=cwd)["data"], {"id": LONG_ID})
+    other = "9876543210987654321"
+    expect_equal("data", conversation.mcp_result("ticket", id=other, cwd=cwd)["data"], {"id": other})
+
+
+# Gemini is told that the argument is a string, and refuses a number by itself.
+@suite.test_except_in(GeminiCli)
+def a_long_id_is_not_taken_as_a_number(conversation: Conversation) -> None:
+    answer = conversation.mcp_failure("ticket", id=int(LONG_ID), cwd=str(conversation.workspace.base))
+    expect_failure(answer, "ARG_ERROR", 2)
 
 
 @suite.test

@@ -74,3 +74,12 @@ impl Bounds {
         }
     }
 }
+
+/// Whether `arg` is parsed to a type that ids have. A `usize` is a count, and so is small.
+pub(super) fn is_long_integer(arg: &Arg) -> bool {
+    let parsed = arg.get_value_parser().type_id();
+    macro_rules! is_any {
+        ($($ty:ty),*) => { $(parsed == TypeId::of::<$ty>() || parsed == TypeId::of::<NonZero<$ty>>())||* };
+    }
+    is_any!(u64, i64, u128, i128)
+}

@@ -17,6 +17,11 @@ impl Host {
         }
     }
 
+    /// Whether it refuses `"3"` by itself, where the schema says `integer`.
+    pub(super) fn refuses_quoted_numbers(self) -> bool {
+        self == Self::Gemini
+    }
+
     /// How many bytes of a result and of a failure it shows the model whole, less a margin.
     /// Codex can show two copies of any answer, and Gemini of a failure.
     pub(super) fn bytes_shown(self) -> [usize; 2] {

@@ -1,11 +1,12 @@
 //! One argument of a tool: its JSON Schema, and the words that a JSON value for it stands for.
 
-use super::bounds::Bounds;
+use super::bounds::{Bounds, is_long_integer};
 use super::incoming::decoded;
 use super::numbers;
 use crate::args::{AgentFlag, Kind};
-use crate::catalog::values::{Arity, Scalar, Takes, describe};
+use crate::catalog::values::{Arity, Scalar, Takes, describe, with_notes};
 use crate::error::Error;
+use crate::host::Host;
 use crate::wording::Wording;
 use clap::Arg;
 use rmcp::model::JsonObject;
@@ -25,6 +26,8 @@ pub(super) struct Param {
     default: Option<Value>,
     /// Of an integer, or of each one in a list.
     range: Bounds,
+    /// It takes integers of 64 bits or more, which a call may have to send as strings.
+    is_long_integer: bool,
     /// Of a list's length.
     count: Bounds,
     /// An empty list stands for leaving it out, whatever `count` says.
@@ -73,6 +76,7 @@ impl Param {
             } else {
                 Bounds::default()
             },
+            is_long_integer: takes.scalar == Scalar::Integer && is_long_integer(arg),
             count,
             may_be_empty: size == 0 || arg.get_default_values().is_empty(),
             alone: None,
@@ -130,6 +134,7 @@ impl Param {
             description: description.to_owned(),
             default: None,
             range: if is_integer { Bounds::NOT_NEGATIVE } else { Bounds::default() },
+            is_long_integer: false,
             count: Bounds::default(),
             may_be_empty: true,
             alone: None,
@@ -209,12 +214,30 @@ impl Param {
     }
 
     /// Each has one plain type, and only keywords that all the major hosts accept.
-    pub(super) fn properties(&self) -> impl Iterator<Item = (&'static str, Value)> {
+    pub(super) fn properties(
+        &self,
+        host: Option<Host>,
+    ) -> impl Iterator<Item = (&'static str, Value)> {
         let alone = self.alone.map(|alone| {
             let description = format!("Use `{}` without giving it a value", self.name);
             (alone, Self::optional(alone, SWITCH, &description).schema())
         });
-        [(self.name, self.schema())].into_iter().chain(alone)
+        let needs_text = self.is_long_integer && host.is_some_and(Host::refuses_quoted_numbers);
+        let schema = if needs_text { self.as_text().schema() } else { self.schema() };
+        [(self.name, schema)].into_iter().chain(alone)
+    }
+
+    /// The same argument, with a string for each integer.
+    fn as_text(&self) -> Self {
+        let default = self.default.as_ref().map(|default| format!("The default is {default}."));
+        let notes = ["Write an integer as a string."].into_iter().chain(default.as_deref());
+        Self {
+            takes: Takes { scalar: Scalar::Text, ..self.takes },
+            description: with_notes(self.description.clone(), notes),
+            default: None,
+            range: Bounds::default(),
+            ..*self
+        }
     }
 
     fn schema(&self) -> Value {

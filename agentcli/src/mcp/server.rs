@@ -54,7 +54,7 @@ impl ServerHandler for Server {
     async fn list_tools(
         &self,
         page: Option<PaginatedRequestParams>,
-        _: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
         if page.and_then(|page| page.cursor).is_some_and(|cursor| !cursor.is_empty()) {
             return Err(ErrorData::invalid_params(
@@ -62,7 +62,8 @@ impl ServerHandler for Server {
                 None,
             ));
         }
-        Ok(ListToolsResult::with_all_items(self.tools.iter().map(|tool| tool.listing()).collect()))
+        let listings = self.tools.iter().map(|tool| tool.listing(host_of(&context)));
+        Ok(ListToolsResult::with_all_items(listings.collect()))
     }
 
     async fn call_tool(
@@ -80,8 +81,7 @@ impl ServerHandler for Server {
         let arguments = arguments
             .map(|(name, value)| (names::of_argument(&name).into_owned(), value))
             .collect();
-        let host = context.client_info().and_then(|client| Host::of_client(&client.name));
-        let terms = Terms { host, ..self.calls.shared.terms.clone() };
+        let terms = Terms { host: host_of(&context), ..self.calls.shared.terms.clone() };
         let job = Job { tool: Arc::clone(tool), arguments, terms };
         let answer = |reports| self.calls.answer(job, reports, context.ct.cancelled());
         let Some(token) = context.meta.get_progress_token() else {
@@ -99,4 +99,8 @@ impl ServerHandler for Server {
             tokio::join!(answer, progress::notify(&context.peer, token, latest, answered));
         Ok(result.into())
     }
+}
+
+fn host_of(context: &RequestContext<RoleServer>) -> Option<Host> {
+    Host::of_client(&context.client_info()?.name)
 }

@@ -10,6 +10,7 @@ use crate::call::Danger;
 use crate::catalog::Entry;
 use crate::catalog::values::{Scalar, with_notes};
 use crate::command::Role;
+use crate::host::Host;
 use clap::Arg;
 use rmcp::model::{self, JsonObject, ToolAnnotations};
 use serde_json::json;
@@ -147,8 +148,8 @@ impl Tool {
         self.fields().filter_map(|field| field.own.get_env()?.to_str())
     }
 
-    pub(super) fn listing(&self) -> model::Tool {
-        let properties = self.params().flat_map(Param::properties);
+    pub(super) fn listing(&self, host: Option<Host>) -> model::Tool {
+        let properties = self.params().flat_map(|param| param.properties(host));
         let required = self.params().filter(|param| param.required).map(|param| param.name);
         let schema = JsonObject::from_iter([
             ("type".to_owned(), json!("object")),

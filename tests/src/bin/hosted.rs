@@ -22,6 +22,7 @@ enum Hosted {
     Login(Login),
     Sign(Sign),
     Shell(Shell),
+    Ticket(Ticket),
 }
 
 /// Read a note.
@@ -61,6 +62,20 @@ impl Write {
     fn run(&self, _: &Context) -> Result<Note> {
         fs::write(&self.path, &self.text)?;
         Ok(Note { text: self.text.clone(), path: self.path.clone() })
+    }
+}
+
+/// Look up a ticket, or else the latest one.
+#[derive(Args, AgentCommand, Serialize, JsonSchema)]
+#[agent(safe)]
+struct Ticket {
+    id: Option<u64>,
+}
+
+#[agentcli::command]
+impl Ticket {
+    fn run(&self, _: &Context) -> Result<Self> {
+        Ok(Self { id: self.id.or(Some(1_234_567_890_123_456_789)) })
     }
 }
 
