@@ -120,6 +120,14 @@ def a_long_page_keeps_its_cursor(conversation: Conversation) -> None:
     expect_entries(envelopes.whole(following), first=page["meta"]["pagination"]["returned"])
 
 
+@suite.test
+def a_long_page_keeps_its_cursor_without_asking_again(conversation: Conversation) -> None:
+    # Some hosts show the start of the answer, and others only the short line that follows it.
+    received = run(conversation, f"list {LONG}").replace('"', "").replace(" ", "")
+    for fact in ("ok:true", f"cwd:{conversation.workspace.base}", "next_cursor:c"):
+        expect(fact in received, f"the model did not receive {fact}")
+
+
 # opencode exits without a signal to its shell's command, whatever that command is.
 @suite.test_except_in(Opencode)
 def an_interrupt_leaves_nothing_running(conversation: Conversation) -> None:

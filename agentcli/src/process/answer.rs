@@ -1,15 +1,17 @@
 //! Writing the answer, in the form that the caller asked for.
 
+use super::audience;
 use super::owner::Owner;
 use crate::args::Unparsed;
 use crate::call::{Call, Danger, Format, Mode, Settings};
 use crate::output::{Envelope, Length, tell};
 use crate::pipeline::Outcome;
-use crate::sys;
 use crate::worker::Note;
+use crate::{sync, sys};
 use std::io::{self, Write};
 use std::process::ExitCode;
 use std::sync::atomic::Ordering::SeqCst;
+use std::time::Duration;
 
 impl Owner {
     pub(super) fn answer(&self, outcome: Outcome) -> ExitCode {
@@ -117,9 +119,18 @@ fn write_json(envelope: &Envelope, stdout: &mut dyn Write, call: &Call) -> io::R
     let may_be_cut = written? == Length::Long && call.settings.audience.is_known_agent;
     if may_be_cut && sys::stderr_has_room() {
         stdout.flush()?;
+        // It must be read after the answer, and before this process ends.
+        give_reader_time();
         tell(&envelope.gist());
+        give_reader_time();
     }
     Ok(())
+}
+
+fn give_reader_time() {
+    if audience::reader_needs_time() {
+        sync::sleep(Duration::from_millis(200));
+    }
 }
 
 /// A raw command has said what it had to say on stdout; the rest goes to stderr.

@@ -50,6 +50,11 @@ pub(crate) fn is_known_agent() -> bool {
     })
 }
 
+/// opencode drops whatever it has not read of a long output when the process ends.
+pub(super) fn reader_needs_time() -> bool {
+    is_set("OPENCODE")
+}
+
 /// A `.env` file that `main` has loaded says nothing of who is calling.
 fn is_set(name: &str) -> bool {
     sys::launch_variable(name)
