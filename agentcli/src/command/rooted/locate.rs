@@ -66,12 +66,14 @@ impl Locator<'_> {
 
     /// The directories in which a shell's `*` may have found an entry called `~`.
     fn globbed_in<'b>(&'b self, given: &Path, start: &'b Path) -> Vec<&'b Path> {
-        match self.origin {
-            Origin::Arguments { launch, typed, .. } if given.starts_with("~") && typed(given) => {
-                [start, self.cwd].into_iter().chain(launch).collect()
-            }
-            _ => Vec::new(),
+        let Origin::Arguments { launch, typed, .. } = self.origin else { return Vec::new() };
+        if !given.starts_with("~") {
+            return Vec::new();
         }
+        let mut dirs: Vec<_> = [start, self.cwd].into_iter().chain(launch).collect();
+        // `typed` searches the whole line, so it is asked only if it matters.
+        dirs.retain(|dir| paths::has_entry(dir, "~") && typed(given));
+        dirs
     }
 
     fn check_spelling(&self, start: &Path, given: &Path) -> Result<(), PathFault> {

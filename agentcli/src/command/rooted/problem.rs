@@ -2,6 +2,7 @@
 
 use crate::error::Error;
 use crate::paths::{PathFault, Refusal};
+use std::collections::BTreeSet;
 
 pub(crate) struct Problem {
     /// The number of subcommands above the field.
@@ -19,11 +20,13 @@ impl Problem {
         label: impl Fn(&Self) -> String,
         to_error: impl FnOnce(Refusal) -> Error,
     ) -> Error {
-        let (mut messages, mut suggestions) = (Vec::new(), Vec::new());
+        let mut messages = Vec::new();
+        let mut suggestions = Vec::new();
+        let mut suggested = BTreeSet::new();
         for problem in problems {
             let Refusal { message, suggestion } = problem.fault.explain(&label(problem));
             messages.push(message);
-            if !suggestions.contains(&suggestion) {
+            if suggested.insert(suggestion.clone()) {
                 suggestions.push(suggestion);
             }
         }
