@@ -16,6 +16,7 @@ use std::fmt::Display;
 pub(super) const STDIN: &str = "stdin";
 const SWITCH: Takes = Takes { arity: Arity::Switch(true), scalar: Scalar::Boolean };
 
+#[expect(clippy::struct_excessive_bools, reason = "each is an independent fact")]
 pub(super) struct Param {
     pub(super) name: &'static str,
     pub(super) required: bool,

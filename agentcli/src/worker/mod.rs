@@ -14,6 +14,7 @@ mod relay;
 mod screen;
 mod start;
 mod stream;
+mod verdict;
 
 pub(crate) use link::{Note, Supervisor, find_supervisor, unreadable_call};
 pub(crate) use protection::Protection;

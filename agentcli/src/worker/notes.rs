@@ -14,6 +14,7 @@ use std::time::Duration;
 pub(super) const START_LIMIT: Duration = Duration::from_secs(10);
 
 #[derive(Default)]
+#[expect(clippy::struct_excessive_bools, reason = "each is an independent fact")]
 pub(super) struct Notes {
     /// How many of the call's warnings the worker was sent.
     warnings_sent: usize,

@@ -32,7 +32,7 @@ struct Followed<'a> {
 
 impl Worker {
     pub(crate) fn relay(self, call: &Call) -> Result<Relayed, Error> {
-        let (Started { child, pipe, notes, mut held }, relay) = self.start(call, |command| {
+        let (Started { child, pipe, notes, held }, relay) = self.start(call, |command| {
             if call.settings.timeout.is_some() {
                 mark(command, call);
             }
@@ -40,12 +40,8 @@ impl Worker {
         })?;
         let mut followed = Followed { call, child, pipe, notes, relay, born: Instant::now() };
         let relayed = followed.follow();
-        if followed.notes.keeps_temp_dir {
-            held.keep_temp_dir();
-        }
-        if matches!(relayed, Ok(Relayed::Ended(status)) if status.success()) {
-            held.keep_outputs();
-        }
+        let has_succeeded = matches!(relayed, Ok(Relayed::Ended(status)) if status.success());
+        held.release(&followed.notes, has_succeeded);
         relayed
     }
 }

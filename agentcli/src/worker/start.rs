@@ -32,14 +32,15 @@ pub(super) struct Held {
 }
 
 impl Held {
-    /// For a worker whose caller may know of a file in its `TMPDIR`.
-    pub(super) fn keep_temp_dir(&mut self) {
-        self.provisions.iter_mut().for_each(Provisions::keep_temp_dir);
-    }
-
-    /// For a worker that has succeeded.
-    pub(super) fn keep_outputs(&mut self) {
-        self.provisions.iter_mut().for_each(Provisions::keep_outputs);
+    /// Clears up after a worker that has ended, but for what its caller may want.
+    pub(super) fn release(self, notes: &Notes, has_succeeded: bool) {
+        let Some(mut provisions) = self.provisions else { return };
+        if notes.keeps_temp_dir {
+            provisions.keep_temp_dir();
+        }
+        if has_succeeded {
+            provisions.keep_outputs();
+        }
     }
 }
 
