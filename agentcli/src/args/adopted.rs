@@ -185,13 +185,21 @@ impl CommandLine<'_> {
     ) -> Option<Error> {
         let refusal = match self.verdict_of_grammar(words) {
             Some(verdict) if verdict.use_stderr() => verdict,
-            _ => {
-                let levels = tree::levels(&self.command, &self.scan.route);
-                let mut args = levels.flat_map(clap::Command::get_arguments);
-                args.find_map(|arg| exit.rejection_of(arg, &arg.to_string()))?
-            }
+            _ => self.rejected_value(exit)?,
         };
         Some(Usage::new(refusal, self.help_command(base)).into_error(self.wording))
+    }
+
+    fn rejected_value(&self, exit: &FailedExit<'_>) -> Option<clap::Error> {
+        for (depth, level) in tree::levels(&self.command, &self.scan.route).enumerate() {
+            for arg in level.get_arguments() {
+                let values = self.raw_values(depth, arg.get_id().as_str());
+                if let Some(rejection) = exit.rejection_of(arg, &arg.to_string(), &values) {
+                    return Some(rejection);
+                }
+            }
+        }
+        None
     }
 
     /// The help that the line asks for, with the framework's flags in it.

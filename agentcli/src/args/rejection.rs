@@ -5,6 +5,7 @@
 
 use clap::Arg;
 use clap::error::ErrorKind;
+use std::ffi::OsString;
 
 /// What a worker printed before it exited with a code other than 0.
 pub(crate) struct FailedExit<'a> {
@@ -13,17 +14,29 @@ pub(crate) struct FailedExit<'a> {
 }
 
 impl FailedExit<'_> {
-    /// clap's complaint about a value of the built `arg`, which it then calls `name`.
-    pub(crate) fn rejection_of(&self, arg: &Arg, name: &str) -> Option<clap::Error> {
+    /// clap's complaint about the built `arg`, which it then calls `name`. It must be about one of
+    /// the `values` that the call gave, or it may come from a child, after side effects.
+    pub(crate) fn rejection_of(
+        &self,
+        arg: &Arg,
+        name: &str,
+        values: &[OsString],
+    ) -> Option<clap::Error> {
         // A tool that has printed a result got past its parser.
         if !self.stdout.is_empty() {
             return None;
         }
-        let complaint = &self.stderr[self.stderr.find("error: ")? + "error: ".len()..];
-        let subject = format!(" for '{arg}'");
-        let (fault, reason) = complaint.split_once(&subject)?;
-        let is_about_value = fault.starts_with("invalid value '") || fault == "a value is required";
-        if !is_about_value {
+        let (_, complaint) = self.stderr.split_once("error: ")?;
+        if complaint.starts_with("invalid UTF-8") && values.iter().any(|it| it.to_str().is_none()) {
+            let message = format!("invalid UTF-8 in the value for '{name}'");
+            return Some(clap::Error::raw(ErrorKind::InvalidUtf8, message));
+        }
+        let (fault, reason) = complaint.split_once(&format!(" for '{arg}'"))?;
+        let is_about = |value: &OsString| {
+            fault == format!("invalid value '{}'", value.display())
+                || (fault == "a value is required" && value.is_empty())
+        };
+        if !values.iter().any(is_about) {
             return None;
         }
         let message = format!("{fault} for '{name}'{reason}");

@@ -48,13 +48,13 @@ impl Call {
 
     /// Adds to the advice of `error`, if it reports a denial or has no reason to give.
     pub(crate) fn blame_protection_for(&self, error: Error) -> Error {
-        let Some(mut finder) = self.denial_finder() else { return error };
-        finder.read(error.summary().as_bytes());
-        if finder.has_found() || error.is_abrupt_end() {
-            self.blame_protection(error)
-        } else {
-            error
+        if self.is_protected() != Some(true) {
+            return error;
         }
+        if error.is_abrupt_end() || self.reports_denial(error.summary().as_bytes()) {
+            return self.blame_protection(error);
+        }
+        error
     }
 
     pub(crate) fn blame_protection(&self, error: Error) -> Error {
@@ -62,11 +62,23 @@ impl Call {
         error.with_suggestion(own.unwrap_or_default() + &self.protection_advice())
     }
 
-    /// For a command that has reported a denial, and succeeded all the same.
+    /// For a command or a child that has reported a denial, and has not failed the call with that.
     pub(crate) fn warn_of_denial(&self) {
         let advice = self.protection_advice();
-        let message = format!("stderr reports a denial, which may be of a write. {advice}");
-        self.warn(Warning::new("PERMISSION_DENIED", message));
+        let message = format!("a denial was reported, which may be of a write. {advice}");
+        self.warn_once(Warning::new("PERMISSION_DENIED", message));
+    }
+
+    pub(crate) fn warn_of_denial_in(&self, stderr: &[u8]) {
+        if self.reports_denial(stderr) {
+            self.warn_of_denial();
+        }
+    }
+
+    fn reports_denial(&self, text: &[u8]) -> bool {
+        let Some(mut finder) = self.denial_finder() else { return false };
+        finder.read(text);
+        finder.has_found()
     }
 
     fn protection_advice(&self) -> String {

@@ -277,8 +277,19 @@ impl Tool {
     }
 
     /// What an adopted tool's value parser said against a call, if that is why it came to its `exit`.
-    pub(super) fn rejected_value(&self, exit: &FailedExit<'_>) -> Option<Error> {
-        let rejection = |field: &Field| exit.rejection_of(&field.own, field.param.as_ref()?.name);
+    pub(super) fn rejected_value(
+        &self,
+        arguments: &JsonObject,
+        exit: &FailedExit<'_>,
+    ) -> Option<Error> {
+        let rejection = |field: &Field| {
+            let param = field.param.as_ref()?;
+            let values = match param.read_from(arguments).ok()? {
+                Some(Use::Values(values)) => values.into_iter().map(OsString::from).collect(),
+                _ => Vec::from_iter(field.own.get_env().and_then(env::var_os)),
+            };
+            exit.rejection_of(&field.own, param.name, &values)
+        };
         let refusal = self.fields().find_map(rejection)?;
         Some(Usage::new(refusal, String::new()).into_error(Wording::Mcp))
     }

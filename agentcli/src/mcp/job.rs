@@ -78,7 +78,7 @@ impl Job {
         worker.stdin.clone_from(&invocation.stdin);
         worker.protection = Protection::of(request, || self.terms.fence.writable(base));
         if shared.program.adopted().is_some() {
-            return worker.capture(call, &|exit| self.tool.rejected_value(exit));
+            return worker.capture(call, &|exit| self.tool.rejected_value(&self.arguments, exit));
         }
         if call.settings.is_raw { worker.capture(call, &|_| None) } else { worker.ask(call) }
     }

@@ -70,6 +70,8 @@ impl Selection {
         let mut chosen = Vec::new();
         for (name, entry) in tools.iter().filter(is_chosen) {
             let mut tool = Tool::of(program, name, entry, self.needs_cwd(program, &entry.facts));
+            // Such a server denies the file too.
+            tool.is_read_only |= self.is_read_only;
             if entry.withholds_options() {
                 tool.withdraw_unusable_options(&grammar);
             }

@@ -22,6 +22,8 @@ pub(super) struct Tool {
     pub(super) output_schema: Option<OutputSchema>,
     description: String,
     pub(super) danger: Danger,
+    /// It is `safe`, and cannot be given a file to write either.
+    pub(super) is_read_only: bool,
     /// The root first.
     pub(super) levels: Vec<Level>,
     pub(super) flags: Vec<(AgentFlag, Param)>,
@@ -115,6 +117,7 @@ impl Tool {
             output_schema: entry.data_schema().as_ref().map(OutputSchema::around),
             description: description(entry),
             danger,
+            is_read_only: danger == Danger::Safe && entry.facts.outputs.is_empty(),
             levels,
             flags,
             stdin,
@@ -157,9 +160,9 @@ impl Tool {
             ("required".to_owned(), required.collect()),
             ("additionalProperties".to_owned(), json!(false)),
         ]);
-        let mut hints = ToolAnnotations::new().read_only(self.danger == Danger::Safe);
+        let mut hints = ToolAnnotations::new().read_only(self.is_read_only);
         // For a command that changes things, `false` would promise that it only ever adds.
-        if self.danger != Danger::Mutating {
+        if self.is_read_only || self.danger == Danger::Destructive {
             hints = hints.destructive(self.danger == Danger::Destructive);
         }
         let mut tool = model::Tool::new(self.name.clone(), self.description.clone(), schema);

@@ -1,6 +1,6 @@
 //! A name that is not on the disk, beside one that looks the same.
 //!
-//! A model cannot see how an accent is stored, or which kind of space or quote a name has, and
+//! A model cannot see how an accent is stored, or which kind of space, hyphen or quote a name has, and
 //! writes the usual one. Taken literally, that would make a second entry which nobody can tell
 //! from the first.
 
@@ -84,6 +84,7 @@ impl Listing {
 /// The same for all names that look the same.
 fn appearance(name: &OsStr) -> Option<String> {
     let usual = |c: char| match c {
+        '\u{2010}' | '\u{2011}' => '-',
         '\u{2018}' | '\u{2019}' => '\'',
         '\u{201c}' | '\u{201d}' => '"',
         _ if c.is_whitespace() && !c.is_control() => ' ',
@@ -93,7 +94,7 @@ fn appearance(name: &OsStr) -> Option<String> {
 }
 
 fn can_mislead(name: &OsStr) -> bool {
-    name.as_encoded_bytes().iter().any(|byte| !byte.is_ascii() || b" '\"".contains(byte))
+    name.as_encoded_bytes().iter().any(|byte| !byte.is_ascii() || b" -'\"".contains(byte))
 }
 
 /// Whether `given` holds `././`. A single `./` is too common to mean that the name was chosen.

@@ -188,9 +188,6 @@ impl Job<'_> {
     pub(super) fn output_files(&self, call: &Call) -> Vec<PathBuf> {
         let Ok(base) = self.base(call) else { return Vec::new() };
         let line = &self.line;
-        if line.facts.outputs.is_empty() || line.asks_for_schema() || line.asks_for_help() {
-            return Vec::new();
-        }
         let warnings_before = call.notes().warnings.len();
         let mut files = Vec::new();
         for field in &line.facts.outputs {

@@ -66,6 +66,7 @@ impl Owner {
         // First, since it may wait for stderr.
         call.progress.finish();
         self.is_composing.store(true, SeqCst);
+        let is_stopped = matches!(outcome, Outcome::Stopped(..));
         let mut envelope = outcome.uncapped(call);
         if may_name_temp_file(&envelope, call) {
             self.tell_supervisor(&Note::KeepTempDir);
@@ -82,7 +83,10 @@ impl Owner {
             write_json(&envelope, stdout, call)
         } else {
             let written = stdout.write_all(envelope.data_text().as_bytes());
-            tell(&envelope.diagnostics_text());
+            // A call that was told to stop must end, even if nobody reads stderr.
+            if !is_stopped || sys::stderr_has_room() {
+                tell(&envelope.diagnostics_text());
+            }
             written
         };
         (ExitCode::from(envelope.meta.exit_code), written.and_then(|()| stdout.flush()))

@@ -15,6 +15,10 @@ impl WriteRules {
         match *self {}
     }
 
+    pub(crate) fn allow_new_files_in(&mut self, _: &Path) {
+        match *self {}
+    }
+
     pub(crate) fn impose_on(&mut self, _: &mut Command) {
         match *self {}
     }

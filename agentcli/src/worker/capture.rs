@@ -47,7 +47,7 @@ impl Worker {
 
         let names_temp_file = |stream: &Stream| stream.holds(call.temp_path_finder());
         notes.keeps_temp_dir |= names_temp_file(&stdout) || names_temp_file(&stderr);
-        held.release(&notes, end.status().success());
+        held.release(&notes);
 
         if let Some(answer) = notes.answer {
             // The command never started, so this is no more than its help or some logging.
@@ -66,7 +66,7 @@ impl Worker {
             follower.read_notes(pipe, &mut to_notes);
         }
         let end = follow(follower, call)?;
-        held.release(&notes, end.status().success());
+        held.release(&notes);
         match (notes.answer, end) {
             (Some(answer), _) => Ok(Outcome::HandedOver(answer)),
             (None, End::InMain(_, error)) => Err(error),

@@ -40,8 +40,7 @@ impl Worker {
         })?;
         let mut followed = Followed { call, child, pipe, notes, relay, born: Instant::now() };
         let relayed = followed.follow();
-        let has_succeeded = matches!(relayed, Ok(Relayed::Ended(status)) if status.success());
-        held.release(&followed.notes, has_succeeded);
+        held.release(&followed.notes);
         relayed
     }
 }

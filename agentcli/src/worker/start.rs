@@ -33,13 +33,11 @@ pub(super) struct Held {
 
 impl Held {
     /// Clears up after a worker that has ended, but for what its caller may want.
-    pub(super) fn release(self, notes: &Notes, has_succeeded: bool) {
-        let Some(mut provisions) = self.provisions else { return };
-        if notes.keeps_temp_dir {
+    pub(super) fn release(self, notes: &Notes) {
+        if let Some(mut provisions) = self.provisions
+            && notes.keeps_temp_dir
+        {
             provisions.keep_temp_dir();
-        }
-        if has_succeeded {
-            provisions.keep_outputs();
         }
     }
 }

@@ -10,12 +10,12 @@ use std::{env, fs};
 #[command(name = "protected")]
 enum Protected {
     #[agent(safe)]
-    Look(Script),
-    Change(Script),
+    Look(Shell),
+    Change(Shell),
     #[agent(destructive)]
-    Wipe(Script),
+    Wipe(Shell),
     #[agent(safe, raw)]
-    Show(Script),
+    Show(Shell),
     #[agent(safe)]
     Write(Write),
     #[agent(safe, raw)]
@@ -28,11 +28,14 @@ enum Protected {
 
 /// Every hook runs the script.
 #[derive(Args, AgentCommand)]
-struct Script {
+struct Shell {
     script: String,
     /// A script for `validate` to run.
     #[arg(long)]
     early: Option<String>,
+    /// Has `run` show the script's output, whatever comes of it.
+    #[arg(long)]
+    tee: bool,
 }
 
 fn shell(script: &str, cx: &Context) -> Result<String> {
@@ -44,7 +47,7 @@ fn shell(script: &str, cx: &Context) -> Result<String> {
 }
 
 #[agentcli::command]
-impl Script {
+impl Shell {
     fn validate(&self, cx: &Context) -> Result<()> {
         self.early.iter().try_for_each(|script| shell(script, cx).map(drop))
     }
@@ -54,6 +57,9 @@ impl Script {
     }
 
     fn run(&self, cx: &Context) -> Result<String> {
+        if self.tee {
+            return Ok(cx.command("sh").args(["-c", &self.script]).tee()?.status().to_string());
+        }
         shell(&self.script, cx)
     }
 }

@@ -127,6 +127,19 @@ fn the_limit_of_tee_holds_though_nobody_reads_stderr() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs a full shell")]
+fn an_answer_in_text_does_not_wait_for_that_stderr_either() {
+    for (limit, exit_code) in [("--millis=1000", 0), ("--timeout=1s", 10)] {
+        let w = Sandbox::new(&[]);
+        let mut tool = task(&w, "tee", "yes");
+        tool.args([limit, "--output=text"]).stdout(Stdio::null()).stderr(Stdio::piped());
+        let mut tool = tool.spawn().unwrap();
+        eventually("the tool ends", || tool.try_wait().unwrap().is_some());
+        assert_eq!(tool.wait().unwrap().code(), Some(exit_code));
+    }
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn tee_does_not_garble_a_progress_bar() {
     let w = Sandbox::new(&[]);

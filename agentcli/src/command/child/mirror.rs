@@ -80,6 +80,8 @@ impl TimedWriter {
         let _ = self.pieces.send(bytes.to_vec());
         if self.written.recv_timeout(time_left.saturating_add(overtime_left)).is_err() {
             self.has_given_up.set(true);
+            // In case the reader comes back.
+            let _ = self.pieces.send(b"\n[... the rest was not shown ...]\n".to_vec());
         }
         let overtime = since.elapsed().saturating_sub(time_left);
         self.overtime_left.set(overtime_left.saturating_sub(overtime));

@@ -9,7 +9,7 @@ mod transcript;
 
 pub use transcript::Transcript;
 
-use crate::call::{Call, Drained, Family, Follower, Opening, Sink, Waiter, Warning};
+use crate::call::{Call, Drained, Family, Follower, Format, Opening, Sink, Waiter, Warning};
 use crate::command::Context;
 use crate::{paths, sys};
 use mirror::Mirror;
@@ -193,6 +193,12 @@ impl Command {
 
     /// Runs the child to its end, and collects its stdout and stderr.
     pub fn output(&mut self) -> io::Result<Output> {
+        let output = self.collect_output()?;
+        self.call.warn_of_denial_in(&output.stderr);
+        Ok(output)
+    }
+
+    fn collect_output(&mut self) -> io::Result<Output> {
         if self.timeout.is_none() {
             let child = self.start(true)?;
             let id = child.id();
@@ -211,7 +217,7 @@ impl Command {
     /// call gets the warning `OUTPUT_STILL_OPEN`.
     ///
     /// A [`timeout`](Self::timeout) holds even if nobody reads stderr. What could not be shown by
-    /// then is only kept, and the call gets the warning `OUTPUT_NOT_SHOWN`.
+    /// then is only kept, and a JSON answer has the warning `OUTPUT_NOT_SHOWN`.
     ///
     /// ```no_run
     /// # use std::time::Duration;
@@ -228,7 +234,9 @@ impl Command {
         let mut stderr = Echo::new(&mirror);
         let end = self.run(true, [&mut |it| stdout.push(it), &mut |it| stderr.push(it)])?;
         let transcript = Transcript { end, stdout: stdout.finish(), stderr: stderr.finish() };
-        if mirror.has_given_up() {
+        self.call.warn_of_denial_in(transcript.stderr());
+        // In text, the warning would go to that same stderr.
+        if mirror.has_given_up() && self.call.settings.format == Format::Json {
             let program = self.get_program().display();
             let message = format!("stderr was not read in time, so it lacks output of `{program}`");
             self.call.warn_once(Warning::new("OUTPUT_NOT_SHOWN", message));

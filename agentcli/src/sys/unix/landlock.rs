@@ -1,7 +1,7 @@
 //! Restricting what a child writes, with Linux's Landlock.
 
 use landlock::{
-    ABI, AccessFs, CompatLevel, Compatible, PathBeneath, PathFd, Ruleset, RulesetAttr,
+    ABI, AccessFs, BitFlags, CompatLevel, Compatible, PathBeneath, PathFd, Ruleset, RulesetAttr,
     RulesetCreated, RulesetCreatedAttr, path_beneath_rules,
 };
 use std::fs::{self, Permissions};
@@ -56,10 +56,19 @@ impl WriteRules {
 
     /// Allows a file, or all beneath a directory.
     pub(crate) fn allow(&mut self, path: &Path) {
+        // A new device file could stand for a whole disk.
+        self.add(path, AccessFs::from_write(NEEDED) & !(AccessFs::MakeBlock | AccessFs::MakeChar));
+    }
+
+    /// Allows making files beneath `dir`, and filling them. So an old file there can be written to
+    /// as well, but not emptied, renamed or removed.
+    pub(crate) fn allow_new_files_in(&mut self, dir: &Path) {
+        self.add(dir, AccessFs::MakeReg | AccessFs::MakeDir | AccessFs::WriteFile);
+    }
+
+    fn add(&mut self, path: &Path, access: BitFlags<AccessFs>) {
         // First, so that the rule gets the inode that stays.
         self.held_open.extend(PathFd::new(path).ok().filter(is_on_9p));
-        // A new device file could stand for a whole disk.
-        let access = AccessFs::from_write(NEEDED) & !(AccessFs::MakeBlock | AccessFs::MakeChar);
         if let Some(ruleset) = &mut self.ruleset {
             let _ = ruleset.add_rules(path_beneath_rules([path], access));
         }

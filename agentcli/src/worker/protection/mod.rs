@@ -1,14 +1,13 @@
 //! Write protection: which calls get it, and where their workers may still write.
 
-mod outputs;
 mod private_dir;
 mod writable;
 
 use crate::args::WriteProtection;
 use crate::call::{Call, Goal, Protected};
+use crate::paths;
 use crate::pipeline::Request;
 use crate::sys::WriteRules;
-use outputs::Outputs;
 use private_dir::PrivateDir;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -30,7 +29,6 @@ pub(crate) struct Protection {
 pub(super) struct Provisions {
     _rules: WriteRules,
     private_dir: Option<PrivateDir>,
-    outputs: Outputs,
 }
 
 impl Protection {
@@ -72,7 +70,9 @@ impl Protection {
             command.env("TMPDIR", &dir.scratch);
         }
         let missing = writable::allow(&self.declared, call.base(), &mut rules);
-        let outputs = Outputs::allow(&self.outputs, &mut rules);
+        for file in &self.outputs {
+            allow_output(file, &mut rules);
+        }
         for path in &self.allowed {
             rules.allow(path);
         }
@@ -86,7 +86,19 @@ impl Protection {
 
         let temp_dir = private_dir.as_ref().map(PrivateDir::name);
         call.protected.get_or_init(|| Protected::Enforced { temp_dir, missing });
-        Some(Provisions { _rules: rules, private_dir, outputs })
+        Some(Provisions { _rules: rules, private_dir })
+    }
+}
+
+/// The kernel can only allow what exists. Making a new file beforehand would mislead a command that
+/// looks whether it is there, so the rule for that is on its directory.
+fn allow_output(file: &Path, rules: &mut WriteRules) {
+    let Some(file) = paths::physical(file) else { return };
+    let Some(existing) = file.ancestors().find(|path| path.exists()) else { return };
+    if existing != file {
+        rules.allow_new_files_in(existing);
+    } else if !file.is_dir() {
+        rules.allow(&file);
     }
 }
 
@@ -102,9 +114,5 @@ impl Provisions {
 
     pub(super) fn keep_temp_dir(&mut self) {
         self.private_dir.iter_mut().for_each(PrivateDir::keep);
-    }
-
-    pub(super) fn keep_outputs(&mut self) {
-        self.outputs.keep();
     }
 }

@@ -66,6 +66,20 @@ fn a_complaint_of_another_program_is_no_bad_input() {
     let answer = script(&w, &[], &inner);
     assert_eq!(answer.json["data"]["exit_code"], 2);
     answer.error(1, "COMMAND_FAILED");
+
+    let of_same_name = "echo \"error: invalid value 'x' for '<script>': no\" >&2; exit 2";
+    script(&w, &[], of_same_name).error(1, "COMMAND_FAILED");
+    let mut client = Client::greet(&mut adopted(&w, &["--mcp"]));
+    client.call("sh", json!({"script": of_same_name})).error(1, "COMMAND_FAILED");
+}
+
+#[test]
+#[cfg(unix)] // A name that is not UTF-8.
+fn bytes_where_the_tool_wants_text_are_bad_input() {
+    use std::os::unix::ffi::OsStrExt;
+    let w = Sandbox::new(&[]);
+    let bytes = std::ffi::OsStr::from_bytes(b"\xff");
+    adopted(&w, &["--json", "parse"]).arg(bytes).answer().refused("invalid UTF-8", "--help");
 }
 
 #[test]

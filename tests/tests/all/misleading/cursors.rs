@@ -40,7 +40,7 @@ fn a_cursor_and_a_preview_token_are_the_same_in_every_build() {
     let page = run(&w, LISTS, "count --cwd / --limit 2").answer().json;
     assert_eq!(cursor(&page), "c55b4671ec95bx2m4e7262e9");
     let preview = run(&w, env!("CARGO_BIN_EXE_protected"), "wipe --cwd / --dry-run pwd").answer();
-    assert_eq!(preview.meta()["preview_token"], "p9e4a20812577ec64");
+    assert_eq!(preview.meta()["preview_token"], "pa1ec9d5c0e438faa");
 }
 
 #[test]

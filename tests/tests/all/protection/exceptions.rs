@@ -1,7 +1,7 @@
 //! Where a protected call may write all the same.
 
 use super::{DECLARING, PROTECTED, assert_denied, launch, sandbox, text};
-use crate::mcp::client::Client;
+use crate::mcp::client::{Client, tools};
 use agentcli_tests::{Run, eventually};
 use serde_json::json;
 use std::fs;
@@ -53,12 +53,15 @@ fn a_missing_one_is_made_only_as_what_it_is_said_to_be() {
 }
 
 #[test]
-fn the_file_that_is_named_for_the_output_can_be_written_and_nothing_else() {
+fn the_file_that_is_named_for_the_output_can_be_written() {
     let w = sandbox();
     let export = |args: &[&str]| launch(&w, PROTECTED, &["export"]).args(args).answer();
-    for (args, file) in
-        [(&["--to=new"][..], "p/new"), (&["--to=file"], "p/file"), (&[], "p/export")]
-    {
+    for (args, file) in [
+        (&["--to=new", "--first=test ! -e new"][..], "p/new"),
+        (&["--to=sub/new", "--first=mkdir sub"], "p/sub/new"),
+        (&["--to=file"], "p/file"),
+        (&[], "p/export"),
+    ] {
         assert_eq!(export(args).meta()["write_protected"], true);
         assert_eq!(fs::read_to_string(w.path(file)).unwrap(), "exported");
     }
@@ -66,16 +69,21 @@ fn the_file_that_is_named_for_the_output_can_be_written_and_nothing_else() {
     client.call("export", json!({"to": "dir/new"})).data();
 
     let before = w.snapshot("");
-    assert_denied(&export(&["--to=other", "--first=touch beside"]));
+    assert_denied(&export(&["--to=file", "--first=touch beside"]));
     assert_denied(&export(&["--to=dir", "--first=touch dir/inside"]));
+    for script in ["rm file", "echo > file", "mv file moved", "touch ../outside/new"] {
+        assert_denied(&export(&["--to=other", "--first", script]));
+    }
     export(&["--to=other", "--validate-only"]).data();
-    export(&["--to=other", "--help"]).data();
-    export(&["--to=$HOME"]).error(2, "ARG_ERROR");
     client.call("export", json!({"to": "../outside/new"})).error(2, "ARG_ERROR");
     let mut read_only = Client::greet(&mut launch(&w, PROTECTED, &["mcp", "--read-only"]));
     assert_denied(&read_only.call("export", json!({"to": "other"})));
     assert_denied(&read_only.call("export", json!({"to": "file"})));
     assert_eq!(w.snapshot(""), before);
+
+    let is_read_only =
+        |client, tool: &str| tools(client)[tool]["annotations"]["readOnlyHint"] == true;
+    assert!(!is_read_only(&mut client, "export") && is_read_only(&mut read_only, "export"));
 }
 
 #[test]

@@ -14,13 +14,25 @@ fn a_denial_is_not_hidden_by_an_exit_that_means_no_failure() {
     let denied = look("seq 50000 >&2; touch new || { seq 50000 >&2; exit 1; }");
     assert_denied(&denied);
     assert_eq!(denied.json["data"].get("meaning"), None);
-    assert_eq!(look("echo Permission denied; exit 1").data()["meaning"], "it found some");
+    let on_stdout = look("echo Permission denied; exit 1");
+    assert_eq!(on_stdout.data()["meaning"], "it found some");
+    assert_eq!(on_stdout.warning_codes(), ["PERMISSION_DENIED"]);
 
     let passed_over = look("touch new || true");
     assert_eq!(passed_over.data()["exit_code"], 0);
     assert_eq!(passed_over.warning_codes(), ["PERMISSION_DENIED"]);
     assert!(passed_over.json["warnings"][0]["message"].as_str().unwrap().contains("`writable`"));
     assert_eq!(look("echo Permission denied").warning_codes(), [""; 0]);
+}
+
+#[test]
+fn a_denial_that_a_child_passes_over_is_warned_of() {
+    let w = sandbox();
+    for flags in [&[][..], &["--tee"]] {
+        let look = |script| launch(&w, PROTECTED, &["look", script]).args(flags).answer();
+        assert_eq!(look("touch new || true").warning_codes(), ["PERMISSION_DENIED"]);
+        assert_eq!(look("echo Permission denied").warning_codes(), [""; 0]);
+    }
 }
 
 #[test]
