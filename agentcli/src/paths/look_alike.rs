@@ -8,7 +8,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::path::{self, Path, PathBuf};
-use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::{canonical_combining_class, decompose_canonical};
 
 pub(crate) struct LookAlike {
     /// The whole path, with each name as the disk has it.
@@ -90,7 +90,15 @@ fn appearance(name: &OsStr) -> Option<String> {
         _ if c.is_whitespace() && !c.is_control() => ' ',
         _ => c,
     };
-    Some(name.to_str()?.nfd().map(usual).collect())
+    // This is NFD. The crate's `nfd` would also link its much larger tables for NFKD.
+    let mut parts = Vec::new();
+    for c in name.to_str()?.chars() {
+        decompose_canonical(c, |part| parts.push(usual(part)));
+    }
+    for accents in parts.split_mut(|c| canonical_combining_class(*c) == 0) {
+        accents.sort_by_key(|c| canonical_combining_class(*c));
+    }
+    Some(parts.into_iter().collect())
 }
 
 fn can_mislead(name: &OsStr) -> bool {

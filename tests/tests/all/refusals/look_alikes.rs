@@ -17,6 +17,7 @@ fn no_look_alike_is_made_unless_it_is_asked_for() {
         (COMPOSED, DECOMPOSED, r"is `pl\u{e4}ne`, not `pla\u{308}ne`"),
         ("a\u{a0}b", "./a b", r"is `a\u{a0}b`, not `a b`"),
         ("9.41\u{202f}AM", "9.41 AM", r"\u{202f}"),
+        ("vi\u{ea}\u{323}t", "vi\u{1ec7}t", r"\u{323}"),
         ("a-b", "a\u{2011}b", r"\u{2011}"),
         ("a\u{2010}b", "a-b", r"\u{2010}"),
         ("it\u{2019}s", "it's", r"\u{2019}"),
