@@ -5,15 +5,16 @@ The server is a release build of examples/tool. Each call is `validate`, which r
 in one of 64 directories. CPU time is the server's own, without its workers', and holds on a busy
 machine. A round trip covers the whole call, this client and the scheduler included.
 
-Growth is measured from the 1,000th call to the last, in a second server that has glibc's cache of
-freed blocks turned off. Each thread has such a cache, of some 230 KiB at most. It fills over tens
-of thousands of calls, which would look like a leak, and would hide one.
+Growth is that of the heap in use, from the 1,000th call to the last, in a second server that has
+glibc's cache of freed blocks turned off. Each thread has such a cache, which counts as in use and
+fills over tens of thousands of calls. Resident memory also moves with the number of threads.
 
-Usage: benches/mcp.py [PROGRAM]    (Linux; exits with 1 if a target is missed)
+Usage: benches/mcp.py [PROGRAM]    (Linux with glibc and cc; exits with 1 if a target is missed)
 """
 
 import json
 import os
+import signal
 import statistics
 import subprocess
 import sys
@@ -26,8 +27,17 @@ CALLS = 10_000
 WARM_UP = 1_000
 DIRECTORIES = 64
 MAX_MS = 1.0
-MAX_GROWTH_KIB = 512
-NO_CACHE = {"GLIBC_TUNABLES": "glibc.malloc.tcache_count=0"}
+MAX_GROWTH_KIB = 32
+# On SIGUSR2 it writes the bytes in use to the server's stdout.
+HEAP_PROBE = r"""
+#include <malloc.h>
+#include <signal.h>
+#include <stdio.h>
+#include <fcntl.h>
+static int out;
+static void report(int _) { struct mallinfo2 heap = mallinfo2(); dprintf(out, "%zu\n", heap.uordblks + heap.hblkhd); }
+__attribute__((constructor)) static void start(void) { out = fcntl(1, F_DUPFD_CLOEXEC, 3); signal(SIGUSR2, report); }
+"""
 META = {
     "io.modelcontextprotocol/protocolVersion": "2026-07-28",
     "io.modelcontextprotocol/clientInfo": {"name": "bench", "version": "0"},
@@ -81,10 +91,16 @@ class Server:
         user, system = (self.proc / "stat").read_text().rpartition(")")[2].split()[11:13]
         return (int(user) + int(system)) * 1000 / os.sysconf("SC_CLK_TCK")
 
-    def footprint(self):
-        """Resident KiB and open descriptors."""
+    def resident_kib(self):
         status = dict(line.split(":", 1) for line in (self.proc / "status").read_text().splitlines())
-        return int(status["VmRSS"].split()[0]), len(list((self.proc / "fd").iterdir()))
+        return int(status["VmRSS"].split()[0])
+
+    def footprint(self):
+        """KiB of heap in use, and open descriptors. It needs the probe."""
+        # The probe must not interrupt the allocator.
+        time.sleep(0.5)
+        self.process.send_signal(signal.SIGUSR2)
+        return int(self.process.stdout.readline()) // 1024, len(list((self.proc / "fd").iterdir()))
 
     def close(self):
         self.process.stdin.close()
@@ -97,7 +113,7 @@ def is_quick(program, base, in_flight):
     started = time.perf_counter()
     trips = server.run(range(CALLS), in_flight)
     seconds = time.perf_counter() - started
-    kib, _ = server.footprint()
+    kib = server.resident_kib()
     cpu = server.cpu_ms() / CALLS
     server.close()
 
@@ -110,14 +126,16 @@ def is_quick(program, base, in_flight):
 
 
 def is_flat(program, base, in_flight):
-    server = Server(program, base, env=NO_CACHE)
+    probe = base / "probe.so"
+    subprocess.run(["cc", "-shared", "-fPIC", "-xc", "-", "-o", probe], input=HEAP_PROBE.encode(), check=True)
+    server = Server(program, base, env={"LD_PRELOAD": str(probe), "GLIBC_TUNABLES": "glibc.malloc.tcache_count=0"})
     server.run(range(WARM_UP), in_flight)
     early_kib, early_descriptors = server.footprint()
     server.run(range(WARM_UP, CALLS), in_flight)
     kib, descriptors = server.footprint()
     server.close()
 
-    print(f"  growth       {kib - early_kib} KiB")
+    print(f"  heap         {early_kib} -> {kib} KiB")
     print(f"  descriptors  {early_descriptors} -> {descriptors}")
     return kib - early_kib < MAX_GROWTH_KIB and descriptors == early_descriptors
 
