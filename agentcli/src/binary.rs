@@ -1,6 +1,6 @@
 //! Running the real program from a test.
 
-use crate::command::git_variables;
+use crate::command::{environment, git_variables};
 use crate::output::Response;
 use crate::process::AGENT_VARIABLES;
 use serde_json::Value;
@@ -104,12 +104,7 @@ impl Binary {
         if let Some(dir) = &self.launch_dir {
             command.current_dir(dir).env_remove("PWD");
         }
-        for (name, value) in &self.variables {
-            match value {
-                Some(value) => command.env(name, value),
-                None => command.env_remove(name),
-            };
-        }
+        environment::change(&mut command, self.variables.iter().cloned());
         command
     }
 

@@ -15,7 +15,14 @@ impl<'a> Finder<'a> {
         Self { phrases, carried: Vec::new(), has_found: false }
     }
 
-    pub(crate) fn read(&mut self, piece: &[u8]) {
+    pub(crate) fn read(&mut self, text: &[u8]) {
+        // So that a long text is not copied whole.
+        for piece in text.chunks(1 << 16) {
+            self.read_piece(piece);
+        }
+    }
+
+    fn read_piece(&mut self, piece: &[u8]) {
         self.carried.extend(piece.iter().map(u8::to_ascii_lowercase));
         let text = String::from_utf8_lossy(&self.carried);
         self.has_found |= self.phrases.iter().any(|phrase| text.contains(phrase));
@@ -30,8 +37,7 @@ impl<'a> Finder<'a> {
 
 impl io::Write for Finder<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        // So that a long answer is not copied whole.
-        bytes.chunks(1 << 16).for_each(|piece| self.read(piece));
+        self.read(bytes);
         Ok(bytes.len())
     }
 

@@ -3,7 +3,7 @@
 use super::{Call, Danger, Warning};
 use crate::error::Error;
 use crate::json::Remarks;
-use crate::paths;
+use crate::paths::{self, exists};
 use std::path::{Path, PathBuf};
 
 impl Call {
@@ -39,8 +39,4 @@ impl Call {
         let mut roots = self.settings.project_root.clone().into_iter().chain(repository);
         roots.find(|root| exists(&root.join(path)))
     }
-}
-
-fn exists(path: &Path) -> bool {
-    path.symlink_metadata().is_ok()
 }

@@ -46,8 +46,8 @@ impl Call {
         Some(Finder::new(vec![temp_dir.as_deref()?]))
     }
 
-    /// Adds to the advice of `error`, if it reports a denial or has no reason to give.
-    pub(crate) fn blame_protection_for(&self, error: Error) -> Error {
+    /// As [`blame_protection`](Self::blame_protection), if `error` reports a denial or gives no reason.
+    pub(crate) fn blame_protection_if_likely(&self, error: Error) -> Error {
         if self.is_protected() != Some(true) {
             return error;
         }
@@ -57,6 +57,7 @@ impl Call {
         error
     }
 
+    /// Adds to the advice of `error` that write protection may be its cause.
     pub(crate) fn blame_protection(&self, error: Error) -> Error {
         let own = error.suggestion().map(|own| format!("{}. ", own.trim_end_matches('.')));
         error.with_suggestion(own.unwrap_or_default() + &self.protection_advice())

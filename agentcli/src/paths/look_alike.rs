@@ -4,6 +4,7 @@
 //! writes the usual one. Taken literally, that would make a second entry which nobody can tell
 //! from the first.
 
+use super::exists;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
@@ -110,8 +111,4 @@ fn is_literal(given: &Path) -> bool {
     let bytes = given.as_os_str().as_encoded_bytes();
     let parts: Vec<_> = bytes.split(|byte| path::is_separator(char::from(*byte))).collect();
     parts.windows(2).any(|pair| pair == [b".", b"."])
-}
-
-fn exists(path: &Path) -> bool {
-    path.symlink_metadata().is_ok()
 }

@@ -29,5 +29,10 @@ use std::path::Path;
 
 /// Whether `dir` holds anything called `name`, if only a dangling link.
 pub(crate) fn has_entry(dir: &Path, name: &str) -> bool {
-    dir.join(name).symlink_metadata().is_ok()
+    exists(&dir.join(name))
+}
+
+/// Unlike `Path::exists`, it counts a dangling link.
+pub(crate) fn exists(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
 }

@@ -78,7 +78,7 @@ impl Outcome {
                 (Reply::default(), Some(usage.into_error(call.settings.mode.wording())))
             }
             Self::Failed(error) | Self::Unparsed(Unparsed::Failed(error)) => {
-                let error = call.blame_protection_for(error);
+                let error = call.blame_protection_if_likely(error);
                 (Reply::of_error(&error, call), Some(error))
             }
             Self::Stopped(stop, late) => {

@@ -44,7 +44,10 @@ pub(crate) fn set_unattended(child: &mut Command) {
 }
 
 /// Gives each variable its value in `child`, or removes it if it has none.
-pub(crate) fn change(child: &mut Command, variables: Vec<(OsString, Option<OsString>)>) {
+pub(crate) fn change<T: AsRef<OsStr>>(
+    child: &mut Command,
+    variables: impl IntoIterator<Item = (T, Option<T>)>,
+) {
     for (name, value) in variables {
         match value {
             Some(value) => child.env(name, value),

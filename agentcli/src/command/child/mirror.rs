@@ -17,7 +17,7 @@ pub(super) struct Mirror {
     writer: Option<TimedWriter>,
 }
 
-/// A write cannot be given up, so a thread makes it. Waiting for that thread can.
+/// A blocked write has no time limit. So a thread writes, and the wait for that thread has one.
 struct TimedWriter {
     pieces: Sender<Vec<u8>>,
     written: Receiver<()>,

@@ -22,12 +22,7 @@ impl Command {
             if self.env_cleared {
                 self.inner.env_clear();
             }
-            for (name, value) in earlier.get_envs() {
-                match value {
-                    Some(value) => self.inner.env(name, value),
-                    None => self.inner.env_remove(name),
-                };
-            }
+            environment::change(&mut self.inner, earlier.get_envs());
         }
         let [stdin, stdout, stderr] = mem::take(&mut self.streams);
         stdin.map(|stream| self.inner.stdin(stream));

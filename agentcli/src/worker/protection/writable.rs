@@ -1,6 +1,7 @@
 //! The exceptions that the author and the operator have named.
 //!
-//! The kernel can only allow what exists. So a missing one is made, if it is known as what.
+//! The kernel can only allow what exists. So a missing one is made, if it is known to be a file or
+//! a directory.
 
 use crate::args::WriteProtection;
 use crate::paths;
