@@ -4,47 +4,36 @@
 // The lower layers have parts that only a feature calls. The build with all features finds the rest.
 #![cfg_attr(not(all(feature = "mcp", feature = "check")), allow(dead_code, unused_imports))]
 
-mod adopt;
 mod app;
 mod args;
-mod binary;
 mod call;
-mod catalog;
 #[cfg(feature = "check")]
 #[cfg_attr(docsrs, doc(cfg(feature = "check")))]
 pub mod check;
+mod child;
 mod command;
-mod digest;
+mod config;
+mod describe;
 mod error;
-mod finder;
-mod host;
-mod json;
-mod launch;
-mod manifest;
+mod hosts;
 #[cfg(feature = "mcp")]
 mod mcp;
 mod output;
 mod paths;
-mod pipeline;
-mod process;
-mod skill;
-mod sync;
+mod run;
 mod sys;
 mod text;
-mod wording;
-mod worker;
 
 #[doc(hidden)]
 #[path = "private/mod.rs"]
 pub mod __private;
 
-pub use adopt::{Adoption, adopt};
-pub use app::App;
-pub use binary::Binary;
-pub use command::{AgentCommand, Command, Context, Items, Rooted, Rooter, Transcript};
+pub use app::{Adoption, App, Binary, adopt};
+pub use child::{Command, Transcript};
+pub use command::{AgentCommand, Context, Items, Rooted, Rooter};
 pub use error::{Error, Exit, Failure, Result};
-pub use json::Verbatim;
 pub use output::Response;
+pub use paths::serialize::Verbatim;
 
 /// Makes a clap type a command: roots its paths, and dispatches to its subcommands.
 ///

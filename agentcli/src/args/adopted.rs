@@ -8,7 +8,7 @@ use super::{
 use crate::call::Danger;
 use crate::command::RouteFacts;
 use crate::error::Error;
-use crate::wording::Wording;
+use crate::text::Wording;
 use clap::builder::{FalseyValueParser, TypedValueParser};
 use clap::error::ErrorKind;
 use std::collections::BTreeMap;

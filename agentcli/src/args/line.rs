@@ -7,7 +7,7 @@ use crate::call::{Danger, Format};
 use crate::command::RouteFacts;
 use crate::command::rooted::Variable;
 use crate::error::Error;
-use crate::wording::Wording;
+use crate::text::Wording;
 use clap::{Arg, ArgMatches, Command};
 use clap_lex::OsStrExt as _;
 use std::ffi::{OsStr, OsString};

@@ -3,7 +3,7 @@
 use super::{Adopted, tree};
 use crate::call::Danger;
 use crate::error::Error;
-use crate::json::JsonForm;
+use crate::text::json::JsonForm;
 use clap::{Arg, Command, Id};
 use std::collections::BTreeMap;
 use std::ffi::OsString;

@@ -5,7 +5,7 @@ use super::{CommandLine, tree};
 use crate::call::Secrets;
 use crate::error::Error;
 use crate::paths::{self, PathFault};
-use crate::wording::Wording;
+use crate::text::Wording;
 use clap::Arg;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use std::error::Error as _;

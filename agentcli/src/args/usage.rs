@@ -2,8 +2,7 @@
 
 use super::AgentFlag;
 use crate::error::Error;
-use crate::text::{escaped, is_unprintable};
-use crate::wording::Wording;
+use crate::text::{Wording, escaped, is_unprintable};
 use clap::error::{ContextKind, ContextValue};
 use std::env;
 use std::io::{self, Write};

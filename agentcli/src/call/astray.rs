@@ -2,7 +2,7 @@
 
 use super::{Call, Danger, Warning};
 use crate::error::Error;
-use crate::json::Remarks;
+use crate::paths::serialize::Remarks;
 use crate::paths::{self, exists};
 use std::path::{Path, PathBuf};
 

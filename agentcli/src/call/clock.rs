@@ -1,7 +1,7 @@
 //! A call's time, which does not run out while a person is thinking or the answer is being made.
 
 use super::{Call, Stop};
-use crate::sync::lock;
+use crate::sys::sync::lock;
 use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 

@@ -3,8 +3,6 @@
 mod astray;
 mod budget;
 mod clock;
-mod family;
-mod follower;
 pub(crate) mod list;
 mod mode;
 mod notes;
@@ -13,13 +11,10 @@ mod protected;
 mod secrets;
 mod settings;
 mod stopping;
-mod tail;
 mod token;
 mod warning;
 
 pub(crate) use budget::{Budget, Overflow};
-pub(crate) use family::{Family, GRACE, Opening, Waiter};
-pub(crate) use follower::{Drained, Follower, Sink};
 pub(crate) use mode::Mode;
 pub(crate) use progress::{Progress, Report};
 pub(crate) use protected::Protected;
@@ -27,12 +22,12 @@ pub(crate) use secrets::Secrets;
 pub use settings::Danger;
 pub(crate) use settings::{Audience, Format, Goal, ListRequest, Settings};
 pub(crate) use stopping::{Stop, sleep};
-pub(crate) use tail::Tail;
 pub(crate) use token::PreviewToken;
 pub(crate) use warning::Warning;
 
-use crate::sync::Latch;
 use crate::sys::Blocking;
+use crate::sys::family::{Family, Waiter};
+use crate::sys::sync::Latch;
 use clock::Clock;
 use list::Listing;
 use notes::Notes;

@@ -1,6 +1,6 @@
 //! Where a call runs, and who answers it.
 
-use crate::wording::Wording;
+use crate::text::Wording;
 use serde::{Deserialize, Serialize};
 
 /// A supervisor and its worker see the same mode.

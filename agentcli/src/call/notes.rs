@@ -1,8 +1,9 @@
 //! What a command adds to its answer as it goes.
 
 use super::{Call, Warning};
-use crate::json::{Deferred, Json, Remarks};
-use crate::sync::lock;
+use crate::paths::serialize::{Deferred, Remarks};
+use crate::sys::sync::lock;
+use crate::text::json::Json;
 use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::PathBuf;

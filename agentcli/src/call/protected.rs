@@ -2,8 +2,7 @@
 
 use super::{Call, Warning};
 use crate::error::Error;
-use crate::finder::Finder;
-use crate::wording::Wording;
+use crate::text::{Finder, Wording};
 use serde::{Deserialize, Serialize};
 use std::fmt::Write as _;
 

@@ -1,7 +1,7 @@
 //! The values of `#[agent(secret)]` arguments, and keeping them out of what is said.
 
-use crate::json::{self, Json, Node, Object};
-use crate::sync::lock;
+use crate::sys::sync::lock;
+use crate::text::json::{self, Json, Node, Object};
 use crate::text::push_word;
 use serde_json::value::RawValue;
 use std::ffi::{OsStr, OsString};

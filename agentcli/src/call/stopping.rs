@@ -1,11 +1,11 @@
 //! Stopping a call that is still running.
 
-use super::family::{Family, GRACE, Opening, Pause};
 use super::{Call, Warning};
 use crate::error::Error;
-use crate::sync::{self, Latch};
+use crate::sys::family::{Family, GRACE, Opening, Pause};
+use crate::sys::sync::{self, Latch};
 use crate::sys::{self, Signal, Signals};
-use crate::wording::Wording;
+use crate::text::Wording;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 

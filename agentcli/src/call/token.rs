@@ -1,7 +1,6 @@
 //! The token by which a confirmation names the preview that it is for.
 
-use crate::digest::Digest;
-use crate::json;
+use crate::text::{Digest, json};
 use serde_json::value::RawValue;
 use std::fmt;
 

@@ -2,10 +2,10 @@
 
 use super::Secrets;
 use crate::error::Error;
-use crate::json::{self, Deferred, Json, Object};
+use crate::paths::serialize::Deferred;
 use crate::paths::{Search, Skipped};
-use crate::text::upper_snake;
-use crate::wording::Wording;
+use crate::text::json::{self, Json, Object};
+use crate::text::{Wording, upper_snake};
 use serde::{Deserialize, Serialize};
 use std::fmt::Write as _;
 use std::path::Path;

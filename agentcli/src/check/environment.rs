@@ -2,7 +2,7 @@
 
 use super::Check;
 use super::redirect::Redirect;
-use crate::command::git_variables;
+use crate::child::git_variables;
 use std::collections::BTreeMap;
 use std::env;
 use std::ffi::{OsStr, OsString};

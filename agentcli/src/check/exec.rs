@@ -1,9 +1,10 @@
 //! One run of a program, which ends whatever the program and its descendants do.
 
 use super::{Check, output};
-use crate::call::Opening;
-use crate::command::{Command, Context};
+use crate::child::Command;
+use crate::command::Context;
 use crate::error::{Error, Exit};
+use crate::sys::family::Opening;
 use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 use std::{fmt, io};

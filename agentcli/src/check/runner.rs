@@ -11,7 +11,7 @@ use super::trace::{self, Trace};
 use super::{Check, caller};
 use crate::command::Context;
 use crate::error::{Error, Exit};
-use crate::sync;
+use crate::sys::sync;
 use crate::text::push_word;
 use std::cell::OnceCell;
 use std::ffi::{OsStr, OsString};

@@ -1,12 +1,9 @@
 //! What a command uses in place of the process's directory.
 
-use super::config;
 use crate::call::{Call, Settings, Warning};
-use crate::command::{Cli, Command, Rooted};
-use crate::error::{Error, ErrorType};
+use crate::command::Cli;
+use crate::error::ErrorType;
 use crate::{paths, sys};
-use serde::de::DeserializeOwned;
-use std::ffi::OsStr;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -120,56 +117,6 @@ impl Context {
     /// Adds a warning to the answer. `code` is put in `UPPER_SNAKE_CASE`.
     pub fn warn(&self, code: impl AsRef<str>, message: impl fmt::Display) {
         self.call.warn(Warning::new(code.as_ref(), message.to_string()));
-    }
-
-    /// Prepares a child process that runs in the base.
-    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
-        Command::new(self, program.as_ref())
-    }
-
-    /// Reads the nearest file called `file_name`, at or above the base. From a git worktree inside
-    /// another checkout, that checkout is skipped. So is another user's file in a directory above the
-    /// base that anyone may write to.
-    ///
-    /// The extension picks the format: JSON, or TOML, YAML and JSON with comments under those
-    /// features. Any other file is JSON if it opens with `{` or a `//` comment, and TOML otherwise.
-    /// A leading `~` is the home directory. `#[rooted]` fields resolve against the
-    /// file's directory, and the file is listed in `meta.config_sources`.
-    ///
-    /// ```
-    /// # use std::path::PathBuf;
-    /// #[derive(Default, serde::Deserialize, agentcli::Rooted)]
-    /// struct Settings {
-    ///     #[rooted]
-    ///     sources: Vec<PathBuf>,
-    /// }
-    ///
-    /// # let cx = agentcli::Context::new("/");
-    /// let settings: Settings = cx.config("tool.json")?.unwrap_or_default();
-    /// # Ok::<(), agentcli::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// `CONFIG_INVALID`, naming the file, the line and the cause. `NO_PROJECT_ROOT` if one of its paths
-    /// starts at a root that was not found. The search also fails if the base has been removed.
-    pub fn config<T>(&self, file_name: impl AsRef<Path>) -> Result<Option<T>, Error>
-    where
-        T: DeserializeOwned + Rooted,
-    {
-        config::find(self, file_name.as_ref())?.map(|path| config::load(self, &path)).transpose()
-    }
-
-    /// Reads the config file at `path`, taken from the base, as [`config`](Self::config) does.
-    ///
-    /// # Errors
-    ///
-    /// `CONFIG_INVALID`, also when the file is missing.
-    pub fn config_at<T>(&self, path: impl AsRef<Path>) -> Result<T, Error>
-    where
-        T: DeserializeOwned + Rooted,
-    {
-        config::load(self, path.as_ref())
     }
 
     /// The config files read so far, in order: what `meta.config_sources` will list.

@@ -1,7 +1,5 @@
 //! What an author touches, and what the derives say of the author's types.
 
-mod child;
-mod config;
 mod context;
 mod dispatch;
 mod items;
@@ -11,8 +9,6 @@ mod route;
 #[cfg(feature = "tokio")]
 mod runtime;
 
-pub use child::{Command, Transcript};
-pub(crate) use child::{environment, git_variables};
 pub use context::Context;
 pub(crate) use dispatch::Cli;
 pub use dispatch::{AgentCommand, Hooks, Step};

@@ -3,7 +3,8 @@
 use crate::call::{Call, Format, PreviewToken};
 use crate::command::Context;
 use crate::error::Error;
-use crate::json::{self, Bulk, Finished, Json, LONGEST_AS_USUAL, Object};
+use crate::paths::serialize;
+use crate::text::json::{self, Bulk, Finished, Json, LONGEST_AS_USUAL, Object};
 use serde::Serialize;
 use serde_json::value::RawValue;
 use std::process::ExitCode;
@@ -30,8 +31,8 @@ impl Reply {
         if cx.call.is_raw() {
             return Ok(Self::default());
         }
-        let (mut json, mut remarks) = (Vec::new(), json::Remarks::default());
-        json::encode_into(&mut json, value, cx.cwd(), &mut remarks)
+        let (mut json, mut remarks) = (Vec::new(), serialize::Remarks::default());
+        serialize::encode_into(&mut json, value, cx.cwd(), &mut remarks)
             .map_err(|cause| Error::unserializable(&cause))?;
         cx.call.check_relative(&remarks.relative)?;
         cx.call.warn_of(&remarks);

@@ -13,7 +13,7 @@ pub use failure::{Failure, Result, convert};
 pub(crate) use failure::{report, report_among};
 pub(crate) use own::{PERSON_REQUIRED, WRONG_WORD};
 
-use crate::json::Deferred;
+use crate::paths::serialize::Deferred;
 use crate::text::upper_snake;
 use serde::Serialize;
 use std::fmt::{self, Display};

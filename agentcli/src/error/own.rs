@@ -3,7 +3,7 @@
 use super::{Error, ErrorCode, Exit, Kind};
 use crate::paths::Refusal;
 use crate::sys;
-use crate::wording::Wording;
+use crate::text::Wording;
 use std::fmt::Display;
 use std::io;
 use std::path::Path;

@@ -1,7 +1,7 @@
 //! Turning a panic into an error.
 
 use crate::error::Error;
-use crate::sync::lock;
+use crate::sys::sync::lock;
 use std::any::Any;
 use std::collections::VecDeque;
 use std::panic::{self, AssertUnwindSafe, PanicHookInfo};

@@ -2,7 +2,7 @@
 
 use super::{Error, Kind};
 use crate::paths::{PathFault, Refusal};
-use crate::wording::Wording;
+use crate::text::Wording;
 use std::path::Path;
 
 impl Error {

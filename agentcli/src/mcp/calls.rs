@@ -5,7 +5,7 @@ use super::result;
 use super::transport::Backlog;
 use crate::call::{Call, Report, Settings, Stop, Warning};
 use crate::error::{Error, Exit};
-use crate::pipeline::Outcome;
+use crate::run::Outcome;
 use rmcp::model::CallToolResult;
 use std::future::pending;
 use std::pin::pin;

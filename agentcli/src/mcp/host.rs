@@ -1,6 +1,6 @@
 //! What we know of each agent host as a client of the server.
 
-use crate::host::Host;
+use crate::hosts::Host;
 
 impl Host {
     pub(super) fn of_client(name: &str) -> Option<Self> {

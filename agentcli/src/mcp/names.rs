@@ -1,6 +1,6 @@
 //! Names that every host accepts. Several refuse the whole list of tools for one that they do not.
 
-use crate::catalog::{Entry, fingerprint};
+use crate::describe::catalog::{Entry, fingerprint};
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 

@@ -1,6 +1,6 @@
 //! Numbers that would be rounded: here by `serde_json::Value`, or in a host that has only floats.
 
-use crate::json::Json;
+use crate::text::json::Json;
 use serde_json::Value;
 use serde_json::value::RawValue;
 use std::borrow::Cow;

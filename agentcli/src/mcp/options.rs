@@ -6,7 +6,7 @@ use crate::args::builtin::{self, Builtin};
 use crate::args::{CargoWord, CommandLine};
 use crate::call::{Danger, Mode};
 use crate::command::Cli;
-use crate::host::Host;
+use crate::hosts::Host;
 use clap::builder::ValueParser;
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint};
 use std::env;

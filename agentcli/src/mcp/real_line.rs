@@ -6,7 +6,7 @@
 use super::param::Use;
 use crate::args::{CommandLine, Program, tree};
 use crate::error::Error;
-use crate::worker::Worker;
+use crate::run::worker::Worker;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use std::ffi::OsString;
 use std::{env, iter};

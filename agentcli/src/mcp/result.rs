@@ -3,9 +3,9 @@
 use super::numbers;
 use super::output_schema::OutputSchema;
 use crate::call::{Call, Format, Warning};
-use crate::json::{self, Json};
 use crate::output::Envelope;
-use crate::pipeline::Outcome;
+use crate::run::Outcome;
+use crate::text::json::{self, Json};
 use rmcp::model::{
     CallToolResult, ContentBlock, JsonRpcMessage, JsonRpcResponse, ServerJsonRpcMessage,
     ServerResult,

@@ -1,6 +1,6 @@
 //! A bound on the files in which a server saves what does not fit in its answers.
 
-use crate::sync::lock;
+use crate::sys::sync::lock;
 use std::collections::VecDeque;
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -5,8 +5,8 @@ use super::names;
 use super::tool::Tool;
 use crate::args::{Program, tree};
 use crate::call::Danger;
-use crate::catalog::{self, Entry};
 use crate::command::RouteFacts;
+use crate::describe::catalog::{self, Entry};
 use crate::error::Error;
 use std::cell::LazyCell;
 

@@ -2,14 +2,13 @@
 
 use super::calls::Calls;
 use super::job::Job;
-use super::names;
-use super::progress;
 use super::terms::Terms;
 use super::tool::Tool;
+use super::{names, progress};
 use crate::call::Report;
-use crate::catalog;
-use crate::catalog::values::with_notes;
-use crate::host::Host;
+use crate::describe::catalog;
+use crate::describe::catalog::values::with_notes;
+use crate::hosts::Host;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, Implementation, ListToolsResult,
     PaginatedRequestParams, ServerCapabilities, ServerConfig,

@@ -1,7 +1,7 @@
 //! `mcp --setup`: the command that registers this server with a host.
 
-use crate::catalog::values::is_portable;
-use crate::host::Host;
+use crate::describe::catalog::values::is_portable;
+use crate::hosts::Host;
 use crate::sys;
 use crate::text::push_word;
 use serde_json::json;

@@ -2,7 +2,7 @@
 
 use super::fence::Fence;
 use crate::args::{Options, Program};
-use crate::host::Host;
+use crate::hosts::Host;
 use std::time::Duration;
 
 const DEFAULT_MAX_OUTPUT: usize = 1 << 20;

@@ -6,9 +6,9 @@
 use super::halt::Halt;
 use super::incoming::{self, Incoming};
 use super::result;
-use crate::call::{GRACE, Stop};
-use crate::sync;
-use crate::sys::{self, Blocking};
+use crate::call::Stop;
+use crate::sys::family::GRACE;
+use crate::sys::{self, Blocking, sync};
 use rmcp::RoleServer;
 use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
 use rmcp::transport::Transport;

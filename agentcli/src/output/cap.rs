@@ -4,7 +4,7 @@ use super::envelope::ErrorBody;
 use super::saved::{self, temp_dir};
 use super::{Envelope, Page};
 use crate::call::{Budget, Format, Settings, Warning};
-use crate::json::{self, Bulk, Cut, Unit};
+use crate::text::json::{self, Bulk, Cut, Unit};
 use serde::Serialize;
 use std::io::{self, BufWriter, Seek, Write};
 use std::num::NonZero;

@@ -4,7 +4,7 @@ use super::page::{Page, Pagination};
 use crate::call::{Call, Danger, PreviewToken, Settings, Warning};
 use crate::command::Reply;
 use crate::error::{Error, Exit};
-use crate::json::{self, Bulk, Json, LONGEST_AS_USUAL, Object};
+use crate::text::json::{self, Bulk, Json, LONGEST_AS_USUAL, Object};
 use serde::{Deserialize, Serialize};
 use std::io::{self, BufWriter, Write};
 use std::mem;

@@ -4,7 +4,7 @@ use super::Envelope;
 use crate::call::list::{Cursor, Mark};
 use crate::call::{Budget, Format};
 use crate::command::Reply;
-use crate::json::{self, Bulk, Cut, Json, Node, Unit};
+use crate::text::json::{self, Bulk, Cut, Json, Node, Unit};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use std::io::{self, Write};

@@ -2,8 +2,8 @@
 
 use super::Envelope;
 use crate::command::Reply;
-use crate::json::{Node, text_of};
 use crate::sys;
+use crate::text::json::{Node, text_of};
 use crate::text::{escaped, printable};
 use anstream::AutoStream;
 use serde_json::value::RawValue;

@@ -6,7 +6,7 @@ use super::{
     LookAlikes, PathFault, Refusal, attach, check_searchable, exact, expand, locate, tidy,
 };
 use crate::sys;
-use crate::wording::Wording;
+use crate::text::Wording;
 use serde::{Deserialize, Serialize};
 use std::env;
 use std::path::{Path, PathBuf};

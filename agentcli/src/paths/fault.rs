@@ -1,7 +1,7 @@
 //! What can be wrong with a path, and what to tell the caller.
 
 use super::{LookAlike, Misspelling};
-use crate::wording::Wording;
+use crate::text::Wording;
 use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};

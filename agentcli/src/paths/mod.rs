@@ -11,6 +11,7 @@ mod join;
 mod look_alike;
 mod physical;
 mod search;
+pub(crate) mod serialize;
 
 pub(crate) use base::{Base, BaseArgument, is_own_directory};
 pub(crate) use checkout::{Checkout, Place, checkout_around_stale};

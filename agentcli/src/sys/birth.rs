@@ -4,7 +4,7 @@
 //! one variable tells the worker what to do, and [`launch`](super::launch()) reads it.
 
 use super::platform::{self, Tether};
-use crate::sync::lock;
+use super::sync::lock;
 use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter, Write};
 use std::process::{self, Child, Command};

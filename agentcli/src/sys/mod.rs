@@ -2,6 +2,8 @@
 
 mod birth;
 pub(crate) mod cast;
+pub(crate) mod family;
+pub(crate) mod follower;
 #[allow(unsafe_code)]
 mod launch;
 #[cfg_attr(unix, path = "unix/mod.rs")]
@@ -10,6 +12,7 @@ mod launch;
 mod platform;
 mod process_table;
 mod stream;
+pub(crate) mod sync;
 #[cfg_attr(
     all(feature = "write-protection", target_os = "linux", not(agentcli_other_unix)),
     path = "unix/landlock.rs"

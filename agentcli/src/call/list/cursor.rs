@@ -1,6 +1,6 @@
 //! A place in a list, and the token by which a caller comes back to it.
 
-use crate::digest::Digest;
+use crate::text::Digest;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Serialize, Deserialize)]

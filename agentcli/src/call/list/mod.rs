@@ -9,8 +9,8 @@ pub(crate) use cursor::{Cursor, Mark};
 
 use super::{Call, Warning};
 use crate::error::Error;
-use crate::json::{self, Json};
-use crate::sync::{self, Latch, lock};
+use crate::sys::sync::{self, Latch, lock};
+use crate::text::json::{self, Json};
 use cursor::Trail;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;

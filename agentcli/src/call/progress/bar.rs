@@ -1,7 +1,7 @@
 //! The progress bar, on indicatif.
 
 use super::Report;
-use crate::sync::lock;
+use crate::sys::sync::lock;
 use indicatif::{ProgressBar, ProgressStyle};
 use std::mem;
 use std::sync::Mutex;

@@ -7,8 +7,8 @@
 mod bar;
 
 use super::{Secrets, Settings};
-use crate::sync::{self, lock};
 use crate::sys;
+use crate::sys::sync::{self, lock};
 use crate::text::printable;
 use bar::Bar;
 use serde::{Deserialize, Serialize};

@@ -1,7 +1,7 @@
 //! Looking into one serialized item.
 
-use crate::json::{self, Node, Object};
-use crate::sync::Latch;
+use crate::sys::sync::Latch;
+use crate::text::json::{self, Node, Object};
 use crate::text::printable;
 use serde_json::value::RawValue;
 use std::borrow::Cow;

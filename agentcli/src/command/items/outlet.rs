@@ -5,7 +5,8 @@ use crate::call::Warning;
 use crate::call::list::{Form, Listing};
 use crate::command::Context;
 use crate::error::Error;
-use crate::json::{self, Remarks};
+use crate::paths::serialize::{self, Remarks};
+use crate::text::json;
 use serde::Serialize;
 use std::collections::HashSet;
 use std::mem;
@@ -71,10 +72,15 @@ impl<T: Serialize> Outlet<T> {
         if self.to_skip > 0 {
             self.to_skip -= 1;
             // An item that cannot be serialized is not one that was returned.
-            let _ = json::encode_into(&mut self.json, item, self.cx.cwd(), &mut Remarks::default());
+            let _ = serialize::encode_into(
+                &mut self.json,
+                item,
+                self.cx.cwd(),
+                &mut Remarks::default(),
+            );
             return listing.skip(&fields::identity(&self.json, listing.identity));
         }
-        json::encode_into(&mut self.json, item, self.cx.cwd(), &mut self.remarks)
+        serialize::encode_into(&mut self.json, item, self.cx.cwd(), &mut self.remarks)
             .map_err(|cause| Error::unserializable(&cause))?;
         if !self.remarks.relative.is_empty() {
             call.check_relative(&mem::take(&mut self.remarks.relative))?;

@@ -4,7 +4,7 @@ use super::elsewhere::Lookout;
 use super::{Anchor, Expect, Origin, Rules};
 use crate::call::Call;
 use crate::paths::{self, Misspelling, PathFault};
-use crate::wording::Wording;
+use crate::text::Wording;
 use std::path::{Path, PathBuf};
 
 pub(super) struct Locator<'a> {

@@ -1,7 +1,6 @@
 //! What Linux offers beyond other Unixes.
 
-use crate::sync;
-use crate::sys::{Process, ProcessId};
+use crate::sys::{Process, ProcessId, sync};
 use libc::c_int;
 use std::os::unix::process::parent_id;
 use std::path::{Path, PathBuf};

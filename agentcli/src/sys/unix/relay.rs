@@ -5,7 +5,7 @@ use super::processes::send;
 use super::signals::{
     Signals, own_handler, raise_uncaught, restore_action, set_handler, unblock_all,
 };
-use crate::sync::lock;
+use crate::sys::sync::lock;
 use libc::c_int;
 use std::io;
 use std::os::unix::process::{CommandExt, ExitStatusExt};

@@ -1,8 +1,8 @@
 //! The console's events. Ctrl-C stands for SIGINT, and the others for SIGTERM.
 
 use super::stop_event;
-use crate::sync::lock;
 use crate::sys::Signal;
+use crate::sys::sync::lock;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Mutex, OnceLock};
 use std::time::Duration;

@@ -1,0 +1,362 @@
+//! One line that gives any clap tool `--cwd`, an envelope on request, and timeouts.
+
+use crate::args::builtin::Builtin;
+use crate::args::{
+    self, Adopted, AgentFlag, CargoWord, CommandLine, Declaration, Origin, Program,
+    WriteProtection, tree,
+};
+use crate::call::{Audience, Danger, Format, Settings};
+use crate::command::rooted::AsTyped;
+use crate::describe::catalog::values::{Scalar, Takes};
+use crate::describe::{manifest, skill};
+use crate::error::Error;
+use crate::run::worker::Worker;
+use crate::run::{Request, answer};
+use crate::text::json::JsonForm;
+use clap::Command;
+use std::ffi::OsString;
+use std::process::ExitCode;
+use std::{env, fmt};
+
+/// Adopts a clap tool as it is. Make this the first line of `main`.
+///
+/// ```no_run
+/// use clap::{CommandFactory, Parser};
+///
+/// #[derive(Parser)]
+/// struct Cli {
+///     file: String,
+/// }
+///
+/// agentcli::adopt(Cli::command).intercept();
+/// let cli = Cli::parse();
+/// ```
+///
+/// The tool gains `--cwd`, `--json`, `--timeout` and `--max-output`, under those of their names that
+/// it does not use itself. Given one of them, the program starts itself again in the base without
+/// them, and stands in for that second process. So all of its code works in the base, dependencies
+/// included, and none of it has to change. It also gains `--schema`, which describes a command.
+///
+/// `command` builds the tool's [`clap::Command`]; with the builder API, pass the function that does.
+/// It is called only when the command line may hold one of the flags, or ask for help.
+pub fn adopt<F: Fn() -> Command>(command: F) -> Adoption<F> {
+    Adoption { command, terms: Terms::default() }
+}
+
+/// A tool that is being adopted, from [`adopt()`].
+///
+/// A command is named by its dotted path, such as `"remote.add"`; `""` is the tool itself. A name
+/// that stands for nothing is reported when the schema, the skill or the server is asked for.
+/// In [`destructive`](Self::destructive), it also fails every call that asks for an envelope.
+#[must_use = "call `intercept`, or the tool gains nothing"]
+pub struct Adoption<F> {
+    command: F,
+    terms: Terms,
+}
+
+/// All that the author has said.
+#[derive(Default)]
+struct Terms {
+    declared: Vec<(String, Declaration)>,
+    /// Pointers, so that a tool links only what it enables.
+    hosts: Vec<(AgentFlag, Host)>,
+    skill_notes: String,
+    protection: WriteProtection,
+}
+
+/// Answers a flag that stands for a built-in command, given the rest of the line.
+type Host = fn(&Program, OsString, Vec<OsString>) -> ExitCode;
+
+impl<F: Fn() -> Command> Adoption<F> {
+    /// Adds `--mcp`, which serves each command as a tool of an MCP server on stdio.
+    #[cfg(feature = "mcp")]
+    #[cfg_attr(docsrs, doc(cfg(feature = "mcp")))]
+    pub fn enable_mcp(mut self) -> Self {
+        self.terms.hosts.push((AgentFlag::Mcp, |tool, name, words| {
+            host(tool, &crate::mcp::AS_FLAG, name, words)
+        }));
+        self
+    }
+
+    /// Adds `--skill`, which prints a `SKILL.md`: a page that tells an agent when and how to use the
+    /// tool. `--skill install` puts it where agents look, and `--skill check` fails if such a copy
+    /// is stale. `--skill permissions` prints rules for the agent's host, which allow the safe
+    /// commands and ask about the destructive ones.
+    pub fn enable_skill(mut self) -> Self {
+        self.terms
+            .hosts
+            .push((AgentFlag::Skill, |tool, name, words| host(tool, &skill::AS_FLAG, name, words)));
+        self
+    }
+
+    /// Adds Markdown of your own to the [skill](Self::enable_skill). Each call adds a paragraph.
+    pub fn skill_notes(mut self, text: impl AsRef<str>) -> Self {
+        skill::add_notes(&mut self.terms.skill_notes, text.as_ref());
+        self
+    }
+
+    /// Has the kernel keep an MCP call from writing what it should not, as
+    /// [`App::enable_write_protection`](crate::App::enable_write_protection) does. The command line
+    /// stays as it is.
+    #[cfg(feature = "write-protection")]
+    #[cfg_attr(docsrs, doc(cfg(feature = "write-protection")))]
+    pub fn enable_write_protection(mut self) -> Self {
+        self.terms.protection.is_enabled = true;
+        self
+    }
+
+    /// Names what even a protected call may write to, as [`App::writable`](crate::App::writable) does.
+    #[cfg(feature = "write-protection")]
+    #[cfg_attr(docsrs, doc(cfg(feature = "write-protection")))]
+    pub fn writable(
+        mut self,
+        paths: impl IntoIterator<Item = impl Into<std::path::PathBuf>>,
+    ) -> Self {
+        self.terms.protection.writable.extend(paths.into_iter().map(Into::into));
+        self
+    }
+
+    /// The same for files that may be missing, as [`App::writable_files`](crate::App::writable_files) does.
+    #[cfg(feature = "write-protection")]
+    #[cfg_attr(docsrs, doc(cfg(feature = "write-protection")))]
+    pub fn writable_files(
+        mut self,
+        paths: impl IntoIterator<Item = impl Into<std::path::PathBuf>>,
+    ) -> Self {
+        self.terms.protection.writable_files.extend(paths.into_iter().map(Into::into));
+        self
+    }
+
+    /// Declares commands that change nothing. Naming a group that cannot run by itself covers the
+    /// commands in it.
+    ///
+    /// `"fmt --check"` declares a command safe with that switch, and `"--check"` the tool itself.
+    /// MCP then has a further tool, `fmt_check`, which always passes it.
+    pub fn safe(self, commands: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.declare(commands, &Declaration::Danger(Danger::Safe))
+    }
+
+    /// Declares commands whose changes cannot be undone, and those beneath them. Once an envelope is
+    /// asked for they need `--confirm-destructive`, and over MCP `confirm_destructive`. A line that
+    /// asks for none runs as it always did.
+    ///
+    /// `"regex --force"` declares a command destructive with that switch. Over MCP the tool `regex`
+    /// then lacks the switch, and a further tool, `regex_force`, always passes it.
+    pub fn destructive(self, commands: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.declare(commands, &Declaration::Danger(Danger::Destructive))
+    }
+
+    /// Keeps commands, such as interactive ones, out of what agents are offered. Those beneath them
+    /// go too, except beneath `""`.
+    ///
+    /// `"show --dump-config"` keeps out only that option. People can still use all of them.
+    pub fn hide(self, commands: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.declare(commands, &Declaration::Hidden)
+    }
+
+    /// Declares an exit that `command`, and those beneath it, never use for a failure, as when a
+    /// linter has findings. In an envelope it is a success, with `meaning` in `data.meaning`.
+    pub fn normal_exit(
+        self,
+        command: impl Into<String>,
+        code: i32,
+        meaning: impl Into<String>,
+    ) -> Self {
+        self.declare([command], &Declaration::NormalExit(code, meaning.into()))
+    }
+
+    /// Declares the `words` that make `command` print one JSON document. Naming a group that cannot
+    /// run by itself covers the commands in it.
+    ///
+    /// They are added when an envelope is asked for, unless the caller gave that option or one that
+    /// conflicts with it. The document then arrives in `data.json`. Other output, and any that a cap
+    /// must cut, stays in `data.stdout`.
+    pub fn json_flags(
+        self,
+        command: impl Into<String>,
+        words: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
+        let words = words.into_iter().map(Into::into).collect();
+        self.declare([command], &Declaration::JsonFlags(words, JsonForm::Document))
+    }
+
+    /// As [`json_flags`](Self::json_flags), for a command that prints a JSON value on each line.
+    /// `data.json` is then a list, even of one value or of none.
+    pub fn json_lines_flags(
+        self,
+        command: impl Into<String>,
+        words: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
+        let words = words.into_iter().map(Into::into).collect();
+        self.declare([command], &Declaration::JsonFlags(words, JsonForm::Lines))
+    }
+
+    /// The tool's clap command with agentcli's flags added, for completions and man pages.
+    pub fn clap_command(&self) -> Command {
+        let tree = (self.command)();
+        let cargo_word = cargo_word(&tree, &env::args_os().collect::<Vec<_>>());
+        args::with_framework_flags(&self.terms.program(tree, cargo_word), None)
+    }
+
+    /// Panics if a declaration names no command or option of the tool, or if clap's own
+    /// [`debug_assert`](Command::debug_assert) does. Call it in a unit test.
+    ///
+    /// ```
+    /// # use clap::Command;
+    /// # let command = || Command::new("tool").subcommand(Command::new("list"));
+    /// agentcli::adopt(command).safe(["list"]).debug_assert();
+    /// ```
+    #[track_caller]
+    pub fn debug_assert(self) {
+        (self.command)().debug_assert();
+        let program = self.terms.program((self.command)(), CargoWord::Absent);
+        if let Err(fault) = program.check_marks() {
+            panic!("{fault}. {}", fault.suggestion().unwrap_or_default());
+        }
+    }
+
+    /// Returns at once, unless the command line holds one of agentcli's flags or asks for help. In
+    /// that case it answers, and ends the process.
+    pub fn intercept(self) {
+        if env::args_os().skip(1).any(|word| may_concern_us(&word))
+            && let Some(code) = answer((self.command)(), &self.terms)
+        {
+            std::process::exit(answer::exit_number(code).into());
+        }
+    }
+
+    fn declare(
+        mut self,
+        names: impl IntoIterator<Item = impl Into<String>>,
+        what: &Declaration,
+    ) -> Self {
+        self.terms.declared.extend(names.into_iter().map(|name| (name.into(), what.clone())));
+        self
+    }
+}
+
+impl Terms {
+    fn program(&self, tree: Command, cargo_word: CargoWord) -> Program {
+        let mut tool = Adopted::default();
+        tool.enabled = self.hosts.iter().map(|(flag, _)| *flag).collect();
+        tool.cargo_word = cargo_word;
+        tool.settle_marks(&tree, &self.declared);
+        let mut program = Program::of_tree(tree, Origin::Adopted(tool));
+        program.describer = Some(manifest::describe);
+        program.skill_notes.clone_from(&self.skill_notes);
+        program.protection.clone_from(&self.protection);
+        program
+    }
+}
+
+impl<F> fmt::Debug for Adoption<F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Adoption").finish_non_exhaustive()
+    }
+}
+
+/// A first look that needs no clap command.
+fn may_concern_us(word: &OsString) -> bool {
+    match word.as_encoded_bytes() {
+        b"-h" | b"--help" | b"help" => true,
+        _ => AgentFlag::given_by(word).is_some(),
+    }
+}
+
+/// `None` if the line is the tool's alone.
+fn answer(tree: Command, terms: &Terms) -> Option<ExitCode> {
+    let mut argv: Vec<_> = env::args_os().collect();
+    let cargo_word = cargo_word(&tree, &argv);
+    if let CargoWord::Dropped(_) = cargo_word {
+        argv.remove(1);
+    }
+    // A tool that sets this drops the program's name itself.
+    let program = terms.program(tree.no_binary_name(false), cargo_word);
+    let line = CommandLine::read(&program, &argv);
+    if !line.has_framework_flag() {
+        line.help()?.exit();
+    }
+    if let Some((host, words)) =
+        terms.hosts.iter().find_map(|(flag, host)| Some((host, line.words_beside(*flag)?)))
+    {
+        return Some(host(&program, argv[0].clone(), words));
+    }
+    if line.asks_for_schema() {
+        let settings = answer::usual_settings();
+        answer::hook_panics();
+        return Some(answer::answer(Request::new(|| line, settings, None), Request::describe));
+    }
+
+    let audience = Audience { is_known_agent: answer::is_known_agent(), ..Audience::default() };
+    let settings = Settings { format: Format::Text, audience, ..Settings::default() };
+    let mut request = Request::new(|| line, settings, None);
+    if request.call.settings.format == Format::Json {
+        answer::hook_panics();
+        if let Err(refusal) = check_for_envelope(&request) {
+            request.refuse(refusal);
+        }
+        return Some(answer::supervise(request, |request| {
+            let line = request.line()?;
+            let call = &request.call;
+            let words = line.own_words()?;
+            Worker::for_envelope(line, words.clone())
+                .capture(call, &|exit| line.refusal_of(&words, exit, call.base()))
+        }));
+    }
+    let worker = request.line().and_then(|line| match line.options.max_output {
+        Some(_) => Err(Error::argument(
+            "--max-output caps a JSON answer, and none was asked for",
+            "Add --envelope, or leave out --max-output",
+        )),
+        None => Ok(Worker::adopted(line, line.own_words()?)),
+    });
+    Some(answer::relay(&request, worker))
+}
+
+/// An envelope vouches for the guard on destructive commands, for the base, and for each argument
+/// that clap knows to be a path.
+fn check_for_envelope(request: &Request<'_>) -> Result<(), Error> {
+    let line = request.line()?;
+    if let Some(fault) = line.program.adopted().and_then(|tool| tool.fault_in_guard.clone()) {
+        return Err(fault);
+    }
+    let paths = AsTyped::new(&request.call, request.base()?);
+    for (arg, value) in line.typed_values() {
+        if Takes::of(arg, false).scalar == Scalar::Path {
+            paths
+                .check(value.as_ref())
+                .map_err(|fault| Error::bad_path(&fault, &tree::label(arg)))?;
+        }
+    }
+    Ok(())
+}
+
+fn cargo_word(tree: &Command, argv: &[OsString]) -> CargoWord {
+    let Some(name) = args::cargo_subcommand(argv) else { return CargoWord::Absent };
+    let takes_it = |first: &clap::Arg| {
+        first.is_hide_set()
+            || first.get_possible_values().iter().any(|value| value.matches(name, false))
+    };
+    if tree.find_subcommand(name).is_some() || tree.get_positionals().next().is_some_and(takes_it) {
+        CargoWord::InGrammar
+    } else {
+        CargoWord::Dropped(name.into())
+    }
+}
+
+/// Runs `builtin` as the one command of a program of its own, so that none of its options can be
+/// taken for the tool's.
+fn host(
+    tool: &Program,
+    builtin: &'static Builtin,
+    name: OsString,
+    words: Vec<OsString>,
+) -> ExitCode {
+    let root = Command::new("").subcommand_required(true).disable_help_subcommand(true);
+    let mut host = Program::of_tree(root, Origin::HostOf(tool.clone().into()));
+    host.builtins.push(builtin);
+    crate::sys::Signals::take_from_main();
+    answer::hook_panics();
+    let argv = [vec![name, builtin.name.into()], words].concat();
+    answer::run(Request::read(&host, &argv, answer::usual_settings()), None)
+}

@@ -1,0 +1,74 @@
+//! `App::run`: this process runs the call, supervises a worker that does, or is that worker.
+
+use crate::args::{CommandLine, Program};
+use crate::call::{Call, Mode};
+use crate::error::Error;
+use crate::run::worker::{self, Protection, Supervisor, Worker};
+use crate::run::{Request, answer};
+use crate::sys::Relay;
+use std::env;
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+/// With a `fault` in the program's own settings, every call is refused.
+pub(crate) fn run(program: &Program, fault: Option<Error>) -> ExitCode {
+    answer::hook_panics();
+    let argv: Vec<_> = env::args_os().collect();
+    match worker::find_supervisor() {
+        None => lead(program, &argv, fault),
+        Some(Ok((supervisor, mut brief))) => {
+            let program = program.launched_in(brief.launch.take());
+            #[cfg(feature = "mcp")]
+            if let Some(tool_call) = brief.tool_call.take() {
+                return work_for_server(&program, &tool_call, brief.accept(), supervisor);
+            }
+            work(&program, &argv, brief.accept(), supervisor)
+        }
+        Some(Err(code)) => code,
+    }
+}
+
+/// In the launched process.
+fn lead(program: &Program, argv: &[OsString], fault: Option<Error>) -> ExitCode {
+    let mut request = Request::read(program, argv, answer::usual_settings());
+    if let Some(fault) = fault {
+        request.refuse(fault);
+    }
+    match request.call.settings.mode {
+        Mode::Relayed => {
+            let code = answer::relay(&request, worker_for(&request));
+            Relay::end();
+            code
+        }
+        Mode::Captured => answer::supervise(request, |request| {
+            worker_for(request)?.capture(&request.call, &|_| None)
+        }),
+        _ => answer::run(request, None),
+    }
+}
+
+fn worker_for(request: &Request<'_>) -> Result<Worker, Error> {
+    let line = request.line()?;
+    let argv = line.words_for_worker(request.call.base());
+    let mut worker = Worker::derived(line, &request.call, argv, None);
+    worker.protection = Protection::of(request, || None);
+    Ok(worker)
+}
+
+fn work(program: &Program, argv: &[OsString], call: Call, supervisor: Supervisor) -> ExitCode {
+    let request = Request::received(|| CommandLine::read(program, argv), call, None);
+    answer::run(request, Some(supervisor))
+}
+
+#[cfg(feature = "mcp")]
+fn work_for_server(
+    program: &Program,
+    tool_call: &crate::text::json::Json,
+    call: Call,
+    supervisor: Supervisor,
+) -> ExitCode {
+    match crate::mcp::Received::new(program, tool_call) {
+        Ok(received) => answer::run(received.request(call), Some(supervisor)),
+        Err(cause) => worker::unreadable_call(&cause),
+    }
+}
