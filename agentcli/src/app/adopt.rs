@@ -2,7 +2,7 @@
 
 use crate::args::builtin::Builtin;
 use crate::args::{
-    self, Adopted, AgentFlag, CargoWord, CommandLine, Declaration, Origin, Program,
+    self, Adopted, AgentFlag, CargoWord, CommandLine, Declaration, Program, ProgramKind,
     WriteProtection, tree,
 };
 use crate::call::{Audience, Danger, Format, Settings};
@@ -241,7 +241,7 @@ impl Terms {
         tool.enabled = self.hosts.iter().map(|(flag, _)| *flag).collect();
         tool.cargo_word = cargo_word;
         tool.settle_marks(&tree, &self.declared);
-        let mut program = Program::of_tree(tree, Origin::Adopted(tool));
+        let mut program = Program::of_tree(tree, ProgramKind::Adopted(tool));
         program.describer = Some(manifest::describe);
         program.skill_notes.clone_from(&self.skill_notes);
         program.protection.clone_from(&self.protection);
@@ -353,7 +353,7 @@ fn host(
     words: Vec<OsString>,
 ) -> ExitCode {
     let root = Command::new("").subcommand_required(true).disable_help_subcommand(true);
-    let mut host = Program::of_tree(root, Origin::HostOf(tool.clone().into()));
+    let mut host = Program::of_tree(root, ProgramKind::BuiltinsFor(tool.clone().into()));
     host.builtins.push(builtin);
     crate::sys::Signals::take_from_main();
     answer::hook_panics();

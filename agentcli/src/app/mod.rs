@@ -7,7 +7,7 @@ mod launch;
 pub use adopt::{Adoption, adopt};
 pub use binary::Binary;
 
-use crate::args::{self, Origin, Program, Workers};
+use crate::args::{self, Program, ProgramKind, Workers};
 use crate::command::AgentCommand;
 use crate::describe::{manifest, skill};
 use crate::error::{Error, Result};
@@ -51,7 +51,7 @@ pub struct App {
 impl App {
     /// Creates the program, and notes the directory that it was launched from.
     pub fn new<T: Parser + AgentCommand>() -> Self {
-        let origin = Origin::Derived {
+        let origin = ProgramKind::Derived {
             describe: T::__describe,
             parse: |matches| Ok(Box::new(T::from_arg_matches_mut(matches)?)),
         };

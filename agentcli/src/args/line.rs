@@ -90,7 +90,7 @@ impl<'a> CommandLine<'a> {
             }
         }
         if self.options.streams && !self.facts.is_list() {
-            self.fault.get_or_insert_with(Error::no_stream);
+            self.fault.get_or_insert_with(Error::streaming_not_supported);
         }
         if self.asks_for_schema() {
             self.options.format.get_or_insert(Format::Json);

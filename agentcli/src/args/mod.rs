@@ -35,7 +35,7 @@ pub(crate) use line::CommandLine;
 pub(crate) use marks::{Declaration, Marks, OwnOption};
 pub(crate) use options::Options;
 pub(crate) use parse::{Parsed, Unparsed};
-pub(crate) use program::{Kept, Origin, Program, Workers, WriteProtection};
+pub(crate) use program::{Kept, Program, ProgramKind, Workers, WriteProtection};
 pub(crate) use rejection::FailedExit;
 pub(crate) use scan::abbreviations;
 pub(crate) use usage::Usage;

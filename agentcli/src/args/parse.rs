@@ -1,7 +1,7 @@
 //! Having clap parse the author's part of a line.
 
 use super::decorate::with_framework_flags;
-use super::{AgentFlag, CommandLine, Origin, Program, Usage, tree};
+use super::{AgentFlag, CommandLine, Program, ProgramKind, Usage, tree};
 use crate::call::Danger;
 use crate::command::Cli;
 use crate::error::Error;
@@ -256,9 +256,9 @@ impl<'a> CommandLine<'a> {
     }
 
     fn cli(&self, mut matches: ArgMatches) -> Result<Box<dyn Cli>, clap::Error> {
-        match (self.program.builtin(&self.scan.route), &self.program.origin) {
+        match (self.program.builtin(&self.scan.route), &self.program.kind) {
             (Some(builtin), _) => (builtin.parse)(self, &matches),
-            (None, Origin::Derived { parse, .. }) => parse(&mut matches),
+            (None, ProgramKind::Derived { parse, .. }) => parse(&mut matches),
             (None, _) => Err(clap::Error::new(ErrorKind::InvalidSubcommand)),
         }
     }

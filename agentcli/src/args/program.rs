@@ -21,7 +21,7 @@ pub(crate) type Kept = Box<dyn Send>;
 #[derive(Clone)]
 pub(crate) struct Program {
     command: Arc<dyn Fn() -> Command + Send + Sync + RefUnwindSafe>,
-    pub(crate) origin: Origin,
+    pub(crate) kind: ProgramKind,
     /// What a relative `--cwd` is taken from; `None` when the directory has been removed.
     pub(crate) launch: Option<PathBuf>,
     pub(crate) cwd_everywhere: bool,
@@ -61,25 +61,25 @@ pub(crate) struct WriteProtection {
 }
 
 #[derive(Clone)]
-pub(crate) enum Origin {
+pub(crate) enum ProgramKind {
     Derived {
         describe: Describe,
         parse: Parse,
     },
     Adopted(Adopted),
     /// It has only built-in commands, which are about this other program.
-    HostOf(Arc<Program>),
+    BuiltinsFor(Arc<Program>),
 }
 
 impl Program {
     pub(crate) fn new(
         command: impl Fn() -> Command + Send + Sync + RefUnwindSafe + 'static,
-        origin: Origin,
+        origin: ProgramKind,
     ) -> Self {
-        let is_adopted = matches!(origin, Origin::Adopted(_));
+        let is_adopted = matches!(origin, ProgramKind::Adopted(_));
         Self {
             command: Arc::new(command),
-            origin,
+            kind: origin,
             launch: env::current_dir().ok(),
             cwd_everywhere: is_adopted,
             max_output: 0,
@@ -96,18 +96,18 @@ impl Program {
         }
     }
 
-    pub(crate) fn of_tree(tree: Command, origin: Origin) -> Self {
+    pub(crate) fn of_tree(tree: Command, origin: ProgramKind) -> Self {
         let tree = AssertUnwindSafe(tree);
         Self::new(move || Command::clone(&tree), origin)
     }
 
     pub(crate) fn adopted(&self) -> Option<&Adopted> {
-        if let Origin::Adopted(adopted) = &self.origin { Some(adopted) } else { None }
+        if let ProgramKind::Adopted(adopted) = &self.kind { Some(adopted) } else { None }
     }
 
     /// The program that a built-in command is about.
     pub(crate) fn subject(&self) -> &Self {
-        if let Origin::HostOf(subject) = &self.origin { subject } else { self }
+        if let ProgramKind::BuiltinsFor(subject) = &self.kind { subject } else { self }
     }
 
     /// Where the caller's own words begin: after the program's name, and any word of cargo's.
@@ -169,10 +169,10 @@ impl Program {
     }
 
     pub(crate) fn facts(&self, route: &[String]) -> RouteFacts {
-        let describe = match &self.origin {
-            Origin::Adopted(tool) => return tool.facts(route),
-            Origin::Derived { describe, .. } => *describe,
-            Origin::HostOf(_) => |_: &mut RouteFacts, _: &[String]| false,
+        let describe = match &self.kind {
+            ProgramKind::Adopted(tool) => return tool.facts(route),
+            ProgramKind::Derived { describe, .. } => *describe,
+            ProgramKind::BuiltinsFor(_) => |_: &mut RouteFacts, _: &[String]| false,
         };
         match self.builtin(route) {
             Some(builtin) => {

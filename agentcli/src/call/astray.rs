@@ -2,13 +2,13 @@
 
 use super::{Call, Danger, Warning};
 use crate::error::Error;
-use crate::paths::serialize::Remarks;
+use crate::paths::serialize::EncodingNotes;
 use crate::paths::{self, exists};
 use std::path::{Path, PathBuf};
 
 impl Call {
     /// Fails if one of a result's relative `paths` exists only when it is taken from elsewhere.
-    pub(crate) fn check_relative(&self, paths: &[PathBuf]) -> Result<(), Error> {
+    pub(crate) fn check_relative_paths(&self, paths: &[PathBuf]) -> Result<(), Error> {
         let Some(base) = self.base() else { return Ok(()) };
         let looked_up = paths.iter().take_while(|_| self.may_look_up());
         for path in looked_up.filter(|path| !exists(&base.join(path))) {
@@ -22,7 +22,7 @@ impl Call {
                 return Err(error);
             }
             // Any other command may have removed the file, or be about to make it.
-            self.warn_once(Warning::instead_of(&error));
+            self.warn_once(Warning::from_error(&error));
         }
         Ok(())
     }
@@ -30,7 +30,7 @@ impl Call {
     fn may_look_up(&self) -> bool {
         let look_ups = &mut self.notes().look_ups;
         *look_ups += 1;
-        *look_ups <= Remarks::MOST_RELATIVE
+        *look_ups <= EncodingNotes::MOST_RELATIVE
     }
 
     fn root_that_has(&self, base: &Path, path: &Path) -> Option<PathBuf> {

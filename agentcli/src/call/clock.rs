@@ -1,6 +1,6 @@
 //! A call's time, which does not run out while a person is thinking or the answer is being made.
 
-use super::{Call, Stop};
+use super::{Call, StopReason};
 use crate::sys::sync::lock;
 use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
@@ -21,12 +21,12 @@ impl Clock {
     }
 
     /// Notes that the worker's command is over, and only the answer is left to make.
-    pub(crate) fn conclude(&self) {
+    pub(crate) fn start_answering(&self) {
         self.concluding.get_or_init(Instant::now);
     }
 
     /// How much longer that answer is waited for. Zero if it has not been begun.
-    pub(super) fn time_to_conclude(&self) -> Duration {
+    pub(super) fn time_left_to_answer(&self) -> Duration {
         let left = |since: &Instant| LONGEST_CONCLUSION.saturating_sub(since.elapsed());
         self.concluding.get().map(left).unwrap_or_default()
     }
@@ -38,13 +38,13 @@ impl Clock {
 
 impl Call {
     /// The time until the timeout, and the stop that it then causes.
-    pub(crate) fn deadline(&self) -> Option<(Duration, Stop)> {
+    pub(crate) fn deadline(&self) -> Option<(Duration, StopReason)> {
         let limit = self.settings.timeout?;
         let (thought, since) = *lock(&self.clock.thinking);
         let excused = thought + since.map_or(Duration::ZERO, |since| since.elapsed());
         let worked = self.clock.started.elapsed().saturating_sub(excused);
-        let left = limit.saturating_sub(worked).max(self.clock.time_to_conclude());
-        Some((left, Stop::Timeout(limit)))
+        let left = limit.saturating_sub(worked).max(self.clock.time_left_to_answer());
+        Some((left, StopReason::Timeout(limit)))
     }
 
     /// Runs `ask` with the timeout's clock stopped, and no progress on the screen.

@@ -16,12 +16,12 @@ mod warning;
 
 pub(crate) use budget::{Budget, Overflow};
 pub(crate) use mode::Mode;
-pub(crate) use progress::{Progress, Report};
-pub(crate) use protected::Protected;
+pub(crate) use progress::{Progress, ProgressReport};
+pub(crate) use protected::ProtectionState;
 pub(crate) use secrets::Secrets;
 pub use settings::Danger;
 pub(crate) use settings::{Audience, Format, Goal, ListRequest, Settings};
-pub(crate) use stopping::{Stop, sleep};
+pub(crate) use stopping::{StopReason, sleep};
 pub(crate) use token::PreviewToken;
 pub(crate) use warning::Warning;
 
@@ -43,14 +43,14 @@ pub(crate) struct Call {
     pub(crate) settings: Settings,
     pub(crate) clock: Clock,
     /// Validation is over, so side effects are possible.
-    pub(crate) executing: Latch,
+    pub(crate) past_validation: Latch,
     /// This process has started a worker for the call.
     pub(crate) has_worker: Latch,
     /// An argument names the caller's stdin, which may never end.
     pub(crate) reads_stdin: Latch,
     pub(crate) is_previewing: AtomicBool,
     /// Set if the call should have write protection.
-    pub(crate) protected: OnceLock<Protected>,
+    pub(crate) protection: OnceLock<ProtectionState>,
     pub(crate) stdout: Stdout,
     pub(crate) children: Family,
     pub(crate) progress: Arc<Progress>,
@@ -67,7 +67,7 @@ pub(crate) struct Stdout {
     /// Set while descriptor 1 leads to stderr. Children do not inherit it.
     pub(crate) real: OnceLock<Blocking>,
     /// The command has been given it, and there will be no envelope.
-    pub(crate) is_commands: Latch,
+    pub(crate) given_to_command: Latch,
 }
 
 impl Call {
@@ -77,11 +77,11 @@ impl Call {
             progress: Arc::new(Progress::new(&settings, started, secrets.clone())),
             settings,
             clock: Clock::since(started),
-            executing: Latch::default(),
+            past_validation: Latch::default(),
             has_worker: Latch::default(),
             reads_stdin: Latch::default(),
             is_previewing: AtomicBool::new(false),
-            protected: OnceLock::new(),
+            protection: OnceLock::new(),
             stdout: Stdout::default(),
             children: Family::default(),
             secrets,
@@ -96,8 +96,8 @@ impl Call {
     }
 
     /// Whether the command owns stdout.
-    pub(crate) fn is_raw(&self) -> bool {
-        self.stdout.is_commands.is_set()
+    pub(crate) fn command_owns_stdout(&self) -> bool {
+        self.stdout.given_to_command.is_set()
     }
 
     /// Has `start` start a child, which is then stopped with the call.
@@ -106,7 +106,7 @@ impl Call {
         waiter: Waiter,
         start: impl FnOnce() -> io::Result<Child>,
     ) -> io::Result<Child> {
-        self.children.admit(waiter, || match self.stop() {
+        self.children.admit(waiter, || match self.stop_reason() {
             // Not `Interrupted`, which callers retry.
             Some(_) => Err(io::Error::other("the call has been cancelled")),
             None => start(),
@@ -115,12 +115,12 @@ impl Call {
 
     /// Whether its worker has yet to reach `App::run`.
     pub(crate) fn awaits_worker(&self) -> bool {
-        self.has_worker.is_set() && !self.executing.is_set()
+        self.has_worker.is_set() && !self.past_validation.is_set()
     }
 
     /// Writes to the caller's stdout ahead of the answer.
-    pub(crate) fn write_out(&self, bytes: &[u8]) -> io::Result<()> {
-        self.progress.aside(|| match self.stdout.real.get() {
+    pub(crate) fn write_to_caller(&self, bytes: &[u8]) -> io::Result<()> {
+        self.progress.without_bar(|| match self.stdout.real.get() {
             Some(mut real) => real.write_all(bytes),
             None => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
         })

@@ -1,7 +1,7 @@
 //! What a command adds to its answer as it goes.
 
 use super::{Call, Warning};
-use crate::paths::serialize::{Deferred, Remarks};
+use crate::paths::serialize::{Deferred, EncodingNotes};
 use crate::sys::sync::lock;
 use crate::text::json::Json;
 use std::collections::HashSet;
@@ -39,7 +39,7 @@ impl Call {
     }
 
     /// Warns of what the JSON could not hold exactly.
-    pub(crate) fn warn_of(&self, remarks: &Remarks) {
+    pub(crate) fn warn_of_inexact(&self, remarks: &EncodingNotes) {
         let mut seen = HashSet::new();
         for path in remarks.lossy.iter().filter(|path| seen.insert(path.as_os_str())) {
             self.warn(Warning::not_utf8(path));
@@ -51,12 +51,12 @@ impl Call {
     }
 
     /// Part of an error as JSON. What cannot be serialized becomes `null`, with a warning.
-    pub(crate) fn finish(&self, value: &Deferred) -> Json {
+    pub(crate) fn encode_error_part(&self, value: &Deferred) -> Json {
         match value.finish(self.base()) {
             Ok((json, remarks)) => {
-                self.warn_of(&remarks);
-                if let Err(astray) = self.check_relative(&remarks.relative) {
-                    self.warn_once(Warning::instead_of(&astray));
+                self.warn_of_inexact(&remarks);
+                if let Err(astray) = self.check_relative_paths(&remarks.relative) {
+                    self.warn_once(Warning::from_error(&astray));
                 }
                 json
             }

@@ -12,7 +12,7 @@ const DENIALS: [&str; 4] =
 
 /// What became of the protection that a call should have.
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) enum Protected {
+pub(crate) enum ProtectionState {
     /// The system has none.
     Unavailable,
     Enforced {
@@ -26,12 +26,12 @@ pub(crate) enum Protected {
 impl Call {
     /// `None` if the call was not meant to be protected.
     pub(crate) fn is_protected(&self) -> Option<bool> {
-        Some(matches!(self.protected()?, Protected::Enforced { .. }))
+        Some(matches!(self.protected()?, ProtectionState::Enforced { .. }))
     }
 
-    fn protected(&self) -> Option<&Protected> {
+    fn protected(&self) -> Option<&ProtectionState> {
         // Without the feature, nothing that asks this need be linked.
-        self.protected.get().filter(|_| cfg!(feature = "write-protection"))
+        self.protection.get().filter(|_| cfg!(feature = "write-protection"))
     }
 
     /// Finds a report of a denied write. `None` if the call is not protected.
@@ -41,7 +41,7 @@ impl Call {
 
     /// Finds a path in the call's private temporary directory, if it has one.
     pub(crate) fn temp_path_finder(&self) -> Option<Finder<'_>> {
-        let Protected::Enforced { temp_dir, .. } = self.protected()? else { return None };
+        let ProtectionState::Enforced { temp_dir, .. } = self.protected()? else { return None };
         Some(Finder::new(vec![temp_dir.as_deref()?]))
     }
 
@@ -88,7 +88,7 @@ impl Call {
         if self.settings.mode.wording() == Wording::Mcp {
             advice += ", or the user can start the server with --writable";
         }
-        if let Some(Protected::Enforced { missing, .. }) = self.protected()
+        if let Some(ProtectionState::Enforced { missing, .. }) = self.protected()
             && !missing.is_empty()
         {
             let _ = write!(

@@ -83,12 +83,12 @@ impl Secrets {
         known.spellings.clone()
     }
 
-    pub(crate) fn scrub(&self, text: &mut String) {
+    pub(crate) fn redact(&self, text: &mut String) {
         mask(text, &self.spellings());
     }
 
     /// What is not UTF-8 is kept as it is.
-    pub(crate) fn scrub_bytes(&self, bytes: &mut Vec<u8>) {
+    pub(crate) fn redact_bytes(&self, bytes: &mut Vec<u8>) {
         let spellings = self.spellings();
         for chunk in mem::take(bytes).utf8_chunks() {
             let mut text = chunk.valid().to_owned();
@@ -98,7 +98,7 @@ impl Secrets {
         }
     }
 
-    pub(crate) fn scrub_json(&self, json: &mut Json) {
+    pub(crate) fn redact_json(&self, json: &mut Json) {
         let spellings = self.spellings();
         if !spellings.is_empty() {
             *json = masked_json(json, &spellings);

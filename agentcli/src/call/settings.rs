@@ -1,6 +1,6 @@
 //! A resolved call: everything that is decided before the author's code runs.
 
-use super::list::Form;
+use super::list::ListForm;
 use super::{Budget, Mode};
 use crate::paths::{Base, exact};
 use serde::{Deserialize, Serialize};
@@ -35,14 +35,14 @@ pub(crate) struct Settings {
 
 impl Settings {
     /// Whether a result goes to stdout with nothing cutting it, laying it out or reading it.
-    pub(crate) fn writes_data_as_it_is(&self) -> bool {
+    pub(crate) fn writes_data_unchanged(&self) -> bool {
         matches!(self.mode, Mode::Direct | Mode::Relayed)
             && self.format == Format::Json
             && self.budget.cap.is_none()
     }
 
     pub(crate) fn may_change_things(&self) -> bool {
-        self.danger != Danger::Safe && (self.goal.is_to_run() || self.goal == Goal::Ask)
+        self.danger != Danger::Safe && (self.goal.expects_to_run() || self.goal == Goal::Ask)
     }
 }
 
@@ -63,7 +63,7 @@ pub(crate) enum Goal {
 
 impl Goal {
     /// Whether the caller expects the command to run without a question.
-    pub(crate) fn is_to_run(self) -> bool {
+    pub(crate) fn expects_to_run(self) -> bool {
         matches!(self, Self::Run | Self::RunIfUnchanged)
     }
 }
@@ -71,7 +71,7 @@ impl Goal {
 /// What the caller asks of a list.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct ListRequest {
-    pub(crate) form: Form,
+    pub(crate) form: ListForm,
     pub(crate) cursor: Option<String>,
     /// The keys to keep; all if there are none.
     pub(crate) fields: Vec<String>,
@@ -80,7 +80,7 @@ pub(crate) struct ListRequest {
 /// Who is calling, and what a person who is there can do.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Audience {
-    pub(crate) can_answer: bool,
+    pub(crate) can_be_asked: bool,
     pub(crate) sees_bar: bool,
     /// An agent's harness has set one of its variables.
     pub(crate) is_known_agent: bool,

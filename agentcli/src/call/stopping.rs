@@ -2,7 +2,7 @@
 
 use super::{Call, Warning};
 use crate::error::Error;
-use crate::sys::family::{Family, GRACE, Opening, Pause};
+use crate::sys::family::{Family, FirstSignal, GRACE, Pause};
 use crate::sys::sync::{self, Latch};
 use crate::sys::{self, Signal, Signals};
 use crate::text::Wording;
@@ -15,14 +15,14 @@ const POLL: Duration = Duration::from_millis(5);
 
 /// Why a call was told to stop.
 #[derive(Clone, Copy)]
-pub(crate) enum Stop {
+pub(crate) enum StopReason {
     Timeout(Duration),
     Signal(Signal),
     /// An MCP client cancelled the call, or left.
     Client,
 }
 
-impl Stop {
+impl StopReason {
     /// The error, with advice that suits `call`.
     pub(crate) fn error_for(self, call: &Call) -> Error {
         let error = self.error();
@@ -64,7 +64,7 @@ impl Stop {
 
 #[derive(Default)]
 pub(super) struct Stopping {
-    reason: OnceLock<Stop>,
+    reason: OnceLock<StopReason>,
     /// The server that the call was made to.
     server: OnceLock<Arc<Call>>,
     /// The command asks whether it should stop, so it is worth waiting for.
@@ -75,25 +75,26 @@ pub(super) struct Stopping {
 impl Call {
     /// Why the call must stop, if it must. A child can die of a signal before the thread that
     /// cancels this call has woken, so the signal itself and the server are asked too.
-    pub(crate) fn stop(&self) -> Option<Stop> {
-        let signal = || Signals::first().filter(|_| self.children.owns_process()).map(Stop::Signal);
-        let of_server = || self.stopping.server.get()?.stop();
+    pub(crate) fn stop_reason(&self) -> Option<StopReason> {
+        let signal =
+            || Signals::first().filter(|_| self.children.owns_process()).map(StopReason::Signal);
+        let of_server = || self.stopping.server.get()?.stop_reason();
         self.stopping.reason.get().copied().or_else(signal).or_else(of_server)
     }
 
     /// Has this call stop when `server` does.
-    pub(crate) fn stop_with(&self, server: &Arc<Self>) {
+    pub(crate) fn stop_with_server(&self, server: &Arc<Self>) {
         let _ = self.stopping.server.set(Arc::clone(server));
     }
 
     /// As [`stop`](Self::stop), for a command that will return if it must.
-    pub(crate) fn heed_stop(&self) -> Option<Stop> {
+    pub(crate) fn poll_stop_reason(&self) -> Option<StopReason> {
         self.stopping.is_heeded.set();
-        self.stop()
+        self.stop_reason()
     }
 
     /// Makes `cancelled()` true. The first reason stands.
-    pub(crate) fn cancel(&self, stop: Stop) {
+    pub(crate) fn cancel(&self, stop: StopReason) {
         let _ = self.stopping.reason.set(stop);
         self.stopping.listener.get().inspect(|listener| listener());
     }
@@ -103,12 +104,17 @@ impl Call {
     }
 
     /// Tells the command to stop, ends its children, and gives it a while to return.
-    pub(crate) fn wind_down(&self, stop: Stop, pause: Pause<'_>, is_running: &dyn Fn() -> bool) {
+    pub(crate) fn stop_command(
+        &self,
+        stop: StopReason,
+        pause: Pause<'_>,
+        is_running: &dyn Fn() -> bool,
+    ) {
         self.cancel(stop);
         // The time that the answer takes is not held against anybody.
         let mut pause = |time| loop {
             let goes_on = pause(time);
-            if !goes_on || !is_running() || self.clock.time_to_conclude().is_zero() {
+            if !goes_on || !is_running() || self.clock.time_left_to_answer().is_zero() {
                 return goes_on;
             }
         };
@@ -122,7 +128,7 @@ impl Call {
         }
         // The command has had time to start more, behind the context's back.
         if self.children.owns_process() && sys::has_children() {
-            self.children.stop(Opening::None, &mut pause);
+            self.children.stop(FirstSignal::None, &mut pause);
         }
         self.warn_of_survivors(&self.children);
     }
@@ -136,14 +142,16 @@ impl Call {
     }
 
     /// A server's calls and a captured worker belong to a larger family, which gets a signal once.
-    fn opening(&self, stop: Stop) -> Opening {
+    fn opening(&self, stop: StopReason) -> FirstSignal {
         let is_captured_worker =
             self.children.is_shared.is_set() && self.settings.mode.supervisor_answers();
         let is_outermost = self.children.owns_process() && !is_captured_worker;
         match stop {
-            Stop::Timeout(_) | Stop::Client | Stop::Signal(Signal::Terminate) => Opening::None,
-            Stop::Signal(signal) if is_outermost => Opening::PassOn(signal),
-            Stop::Signal(_) => Opening::Wait,
+            StopReason::Timeout(_) | StopReason::Client | StopReason::Signal(Signal::Terminate) => {
+                FirstSignal::None
+            }
+            StopReason::Signal(signal) if is_outermost => FirstSignal::PassOn(signal),
+            StopReason::Signal(_) => FirstSignal::Wait,
         }
     }
 }

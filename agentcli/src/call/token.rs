@@ -9,7 +9,7 @@ pub(crate) struct PreviewToken(u64);
 
 impl PreviewToken {
     /// `query` is a digest of the command, its arguments and its base.
-    pub(crate) fn of(query: u64, preview: Option<&RawValue>, identity: &[&str]) -> Self {
+    pub(crate) fn new(query: u64, preview: Option<&RawValue>, identity: &[&str]) -> Self {
         let preview = json::digest(preview.unwrap_or(RawValue::NULL), identity);
         Self(Digest::of_numbers(&[query, preview]))
     }

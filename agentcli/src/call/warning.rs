@@ -28,16 +28,16 @@ impl Warning {
         Self { context: Some(json::of(context)), ..self }
     }
 
-    pub(crate) fn scrub(&mut self, secrets: &Secrets) {
-        secrets.scrub(&mut self.message);
-        self.context.iter_mut().for_each(|context| secrets.scrub_json(context));
+    pub(crate) fn redact(&mut self, secrets: &Secrets) {
+        secrets.redact(&mut self.message);
+        self.context.iter_mut().for_each(|context| secrets.redact_json(context));
     }
 
     /// What `error` says, where that is no reason for the call to fail.
-    pub(crate) fn instead_of(error: &Error) -> Self {
+    pub(crate) fn from_error(error: &Error) -> Self {
         let fact =
             |(key, value): &(String, Deferred)| Some((key.clone(), value.finish(None).ok()?.0));
-        let facts = Object(error.facts().iter().filter_map(fact).collect());
+        let facts = Object(error.context().iter().filter_map(fact).collect());
         Self::new(error.code(), error.to_string()).with_context(&facts)
     }
 
@@ -60,7 +60,7 @@ impl Warning {
     }
 
     /// Of a match that `search` has passed over, if it has.
-    pub(crate) fn skipped_by(search: &Search) -> Option<Self> {
+    pub(crate) fn of_skipped_match(search: &Search) -> Option<Self> {
         Some(match search.skipped.as_ref()? {
             Skipped::InOuterCheckout { path, checkout } => Self::in_checkout(
                 path,
@@ -93,7 +93,7 @@ impl Warning {
     }
 
     /// Whether both say the same.
-    pub(crate) fn repeats(&self, other: &Self) -> bool {
+    pub(crate) fn is_same_as(&self, other: &Self) -> bool {
         (&self.code, &self.message) == (&other.code, &other.message)
     }
 

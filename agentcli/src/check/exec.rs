@@ -4,7 +4,7 @@ use super::{Check, output};
 use crate::child::Command;
 use crate::command::Context;
 use crate::error::{Error, Exit};
-use crate::sys::family::Opening;
+use crate::sys::family::FirstSignal;
 use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 use std::{fmt, io};
@@ -59,7 +59,7 @@ pub(super) fn run(cx: &Context, command: &mut Command, check: Option<&Check>) ->
         follower.drain(&|| check.is_some_and(gives_up));
     }
     if let Some(check) = check {
-        cx.call.children.stop(Opening::None, &mut |time| {
+        cx.call.children.stop(FirstSignal::None, &mut |time| {
             follower.pause(time);
             !(check.should_stop)()
         });

@@ -90,5 +90,5 @@ impl TimedWriter {
 
 /// That stderr is closed is no reason to fail the child.
 fn write_to_stderr(progress: &Progress, bytes: &[u8]) {
-    let _ = progress.aside(|| io::stderr().write_all(bytes));
+    let _ = progress.without_bar(|| io::stderr().write_all(bytes));
 }

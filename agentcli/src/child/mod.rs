@@ -11,7 +11,7 @@ pub use transcript::Transcript;
 
 use crate::call::{Call, Format, Warning};
 use crate::command::Context;
-use crate::sys::family::{Family, Opening, Waiter};
+use crate::sys::family::{Family, FirstSignal, Waiter};
 use crate::sys::follower::{Drained, Follower, Sink};
 use crate::{paths, sys};
 use mirror::Mirror;
@@ -80,7 +80,7 @@ impl Command {
         inner.current_dir(base).env("PWD", base).stdin(Stdio::null());
         inner.env(cx.call.children.marker(), "1");
         inner.envs(cx.call.notes().variables.clone());
-        if !cx.call.settings.audience.can_answer {
+        if !cx.call.settings.audience.can_be_asked {
             environment::set_unattended(&mut inner);
         }
         Self {
@@ -305,7 +305,7 @@ impl Command {
         let is_overdue = || self.timeout.is_some_and(|limit| started.elapsed() >= limit);
         let timed_out = self.timeout.is_some() && follower.wait_unless(&is_overdue)?.is_none();
         if timed_out {
-            family.stop(Opening::None, &mut |time| {
+            family.stop(FirstSignal::None, &mut |time| {
                 follower.pause(time);
                 true
             });
@@ -313,7 +313,9 @@ impl Command {
         }
         let status = follower.wait()?;
         self.call.children.forget(follower.child.id());
-        if follower.drain(&|| is_overdue() || self.call.stop().is_some()) == Drained::StillOpen {
+        if follower.drain(&|| is_overdue() || self.call.stop_reason().is_some())
+            == Drained::StillOpen
+        {
             let program = format!("`{}`", self.get_program().display());
             self.call.warn_once(Warning::output_still_open(&program));
         }

@@ -106,7 +106,7 @@ impl Context {
     /// It is false when stdin or stdout is no terminal, when JSON was asked for, and when the
     /// environment shows CI or an agent.
     pub fn is_interactive(&self) -> bool {
-        self.call.settings.audience.can_answer
+        self.call.settings.audience.can_be_asked
     }
 
     /// Whether this is `preview`, or `render` laying out a preview.
@@ -128,7 +128,7 @@ impl Context {
     ///
     /// A command that asks gets two seconds to return, and its result is kept in the answer.
     pub fn cancelled(&self) -> bool {
-        self.call.heed_stop().is_some()
+        self.call.poll_stop_reason().is_some()
     }
 }
 

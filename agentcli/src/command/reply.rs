@@ -4,7 +4,7 @@ use crate::call::{Call, Format, PreviewToken};
 use crate::command::Context;
 use crate::error::Error;
 use crate::paths::serialize;
-use crate::text::json::{self, Bulk, Finished, Json, LONGEST_AS_USUAL, Object};
+use crate::text::json::{self, Bulk, Finished, Json, LONGEST_SHORT_ANSWER, Object};
 use serde::Serialize;
 use serde_json::value::RawValue;
 use std::process::ExitCode;
@@ -28,28 +28,28 @@ impl Reply {
     /// The whole value is serialized before any of it is written, so a failure halfway can still
     /// be answered properly.
     pub fn data<T: Serialize + ?Sized>(value: &T, cx: &Context) -> Result<Self, Error> {
-        if cx.call.is_raw() {
+        if cx.call.command_owns_stdout() {
             return Ok(Self::default());
         }
-        let (mut json, mut remarks) = (Vec::new(), serialize::Remarks::default());
+        let (mut json, mut remarks) = (Vec::new(), serialize::EncodingNotes::default());
         serialize::encode_into(&mut json, value, cx.cwd(), &mut remarks)
             .map_err(|cause| Error::unserializable(&cause))?;
-        cx.call.check_relative(&remarks.relative)?;
-        cx.call.warn_of(&remarks);
+        cx.call.check_relative_paths(&remarks.relative)?;
+        cx.call.warn_of_inexact(&remarks);
         Self::of_encoded(json, cx).map_err(|cause| Error::unserializable(&cause))
     }
 
     fn of_encoded(json: Vec<u8>, cx: &Context) -> serde_json::Result<Self> {
-        let is_long = json.len() > LONGEST_AS_USUAL && matches!(json[0], b'{' | b'[');
+        let is_long = json.len() > LONGEST_SHORT_ANSWER && matches!(json[0], b'{' | b'[');
         // A preview is read again, for its token.
-        if is_long && cx.call.settings.writes_data_as_it_is() && !cx.is_preview() {
+        if is_long && cx.call.settings.writes_data_unchanged() && !cx.is_preview() {
             return Ok(Self { bulk: Some(Box::new(Finished(json))), ..Self::default() });
         }
         RawValue::from_string(String::from_utf8(json).unwrap_or_default()).map(Self::json)
     }
 
     pub fn with_exit(self, exit: Option<ExitCode>, cx: &Context) -> Result<Self, Error> {
-        if cx.call.is_raw() || exit.is_none_or(|code| code == ExitCode::SUCCESS) {
+        if cx.call.command_owns_stdout() || exit.is_none_or(|code| code == ExitCode::SUCCESS) {
             return Ok(Self { exit, ..self });
         }
         Err(Error::general("the command returned a failing `ExitCode`, but is not raw")
@@ -60,7 +60,7 @@ impl Reply {
 
     #[must_use]
     pub fn rendered(mut self, cx: &Context, render: impl FnOnce() -> String) -> Self {
-        if cx.call.settings.format != Format::Json && !cx.call.is_raw() {
+        if cx.call.settings.format != Format::Json && !cx.call.command_owns_stdout() {
             self.text = Some(render());
         }
         self
@@ -77,7 +77,7 @@ impl Reply {
     }
 
     pub(crate) fn of_error(error: &Error, call: &Call) -> Self {
-        error.data().map(|data| Self::json(call.finish(data))).unwrap_or_default()
+        error.data().map(|data| Self::json(call.encode_error_part(data))).unwrap_or_default()
     }
 
     pub(crate) fn valid() -> Self {

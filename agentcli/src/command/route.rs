@@ -2,7 +2,7 @@
 
 use super::rooted::Rules;
 use crate::call::{Danger, Mode};
-use crate::error::{ErrorCode, ErrorType, PERSON_REQUIRED, WRONG_WORD};
+use crate::error::{ATTESTATION_MISMATCH, ErrorCode, ErrorType, PERSON_REQUIRED};
 use std::time::Duration;
 
 /// One `#[agent(..)]` on a type or variant.
@@ -203,8 +203,11 @@ impl RouteFacts {
 
     /// What `errors =` and `requires_person` declare, each once and in the order of their exits.
     pub(crate) fn error_codes(&self) -> Vec<&'static ErrorCode> {
-        let mut codes =
-            if self.requires_person { vec![&PERSON_REQUIRED, &WRONG_WORD] } else { Vec::new() };
+        let mut codes = if self.requires_person {
+            vec![&PERSON_REQUIRED, &ATTESTATION_MISMATCH]
+        } else {
+            Vec::new()
+        };
         for code in self.errors.iter().rev().flat_map(|declared| declared.codes) {
             if !codes.contains(&code) {
                 let place = codes.partition_point(|other| other.exit.code() <= code.exit.code());

@@ -6,7 +6,7 @@ mod read;
 mod syntax;
 
 use crate::call::Warning;
-use crate::command::rooted::{Origin, Problem};
+use crate::command::rooted::{PathSource, Problem};
 use crate::command::{Context, Rooted, Rooter};
 use crate::error::Error;
 use crate::paths::{self, PathFault, Refusal};
@@ -98,8 +98,8 @@ fn find(cx: &Context, name: &Path) -> Result<Option<PathBuf>, Error> {
     if search.dir.as_deref() != Some(cx.cwd()) {
         check_base_remains(cx)?;
     }
-    let is_new = |new: &Warning| !cx.call.notes().warnings.iter().any(|old| old.repeats(new));
-    if let Some(warning) = Warning::skipped_by(&search).filter(is_new) {
+    let is_new = |new: &Warning| !cx.call.notes().warnings.iter().any(|old| old.is_same_as(new));
+    if let Some(warning) = Warning::of_skipped_match(&search).filter(is_new) {
         cx.call.warn(warning);
     }
     match search.dir.map(|dir| paths::attach(&dir, name)) {
@@ -133,7 +133,7 @@ fn load<T: DeserializeOwned + Rooted>(cx: &Context, path: &Path) -> Result<T, Er
     let mut config: T = syntax::parse(path, &text).map_err(|invalid| invalid.in_file(path))?;
 
     let dir = path.parent().unwrap_or(path);
-    let mut rooter = Rooter::new(&cx.call, cx.cwd(), Origin::Config { dir });
+    let mut rooter = Rooter::new(&cx.call, cx.cwd(), PathSource::Config { dir });
     config.root(&mut rooter);
     if rooter.problems.is_empty() {
         return Ok(config);

@@ -179,7 +179,9 @@ fn summarize(outermost: Link<'_>, anyhow: Option<&anyhow::Error>, declared: &[Er
 
 /// A full page is no failure, even when an author's error wraps it.
 fn enough<'a>(chain: &[Link<'a>]) -> Option<&'a Error> {
-    layers(chain).find_map(<dyn StdError>::downcast_ref).filter(|first: &&Error| first.is_enough())
+    layers(chain)
+        .find_map(<dyn StdError>::downcast_ref)
+        .filter(|first: &&Error| first.is_page_full())
 }
 
 /// Gives `error` the text of `outermost` and of its `sources`.

@@ -11,7 +11,7 @@ pub use declared::{Coded, ErrorCode, ErrorType, Registration};
 pub use exit::Exit;
 pub use failure::{Failure, Result, convert};
 pub(crate) use failure::{report, report_among};
-pub(crate) use own::{PERSON_REQUIRED, WRONG_WORD};
+pub(crate) use own::{ATTESTATION_MISMATCH, PERSON_REQUIRED};
 
 use crate::paths::serialize::Deferred;
 use crate::text::upper_snake;
@@ -105,7 +105,7 @@ impl Kind {
             Self::PreviewChanged => (Exit::Conflict, "PREVIEW_CHANGED"),
             Self::Declined => (Exit::Precondition, "DECLINED"),
             Self::PersonRequired => (PERSON_REQUIRED.exit, PERSON_REQUIRED.code),
-            Self::WrongWord => (WRONG_WORD.exit, WRONG_WORD.code),
+            Self::WrongWord => (ATTESTATION_MISMATCH.exit, ATTESTATION_MISMATCH.code),
             Self::CwdRequired => (Exit::ArgError, "CWD_REQUIRED"),
             Self::OtherCheckout => (Exit::ArgError, "OTHER_CHECKOUT"),
             Self::StaleWorktree => (Exit::ArgError, "STALE_WORKTREE"),
@@ -213,7 +213,7 @@ impl Error {
         self.0.cause.as_deref()
     }
 
-    pub(crate) fn facts(&self) -> &[(String, Deferred)] {
+    pub(crate) fn context(&self) -> &[(String, Deferred)] {
         &self.0.context
     }
 
@@ -225,7 +225,7 @@ impl Error {
         self.0.retry_after
     }
 
-    pub(crate) fn is_enough(&self) -> bool {
+    pub(crate) fn is_page_full(&self) -> bool {
         matches!(self.0.kind, Kind::Enough)
     }
 
@@ -270,7 +270,7 @@ impl Error {
         let Details { kind, suggestion, context, .. } = *declared.0;
         self.0.kind = kind;
         self.0.suggestion = self.0.suggestion.or(suggestion);
-        let is_new = |(key, _): &(String, _)| self.facts().iter().all(|(set, _)| set != key);
+        let is_new = |(key, _): &(String, _)| self.context().iter().all(|(set, _)| set != key);
         let context: Vec<_> = context.into_iter().filter(is_new).collect();
         self.0.context.extend(context);
         self

@@ -16,7 +16,7 @@ pub(crate) static PERSON_REQUIRED: ErrorCode = ErrorCode {
     exit: Exit::Precondition,
     description: "Only a person at a terminal can run this command.",
 };
-pub(crate) static WRONG_WORD: ErrorCode = ErrorCode {
+pub(crate) static ATTESTATION_MISMATCH: ErrorCode = ErrorCode {
     code: "ATTESTATION_MISMATCH",
     exit: Exit::Precondition,
     description: "The person did not type the word that was asked for.",
@@ -31,7 +31,7 @@ impl Error {
         Self::of(Kind::Argument, &message).with_suggestion(suggestion)
     }
 
-    pub(crate) fn unconfirmed(needs: &str, suggestion: &str) -> Self {
+    pub(crate) fn confirmation_required(needs: &str, suggestion: &str) -> Self {
         let message =
             format!("this command makes changes that cannot be undone, so it needs {needs}");
         Self::of(Kind::Unconfirmed, &message).with_suggestion(suggestion)
@@ -77,7 +77,7 @@ impl Error {
         Self::of(Kind::PersonRequired, &message).with_suggestion(suggestion)
     }
 
-    pub(crate) fn wrong_word(word: &str) -> Self {
+    pub(crate) fn attestation_mismatch(word: &str) -> Self {
         Self::of(Kind::WrongWord, &format!("you did not type `{word}`, so nothing was changed"))
             .with_suggestion("To go ahead, run it again and type that word")
     }
@@ -87,7 +87,7 @@ impl Error {
             .with_suggestion("To go ahead, run it again and answer y")
     }
 
-    pub(crate) fn no_stream() -> Self {
+    pub(crate) fn streaming_not_supported() -> Self {
         Self::of(Kind::NoStream, &"this command does not return a list, so it cannot stream")
             .with_suggestion("Ask for its one answer with --json")
     }
@@ -102,7 +102,7 @@ impl Error {
         ))
     }
 
-    pub(crate) fn enough() -> Self {
+    pub(crate) fn page_full() -> Self {
         Self::of(Kind::Enough, &"the caller wants no more items")
     }
 
@@ -149,7 +149,7 @@ impl Error {
 
     /// The command called `process::exit` with another `status`, or with one that is not known. That
     /// is not passed on: it could promise things, such as "nothing was changed", that it did not mean.
-    pub(crate) fn gave_up(status: Option<i32>) -> Self {
+    pub(crate) fn exited_with_failure(status: Option<i32>) -> Self {
         let status = status.map(|status| format!(" with status {status}")).unwrap_or_default();
         let message = format!("the command ended the process{status} instead of returning");
         Self::of(Kind::GaveUp, &message).with_suggestion("See stderr for its reason")

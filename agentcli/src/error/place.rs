@@ -12,11 +12,11 @@ impl Error {
 
     /// For the argument called `label`.
     pub(crate) fn bad_path(fault: &PathFault, label: &str) -> Self {
-        Self::refused(fault.explain(label)).coded_for(fault)
+        Self::refused(fault.explain(label)).with_code_of(fault)
     }
 
     /// Takes the code of `fault`, if that has one of its own.
-    pub(crate) fn coded_for(mut self, fault: &PathFault) -> Self {
+    pub(crate) fn with_code_of(mut self, fault: &PathFault) -> Self {
         match fault {
             PathFault::NoProjectRoot { .. } => {
                 self.0.kind = Kind::NoProjectRoot;
@@ -116,7 +116,7 @@ impl Error {
     }
 
     /// A worker was born in `base`, and is elsewhere when it reaches `App::run`.
-    pub(crate) fn main_left(base: &Path) -> Self {
+    pub(crate) fn main_changed_directory(base: &Path) -> Self {
         let message =
             format!("the program is no longer in {}, where it was to work", base.display());
         Self::of(Kind::CwdChanged, &message).with_suggestion(

@@ -3,7 +3,7 @@
 use super::job::{Job, Shared};
 use super::result;
 use super::transport::Backlog;
-use crate::call::{Call, Report, Settings, Stop, Warning};
+use crate::call::{Call, ProgressReport, Settings, StopReason, Warning};
 use crate::error::{Error, Exit};
 use crate::run::Outcome;
 use rmcp::model::CallToolResult;
@@ -35,7 +35,7 @@ impl Calls {
     pub(super) async fn answer(
         self: &Arc<Self>,
         job: Job,
-        reports: Option<watch::Sender<Report>>,
+        reports: Option<watch::Sender<ProgressReport>>,
         cancelled: impl Future<Output = ()>,
     ) -> CallToolResult {
         let started = Instant::now();
@@ -43,7 +43,7 @@ impl Calls {
         let told_to_stop = async {
             select! {
                 stop = self.shared.server.stopped() => stop,
-                () = cancelled => Stop::Client,
+                () = cancelled => StopReason::Client,
             }
         };
         self.supervise(job, reports, told_to_stop).await.unwrap_or_else(|error| {
@@ -56,8 +56,8 @@ impl Calls {
     async fn supervise(
         self: &Arc<Self>,
         job: Job,
-        reports: Option<watch::Sender<Report>>,
-        told_to_stop: impl Future<Output = Stop>,
+        reports: Option<watch::Sender<ProgressReport>>,
+        told_to_stop: impl Future<Output = StopReason>,
     ) -> Result<CallToolResult, Error> {
         let mut told_to_stop = pin!(told_to_stop);
         let _turn = select! {
@@ -115,7 +115,7 @@ impl Calls {
         };
         let answering = task::spawn_blocking(move || {
             let outcome = ended.unwrap_or_else(|stop| {
-                call.wind_down(stop, &mut crate::call::sleep, &|| !thread.is_finished());
+                call.stop_command(stop, &mut crate::call::sleep, &|| !thread.is_finished());
                 let late = answer.try_recv().ok();
                 if late.is_none() {
                     let message = "the command has not returned, and may yet change things";

@@ -1,6 +1,6 @@
 //! Waiting, in async code, for the server to be told to stop.
 
-use crate::call::{Call, Stop};
+use crate::call::{Call, StopReason};
 use std::sync::Arc;
 use tokio::sync::Notify;
 
@@ -19,10 +19,10 @@ impl Halt {
     }
 
     /// The server then still answers the calls that were stopped, so it is worth waiting for.
-    pub(super) async fn stopped(&self) -> Stop {
+    pub(super) async fn stopped(&self) -> StopReason {
         loop {
             let told = self.told.notified();
-            match self.call.heed_stop() {
+            match self.call.poll_stop_reason() {
                 Some(stop) => return stop,
                 None => told.await,
             }

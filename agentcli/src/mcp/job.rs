@@ -55,7 +55,7 @@ impl Job {
         if let Some(refusal) = &invocation.refusal {
             request.refuse(refusal.clone());
         }
-        request.call.stop_with(&shared.server.call);
+        request.call.stop_with_server(&shared.server.call);
         if !begin(Arc::clone(&request.call)) {
             return None;
         }
@@ -99,7 +99,7 @@ impl Job {
         let worker = tool.adopted_worker(&shared.program, &shared.grammar, arguments, &admit)?;
         if tool.danger == Danger::Destructive && !invocation.options.confirmed {
             let advice = r#"Call again with "confirm_destructive": true"#;
-            return Err(Error::unconfirmed("confirming", advice));
+            return Err(Error::confirmation_required("confirming", advice));
         }
         Ok(worker)
     }

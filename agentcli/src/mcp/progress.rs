@@ -1,6 +1,6 @@
 //! `notifications/progress`, for a call that came with a token.
 
-use crate::call::Report;
+use crate::call::ProgressReport;
 use rmcp::model::{ProgressNotificationParam, ProgressToken};
 use rmcp::{Peer, RoleServer};
 use std::pin::pin;
@@ -17,7 +17,7 @@ const LEAST_STEP: f64 = 0.001;
 pub(super) async fn notify(
     client: &Peer<RoleServer>,
     token: ProgressToken,
-    mut reports: watch::Receiver<Report>,
+    mut reports: watch::Receiver<ProgressReport>,
     answered: impl Future,
 ) {
     let (mut answered, mut last) = (pin!(answered), None);
@@ -28,7 +28,7 @@ pub(super) async fn notify(
             _ = &mut answered => return,
             () = time::sleep(BEAT) => {}
         }
-        let Report { done, total, message } = reports.borrow_and_update().clone();
+        let ProgressReport { done, total, message } = reports.borrow_and_update().clone();
         #[expect(clippy::cast_precision_loss, reason = "the protocol's numbers are floats")]
         let (done, total) = (done as f64, total.map(|total| total as f64));
         let progress = match last {

@@ -40,13 +40,13 @@ impl Saved {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::output::saved::Scratch;
+    use crate::output::saved::TempFile;
 
     #[test]
     fn the_oldest_go_when_the_bytes_are_too_many_but_never_the_newest() {
         let (mut saved, mut paths) = (Saved(VecDeque::new()), Vec::new());
         let mut add = |bytes| {
-            let sparse = Scratch::create("json").unwrap();
+            let sparse = TempFile::create("json").unwrap();
             sparse.as_file().set_len(bytes).unwrap();
             paths.push(sparse.keep());
             saved.record(paths.last().unwrap());

@@ -17,7 +17,7 @@ use crate::command::rooted::Rules;
 use crate::command::{Cli, Context, Hooks, Reply, Rooter, Step};
 use crate::error::{Error, report};
 use crate::hosts::Host;
-use crate::sys::family::Opening;
+use crate::sys::family::FirstSignal;
 use crate::{call, output, paths, sys};
 use rmcp::service::ServerInitializeError;
 use std::collections::BTreeSet;
@@ -81,7 +81,7 @@ impl Hooks for Serve {
         let mut refusals: Vec<_> = faults.map(|fault| fault.explain(ALLOW)).collect();
         let last = if refusals.len() == self.allowed.len() { refusals.pop() } else { None };
         for refusal in refusals {
-            output::warn_at_once(&refusal.message);
+            output::print_warning(&refusal.message);
         }
         last.map_or(Ok(()), |refusal| Err(Error::refused(refusal)))
     }
@@ -128,7 +128,7 @@ impl Serve {
     fn warn_of_gaps(&self, tools: &[Tool]) {
         const MOST_NAMED: usize = 20;
         if self.protects() && sys::WriteRules::new().is_none() {
-            output::warn_at_once(
+            output::print_warning(
                 "write protection needs Landlock ABI 3, from Linux 6.2 on, so calls run without it",
             );
         }
@@ -136,7 +136,7 @@ impl Serve {
         if self.program.adopted().is_some() && !self.allowed.is_empty() && !unchecked.is_empty() {
             let named = unchecked.iter().take(MOST_NAMED).copied().collect::<Vec<_>>().join("`, `");
             let more = if unchecked.len() > MOST_NAMED { " and more" } else { "" };
-            output::warn_at_once(&format!(
+            output::print_warning(&format!(
                 "--allow cannot see this tool's path arguments where they are plain text: `{named}`{more}"
             ));
         }
@@ -181,7 +181,7 @@ impl Serve {
             }
         });
         runtime.shutdown_background();
-        cx.call.children.stop(Opening::None, &mut call::sleep);
+        cx.call.children.stop(FirstSignal::None, &mut call::sleep);
         writer.finish().map_err(failed)?;
         ended
     }

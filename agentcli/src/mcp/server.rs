@@ -5,7 +5,7 @@ use super::job::Job;
 use super::terms::Terms;
 use super::tool::Tool;
 use super::{names, progress};
-use crate::call::Report;
+use crate::call::ProgressReport;
 use crate::describe::catalog;
 use crate::describe::catalog::values::with_notes;
 use crate::hosts::Host;
@@ -88,7 +88,7 @@ impl ServerHandler for Server {
         };
         // The notifications end first, so that none follows the result.
         let ((reports, latest), (answering, answered)) =
-            (watch::channel(Report::default()), oneshot::channel::<()>());
+            (watch::channel(ProgressReport::default()), oneshot::channel::<()>());
         let answer = async {
             let result = answer(Some(reports)).await;
             drop(answering);

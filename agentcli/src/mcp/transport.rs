@@ -6,7 +6,7 @@
 use super::halt::Halt;
 use super::incoming::{self, Incoming};
 use super::result;
-use crate::call::Stop;
+use crate::call::StopReason;
 use crate::sys::family::GRACE;
 use crate::sys::{self, Blocking, sync};
 use rmcp::RoleServer;
@@ -76,11 +76,13 @@ impl Stdio {
             drop(arrivals);
             // A script may close stdin straight after its last request, and still want the answer.
             sync::sleep(GRACE);
-            call.cancel(Stop::Client);
+            call.cancel(StopReason::Client);
         })?;
         let (out, call) = (Arc::clone(&stdout), Arc::clone(&server.call));
         thread::Builder::new().spawn(move || {
-            end.send(write(&out, &departures, &backlog).inspect_err(|_| call.cancel(Stop::Client)))
+            end.send(
+                write(&out, &departures, &backlog).inspect_err(|_| call.cancel(StopReason::Client)),
+            )
         })?;
         let transport = Self { inbox, outbox: outbox.clone(), server: Arc::clone(server) };
         Ok((transport, Writer { outbox, stdout, ended }))

@@ -16,7 +16,7 @@ const LONGEST_NAME: usize = 256;
 const NAMED_CUTS: usize = 8;
 
 /// The room that any answer to the call needs: that of a failure which has shed all that it can.
-pub(crate) fn least_cap(settings: &Settings, is_list: bool) -> usize {
+pub(crate) fn smallest_cap(settings: &Settings, is_list: bool) -> usize {
     let mut least = Envelope::bare_failure(settings);
     least.warnings.push(Warning { context: None, ..notice(&[], u32::MAX.into(), 0) });
     least.meta.command.take_if(|name| name.len() > LONGEST_NAME);
@@ -130,7 +130,7 @@ impl Envelope {
 
     /// Also gives the file's size.
     fn save(&self, whole: &dyn Bulk) -> io::Result<(PathBuf, u64)> {
-        let file = saved::Scratch::create("json")?;
+        let file = saved::TempFile::create("json")?;
         let mut out = BufWriter::new(file.as_file());
         self.write_with(whole, &mut out)?;
         let bytes = out.into_inner()?.stream_position()?;

@@ -4,7 +4,7 @@ use super::page::{Page, Pagination};
 use crate::call::{Call, Danger, PreviewToken, Settings, Warning};
 use crate::command::Reply;
 use crate::error::{Error, Exit};
-use crate::text::json::{self, Bulk, Json, LONGEST_AS_USUAL, Object};
+use crate::text::json::{self, Bulk, Json, LONGEST_SHORT_ANSWER, Object};
 use serde::{Deserialize, Serialize};
 use std::io::{self, BufWriter, Write};
 use std::mem;
@@ -111,7 +111,7 @@ impl Envelope {
         let notes = mem::take(&mut *call.notes());
         let (settings, mut warnings) = (&call.settings, notes.warnings);
         for warning in &mut warnings {
-            warning.scrub(&call.secrets);
+            warning.redact(&call.secrets);
         }
         let mut text = |path: &Path| path_text(path, &mut warnings);
         let meta = Meta {
@@ -143,7 +143,7 @@ impl Envelope {
     /// A failure with no details, and with long values in the fields that every failure has.
     pub(super) fn bare_failure(settings: &Settings) -> Self {
         let error = ErrorBody {
-            code: Error::no_stream().code().to_owned(),
+            code: Error::streaming_not_supported().code().to_owned(),
             message: "...".to_owned(),
             ..ErrorBody::default()
         };
@@ -177,9 +177,9 @@ impl Envelope {
         }
         // Hosts cut a long answer, and some keep only its start. So there `data` comes last.
         let is_short = self.bulk_alone().is_none()
-            && self.data.as_ref().is_none_or(|data| data.get().len() <= LONGEST_AS_USUAL);
+            && self.data.as_ref().is_none_or(|data| data.get().len() <= LONGEST_SHORT_ANSWER);
         let usual =
-            is_short.then(|| json::to_line(self)).filter(|line| line.len() <= LONGEST_AS_USUAL);
+            is_short.then(|| json::to_line(self)).filter(|line| line.len() <= LONGEST_SHORT_ANSWER);
         match usual {
             Some(line) => out.write_all((line + "\n").as_bytes()).map(|()| Length::Short),
             None => self.write_data_last(&mut BufWriter::new(out)).map(|()| Length::Long),
@@ -252,17 +252,20 @@ impl Envelope {
 
 impl ErrorBody {
     fn new(error: &Error, call: &Call) -> Self {
-        let facts = error.facts().iter().map(|(key, value)| (key.as_str(), call.finish(value)));
+        let facts = error
+            .context()
+            .iter()
+            .map(|(key, value)| (key.as_str(), call.encode_error_part(value)));
         let context = Object(facts.collect());
-        let started = call.executing.is_set() && !error.has_exit(Exit::ArgError);
+        let started = call.past_validation.is_set() && !error.has_exit(Exit::ArgError);
         let scrubbed = |text: &str| {
             let mut text = text.to_owned();
-            call.secrets.scrub(&mut text);
+            call.secrets.redact(&mut text);
             text
         };
         let mut context = (!context.0.is_empty()).then(|| json::of(&context));
         if let Some(context) = &mut context {
-            call.secrets.scrub_json(context);
+            call.secrets.redact_json(context);
         }
         let wait_ms = error.retry_after().map(|wait| wait.as_nanos().div_ceil(1_000_000));
         Self {

@@ -7,8 +7,8 @@ mod response;
 pub(crate) mod saved;
 mod text;
 
-pub(crate) use cap::least_cap;
+pub(crate) use cap::smallest_cap;
 pub(crate) use envelope::{Envelope, Length, Meta};
 pub(crate) use page::Page;
 pub use response::Response;
-pub(crate) use text::{reply_text, tell, warn_at_once};
+pub(crate) use text::{print_warning, reply_text, write_to_stderr};

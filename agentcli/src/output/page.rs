@@ -1,7 +1,7 @@
 //! The part of a list that one answer holds, and what it says of the rest.
 
 use super::Envelope;
-use crate::call::list::{Cursor, Mark};
+use crate::call::list::{Checksum, Cursor};
 use crate::call::{Budget, Format};
 use crate::command::Reply;
 use crate::text::json::{self, Bulk, Cut, Json, Node, Unit};
@@ -14,7 +14,7 @@ use std::io::{self, Write};
 pub(crate) struct Page {
     pub(crate) start: Cursor,
     /// One for each item; or only for the last, if the page cannot end earlier.
-    pub(crate) marks: Vec<Mark>,
+    pub(crate) marks: Vec<Checksum>,
     /// Known if the command ran to its end.
     pub(crate) total: Option<u64>,
     /// The command was ended before it had pushed every item.

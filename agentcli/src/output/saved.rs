@@ -12,12 +12,12 @@ pub(crate) static KEEPER: OnceLock<fn(&Path)> = OnceLock::new();
 static CHOSEN_DIR: OnceLock<PathBuf> = OnceLock::new();
 
 /// A new file that only the user can read. It is removed again unless it is kept.
-pub(crate) struct Scratch {
+pub(crate) struct TempFile {
     file: File,
     path: Option<PathBuf>,
 }
 
-impl Scratch {
+impl TempFile {
     pub(crate) fn create(extension: &str) -> io::Result<Self> {
         let path = new_path(extension);
         Ok(Self { file: sys::create_private(&path)?, path: Some(path) })
@@ -39,7 +39,7 @@ impl Scratch {
     }
 }
 
-impl Drop for Scratch {
+impl Drop for TempFile {
     fn drop(&mut self) {
         let _ = self.path.as_ref().map(fs::remove_file);
     }

@@ -57,7 +57,7 @@ impl Envelope {
     }
 
     /// One short line with what a caller needs to go on, for a host that shows no long line.
-    pub(crate) fn gist(&self) -> String {
+    pub(crate) fn summary_line(&self) -> String {
         let meta = &self.meta;
         let is_ok = self.error.is_none();
         let mut gist =
@@ -109,17 +109,17 @@ fn laid_out(rendered: Option<&str>, data: Option<&RawValue>) -> String {
 
 /// Writes to stderr, with its colours if they are wanted there, and without std's lock, which a
 /// blocked command may hold. A failure has nowhere to be reported.
-pub(crate) fn tell(text: &str) {
+pub(crate) fn write_to_stderr(text: &str) {
     if !text.is_empty() {
         let _ = sys::unlocked_stderr()
             .and_then(|stderr| AutoStream::auto(stderr).write_all(text.as_bytes()));
     }
 }
 
-pub(crate) fn warn_at_once(message: &str) {
+pub(crate) fn print_warning(message: &str) {
     let mut text = String::new();
     say(&mut text, YELLOW, "warning", message);
-    tell(&text);
+    write_to_stderr(&text);
 }
 
 /// Writes one diagnostic. Further lines are indented, so that none can pass for another.

@@ -27,7 +27,7 @@ pub(crate) fn call(program: &Program, mut argv: Vec<OsString>) -> Response {
             let watcher = thread::Builder::new().spawn_scoped(scope, move || {
                 if finished.recv_timeout(time_left) == Err(RecvTimeoutError::Timeout) {
                     // The caller's thread waits for the command, however long it takes.
-                    call.wind_down(stop, &mut call::sleep, &|| false);
+                    call.stop_command(stop, &mut call::sleep, &|| false);
                 }
             });
             if let Err(cause) = watcher {

@@ -1,18 +1,18 @@
 //! Opening a list command's list as the flags ask, and closing it into the answer.
 
 use crate::args::Options;
-use crate::call::list::{Cursor, Form, Listing};
+use crate::call::list::{Cursor, ListForm, Listing};
 use crate::call::{Call, Format, ListRequest, Settings};
 use crate::command::Reply;
 use crate::error::Error;
 use crate::output::{Envelope, Meta, Page};
 use std::io::ErrorKind::BrokenPipe;
 
-pub(super) fn form(options: &Options, format: Format) -> Form {
+pub(super) fn form(options: &Options, format: Format) -> ListForm {
     match format {
-        Format::Json if options.streams => Form::Lines,
-        Format::Json => Form::Page,
-        Format::Text => Form::Text,
+        Format::Json if options.streams => ListForm::Lines,
+        Format::Json => ListForm::Page,
+        Format::Text => ListForm::Text,
     }
 }
 
@@ -31,7 +31,7 @@ pub(super) fn open(
     identity: &'static [&'static str],
 ) -> Result<Listing, Error> {
     let ListRequest { form, cursor, fields } = &settings.list;
-    if *form == Form::Lines && !settings.mode.is_command_line() {
+    if *form == ListForm::Lines && !settings.mode.is_command_line() {
         let message = "a stream goes to stdout, so it cannot be had in-process";
         return Err(Error::argument(message, "Follow the cursors, or pass --limit 0"));
     }
@@ -67,16 +67,16 @@ pub(super) fn close(
     let is_unfinished = is_stopped || (tally.is_full && call.settings.budget.has_cursor());
     let total = (error.is_none() && !is_unfinished).then_some(tally.pushed);
     let mut meta = Meta::default();
-    meta.items_emitted = (listing.form != Form::Page).then_some(tally.taken);
+    meta.items_emitted = (listing.form != ListForm::Page).then_some(tally.taken);
     let ends_early = total.is_some_and(|total| total < start.offset);
     if error.is_none() && (tally.has_moved || ends_early) {
         let changed = Error::list_changed(call.settings.mode.wording());
         return Envelope::new(call, Reply::default(), Some(&changed), meta);
     }
-    meta.narrowed = listing.form == Form::Page && !listing.fields.is_empty();
+    meta.narrowed = listing.form == ListForm::Page && !listing.fields.is_empty();
     let mut envelope = Envelope::new(call, Reply::json(tally.take_held()), error.as_ref(), meta);
     let is_unfinished = is_unfinished && has_reader;
-    let is_stopped_stream = is_stopped && listing.form == Form::Lines;
+    let is_stopped_stream = is_stopped && listing.form == ListForm::Lines;
     let marks = tally.marks;
     envelope.page = Some(Page { start, marks, total, is_unfinished, is_stopped_stream });
     envelope

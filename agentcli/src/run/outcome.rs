@@ -2,11 +2,11 @@
 
 use super::list;
 use crate::args::Unparsed;
-use crate::call::{Call, Stop};
+use crate::call::{Call, StopReason};
 use crate::command::Reply;
 use crate::error::Error;
 use crate::output::{Envelope, Meta};
-use crate::text::json::LONGEST_AS_USUAL;
+use crate::text::json::LONGEST_SHORT_ANSWER;
 
 pub(crate) enum Outcome {
     Ran(Reply),
@@ -19,18 +19,22 @@ pub(crate) enum Outcome {
     Unparsed(Unparsed),
     Failed(Error),
     /// With what the command returned after being told to stop, if it did.
-    Stopped(Stop, Option<Box<Outcome>>),
+    Stopped(StopReason, Option<Box<Outcome>>),
 }
 
 impl Outcome {
     /// Of a command that called `process::exit`.
     pub(crate) fn of_exit(status: Option<i32>) -> Self {
-        Self::Failed(if status == Some(0) { Error::exited_early() } else { Error::gave_up(status) })
+        Self::Failed(if status == Some(0) {
+            Error::exited_early()
+        } else {
+            Error::exited_with_failure(status)
+        })
     }
 
     /// What a command returned is only a partial result, if it was told to stop first.
     pub(crate) fn unless_stopped(self, call: &Call) -> Self {
-        match call.stop() {
+        match call.stop_reason() {
             Some(stop) => Self::Stopped(stop, Some(Box::new(self))),
             None => self,
         }
@@ -43,12 +47,12 @@ impl Outcome {
             Self::HandedOver(envelope) => envelope.data.as_ref(),
             _ => None,
         };
-        data.is_some_and(|data| data.get().len() <= LONGEST_AS_USUAL)
+        data.is_some_and(|data| data.get().len() <= LONGEST_SHORT_ANSWER)
     }
 
     pub(crate) fn seal(self, call: &Call) -> Envelope {
         let mut envelope = self.uncapped(call);
-        if !call.is_raw() {
+        if !call.command_owns_stdout() {
             envelope.fit(&call.settings.budget, call.settings.format);
         }
         envelope

@@ -52,7 +52,7 @@ impl<'a> Request<'a> {
     ) -> Self {
         let job = panics::catch(|| {
             if let Some(base) = call.base().filter(|base| !paths::is_own_directory(base)) {
-                return Err(Error::main_left(base));
+                return Err(Error::main_changed_directory(base));
             }
             let job = Job { line: read(), admit, refusal: None };
             job.check_same_command(&call.settings)?;

@@ -5,7 +5,7 @@ use super::{Outcome, list};
 use crate::args::{CommandLine, Kept, Parsed};
 use crate::call::list::Listing;
 use crate::call::{Call, Format, Goal, Mode, Settings};
-use crate::command::rooted::{Admit, Input, Origin, Problem};
+use crate::command::rooted::{Admit, Input, PathSource, Problem};
 use crate::command::{Cli, Context, Hooks, Reply, Rooter, Step};
 use crate::error::{Error, report_among};
 use crate::sys;
@@ -75,9 +75,9 @@ impl Job<'_> {
         }
         let settings = &call.settings;
         let give_stdout = || {
-            if !call.is_raw() {
+            if !call.command_owns_stdout() {
                 restore_stdout();
-                call.stdout.is_commands.set();
+                call.stdout.given_to_command.set();
             }
         };
         // Until the command has stdout, a failure has an envelope. So where JSON is wanted, a raw
@@ -103,7 +103,7 @@ impl Job<'_> {
             call.reads_stdin.set();
         }
         let prints = settings.is_raw || wants_stdout;
-        if prints && settings.goal.is_to_run() {
+        if prints && settings.goal.expects_to_run() {
             check_has_stdout(settings)?;
         }
         if prints && gets_stdout_early {
@@ -133,7 +133,7 @@ impl Job<'_> {
 
         let hooks = steps.last().map_or(&() as _, Step::hooks);
         let gate = Gate { line: &self.line, hooks, cx: &cx, query, input };
-        call.executing.set();
+        call.past_validation.set();
         let prepared = steps.iter().try_for_each(|step| step.hooks().before(&cx));
         let outcome = match prepared.and_then(|()| gate.verdict()) {
             Ok(Verdict::Run) => {
@@ -156,7 +156,7 @@ impl Job<'_> {
             Err(unparsed) => return Ok(Outcome::Unparsed(unparsed)),
         };
         self.base(call)?;
-        call.executing.set();
+        call.past_validation.set();
         let described = program.describer.map(|describe| describe(program, route));
         Ok(Outcome::Ran(described.transpose()?.unwrap_or_default()))
     }
@@ -214,7 +214,7 @@ impl Job<'_> {
         work: impl FnOnce(&mut Rooter<'_>) -> T,
     ) -> T {
         let line = &self.line;
-        let origin = Origin::Arguments {
+        let origin = PathSource::Arguments {
             launch: line.program.launch.as_deref(),
             markers: line.facts.markers,
             typed: &|value| line.was_typed(value),
@@ -247,7 +247,7 @@ fn execute(hooks: &dyn Hooks, cx: &Context, listing: Option<Listing>) -> Result<
         cx.call.list.get_or_init(|| listing);
     }
     match hooks.run(cx) {
-        Err(error) if error.is_enough() => Ok(Outcome::Ran(Reply::default())),
+        Err(error) if error.is_page_full() => Ok(Outcome::Ran(Reply::default())),
         returned => returned.map(Outcome::Ran),
     }
 }

@@ -1,6 +1,8 @@
 //! The scan against clap itself, over generated grammars and lines.
 
-use crate::args::{Adopted, AgentFlag, CommandLine, Origin, Program, tree, with_framework_flags};
+use crate::args::{
+    Adopted, AgentFlag, CommandLine, Program, ProgramKind, tree, with_framework_flags,
+};
 use crate::call::Danger;
 use crate::command::{Declared, Describe, RouteFacts, Runner};
 use clap::{Arg, ArgAction, ArgMatches, Command};
@@ -120,7 +122,7 @@ struct Tally {
 
 fn check_one_grammar(pick: Pick<'_>, tally: &mut Tally) {
     let (words, own): (Vec<_>, _) = (WORDS.split_whitespace().collect(), grammar(pick));
-    let program = Program::of_tree(own.clone(), Origin::Adopted(Adopted::default()));
+    let program = Program::of_tree(own.clone(), ProgramKind::Adopted(Adopted::default()));
     let oracle = with_flags(own.clone());
     for _ in 0..30 {
         let length = 1 + pick(5);
@@ -204,7 +206,7 @@ fn an_external_subcommand_with_a_real_ones_name_keeps_its_words() {
     let root = root.allow_external_subcommands(true).args_conflicts_with_subcommands(true);
     let argv = ["tool", "a", "run", "--json"].map(OsString::from);
     assert!(root.clone().try_get_matches_from(&argv).is_ok());
-    let program = Program::of_tree(root, Origin::Adopted(Adopted::default()));
+    let program = Program::of_tree(root, ProgramKind::Adopted(Adopted::default()));
     assert!(!CommandLine::read(&program, &argv).has_framework_flag());
 }
 
@@ -215,7 +217,7 @@ fn the_tools_own_flag_ends_a_list_though_it_has_one_of_our_names() {
         .args([Arg::new("sources").num_args(1..).required(true), Arg::new("target").required(true)])
         .allow_external_subcommands(true);
     let argv = ["cp", "a", "b", "--json", "ext"].map(OsString::from);
-    let program = Program::of_tree(root.clone(), Origin::Adopted(Adopted::default()));
+    let program = Program::of_tree(root.clone(), ProgramKind::Adopted(Adopted::default()));
     assert_eq!(root.get_matches_from(&argv).subcommand_name(), Some("ext"));
     assert_eq!(CommandLine::read(&program, &argv).scan.route, ["ext"]);
 }
@@ -226,7 +228,7 @@ fn a_word_is_a_negative_number_only_if_it_is_one_to_clap() {
     let root = Command::new("tool")
         .args(switches.map(|(short, id)| Arg::new(id).short(short).action(ArgAction::Count)))
         .arg(Arg::new("number").allow_negative_numbers(true));
-    let program = Program::of_tree(root.clone(), Origin::Adopted(Adopted::default()));
+    let program = Program::of_tree(root.clone(), ProgramKind::Adopted(Adopted::default()));
     for word in ["-1", "-1.2", "-1e3", "-1.", "-1.2.3", "-1e", "-1e2e3", "-1e2.3", "-.1"] {
         let argv = ["tool", word].map(OsString::from);
         let is_number = root.clone().get_matches_from(&argv).contains_id("number");
@@ -286,7 +288,7 @@ fn a_flag_that_the_help_offers_is_one_that_the_scan_takes() {
     for _ in 0..60 {
         let pick: Pick<'_> = &mut |limit| rng.usize(..limit);
         let origin =
-            Origin::Derived { describe: kinds[pick(kinds.len())], parse: |_| unreachable!() };
+            ProgramKind::Derived { describe: kinds[pick(kinds.len())], parse: |_| unreachable!() };
         // Its `--schema-file` and `--envelope-from` are what two of our names would abbreviate.
         let near =
             ["schema-file", "envelope-from"].map(|long| Arg::new(long).long(long).global(true));

@@ -10,12 +10,12 @@ pub(crate) struct Cursor {
     /// How many items earlier calls have returned.
     pub(crate) offset: u64,
     /// A digest of the items that they returned.
-    pub(crate) mark: Mark,
+    pub(crate) mark: Checksum,
 }
 
 /// A digest of the items up to a place, by which a later call knows that they are the same.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Mark(u32);
+pub(crate) struct Checksum(u32);
 
 /// The items so far, as far as a [`Mark`] needs them.
 ///
@@ -41,25 +41,25 @@ impl Trail {
         identity.clone_into(&mut self.last);
     }
 
-    pub(super) fn mark(&self) -> Mark {
+    pub(super) fn mark(&self) -> Checksum {
         let parts = self.last.split(|byte| matches!(byte, b',' | b'{' | b'}' | b'[' | b']'));
         let outline = Digest::of_numbers(&[self.outline]);
         let sum = parts.map(Digest::of_bytes).fold(outline, u64::wrapping_add);
-        Mark((sum >> 32) as u32)
+        Checksum((sum >> 32) as u32)
     }
 }
 
 impl Cursor {
     /// Before the first item.
     pub(crate) fn start(query: u64) -> Self {
-        Self { query, offset: 0, mark: Mark::default() }
+        Self { query, offset: 0, mark: Checksum::default() }
     }
 
     /// Where `token` continues, if it was made for `query`.
     pub(crate) fn read(token: &str, query: u64) -> Option<Self> {
         let (offset, mark) = token.split_once('x')?.1.split_once('m')?;
         let offset = u64::from_str_radix(offset, 16).ok()?;
-        let mark = Mark(u32::from_str_radix(mark, 16).ok()?);
+        let mark = Checksum(u32::from_str_radix(mark, 16).ok()?);
         Some(Self { query, offset, mark }).filter(|cursor| cursor.token() == token)
     }
 

@@ -5,7 +5,7 @@
 
 mod cursor;
 
-pub(crate) use cursor::{Cursor, Mark};
+pub(crate) use cursor::{Checksum, Cursor};
 
 use super::{Call, Warning};
 use crate::error::Error;
@@ -24,7 +24,7 @@ const AT_ONCE: usize = 4096;
 const FLUSH_EVERY: Duration = Duration::from_millis(40);
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Form {
+pub(crate) enum ListForm {
     /// An array in the envelope.
     #[default]
     Page,
@@ -35,7 +35,7 @@ pub(crate) enum Form {
 
 pub(crate) struct Listing {
     pub(crate) start: Cursor,
-    pub(crate) form: Form,
+    pub(crate) form: ListForm,
     /// The keys that `--fields` keeps, and whether any item has had each.
     pub(crate) fields: Vec<(String, Latch)>,
     /// The keys that tell items apart; all, if there are none.
@@ -57,7 +57,7 @@ pub(crate) struct Tally {
     pub(crate) has_moved: bool,
     /// Of each item that a cursor may yet be made after: the last one taken, and in a page that may
     /// still be cut to size, all of them.
-    pub(crate) marks: Vec<Mark>,
+    pub(crate) marks: Vec<Checksum>,
     trail: Trail,
     taken_bytes: usize,
     /// The items that were not streamed, each after a comma.
@@ -69,7 +69,7 @@ pub(crate) struct Tally {
 impl Listing {
     pub(crate) fn new(
         start: Cursor,
-        form: Form,
+        form: ListForm,
         fields: &[String],
         identity: &'static [&'static str],
     ) -> Self {
@@ -101,7 +101,7 @@ impl Listing {
         if state.pushed == self.start.offset && state.trail.mark() != self.start.mark {
             state.has_moved = true;
             state.is_full = true;
-            return Err(Error::enough());
+            return Err(Error::page_full());
         }
         Ok(())
     }
@@ -116,7 +116,7 @@ impl Listing {
         line: &[u8],
     ) -> Result<(), Error> {
         let (budget, mut state) = (&call.settings.budget, lock(&self.state));
-        let streams = self.form != Form::Page;
+        let streams = self.form != ListForm::Page;
         let bytes = state.taken_bytes + line.len() + usize::from(streams);
         state.is_full |= !budget.admits(state.taken, bytes);
         if streams && state.unwritten.len() + line.len() >= AT_ONCE {
@@ -124,7 +124,7 @@ impl Listing {
         }
         let fits = !state.is_full && !state.is_closed && state.write_failure.is_none();
         if !fits && budget.has_cursor() {
-            return Err(Error::enough());
+            return Err(Error::page_full());
         }
         state.pushed += 1;
         if fits {
@@ -177,7 +177,7 @@ impl Tally {
 
     fn flush(&mut self, call: &Call) {
         if !self.unwritten.is_empty() && self.write_failure.is_none() {
-            self.write_failure = call.write_out(&self.unwritten).err();
+            self.write_failure = call.write_to_caller(&self.unwritten).err();
         }
         self.unwritten.clear();
     }

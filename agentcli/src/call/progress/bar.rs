@@ -1,6 +1,6 @@
 //! The progress bar, on indicatif.
 
-use super::Report;
+use super::ProgressReport;
 use crate::sys::sync::lock;
 use indicatif::{ProgressBar, ProgressStyle};
 use std::mem;
@@ -20,7 +20,7 @@ impl Bar {
         Some(Self(Mutex::new(Stage::Hidden)))
     }
 
-    pub(super) fn show(&self, report: &Report) {
+    pub(super) fn show(&self, report: &ProgressReport) {
         let mut stage = lock(&self.0);
         if let Stage::Hidden = *stage {
             *stage = Stage::Shown(ProgressBar::no_length());

@@ -26,13 +26,13 @@ const LINE_EVERY: Duration = Duration::from_secs(5);
 const LONGEST_MESSAGE: usize = 300;
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Report {
+pub(crate) struct ProgressReport {
     pub(crate) done: u64,
     pub(crate) total: Option<u64>,
     pub(crate) message: String,
 }
 
-type Listener = Box<dyn Fn(&Report) + Send + Sync>;
+type Listener = Box<dyn Fn(&ProgressReport) + Send + Sync>;
 
 pub(crate) struct Progress {
     started: Instant,
@@ -50,10 +50,10 @@ pub(crate) struct Progress {
 
 #[derive(Default)]
 struct State {
-    latest: Option<Report>,
+    latest: Option<ProgressReport>,
     /// What the listener and stderr were told last.
-    heard: Option<Report>,
-    written: Option<Report>,
+    heard: Option<ProgressReport>,
+    written: Option<ProgressReport>,
     written_at: Duration,
     is_quiet: bool,
     is_over: bool,
@@ -75,7 +75,7 @@ impl Progress {
     }
 
     /// Sends the reports to `listener` in place of stderr: the first at once, then one a tick.
-    pub(crate) fn send_to(&self, listener: impl Fn(&Report) + Send + Sync + 'static) {
+    pub(crate) fn send_to(&self, listener: impl Fn(&ProgressReport) + Send + Sync + 'static) {
         let _ = self.listener.set(Box::new(listener));
     }
 
@@ -87,11 +87,11 @@ impl Progress {
         let spent = &self.spent[usize::from(is_milestone)];
         if spent.load(Relaxed) < PER_TICK {
             spent.fetch_add(1, Relaxed);
-            self.record(Report { done, total, message: message.to_string() });
+            self.record(ProgressReport { done, total, message: message.to_string() });
         }
     }
 
-    fn record(self: &Arc<Self>, report: Report) {
+    fn record(self: &Arc<Self>, report: ProgressReport) {
         self.last_total.store(report.total.unwrap_or_default(), Relaxed);
         let mut state = lock(&self.state);
         if state.latest.replace(report).is_none() {
@@ -123,7 +123,7 @@ impl Progress {
     }
 
     /// Keeps the bar out of the way while `write` writes to the terminal.
-    pub(crate) fn aside<T>(&self, write: impl FnOnce() -> T) -> T {
+    pub(crate) fn without_bar<T>(&self, write: impl FnOnce() -> T) -> T {
         match &self.bar {
             Some(bar) => bar.aside(write),
             None => write(),
@@ -186,16 +186,16 @@ impl Progress {
         }
         if is_line_due {
             let line = format!("[{}s] {}\n", elapsed.as_secs(), report.unwrap_or_default());
-            let _ = self.aside(|| sys::unlocked_stderr()?.write_all(line.as_bytes()));
+            let _ = self.without_bar(|| sys::unlocked_stderr()?.write_all(line.as_bytes()));
         }
         true
     }
 
-    fn fit_to_show(&self, report: &Report) -> Report {
+    fn fit_to_show(&self, report: &ProgressReport) -> ProgressReport {
         let mut message = report.message.clone();
-        self.secrets.scrub(&mut message);
+        self.secrets.redact(&mut message);
         let message = printable(&message.chars().take(LONGEST_MESSAGE).collect::<String>());
-        Report { message, ..*report }
+        ProgressReport { message, ..*report }
     }
 }
 
@@ -206,7 +206,7 @@ fn tick_until_over(progress: &Weak<Progress>) {
     }
 }
 
-impl Display for Report {
+impl Display for ProgressReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(if self.message.is_empty() { "running" } else { &self.message })?;
         match (self.done, self.total) {

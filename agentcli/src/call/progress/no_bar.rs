@@ -1,6 +1,6 @@
 //! Without feature `indicatif` there is never a bar, so a terminal gets the plain lines.
 
-use super::Report;
+use super::ProgressReport;
 
 pub(super) enum Bar {}
 
@@ -9,7 +9,7 @@ impl Bar {
         None
     }
 
-    pub(super) fn show(&self, _: &Report) {
+    pub(super) fn show(&self, _: &ProgressReport) {
         match *self {}
     }
 

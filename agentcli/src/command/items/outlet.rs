@@ -2,10 +2,10 @@
 
 use super::fields;
 use crate::call::Warning;
-use crate::call::list::{Form, Listing};
+use crate::call::list::{ListForm, Listing};
 use crate::command::Context;
 use crate::error::Error;
-use crate::paths::serialize::{self, Remarks};
+use crate::paths::serialize::{self, EncodingNotes};
 use crate::text::json;
 use serde::Serialize;
 use std::collections::HashSet;
@@ -23,7 +23,7 @@ pub(super) struct Outlet<T> {
     /// Used again for each item.
     json: Vec<u8>,
     line: Vec<u8>,
-    remarks: Remarks,
+    remarks: EncodingNotes,
     /// The paths that have been warned of as not UTF-8.
     lossy: HashSet<PathBuf>,
 }
@@ -32,7 +32,7 @@ impl<T> Outlet<T> {
     /// `None` unless `cx` is that of a list command's call.
     pub(super) fn open(cx: &Context) -> Result<Option<Self>, Error> {
         let Some(listing) = cx.call.list.get() else { return Ok(None) };
-        if listing.form != Form::Page {
+        if listing.form != ListForm::Page {
             Listing::keep_flushing(&cx.call)
                 .map_err(|cause| Error::general(format!("cannot start a thread: {cause}")))?;
         }
@@ -42,7 +42,7 @@ impl<T> Outlet<T> {
             to_skip: listing.start.offset,
             json: Vec::new(),
             line: Vec::new(),
-            remarks: Remarks::default(),
+            remarks: EncodingNotes::default(),
             lossy: HashSet::new(),
         }))
     }
@@ -52,7 +52,7 @@ impl<T> Outlet<T> {
         remarks
             .lossy
             .retain(|path| self.lossy.len() < MOST_LOSSY && self.lossy.insert(path.clone()));
-        self.cx.call.warn_of(&remarks);
+        self.cx.call.warn_of_inexact(&remarks);
         if self.lossy.len() == MOST_LOSSY {
             let message = format!("only the first {MOST_LOSSY} paths that are not UTF-8 are named");
             self.cx.call.warn_once(Warning::new("WARNINGS_OMITTED", message));
@@ -64,7 +64,7 @@ impl<T: Serialize> Outlet<T> {
     pub(super) fn send(&mut self, item: &T) -> Result<(), Error> {
         let call = &*self.cx.call;
         let Some(listing) = call.list.get() else { return Ok(()) };
-        let stop = call.stop();
+        let stop = call.stop_reason();
         if let Some(stop) = stop.filter(|_| call.settings.budget.has_cursor()) {
             return Err(stop.error());
         }
@@ -76,14 +76,14 @@ impl<T: Serialize> Outlet<T> {
                 &mut self.json,
                 item,
                 self.cx.cwd(),
-                &mut Remarks::default(),
+                &mut EncodingNotes::default(),
             );
             return listing.skip(&fields::identity(&self.json, listing.identity));
         }
         serialize::encode_into(&mut self.json, item, self.cx.cwd(), &mut self.remarks)
             .map_err(|cause| Error::unserializable(&cause))?;
         if !self.remarks.relative.is_empty() {
-            call.check_relative(&mem::take(&mut self.remarks.relative))?;
+            call.check_relative_paths(&mem::take(&mut self.remarks.relative))?;
         }
         let narrowed = if listing.fields.is_empty() {
             None
@@ -92,9 +92,9 @@ impl<T: Serialize> Outlet<T> {
         };
         let json = narrowed.as_ref().map_or(&*self.json, String::as_bytes);
         let line = match (listing.form, self.render.filter(|_| listing.fields.is_empty())) {
-            (Form::Page, _) => json,
-            (Form::Lines, _) => as_object(json, &mut self.line),
-            (Form::Text, render) => {
+            (ListForm::Page, _) => json,
+            (ListForm::Lines, _) => as_object(json, &mut self.line),
+            (ListForm::Text, render) => {
                 let text = render.map_or_else(|| fields::as_row(json), |it| it(&self.cx, item));
                 self.line = text.into_bytes();
                 self.line.strip_suffix(b"\n").unwrap_or(&self.line)

@@ -55,7 +55,7 @@ impl<'a> Lookout<'a> {
     ) -> Result<Option<PathBuf>, PathFault> {
         let found = self.own().iter().find_map(|own| Some((own, own.place_in_another(path)?)));
         let settings = &self.call.settings;
-        if settings.danger == Danger::Safe || settings.audience.can_answer {
+        if settings.danger == Danger::Safe || settings.audience.can_be_asked {
             return Ok(found.map(|(_, place)| place.checkout.root));
         }
         let wording = settings.mode.wording();

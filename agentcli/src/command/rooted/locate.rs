@@ -1,7 +1,7 @@
 //! Making one path absolute, and holding it to its field's rules.
 
 use super::elsewhere::Lookout;
-use super::{Anchor, Expect, Origin, Rules};
+use super::{Anchor, Expect, PathSource, Rules};
 use crate::call::Call;
 use crate::paths::{self, Misspelling, PathFault};
 use crate::text::Wording;
@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 pub(super) struct Locator<'a> {
     pub(super) call: &'a Call,
     pub(super) cwd: &'a Path,
-    pub(super) origin: Origin<'a>,
+    pub(super) origin: PathSource<'a>,
     pub(super) rules: Rules,
     /// The id of the outermost field that holds the path.
     pub(super) field: Option<&'static str>,
@@ -23,7 +23,7 @@ impl Locator<'_> {
         self.check_not_format(given)?;
         self.check_spelling(start, given)?;
         let mut path = paths::locate(start, given, &self.globbed_in(given, start))?;
-        let is_argument = matches!(self.origin, Origin::Arguments { .. });
+        let is_argument = matches!(self.origin, PathSource::Arguments { .. });
         let is_full_argument = is_argument && paths::is_in_full(given);
         if is_full_argument {
             path = self.spelt_from_base(path);
@@ -41,7 +41,7 @@ impl Locator<'_> {
     /// The directory that `given` is taken from, or confined to.
     fn start(&self, given: &Path) -> Result<&Path, PathFault> {
         match (self.rules.anchor, self.origin) {
-            (None, Origin::Config { dir }) => Ok(dir),
+            (None, PathSource::Config { dir }) => Ok(dir),
             (None | Some(Anchor::Cwd), _) => Ok(self.cwd),
             (Some(Anchor::ProjectRoot), _) => match &self.call.settings.project_root {
                 Some(root) => Ok(root),
@@ -57,7 +57,7 @@ impl Locator<'_> {
 
     /// Refuses `--output json` where `--output` is the author's path.
     fn check_not_format(&self, given: &Path) -> Result<(), PathFault> {
-        let Origin::Arguments { typed, is_output, .. } = self.origin else { return Ok(()) };
+        let PathSource::Arguments { typed, is_output, .. } = self.origin else { return Ok(()) };
         if given.as_os_str() == "json" && self.field.is_some_and(is_output) && typed(given) {
             return Err(PathFault::MeantFormat(self.wording()));
         }
@@ -66,7 +66,7 @@ impl Locator<'_> {
 
     /// The directories in which a shell's `*` may have found an entry called `~`.
     fn globbed_in<'b>(&'b self, given: &Path, start: &'b Path) -> Vec<&'b Path> {
-        let Origin::Arguments { launch, typed, .. } = self.origin else { return Vec::new() };
+        let PathSource::Arguments { launch, typed, .. } = self.origin else { return Vec::new() };
         if !given.starts_with("~") {
             return Vec::new();
         }
@@ -138,8 +138,8 @@ impl Locator<'_> {
 
     fn markers(&self) -> &[&str] {
         match self.origin {
-            Origin::Arguments { markers, .. } => markers,
-            Origin::Config { .. } => &[],
+            PathSource::Arguments { markers, .. } => markers,
+            PathSource::Config { .. } => &[],
         }
     }
 

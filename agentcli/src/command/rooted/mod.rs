@@ -11,7 +11,7 @@ mod rules;
 pub(crate) use as_typed::AsTyped;
 pub(crate) use problem::Problem;
 pub use rooter::Rooter;
-pub(crate) use rooter::{Admit, Input, Origin, Variable};
+pub(crate) use rooter::{Admit, Input, PathSource, Variable};
 pub use rules::{Anchor, Expect, Rules};
 
 use crate::command::RouteFacts;

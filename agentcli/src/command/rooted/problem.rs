@@ -31,6 +31,6 @@ impl Problem {
             }
         }
         let error = to_error(Refusal::new(messages.join("; "), suggestions.join(". ")));
-        problems.iter().rfold(error, |error, problem| error.coded_for(&problem.fault))
+        problems.iter().rfold(error, |error, problem| error.with_code_of(&problem.fault))
     }
 }

@@ -15,7 +15,7 @@ pub(crate) type Admit<'a> = &'a dyn Fn(&Path) -> Result<(), PathFault>;
 
 /// Where the values being rooted came from.
 #[derive(Clone, Copy)]
-pub(crate) enum Origin<'a> {
+pub(crate) enum PathSource<'a> {
     Arguments {
         launch: Option<&'a Path>,
         /// What marks a project's root.
@@ -33,7 +33,7 @@ pub(crate) enum Origin<'a> {
     },
 }
 
-impl Origin<'_> {
+impl PathSource<'_> {
     pub(super) fn admit(&self, path: &Path) -> Result<(), PathFault> {
         match self {
             Self::Arguments { admit: Some(admit), .. } => admit(path),
@@ -53,7 +53,7 @@ pub(crate) struct Variable {
 pub struct Rooter<'a> {
     call: &'a Call,
     cwd: &'a Path,
-    origin: Origin<'a>,
+    origin: PathSource<'a>,
     rules: Rules,
     depth: usize,
     fields: Vec<&'static str>,
@@ -89,7 +89,7 @@ impl Input {
 }
 
 impl<'a> Rooter<'a> {
-    pub(crate) fn new(call: &'a Call, cwd: &'a Path, origin: Origin<'a>) -> Self {
+    pub(crate) fn new(call: &'a Call, cwd: &'a Path, origin: PathSource<'a>) -> Self {
         Self {
             call,
             cwd,
@@ -139,7 +139,7 @@ impl<'a> Rooter<'a> {
 
     fn variable(&self, id: &str) -> Option<Variable> {
         match self.origin {
-            Origin::Arguments { variable, .. } if self.fields.is_empty() => {
+            PathSource::Arguments { variable, .. } if self.fields.is_empty() => {
                 variable(self.depth, id)
             }
             _ => None,

@@ -179,7 +179,7 @@ impl Skill {
     /// The project root, if the top-level command has markers and one is found, or else the base.
     fn project(&self, cx: &Context) -> PathBuf {
         let search = paths::project_root(cx.cwd(), self.program.facts(&[]).markers);
-        if let Some(warning) = Warning::skipped_by(&search) {
+        if let Some(warning) = Warning::of_skipped_match(&search) {
             cx.call.warn(warning);
         }
         search.dir.unwrap_or_else(|| cx.cwd().to_owned())
@@ -218,7 +218,7 @@ impl Hooks for Skill {
 
     fn run(&self, cx: &Context) -> Result<Reply, Error> {
         match &self.action {
-            Action::Print if cx.call.is_raw() => {
+            Action::Print if cx.call.command_owns_stdout() => {
                 io::stdout().write_all(self.page()?.text.as_bytes()).map_err(report)?;
                 Ok(Reply::default())
             }
@@ -233,7 +233,7 @@ impl Hooks for Skill {
                 let advice = self.install_command(&page, cx);
                 Reply::data(&self.copies(&page, cx)?.check(!self.places.is_empty(), &advice)?, cx)
             }
-            Action::Permissions { host } if cx.call.is_raw() => {
+            Action::Permissions { host } if cx.call.command_owns_stdout() => {
                 self.permissions(host.as_deref())?.print().map_err(report)?;
                 Ok(Reply::default())
             }

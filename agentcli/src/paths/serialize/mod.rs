@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 
 /// What the reader of the JSON should be warned of.
 #[derive(Clone, Default)]
-pub(crate) struct Remarks {
+pub(crate) struct EncodingNotes {
     /// The paths that were written with replacement characters.
     pub(crate) lossy: Vec<PathBuf>,
     /// The first few paths that were relative.
@@ -24,7 +24,7 @@ pub(crate) struct Remarks {
     pub(crate) has_non_finite: bool,
 }
 
-impl Remarks {
+impl EncodingNotes {
     pub(crate) const MOST_RELATIVE: usize = 32;
 
     #[inline]
@@ -39,7 +39,7 @@ pub(crate) fn encode_into<T: Serialize + ?Sized>(
     out: &mut Vec<u8>,
     value: &T,
     base: &Path,
-    remarks: &mut Remarks,
+    remarks: &mut EncodingNotes,
 ) -> serde_json::Result<()> {
     let remarks = RefCell::new(remarks);
     let mut serializer = serde_json::Serializer::with_formatter(out, Unbroken);
@@ -59,7 +59,7 @@ impl Formatter for Unbroken {
 struct Absolute<'a, 'r> {
     /// `None` inside a `Verbatim`.
     base: Option<&'a Path>,
-    remarks: &'a RefCell<&'r mut Remarks>,
+    remarks: &'a RefCell<&'r mut EncodingNotes>,
 }
 
 impl PathWriter for Absolute<'_, '_> {
@@ -68,7 +68,7 @@ impl PathWriter for Absolute<'_, '_> {
         let path = match self.base {
             Some(base) if !is_absolute(path) && !paths::is_dash(path) => {
                 let relative = &mut self.remarks.borrow_mut().relative;
-                if relative.len() < Remarks::MOST_RELATIVE {
+                if relative.len() < EncodingNotes::MOST_RELATIVE {
                     relative.push(path.to_owned());
                 }
                 joined = paths::resolve(base, path);
@@ -104,7 +104,7 @@ fn is_absolute(path: &Path) -> bool {
 
 /// A value encoded before the base is known, as in `Error::with_data`, with gaps for its paths.
 #[derive(Clone)]
-pub(crate) struct Deferred(Result<(Vec<u8>, Vec<Gap>, Remarks), String>);
+pub(crate) struct Deferred(Result<(Vec<u8>, Vec<Gap>, EncodingNotes), String>);
 
 #[derive(Clone)]
 struct Gap {
@@ -127,7 +127,7 @@ impl Deferred {
     }
 
     /// Fills the gaps, or says why the value could not be serialized.
-    pub(crate) fn finish(&self, base: Option<&Path>) -> Result<(Json, Remarks), String> {
+    pub(crate) fn finish(&self, base: Option<&Path>) -> Result<(Json, EncodingNotes), String> {
         let (json, gaps, remarks) = self.0.as_ref()?;
         let (mut out, mut copied, mut remarks) = (Vec::new(), 0, remarks.clone());
         for gap in gaps {
@@ -148,7 +148,7 @@ impl Deferred {
 struct Gaps<'a> {
     json: &'a RefCell<Vec<u8>>,
     found: &'a RefCell<Vec<Gap>>,
-    remarks: &'a RefCell<Remarks>,
+    remarks: &'a RefCell<EncodingNotes>,
     verbatim: bool,
 }
 

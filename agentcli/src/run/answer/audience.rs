@@ -30,7 +30,7 @@ pub(crate) fn usual_settings() -> Settings {
     Settings {
         format: if for_people { Format::Text } else { Format::Json },
         audience: Audience {
-            can_answer: for_people && io::stdin().is_terminal(),
+            can_be_asked: for_people && io::stdin().is_terminal(),
             sees_bar: may_be_person
                 && shows_stderr
                 && env::var_os("TERM").map_or(cfg!(windows), |term| term != "dumb"),

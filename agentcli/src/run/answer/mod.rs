@@ -59,7 +59,7 @@ pub(crate) fn relay(request: &Request<'_>, worker: Result<Worker, Error>) -> Exi
         Err(error) => Outcome::Failed(error),
     };
     if call.settings.format != Format::Json {
-        call.stdout.is_commands.set();
+        call.stdout.given_to_command.set();
     }
     owner.answer(outcome)
 }

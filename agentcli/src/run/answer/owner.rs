@@ -5,7 +5,7 @@
 use crate::args::Kept;
 use crate::call::Call;
 use crate::error::panics;
-use crate::output::tell;
+use crate::output::write_to_stderr;
 use crate::run::worker::{Note, Supervisor};
 use crate::run::{Outcome, Request};
 use crate::sys;
@@ -149,7 +149,7 @@ pub(crate) fn hook_panics() {
         panics::remember(info);
         if !(panics::is_failed_print(info.payload()) && sys::stdout_reader_left()) {
             match redacted_report(info) {
-                Some(report) => tell(&report),
+                Some(report) => write_to_stderr(&report),
                 None => earlier(info),
             }
         }
@@ -167,7 +167,7 @@ pub(crate) fn hook_panics() {
 fn redacted_report(info: &PanicHookInfo<'_>) -> Option<String> {
     let report = format!("{info}\n");
     let mut redacted = report.clone();
-    Owner::current()?.call.secrets.scrub(&mut redacted);
+    Owner::current()?.call.secrets.redact(&mut redacted);
     Some(redacted).filter(|redacted| *redacted != report)
 }
 
@@ -177,7 +177,7 @@ fn exited_early(status: Option<i32>) {
     if matches!(*lock(&owner.stage), Stage::Answered | Stage::Returning(_)) {
         return;
     }
-    if owner.call.is_raw() {
+    if owner.call.command_owns_stdout() {
         return owner.drop_kept_in_haste(status.and_then(|it| it.try_into().ok()).unwrap_or(1));
     }
     let has_failed = owner.finish(Outcome::of_exit(status)).is_some();

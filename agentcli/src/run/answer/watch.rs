@@ -1,7 +1,7 @@
 //! The thread that answers when the command cannot: on a signal, or when time is up.
 
 use super::owner::{Owner, Stage};
-use crate::call::Stop;
+use crate::call::StopReason;
 use crate::run::Outcome;
 use crate::run::worker::Note;
 use crate::sys::family::GRACE;
@@ -28,7 +28,7 @@ fn watch(owner: &Arc<Owner>, signals: &Signals) {
         match (signals.wait(deadline.map(|(left, _)| left)), call.deadline()) {
             // First, since a supervisor ends a worker that is late with a signal.
             (_, Some((Duration::ZERO, timeout))) => break timeout,
-            (Some(signal), _) => break Stop::Signal(signal),
+            (Some(signal), _) => break StopReason::Signal(signal),
             (None, _) => {}
         }
     };
@@ -44,7 +44,7 @@ fn watch(owner: &Arc<Owner>, signals: &Signals) {
         may_wait
     };
     let is_running = || matches!(*lock(&owner.stage), Stage::Stopping(None));
-    call.wind_down(stop, &mut pause, &is_running);
+    call.stop_command(stop, &mut pause, &is_running);
 
     // Writing may block, and this thread must stay free for signals.
     let answering = Arc::clone(owner);
@@ -56,7 +56,7 @@ fn watch(owner: &Arc<Owner>, signals: &Signals) {
         let has_returned = late.is_some();
         let code = answering.answer(Outcome::Stopped(stop, late));
         let is_supervisor = answering.call.has_worker.is_set();
-        if is_supervisor && has_returned && matches!(stop, Stop::Timeout(_)) {
+        if is_supervisor && has_returned && matches!(stop, StopReason::Timeout(_)) {
             *lock(&answering.stage) = Stage::Returning(code);
             answering.stage_changed.notify_all();
             return;
@@ -67,7 +67,7 @@ fn watch(owner: &Arc<Owner>, signals: &Signals) {
     if thread::Builder::new().spawn(answer.clone()).is_err() {
         answer();
     }
-    if call.is_raw() {
+    if call.command_owns_stdout() {
         // It has no answer to wait for.
         wait_out_grace(signals);
         exit(owner, stop);
@@ -87,9 +87,9 @@ fn take_over_answer(owner: &Owner) -> bool {
 /// The answer is on its way, and must not be cut off while it is being made, or while its reader
 /// makes progress. But a reader that never takes it, or a `main` that goes on afterwards, must not
 /// make the process immune to signals.
-fn exit_after_grace(owner: &Owner, signals: &Signals, mut stop: Stop, may_wait: bool) -> ! {
-    while !matches!(stop, Stop::Signal(_)) {
-        stop = signals.wait(None).map_or(stop, Stop::Signal);
+fn exit_after_grace(owner: &Owner, signals: &Signals, mut stop: StopReason, may_wait: bool) -> ! {
+    while !matches!(stop, StopReason::Signal(_)) {
+        stop = signals.wait(None).map_or(stop, StopReason::Signal);
     }
     let stdout = owner.call.stdout.real.get();
     let progress = || stdout.map(Blocking::progress);
@@ -113,8 +113,8 @@ fn wait_out_grace(signals: &Signals) -> bool {
     is_urged
 }
 
-fn exit(owner: &Owner, stop: Stop) -> ! {
-    if let (Stop::Signal(signal), true) = (stop, owner.call.settings.audience.can_answer) {
+fn exit(owner: &Owner, stop: StopReason) -> ! {
+    if let (StopReason::Signal(signal), true) = (stop, owner.call.settings.audience.can_be_asked) {
         sys::die_of(signal);
     }
     sys::exit_now(stop.error().exit_code())

@@ -4,7 +4,7 @@ use super::audience;
 use super::owner::Owner;
 use crate::args::Unparsed;
 use crate::call::{Call, Danger, Format, Mode, Settings};
-use crate::output::{Envelope, Length, tell};
+use crate::output::{Envelope, Length, write_to_stderr};
 use crate::run::Outcome;
 use crate::run::worker::Note;
 use crate::sys::{self, sync};
@@ -26,7 +26,7 @@ impl Owner {
         match written {
             // A reader that has left, as `head` does, had all it wanted.
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-                tell(&format!("error: cannot write the answer to stdout: {error}\n"));
+                write_to_stderr(&format!("error: cannot write the answer to stdout: {error}\n"));
                 ExitCode::FAILURE
             }
             _ => code,
@@ -49,18 +49,18 @@ impl Owner {
             Outcome::Unparsed(Unparsed::Help(help)) if format != Format::Json => {
                 return (ExitCode::SUCCESS, self.show(help, stdout));
             }
-            Outcome::Unparsed(Unparsed::Help(help)) => tell(&help.render().to_string()),
+            Outcome::Unparsed(Unparsed::Help(help)) => write_to_stderr(&help.render().to_string()),
             Outcome::Failed(_) | Outcome::Stopped(..) | Outcome::Unparsed(Unparsed::Refused(_))
                 if mode == Mode::Server && asked_format != Some(Format::Text) =>
             {
                 return (report_server_failure(outcome, call), Ok(()));
             }
             // A raw command still looks like plain clap.
-            Outcome::Unparsed(Unparsed::Refused(usage)) if call.is_raw() => {
+            Outcome::Unparsed(Unparsed::Refused(usage)) if call.command_owns_stdout() => {
                 let _ = usage.print();
                 return (ExitCode::from(2), Ok(()));
             }
-            _ if call.is_raw() => return conclude_raw(outcome, call),
+            _ if call.command_owns_stdout() => return conclude_raw(outcome, call),
             _ => {}
         }
         // First, since it may wait for stderr.
@@ -85,7 +85,7 @@ impl Owner {
             let written = stdout.write_all(envelope.data_text().as_bytes());
             // A call that was told to stop must end, even if nobody reads stderr.
             if !is_stopped || sys::stderr_has_room() {
-                tell(&envelope.diagnostics_text());
+                write_to_stderr(&envelope.diagnostics_text());
             }
             written
         };
@@ -118,14 +118,14 @@ fn write_json(envelope: &Envelope, stdout: &mut dyn Write, call: &Call) -> io::R
     let written = envelope.write_json(stdout);
     // Where the rest of a stream was saved should be known even if its reader has left.
     if written.is_err() && envelope.meta.items_emitted.is_some() {
-        tell(&envelope.diagnostics_text());
+        write_to_stderr(&envelope.diagnostics_text());
     }
     let may_be_cut = written? == Length::Long && call.settings.audience.is_known_agent;
     if may_be_cut && sys::stderr_has_room() {
         stdout.flush()?;
         // It must be read after the answer, and before this process ends.
         give_reader_time();
-        tell(&envelope.gist());
+        write_to_stderr(&envelope.summary_line());
         give_reader_time();
     }
     Ok(())
@@ -152,9 +152,9 @@ fn conclude_raw(outcome: Outcome, call: &Call) -> (ExitCode, io::Result<()>) {
     let is_stopped = matches!(outcome, Outcome::Stopped(..));
     let envelope = outcome.seal(call);
     if !is_stopped {
-        tell(&envelope.data_text());
+        write_to_stderr(&envelope.data_text());
     }
-    tell(&envelope.diagnostics_text());
+    write_to_stderr(&envelope.diagnostics_text());
     // Last, because a stopped command may still hold the lock on stdout.
     (own_code.unwrap_or(ExitCode::from(envelope.meta.exit_code)), io::stdout().flush())
 }
@@ -162,6 +162,10 @@ fn conclude_raw(outcome: Outcome, call: &Call) -> (ExitCode, io::Result<()>) {
 /// A client shows the server's stderr to a person, and a program can read its last line.
 fn report_server_failure(outcome: Outcome, call: &Call) -> ExitCode {
     let envelope = outcome.uncapped(call);
-    tell(&format!("{}{}\n", envelope.diagnostics_text(), crate::text::json::to_line(&envelope)));
+    write_to_stderr(&format!(
+        "{}{}\n",
+        envelope.diagnostics_text(),
+        crate::text::json::to_line(&envelope)
+    ));
     ExitCode::from(envelope.meta.exit_code)
 }

@@ -46,7 +46,7 @@ impl Gate<'_> {
 
     /// Once the caller has given up, nothing more should be changed.
     fn check_wanted(&self) -> Result<(), Error> {
-        self.cx.call.stop().map_or(Ok(()), |stop| Err(stop.error()))
+        self.cx.call.stop_reason().map_or(Ok(()), |stop| Err(stop.error()))
     }
 
     fn preview(&self) -> Result<Reply, Error> {
@@ -57,7 +57,7 @@ impl Gate<'_> {
         let mut preview = previewed?;
         if call.settings.danger == Danger::Destructive {
             let identity = self.line.facts.identity;
-            preview.token = Some(PreviewToken::of(self.query, preview.json.as_deref(), identity));
+            preview.token = Some(PreviewToken::new(self.query, preview.json.as_deref(), identity));
         }
         Ok(preview)
     }
@@ -80,7 +80,7 @@ impl Gate<'_> {
             self.preview()
         };
         // A preview may put a question of its own to a person, who answers on stdin.
-        let is_persons_stdin = call.settings.audience.can_answer && self.input == Input::Files;
+        let is_persons_stdin = call.settings.audience.can_be_asked && self.input == Input::Files;
         let preview = if is_persons_stdin || call.settings.mode == Mode::Library {
             self.preview()?
         } else {

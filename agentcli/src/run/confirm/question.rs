@@ -27,28 +27,28 @@ impl Question<'_> {
         let mut answer = String::new();
         let asked = call.wait_for_person(|| {
             if let Round::Again = round {
-                call.write_out(b"\nWhat this would do has changed meanwhile. Now it is:\n")?;
+                call.write_to_caller(b"\nWhat this would do has changed meanwhile. Now it is:\n")?;
             }
-            call.write_out(output::reply_text(preview).as_bytes())?;
+            call.write_to_caller(output::reply_text(preview).as_bytes())?;
             for mut warning in mem::take(&mut call.notes().warnings) {
-                warning.scrub(&call.secrets);
-                output::warn_at_once(&warning.message);
+                warning.redact(&call.secrets);
+                output::print_warning(&warning.message);
             }
             // What was typed before the question cannot be an answer to it.
             sys::discard_typed_input();
             // stdout is known to be a terminal, and stderr is not.
-            call.write_out(self.text(round).as_bytes())?;
+            call.write_to_caller(self.text(round).as_bytes())?;
             io::stdin().read_line(&mut answer)
         });
         if !answer.ends_with('\n') {
-            let _ = call.write_out(b"\n");
+            let _ = call.write_to_caller(b"\n");
         }
         if asked.is_ok() && self.is_agreed_by(answer.trim_ascii()) {
             return Ok(());
         }
         Err(match self {
             Self::YesOrNo => Error::declined(),
-            Self::Word(word) => Error::wrong_word(word),
+            Self::Word(word) => Error::attestation_mismatch(word),
         })
     }
 

@@ -9,7 +9,7 @@ use crate::text::Wording;
 
 /// Refuses a destructive call whose command line is at fault. This comes before any preview.
 pub(in crate::run) fn check_line(line: &CommandLine<'_>, settings: &Settings) -> Result<(), Error> {
-    let would_destroy = settings.danger == Danger::Destructive && settings.goal.is_to_run();
+    let would_destroy = settings.danger == Danger::Destructive && settings.goal.expects_to_run();
     if !would_destroy || !settings.mode.is_command_line() {
         return Ok(());
     }
@@ -22,7 +22,7 @@ pub(in crate::run) fn check_line(line: &CommandLine<'_>, settings: &Settings) ->
         if !line.options.confirmed {
             let command = base.and_then(|base| line.confirm_command(base, None));
             let advice = command.unwrap_or_else(|| again_with(None));
-            return Err(Error::unconfirmed("--confirm-destructive", &advice));
+            return Err(Error::confirmation_required("--confirm-destructive", &advice));
         }
     }
     if !settings.audience.is_known_agent {
@@ -46,7 +46,7 @@ pub(super) fn required(
         Wording::CommandLine => "--confirm-destructive",
         Wording::Mcp => "confirming, with the token of its preview",
     };
-    Error::unconfirmed(needs, &how_to_confirm(line, cx, input, token))
+    Error::confirmation_required(needs, &how_to_confirm(line, cx, input, token))
 }
 
 pub(super) fn preview_changed(

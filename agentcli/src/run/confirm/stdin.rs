@@ -1,7 +1,7 @@
 //! Making a preview that leaves stdin whole for the run after it.
 
 use crate::error::{Error, panics};
-use crate::output::saved::Scratch;
+use crate::output::saved::TempFile;
 use crate::sys;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -43,7 +43,7 @@ pub(super) fn keeping_stdin<T>(is_named: bool, preview: Preview<'_, T>) -> Resul
 
 /// Puts all of stdin in a file, and that file in its place.
 fn copy_of_stdin() -> io::Result<File> {
-    let mut copy = Scratch::nameless()?;
+    let mut copy = TempFile::nameless()?;
     let pipe = sys::replace_stdin(&copy)?;
     io::copy(&mut &pipe, &mut copy)?;
     copy.rewind()?;

@@ -52,7 +52,7 @@ pub(super) fn settle(
         let stale = Error::stale_worktree(&base.path, &checkout, cwd);
         return if is_named { Err(stale) } else { Ok(Some(stale)) };
     }
-    line.options.warnings.extend(Warning::skipped_by(&search));
+    line.options.warnings.extend(Warning::of_skipped_match(&search));
     settings.project_root = search.dir;
     Ok(None)
 }

@@ -1,10 +1,10 @@
 //! Working out how much the answer may hold.
 
 use crate::args::CommandLine;
-use crate::call::list::Form;
+use crate::call::list::ListForm;
 use crate::call::{Budget, Danger, Overflow, Settings};
 use crate::error::Error;
-use crate::output::least_cap;
+use crate::output::smallest_cap;
 
 const CEILING: usize = 256 << 20;
 
@@ -13,7 +13,7 @@ const CEILING: usize = 256 << 20;
 pub(super) fn of(line: &CommandLine<'_>, settings: &Settings) -> Result<Budget, Error> {
     let (asked, program) = (line.options.max_output, line.program);
     let cap = Some(asked.unwrap_or(program.max_output)).filter(|cap| *cap > 0);
-    let least = cap.map_or(0, |_| least_cap(settings, line.facts.is_list()));
+    let least = cap.map_or(0, |_| smallest_cap(settings, line.facts.is_list()));
     if let Some(cap) = asked.filter(|cap| *cap < least) {
         let flag = settings.mode.wording().name("max-output");
         let message = format!("{flag} {cap} leaves no room for the envelope itself");
@@ -22,10 +22,10 @@ pub(super) fn of(line: &CommandLine<'_>, settings: &Settings) -> Result<Budget, 
     let cap = cap.map(|cap| cap.max(least));
     // A stream has no limit but those that the caller gives.
     let (items, room) = match (settings.list.form, asked) {
-        (Form::Page, Some(_)) => (line.facts.limit(), cap),
-        (Form::Page, None) => (line.facts.limit(), program.page_bytes.or(cap)),
-        (Form::Lines, _) => (0, asked.and(cap).map(|cap| cap - least)),
-        (Form::Text, _) => (0, asked.and(cap)),
+        (ListForm::Page, Some(_)) => (line.facts.limit(), cap),
+        (ListForm::Page, None) => (line.facts.limit(), program.page_bytes.or(cap)),
+        (ListForm::Lines, _) => (0, asked.and(cap).map(|cap| cap - least)),
+        (ListForm::Text, _) => (0, asked.and(cap)),
     };
     let items = Some(line.options.limit.unwrap_or(items)).filter(|items| *items > 0);
     let overflow = if settings.danger == Danger::Safe { Overflow::Cursor } else { Overflow::File };

@@ -6,8 +6,8 @@ mod budget;
 
 use super::confirm::refusals;
 use super::list;
-use crate::args::{CommandLine, Origin, Workers};
-use crate::call::list::Form;
+use crate::args::{CommandLine, ProgramKind, Workers};
+use crate::call::list::ListForm;
 use crate::call::{Danger, Format, Goal, Mode, Settings};
 use crate::command::rooted::Admit;
 use crate::error::Error;
@@ -97,10 +97,10 @@ fn settle_form(line: &CommandLine<'_>, settings: &mut Settings) {
     }
 
     // A bar would garble what a raw command prints, and the items that a pager shows.
-    let streams = facts.is_list() && list::form(&line.options, settings.format) != Form::Page;
+    let streams = facts.is_list() && list::form(&line.options, settings.format) != ListForm::Page;
     settings.audience.sees_bar &= !settings.is_raw && (for_people || !streams);
-    settings.audience.can_answer &= settings.format != Format::Json;
-    let can_ask = settings.audience.can_answer && (line.program.prompts || facts.requires_person);
+    settings.audience.can_be_asked &= settings.format != Format::Json;
+    let can_ask = settings.audience.can_be_asked && (line.program.prompts || facts.requires_person);
     if settings.goal == Goal::Refuse && can_ask {
         settings.goal = Goal::Ask;
     }
@@ -115,7 +115,7 @@ fn settle_times(line: &CommandLine<'_>, settings: &mut Settings) {
 
 fn check_call(line: &CommandLine<'_>, settings: &Settings) -> Result<(), Error> {
     line.check_cwd_applies()?;
-    let must_name = line.facts.requires_cwd && !settings.audience.can_answer;
+    let must_name = line.facts.requires_cwd && !settings.audience.can_be_asked;
     if must_name && !line.names_base() {
         return Err(Error::cwd_required());
     }
@@ -126,12 +126,13 @@ fn check_call(line: &CommandLine<'_>, settings: &Settings) -> Result<(), Error> 
 fn choose_mode(line: &CommandLine<'_>, settings: &Settings) -> Result<Mode, Error> {
     if line.facts.is_builtin() {
         // What it describes may depend on the directory, but an adopted tool's flags stay here.
-        let is_derived = matches!(line.program.origin, Origin::Derived { .. });
+        let is_derived = matches!(line.program.kind, ProgramKind::Derived { .. });
         let may_move = is_derived && line.program.workers != Workers::Never;
         return Ok(if may_move && is_elsewhere(settings) { Mode::Relayed } else { Mode::Direct });
     }
-    let must_capture =
-        settings.is_raw && settings.goal.is_to_run() && settings.asked_format == Some(Format::Json);
+    let must_capture = settings.is_raw
+        && settings.goal.expects_to_run()
+        && settings.asked_format == Some(Format::Json);
     match line.program.workers {
         Workers::Never if must_capture => Err(Error::argument(
             "this command prints its own output, and this program cannot put that in JSON",

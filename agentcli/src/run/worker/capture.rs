@@ -13,7 +13,7 @@ use crate::child::environment;
 use crate::error::Error;
 use crate::run::Outcome;
 use crate::sys;
-use crate::sys::family::Opening;
+use crate::sys::family::FirstSignal;
 use crate::sys::follower::{Drained, Follower};
 use std::io::{self, IsTerminal, PipeReader, Write};
 use std::process::{Command, Stdio};
@@ -102,23 +102,23 @@ fn follow(mut follower: Follower<'_>, call: &Call) -> Result<End, Error> {
         .map_err(lost)?;
     let is_stuck = ended_at_once.is_none() && call.awaits_worker();
     if is_stuck {
-        call.children.stop(Opening::None, &mut |time| {
+        call.children.stop(FirstSignal::None, &mut |time| {
             follower.pause(time);
             true
         });
     }
     let status = follower.wait().map_err(lost)?;
-    call.clock.conclude();
+    call.clock.start_answering();
     call.children.forget(follower.child.id());
     let is_overdue = || call.settings.timeout.is_some_and(|it| call.clock.started.elapsed() >= it);
-    if follower.drain(&|| is_overdue() || call.stop().is_some()) == Drained::StillOpen {
+    if follower.drain(&|| is_overdue() || call.stop_reason().is_some()) == Drained::StillOpen {
         call.warn(Warning::output_still_open("the command"));
     }
 
     if !call.awaits_worker() {
         return Ok(End::Exited(status));
     }
-    let error = match call.stop() {
+    let error = match call.stop_reason() {
         Some(stop) => stop.error(),
         None if is_stuck => notes::stuck_in_main(),
         None => notes::ended_in_main(status),

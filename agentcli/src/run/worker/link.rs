@@ -2,9 +2,9 @@
 //!
 //! The brief goes down one inherited pipe, and notes come up another.
 
-use crate::call::{Call, Protected, Report, Settings, Warning};
+use crate::call::{Call, ProgressReport, ProtectionState, Settings, Warning};
 use crate::child::git_variables::{Variables, WITHHELD};
-use crate::output::{Envelope, saved, tell};
+use crate::output::{Envelope, saved, write_to_stderr};
 use crate::paths::exact;
 use crate::sys;
 use crate::text::json::{self, Json};
@@ -31,7 +31,7 @@ pub(crate) struct Brief {
     #[serde(with = "exact::optional")]
     pub(super) temp_dir: Option<PathBuf>,
     pub(super) withheld_git: Variables,
-    pub(super) protected: Option<Protected>,
+    pub(super) protected: Option<ProtectionState>,
     /// Where the caller typed the program's name, which a suggested command repeats.
     #[serde(with = "exact::optional")]
     pub(crate) launch: Option<PathBuf>,
@@ -46,7 +46,7 @@ pub(crate) enum Note {
     Arrived,
     /// It answers signals and timeouts itself from here on.
     Watching,
-    Progress(Report),
+    Progress(ProgressReport),
     /// Their spellings, for the supervisor to keep out of the stderr that it captures.
     Secrets(Vec<String>),
     /// It is writing to stdout, so nobody else may.
@@ -68,7 +68,9 @@ pub(crate) struct Supervisor {
 pub(crate) fn find_supervisor() -> Option<Result<(Supervisor, Brief), ExitCode>> {
     let birth = sys::launch().birth.as_ref()?;
     let Some((down, notes)) = birth.take_link() else {
-        tell("error: this process is a worker, but the pipes from its supervisor are closed\n");
+        write_to_stderr(
+            "error: this process is a worker, but the pipes from its supervisor are closed\n",
+        );
         return Some(Err(ExitCode::from(LINK_CLOSED)));
     };
     Some(match read_brief(down) {
@@ -84,7 +86,9 @@ fn read_brief(mut down: File) -> io::Result<Brief> {
 }
 
 pub(crate) fn unreadable_call(cause: &dyn std::error::Error) -> ExitCode {
-    tell(&format!("error: cannot read the call; the program may have been replaced: {cause}\n"));
+    write_to_stderr(&format!(
+        "error: cannot read the call; the program may have been replaced: {cause}\n"
+    ));
     ExitCode::FAILURE
 }
 
@@ -101,7 +105,7 @@ impl Brief {
         call.children.share_marker(self.marker);
         call.notes().warnings = self.warnings;
         if let Some(protected) = self.protected {
-            call.protected.get_or_init(|| protected);
+            call.protection.get_or_init(|| protected);
         }
         call
     }

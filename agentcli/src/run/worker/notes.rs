@@ -55,7 +55,7 @@ impl Notes {
 
     fn take(&mut self, note: Note, call: &Call) {
         match note {
-            Note::Arrived => call.executing.set(),
+            Note::Arrived => call.past_validation.set(),
             Note::Watching => self.is_watching = true,
             Note::Progress(report) => {
                 call.progress.report(report.done, report.total, &report.message);
@@ -63,7 +63,7 @@ impl Notes {
             Note::Secrets(spellings) => call.secrets.add_spellings(spellings),
             Note::Answering => self.is_answering = true,
             Note::KeepTempDir => self.keeps_temp_dir = true,
-            Note::Ending => call.clock.conclude(),
+            Note::Ending => call.clock.start_answering(),
             Note::Answer(envelope) => {
                 // They are part of that answer now.
                 let warnings = &mut call.notes().warnings;

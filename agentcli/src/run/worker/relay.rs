@@ -3,10 +3,10 @@
 use super::notes::{self, Notes, START_LIMIT};
 use super::start::{Started, mark};
 use super::{Worker, lost_track};
-use crate::call::{self, Call, Format, Goal, Stop};
+use crate::call::{self, Call, Format, Goal, StopReason};
 use crate::error::Error;
 use crate::run::Outcome;
-use crate::sys::family::{GRACE, Opening};
+use crate::sys::family::{FirstSignal, GRACE};
 use crate::sys::{self, Relay, Signals};
 use std::io::{PipeReader, Read};
 use std::process::{Child, ExitStatus};
@@ -52,7 +52,7 @@ impl Followed<'_> {
             let to_start = self.time_to_start();
             let to_finish = self.time_to_finish();
             if to_start == Some(Duration::ZERO) {
-                self.call.children.stop(Opening::None, &mut call::sleep);
+                self.call.children.stop(FirstSignal::None, &mut call::sleep);
                 self.read_notes();
                 if self.call.awaits_worker() {
                     return Err(notes::stuck_in_main());
@@ -62,7 +62,7 @@ impl Followed<'_> {
             if let Some(limit) = self.call.settings.timeout
                 && to_finish == Some(Duration::ZERO)
             {
-                if let Some(outcome) = self.stop(Stop::Timeout(limit)) {
+                if let Some(outcome) = self.stop(StopReason::Timeout(limit)) {
                     return Ok(Relayed::Unanswered(outcome));
                 }
                 continue;
@@ -99,8 +99,8 @@ impl Followed<'_> {
     }
 
     /// Ends the worker and its descendants. `None` if it has answered at the last moment.
-    fn stop(&mut self, stop: Stop) -> Option<Outcome> {
-        self.call.wind_down(stop, &mut call::sleep, &|| false);
+    fn stop(&mut self, stop: StopReason) -> Option<Outcome> {
+        self.call.stop_command(stop, &mut call::sleep, &|| false);
         self.read_notes();
         if self.notes.is_answering { None } else { Some(Outcome::Stopped(stop, None)) }
     }
@@ -124,7 +124,7 @@ impl Followed<'_> {
             return Ok(Relayed::Ended(status));
         }
         // It died before it could catch the signal, or else for a reason of its own.
-        let outcome = signal.and_then(|signal| self.stop(Stop::Signal(signal)));
+        let outcome = signal.and_then(|signal| self.stop(StopReason::Signal(signal)));
         Ok(Relayed::Unanswered(outcome.unwrap_or_else(|| notes::unanswered(status))))
     }
 

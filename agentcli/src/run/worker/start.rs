@@ -94,7 +94,7 @@ impl Worker {
 
         // A derived program says when it has taken its call.
         if pipe.is_none() {
-            call.executing.set();
+            call.past_validation.set();
         }
         call.has_worker.set();
         let held = Held { _tether: tether, provisions };
@@ -122,7 +122,7 @@ fn brief(
         marker: call.children.marker().to_owned(),
         temp_dir,
         withheld_git,
-        protected: call.protected.get().cloned(),
+        protected: call.protection.get().cloned(),
         launch,
         tool_call,
     };

@@ -1,7 +1,7 @@
 //! One output stream of a worker. Under a cap, all but its two ends is kept on the disk.
 
 use crate::call::Secrets;
-use crate::output::saved::Scratch;
+use crate::output::saved::TempFile;
 use crate::text::Finder;
 use std::borrow::Cow;
 use std::fs::File;
@@ -39,7 +39,7 @@ impl Stream {
         let count = self.rest.len() - limit;
         let (file, length) = match &mut self.file {
             Some(file) => file,
-            none => none.insert((Scratch::nameless()?, 0)),
+            none => none.insert((TempFile::nameless()?, 0)),
         };
         file.seek(io::SeekFrom::Start(*length))?;
         file.write_all(&self.rest[..count])?;
@@ -106,7 +106,7 @@ impl Stream {
         let mut reader = self.reader()?;
         let mut bytes = Vec::new();
         while (&mut reader).take(PIECE).read_to_end(&mut bytes)? > 0 {
-            secrets.scrub_bytes(&mut bytes);
+            secrets.redact_bytes(&mut bytes);
             // The end may be the start of a secret that goes on in the next piece.
             let finished = bytes.len().saturating_sub(longest);
             redacted.push(&bytes[..finished]);
@@ -118,7 +118,7 @@ impl Stream {
 
     /// Saves the exact bytes in a file of their own.
     pub(super) fn save(&self) -> io::Result<PathBuf> {
-        let copy = Scratch::create("bin")?;
+        let copy = TempFile::create("bin")?;
         io::copy(&mut self.reader()?, &mut copy.as_file())?;
         Ok(copy.keep())
     }

@@ -42,7 +42,7 @@ impl Captured {
         refusal: FindRefusal<'_>,
     ) -> Outcome {
         let exit_code = self.exit_code();
-        let is_partial = exit_code.is_none() || call.stop().is_some();
+        let is_partial = exit_code.is_none() || call.stop_reason().is_some();
         let mut meaning = exit_code.and_then(|code| marks.normal_exits.get(&code).cloned());
         // A tool may give up on a denied write with the exit that it also has for its findings.
         let reports_denial = self.stderr.holds(call.denial_finder());

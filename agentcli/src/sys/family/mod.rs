@@ -30,7 +30,7 @@ pub(crate) type Pause<'a> = &'a mut dyn FnMut(Duration) -> bool;
 
 /// What a family gets, with a grace of its own, before it gets SIGTERM.
 #[derive(Clone, Copy)]
-pub(crate) enum Opening {
+pub(crate) enum FirstSignal {
     None,
     /// The signal that this process got.
     PassOn(Signal),
@@ -113,17 +113,17 @@ impl Family {
     }
 
     /// Asks the family to end, and kills what is left after the grace.
-    pub(crate) fn stop(&self, opening: Opening, pause: Pause<'_>) {
+    pub(crate) fn stop(&self, opening: FirstSignal, pause: Pause<'_>) {
         if self.owns_process() || self.marker.get().is_some() {
             self.stop_in(&System, opening, pause);
         }
     }
 
-    fn stop_in(&self, table: &dyn ProcessTable, opening: Opening, pause: Pause<'_>) {
+    fn stop_in(&self, table: &dyn ProcessTable, opening: FirstSignal, pause: Pause<'_>) {
         let requests: &[_] = match opening {
-            Opening::None => &[Some(Signal::Terminate)],
-            Opening::PassOn(signal) => &[Some(signal), Some(Signal::Terminate)],
-            Opening::Wait => &[None, Some(Signal::Terminate)],
+            FirstSignal::None => &[Some(Signal::Terminate)],
+            FirstSignal::PassOn(signal) => &[Some(signal), Some(Signal::Terminate)],
+            FirstSignal::Wait => &[None, Some(Signal::Terminate)],
         };
         let mut members = self.living(table, &[]);
         for request in requests {

@@ -1,6 +1,6 @@
 //! Who gets signalled, against a made-up process table.
 
-use super::{Family, MARKER_PREFIX, Opening, OwnedProcess};
+use super::{Family, FirstSignal, MARKER_PREFIX, OwnedProcess};
 use crate::sys::{Process, ProcessId, ProcessTable, Signal};
 use std::cell::RefCell;
 
@@ -28,7 +28,7 @@ impl Table {
     }
 
     fn asked_by(&self, family: &Family) -> Vec<u32> {
-        family.stop_in(self, Opening::None, &mut |_| false);
+        family.stop_in(self, FirstSignal::None, &mut |_| false);
         let (mut asked, mut killed) = (self.asked.take(), self.killed.take());
         asked.sort_unstable();
         killed.sort_unstable();
@@ -111,7 +111,7 @@ fn a_later_holder_of_an_id_is_spared() {
     let family = with_children(&[table.add(101, 5, OWN, ""), table.add(102, 5, OWN, "")]);
     table.add(101, 8, OWN, "");
     table.add(103, 2, 102, "");
-    family.stop_in(&table, Opening::None, &mut |_| {
+    family.stop_in(&table, FirstSignal::None, &mut |_| {
         table.add(102, 9, INIT, "");
         true
     });
@@ -132,7 +132,7 @@ fn a_member_stays_one_after_its_parent_has_gone() {
     let table = Table::default();
     let family = with_children(&[table.add(101, 5, OWN, "")]);
     table.add(102, 6, 101, "");
-    family.stop_in(&table, Opening::None, &mut |_| {
+    family.stop_in(&table, FirstSignal::None, &mut |_| {
         if table.killed.borrow().is_empty() {
             table.remove(101);
             table.add(102, 6, INIT, "");

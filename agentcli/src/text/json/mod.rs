@@ -19,7 +19,7 @@ use std::io::{self, BufWriter, Write};
 pub(crate) type Json = Box<RawValue>;
 
 /// The size of the longest answer that has its keys in the usual order.
-pub(crate) const LONGEST_AS_USUAL: usize = 8000;
+pub(crate) const LONGEST_SHORT_ANSWER: usize = 8000;
 
 /// For the framework's own values, which always serialize.
 pub(crate) fn of(value: &(impl Serialize + ?Sized)) -> Json {

@@ -4,7 +4,7 @@ mod private_dir;
 mod writable;
 
 use crate::args::WriteProtection;
-use crate::call::{Call, Goal, Protected};
+use crate::call::{Call, Goal, ProtectionState};
 use crate::paths;
 use crate::run::Request;
 use crate::sys::WriteRules;
@@ -60,7 +60,7 @@ impl Protection {
     /// Has the kernel restrict the child of `command` before it runs, and tells `call` if it can.
     pub(super) fn impose(self, command: &mut Command, call: &Call) -> Option<Provisions> {
         let Some(mut rules) = WriteRules::new() else {
-            call.protected.get_or_init(|| Protected::Unavailable);
+            call.protection.get_or_init(|| ProtectionState::Unavailable);
             return None;
         };
         // A worker that answers for itself may have to save that answer.
@@ -85,7 +85,7 @@ impl Protection {
         rules.impose_on(command);
 
         let temp_dir = private_dir.as_ref().map(PrivateDir::name);
-        call.protected.get_or_init(|| Protected::Enforced { temp_dir, missing });
+        call.protection.get_or_init(|| ProtectionState::Enforced { temp_dir, missing });
         Some(Provisions { _rules: rules, private_dir })
     }
 }
