@@ -5,11 +5,12 @@ use crate::args::{
     self, Adopted, AgentFlag, CargoWord, CommandLine, Declaration, Program, ProgramKind,
     WriteProtection, tree,
 };
-use crate::call::{Audience, Danger, Format, Settings};
+use crate::call::{Audience, Danger, Settings};
 use crate::command::rooted::AsTyped;
 use crate::describe::catalog::values::{Scalar, Takes};
 use crate::describe::{manifest, skill};
 use crate::error::Error;
+use crate::output::Format;
 use crate::run::worker::Worker;
 use crate::run::{Request, answer};
 use crate::text::json::JsonForm;

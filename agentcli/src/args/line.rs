@@ -3,10 +3,11 @@
 use super::scan::{Found, Scan, scan};
 use super::tree::{self, TakenName};
 use super::{AgentFlag, Options, Program};
-use crate::call::{Danger, Format};
+use crate::call::Danger;
 use crate::command::RouteFacts;
 use crate::command::rooted::Variable;
 use crate::error::Error;
+use crate::output::Format;
 use crate::text::Wording;
 use clap::{Arg, ArgMatches, Command};
 use clap_lex::OsStrExt as _;

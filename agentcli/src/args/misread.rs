@@ -2,8 +2,8 @@
 
 use super::scan::{Found, PassedOn};
 use super::{AgentFlag, CommandLine, tree};
-use crate::call::Format;
 use crate::error::Error;
+use crate::output::Format;
 use crate::paths::Refusal;
 use clap::Arg;
 use std::ops::Range;

@@ -1,8 +1,8 @@
 //! What a call asks of the framework, whether by flags or by a tool's arguments.
 
 use super::{AgentFlag, parse_duration};
-use crate::call::{Format, Warning};
 use crate::error::Error;
+use crate::output::{Format, Warning};
 use std::ffi::OsStr;
 use std::path::PathBuf;
 use std::time::Duration;

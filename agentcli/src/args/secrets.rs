@@ -2,8 +2,8 @@
 
 use super::scan::SecretFile;
 use super::{CommandLine, tree};
-use crate::call::Secrets;
 use crate::error::Error;
+use crate::output::Secrets;
 use crate::paths::{self, PathFault};
 use crate::text::Wording;
 use clap::Arg;

@@ -1,7 +1,7 @@
 //! The commands that errors suggest. Each keeps the caller's base, is in order, and survives a shell.
 
 use super::{AgentFlag, CommandLine, cargo_subcommand, tree};
-use crate::call::PreviewToken;
+use crate::output::PreviewToken;
 use crate::paths;
 use crate::text::{is_quotable, program_word, push_word};
 use std::env;

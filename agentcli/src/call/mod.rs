@@ -1,35 +1,28 @@
 //! The state of one call, shared by the command, its threads and whatever may stop it.
 
-mod astray;
-mod budget;
+pub(crate) mod audience;
 mod clock;
-pub(crate) mod list;
 mod mode;
 mod notes;
 mod progress;
-mod protected;
-mod secrets;
+mod protection;
+mod relative_paths;
 mod settings;
 mod stopping;
-mod token;
-mod warning;
 
-pub(crate) use budget::{Budget, Overflow};
 pub(crate) use mode::Mode;
 pub(crate) use progress::{Progress, ProgressReport};
-pub(crate) use protected::ProtectionState;
-pub(crate) use secrets::Secrets;
+pub(crate) use protection::ProtectionState;
 pub use settings::Danger;
-pub(crate) use settings::{Audience, Format, Goal, ListRequest, Settings};
+pub(crate) use settings::{Audience, Goal, ListRequest, Settings};
 pub(crate) use stopping::{StopReason, sleep};
-pub(crate) use token::PreviewToken;
-pub(crate) use warning::Warning;
 
+use crate::output::Secrets;
+use crate::output::list::Listing;
 use crate::sys::Blocking;
 use crate::sys::family::{Family, Waiter};
 use crate::sys::sync::Latch;
 use clock::Clock;
-use list::Listing;
 use notes::Notes;
 use std::io::{self, Write};
 use std::path::Path;

@@ -1,6 +1,7 @@
 //! What a command adds to its answer as it goes.
 
-use super::{Call, Warning};
+use super::Call;
+use crate::output::Warning;
 use crate::paths::serialize::{Deferred, EncodingNotes};
 use crate::sys::sync::lock;
 use crate::text::json::Json;

@@ -1,7 +1,9 @@
 //! A resolved call: everything that is decided before the author's code runs.
 
-use super::list::ListForm;
-use super::{Budget, Mode};
+use super::Mode;
+use crate::output::Budget;
+use crate::output::Format;
+use crate::output::list::ListForm;
 use crate::paths::{Base, exact};
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
@@ -105,12 +107,4 @@ impl Danger {
             Self::Destructive => "destructive",
         }
     }
-}
-
-/// The form of the answer.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Format {
-    #[default]
-    Json,
-    Text,
 }

@@ -1,7 +1,8 @@
 //! Stopping a call that is still running.
 
-use super::{Call, Warning};
+use super::Call;
 use crate::error::Error;
+use crate::output::Warning;
 use crate::sys::family::{Family, FirstSignal, GRACE, Pause};
 use crate::sys::sync::{self, Latch};
 use crate::sys::{self, Signal, Signals};

@@ -9,8 +9,9 @@ mod transcript;
 
 pub use transcript::Transcript;
 
-use crate::call::{Call, Format, Warning};
+use crate::call::Call;
 use crate::command::Context;
+use crate::output::{Format, Warning};
 use crate::sys::family::{Family, FirstSignal, Waiter};
 use crate::sys::follower::{Drained, Follower, Sink};
 use crate::{paths, sys};

@@ -1,8 +1,9 @@
 //! What a command uses in place of the process's directory.
 
-use crate::call::{Call, Settings, Warning};
+use crate::call::{Call, Settings};
 use crate::command::Cli;
 use crate::error::ErrorType;
+use crate::output::Warning;
 use crate::{paths, sys};
 use std::fmt;
 use std::path::{Path, PathBuf};

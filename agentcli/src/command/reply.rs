@@ -1,8 +1,9 @@
 //! What a hook returned, with its type erased.
 
-use crate::call::{Call, Format, PreviewToken};
+use crate::call::Call;
 use crate::command::Context;
 use crate::error::Error;
+use crate::output::{Format, PreviewToken};
 use crate::paths::serialize;
 use crate::text::json::{self, Bulk, Finished, Json, LONGEST_SHORT_ANSWER, Object};
 use serde::Serialize;

@@ -5,10 +5,10 @@ mod merge;
 mod read;
 mod syntax;
 
-use crate::call::Warning;
 use crate::command::rooted::{PathSource, Problem};
 use crate::command::{Context, Rooted, Rooter};
 use crate::error::Error;
+use crate::output::Warning;
 use crate::paths::{self, PathFault, Refusal};
 use serde::de::DeserializeOwned;
 use std::io;

@@ -3,15 +3,15 @@
 mod declared;
 mod exit;
 mod failure;
-mod own;
 pub(crate) mod panics;
-mod place;
+mod refusals;
+mod run_failures;
 
 pub use declared::{Coded, ErrorCode, ErrorType, Registration};
 pub use exit::Exit;
 pub use failure::{Failure, Result, convert};
 pub(crate) use failure::{report, report_among};
-pub(crate) use own::{ATTESTATION_MISMATCH, PERSON_REQUIRED};
+pub(crate) use run_failures::{ATTESTATION_MISMATCH, PERSON_REQUIRED};
 
 use crate::paths::serialize::Deferred;
 use crate::text::upper_snake;

@@ -3,8 +3,9 @@
 use super::job::{Job, Shared};
 use super::result;
 use super::transport::Backlog;
-use crate::call::{Call, ProgressReport, Settings, StopReason, Warning};
+use crate::call::{Call, ProgressReport, Settings, StopReason};
 use crate::error::{Error, Exit};
+use crate::output::Warning;
 use crate::run::Outcome;
 use rmcp::model::CallToolResult;
 use std::future::pending;

@@ -2,8 +2,8 @@
 
 use super::numbers;
 use super::output_schema::OutputSchema;
-use crate::call::{Call, Format, Warning};
-use crate::output::Envelope;
+use crate::call::Call;
+use crate::output::{Envelope, Format, Warning};
 use crate::run::Outcome;
 use crate::text::json::{self, Json};
 use rmcp::model::{

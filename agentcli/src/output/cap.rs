@@ -1,9 +1,10 @@
 //! Keeping an answer within `--max-output`, without losing any of it.
 
 use super::envelope::ErrorBody;
+use super::list::Page;
 use super::saved::{self, temp_dir};
-use super::{Envelope, Page};
-use crate::call::{Budget, Format, Settings, Warning};
+use super::{Budget, Envelope, Format, Warning};
+use crate::call::Settings;
 use crate::text::json::{self, Bulk, Cut, Unit};
 use serde::Serialize;
 use std::io::{self, BufWriter, Seek, Write};

@@ -1,7 +1,8 @@
 //! The answer: `ok`, `data`, `error`, `warnings` and `meta`.
 
-use super::page::{Page, Pagination};
-use crate::call::{Call, Danger, PreviewToken, Settings, Warning};
+use super::list::page::{Page, Pagination};
+use super::{PreviewToken, Warning};
+use crate::call::{Call, Danger, Settings};
 use crate::command::Reply;
 use crate::error::{Error, Exit};
 use crate::text::json::{self, Bulk, Json, LONGEST_SHORT_ANSWER, Object};

@@ -1,11 +1,11 @@
 //! Opening a list command's list as the flags ask, and closing it into the answer.
 
 use crate::args::Options;
-use crate::call::list::{Cursor, ListForm, Listing};
-use crate::call::{Call, Format, ListRequest, Settings};
+use crate::call::{Call, ListRequest, Settings};
 use crate::command::Reply;
 use crate::error::Error;
-use crate::output::{Envelope, Meta, Page};
+use crate::output::list::{Cursor, ListForm, Listing, Page};
+use crate::output::{Envelope, Format, Meta};
 use std::io::ErrorKind::BrokenPipe;
 
 pub(super) fn form(options: &Options, format: Format) -> ListForm {

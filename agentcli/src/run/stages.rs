@@ -3,11 +3,12 @@
 use super::confirm::{Gate, Verdict, refusals};
 use super::{Outcome, list};
 use crate::args::{CommandLine, Kept, Parsed};
-use crate::call::list::Listing;
-use crate::call::{Call, Format, Goal, Mode, Settings};
+use crate::call::{Call, Goal, Mode, Settings};
 use crate::command::rooted::{Admit, Input, PathSource, Problem};
 use crate::command::{Cli, Context, Hooks, Reply, Rooter, Step};
 use crate::error::{Error, report_among};
+use crate::output::Format;
+use crate::output::list::Listing;
 use crate::sys;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

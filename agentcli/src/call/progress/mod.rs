@@ -6,9 +6,10 @@
 #[cfg_attr(not(feature = "indicatif"), path = "no_bar.rs")]
 mod bar;
 
-use super::{Secrets, Settings};
-use crate::sys;
+use super::Settings;
+use crate::output::Secrets;
 use crate::sys::sync::{self, lock};
+use crate::sys::{self};
 use crate::text::printable;
 use bar::Bar;
 use serde::{Deserialize, Serialize};

@@ -1,10 +1,10 @@
 //! Turning each item into the bytes that the caller asked for.
 
 use super::fields;
-use crate::call::Warning;
-use crate::call::list::{ListForm, Listing};
 use crate::command::Context;
 use crate::error::Error;
+use crate::output::Warning;
+use crate::output::list::{ListForm, Listing};
 use crate::paths::serialize::{self, EncodingNotes};
 use crate::text::json;
 use serde::Serialize;

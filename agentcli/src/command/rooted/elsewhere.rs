@@ -1,7 +1,8 @@
 //! Noticing a path that belongs with another base, or stands for another name.
 
 use super::Expect;
-use crate::call::{Call, Danger, Warning};
+use crate::call::{Call, Danger};
+use crate::output::Warning;
 use crate::paths::{self, Checkout, LookAlikes, OtherCheckout, PathFault, Place};
 use crate::sys;
 use std::cell::{Cell, OnceCell};

@@ -1,17 +1,16 @@
 //! The ways in which a process answers a call: by running it, or for a worker that does.
 
-mod audience;
 mod owner;
 mod watch;
 mod write;
 
-pub(crate) use audience::{AGENT_VARIABLES, is_known_agent, usual_settings};
+pub(crate) use crate::call::audience::{AGENT_VARIABLES, is_known_agent, usual_settings};
 pub(crate) use owner::{exit_number, hook_panics};
 
 use super::worker::{Note, Relayed, Supervisor, Worker};
 use super::{Outcome, Request};
-use crate::call::{Format, Warning};
 use crate::error::Error;
+use crate::output::{Format, Warning};
 use crate::sys;
 use crate::sys::sync::lock;
 use owner::Owner;

@@ -1,10 +1,9 @@
 //! Writing the answer, in the form that the caller asked for.
 
-use super::audience;
 use super::owner::Owner;
 use crate::args::Unparsed;
-use crate::call::{Call, Danger, Format, Mode, Settings};
-use crate::output::{Envelope, Length, write_to_stderr};
+use crate::call::{Call, Danger, Mode, Settings, audience};
+use crate::output::{Envelope, Format, Length, write_to_stderr};
 use crate::run::Outcome;
 use crate::run::worker::Note;
 use crate::sys::{self, sync};

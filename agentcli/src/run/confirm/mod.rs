@@ -6,10 +6,11 @@ mod stdin;
 
 use super::Outcome;
 use crate::args::CommandLine;
-use crate::call::{Danger, Goal, Mode, PreviewToken};
+use crate::call::{Danger, Goal, Mode};
 use crate::command::rooted::Input;
 use crate::command::{Context, Hooks, Reply};
 use crate::error::Error;
+use crate::output::PreviewToken;
 use question::{Question, Round};
 use std::sync::atomic::Ordering::Relaxed;
 

@@ -1,10 +1,11 @@
 //! Why a destructive call does not run, and how to confirm it.
 
 use crate::args::CommandLine;
-use crate::call::{Danger, Format, Goal, Mode, PreviewToken, Settings};
+use crate::call::{Danger, Goal, Mode, Settings};
 use crate::command::Context;
 use crate::command::rooted::Input;
 use crate::error::Error;
+use crate::output::{Format, PreviewToken};
 use crate::text::Wording;
 
 /// Refuses a destructive call whose command line is at fault. This comes before any preview.

@@ -1,9 +1,10 @@
 //! Finding a call's base and project root.
 
 use crate::args::CommandLine;
-use crate::call::{Danger, Settings, Warning};
+use crate::call::{Danger, Settings};
 use crate::command::rooted::Admit;
 use crate::error::Error;
+use crate::output::Warning;
 use crate::paths::{self, Base};
 use crate::sys;
 use crate::sys::sync::lock;

@@ -1,10 +1,10 @@
 //! Working out how much the answer may hold.
 
 use crate::args::CommandLine;
-use crate::call::list::ListForm;
-use crate::call::{Budget, Danger, Overflow, Settings};
+use crate::call::{Danger, Settings};
 use crate::error::Error;
-use crate::output::smallest_cap;
+use crate::output::list::ListForm;
+use crate::output::{Budget, Overflow, smallest_cap};
 
 const CEILING: usize = 256 << 20;
 

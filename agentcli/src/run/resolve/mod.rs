@@ -7,10 +7,11 @@ mod budget;
 use super::confirm::refusals;
 use super::list;
 use crate::args::{CommandLine, ProgramKind, Workers};
-use crate::call::list::ListForm;
-use crate::call::{Danger, Format, Goal, Mode, Settings};
+use crate::call::{Danger, Goal, Mode, Settings};
 use crate::command::rooted::Admit;
 use crate::error::Error;
+use crate::output::Format;
+use crate::output::list::ListForm;
 use crate::paths;
 
 /// Fills in `settings` as far as it can even when it fails, so that the error is answered in the

@@ -1,7 +1,8 @@
 //! One output stream of a worker while it runs, which may be for ever.
 
 use super::stream::Stream;
-use crate::call::{Budget, Call, Warning};
+use crate::call::Call;
+use crate::output::{Budget, Warning};
 use crate::text::json::{self, Object};
 use crate::text::{Tail, is_continuation};
 

@@ -2,9 +2,9 @@
 //!
 //! The brief goes down one inherited pipe, and notes come up another.
 
-use crate::call::{Call, ProgressReport, ProtectionState, Settings, Warning};
+use crate::call::{Call, ProgressReport, ProtectionState, Settings};
 use crate::child::git_variables::{Variables, WITHHELD};
-use crate::output::{Envelope, saved, write_to_stderr};
+use crate::output::{Envelope, Warning, saved, write_to_stderr};
 use crate::paths::exact;
 use crate::sys;
 use crate::text::json::{self, Json};

@@ -2,8 +2,9 @@
 
 use super::intake::gap;
 use super::stream::Stream;
-use crate::call::{Call, Warning};
+use crate::call::Call;
 use crate::command::Reply;
+use crate::output::Warning;
 use crate::text::json::{self, Bulk, Cut, Json, JsonForm, Object, Unit};
 use serde::{Serialize, Serializer};
 use std::borrow::Cow;

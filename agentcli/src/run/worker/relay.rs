@@ -3,8 +3,9 @@
 use super::notes::{self, Notes, START_LIMIT};
 use super::start::{Started, mark};
 use super::{Worker, lost_track};
-use crate::call::{self, Call, Format, Goal, StopReason};
+use crate::call::{self, Call, Goal, StopReason};
 use crate::error::Error;
+use crate::output::Format;
 use crate::run::Outcome;
 use crate::sys::family::{FirstSignal, GRACE};
 use crate::sys::{self, Relay, Signals};

@@ -1,6 +1,6 @@
 //! One output stream of a worker. Under a cap, all but its two ends is kept on the disk.
 
-use crate::call::Secrets;
+use crate::output::Secrets;
 use crate::output::saved::TempFile;
 use crate::text::Finder;
 use std::borrow::Cow;

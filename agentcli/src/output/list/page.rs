@@ -1,9 +1,8 @@
 //! The part of a list that one answer holds, and what it says of the rest.
 
-use super::Envelope;
-use crate::call::list::{Checksum, Cursor};
-use crate::call::{Budget, Format};
+use super::{Checksum, Cursor};
 use crate::command::Reply;
+use crate::output::{Budget, Envelope, Format};
 use crate::text::json::{self, Bulk, Cut, Json, Node, Unit};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -24,12 +23,12 @@ pub(crate) struct Page {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Pagination {
+pub(crate) struct Pagination {
     total: Option<u64>,
     returned: usize,
     truncated: bool,
     has_more: bool,
-    pub(super) next_cursor: Option<String>,
+    pub(crate) next_cursor: Option<String>,
 }
 
 impl Page {
@@ -46,7 +45,7 @@ impl Page {
         Cursor { offset: self.start.offset.saturating_add(count as u64), mark, ..self.start }
     }
 
-    pub(super) fn longest_pagination() -> Pagination {
+    pub(crate) fn longest_pagination() -> Pagination {
         let many = u32::MAX;
         let next_cursor = Some(Cursor { offset: many.into(), ..Cursor::start(0) }.token());
         let (total, returned) = (Some(many.into()), many as usize);
@@ -57,7 +56,7 @@ impl Page {
 impl Envelope {
     /// `data` holds the items that were not streamed. Keeps as many as fit, and loses none: a cursor
     /// leads to the rest, or else they are saved.
-    pub(super) fn end_page(&mut self, page: &Page, budget: &Budget) {
+    pub(crate) fn end_page(&mut self, page: &Page, budget: &Budget) {
         let array = self.data.take().unwrap_or_default();
         let items = items_of(&array);
         if let Some(streamed) = self.meta.items_emitted {

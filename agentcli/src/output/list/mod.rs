@@ -4,10 +4,14 @@
 //! signal has them too.
 
 mod cursor;
+pub(super) mod page;
+
+pub(crate) use page::Page;
 
 pub(crate) use cursor::{Checksum, Cursor};
 
-use super::{Call, Warning};
+use super::Warning;
+use crate::call::Call;
 use crate::error::Error;
 use crate::sys::sync::{self, Latch, lock};
 use crate::text::json::{self, Json};

@@ -1,6 +1,7 @@
 //! Whether anybody is there.
 
-use crate::call::{Audience, Format, Settings};
+use crate::call::{Audience, Settings};
+use crate::output::Format;
 use crate::sys;
 use std::env;
 use std::io::{self, IsTerminal};
@@ -51,7 +52,7 @@ pub(crate) fn is_known_agent() -> bool {
 }
 
 /// opencode drops whatever it has not read of a long output when the process ends.
-pub(super) fn reader_needs_time() -> bool {
+pub(crate) fn reader_needs_time() -> bool {
     is_set("OPENCODE")
 }
 

@@ -1,7 +1,8 @@
 //! What a call knows of its write protection, and how it points at that as a cause.
 
-use super::{Call, Warning};
+use super::Call;
 use crate::error::Error;
+use crate::output::Warning;
 use crate::text::{Finder, Wording};
 use serde::{Deserialize, Serialize};
 use std::fmt::Write as _;

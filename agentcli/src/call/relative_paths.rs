@@ -1,7 +1,8 @@
 //! A relative path in a result is taken from the base. This notices one that was meant otherwise.
 
-use super::{Call, Danger, Warning};
+use super::{Call, Danger};
 use crate::error::Error;
+use crate::output::Warning;
 use crate::paths::serialize::EncodingNotes;
 use crate::paths::{self, exists};
 use std::path::{Path, PathBuf};
