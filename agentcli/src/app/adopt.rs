@@ -10,6 +10,7 @@ use crate::command::rooted::AsTyped;
 use crate::describe::catalog::values::{Scalar, Takes};
 use crate::describe::{manifest, skill};
 use crate::error::Error;
+use crate::hosts;
 use crate::output::Format;
 use crate::run::worker::Worker;
 use crate::run::{Request, answer};
@@ -283,12 +284,12 @@ fn answer(tree: Command, terms: &Terms) -> Option<ExitCode> {
         return Some(host(&program, argv[0].clone(), words));
     }
     if line.asks_for_schema() {
-        let settings = answer::usual_settings();
+        let settings = Settings::for_command_line();
         answer::hook_panics();
         return Some(answer::answer(Request::new(|| line, settings, None), Request::describe));
     }
 
-    let audience = Audience { is_known_agent: answer::is_known_agent(), ..Audience::default() };
+    let audience = Audience { is_known_agent: hosts::is_agent_calling(), ..Audience::default() };
     let settings = Settings { format: Format::Text, audience, ..Settings::default() };
     let mut request = Request::new(|| line, settings, None);
     if request.call.settings.format == Format::Json {
@@ -359,5 +360,5 @@ fn host(
     crate::sys::Signals::take_from_main();
     answer::hook_panics();
     let argv = [vec![name, builtin.name.into()], words].concat();
-    answer::run(Request::read(&host, &argv, answer::usual_settings()), None)
+    answer::run(Request::read(&host, &argv, Settings::for_command_line()), None)
 }

@@ -1,8 +1,8 @@
 //! Running the real program from a test.
 
 use crate::child::{environment, git_variables};
+use crate::hosts;
 use crate::output::Response;
-use crate::run::answer::AGENT_VARIABLES;
 use serde_json::Value;
 use std::ffi::OsString;
 use std::io::Write;
@@ -98,7 +98,10 @@ impl Binary {
     /// The program with its directory and variables, for a test of text, a stream or a terminal.
     pub fn command(&self) -> Command {
         let mut command = Command::new(&self.program);
-        for name in AGENT_VARIABLES.map(OsString::from).into_iter().chain(git_variables::names()) {
+        for name in hosts::caller_variables() {
+            command.env_remove(name);
+        }
+        for name in git_variables::names() {
             command.env_remove(name);
         }
         if let Some(dir) = &self.launch_dir {

@@ -1,6 +1,7 @@
 //! `App::run`: this process runs the call, supervises a worker that does, or is that worker.
 
 use crate::args::{CommandLine, Program};
+use crate::call::Settings;
 use crate::call::{Call, Mode};
 use crate::error::Error;
 use crate::run::worker::{self, Protection, Supervisor, Worker};
@@ -30,7 +31,7 @@ pub(crate) fn run(program: &Program, fault: Option<Error>) -> ExitCode {
 
 /// In the launched process.
 fn lead(program: &Program, argv: &[OsString], fault: Option<Error>) -> ExitCode {
-    let mut request = Request::read(program, argv, answer::usual_settings());
+    let mut request = Request::read(program, argv, Settings::for_command_line());
     if let Some(fault) = fault {
         request.refuse(fault);
     }

@@ -26,9 +26,6 @@ pub(crate) struct Program {
     pub(crate) launch: Option<PathBuf>,
     pub(crate) cwd_everywhere: bool,
     pub(crate) max_output: usize,
-    /// Where a page ends, and where a failure is cut, unless the call sets a cap.
-    pub(crate) page_bytes: Option<usize>,
-    pub(crate) failure_bytes: Option<usize>,
     pub(crate) text_by_default: bool,
     /// A person is asked y/N about a destructive call that is not confirmed.
     pub(crate) prompts: bool,
@@ -83,8 +80,6 @@ impl Program {
             launch: env::current_dir().ok(),
             cwd_everywhere: is_adopted,
             max_output: 0,
-            page_bytes: None,
-            failure_bytes: None,
             text_by_default: false,
             prompts: false,
             builtins: Vec::new(),

@@ -1,6 +1,8 @@
-//! The state of one call, shared by the command, its threads and whatever may stop it.
+//! One call: the [`Settings`] that are decided before it runs, and the state that it gathers.
+//!
+//! A [`Call`] is shared by the command, the command's threads, and whatever may stop it.
 
-pub(crate) mod audience;
+mod audience;
 mod clock;
 mod mode;
 mod notes;
@@ -8,14 +10,17 @@ mod progress;
 mod protection;
 mod relative_paths;
 mod settings;
+mod stop_reason;
 mod stopping;
 
+pub(crate) use audience::Audience;
 pub(crate) use mode::Mode;
 pub(crate) use progress::{Progress, ProgressReport};
 pub(crate) use protection::ProtectionState;
 pub use settings::Danger;
-pub(crate) use settings::{Audience, Goal, ListRequest, Settings};
-pub(crate) use stopping::{StopReason, sleep};
+pub(crate) use settings::{Goal, ListRequest, Settings};
+pub(crate) use stop_reason::StopReason;
+pub(crate) use stopping::sleep;
 
 use crate::output::Secrets;
 use crate::output::list::Listing;
@@ -57,9 +62,9 @@ pub(crate) struct Call {
 /// The caller's stdout.
 #[derive(Default)]
 pub(crate) struct Stdout {
-    /// Set while descriptor 1 leads to stderr. Children do not inherit it.
+    /// A handle to it, set while descriptor 1 is diverted to stderr. Children do not inherit it.
     pub(crate) real: OnceLock<Blocking>,
-    /// The command has been given it, and there will be no envelope.
+    /// The command prints for itself, so there will be no envelope.
     pub(crate) given_to_command: Latch,
 }
 
@@ -69,7 +74,7 @@ impl Call {
         Self {
             progress: Arc::new(Progress::new(&settings, started, secrets.clone())),
             settings,
-            clock: Clock::since(started),
+            clock: Clock::new(started),
             past_validation: Latch::default(),
             has_worker: Latch::default(),
             reads_stdin: Latch::default(),
@@ -88,7 +93,6 @@ impl Call {
         self.settings.base.as_ref().map(|base| base.path.as_path())
     }
 
-    /// Whether the command owns stdout.
     pub(crate) fn command_owns_stdout(&self) -> bool {
         self.stdout.given_to_command.is_set()
     }
@@ -106,16 +110,19 @@ impl Call {
         })
     }
 
-    /// Whether its worker has yet to reach `App::run`.
+    /// Whether the call has a worker that has yet to reach `App::run`.
     pub(crate) fn awaits_worker(&self) -> bool {
         self.has_worker.is_set() && !self.past_validation.is_set()
     }
 
     /// Writes to the caller's stdout ahead of the answer.
     pub(crate) fn write_to_caller(&self, bytes: &[u8]) -> io::Result<()> {
-        self.progress.without_bar(|| match self.stdout.real.get() {
-            Some(mut real) => real.write_all(bytes),
-            None => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
+        self.progress.without_bar(|| {
+            if let Some(mut real) = self.stdout.real.get() {
+                return real.write_all(bytes);
+            }
+            io::stdout().write_all(bytes)?;
+            io::stdout().flush()
         })
     }
 }

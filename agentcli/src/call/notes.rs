@@ -1,10 +1,11 @@
 //! What a command adds to its answer as it goes.
 
 use super::Call;
+use crate::error::Code;
 use crate::output::Warning;
 use crate::paths::serialize::{Deferred, EncodingNotes};
 use crate::sys::sync::lock;
-use crate::text::json::Json;
+use crate::text::json::{self, Json};
 use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -14,12 +15,12 @@ use std::sync::MutexGuard;
 pub(crate) struct Notes {
     pub(crate) warnings: Vec<Warning>,
     pub(crate) config_sources: Vec<PathBuf>,
-    /// The caller has the data already.
+    /// The caller has the data already, and the answer leaves it out.
     pub(crate) not_modified: bool,
-    /// Variables that were rooted, with the values that children get.
+    /// The variables that `#[rooted]` fields were read from, with the absolute paths that children get.
     pub(crate) variables: Vec<(OsString, OsString)>,
     /// How many relative paths in results have been looked for on the disk.
-    pub(super) look_ups: usize,
+    pub(super) paths_looked_up: usize,
 }
 
 impl Call {
@@ -40,31 +41,31 @@ impl Call {
     }
 
     /// Warns of what the JSON could not hold exactly.
-    pub(crate) fn warn_of_inexact(&self, remarks: &EncodingNotes) {
+    pub(crate) fn warn_of_inexact(&self, notes: &EncodingNotes) {
         let mut seen = HashSet::new();
-        for path in remarks.lossy.iter().filter(|path| seen.insert(path.as_os_str())) {
+        for path in notes.lossy.iter().filter(|path| seen.insert(path.as_os_str())) {
             self.warn(Warning::not_utf8(path));
         }
-        if remarks.has_non_finite {
+        if notes.has_non_finite {
             let message = "JSON has no infinity or NaN, so such a number is shown as null";
-            self.warn_once(Warning::new("NUMBER_NOT_FINITE", message));
+            self.warn_once(Warning::new(Code::NumberNotFinite, message));
         }
     }
 
-    /// Part of an error as JSON. What cannot be serialized becomes `null`, with a warning.
+    /// An error's data, or a value of its context, as JSON. What cannot be serialized becomes `null`, with a warning.
     pub(crate) fn encode_error_part(&self, value: &Deferred) -> Json {
         match value.finish(self.base()) {
-            Ok((json, remarks)) => {
-                self.warn_of_inexact(&remarks);
-                if let Err(astray) = self.check_relative_paths(&remarks.relative) {
-                    self.warn_once(Warning::from_error(&astray));
+            Ok((json, notes)) => {
+                self.warn_of_inexact(&notes);
+                if let Err(error) = self.check_relative_paths(&notes.relative) {
+                    self.warn_once(Warning::from_error(&error));
                 }
                 json
             }
             Err(cause) => {
                 let message = format!("part of the error could not be serialized: {cause}");
-                self.warn(Warning::new("NOT_SERIALIZED", message));
-                Json::default()
+                self.warn(Warning::new(Code::NotSerialized, message));
+                json::null()
             }
         }
     }

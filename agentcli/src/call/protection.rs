@@ -1,7 +1,7 @@
-//! What a call knows of its write protection, and how it points at that as a cause.
+//! What a call knows of its write protection, and how it names that as the likely cause of an error.
 
 use super::Call;
-use crate::error::Error;
+use crate::error::{Code, Error};
 use crate::output::Warning;
 use crate::text::{Finder, Wording};
 use serde::{Deserialize, Serialize};
@@ -14,7 +14,7 @@ const DENIALS: [&str; 4] =
 /// What became of the protection that a call should have.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) enum ProtectionState {
-    /// The system has none.
+    /// The system cannot protect a call.
     Unavailable,
     Enforced {
         /// The name of the call's private temporary directory.
@@ -24,31 +24,37 @@ pub(crate) enum ProtectionState {
     },
 }
 
+impl ProtectionState {
+    pub(crate) fn is_enforced(&self) -> bool {
+        matches!(self, Self::Enforced { .. })
+    }
+}
+
 impl Call {
     /// `None` if the call was not meant to be protected.
-    pub(crate) fn is_protected(&self) -> Option<bool> {
-        Some(matches!(self.protected()?, ProtectionState::Enforced { .. }))
+    pub(crate) fn protection(&self) -> Option<&ProtectionState> {
+        // This lets a program without the feature link none of the code that follows from it.
+        if cfg!(feature = "write-protection") { self.protection.get() } else { None }
     }
 
-    fn protected(&self) -> Option<&ProtectionState> {
-        // Without the feature, nothing that asks this need be linked.
-        self.protection.get().filter(|_| cfg!(feature = "write-protection"))
+    fn is_protected(&self) -> bool {
+        self.protection().is_some_and(ProtectionState::is_enforced)
     }
 
     /// Finds a report of a denied write. `None` if the call is not protected.
     pub(crate) fn denial_finder(&self) -> Option<Finder<'_>> {
-        self.is_protected()?.then(|| Finder::new(DENIALS.into()))
+        if self.is_protected() { Some(Finder::new(DENIALS.into())) } else { None }
     }
 
     /// Finds a path in the call's private temporary directory, if it has one.
     pub(crate) fn temp_path_finder(&self) -> Option<Finder<'_>> {
-        let ProtectionState::Enforced { temp_dir, .. } = self.protected()? else { return None };
+        let ProtectionState::Enforced { temp_dir, .. } = self.protection()? else { return None };
         Some(Finder::new(vec![temp_dir.as_deref()?]))
     }
 
     /// As [`blame_protection`](Self::blame_protection), if `error` reports a denial or gives no reason.
     pub(crate) fn blame_protection_if_likely(&self, error: Error) -> Error {
-        if self.is_protected() != Some(true) {
+        if !self.is_protected() {
             return error;
         }
         if error.is_abrupt_end() || self.reports_denial(error.summary().as_bytes()) {
@@ -59,15 +65,19 @@ impl Call {
 
     /// Adds to the advice of `error` that write protection may be its cause.
     pub(crate) fn blame_protection(&self, error: Error) -> Error {
-        let own = error.suggestion().map(|own| format!("{}. ", own.trim_end_matches('.')));
-        error.with_suggestion(own.unwrap_or_default() + &self.protection_advice())
+        let advice = self.protection_advice();
+        let advice = match error.suggestion() {
+            Some(earlier) => format!("{}. {advice}", earlier.trim_end_matches('.')),
+            None => advice,
+        };
+        error.with_suggestion(advice)
     }
 
-    /// For a command or a child that has reported a denial, and has not failed the call with that.
+    /// For a command or a child that has reported a denial, though the call has not failed.
     pub(crate) fn warn_of_denial(&self) {
         let advice = self.protection_advice();
         let message = format!("a denial was reported, which may be of a write. {advice}");
-        self.warn_once(Warning::new("PERMISSION_DENIED", message));
+        self.warn_once(Warning::new(Code::PermissionDenied, message));
     }
 
     pub(crate) fn warn_of_denial_in(&self, stderr: &[u8]) {
@@ -89,7 +99,7 @@ impl Call {
         if self.settings.mode.wording() == Wording::Mcp {
             advice += ", or the user can start the server with --writable";
         }
-        if let Some(ProtectionState::Enforced { missing, .. }) = self.protected()
+        if let Some(ProtectionState::Enforced { missing, .. }) = self.protection()
             && !missing.is_empty()
         {
             let _ = write!(

@@ -11,9 +11,14 @@ impl Call {
     /// Fails if one of a result's relative `paths` exists only when it is taken from elsewhere.
     pub(crate) fn check_relative_paths(&self, paths: &[PathBuf]) -> Result<(), Error> {
         let Some(base) = self.base() else { return Ok(()) };
-        let looked_up = paths.iter().take_while(|_| self.may_look_up());
-        for path in looked_up.filter(|path| !exists(&base.join(path))) {
-            // This looks from where the process stands, which need not be the base.
+        for path in paths {
+            if !self.may_look_up() {
+                break;
+            }
+            if exists(&base.join(path)) {
+                continue;
+            }
+            // This looks from the process's own directory, which need not be the base.
             if exists(path) {
                 return Err(Error::path_in_launch_dir(path));
             }
@@ -28,10 +33,11 @@ impl Call {
         Ok(())
     }
 
+    /// Counts one look at the disk. A call has only a few, or a long result would be slow.
     fn may_look_up(&self) -> bool {
-        let look_ups = &mut self.notes().look_ups;
-        *look_ups += 1;
-        *look_ups <= EncodingNotes::MOST_RELATIVE
+        let mut notes = self.notes();
+        notes.paths_looked_up += 1;
+        notes.paths_looked_up <= EncodingNotes::MOST_RELATIVE
     }
 
     fn root_that_has(&self, base: &Path, path: &Path) -> Option<PathBuf> {

@@ -1,21 +1,22 @@
 //! A resolved call: everything that is decided before the author's code runs.
 
-use super::Mode;
+use super::{Audience, Mode};
 use crate::output::Budget;
+use crate::output::Cap;
 use crate::output::Format;
-use crate::output::list::ListForm;
+use crate::output::ListForm;
 use crate::paths::{Base, exact};
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 use std::time::Duration;
 
-/// A way in fills in what it knows, and the pipeline resolves the rest from the line. That happens
-/// once: a worker is sent the result.
+/// The command line, the MCP server and `App::call` each fill in what they know. `run::resolve` then
+/// works out the rest from the arguments. That happens once: a worker is sent the result.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Settings {
     pub(crate) mode: Mode,
     pub(crate) goal: Goal,
-    /// As the caller gave it, which may be no token at all.
+    /// The text that the caller gave, which need not be a real token.
     pub(crate) preview_token: Option<String>,
     pub(crate) audience: Audience,
     pub(crate) format: Format,
@@ -23,7 +24,7 @@ pub(crate) struct Settings {
     pub(crate) asked_format: Option<Format>,
     /// The command prints for itself, and returns no data.
     pub(crate) is_raw: bool,
-    /// The dotted name.
+    /// The command's dotted name, such as `remote.add`.
     pub(crate) command: Option<String>,
     pub(crate) danger: Danger,
     pub(crate) base: Option<Base>,
@@ -31,16 +32,25 @@ pub(crate) struct Settings {
     pub(crate) project_root: Option<PathBuf>,
     pub(crate) timeout: Option<Duration>,
     pub(crate) heartbeat: Option<Duration>,
+    /// For an MCP call, the default cap in place of the program's own.
+    pub(crate) server_cap: Option<Cap>,
     pub(crate) budget: Budget,
     pub(crate) list: ListRequest,
 }
 
 impl Settings {
+    /// Where a call on the command line starts from: text for a person, and JSON for anyone else.
+    pub(crate) fn for_command_line() -> Self {
+        let audience = Audience::detect();
+        let format = if audience.reads_stdout { Format::Text } else { Format::Json };
+        Self { audience, format, ..Self::default() }
+    }
+
     /// Whether a result goes to stdout with nothing cutting it, laying it out or reading it.
     pub(crate) fn writes_data_unchanged(&self) -> bool {
         matches!(self.mode, Mode::Direct | Mode::Relayed)
             && self.format == Format::Json
-            && self.budget.cap.is_none()
+            && self.budget.answer_bytes().is_none()
     }
 
     pub(crate) fn may_change_things(&self) -> bool {
@@ -53,11 +63,11 @@ impl Settings {
 pub(crate) enum Goal {
     Validate,
     Preview,
-    /// It is destructive and not confirmed, so it is refused with its preview.
+    /// The call is destructive and not confirmed, so it is refused with its preview.
     Refuse,
-    /// The same, but a person sees the preview, and may let it run.
+    /// As `Refuse`, but a person sees the preview, and may let the command run.
     Ask,
-    /// It is confirmed with a token, and runs if its preview still has that token.
+    /// The call is confirmed with a token, and runs if its preview still has that token.
     RunIfUnchanged,
     #[default]
     Run,
@@ -77,15 +87,6 @@ pub(crate) struct ListRequest {
     pub(crate) cursor: Option<String>,
     /// The keys to keep; all if there are none.
     pub(crate) fields: Vec<String>,
-}
-
-/// Who is calling, and what a person who is there can do.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub(crate) struct Audience {
-    pub(crate) can_be_asked: bool,
-    pub(crate) sees_bar: bool,
-    /// An agent's harness has set one of its variables.
-    pub(crate) is_known_agent: bool,
 }
 
 /// How much a command can change.

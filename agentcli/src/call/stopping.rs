@@ -1,7 +1,8 @@
 //! Stopping a call that is still running.
 
 use super::Call;
-use crate::error::Error;
+use super::stop_reason::StopReason;
+use crate::error::{Code, Error};
 use crate::output::Warning;
 use crate::sys::family::{Family, FirstSignal, GRACE, Pause};
 use crate::sys::sync::{self, Latch};
@@ -14,73 +15,30 @@ use std::time::{Duration, Instant};
 const BRIEF_GRACE: Duration = Duration::from_millis(200);
 const POLL: Duration = Duration::from_millis(5);
 
-/// Why a call was told to stop.
-#[derive(Clone, Copy)]
-pub(crate) enum StopReason {
-    Timeout(Duration),
-    Signal(Signal),
-    /// An MCP client cancelled the call, or left.
-    Client,
-}
-
-impl StopReason {
-    /// The error, with advice that suits `call`.
-    pub(crate) fn error_for(self, call: &Call) -> Error {
-        let error = self.error();
-        if call.clock.is_waiting_for_person() {
-            return error.with_suggestion("Nothing was changed");
-        }
-        if !matches!(self, Self::Timeout(_)) {
-            return error;
-        }
-        let timeout = match call.settings.mode.wording() {
-            Wording::CommandLine => "pass a longer --timeout",
-            Wording::Mcp => "give a longer `timeout`",
-        };
-        if call.awaits_worker() {
-            return error.with_suggestion(format!(
-                "The command never started, as the program's `main` had not reached `App::run`. \
-                 If `main` takes a lock, its author should move that into `App::setup`. \
-                 Otherwise {timeout}"
-            ));
-        }
-        if call.settings.is_raw || call.reads_stdin.is_set() {
-            return error.with_suggestion(format!(
-                "It may have been waiting for input, and then more time would not help. See what it \
-                 printed last, and give it that input on stdin or as an argument. Otherwise check \
-                 what was already done, then {timeout}"
-            ));
-        }
-        error.with_suggestion(format!("Check what was already done, then {timeout}"))
-    }
-
-    pub(crate) fn error(self) -> Error {
-        match self {
-            Self::Timeout(limit) => Error::timed_out(limit),
-            Self::Signal(signal) => Error::cancelled(signal.name(), signal.exit_code()),
-            Self::Client => Error::cancelled("the client", Signal::Interrupt.exit_code()),
-        }
-    }
-}
-
 #[derive(Default)]
 pub(super) struct Stopping {
     reason: OnceLock<StopReason>,
     /// The server that the call was made to.
     server: OnceLock<Arc<Call>>,
     /// The command asks whether it should stop, so it is worth waiting for.
-    is_heeded: Latch,
+    is_polled: Latch,
     listener: OnceLock<Box<dyn Fn() + Send + Sync>>,
 }
 
 impl Call {
-    /// Why the call must stop, if it must. A child can die of a signal before the thread that
-    /// cancels this call has woken, so the signal itself and the server are asked too.
+    /// Why the call must stop, if it must.
     pub(crate) fn stop_reason(&self) -> Option<StopReason> {
-        let signal =
-            || Signals::first().filter(|_| self.children.owns_process()).map(StopReason::Signal);
-        let of_server = || self.stopping.server.get()?.stop_reason();
-        self.stopping.reason.get().copied().or_else(signal).or_else(of_server)
+        if let Some(reason) = self.stopping.reason.get() {
+            return Some(*reason);
+        }
+        // A child can die of a signal before the thread that cancels this call has woken. So the
+        // signal itself is looked for too, and so is the server's reason.
+        if let Some(signal) = Signals::first()
+            && self.children.owns_process()
+        {
+            return Some(StopReason::Signal(signal));
+        }
+        self.stopping.server.get()?.stop_reason()
     }
 
     /// Has this call stop when `server` does.
@@ -88,16 +46,18 @@ impl Call {
         let _ = self.stopping.server.set(Arc::clone(server));
     }
 
-    /// As [`stop`](Self::stop), for a command that will return if it must.
+    /// As [`stop_reason`](Self::stop_reason), for a command that will return if it must stop.
     pub(crate) fn poll_stop_reason(&self) -> Option<StopReason> {
-        self.stopping.is_heeded.set();
+        self.stopping.is_polled.set();
         self.stop_reason()
     }
 
     /// Makes `cancelled()` true. The first reason stands.
     pub(crate) fn cancel(&self, stop: StopReason) {
         let _ = self.stopping.reason.set(stop);
-        self.stopping.listener.get().inspect(|listener| listener());
+        if let Some(listener) = self.stopping.listener.get() {
+            listener();
+        }
     }
 
     pub(crate) fn on_cancel(&self, listener: impl Fn() + Send + Sync + 'static) {
@@ -112,38 +72,75 @@ impl Call {
         is_running: &dyn Fn() -> bool,
     ) {
         self.cancel(stop);
-        // The time that the answer takes is not held against anybody.
+        // A pause lasts for as long as the answer is being made, since that is nobody's delay.
         let mut pause = |time| loop {
-            let goes_on = pause(time);
-            if !goes_on || !is_running() || self.clock.time_left_to_answer().is_zero() {
-                return goes_on;
+            if !pause(time) {
+                return false;
+            }
+            let is_answering = !self.clock.time_left_to_answer().is_zero();
+            if !is_running() || !is_answering {
+                return true;
             }
         };
-        self.children.stop(self.opening(stop), &mut pause);
-        let is_heeded = || self.stopping.is_heeded.is_set();
-        let grace = || if is_heeded() { GRACE } else { BRIEF_GRACE };
-        wait_while(&mut pause, &mut |waited| is_running() && waited < grace());
+        self.children.stop(self.first_signal(stop), &mut pause);
+        wait_while(&mut pause, &|waited| is_running() && waited < self.grace());
         // What a worker has printed is always worth a brief wait.
         if self.has_worker.is_set() {
-            wait_while(&mut sleep, &mut |waited| is_running() && waited < BRIEF_GRACE * 2);
+            wait_while(&mut sleep, &|waited| is_running() && waited < BRIEF_GRACE * 2);
         }
-        // The command has had time to start more, behind the context's back.
+        // Meanwhile the command may have started more children, without `cx.command`.
         if self.children.owns_process() && sys::has_children() {
             self.children.stop(FirstSignal::None, &mut pause);
         }
         self.warn_of_survivors(&self.children);
     }
 
+    /// The error for `reason`, with advice that suits what the call was doing.
+    pub(crate) fn stop_error(&self, reason: StopReason) -> Error {
+        let error = reason.error();
+        if self.clock.is_waiting_for_person() {
+            return error.with_suggestion("Nothing was changed");
+        }
+        if !matches!(reason, StopReason::Timeout(_)) {
+            return error;
+        }
+        let timeout = match self.settings.mode.wording() {
+            Wording::CommandLine => "pass a longer --timeout",
+            Wording::Mcp => "give a longer `timeout`",
+        };
+        if self.awaits_worker() {
+            return error.with_suggestion(format!(
+                "The command never started, as the program's `main` had not reached `App::run`. \
+                 If `main` takes a lock, its author should move that into `App::setup`. \
+                 Otherwise {timeout}"
+            ));
+        }
+        if self.settings.is_raw || self.reads_stdin.is_set() {
+            return error.with_suggestion(format!(
+                "It may have been waiting for input, and then more time would not help. See what it \
+                 printed last, and give it that input on stdin or as an argument. Otherwise check \
+                 what was already done, then {timeout}"
+            ));
+        }
+        error.with_suggestion(format!("Check what was already done, then {timeout}"))
+    }
+
     pub(crate) fn warn_of_survivors(&self, family: &Family) {
         if family.may_survive.is_set() {
             let message = "the system did not let this program find or stop all that the command \
                 started, so some of it may yet change things";
-            self.warn_once(Warning::new("STILL_RUNNING", message));
+            self.warn_once(Warning::new(Code::StillRunning, message));
         }
     }
 
-    /// A server's calls and a captured worker belong to a larger family, which gets a signal once.
-    fn opening(&self, stop: StopReason) -> FirstSignal {
+    /// How long the command gets to return.
+    fn grace(&self) -> Duration {
+        if self.stopping.is_polled.is_set() { GRACE } else { BRIEF_GRACE }
+    }
+
+    /// Children should get a signal only once. So if this call's children also belong to a server or
+    /// to a supervisor, passing the signal on is left to that.
+    fn first_signal(&self, stop: StopReason) -> FirstSignal {
         let is_captured_worker =
             self.children.is_shared.is_set() && self.settings.mode.supervisor_answers();
         let is_outermost = self.children.owns_process() && !is_captured_worker;
@@ -158,7 +155,7 @@ impl Call {
 }
 
 /// Pauses for as long as `is_pending` says, given the time so far, or until a pause is cut short.
-fn wait_while(pause: Pause<'_>, is_pending: &mut dyn FnMut(Duration) -> bool) {
+fn wait_while(pause: Pause<'_>, is_pending: &dyn Fn(Duration) -> bool) {
     let since = Instant::now();
     while is_pending(since.elapsed()) && pause(POLL) {}
 }

@@ -11,6 +11,7 @@ pub use transcript::Transcript;
 
 use crate::call::Call;
 use crate::command::Context;
+use crate::error::Code;
 use crate::output::{Format, Warning};
 use crate::sys::family::{Family, FirstSignal, Waiter};
 use crate::sys::follower::{Drained, Follower, Sink};
@@ -249,7 +250,7 @@ impl Command {
         if mirror.has_given_up() && self.call.settings.format == Format::Json {
             let program = self.get_program().display();
             let message = format!("stderr was not read in time, so it lacks output of `{program}`");
-            self.call.warn_once(Warning::new("OUTPUT_NOT_SHOWN", message));
+            self.call.warn_once(Warning::new(Code::OutputNotShown, message));
         }
         Ok(transcript)
     }

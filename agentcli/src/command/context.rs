@@ -2,7 +2,7 @@
 
 use crate::call::{Call, Settings};
 use crate::command::Cli;
-use crate::error::ErrorType;
+use crate::error::{Code, ErrorType};
 use crate::output::Warning;
 use crate::{paths, sys};
 use std::fmt;
@@ -117,7 +117,7 @@ impl Context {
 
     /// Adds a warning to the answer. `code` is put in `UPPER_SNAKE_CASE`.
     pub fn warn(&self, code: impl AsRef<str>, message: impl fmt::Display) {
-        self.call.warn(Warning::new(code.as_ref(), message.to_string()));
+        self.call.warn(Warning::new(Code::from_author(code.as_ref()), message.to_string()));
     }
 
     /// The config files read so far, in order: what `meta.config_sources` will list.

@@ -3,11 +3,11 @@
 use crate::call::Call;
 use crate::command::Context;
 use crate::error::Error;
+use crate::output::partial_data;
 use crate::output::{Format, PreviewToken};
 use crate::paths::serialize;
 use crate::text::json::{self, Bulk, Finished, Json, LONGEST_SHORT_ANSWER, Object};
 use serde::Serialize;
-use serde_json::value::RawValue;
 use std::process::ExitCode;
 
 #[derive(Default)]
@@ -46,7 +46,7 @@ impl Reply {
         if is_long && cx.call.settings.writes_data_unchanged() && !cx.is_preview() {
             return Ok(Self { bulk: Some(Box::new(Finished(json))), ..Self::default() });
         }
-        RawValue::from_string(String::from_utf8(json).unwrap_or_default()).map(Self::json)
+        json::from_bytes(json).map(Self::json)
     }
 
     pub fn with_exit(self, exit: Option<ExitCode>, cx: &Context) -> Result<Self, Error> {
@@ -94,9 +94,7 @@ impl Reply {
         let json = self.json.or_else(|| self.bulk?.whole());
         // A person has no use for the marker alone.
         let text = json.is_none().then(String::new);
-        let mut members = vec![("partial", json::of(&true))];
-        members.extend(json.map(|result| ("result", result)));
-        Self { text, ..Self::json(json::of(&Object(members))) }
+        Self { text, json: Some(partial_data(json)), ..Self::default() }
     }
 
     /// The `data` for clap's `--version` line.

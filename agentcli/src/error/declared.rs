@@ -1,6 +1,6 @@
 //! What `derive(AgentError)` says of an author's error type, and finding one behind `dyn Error`.
 
-use crate::error::{Error, Exit};
+use super::{Error, Exit};
 use std::error::Error as StdError;
 use std::sync::Arc;
 
@@ -10,12 +10,12 @@ use std::sync::Arc;
     label = "needs `#[derive(AgentError)]`"
 )]
 pub trait Coded: StdError {
-    /// One for each variant.
+    /// One code for each variant.
     fn codes() -> &'static [ErrorCode]
     where
         Self: Sized;
 
-    /// All but its causes.
+    /// The error with its code, exit, advice and context, but without its causes.
     fn to_error(&self) -> Error;
 }
 
@@ -29,7 +29,7 @@ impl Coded for Error {
     }
 }
 
-/// One variant, or a struct.
+/// What is declared for one variant, or for a struct.
 #[derive(PartialEq, Eq)]
 pub struct ErrorCode {
     /// For `error.code`.
@@ -66,18 +66,25 @@ impl ErrorType {
     pub(crate) fn of<T: Coded + 'static>() -> Self {
         Self {
             codes: T::codes(),
-            in_link: |link| {
-                let boxed = || link.downcast_ref::<Box<T>>().map(Box::as_ref);
-                let shared = || link.downcast_ref::<Arc<T>>().map(Arc::as_ref);
-                Some(link.downcast_ref::<T>().or_else(boxed).or_else(shared)?)
-            },
-            // anyhow can only be asked for a type that is `Send`, and holds no other.
+            in_link: downcast::<T>,
+            // anyhow holds only types that are `Send`, and cannot be asked for any other.
             in_anyhow: |_| None,
         }
     }
 
-    /// The same, but also found where it is anyhow's context, which is no link of the chain.
+    /// As [`of`](Self::of), but the type is also found where it was attached as anyhow's context.
     pub(crate) fn of_sendable<T: Coded + Send + Sync + 'static>() -> Self {
         Self { in_anyhow: |error| Some(error.downcast_ref::<T>()?), ..Self::of::<T>() }
     }
+}
+
+/// `link` as a `T`, also if it is one in a `Box` or an `Arc`.
+fn downcast<'a, T: Coded + 'static>(link: &'a (dyn StdError + 'static)) -> Option<&'a dyn Coded> {
+    if let Some(error) = link.downcast_ref::<T>() {
+        return Some(error);
+    }
+    if let Some(boxed) = link.downcast_ref::<Box<T>>() {
+        return Some(&**boxed);
+    }
+    Some(&**link.downcast_ref::<Arc<T>>()?)
 }

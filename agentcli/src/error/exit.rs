@@ -38,12 +38,14 @@ pub enum Exit {
 }
 
 impl Exit {
-    pub(crate) const fn is_authors(self) -> bool {
+    pub(crate) const fn is_custom(self) -> bool {
         matches!(self, Self::Custom(_))
     }
 
-    pub(super) const fn promises_no_change(self) -> bool {
-        !matches!(self, Self::GeneralError | Self::PartialFailure | Self::Timeout | Self::Custom(_))
+    /// Whether `code` is that of `ArgError`, or of a later variant other than `PartialFailure`,
+    /// `Timeout` and `Custom`.
+    pub(super) const fn promises_no_change(code: u8) -> bool {
+        matches!(code, 2 | 4..=9 | 11..=13)
     }
 
     pub(crate) const fn code(self) -> u8 {

@@ -1,5 +1,10 @@
 //! An error that an agent can act on.
+//!
+//! Each error of the framework's has a [`Code`], and a constructor that words it. Those that refuse
+//! a call before any change are in `refusals`, and the others in `run_failures`.
 
+mod causes;
+mod code;
 mod declared;
 mod exit;
 mod failure;
@@ -7,14 +12,15 @@ pub(crate) mod panics;
 mod refusals;
 mod run_failures;
 
+pub use causes::convert;
+pub(crate) use causes::{report, report_among};
+pub(crate) use code::Code;
 pub use declared::{Coded, ErrorCode, ErrorType, Registration};
 pub use exit::Exit;
-pub use failure::{Failure, Result, convert};
-pub(crate) use failure::{report, report_among};
-pub(crate) use run_failures::{ATTESTATION_MISMATCH, PERSON_REQUIRED};
+pub use failure::{Failure, Result};
+pub(crate) use refusals::{ATTESTATION_MISMATCH, PERSON_REQUIRED};
 
 use crate::paths::serialize::Deferred;
-use crate::text::upper_snake;
 use serde::Serialize;
 use std::fmt::{self, Display};
 use std::panic::AssertUnwindSafe;
@@ -39,102 +45,32 @@ pub struct Error(Box<Details>);
 
 #[derive(Clone)]
 struct Details {
-    kind: Kind,
+    code: Code,
+    exit_code: u8,
     message: String,
-    /// The underlying errors, outermost first.
+    /// The text of the underlying errors, outermost first.
     cause: Option<String>,
     suggestion: Option<String>,
     context: Vec<(String, Deferred)>,
     data: Option<Deferred>,
     /// It is only ever read, so a panic cannot leave it half changed.
     source: Option<Arc<AssertUnwindSafe<Failure>>>,
-    /// The failure that this was made from, if that had no code. A hook's call may know its type.
-    origin: Option<Arc<AssertUnwindSafe<Failure>>>,
+    /// The failure that this error was converted from, if no code was found in it. It is searched
+    /// again when a hook returns it, since only then are the command's declared types known.
+    uncoded_failure: Option<Arc<AssertUnwindSafe<Failure>>>,
     retry_after: Option<Duration>,
-    /// Whether a write to a closed pipe is among the causes.
-    broken_pipe: bool,
-}
-
-#[derive(Clone)]
-enum Kind {
-    Chosen {
-        exit: Exit,
-        code: String,
-    },
-    General,
-    Argument,
-    Unconfirmed,
-    PreviewChanged,
-    Declined,
-    PersonRequired,
-    WrongWord,
-    CwdRequired,
-    OtherCheckout,
-    StaleWorktree,
-    NoProjectRoot,
-    NoStream,
-    ListChanged,
-    /// A list has all the items that it can take, which is no failure.
-    Enough,
-    InvalidConfig,
-    CwdChanged,
-    PathInLaunchDir,
-    PathInProjectRoot,
-    ExitedEarly,
-    /// The command ended the process with a status other than 0.
-    GaveUp,
-    NotWatched,
-    OutputLimit,
-    Panic,
-    Crashed,
-    WorkerNotStarted,
-    CommandFailed,
-    Timeout,
-    Cancelled {
-        exit_code: u8,
-    },
-}
-
-impl Kind {
-    fn codes(&self) -> (u8, &str) {
-        let (exit, code) = match self {
-            Self::Chosen { exit, code } => (*exit, code.as_str()),
-            Self::General | Self::GaveUp => (Exit::GeneralError, "GENERAL_ERROR"),
-            Self::Argument => (Exit::ArgError, "ARG_ERROR"),
-            Self::Unconfirmed => (Exit::ArgError, "CONFIRMATION_REQUIRED"),
-            Self::PreviewChanged => (Exit::Conflict, "PREVIEW_CHANGED"),
-            Self::Declined => (Exit::Precondition, "DECLINED"),
-            Self::PersonRequired => (PERSON_REQUIRED.exit, PERSON_REQUIRED.code),
-            Self::WrongWord => (ATTESTATION_MISMATCH.exit, ATTESTATION_MISMATCH.code),
-            Self::CwdRequired => (Exit::ArgError, "CWD_REQUIRED"),
-            Self::OtherCheckout => (Exit::ArgError, "OTHER_CHECKOUT"),
-            Self::StaleWorktree => (Exit::ArgError, "STALE_WORKTREE"),
-            Self::NoProjectRoot => (Exit::ArgError, "NO_PROJECT_ROOT"),
-            Self::NoStream => (Exit::ArgError, "STREAMING_NOT_SUPPORTED"),
-            Self::ListChanged => (Exit::Conflict, "LIST_CHANGED"),
-            Self::Enough => (Exit::GeneralError, "ENOUGH_ITEMS"),
-            Self::InvalidConfig => (Exit::GeneralError, "CONFIG_INVALID"),
-            Self::CwdChanged => (Exit::GeneralError, "CWD_CHANGED"),
-            Self::PathInLaunchDir => (Exit::GeneralError, "PATH_IN_LAUNCH_DIR"),
-            Self::PathInProjectRoot => (Exit::GeneralError, "PATH_IN_PROJECT_ROOT"),
-            Self::ExitedEarly => (Exit::GeneralError, "EXITED_EARLY"),
-            Self::NotWatched => (Exit::GeneralError, "NOT_WATCHED"),
-            Self::OutputLimit => (Exit::GeneralError, "OUTPUT_LIMIT"),
-            Self::Panic => (Exit::GeneralError, "PANIC"),
-            Self::Crashed => (Exit::GeneralError, "CRASHED"),
-            Self::WorkerNotStarted => (Exit::GeneralError, "WORKER_NOT_STARTED"),
-            Self::CommandFailed => (Exit::GeneralError, "COMMAND_FAILED"),
-            Self::Timeout => (Exit::Timeout, "TIMEOUT"),
-            Self::Cancelled { exit_code } => return (*exit_code, "CANCELLED"),
-        };
-        (exit.code(), code)
-    }
+    /// A list has all the items that it can take. That ends the command, but is no failure.
+    is_page_full: bool,
+    /// A process ended without saying why.
+    is_abrupt_end: bool,
+    /// A write to a closed pipe is among the causes.
+    is_broken_pipe: bool,
 }
 
 impl Error {
     /// Creates an error. `code` is what callers branch on; it is put in `UPPER_SNAKE_CASE`.
     pub fn new(exit: Exit, code: impl Into<String>, message: impl Display) -> Self {
-        Self::of(Kind::Chosen { exit, code: upper_snake(&code.into()) }, &message)
+        Self::coded(exit, Code::from_author(&code.into()), &message.to_string())
     }
 
     /// Says what to do next.
@@ -178,7 +114,7 @@ impl Error {
 
     /// The code that callers branch on.
     pub fn code(&self) -> &str {
-        self.0.kind.codes().1
+        self.0.code.name()
     }
 
     /// What to do next, if the error says.
@@ -188,25 +124,36 @@ impl Error {
 
     /// The exit code that the error asks for.
     pub fn exit_code(&self) -> u8 {
-        self.0.kind.codes().0
+        self.0.exit_code
     }
 }
 
 /// What the framework reads and adjusts on the way to an envelope.
 impl Error {
-    fn of(kind: Kind, message: &dyn Display) -> Self {
+    pub(crate) fn coded(exit: Exit, code: Code, message: &str) -> Self {
         Self(Box::new(Details {
-            kind,
-            message: message.to_string(),
+            code,
+            exit_code: exit.code(),
+            message: message.to_owned(),
             cause: None,
             suggestion: None,
             context: Vec::new(),
             data: None,
             source: None,
-            origin: None,
+            uncoded_failure: None,
             retry_after: None,
-            broken_pipe: false,
+            is_page_full: false,
+            is_abrupt_end: false,
+            is_broken_pipe: false,
         }))
+    }
+
+    pub(crate) fn typed_code(&self) -> &Code {
+        &self.0.code
+    }
+
+    pub(crate) fn has_exit(&self, exit: Exit) -> bool {
+        self.exit_code() == exit.code()
     }
 
     pub(crate) fn cause_text(&self) -> Option<&str> {
@@ -226,79 +173,72 @@ impl Error {
     }
 
     pub(crate) fn is_page_full(&self) -> bool {
-        matches!(self.0.kind, Kind::Enough)
+        self.0.is_page_full
     }
 
-    /// For an answer whose `data` is taken.
-    pub(crate) fn with_data_in_context(mut self) -> Self {
-        let data = self.0.data.take();
-        self.0.context.extend(data.map(|data| ("data".to_owned(), data)));
-        self
+    pub(crate) fn is_abrupt_end(&self) -> bool {
+        self.0.is_abrupt_end
     }
 
     pub(crate) fn is_broken_pipe(&self) -> bool {
-        self.0.broken_pipe
-    }
-
-    pub(crate) fn has_exit(&self, exit: Exit) -> bool {
-        self.exit_code() == exit.code()
+        self.0.is_broken_pipe
     }
 
     /// The code, the message and the causes, on one line.
     pub(crate) fn summary(&self) -> String {
-        let cause = self.cause_text().map(|cause| format!(": {cause}")).unwrap_or_default();
-        format!("{}: {self}{cause}", self.code())
+        match self.cause_text() {
+            Some(cause) => format!("{}: {self}: {cause}", self.code()),
+            None => format!("{}: {self}", self.code()),
+        }
     }
 
-    /// The text stands in for any source.
+    /// Replaces the source, if there is one, with text.
     pub(crate) fn with_cause(mut self, cause: Option<String>) -> Self {
-        (self.0.cause, self.0.source) = (cause, None);
+        self.0.cause = cause;
+        self.0.source = None;
         self
     }
 
     pub(crate) fn with_context_if_any(self, key: &str, value: Option<impl Serialize>) -> Self {
-        value.into_iter().fold(self, |error, value| error.with_context(key, value))
+        match value {
+            Some(value) => self.with_context(key, value),
+            None => self,
+        }
     }
 
-    fn with_message(mut self, message: &dyn Display) -> Self {
-        self.0.message = message.to_string();
+    /// For the answer of a list command, whose `data` is needed for the items.
+    pub(crate) fn with_data_in_context(mut self) -> Self {
+        if let Some(data) = self.0.data.take() {
+            self.0.context.push(("data".to_owned(), data));
+        }
         self
     }
 
-    /// Takes the code of `declared`, and whatever else it has that the author has not set since.
-    fn coded_as(mut self, declared: Self) -> Self {
-        let Details { kind, suggestion, context, .. } = *declared.0;
-        self.0.kind = kind;
-        self.0.suggestion = self.0.suggestion.or(suggestion);
-        let is_new = |(key, _): &(String, _)| self.context().iter().all(|(set, _)| set != key);
-        let context: Vec<_> = context.into_iter().filter(is_new).collect();
-        self.0.context.extend(context);
-        self
-    }
-
-    fn with_broken_pipe(mut self, is_broken: bool) -> Self {
-        self.0.broken_pipe = is_broken;
-        self
+    /// Without advice, a bare "file exists" would seem to be about the call's own arguments.
+    pub(crate) fn during_setup(self) -> Self {
+        if self.suggestion().is_some() {
+            return self;
+        }
+        self.with_suggestion("The program's `setup` failed, so the command did not run")
     }
 
     /// Whatever `validate` refuses is bad input, unless its own exit says that nothing was changed.
     pub(crate) fn during_validation(mut self) -> Self {
-        if matches!(self.0.kind, Kind::Chosen { exit, .. } if exit.promises_no_change()) {
+        if Exit::promises_no_change(self.exit_code()) {
             return self;
         }
-        if self.code() == Kind::General.codes().1 {
-            self.0.kind = Kind::Argument;
+        if self.0.code == Code::GeneralError {
+            self.0.code = Code::ArgError;
         }
-        self.exiting_with(Exit::ArgError)
+        self.0.exit_code = Exit::ArgError.code();
+        self
     }
 
     /// Exit 2 promises that nothing has started, which is no longer true.
-    pub(crate) fn during_execution(self) -> Self {
-        if self.has_exit(Exit::ArgError) { self.exiting_with(Exit::GeneralError) } else { self }
-    }
-
-    fn exiting_with(mut self, exit: Exit) -> Self {
-        self.0.kind = Kind::Chosen { exit, code: self.code().to_owned() };
+    pub(crate) fn during_execution(mut self) -> Self {
+        if self.has_exit(Exit::ArgError) {
+            self.0.exit_code = Exit::GeneralError.code();
+        }
         self
     }
 }

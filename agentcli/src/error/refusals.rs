@@ -1,45 +1,94 @@
-//! The framework's errors about a directory or a path.
+//! The errors with which the framework refuses a call, before the command has changed anything.
+//!
+//! Each says how to get what was meant.
 
-use super::{Error, Kind};
+use super::{Code, Error, ErrorCode, Exit};
 use crate::paths::{PathFault, Refusal};
 use crate::text::Wording;
+use std::fmt::Display;
 use std::path::Path;
 
+/// The manifest and the skill list these two with each command that requires a person.
+pub(crate) static PERSON_REQUIRED: ErrorCode = ErrorCode {
+    code: Code::PersonRequired.name(),
+    exit: Exit::Precondition,
+    description: "Only a person at a terminal can run this command.",
+};
+pub(crate) static ATTESTATION_MISMATCH: ErrorCode = ErrorCode {
+    code: Code::AttestationMismatch.name(),
+    exit: Exit::Precondition,
+    description: "The person did not type the word that was asked for.",
+};
+
+/// Bad arguments.
 impl Error {
+    pub(crate) fn argument(message: impl Display, suggestion: impl Display) -> Self {
+        Self::coded(Exit::ArgError, Code::ArgError, &message.to_string())
+            .with_suggestion(suggestion)
+    }
+
     pub(crate) fn refused(refusal: Refusal) -> Self {
         Self::argument(refusal.message, refusal.suggestion)
     }
 
-    /// For the argument called `label`.
+    pub(crate) fn streaming_not_supported() -> Self {
+        Self::coded(
+            Exit::ArgError,
+            Code::StreamingNotSupported,
+            "this command does not return a list, so it cannot stream",
+        )
+        .with_suggestion("Ask for its one answer with --json")
+    }
+
+    pub(crate) fn list_changed(wording: Wording) -> Self {
+        let message =
+            "the items before this cursor have changed, so its page would miss or repeat some";
+        Self::coded(Exit::Conflict, Code::ListChanged, message).with_suggestion(format!(
+            "Start again without {}. If the list keeps changing, raise {} to get it in one answer",
+            wording.name("cursor"),
+            wording.name("limit"),
+        ))
+    }
+}
+
+/// The wrong place.
+impl Error {
+    /// For the path in the argument that messages call `label`.
     pub(crate) fn bad_path(fault: &PathFault, label: &str) -> Self {
         Self::refused(fault.explain(label)).with_code_of(fault)
     }
 
-    /// Takes the code of `fault`, if that has one of its own.
-    pub(crate) fn with_code_of(mut self, fault: &PathFault) -> Self {
+    /// Makes this the refusal that `fault` stands for, if that has a code of its own.
+    pub(crate) fn with_code_of(self, fault: &PathFault) -> Self {
         match fault {
-            PathFault::NoProjectRoot { .. } => {
-                self.0.kind = Kind::NoProjectRoot;
-                self
-            }
+            PathFault::NoProjectRoot { .. } => self.refused_as(Code::NoProjectRoot),
             PathFault::InStaleWorktree { path, .. } => {
-                self.0.kind = Kind::StaleWorktree;
-                self.with_context("path", path)
+                self.refused_as(Code::StaleWorktree).with_context("path", path)
             }
-            PathFault::InOtherCheckout(other, _) => {
-                self.0.kind = Kind::OtherCheckout;
-                self.with_context("path", &other.path).with_context("checkout", &other.checkout)
-            }
+            PathFault::InOtherCheckout(other, _) => self
+                .refused_as(Code::OtherCheckout)
+                .with_context("path", &other.path)
+                .with_context("checkout", &other.checkout),
             _ => self,
         }
     }
 
-    pub(crate) fn cwd_required() -> Self {
-        Self::of(Kind::CwdRequired, &"this command must be told which directory to work in")
-            .with_suggestion("Pass --cwd with the absolute path of that directory")
+    fn refused_as(mut self, code: Code) -> Self {
+        self.0.code = code;
+        self.0.exit_code = Exit::ArgError.code();
+        self
     }
 
-    /// The same for an MCP call. `checkouts` names them, if the repository has several.
+    pub(crate) fn cwd_required() -> Self {
+        Self::coded(
+            Exit::ArgError,
+            Code::CwdRequired,
+            "this command must be told which directory to work in",
+        )
+        .with_suggestion("Pass --cwd with the absolute path of that directory")
+    }
+
+    /// For an MCP call. `checkouts` lists the repository's checkouts, if it has several.
     pub(crate) fn absolute_cwd_required(checkouts: Option<&str>) -> Self {
         let message = match checkouts {
             Some(checkouts) => format!(
@@ -48,13 +97,13 @@ impl Error {
             None => "this call has no absolute `cwd`, and the server cannot know where you work"
                 .to_owned(),
         };
-        Self::of(Kind::CwdRequired, &message).with_suggestion(
+        Self::coded(Exit::ArgError, Code::CwdRequired, &message).with_suggestion(
             "Call again with `cwd`: the absolute path of the directory that you are working in",
         )
     }
 
-    /// `base` is what a worktree left behind in `checkout`. `cwd` says how the caller would name
-    /// another base, and is `None` if the command takes no `--cwd`.
+    /// `base` is the directory of a removed worktree inside `checkout`. `cwd` says how the caller
+    /// would name another base, and is `None` if the command takes no `--cwd`.
     pub(crate) fn stale_worktree(base: &Path, checkout: &Path, cwd: Option<Wording>) -> Self {
         let message = format!(
             "{} is not in a worktree, or no longer is, so git would use the checkout {} from there",
@@ -68,60 +117,63 @@ impl Error {
         let advice = format!(
             "Work in a worktree that exists, or add this one again. If you mean the checkout around it, {way}"
         );
-        Self::of(Kind::StaleWorktree, &message)
+        Self::coded(Exit::ArgError, Code::StaleWorktree, &message)
             .with_suggestion(advice)
             .with_context("checkout", checkout)
     }
+}
 
-    pub(crate) fn base_vanished(base: &Path) -> Self {
+/// A destructive command that is not confirmed.
+impl Error {
+    /// `needs` completes "it needs ..".
+    pub(crate) fn confirmation_required(needs: &str, suggestion: &str) -> Self {
         let message =
-            format!("{} no longer exists, so what lies above it was not used", base.display());
-        Self::general(message).with_suggestion("Work in a directory that exists")
+            format!("this command makes changes that cannot be undone, so it needs {needs}");
+        Self::coded(Exit::ArgError, Code::ConfirmationRequired, &message)
+            .with_suggestion(suggestion)
     }
 
-    /// The relative `path` is part of a result.
-    pub(crate) fn path_in_launch_dir(path: &Path) -> Self {
-        let path = path.to_string_lossy();
-        let message = format!(
-            "the result's path {path} exists only where the program was launched, so the command may have worked there"
-        );
-        let advice =
-            "Check what it did. For the program's author: pass such a path through `cx.resolve`";
-        Self::of(Kind::PathInLaunchDir, &message).with_suggestion(advice).with_context("path", path)
+    pub(crate) fn preview_changed(suggestion: &str) -> Self {
+        let message = "the token is not for what this call would do now, so nothing was run: \
+            check the new preview before you confirm it";
+        Self::coded(Exit::Conflict, Code::PreviewChanged, message).with_suggestion(suggestion)
     }
 
-    pub(crate) fn path_in_project_root(path: &Path, root: &Path, wording: Wording) -> Self {
-        let path = path.to_string_lossy();
-        let message = format!(
-            "the result's path {path} exists under {}, but not where the result would put it",
-            root.display()
-        );
-        let advice = format!(
-            "Pass `{}`. For the program's author: join such a path to that root, or pass it through `cx.resolve`",
-            wording.naming_base(root)
-        );
-        let error = Self::of(Kind::PathInProjectRoot, &message).with_suggestion(advice);
-        error.with_context("path", path).with_context("project_root", root)
-    }
-
-    pub(crate) fn cwd_changed(to: &Path) -> Self {
-        let message = format!(
-            "something changed the process's directory to {} during the call",
-            to.display()
-        );
-        Self::of(Kind::CwdChanged, &message).with_suggestion(
-            "Check what the command did: a relative path may have named the wrong file. \
-             Its author should look for a dependency that changes directory",
+    pub(crate) fn preview_keeps_changing() -> Self {
+        let message = "what this would do keeps changing, so nothing was run";
+        Self::coded(Exit::Conflict, Code::PreviewChanged, message).with_suggestion(
+            "Try again when nothing else is at work. If the preview holds a time or the like, \
+             the program's author must declare `identity`",
         )
     }
 
-    /// A worker was born in `base`, and is elsewhere when it reaches `App::run`.
-    pub(crate) fn main_changed_directory(base: &Path) -> Self {
-        let message =
-            format!("the program is no longer in {}, where it was to work", base.display());
-        Self::of(Kind::CwdChanged, &message).with_suggestion(
-            "Nothing was run. Unless that directory has just been moved, this is for the program's \
-             author: `main` must not change directory",
+    pub(crate) fn input_read_once() -> Self {
+        Self::argument(
+            "this call's input can be read only once, so its token cannot be checked",
+            "Put the input in a file, and name that",
         )
+    }
+
+    pub(crate) fn person_required(suggestion: &str) -> Self {
+        let message = "only a person at a terminal can run this command, so nothing was changed";
+        Self::coded(Exit::Precondition, Code::PersonRequired, message).with_suggestion(suggestion)
+    }
+
+    pub(crate) fn attestation_mismatch(word: &str) -> Self {
+        Self::coded(
+            Exit::Precondition,
+            Code::AttestationMismatch,
+            &format!("you did not type `{word}`, so nothing was changed"),
+        )
+        .with_suggestion("To go ahead, run it again and type that word")
+    }
+
+    pub(crate) fn declined() -> Self {
+        Self::coded(
+            Exit::Precondition,
+            Code::Declined,
+            "you did not confirm, so nothing was changed",
+        )
+        .with_suggestion("To go ahead, run it again and answer y")
     }
 }

@@ -1,6 +1,6 @@
-//! The errors that the framework itself reports, apart from those about a place.
+//! The errors with which the framework reports that a command could not start, or did not end well.
 
-use super::{Error, ErrorCode, Exit, Kind};
+use super::{Code, Error, Exit};
 use crate::paths::Refusal;
 use crate::sys;
 use crate::text::Wording;
@@ -10,51 +10,35 @@ use std::path::Path;
 use std::process::ExitStatus;
 use std::time::Duration;
 
-/// The manifest and the skill list these two with each command that requires a person.
-pub(crate) static PERSON_REQUIRED: ErrorCode = ErrorCode {
-    code: "PERSON_REQUIRED",
-    exit: Exit::Precondition,
-    description: "Only a person at a terminal can run this command.",
-};
-pub(crate) static ATTESTATION_MISMATCH: ErrorCode = ErrorCode {
-    code: "ATTESTATION_MISMATCH",
-    exit: Exit::Precondition,
-    description: "The person did not type the word that was asked for.",
-};
-
+/// Before the command starts.
 impl Error {
-    pub(crate) fn general(message: impl Display) -> Self {
-        Self::of(Kind::General, &message)
+    /// A worker never took its call. `what` says what its `main` did instead.
+    pub(crate) fn worker_not_started(what: impl Display) -> Self {
+        let message = format!(
+            "the program started itself again in the directory to work in, where its `main` {what}"
+        );
+        Self::coded(Exit::GeneralError, Code::WorkerNotStarted, &message)
+            .with_suggestion(
+                "No command was started, and stderr may say why. For the program's author: what \
+             `main` does before `App::run` happens in both processes, so move it into `App::setup`",
+            )
+            .ended_abruptly()
     }
 
-    pub(crate) fn argument(message: impl Display, suggestion: impl Display) -> Self {
-        Self::of(Kind::Argument, &message).with_suggestion(suggestion)
-    }
-
-    pub(crate) fn confirmation_required(needs: &str, suggestion: &str) -> Self {
+    /// A worker was started in `base`, and is elsewhere when it reaches `App::run`.
+    pub(crate) fn main_changed_directory(base: &Path) -> Self {
         let message =
-            format!("this command makes changes that cannot be undone, so it needs {needs}");
-        Self::of(Kind::Unconfirmed, &message).with_suggestion(suggestion)
-    }
-
-    pub(crate) fn preview_changed(suggestion: &str) -> Self {
-        let message = "the token is not for what this call would do now, so nothing was run: \
-            check the new preview before you confirm it";
-        Self::of(Kind::PreviewChanged, &message).with_suggestion(suggestion)
-    }
-
-    pub(crate) fn preview_keeps_changing() -> Self {
-        let message = "what this would do keeps changing, so nothing was run";
-        Self::of(Kind::PreviewChanged, &message).with_suggestion(
-            "Try again when nothing else is at work. If the preview holds a time or the like, \
-             the program's author must declare `identity`",
+            format!("the program is no longer in {}, where it was to work", base.display());
+        Self::coded(Exit::GeneralError, Code::CwdChanged, &message).with_suggestion(
+            "Nothing was run. Unless that directory has just been moved, this is for the program's \
+             author: `main` must not change directory",
         )
     }
 
-    pub(crate) fn input_read_once() -> Self {
-        Self::argument(
-            "this call's input can be read only once, so its token cannot be checked",
-            "Put the input in a file, and name that",
+    pub(crate) fn not_watched(cause: &io::Error) -> Self {
+        let message = format!("the thread that would keep the timeout cannot be started: {cause}");
+        Self::coded(Exit::GeneralError, Code::NotWatched, &message).with_suggestion(
+            "Nothing was run. End some processes or raise `ulimit -u`, or give a timeout of 0",
         )
     }
 
@@ -71,41 +55,55 @@ impl Error {
                 "Nothing was run. The program's author must name stdin in a #[rooted(stdin)] field",
             )
     }
+}
 
-    pub(crate) fn person_required(suggestion: &str) -> Self {
-        let message = "only a person at a terminal can run this command, so nothing was changed";
-        Self::of(Kind::PersonRequired, &message).with_suggestion(suggestion)
+/// While the command runs.
+impl Error {
+    pub(crate) fn general(message: impl Display) -> Self {
+        Self::coded(Exit::GeneralError, Code::GeneralError, &message.to_string())
     }
 
-    pub(crate) fn attestation_mismatch(word: &str) -> Self {
-        Self::of(Kind::WrongWord, &format!("you did not type `{word}`, so nothing was changed"))
-            .with_suggestion("To go ahead, run it again and type that word")
-    }
-
-    pub(crate) fn declined() -> Self {
-        Self::of(Kind::Declined, &"you did not confirm, so nothing was changed")
-            .with_suggestion("To go ahead, run it again and answer y")
-    }
-
-    pub(crate) fn streaming_not_supported() -> Self {
-        Self::of(Kind::NoStream, &"this command does not return a list, so it cannot stream")
-            .with_suggestion("Ask for its one answer with --json")
-    }
-
-    pub(crate) fn list_changed(wording: Wording) -> Self {
-        let message =
-            "the items before this cursor have changed, so its page would miss or repeat some";
-        Self::of(Kind::ListChanged, &message).with_suggestion(format!(
-            "Start again without {}. If the list keeps changing, raise {} to get it in one answer",
-            wording.name("cursor"),
-            wording.name("limit"),
-        ))
-    }
-
+    /// What `Items::push` returns to end a safe command early.
     pub(crate) fn page_full() -> Self {
-        Self::of(Kind::Enough, &"the caller wants no more items")
+        let message = "the caller wants no more items";
+        let mut error = Self::coded(Exit::GeneralError, Code::EnoughItems, message);
+        error.0.is_page_full = true;
+        error
     }
 
+    pub(crate) fn invalid_config(path: &Path, line: Option<usize>, fault: &Refusal) -> Self {
+        let message = match line {
+            Some(line) => {
+                format!("invalid config {}, line {line}: {}", path.display(), fault.message)
+            }
+            None => format!("invalid config {}: {}", path.display(), fault.message),
+        };
+        Self::coded(Exit::GeneralError, Code::ConfigInvalid, &message)
+            .with_suggestion(&fault.suggestion)
+            .with_context("path", path)
+            .with_context_if_any("line", line)
+    }
+
+    pub(crate) fn base_vanished(base: &Path) -> Self {
+        let message =
+            format!("{} no longer exists, so what lies above it was not used", base.display());
+        Self::general(message).with_suggestion("Work in a directory that exists")
+    }
+
+    pub(crate) fn cwd_changed(to: &Path) -> Self {
+        let message = format!(
+            "something changed the process's directory to {} during the call",
+            to.display()
+        );
+        Self::coded(Exit::GeneralError, Code::CwdChanged, &message).with_suggestion(
+            "Check what the command did: a relative path may have named the wrong file. \
+             Its author should look for a dependency that changes directory",
+        )
+    }
+}
+
+/// A result that cannot be given.
+impl Error {
     pub(crate) fn unserializable(cause: &serde_json::Error) -> Self {
         Self::general(format!("the command ran, but its result could not be serialized: {cause}"))
             .with_suggestion(
@@ -113,27 +111,54 @@ impl Error {
             )
     }
 
-    pub(crate) fn invalid_config(path: &Path, line: Option<usize>, fault: &Refusal) -> Self {
-        let place = line.map(|line| format!(", line {line}")).unwrap_or_default();
-        let message = format!("invalid config {}{place}: {}", path.display(), fault.message);
-        let error = Self::of(Kind::InvalidConfig, &message).with_suggestion(&fault.suggestion);
-        error.with_context("path", path).with_context_if_any("line", line)
-    }
-
-    /// A worker never took its call. `what` says what its `main` did instead.
-    pub(crate) fn worker_not_started(what: impl Display) -> Self {
+    /// The relative `path` is part of a result.
+    pub(crate) fn path_in_launch_dir(path: &Path) -> Self {
+        let path = path.to_string_lossy();
         let message = format!(
-            "the program started itself again in the directory to work in, where its `main` {what}"
+            "the result's path {path} exists only where the program was launched, so the command may have worked there"
         );
-        Self::of(Kind::WorkerNotStarted, &message).with_suggestion(
-            "No command was started, and stderr may say why. For the program's author: what \
-             `main` does before `App::run` happens in both processes, so move it into `App::setup`",
-        )
+        let advice =
+            "Check what it did. For the program's author: pass such a path through `cx.resolve`";
+        Self::coded(Exit::GeneralError, Code::PathInLaunchDir, &message)
+            .with_suggestion(advice)
+            .with_context("path", path)
     }
 
-    pub(super) fn panicked(message: &str, location: Option<String>) -> Self {
-        let at = location.as_ref().map(|at| format!(" at {at}")).unwrap_or_default();
-        Self::of(Kind::Panic, &format!("the command panicked{at}: {message}"))
+    pub(crate) fn path_in_project_root(path: &Path, root: &Path, wording: Wording) -> Self {
+        let path = path.to_string_lossy();
+        let message = format!(
+            "the result's path {path} exists under {}, but not where the result would put it",
+            root.display()
+        );
+        let advice = format!(
+            "Pass `{}`. For the program's author: join such a path to that root, or pass it through `cx.resolve`",
+            wording.naming_base(root)
+        );
+        Self::coded(Exit::GeneralError, Code::PathInProjectRoot, &message)
+            .with_suggestion(advice)
+            .with_context("path", path)
+            .with_context("project_root", root)
+    }
+
+    /// Captured stdout is longer than all that may be kept.
+    pub(crate) fn output_lost(wording: Wording) -> Self {
+        let message =
+            "the command succeeded, but printed so much that the middle of stdout is lost";
+        Self::coded(Exit::GeneralError, Code::OutputLimit, message).with_suggestion(format!(
+            "If it is safe to run again, give {} 0 to keep all of it",
+            wording.name("max-output")
+        ))
+    }
+}
+
+/// A command that did not return.
+impl Error {
+    pub(super) fn panicked(message: &str, location: Option<&str>) -> Self {
+        let message = match location {
+            Some(location) => format!("the command panicked at {location}: {message}"),
+            None => format!("the command panicked: {message}"),
+        };
+        Self::coded(Exit::GeneralError, Code::Panic, &message)
             .with_suggestion(
                 "This is a bug in the program. Check what it had already done, and report it",
             )
@@ -142,70 +167,61 @@ impl Error {
 
     /// The command called `process::exit(0)`.
     pub(crate) fn exited_early() -> Self {
-        Self::of(Kind::ExitedEarly, &"the command ended the process without a result").with_suggestion(
+        Self::coded(Exit::GeneralError, Code::ExitedEarly, "the command ended the process without a result").with_suggestion(
             "Check what it had done, and see stderr. For the program's author: return from the hook",
         )
     }
 
-    /// The command called `process::exit` with another `status`, or with one that is not known. That
-    /// is not passed on: it could promise things, such as "nothing was changed", that it did not mean.
+    /// The command called `process::exit` with a `status` that is not 0, or is not known. The status
+    /// is not passed on, since it could promise what the command did not mean, such as no change.
     pub(crate) fn exited_with_failure(status: Option<i32>) -> Self {
-        let status = status.map(|status| format!(" with status {status}")).unwrap_or_default();
-        let message = format!("the command ended the process{status} instead of returning");
-        Self::of(Kind::GaveUp, &message).with_suggestion("See stderr for its reason")
-    }
-
-    pub(crate) fn not_watched(cause: &io::Error) -> Self {
-        let message = format!("the thread that would keep the timeout cannot be started: {cause}");
-        Self::of(Kind::NotWatched, &message).with_suggestion(
-            "Nothing was run. End some processes or raise `ulimit -u`, or give a timeout of 0",
-        )
-    }
-
-    /// Captured stdout has passed its ceiling.
-    pub(crate) fn output_lost(wording: Wording) -> Self {
-        let message =
-            "the command succeeded, but printed so much that the middle of stdout is lost";
-        Self::of(Kind::OutputLimit, &message).with_suggestion(format!(
-            "If it is safe to run again, give {} 0 to keep all of it",
-            wording.name("max-output")
-        ))
+        let message = match status {
+            Some(status) => {
+                format!("the command ended the process with status {status} instead of returning")
+            }
+            None => "the command ended the process instead of returning".to_owned(),
+        };
+        Self::general(message).with_suggestion("See stderr for its reason").ended_abruptly()
     }
 
     /// A worker ended without an answer.
     pub(crate) fn crashed(status: ExitStatus) -> Self {
-        Self::of(Kind::Crashed, &format!("the command ended abruptly ({status})"))
-            .with_suggestion("Check what it had already done. Its stderr may say why it ended")
-            .with_context_if_any("signal", sys::fatal_signal(status))
-            .with_context_if_any("exit_code", status.code())
+        Self::coded(
+            Exit::GeneralError,
+            Code::Crashed,
+            &format!("the command ended abruptly ({status})"),
+        )
+        .with_suggestion("Check what it had already done. Its stderr may say why it ended")
+        .with_context_if_any("signal", sys::fatal_signal(status))
+        .with_context_if_any("exit_code", status.code())
+        .ended_abruptly()
     }
 
     /// A command that prints for itself did not exit with 0.
     pub(crate) fn command_failed(exit_code: i32) -> Self {
-        Self::of(Kind::CommandFailed, &format!("the command exited with {exit_code}"))
-            .with_suggestion("Read `data.stderr` and `data.stdout` for its reason")
-    }
-
-    /// A bare "file exists" would seem to be about the call's own arguments.
-    pub(crate) fn during_setup(self) -> Self {
-        if self.suggestion().is_some() {
-            return self;
-        }
-        self.with_suggestion("The program's `setup` failed, so the command did not run")
-    }
-
-    /// Whether a process ended without telling us why.
-    pub(crate) fn is_abrupt_end(&self) -> bool {
-        matches!(self.0.kind, Kind::WorkerNotStarted | Kind::Crashed | Kind::GaveUp)
+        Self::coded(
+            Exit::GeneralError,
+            Code::CommandFailed,
+            &format!("the command exited with {exit_code}"),
+        )
+        .with_suggestion("Read `data.stderr` and `data.stdout` for its reason")
     }
 
     pub(crate) fn timed_out(limit: Duration) -> Self {
         let message = format!("the command did not finish within {} ms", limit.as_millis());
-        Self::of(Kind::Timeout, &message)
+        Self::coded(Exit::Timeout, Code::Timeout, &message)
     }
 
+    /// `exit_code` is the one that shells give for the signal.
     pub(crate) fn cancelled(by: &str, exit_code: u8) -> Self {
-        Self::of(Kind::Cancelled { exit_code }, &format!("the command was cancelled by {by}"))
-            .with_suggestion("Check what was already done before running it again")
+        let message = format!("the command was cancelled by {by}");
+        let mut error = Self::coded(Exit::GeneralError, Code::Cancelled, &message);
+        error.0.exit_code = exit_code;
+        error.with_suggestion("Check what was already done before running it again")
+    }
+
+    fn ended_abruptly(mut self) -> Self {
+        self.0.is_abrupt_end = true;
+        self
     }
 }

@@ -4,7 +4,7 @@ use super::job::{Job, Shared};
 use super::result;
 use super::transport::Backlog;
 use crate::call::{Call, ProgressReport, Settings, StopReason};
-use crate::error::{Error, Exit};
+use crate::error::{Code, Error, Exit};
 use crate::output::Warning;
 use crate::run::Outcome;
 use rmcp::model::CallToolResult;
@@ -120,7 +120,7 @@ impl Calls {
                 let late = answer.try_recv().ok();
                 if late.is_none() {
                     let message = "the command has not returned, and may yet change things";
-                    call.warn_once(Warning::new("STILL_RUNNING", message));
+                    call.warn_once(Warning::new(Code::StillRunning, message));
                 }
                 Outcome::Stopped(stop, late.map(Box::new))
             });
@@ -142,7 +142,7 @@ impl Calls {
                 let seconds = PATIENCE.as_secs();
                 let message =
                     format!("{MAX_RUNNING} calls are running, and none has ended in {seconds} s");
-                return Err(Error::new(Exit::Unavailable, "SERVER_BUSY", message)
+                return Err(Error::coded(Exit::Unavailable, Code::ServerBusy, &message)
                     .with_suggestion("Wait for some of them or cancel them, then call again"));
             }
         }

@@ -11,6 +11,7 @@ use crate::args::{AgentFlag, CommandLine, FailedExit, Options, Program, Usage};
 use crate::call::{Call, Mode, Settings};
 use crate::describe::catalog::values::Scalar;
 use crate::error::Error;
+use crate::output::Cap;
 use crate::paths::{self, PathFault};
 use crate::run::Request;
 use crate::run::worker::Worker;
@@ -33,6 +34,7 @@ pub(super) struct Invocation {
     path: String,
     admit: Admit,
     has_stdin: Stdin,
+    default_cap: Cap,
     /// The call's directory does not depend on the server's.
     pub(super) is_anchored: bool,
     pub(super) options: Options,
@@ -65,7 +67,7 @@ impl Invocation {
             let outline = tool.outline(&mut argv);
             served.standing_in(move || outline.clone())
         };
-        terms.apply(&mut program);
+        program.cwd_everywhere = true;
 
         let has_stdin = match (&tool.stdin, &stdin) {
             (None, _) => Stdin::NotOffered,
@@ -81,6 +83,7 @@ impl Invocation {
             admit: Box::new(move |path| fence.admit(path, has_stdin)),
             has_stdin,
             is_anchored,
+            default_cap: terms.default_cap(served),
             options,
             stdin,
             refusal: reader.refusal,
@@ -99,7 +102,9 @@ impl Invocation {
     fn request_with(&self, options: Options) -> Request<'_> {
         let read = || CommandLine::with_options(&self.program, &self.argv, Wording::Mcp, options);
         let command = Some(self.path.clone());
-        let settings = Settings { mode: Mode::ToolCall, command, ..Settings::default() };
+        let server_cap = Some(self.default_cap);
+        let settings =
+            Settings { mode: Mode::ToolCall, command, server_cap, ..Settings::default() };
         Request::new(read, settings, Some(&*self.admit))
     }
 

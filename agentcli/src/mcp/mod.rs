@@ -8,7 +8,6 @@ mod calls;
 mod directory;
 mod fence;
 mod halt;
-mod host;
 mod incoming;
 mod invocation;
 mod job;

@@ -223,7 +223,8 @@ impl Param {
             let description = format!("Use `{}` without giving it a value", self.name);
             (alone, Self::optional(alone, SWITCH, &description).schema())
         });
-        let needs_text = self.is_long_integer && host.is_some_and(Host::refuses_quoted_numbers);
+        let needs_text =
+            self.is_long_integer && host.is_some_and(|host| host.row().refuses_quoted_numbers);
         let schema = if needs_text { self.as_text().schema() } else { self.schema() };
         [(self.name, schema)].into_iter().chain(alone)
     }

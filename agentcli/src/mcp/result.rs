@@ -3,6 +3,7 @@
 use super::numbers;
 use super::output_schema::OutputSchema;
 use crate::call::Call;
+use crate::error::Code;
 use crate::output::{Envelope, Format, Warning};
 use crate::run::Outcome;
 use crate::text::json::{self, Json};
@@ -23,10 +24,12 @@ pub(super) fn of(outcome: Outcome, schema: Option<&OutputSchema>, call: &Call) -
     let (mut envelope, budget) = (outcome.uncapped(call), &call.settings.budget);
     envelope.values_mut().for_each(numbers::quote);
     // An answer that will be cut is exempt, and may be huge.
-    let stays_whole =
-        || envelope.page.is_some() || budget.cap.is_none_or(|cap| json::line_len(&envelope) <= cap);
+    let stays_whole = || {
+        envelope.page.is_some()
+            || budget.answer_bytes().is_none_or(|cap| json::line_len(&envelope) <= cap)
+    };
     let misfit = schema.filter(|_| stays_whole()).and_then(|schema| misfit(&envelope, schema));
-    envelope.warnings.extend(misfit.map(|message| Warning::new("RESULT_OFF_SCHEMA", message)));
+    envelope.warnings.extend(misfit.map(|message| Warning::new(Code::ResultOffSchema, message)));
     envelope.fit(budget, Format::Json);
 
     let line = envelope.to_line();

@@ -148,7 +148,7 @@ impl Serve {
         program.protection.denies_outputs = self.selection.is_read_only;
         // The separator at the end says that each is a directory.
         program.protection.writable.extend(self.writable.iter().map(|dir| dir.join("")));
-        let _ = output::saved::KEEPER.set(saved::record);
+        let _ = output::saved::ON_KEEP.set(saved::record);
         self.warn_of_gaps(&tools);
         let Options { timeout, max_output, .. } = self.options;
         let halt = Halt::of(&cx.call);

@@ -101,5 +101,5 @@ impl ServerHandler for Server {
 }
 
 fn host_of(context: &RequestContext<RoleServer>) -> Option<Host> {
-    Host::of_client(&context.client_info()?.name)
+    Host::with_client_name(&context.client_info()?.name)
 }

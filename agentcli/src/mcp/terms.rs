@@ -3,6 +3,7 @@
 use super::fence::Fence;
 use crate::args::{Options, Program};
 use crate::hosts::Host;
+use crate::output::Cap;
 use std::time::Duration;
 
 const DEFAULT_MAX_OUTPUT: usize = 1 << 20;
@@ -25,19 +26,21 @@ impl Terms {
         options.timeout = options.timeout.or(self.timeout);
     }
 
-    /// Gives `program` the defaults of a call.
-    pub(super) fn apply(&self, program: &mut Program) {
-        let chosen = self.max_output.or(Some(program.max_output).filter(|cap| *cap > 0));
-        let usual = if program.adopted().is_some() { HOSTS_MAX_OUTPUT } else { DEFAULT_MAX_OUTPUT };
-        match (chosen, self.host.map(Host::bytes_shown)) {
-            (Some(cap), _) => program.max_output = cap,
-            (None, Some([cap, failing])) => {
-                (program.max_output, program.failure_bytes) = (cap, Some(failing))
-            }
-            (None, None) => {
-                (program.max_output, program.page_bytes) = (usual, Some(HOSTS_MAX_OUTPUT))
-            }
+    /// The cap of a call that sets none.
+    pub(super) fn default_cap(&self, program: &Program) -> Cap {
+        if let Some(bytes) = self.max_output {
+            return Cap::default_of(bytes);
         }
-        program.cwd_everywhere = true;
+        if program.max_output > 0 {
+            return Cap::default_of(program.max_output);
+        }
+        if let Some(host) = self.host {
+            let row = host.row();
+            let answer = row.answer_bytes;
+            return Cap::Default { answer, page: answer, failure: row.failure_bytes };
+        }
+        let answer =
+            if program.adopted().is_some() { HOSTS_MAX_OUTPUT } else { DEFAULT_MAX_OUTPUT };
+        Cap::Default { answer, page: HOSTS_MAX_OUTPUT, failure: answer }
     }
 }

@@ -1,234 +1,169 @@
-//! An envelope as people read it: the data for stdout, the rest for stderr.
+//! Laying `data` out as text for a person: as lines, as `key: value`, or as a table.
 
 use super::Envelope;
-use crate::command::Reply;
-use crate::sys;
 use crate::text::json::{Node, text_of};
 use crate::text::{escaped, printable};
-use anstream::AutoStream;
 use serde_json::value::RawValue;
 use std::fmt::Write as _;
-use std::io::Write as _;
 use std::path::Path;
 use unicode_width::UnicodeWidthChar;
 
 const INDENT: usize = 2;
-const GUTTER: usize = 2;
-const RED: &str = "1;31";
-const YELLOW: &str = "1;33";
-const CYAN: &str = "1;36";
+const COLUMN_GAP: usize = 2;
+const MOST_COLUMNS: usize = 16;
 
 impl Envelope {
     pub(crate) fn data_text(&self) -> String {
-        laid_out(self.rendered.as_deref(), self.data.as_deref())
-    }
-
-    /// The warnings and the error, in colour.
-    pub(crate) fn diagnostics_text(&self) -> String {
-        let mut text = String::new();
-        let mut say = |style, label, message: &str| say(&mut text, style, label, message);
-        for warning in &self.warnings {
-            say(YELLOW, "warning", &warning.message);
-        }
-        if let Some(path) = &self.meta.full_output {
-            let what = if self.meta.items_emitted.is_some() { "rest" } else { "whole answer" };
-            say(CYAN, "note", &format!("the {what} is in {path}"));
-        }
-        if let Some(cursor) =
-            self.meta.pagination.as_ref().and_then(|page| page.next_cursor.as_ref())
-        {
-            say(CYAN, "note", &format!("to see the items after these, add --cursor {cursor}"));
-        }
-        if self.meta.dry_run {
-            say(CYAN, "note", "this was a dry run; nothing was changed");
-            if let Some(token) = &self.meta.preview_token {
-                say(CYAN, "note", &format!("the token of this preview is {token}"));
-            }
-        }
-        if let Some(error) = &self.error {
-            say(RED, "error", &error.message);
-            error.cause.iter().for_each(|cause| say(RED, "cause", cause));
-            error.suggestion.iter().for_each(|suggestion| say(CYAN, "hint", suggestion));
-            if let Some(wait) = error.retry_after_ms {
-                say(CYAN, "note", &format!("try again in {} s", wait.div_ceil(1000)));
-            }
-        }
-        text
-    }
-
-    /// One short line with what a caller needs to go on, for a host that shows no long line.
-    pub(crate) fn summary_line(&self) -> String {
-        let meta = &self.meta;
-        let is_ok = self.error.is_none();
-        let mut gist =
-            format!("the answer is long. In short, ok: {is_ok}, exit_code: {}", meta.exit_code);
-        let facts = [
-            ("error", self.error.as_ref().map(|error| &error.code)),
-            ("cwd", meta.cwd.as_ref()),
-            ("next_cursor", meta.pagination.as_ref().and_then(|page| page.next_cursor.as_ref())),
-            ("full_output", meta.full_output.as_ref()),
-        ];
-        for (name, value) in facts {
-            if let Some(value) = value {
-                let _ = write!(gist, ", {name}: {}", printable(value));
-            }
-        }
-        if meta.dry_run {
-            gist += ", dry_run: true";
-        }
-        if !self.warnings.is_empty() {
-            let _ = write!(gist, ", warnings: {}", self.warnings.len());
-        }
-        let mut text = String::new();
-        say(&mut text, CYAN, "note", &gist);
-        text
+        data_as_text(self.rendered.as_deref(), self.data.as_deref())
     }
 }
 
-pub(crate) fn reply_text(reply: &Reply) -> String {
-    laid_out(reply.text.as_deref(), reply.json.as_deref())
-}
-
-fn laid_out(rendered: Option<&str>, data: Option<&RawValue>) -> String {
+/// What the author has `rendered`, or else `data` in the built-in layout.
+pub(crate) fn data_as_text(rendered: Option<&str>, data: Option<&RawValue>) -> String {
     let mut text = String::new();
     if let Some(rendered) = rendered {
         text.push_str(rendered);
         if !text.is_empty() && !text.ends_with('\n') {
             text.push('\n');
         }
-    } else if let Some(json) = data {
-        match Node::open(json) {
-            Node::Object(members) if matches!(&members[..], [(key, _)] if key == "value") => {
-                block(&mut text, members[0].1, 0)
-            }
-            _ => block(&mut text, json, 0),
-        }
+    } else if let Some(data) = data {
+        write_block(&mut text, unwrapped(data), 0);
     }
     text
 }
 
-/// Writes to stderr, with its colours if they are wanted there, and without std's lock, which a
-/// blocked command may hold. A failure has nowhere to be reported.
-pub(crate) fn write_to_stderr(text: &str) {
-    if !text.is_empty() {
-        let _ = sys::unlocked_stderr()
-            .and_then(|stderr| AutoStream::auto(stderr).write_all(text.as_bytes()));
+/// A scalar result is wrapped as `{"value": ..}`, which a person need not see.
+fn unwrapped(data: &RawValue) -> &RawValue {
+    if let Node::Object(members) = Node::open(data)
+        && let [(key, value)] = &members[..]
+        && key == "value"
+    {
+        return value;
     }
-}
-
-pub(crate) fn print_warning(message: &str) {
-    let mut text = String::new();
-    say(&mut text, YELLOW, "warning", message);
-    write_to_stderr(&text);
-}
-
-/// Writes one diagnostic. Further lines are indented, so that none can pass for another.
-fn say(out: &mut String, style: &str, label: &str, message: &str) {
-    let _ = write!(out, "\x1b[{style}m{label}:\x1b[0m ");
-    for (index, text) in message.trim_ascii_end().split('\n').enumerate() {
-        line(out, if index == 0 { 0 } else { label.len() + 2 }, &printable(text));
-    }
+    data
 }
 
 /// Writes `json` on lines of its own.
-fn block(out: &mut String, json: &RawValue, indent: usize) {
-    if let Some(text) = inline(json) {
-        return line(out, indent, &text);
+fn write_block(out: &mut String, json: &RawValue, indent: usize) {
+    if let Some(text) = as_one_line(json) {
+        write_line(out, indent, &text);
+        return;
     }
     match Node::open(json) {
         Node::Scalar => {
-            for text in text_of(json).lines() {
-                line(out, indent, &escaped(text, true));
+            for line in text_of(json).lines() {
+                write_line(out, indent, &escaped(line, true));
             }
         }
-        Node::Object(members) => fields(out, &members, indent),
-        Node::List(items) => {
-            if let Some(rows) = rows(&items) {
-                return table(out, &rows, indent);
-            }
-            for (index, item) in items.into_iter().enumerate() {
-                if is_scalar(item) {
-                    line(out, indent, &cell(item));
-                } else {
-                    out.push_str(if index > 0 { "\n" } else { "" });
-                    block(out, item, indent);
-                }
-            }
-        }
+        Node::Object(members) => write_members(out, &members, indent),
+        Node::List(items) => match table_rows(&items) {
+            Some(rows) => write_table(out, &rows, indent),
+            None => write_items(out, &items, indent),
+        },
     }
 }
 
-fn fields(out: &mut String, members: &[(String, &RawValue)], indent: usize) {
-    let beside = members.iter().filter(|(_, json)| inline(json).is_some());
-    let column = beside.map(|(key, _)| width(&printable(key))).max().unwrap_or(0) + ": ".len();
+fn write_items(out: &mut String, items: &[&RawValue], indent: usize) {
+    for (index, item) in items.iter().enumerate() {
+        if is_scalar(item) {
+            write_line(out, indent, &scalar_text(item));
+            continue;
+        }
+        if index > 0 {
+            out.push('\n');
+        }
+        write_block(out, item, indent);
+    }
+}
+
+/// Short values stand beside their keys, in one column. The others go on the lines below.
+fn write_members(out: &mut String, members: &[(String, &RawValue)], indent: usize) {
+    let mut value_column = 0;
     for (key, json) in members {
-        let mut label = printable(key) + ":";
-        if let Some(text) = inline(json) {
-            pad(&mut label, 0, column);
-            line(out, indent, &(label + &text));
+        if as_one_line(json).is_some() {
+            value_column = value_column.max(width(&printable(key)) + ": ".len());
+        }
+    }
+    for (key, json) in members {
+        let label = printable(key) + ":";
+        if let Some(value) = as_one_line(json) {
+            write_line(out, indent, &(padded(label, value_column) + &value));
         } else {
-            line(out, indent, &label);
-            block(out, json, indent + INDENT);
+            write_line(out, indent, &label);
+            write_block(out, json, indent + INDENT);
         }
     }
 }
 
-/// A header and a row for each item, if every item is a record of short values.
-fn rows(items: &[&RawValue]) -> Option<Vec<Vec<String>>> {
-    const MOST_COLUMNS: usize = 16;
+/// A header and a row for each item, if every item is an object of short values.
+fn table_rows(items: &[&RawValue]) -> Option<Vec<Vec<String>>> {
     let mut keys: Vec<String> = Vec::new();
-    let mut rows = vec![Vec::new()];
+    let mut rows = Vec::new();
     for item in items {
         let Node::Object(members) = Node::open(item) else { return None };
         let mut row = Vec::new();
         for (key, json) in members {
             let column = keys.iter().position(|known| *known == key).unwrap_or(keys.len());
+            if column == MOST_COLUMNS {
+                return None;
+            }
             if column == keys.len() {
-                rows[0].push(printable(&key.to_ascii_uppercase()));
                 keys.push(key);
             }
             row.resize_with(keys.len(), String::new);
-            row[column] = inline(json).filter(|_| column < MOST_COLUMNS)?;
+            row[column] = as_one_line(json)?;
         }
         rows.push(row);
     }
-    Some(rows).filter(|_| !keys.is_empty())
+    if keys.is_empty() {
+        return None;
+    }
+    rows.insert(0, keys.iter().map(|key| printable(&key.to_ascii_uppercase())).collect());
+    Some(rows)
 }
 
-fn table(out: &mut String, rows: &[Vec<String>], indent: usize) {
+/// The first row is the header, which has every column.
+fn write_table(out: &mut String, rows: &[Vec<String>], indent: usize) {
     let mut widths = vec![0; rows[0].len()];
     for row in rows {
-        for (widest, text) in widths.iter_mut().zip(row) {
-            *widest = width(text).max(*widest);
+        for (widest, cell) in widths.iter_mut().zip(row) {
+            *widest = width(cell).max(*widest);
         }
     }
     for row in rows {
-        let mut text = String::new();
-        for (value, widest) in row.iter().zip(&widths) {
-            let start = text.len();
-            text.push_str(value);
-            pad(&mut text, start, widest + GUTTER);
+        let mut line = String::new();
+        for (cell, widest) in row.iter().zip(&widths) {
+            line += &padded(cell.clone(), widest + COLUMN_GAP);
         }
-        line(out, indent, text.trim_ascii_end());
+        write_line(out, indent, line.trim_ascii_end());
     }
+}
+
+fn write_line(out: &mut String, indent: usize, text: &str) {
+    let _ = writeln!(out, "{:indent$}{text}", "");
 }
 
 fn is_scalar(json: &RawValue) -> bool {
-    !matches!(json.get().as_bytes().first(), Some(b'{' | b'['))
+    !json.get().starts_with(['{', '['])
 }
 
-/// The text of a value that fits beside its name.
-fn inline(json: &RawValue) -> Option<String> {
+/// The text of a value that fits beside its key, or in a cell.
+fn as_one_line(json: &RawValue) -> Option<String> {
     if matches!(json.get(), "[]" | "{}") {
         return Some("(none)".to_owned());
     }
-    // A line break in a path belongs to a name; anywhere else it is meant as one.
-    let is_paragraph =
-        |text: String| text.as_bytes().contains(&b'\n') && !Path::new(&text).is_absolute();
-    (is_scalar(json) && !is_paragraph(text_of(json))).then(|| cell(json))
+    if !is_scalar(json) {
+        return None;
+    }
+    // A line break in a path belongs to a name. Anywhere else it is meant as a line break.
+    let text = text_of(json);
+    if text.contains('\n') && !Path::new(&text).is_absolute() {
+        return None;
+    }
+    Some(scalar_text(json))
 }
 
-fn cell(json: &RawValue) -> String {
+fn scalar_text(json: &RawValue) -> String {
     if json.get() == "null" { "-".to_owned() } else { printable(&text_of(json)) }
 }
 
@@ -237,13 +172,10 @@ fn width(text: &str) -> usize {
     text.chars().filter_map(UnicodeWidthChar::width).sum()
 }
 
-/// Adds spaces until `text`, from `start` on, takes `columns`.
-fn pad(text: &mut String, start: usize, columns: usize) {
-    for _ in width(&text[start..])..columns {
+/// `text`, with spaces after it until it takes `columns`.
+fn padded(mut text: String, columns: usize) -> String {
+    for _ in width(&text)..columns {
         text.push(' ');
     }
-}
-
-fn line(out: &mut String, indent: usize, text: &str) {
-    let _ = writeln!(out, "{:indent$}{text}", "");
+    text
 }

@@ -1,22 +1,29 @@
-//! From a command's result to the bytes that the caller reads.
+//! What the caller reads. Nothing here knows how a call runs.
+//!
+//! An [`Envelope`] is first made whole. [`Envelope::fit`] then brings it within its [`Budget`]:
+//! `paging` ends a list's page, and `cap` cuts what is still too long and saves it in a file. Last,
+//! the envelope is written as JSON, or for a person by `layout` and `diagnostics`.
 
 mod budget;
 mod cap;
+mod diagnostics;
 mod envelope;
 mod format;
 mod layout;
 pub(crate) mod list;
+mod paging;
 mod preview_token;
 mod response;
 pub(crate) mod saved;
 mod secrets;
 mod warning;
 
-pub(crate) use budget::{Budget, Overflow};
+pub(crate) use budget::{Budget, Cap, Overflow};
 pub(crate) use cap::smallest_cap;
-pub(crate) use envelope::{Envelope, Length, Meta};
-pub(crate) use format::Format;
-pub(crate) use layout::{print_warning, reply_text, write_to_stderr};
+pub(crate) use diagnostics::{print_warning, write_to_stderr};
+pub(crate) use envelope::{Envelope, ErrorBody, Length, Meta, Phase, partial_data};
+pub(crate) use format::{Format, ListForm};
+pub(crate) use layout::data_as_text;
 pub(crate) use preview_token::PreviewToken;
 pub use response::Response;
 pub(crate) use secrets::Secrets;

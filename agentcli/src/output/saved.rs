@@ -7,20 +7,21 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::{env, io};
 
-/// Is told of each file that is kept. A server sets it, so as to bound their total.
-pub(crate) static KEEPER: OnceLock<fn(&Path)> = OnceLock::new();
+/// Is called with each file that is kept. A server sets it, so as to bound their total size.
+pub(crate) static ON_KEEP: OnceLock<fn(&Path)> = OnceLock::new();
 static CHOSEN_DIR: OnceLock<PathBuf> = OnceLock::new();
 
 /// A new file that only the user can read. It is removed again unless it is kept.
 pub(crate) struct TempFile {
     file: File,
-    path: Option<PathBuf>,
+    path: PathBuf,
+    is_kept: bool,
 }
 
 impl TempFile {
     pub(crate) fn create(extension: &str) -> io::Result<Self> {
         let path = new_path(extension);
-        Ok(Self { file: sys::create_private(&path)?, path: Some(path) })
+        Ok(Self { file: sys::create_private(&path)?, path, is_kept: false })
     }
 
     /// A file that is gone once it is closed, even if this process is killed.
@@ -33,15 +34,19 @@ impl TempFile {
     }
 
     pub(crate) fn keep(mut self) -> PathBuf {
-        let path = self.path.take().unwrap_or_default();
-        KEEPER.get().inspect(|record| record(&path));
-        path
+        self.is_kept = true;
+        if let Some(on_keep) = ON_KEEP.get() {
+            on_keep(&self.path);
+        }
+        self.path.clone()
     }
 }
 
 impl Drop for TempFile {
     fn drop(&mut self) {
-        let _ = self.path.as_ref().map(fs::remove_file);
+        if !self.is_kept {
+            let _ = fs::remove_file(&self.path);
+        }
     }
 }
 
@@ -51,11 +56,17 @@ pub(crate) fn save_in(dir: PathBuf) {
 }
 
 pub(crate) fn temp_dir() -> PathBuf {
-    let usual = || paths::attach(&env::current_dir().unwrap_or_default(), &env::temp_dir());
-    CHOSEN_DIR.get().cloned().unwrap_or_else(usual)
+    if let Some(dir) = CHOSEN_DIR.get() {
+        return dir.clone();
+    }
+    // `TMPDIR` may be relative, and the caller must be told an absolute path. If the process's own
+    // directory is gone, nothing can be made under it anyway.
+    let own_directory = env::current_dir().unwrap_or_else(|_| PathBuf::new());
+    paths::attach(&own_directory, &env::temp_dir())
 }
 
 /// Where a file would be saved now.
 pub(crate) fn new_path(extension: &str) -> PathBuf {
-    temp_dir().join(format!("agentcli-{:016x}.{extension}", RandomState::new().hash_one(())))
+    let random = RandomState::new().hash_one(());
+    temp_dir().join(format!("agentcli-{random:016x}.{extension}"))
 }

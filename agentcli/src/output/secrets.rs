@@ -1,4 +1,4 @@
-//! The values of `#[agent(secret)]` arguments, and keeping them out of what is said.
+//! The values of `#[agent(secret)]` arguments, and keeping them out of all output.
 
 use crate::sys::sync::lock;
 use crate::text::json::{self, Json, Node, Object};
@@ -14,17 +14,17 @@ const MASK: &str = "[redacted]";
 
 /// The secrets of one call. A secret added through one clone is known to all.
 #[derive(Clone, Default)]
-pub(crate) struct Secrets(Arc<Mutex<Known>>);
+pub(crate) struct Secrets(Arc<Mutex<KnownSecrets>>);
 
 #[derive(Default)]
-struct Known {
+struct KnownSecrets {
     /// Each spelling of each secret, the longest first.
     spellings: Vec<String>,
-    /// These may get their values later, as from a `.env` file that `setup` loads.
+    /// Variables that hold a secret. They may get their values later, as from a `.env` file that `setup` loads.
     variables: Vec<OsString>,
 }
 
-impl Known {
+impl KnownSecrets {
     fn add(&mut self, value: &OsStr) {
         let text = value.to_string_lossy();
         if text.chars().count() < SHORTEST {
@@ -33,10 +33,10 @@ impl Known {
         let mut for_shell = String::new();
         push_word(&mut for_shell, value);
         let unquoted = |quoted: String| quoted[1..quoted.len() - 1].to_owned();
-        let escaped = [unquoted(format!("{text:?}")), unquoted(json::to_line(&text))];
-        for spelling in escaped.into_iter().chain([for_shell, text.into_owned()]) {
-            self.add_spelling(spelling);
-        }
+        self.add_spelling(unquoted(format!("{text:?}")));
+        self.add_spelling(unquoted(json::to_line(&text)));
+        self.add_spelling(for_shell);
+        self.add_spelling(text.into_owned());
     }
 
     fn add_spelling(&mut self, spelling: String) {
@@ -76,7 +76,7 @@ impl Secrets {
         }
     }
 
-    /// The longest comes first.
+    /// Each way in which a secret may be written, the longest first.
     pub(crate) fn spellings(&self) -> Vec<String> {
         let mut known = lock(&self.0);
         known.read_variables();
@@ -87,7 +87,7 @@ impl Secrets {
         mask(text, &self.spellings());
     }
 
-    /// What is not UTF-8 is kept as it is.
+    /// Bytes that are not UTF-8 are kept as they are.
     pub(crate) fn redact_bytes(&self, bytes: &mut Vec<u8>) {
         let spellings = self.spellings();
         for chunk in mem::take(bytes).utf8_chunks() {

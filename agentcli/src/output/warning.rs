@@ -1,27 +1,26 @@
-//! Something that the caller should know, though the call did not fail of it.
+//! Something that the caller should know of a result that is right all the same.
 
 use super::Secrets;
-use crate::error::Error;
-use crate::paths::serialize::Deferred;
+use crate::error::{Code, Error};
 use crate::paths::{Search, Skipped};
+use crate::text::Wording;
 use crate::text::json::{self, Json, Object};
-use crate::text::{Wording, upper_snake};
 use serde::{Deserialize, Serialize};
 use std::fmt::Write as _;
 use std::path::Path;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Warning {
-    pub(crate) code: String,
+    pub(crate) code: Code,
     pub(crate) message: String,
-    /// An object.
+    /// A JSON object.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) context: Option<Json>,
 }
 
 impl Warning {
-    pub(crate) fn new(code: &str, message: impl Into<String>) -> Self {
-        Self { code: upper_snake(code), message: message.into(), context: None }
+    pub(crate) fn new(code: Code, message: impl Into<String>) -> Self {
+        Self { code, message: message.into(), context: None }
     }
 
     pub(crate) fn with_context(self, context: &impl Serialize) -> Self {
@@ -30,71 +29,78 @@ impl Warning {
 
     pub(crate) fn redact(&mut self, secrets: &Secrets) {
         secrets.redact(&mut self.message);
-        self.context.iter_mut().for_each(|context| secrets.redact_json(context));
+        if let Some(context) = &mut self.context {
+            secrets.redact_json(context);
+        }
     }
 
-    /// What `error` says, where that is no reason for the call to fail.
+    pub(crate) fn is_same_as(&self, other: &Self) -> bool {
+        json::to_line(self) == json::to_line(other)
+    }
+
+    /// What `error` says, for a call that should not fail of it.
     pub(crate) fn from_error(error: &Error) -> Self {
-        let fact =
-            |(key, value): &(String, Deferred)| Some((key.clone(), value.finish(None).ok()?.0));
-        let facts = Object(error.context().iter().filter_map(fact).collect());
-        Self::new(error.code(), error.to_string()).with_context(&facts)
+        let mut context = Vec::new();
+        for (key, value) in error.context() {
+            if let Ok((json, _)) = value.finish(None) {
+                context.push((key.as_str(), json));
+            }
+        }
+        Self::new(error.typed_code().clone(), error.to_string()).with_context(&Object(context))
     }
 
     pub(crate) fn other_project(path: &Path, project: &Path, wording: Wording) -> Self {
-        let flag = wording.naming_base(project);
-        let (path, project) = (path.to_string_lossy(), project.to_string_lossy());
         let message = format!(
-            "{path} is in another project than the one that this call worked in; to work there, pass {flag}"
+            "{} is in another project than the one that this call worked in; to work there, pass {}",
+            path.display(),
+            wording.naming_base(project),
         );
-        Self::new("OTHER_PROJECT", message)
-            .with_context(&Object(vec![("path", &*path), ("project_root", &*project)]))
+        Self::new(Code::OtherProject, message)
+            .with_paths(&[("path", path), ("project_root", project)])
     }
 
     pub(crate) fn other_checkout(path: &Path, checkout: &Path, wording: Wording) -> Self {
-        let flag = wording.naming_base(checkout);
-        let remark = format!(
-            "is in another checkout of this repository, not in the one that this call worked in; to work there, pass {flag}"
+        let message = format!(
+            "{} is in another checkout of this repository, not in the one that this call worked \
+             in; to work there, pass {}",
+            path.display(),
+            wording.naming_base(checkout),
         );
-        Self::in_checkout(path, checkout, &remark)
+        Self::new(Code::OtherCheckout, message)
+            .with_paths(&[("path", path), ("checkout", checkout)])
     }
 
-    /// Of a match that `search` has passed over, if it has.
+    /// `None` unless `search` has passed over a match.
     pub(crate) fn of_skipped_match(search: &Search) -> Option<Self> {
-        Some(match search.skipped.as_ref()? {
-            Skipped::InOuterCheckout { path, checkout } => Self::in_checkout(
-                path,
-                checkout,
-                "is in the checkout around this one, so it was not used; if it is needed, copy it into this one",
-            ),
-            Skipped::OfOtherOwner { path } => {
-                let path = path.to_string_lossy();
+        let warning = match search.skipped.as_ref()? {
+            Skipped::InOuterCheckout { path, checkout } => {
                 let message = format!(
-                    "{path} belongs to another user, in a directory that anyone may write to, so it was not used"
+                    "{} is in the checkout around this one, so it was not used; if it is needed, \
+                     copy it into this one",
+                    path.display()
                 );
-                Self::new("OTHER_OWNER", message).with_context(&Object(vec![("path", &*path)]))
+                Self::new(Code::OtherCheckout, message)
+                    .with_paths(&[("path", path), ("checkout", checkout)])
             }
-        })
+            Skipped::OfOtherOwner { path } => {
+                let message = format!(
+                    "{} belongs to another user, in a directory that anyone may write to, so it \
+                     was not used",
+                    path.display()
+                );
+                Self::new(Code::OtherOwner, message).with_paths(&[("path", path)])
+            }
+        };
+        Some(warning)
     }
 
-    fn in_checkout(path: &Path, checkout: &Path, remark: &str) -> Self {
-        let (path, checkout) = (path.to_string_lossy(), checkout.to_string_lossy());
-        Self::new("OTHER_CHECKOUT", format!("{path} {remark}"))
-            .with_context(&Object(vec![("path", &*path), ("checkout", &*checkout)]))
-    }
-
-    /// `who` has ended, and left a process that holds its stdout or stderr.
+    /// `who` has ended, and has left a process that holds its stdout or stderr.
     pub(crate) fn output_still_open(who: &str) -> Self {
         let message = format!(
             "{who} has ended, but a process that it started still has its output open. What that \
              prints from now on is not collected; if it is needed, send it to a file"
         );
-        Self::new("OUTPUT_STILL_OPEN", message)
-    }
-
-    /// Whether both say the same.
-    pub(crate) fn is_same_as(&self, other: &Self) -> bool {
-        (&self.code, &self.message) == (&other.code, &other.message)
+        Self::new(Code::OutputStillOpen, message)
     }
 
     pub(crate) fn not_utf8(path: &Path) -> Self {
@@ -103,7 +109,13 @@ impl Warning {
             let _ = write!(hex, "{byte:02x}");
         }
         let path = path.to_string_lossy();
-        Self::new("PATH_NOT_UTF8", format!("a path is not UTF-8, so it is shown inexactly: {path}"))
+        let message = format!("a path is not UTF-8, so it is shown inexactly: {path}");
+        Self::new(Code::PathNotUtf8, message)
             .with_context(&Object(vec![("path", &*path), ("bytes_hex", &hex)]))
+    }
+
+    fn with_paths(self, paths: &[(&str, &Path)]) -> Self {
+        let members = paths.iter().map(|(key, path)| (*key, path.to_string_lossy()));
+        self.with_context(&Object(members.collect()))
     }
 }

@@ -1,12 +1,14 @@
 //! Opening a list command's list as the flags ask, and closing it into the answer.
 
+use super::envelope;
 use crate::args::Options;
 use crate::call::{Call, ListRequest, Settings};
 use crate::command::Reply;
-use crate::error::Error;
-use crate::output::list::{Cursor, ListForm, Listing, Page};
-use crate::output::{Envelope, Format, Meta};
-use std::io::ErrorKind::BrokenPipe;
+use crate::error::{Code, Error};
+use crate::output::list::{Cursor, Listing, Page};
+use crate::output::{Envelope, Format, ListForm, Meta, Warning};
+use crate::text::json::Object;
+use std::io;
 
 pub(super) fn form(options: &Options, format: Format) -> ListForm {
     match format {
@@ -36,19 +38,23 @@ pub(super) fn open(
         return Err(Error::argument(message, "Follow the cursors, or pass --limit 0"));
     }
     let start = match cursor {
+        Some(token) => read_cursor(token, query, settings)?,
         None => Cursor::start(query),
-        Some(_) if !settings.budget.has_cursor() => {
-            let message = "this command changes things, so it has no cursor: it would run again";
-            return Err(Error::argument(message, "Read the rest from the file in `meta.full_output`"));
-        }
-        Some(token) => Cursor::read(token, query).ok_or_else(|| {
-            Error::argument(
-                "this cursor was not made for these arguments in this directory",
-                "Repeat the call that gave the cursor, changing nothing else; or leave it out to start again",
-            )
-        })?,
     };
-    Ok(Listing::new(start, *form, fields, identity))
+    Ok(Listing::new(start, *form, fields, identity, settings.budget))
+}
+
+fn read_cursor(token: &str, query: u64, settings: &Settings) -> Result<Cursor, Error> {
+    if !settings.budget.has_cursor() {
+        let message = "this command changes things, so it has no cursor: it would run again";
+        return Err(Error::argument(message, "Read the rest from the file in `meta.full_output`"));
+    }
+    Cursor::from_token(token, query).ok_or_else(|| {
+        Error::argument(
+            "this cursor was not made for these arguments in this directory",
+            "Repeat the call that gave the cursor, changing nothing else; or leave it out to start again",
+        )
+    })
 }
 
 /// The answer of a call whose list was opened, however it ended.
@@ -58,26 +64,56 @@ pub(super) fn close(
     error: Option<Error>,
     is_stopped: bool,
 ) -> Envelope {
-    let (mut tally, start) = (listing.close(call), listing.start);
-    let has_reader = tally.write_failure.is_none();
-    let unwritten = tally.write_failure.take().filter(|cause| cause.kind() != BrokenPipe);
-    let error =
-        error.map(Error::with_data_in_context).or(unwritten
-            .map(|cause| Error::general(format!("cannot write the items to stdout: {cause}"))));
-    let is_unfinished = is_stopped || (tally.is_full && call.settings.budget.has_cursor());
-    let total = (error.is_none() && !is_unfinished).then_some(tally.pushed);
-    let mut meta = Meta::default();
-    meta.items_emitted = (listing.form != ListForm::Page).then_some(tally.taken);
-    let ends_early = total.is_some_and(|total| total < start.offset);
-    if error.is_none() && (tally.has_moved || ends_early) {
-        let changed = Error::list_changed(call.settings.mode.wording());
-        return Envelope::new(call, Reply::default(), Some(&changed), meta);
+    let mut tally = listing.close(&|bytes| call.write_to_caller(bytes));
+    if tally.taken > 0 {
+        warn_of_unknown_fields(listing, call);
     }
+    let mut meta = Meta::default();
+    if listing.form != ListForm::Page {
+        meta.items_emitted = Some(tally.taken);
+    }
+    let items = match tally.take_held() {
+        Ok(items) => items,
+        Err(cause) => {
+            let error = Error::unserializable(&cause);
+            return envelope::build(call, Reply::default(), Some(&error), meta);
+        }
+    };
+
+    let error = match (error, &tally.write_failure) {
+        (Some(error), _) => Some(error.with_data_in_context()),
+        // A reader that has left, as `head` does, had all that it wanted.
+        (None, Some(cause)) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            Some(Error::general(format!("cannot write the items to stdout: {cause}")))
+        }
+        (None, _) => None,
+    };
+    let was_ended_for_cursor = tally.is_full && call.settings.budget.has_cursor();
+    let is_unfinished = is_stopped || was_ended_for_cursor;
+    let total = if error.is_none() && !is_unfinished { Some(tally.pushed) } else { None };
+
+    let ends_before_cursor = total.is_some_and(|total| total < listing.start.offset);
+    if error.is_none() && (tally.has_changed || ends_before_cursor) {
+        let changed = Error::list_changed(call.settings.mode.wording());
+        return envelope::build(call, Reply::default(), Some(&changed), meta);
+    }
+
     meta.narrowed = listing.form == ListForm::Page && !listing.fields.is_empty();
-    let mut envelope = Envelope::new(call, Reply::json(tally.take_held()), error.as_ref(), meta);
-    let is_unfinished = is_unfinished && has_reader;
-    let is_stopped_stream = is_stopped && listing.form == ListForm::Lines;
-    let marks = tally.marks;
-    envelope.page = Some(Page { start, marks, total, is_unfinished, is_stopped_stream });
+    let mut envelope = envelope::build(call, Reply::json(items), error.as_ref(), meta);
+    envelope.page = Some(Page {
+        start: listing.start,
+        checksums: tally.checksums,
+        total,
+        // A reader that has left needs no cursor.
+        is_unfinished: is_unfinished && tally.write_failure.is_none(),
+        is_stopped_stream: is_stopped && listing.form == ListForm::Lines,
+    });
     envelope
+}
+
+fn warn_of_unknown_fields(listing: &Listing, call: &Call) {
+    for name in listing.unknown_fields() {
+        let warning = Warning::new(Code::UnknownField, format!("no item has the field `{name}`"));
+        call.warn(warning.with_context(&Object(vec![("field", name)])));
+    }
 }

@@ -8,6 +8,7 @@
 
 pub(crate) mod answer;
 mod confirm;
+mod envelope;
 mod library;
 mod list;
 mod outcome;

@@ -1,6 +1,6 @@
 //! How a call ended, and the envelope that says so.
 
-use super::list;
+use super::{envelope, list};
 use crate::args::Unparsed;
 use crate::call::{Call, StopReason};
 use crate::command::Reply;
@@ -68,7 +68,7 @@ impl Outcome {
                 (reply, None)
             }
             Self::FailedWith(reply, error) => (reply, Some(error)),
-            Self::HandedOver(envelope) => return envelope.handed_over(call, None),
+            Self::HandedOver(envelope) => return envelope::from_worker(*envelope, call, None),
             Self::Validated => {
                 meta.validate_only = true;
                 (Reply::valid(), None)
@@ -86,25 +86,25 @@ impl Outcome {
                 (Reply::of_error(&error, call), Some(error))
             }
             Self::Stopped(stop, late) => {
-                let stopped = stop.error_for(call);
+                let stopped = call.stop_error(stop);
                 let (result, cause) = match late.map(|late| *late) {
                     Some(
                         Self::Ran(reply) | Self::Previewed(reply) | Self::FailedWith(reply, _),
                     ) => (reply, None),
                     Some(Self::HandedOver(envelope)) => {
-                        return envelope.handed_over(call, Some(&stopped));
+                        return envelope::from_worker(*envelope, call, Some(&stopped));
                     }
                     // Its error may say what was left half done.
                     Some(Self::Failed(late)) => (Reply::of_error(&late, call), Some(late)),
                     _ => (Reply::default(), None),
                 };
-                let cause = cause.filter(|late| late.code() != stopped.code());
+                let cause = cause.filter(|late| late.typed_code() != stopped.typed_code());
                 (result.partial(), Some(stopped.with_cause(cause.as_ref().map(Error::summary))))
             }
         };
         match call.list.get() {
             Some(listing) => list::close(listing, call, error, is_stopped),
-            None => Envelope::new(call, reply, error.as_ref(), meta),
+            None => envelope::build(call, reply, error.as_ref(), meta),
         }
     }
 }

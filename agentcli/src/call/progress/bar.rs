@@ -6,9 +6,9 @@ use indicatif::{ProgressBar, ProgressStyle};
 use std::mem;
 use std::sync::Mutex;
 
-pub(super) struct Bar(Mutex<Stage>);
+pub(super) struct Bar(Mutex<BarState>);
 
-enum Stage {
+enum BarState {
     Hidden,
     Shown(ProgressBar),
     Removed,
@@ -17,15 +17,15 @@ enum Stage {
 impl Bar {
     #[expect(clippy::unnecessary_wraps, reason = "without the feature there is no bar")]
     pub(super) fn new() -> Option<Self> {
-        Some(Self(Mutex::new(Stage::Hidden)))
+        Some(Self(Mutex::new(BarState::Hidden)))
     }
 
     pub(super) fn show(&self, report: &ProgressReport) {
-        let mut stage = lock(&self.0);
-        if let Stage::Hidden = *stage {
-            *stage = Stage::Shown(ProgressBar::no_length());
+        let mut state = lock(&self.0);
+        if let BarState::Hidden = *state {
+            *state = BarState::Shown(ProgressBar::no_length());
         }
-        let Stage::Shown(bar) = &*stage else { return };
+        let BarState::Shown(bar) = &*state else { return };
         let template = match (report.done, report.total) {
             (_, Some(_)) => "{bar:12} {pos}/{len} {wide_msg}",
             (0, None) => "{spinner} {wide_msg}",
@@ -35,30 +35,30 @@ impl Bar {
             bar.set_style(style);
         }
         bar.update(|state| {
-            state.set_len(report.total.unwrap_or_default());
+            state.set_len(report.total.unwrap_or(0));
             state.set_pos(report.done);
         });
         bar.set_message(report.message.clone());
     }
 
-    pub(super) fn aside<T>(&self, write: impl FnOnce() -> T) -> T {
+    pub(super) fn suspend<T>(&self, write: impl FnOnce() -> T) -> T {
         match &*lock(&self.0) {
-            Stage::Shown(bar) => bar.suspend(write),
-            Stage::Hidden | Stage::Removed => write(),
+            BarState::Shown(bar) => bar.suspend(write),
+            BarState::Hidden | BarState::Removed => write(),
         }
     }
 
-    /// Until the next `show`.
+    /// Takes the bar away until the next `show`.
     pub(super) fn hide(&self) {
-        self.clear(Stage::Hidden);
+        self.clear(BarState::Hidden);
     }
 
     pub(super) fn remove(&self) {
-        self.clear(Stage::Removed);
+        self.clear(BarState::Removed);
     }
 
-    fn clear(&self, next: Stage) {
-        if let Stage::Shown(bar) = mem::replace(&mut *lock(&self.0), next) {
+    fn clear(&self, next: BarState) {
+        if let BarState::Shown(bar) = mem::replace(&mut *lock(&self.0), next) {
             bar.finish_and_clear();
         }
     }

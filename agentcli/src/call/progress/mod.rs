@@ -15,6 +15,7 @@ use bar::Bar;
 use serde::{Deserialize, Serialize};
 use std::fmt::{self, Display};
 use std::io::Write as _;
+use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, Once, OnceLock, Weak};
 use std::thread;
@@ -42,18 +43,23 @@ pub(crate) struct Progress {
     bar: Option<Bar>,
     listener: OnceLock<Listener>,
     ticker: Once,
-    /// The reports formatted in this tick: ordinary ones, and those that begin or end a phase. The
-    /// second kind has its own allowance, since a long silence may follow one.
-    spent: [AtomicU32; 2],
+    /// How many ordinary reports have been formatted in this tick.
+    reports_in_tick: AtomicU32,
+    /// The same for reports that begin or end a phase. They have an allowance of their own, since a
+    /// long silence may follow one.
+    milestones_in_tick: AtomicU32,
+    /// The total of the last report that was formatted, with 0 for none.
     last_total: AtomicU64,
-    state: Mutex<State>,
+    state: Mutex<Shown>,
 }
 
+/// The latest report, and how far showing it has come.
 #[derive(Default)]
-struct State {
+struct Shown {
     latest: Option<ProgressReport>,
-    /// What the listener and stderr were told last.
+    /// The last report that the listener got.
     heard: Option<ProgressReport>,
+    /// The last report that was written as a line, and how long after the start that was.
     written: Option<ProgressReport>,
     written_at: Duration,
     is_quiet: bool,
@@ -66,10 +72,11 @@ impl Progress {
             started,
             heartbeat: settings.heartbeat,
             secrets,
-            bar: Bar::new().filter(|_| settings.audience.sees_bar),
+            bar: if settings.audience.sees_bar { Bar::new() } else { None },
             listener: OnceLock::new(),
             ticker: Once::new(),
-            spent: Default::default(),
+            reports_in_tick: AtomicU32::new(0),
+            milestones_in_tick: AtomicU32::new(0),
             last_total: AtomicU64::new(0),
             state: Mutex::default(),
         }
@@ -82,20 +89,21 @@ impl Progress {
 
     #[inline]
     pub(crate) fn report(self: &Arc<Self>, done: u64, total: Option<u64>, message: &dyn Display) {
-        let is_milestone = done == 0
-            || Some(done) == total
-            || total.unwrap_or_default() != self.last_total.load(Relaxed);
-        let spent = &self.spent[usize::from(is_milestone)];
-        if spent.load(Relaxed) < PER_TICK {
-            spent.fetch_add(1, Relaxed);
+        let has_new_total = total.unwrap_or(0) != self.last_total.load(Relaxed);
+        let is_milestone = done == 0 || Some(done) == total || has_new_total;
+        let count = if is_milestone { &self.milestones_in_tick } else { &self.reports_in_tick };
+        if count.load(Relaxed) < PER_TICK {
+            count.fetch_add(1, Relaxed);
             self.record(ProgressReport { done, total, message: message.to_string() });
         }
     }
 
     fn record(self: &Arc<Self>, report: ProgressReport) {
-        self.last_total.store(report.total.unwrap_or_default(), Relaxed);
+        self.last_total.store(report.total.unwrap_or(0), Relaxed);
         let mut state = lock(&self.state);
-        if state.latest.replace(report).is_none() {
+        let is_first = state.latest.is_none();
+        state.latest = Some(report);
+        if is_first {
             self.tell_listener(&mut state);
         }
         drop(state);
@@ -115,7 +123,9 @@ impl Progress {
         self.tell_listener(&mut state);
         state.is_over = true;
         drop(state);
-        self.bar.iter().for_each(Bar::remove);
+        if let Some(bar) = &self.bar {
+            bar.remove();
+        }
     }
 
     /// Whether a report would be shown as a bar.
@@ -126,19 +136,22 @@ impl Progress {
     /// Keeps the bar out of the way while `write` writes to the terminal.
     pub(crate) fn without_bar<T>(&self, write: impl FnOnce() -> T) -> T {
         match &self.bar {
-            Some(bar) => bar.aside(write),
+            Some(bar) => bar.suspend(write),
             None => write(),
         }
     }
 
     /// Shows nothing until `ask` has its answer.
-    pub(super) fn quiet<T>(&self, ask: impl FnOnce() -> T) -> T {
+    pub(super) fn silenced<T>(&self, ask: impl FnOnce() -> T) -> T {
         lock(&self.state).is_quiet = true;
-        self.bar.iter().for_each(Bar::hide);
+        if let Some(bar) = &self.bar {
+            bar.hide();
+        }
         let answer = ask();
-        // What was reported before is of the preview.
+        // The reports so far are about the preview, and not about the run that follows.
         let mut state = lock(&self.state);
-        (state.is_quiet, state.latest) = (false, None);
+        state.is_quiet = false;
+        state.latest = None;
         answer
     }
 
@@ -150,46 +163,59 @@ impl Progress {
         });
     }
 
-    fn tell_listener(&self, state: &mut State) {
-        if let (Some(listener), Some(latest)) = (self.listener.get(), &state.latest)
-            && !state.is_over
-            && state.heard != state.latest
-        {
-            listener(&self.fit_to_show(latest));
-            state.heard.clone_from(&state.latest);
+    fn tell_listener(&self, state: &mut Shown) {
+        let Some(listener) = self.listener.get() else { return };
+        let Some(latest) = &state.latest else { return };
+        if state.is_over || state.heard == state.latest {
+            return;
         }
+        listener(&self.fit_to_show(latest));
+        state.heard.clone_from(&state.latest);
     }
 
-    /// False once the call is over.
-    fn tick(&self) -> bool {
-        for spent in &self.spent {
-            spent.store(0, Relaxed);
+    /// Shows what is due. Breaks once the call is over.
+    fn tick(&self) -> ControlFlow<()> {
+        self.reports_in_tick.store(0, Relaxed);
+        self.milestones_in_tick.store(0, Relaxed);
+        let mut guard = lock(&self.state);
+        let state = &mut *guard;
+        if state.is_over {
+            return ControlFlow::Break(());
         }
-        let mut state = lock(&self.state);
-        if state.is_over || state.is_quiet {
-            return !state.is_over;
+        if state.is_quiet {
+            return ControlFlow::Continue(());
         }
-        self.tell_listener(&mut state);
+        self.tell_listener(state);
         let elapsed = self.started.elapsed();
-        let silence = elapsed.saturating_sub(state.written_at);
-        let has_news =
-            self.bar.is_none() && self.listener.get().is_none() && state.written != state.latest;
-        let is_line_due = (has_news && silence >= LINE_EVERY)
-            || self.heartbeat.is_some_and(|interval| silence >= interval);
+        let is_line_due = self.is_line_due(state, elapsed);
         if is_line_due {
-            (state.written, state.written_at) = (state.latest.clone(), elapsed);
+            state.written.clone_from(&state.latest);
+            state.written_at = elapsed;
         }
         let report = state.latest.as_ref().map(|latest| self.fit_to_show(latest));
         // A blocked stderr must not hold up the command, or its answer.
-        drop(state);
+        drop(guard);
+
         if let (Some(bar), Some(report)) = (&self.bar, &report) {
             bar.show(report);
         }
         if is_line_due {
+            // A heartbeat needs no report, and the empty one reads "running".
             let line = format!("[{}s] {}\n", elapsed.as_secs(), report.unwrap_or_default());
             let _ = self.without_bar(|| sys::unlocked_stderr()?.write_all(line.as_bytes()));
         }
-        true
+        ControlFlow::Continue(())
+    }
+
+    fn is_line_due(&self, state: &Shown, elapsed: Duration) -> bool {
+        let silence = elapsed.saturating_sub(state.written_at);
+        if self.heartbeat.is_some_and(|interval| silence >= interval) {
+            return true;
+        }
+        if self.bar.is_some() || self.listener.get().is_some() {
+            return false;
+        }
+        state.written != state.latest && silence >= LINE_EVERY
     }
 
     fn fit_to_show(&self, report: &ProgressReport) -> ProgressReport {
@@ -202,7 +228,7 @@ impl Progress {
 
 fn tick_until_over(progress: &Weak<Progress>) {
     sync::sleep(TICK);
-    while progress.upgrade().is_some_and(|progress| progress.tick()) {
+    while progress.upgrade().is_some_and(|progress| progress.tick().is_continue()) {
         sync::sleep(TICK);
     }
 }

@@ -13,7 +13,7 @@ impl Bar {
         match *self {}
     }
 
-    pub(super) fn aside<T>(&self, _: impl FnOnce() -> T) -> T {
+    pub(super) fn suspend<T>(&self, _: impl FnOnce() -> T) -> T {
         match *self {}
     }
 

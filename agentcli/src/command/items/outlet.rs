@@ -1,16 +1,20 @@
 //! Turning each item into the bytes that the caller asked for.
 
 use super::fields;
+use crate::call::Call;
 use crate::command::Context;
-use crate::error::Error;
+use crate::error::{Code, Error};
+use crate::output::ListForm;
 use crate::output::Warning;
-use crate::output::list::{ListForm, Listing};
+use crate::output::list::{EncodedItem, FLUSH_EVERY};
 use crate::paths::serialize::{self, EncodingNotes};
+use crate::sys::sync;
 use crate::text::json;
 use serde::Serialize;
 use std::collections::HashSet;
-use std::mem;
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::{io, mem, thread};
 
 /// Bounds the memory that the warnings of an endless stream take.
 const MOST_LOSSY: usize = 1000;
@@ -33,7 +37,7 @@ impl<T> Outlet<T> {
     pub(super) fn open(cx: &Context) -> Result<Option<Self>, Error> {
         let Some(listing) = cx.call.list.get() else { return Ok(None) };
         if listing.form != ListForm::Page {
-            Listing::keep_flushing(&cx.call)
+            keep_flushing(Arc::clone(&cx.call))
                 .map_err(|cause| Error::general(format!("cannot start a thread: {cause}")))?;
         }
         Ok(Some(Self {
@@ -55,7 +59,7 @@ impl<T> Outlet<T> {
         self.cx.call.warn_of_inexact(&remarks);
         if self.lossy.len() == MOST_LOSSY {
             let message = format!("only the first {MOST_LOSSY} paths that are not UTF-8 are named");
-            self.cx.call.warn_once(Warning::new("WARNINGS_OMITTED", message));
+            self.cx.call.warn_once(Warning::new(Code::WarningsOmitted, message));
         }
     }
 }
@@ -100,13 +104,28 @@ impl<T: Serialize> Outlet<T> {
                 self.line.strip_suffix(b"\n").unwrap_or(&self.line)
             }
         };
-        listing.take(call, &fields::identity(&self.json, listing.identity), json, line)?;
+        let identity = &fields::identity(&self.json, listing.identity);
+        listing
+            .push(&EncodedItem { identity, json, line }, &|bytes| call.write_to_caller(bytes))?;
+
         if !self.remarks.is_empty() {
             self.warn_of_remarks();
         }
         // The item may stand for a change that has been made, so it was kept first.
         stop.map_or(Ok(()), |stop| Err(stop.error()))
     }
+}
+
+/// Has a thread write the waiting lines of a stream now and then, until its list is closed.
+fn keep_flushing(call: Arc<Call>) -> io::Result<()> {
+    thread::Builder::new().spawn(move || {
+        let Some(listing) = call.list.get() else { return };
+        while !listing.is_closed() {
+            sync::sleep(FLUSH_EVERY);
+            listing.flush(&|bytes| call.write_to_caller(bytes));
+        }
+    })?;
+    Ok(())
 }
 
 /// Each line of a stream is an object, so anything else is wrapped in one.

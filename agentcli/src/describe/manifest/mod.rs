@@ -10,7 +10,7 @@ use crate::args::Program;
 use crate::args::builtin::{self, Builtin};
 use crate::call::{Danger, Mode};
 use crate::command::{Cli, Context, Hooks, Reply, Rooter, Step};
-use crate::error::{Error, ErrorCode, Exit};
+use crate::error::{Code, Error, ErrorCode, Exit};
 use crate::text::json;
 use arguments::{Flags, Positional};
 use clap::Arg;
@@ -182,7 +182,7 @@ impl CommandEntry {
         else {
             let message =
                 format!("`{}` is hidden or external, so it has no schema", route.join(" "));
-            return Err(Error::new(Exit::NotFound, "NO_SCHEMA", message).with_suggestion(
+            return Err(Error::coded(Exit::NotFound, Code::NoSchema, &message).with_suggestion(
                 "Use --help for it, or --schema alone for the commands that have one",
             ));
         };

@@ -3,46 +3,48 @@
 use crate::args::Program;
 use crate::call::Danger;
 use crate::command::RouteFacts;
+use crate::error::Code;
 
-const FAILURES: &[&str] = &[
-    "GENERAL_ERROR",
-    "COMMAND_FAILED",
-    "CONFIG_INVALID",
-    "CRASHED",
-    "CWD_CHANGED",
-    "ENOUGH_ITEMS",
-    "EXITED_EARLY",
-    "NOT_WATCHED",
-    "NO_PROJECT_ROOT",
-    "OUTPUT_LIMIT",
-    "PANIC",
-    "PATH_IN_LAUNCH_DIR",
-    "PATH_IN_PROJECT_ROOT",
-    "STALE_WORKTREE",
-    "WORKER_NOT_STARTED",
+const FAILURES: &[Code] = &[
+    Code::GeneralError,
+    Code::CommandFailed,
+    Code::ConfigInvalid,
+    Code::Crashed,
+    Code::CwdChanged,
+    Code::EnoughItems,
+    Code::ExitedEarly,
+    Code::NotWatched,
+    Code::NoProjectRoot,
+    Code::OutputLimit,
+    Code::Panic,
+    Code::PathInLaunchDir,
+    Code::PathInProjectRoot,
+    Code::StaleWorktree,
+    Code::WorkerNotStarted,
 ];
 
-const REFUSALS: &[&str] = &[
-    "ARG_ERROR",
-    "CWD_REQUIRED",
-    "NO_PROJECT_ROOT",
-    "OTHER_CHECKOUT",
-    "STALE_WORKTREE",
-    "STREAMING_NOT_SUPPORTED",
+const REFUSALS: &[Code] = &[
+    Code::ArgError,
+    Code::CwdRequired,
+    Code::NoProjectRoot,
+    Code::OtherCheckout,
+    Code::StaleWorktree,
+    Code::StreamingNotSupported,
 ];
 
 /// Those that may come with `exit`, beside the ones that `facts` declare.
 pub(super) fn with_exit(exit: u8, program: &Program, facts: &RouteFacts) -> Vec<&'static str> {
     let can_be_confirmed = facts.can_be_destructive() && !facts.requires_person;
     let has_cursor = facts.is_list() && facts.danger() == Danger::Safe;
-    match exit {
-        1 => FAILURES.to_vec(),
-        2 if can_be_confirmed => [REFUSALS, &["CONFIRMATION_REQUIRED"]].concat(),
-        2 => REFUSALS.to_vec(),
-        4 if can_be_confirmed && program.prompts => vec!["DECLINED"],
-        6 if can_be_confirmed => vec!["PREVIEW_CHANGED"],
-        6 if has_cursor => vec!["LIST_CHANGED"],
-        10 => vec!["TIMEOUT"],
-        _ => Vec::new(),
-    }
+    let codes: &[&[Code]] = match exit {
+        1 => &[FAILURES],
+        2 if can_be_confirmed => &[REFUSALS, &[Code::ConfirmationRequired]],
+        2 => &[REFUSALS],
+        4 if can_be_confirmed && program.prompts => &[&[Code::Declined]],
+        6 if can_be_confirmed => &[&[Code::PreviewChanged]],
+        6 if has_cursor => &[&[Code::ListChanged]],
+        10 => &[&[Code::Timeout]],
+        _ => &[],
+    };
+    codes.iter().copied().flatten().map(Code::name).collect()
 }

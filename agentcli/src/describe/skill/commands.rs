@@ -211,11 +211,11 @@ fn own_arguments<'a>(entry: &'a Entry<'a>) -> impl Iterator<Item = &'a Arg> {
         arg.is_global_set()
             && parent.is_some_and(|parent| tree::arg(parent, arg.get_id().as_str()).is_some())
     };
-    let is_authors =
+    let is_custom =
         |arg: &Arg| tree::framework_flag(arg).is_none() && entry.secret_read_by(arg).is_none();
     let arguments = entry.command().get_arguments();
     arguments.filter(move |arg| {
-        entry.offers(entry.route.len(), arg) && is_authors(arg) && !is_inherited(arg)
+        entry.offers(entry.route.len(), arg) && is_custom(arg) && !is_inherited(arg)
     })
 }
 

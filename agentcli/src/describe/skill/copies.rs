@@ -1,6 +1,6 @@
 //! The installed copies of a skill.
 
-use crate::error::{Error, Exit};
+use crate::error::{Code, Error, Exit};
 use crate::paths;
 use serde::Serialize;
 use std::fs::{self, File};
@@ -56,7 +56,7 @@ impl Copies {
         if let Some(differing) = self.listed(State::Stale).filter(|_| !force) {
             let message = format!("a different skill is installed already: {differing}");
             let advice = format!("Keep any edits of yours elsewhere, then run: {command} --force");
-            return Err(self.error(Exit::Conflict, "SKILL_DIFFERS", &message, &advice));
+            return Err(self.error(Exit::Conflict, Code::SkillDiffers, &message, &advice));
         }
         for index in 0..self.files.len() {
             let Installed { path, state } = &mut self.files[index];
@@ -80,14 +80,14 @@ impl Copies {
             let message =
                 format!("the installed skill is not what this program would write: {stale}");
             let advice = format!("Run: {command} --force");
-            return Err(self.error(Exit::Conflict, "SKILL_STALE", &message, &advice));
+            return Err(self.error(Exit::Conflict, Code::SkillStale, &message, &advice));
         }
         if let Some(missing) = self.listed(State::Missing)
             && (named || self.listed(State::Current).is_none())
         {
             let message = format!("the skill is not installed at {missing}");
             let advice = format!("Run: {command}");
-            return Err(self.error(Exit::NotFound, "SKILL_NOT_INSTALLED", &message, &advice));
+            return Err(self.error(Exit::NotFound, Code::SkillNotInstalled, &message, &advice));
         }
         Ok(self)
     }
@@ -98,8 +98,8 @@ impl Copies {
         (!paths.is_empty()).then(|| paths.join(", "))
     }
 
-    fn error(&self, exit: Exit, code: &str, message: &str, advice: &str) -> Error {
-        Error::new(exit, code, message).with_suggestion(advice).with_data(self)
+    fn error(&self, exit: Exit, code: Code, message: &str, advice: &str) -> Error {
+        Error::coded(exit, code, message).with_suggestion(advice).with_data(self)
     }
 }
 

@@ -27,7 +27,7 @@ pub(super) fn write(spelling: &Spelling, entries: &[Entry<'_>]) -> String {
         return String::new();
     }
     let mut text = String::from("## Errors\n\nThe program has these values of `error.code`.");
-    if owners.iter().any(|(code, _)| code.exit.is_authors()) {
+    if owners.iter().any(|(code, _)| code.exit.is_custom()) {
         text.push_str(" After an exit from 79 to 125, work may be half done.");
     }
     let detailed = Some(detailed(spelling, &owners)).filter(|all| all.lines().count() <= MAX_LINES);

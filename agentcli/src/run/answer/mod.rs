@@ -4,12 +4,11 @@ mod owner;
 mod watch;
 mod write;
 
-pub(crate) use crate::call::audience::{AGENT_VARIABLES, is_known_agent, usual_settings};
 pub(crate) use owner::{exit_number, hook_panics};
 
 use super::worker::{Note, Relayed, Supervisor, Worker};
 use super::{Outcome, Request};
-use crate::error::Error;
+use crate::error::{Code, Error};
 use crate::output::{Format, Warning};
 use crate::sys;
 use crate::sys::sync::lock;
@@ -88,7 +87,7 @@ fn start_threads(owner: &Arc<Owner>, request: &mut Request<'_>) {
         }
         Err(cause) => {
             let message = format!("a signal would not have been answered: {cause}");
-            owner.call.warn(Warning::new("NOT_WATCHED", message));
+            owner.call.warn(Warning::new(Code::NotWatched, message));
         }
     }
     match owner.captor().cloned() {

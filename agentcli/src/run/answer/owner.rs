@@ -156,7 +156,7 @@ pub(crate) fn hook_panics() {
         // Nothing will be caught, so this is the last chance to answer.
         if cfg!(panic = "abort")
             && let Some(owner) = Owner::current()
-            && let Some(code) = owner.finish(Outcome::Failed(panics::error(info.payload())))
+            && let Some(code) = owner.finish(Outcome::Failed(panics::to_error(info.payload())))
         {
             sys::exit_now(exit_number(code));
         }

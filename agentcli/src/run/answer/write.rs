@@ -2,7 +2,8 @@
 
 use super::owner::Owner;
 use crate::args::Unparsed;
-use crate::call::{Call, Danger, Mode, Settings, audience};
+use crate::call::{Call, Danger, Mode, Settings};
+use crate::hosts;
 use crate::output::{Envelope, Format, Length, write_to_stderr};
 use crate::run::Outcome;
 use crate::run::worker::Note;
@@ -131,7 +132,7 @@ fn write_json(envelope: &Envelope, stdout: &mut dyn Write, call: &Call) -> io::R
 }
 
 fn give_reader_time() {
-    if audience::reader_needs_time() {
+    if hosts::caller_drops_unread_output() {
         sync::sleep(Duration::from_millis(200));
     }
 }

@@ -29,7 +29,9 @@ impl Question<'_> {
             if let Round::Again = round {
                 call.write_to_caller(b"\nWhat this would do has changed meanwhile. Now it is:\n")?;
             }
-            call.write_to_caller(output::reply_text(preview).as_bytes())?;
+            call.write_to_caller(
+                output::data_as_text(preview.text.as_deref(), preview.json.as_deref()).as_bytes(),
+            )?;
             for mut warning in mem::take(&mut call.notes().warnings) {
                 warning.redact(&call.secrets);
                 output::print_warning(&warning.message);

@@ -11,7 +11,7 @@ use crate::call::{Danger, Goal, Mode, Settings};
 use crate::command::rooted::Admit;
 use crate::error::Error;
 use crate::output::Format;
-use crate::output::list::ListForm;
+use crate::output::ListForm;
 use crate::paths;
 
 /// Fills in `settings` as far as it can even when it fails, so that the error is answered in the
@@ -35,7 +35,7 @@ pub(super) fn resolve(
     settle_times(line, settings);
 
     let located = base::settle(line, settings, admit);
-    let budgeted = budget::of(line, settings).map(|budget| settings.budget = budget);
+    let budgeted = budget::resolve(line, settings).map(|budget| settings.budget = budget);
     let no_base = located?;
     if let Some(fault) = line.fault.take() {
         return Err(fault);
@@ -89,7 +89,6 @@ fn settle_form(line: &CommandLine<'_>, settings: &mut Settings) {
         settings.mode = Mode::Server;
     }
 
-    let for_people = settings.format == Format::Text;
     let runs_raw = settings.is_raw && settings.goal == Goal::Run;
     if let Some(format) = settings.asked_format {
         settings.format = format;
@@ -99,7 +98,7 @@ fn settle_form(line: &CommandLine<'_>, settings: &mut Settings) {
 
     // A bar would garble what a raw command prints, and the items that a pager shows.
     let streams = facts.is_list() && list::form(&line.options, settings.format) != ListForm::Page;
-    settings.audience.sees_bar &= !settings.is_raw && (for_people || !streams);
+    settings.audience.sees_bar &= !settings.is_raw && (settings.audience.reads_stdout || !streams);
     settings.audience.can_be_asked &= settings.format != Format::Json;
     let can_ask = settings.audience.can_be_asked && (line.program.prompts || facts.requires_person);
     if settings.goal == Goal::Refuse && can_ask {

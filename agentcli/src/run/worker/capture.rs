@@ -43,7 +43,8 @@ impl Worker {
         let end = follow(follower, call)?;
         stderr.push(&screen.into_text());
         // A caller that has set a cap expects only a part.
-        let is_incomplete = stdout.has_lost_middle() && call.settings.budget.cap.is_none();
+        let is_incomplete =
+            stdout.has_lost_middle() && call.settings.budget.answer_bytes().is_none();
         let stdout = stdout.finish("stdout", call);
         let stderr = stderr.finish("stderr", call).without(&call.secrets);
         let stderr = stderr.map_err(|cause| lost_track(&cause))?;

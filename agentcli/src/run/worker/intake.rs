@@ -2,6 +2,7 @@
 
 use super::stream::Stream;
 use crate::call::Call;
+use crate::error::Code;
 use crate::output::{Budget, Warning};
 use crate::text::json::{self, Object};
 use crate::text::{Tail, is_continuation};
@@ -21,7 +22,7 @@ pub(super) struct Intake {
 
 impl Intake {
     pub(super) fn new(budget: &Budget) -> Self {
-        let whole = Some(Stream::new(budget.cap));
+        let whole = Some(Stream::new(budget.answer_bytes()));
         Self { budget: *budget, length: 0, whole, first: Vec::new(), last: Tail::new(END) }
     }
 
@@ -29,7 +30,7 @@ impl Intake {
         self.length = self.length.saturating_add(bytes.len());
         self.first.extend_from_slice(&bytes[..bytes.len().min(END + 1 - self.first.len())]);
         self.last.push(bytes);
-        self.whole.take_if(|_| self.budget.ceiling.is_some_and(|most| self.length > most));
+        self.whole.take_if(|_| self.budget.captured_bytes().is_some_and(|most| self.length > most));
         self.whole.iter_mut().for_each(|whole| whole.push(bytes));
     }
 
@@ -45,7 +46,7 @@ impl Intake {
         let split = |byte: &&u8| is_continuation(**byte);
         let first = &self.first[..END - self.first.iter().rev().take(3).take_while(split).count()];
         let last = &last[last.iter().take(3).take_while(split).count()..];
-        let mut ends = Stream::new(self.budget.cap);
+        let mut ends = Stream::new(self.budget.answer_bytes());
         for piece in [first, gap(self.length - first.len() - last.len(), "bytes").as_bytes(), last]
         {
             ends.push(piece);
@@ -56,7 +57,7 @@ impl Intake {
             call.settings.mode.wording().name("max-output"),
         );
         let context = vec![("stream", json::of(name)), ("total_bytes", json::of(&self.length))];
-        call.warn(Warning::new("OUTPUT_LIMIT", message).with_context(&Object(context)));
+        call.warn(Warning::new(Code::OutputLimit, message).with_context(&Object(context)));
         ends
     }
 }

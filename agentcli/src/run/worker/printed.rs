@@ -4,6 +4,7 @@ use super::intake::gap;
 use super::stream::Stream;
 use crate::call::Call;
 use crate::command::Reply;
+use crate::error::Code;
 use crate::output::Warning;
 use crate::text::json::{self, Bulk, Cut, Json, JsonForm, Object, Unit};
 use serde::{Serialize, Serializer};
@@ -92,7 +93,7 @@ fn not_utf8(name: &str, stream: &Stream) -> Warning {
         Err(cause) => format!("could not be saved: {cause}"),
     };
     let message = format!("{name} is not UTF-8, so it is shown inexactly; the exact bytes {exact}");
-    Warning::new("OUTPUT_NOT_UTF8", message).with_context(&Object(context))
+    Warning::new(Code::OutputNotUtf8, message).with_context(&Object(context))
 }
 
 impl Serialize for Stream {

@@ -26,6 +26,16 @@ pub(crate) fn of(value: &(impl Serialize + ?Sized)) -> Json {
     serde_json::value::to_raw_value(value).unwrap_or_default()
 }
 
+pub(crate) fn null() -> Json {
+    RawValue::NULL.to_owned()
+}
+
+/// Takes over `bytes` that a serializer has written.
+pub(crate) fn from_bytes(bytes: Vec<u8>) -> serde_json::Result<Json> {
+    let text = String::from_utf8(bytes).map_err(serde::de::Error::custom)?;
+    RawValue::from_string(text)
+}
+
 /// Writes `value` without any line break.
 pub(crate) fn write(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
     Ok(value.serialize(&mut serde_json::Serializer::with_formatter(out, OneLine))?)
@@ -57,10 +67,16 @@ fn is_plain(json: &[u8]) -> bool {
 
 /// What [`write()`] writes.
 pub(crate) fn to_line(value: &impl Serialize) -> String {
+    written_by(&|out| write(out, value))
+}
+
+/// The JSON that `write` writes of the framework's own values.
+pub(crate) fn written_by(write: &dyn Fn(&mut dyn Write) -> io::Result<()>) -> String {
     // Enough for a short envelope, which would otherwise grow five times.
-    let mut line = Vec::with_capacity(256);
-    let _ = write(&mut line, value);
-    String::from_utf8(line).unwrap_or_default()
+    let mut bytes = Vec::with_capacity(256);
+    // Those values always serialize, and a vector takes every write.
+    let _ = write(&mut bytes);
+    String::from_utf8(bytes).expect("serde_json writes only UTF-8")
 }
 
 /// How many bytes [`write_line`] writes.
