@@ -1,6 +1,6 @@
 //! The stages of a resolved call: set up, parse, root, validate, preview and run.
 
-use super::confirm::{Gate, Verdict, refusals};
+use super::confirm::{Gate, Verdict, advice};
 use super::{Outcome, list};
 use crate::args::{CommandLine, Kept, Parsed};
 use crate::call::{Call, Goal, Mode, Settings};
@@ -113,8 +113,7 @@ impl Job<'_> {
         if let Some(fault) = fault {
             return Err(fault);
         }
-        if settings.goal == Goal::RunIfUnchanged && !refusals::can_check_token(input, settings.mode)
-        {
+        if settings.goal == Goal::RunIfUnchanged && !advice::can_check_token(input, settings.mode) {
             return Err(Error::input_read_once());
         }
 

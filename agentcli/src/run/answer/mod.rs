@@ -1,10 +1,10 @@
 //! The ways in which a process answers a call: by running it, or for a worker that does.
 
-mod owner;
+mod answerer;
 mod watch;
 mod write;
 
-pub(crate) use owner::{exit_number, hook_panics};
+pub(crate) use answerer::{exit_number, hook_panics};
 
 use super::worker::{Note, Relayed, Supervisor, Worker};
 use super::{Outcome, Request};
@@ -12,7 +12,7 @@ use crate::error::{Code, Error};
 use crate::output::{Format, Warning};
 use crate::sys;
 use crate::sys::sync::lock;
-use owner::Owner;
+use answerer::Owner;
 use std::process::{ExitCode, ExitStatus};
 use std::sync::Arc;
 

@@ -1,6 +1,6 @@
 //! The thread that answers when the command cannot: on a signal, or when time is up.
 
-use super::owner::{Owner, Stage};
+use super::answerer::{Owner, Stage};
 use crate::call::StopReason;
 use crate::run::Outcome;
 use crate::run::worker::Note;

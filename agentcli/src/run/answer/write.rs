@@ -1,6 +1,6 @@
 //! Writing the answer, in the form that the caller asked for.
 
-use super::owner::Owner;
+use super::answerer::Owner;
 use crate::args::Unparsed;
 use crate::call::{Call, Danger, Mode, Settings};
 use crate::hosts;

@@ -1,7 +1,7 @@
 //! What stands between `before` and `run`: the preview, and the confirmation that is for it.
 
+pub(super) mod advice;
 mod question;
-pub(super) mod refusals;
 mod stdin;
 
 use super::Outcome;
@@ -66,9 +66,9 @@ impl Gate<'_> {
     fn refuse(&self) -> Result<Verdict, Error> {
         let preview = self.preview()?;
         let refusal = if self.line.facts.requires_person {
-            refusals::person_required(self.line, self.cx, self.input)
+            advice::person_required(self.line, self.cx, self.input)
         } else {
-            refusals::required(self.line, self.cx, self.input, preview.token)
+            advice::required(self.line, self.cx, self.input, preview.token)
         };
         Ok(Verdict::Answer(Outcome::FailedWith(preview, refusal)))
     }
@@ -88,7 +88,7 @@ impl Gate<'_> {
             stdin::keeping_stdin(self.input == Input::Stdin, &preview_afresh)?
         };
         if preview.token.map(|token| token.to_string()) != call.settings.preview_token {
-            let changed = refusals::preview_changed(self.line, self.cx, self.input, preview.token);
+            let changed = advice::preview_changed(self.line, self.cx, self.input, preview.token);
             return Ok(Verdict::Answer(Outcome::FailedWith(preview, changed)));
         }
         // The caller had the preview's warnings with the token.

@@ -4,7 +4,7 @@
 mod base;
 mod budget;
 
-use super::confirm::refusals;
+use super::confirm::advice;
 use super::list;
 use crate::args::{CommandLine, ProgramKind, Workers};
 use crate::call::{Danger, Goal, Mode, Settings};
@@ -119,7 +119,7 @@ fn check_call(line: &CommandLine<'_>, settings: &Settings) -> Result<(), Error> 
     if must_name && !line.names_base() {
         return Err(Error::cwd_required());
     }
-    refusals::check_line(line, settings)
+    advice::check_line(line, settings)
 }
 
 /// Where a call on the command line runs.
