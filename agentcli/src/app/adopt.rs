@@ -286,7 +286,10 @@ fn answer(tree: Command, terms: &Terms) -> Option<ExitCode> {
     if line.asks_for_schema() {
         let settings = Settings::for_command_line();
         answer::hook_panics();
-        return Some(answer::answer(Request::new(|| line, settings, None), Request::describe));
+        return Some(answer::with_outcome_of(
+            Request::new(|| line, settings, None),
+            Request::describe,
+        ));
     }
 
     let audience = Audience { is_known_agent: hosts::is_agent_calling(), ..Audience::default() };

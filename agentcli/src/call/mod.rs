@@ -90,7 +90,7 @@ impl Call {
     }
 
     pub(crate) fn base(&self) -> Option<&Path> {
-        self.settings.base.as_ref().map(|base| base.path.as_path())
+        self.settings.base_path()
     }
 
     pub(crate) fn command_owns_stdout(&self) -> bool {

@@ -7,7 +7,7 @@ use crate::output::Format;
 use crate::output::ListForm;
 use crate::paths::{Base, exact};
 use serde::{Deserialize, Serialize};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// The command line, the MCP server and `App::call` each fill in what they know. `run::resolve` then
@@ -44,6 +44,10 @@ impl Settings {
         let audience = Audience::detect();
         let format = if audience.reads_stdout { Format::Text } else { Format::Json };
         Self { audience, format, ..Self::default() }
+    }
+
+    pub(crate) fn base_path(&self) -> Option<&Path> {
+        self.base.as_ref().map(|base| base.path.as_path())
     }
 
     /// Whether a result goes to stdout with nothing cutting it, laying it out or reading it.

@@ -35,6 +35,13 @@ impl Error {
         )
     }
 
+    pub(crate) fn commands_changed() -> Self {
+        Self::general("the program's commands changed after it had read the call").with_suggestion(
+            "Nothing was run. If the program has just been replaced, start it again. Otherwise \
+             this is for its author: its commands must not depend on the directory or on `setup`",
+        )
+    }
+
     pub(crate) fn not_watched(cause: &io::Error) -> Self {
         let message = format!("the thread that would keep the timeout cannot be started: {cause}");
         Self::coded(Exit::GeneralError, Code::NotWatched, &message).with_suggestion(
@@ -90,11 +97,15 @@ impl Error {
         Self::general(message).with_suggestion("Work in a directory that exists")
     }
 
-    pub(crate) fn cwd_changed(to: &Path) -> Self {
-        let message = format!(
-            "something changed the process's directory to {} during the call",
-            to.display()
-        );
+    /// `to` is the new directory, unless that has no path any more.
+    pub(crate) fn cwd_changed(to: Option<&Path>) -> Self {
+        let message = match to {
+            Some(to) => format!(
+                "something changed the process's directory to {} during the call",
+                to.display()
+            ),
+            None => "something changed the process's directory during the call".to_owned(),
+        };
         Self::coded(Exit::GeneralError, Code::CwdChanged, &message).with_suggestion(
             "Check what the command did: a relative path may have named the wrong file. \
              Its author should look for a dependency that changes directory",

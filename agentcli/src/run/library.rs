@@ -1,4 +1,4 @@
-//! `App::call`: the pipeline, with no claim on the process.
+//! `App::call`: running a call without touching the process's stdout, signals or hooks.
 
 use super::Request;
 use crate::args::Program;
@@ -21,6 +21,7 @@ pub(crate) fn call(program: &Program, mut argv: Vec<OsString>) -> Response {
     call.progress.start();
 
     let outcome = thread::scope(|scope| {
+        // Dropping the sender, once the command has returned, wakes the watcher.
         let (_running, finished) = mpsc::channel::<()>();
         if let Some((time_left, stop)) = call.deadline() {
             let call = &call;

@@ -10,6 +10,14 @@ use crate::output::{Envelope, Format, ListForm, Meta, Warning};
 use crate::text::json::Object;
 use std::io;
 
+/// How a list command ended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum ListEnd {
+    Returned,
+    /// By a signal, a timeout or the client.
+    Stopped,
+}
+
 pub(super) fn form(options: &Options, format: Format) -> ListForm {
     match format {
         Format::Json if options.streams => ListForm::Lines,
@@ -62,8 +70,9 @@ pub(super) fn close(
     listing: &Listing,
     call: &Call,
     error: Option<Error>,
-    is_stopped: bool,
+    end: ListEnd,
 ) -> Envelope {
+    let is_stopped = end == ListEnd::Stopped;
     let mut tally = listing.close(&|bytes| call.write_to_caller(bytes));
     if tally.taken > 0 {
         warn_of_unknown_fields(listing, call);

@@ -1,6 +1,7 @@
 //! How a call ended, and the envelope that says so.
 
-use super::{envelope, list};
+use super::envelope;
+use super::list::{self, ListEnd};
 use crate::args::Unparsed;
 use crate::call::{Call, StopReason};
 use crate::command::Reply;
@@ -15,21 +16,22 @@ pub(crate) enum Outcome {
     FailedWith(Reply, Error),
     /// A worker's answer, not yet capped.
     HandedOver(Box<Envelope>),
+    /// `--validate-only` found nothing wrong.
     Validated,
+    /// The line asked for help or the version, or clap refused it.
     Unparsed(Unparsed),
     Failed(Error),
-    /// With what the command returned after being told to stop, if it did.
+    /// The call was told to stop. The outcome is what the command returned after that, if it did.
     Stopped(StopReason, Option<Box<Outcome>>),
 }
 
 impl Outcome {
-    /// Of a command that called `process::exit`.
+    /// The outcome of a command that called `process::exit`.
     pub(crate) fn of_exit(status: Option<i32>) -> Self {
-        Self::Failed(if status == Some(0) {
-            Error::exited_early()
-        } else {
-            Error::exited_with_failure(status)
-        })
+        match status {
+            Some(0) => Self::Failed(Error::exited_early()),
+            _ => Self::Failed(Error::exited_with_failure(status)),
+        }
     }
 
     /// What a command returned is only a partial result, if it was told to stop first.
@@ -50,6 +52,7 @@ impl Outcome {
         data.is_some_and(|data| data.get().len() <= LONGEST_SHORT_ANSWER)
     }
 
+    /// The final envelope, within the call's budget.
     pub(crate) fn seal(self, call: &Call) -> Envelope {
         let mut envelope = self.uncapped(call);
         if !call.command_owns_stdout() {
@@ -58,17 +61,19 @@ impl Outcome {
         envelope
     }
 
+    /// The whole envelope, which has yet to be brought within the budget.
     pub(crate) fn uncapped(self, call: &Call) -> Envelope {
         call.progress.finish();
-        let (mut meta, is_stopped) = (Meta::default(), matches!(self, Self::Stopped(..)));
+        let mut meta = Meta::default();
         let (reply, error) = match self {
+            Self::HandedOver(envelope) => return envelope::from_worker(*envelope, call, None),
+            Self::Stopped(reason, late) => return stopped(call, reason, late.map(|late| *late)),
             Self::Ran(reply) => (reply, None),
             Self::Previewed(reply) => {
                 meta.dry_run = true;
                 (reply, None)
             }
             Self::FailedWith(reply, error) => (reply, Some(error)),
-            Self::HandedOver(envelope) => return envelope::from_worker(*envelope, call, None),
             Self::Validated => {
                 meta.validate_only = true;
                 (Reply::valid(), None)
@@ -85,26 +90,37 @@ impl Outcome {
                 let error = call.blame_protection_if_likely(error);
                 (Reply::of_error(&error, call), Some(error))
             }
-            Self::Stopped(stop, late) => {
-                let stopped = call.stop_error(stop);
-                let (result, cause) = match late.map(|late| *late) {
-                    Some(
-                        Self::Ran(reply) | Self::Previewed(reply) | Self::FailedWith(reply, _),
-                    ) => (reply, None),
-                    Some(Self::HandedOver(envelope)) => {
-                        return envelope::from_worker(*envelope, call, Some(&stopped));
-                    }
-                    // Its error may say what was left half done.
-                    Some(Self::Failed(late)) => (Reply::of_error(&late, call), Some(late)),
-                    _ => (Reply::default(), None),
-                };
-                let cause = cause.filter(|late| late.typed_code() != stopped.typed_code());
-                (result.partial(), Some(stopped.with_cause(cause.as_ref().map(Error::summary))))
-            }
         };
         match call.list.get() {
-            Some(listing) => list::close(listing, call, error, is_stopped),
+            Some(listing) => list::close(listing, call, error, ListEnd::Returned),
             None => envelope::build(call, reply, error.as_ref(), meta),
         }
+    }
+}
+
+/// The envelope of a call that was told to stop. `late` is what its command returned after that.
+fn stopped(call: &Call, reason: StopReason, late: Option<Outcome>) -> Envelope {
+    let error = call.stop_error(reason);
+    let mut cause = None;
+    let reply = match late {
+        Some(Outcome::HandedOver(envelope)) => {
+            return envelope::from_worker(*envelope, call, Some(&error));
+        }
+        Some(Outcome::Ran(reply) | Outcome::Previewed(reply) | Outcome::FailedWith(reply, _)) => {
+            reply
+        }
+        Some(Outcome::Failed(late)) => {
+            // The command's own error may say what was left half done.
+            if late.typed_code() != error.typed_code() {
+                cause = Some(late.summary());
+            }
+            Reply::of_error(&late, call)
+        }
+        _ => Reply::default(),
+    };
+    let error = error.with_cause(cause);
+    match call.list.get() {
+        Some(listing) => list::close(listing, call, Some(error), ListEnd::Stopped),
+        None => envelope::build(call, reply.partial(), Some(&error), Meta::default()),
     }
 }

@@ -1,7 +1,8 @@
 //! A resolved call, with the words that it was made of.
 
-use super::stages::Job;
-use super::{Outcome, resolve};
+use super::Outcome;
+use super::resolve::{Admission, resolve};
+use super::stages::Stages;
 use crate::args::{CommandLine, Kept, Program};
 use crate::call::{Call, Settings};
 use crate::command::rooted::Admit;
@@ -13,9 +14,12 @@ use std::sync::Arc;
 use std::time::Instant;
 
 /// A call whose settings are known, and in which no hook has run yet.
+///
+/// Each step catches panics, which clap raises for a faulty definition and the author's code may too.
 pub(crate) struct Request<'a> {
     pub(crate) call: Arc<Call>,
-    job: Result<Job<'a>, Error>,
+    /// An error once the call has been refused.
+    stages: Result<Stages<'a>, Error>,
 }
 
 impl<'a> Request<'a> {
@@ -24,61 +28,63 @@ impl<'a> Request<'a> {
         Self::new(|| CommandLine::read(program, argv), settings, None)
     }
 
-    /// `settings` holds what the way in knows, and what it wants unless the line says otherwise.
+    /// `settings` holds what is known of the caller, and the defaults that the line may override.
     pub(crate) fn new(
-        read: impl FnOnce() -> CommandLine<'a>,
+        read_line: impl FnOnce() -> CommandLine<'a>,
         mut settings: Settings,
         admit: Option<Admit<'a>>,
     ) -> Self {
         let started = Instant::now();
-        // clap panics on a faulty definition.
-        let mut job = panics::catch(|| {
-            let mut line = read();
-            let refusal = resolve::resolve(&mut line, &mut settings, admit)?;
-            Ok(Job { line, admit, refusal })
+        let mut stages = panics::catch(|| {
+            let mut line = read_line();
+            let admission = resolve(&mut line, &mut settings, admit)?;
+            Ok(Stages { line, admit, admission })
         });
         let call = Arc::new(Call::new(settings, started));
-        if let Ok(job) = &mut job {
-            call.notes().warnings.append(&mut job.line.options.warnings);
+        if let Ok(stages) = &mut stages {
+            call.notes().warnings.append(&mut stages.line.options.warnings);
         }
-        Self { call, job }
+        Self { call, stages }
     }
 
     /// In a worker: the `call` that its supervisor has resolved. The line is read only for clap.
     pub(crate) fn received(
-        read: impl FnOnce() -> CommandLine<'a>,
+        read_line: impl FnOnce() -> CommandLine<'a>,
         call: Call,
         admit: Option<Admit<'a>>,
     ) -> Self {
-        let job = panics::catch(|| {
-            if let Some(base) = call.base().filter(|base| !paths::is_own_directory(base)) {
+        let stages = panics::catch(|| {
+            if let Some(base) = call.base()
+                && !paths::is_own_directory(base)
+            {
                 return Err(Error::main_changed_directory(base));
             }
-            let job = Job { line: read(), admit, refusal: None };
-            job.check_same_command(&call.settings)?;
-            Ok(job)
+            let stages = Stages { line: read_line(), admit, admission: Admission::Admitted };
+            stages.check_same_command(&call.settings)?;
+            Ok(stages)
         });
-        Self { call: Arc::new(call), job }
+        Self { call: Arc::new(call), stages }
     }
 
+    /// The call will be answered with `error`, in place of any earlier refusal.
     pub(crate) fn refuse(&mut self, error: Error) {
-        self.job = Err(error);
+        self.stages = Err(error);
     }
 
     /// The command line, unless the call has been refused already.
     pub(crate) fn line(&self) -> Result<&CommandLine<'a>, Error> {
-        self.job.as_ref().map(|job| &job.line).map_err(Error::clone)
+        Ok(&self.stages()?.line)
     }
 
     /// The base, if the command may work there.
     pub(crate) fn base(&self) -> Result<&Path, Error> {
-        self.job.as_ref().map_err(Error::clone)?.base(&self.call)
+        self.stages()?.base(&self.call)
     }
 
     /// The files that the call names for the command's output.
     pub(crate) fn output_files(&self) -> Vec<PathBuf> {
-        match &self.job {
-            Ok(job) => job.output_files(&self.call),
+        match &self.stages {
+            Ok(stages) => stages.output_files(&self.call),
             Err(_) => Vec::new(),
         }
     }
@@ -86,28 +92,35 @@ impl<'a> Request<'a> {
     /// Runs what `App::setup` was given, and hands each result to `keep`. If that fails, so does
     /// the request.
     pub(crate) fn set_up(&mut self, keep: &dyn Fn(Kept)) {
-        if let Ok(job) = &mut self.job
-            && let Err(error) = panics::catch(|| job.set_up(&self.call, keep))
-        {
+        let Ok(stages) = &mut self.stages else { return };
+        if let Err(error) = panics::catch(|| stages.set_up(&self.call, keep)) {
             self.refuse(error);
         }
     }
 
-    /// `restore_stdout` points descriptor 1 at the real stdout.
+    /// `restore_stdout` points descriptor 1 at the caller's stdout.
     pub(crate) fn run(&mut self, restore_stdout: &dyn Fn()) -> Outcome {
-        self.with_job(|job, call| job.run(call, restore_stdout))
+        self.outcome_of(|stages, call| stages.run(call, restore_stdout))
     }
 
     /// Answers a line with `--schema`, without linking anything that runs a command.
     pub(crate) fn describe(&mut self) -> Outcome {
-        self.with_job(|job, call| job.describe(call))
+        self.outcome_of(|stages, call| stages.describe(call))
     }
 
-    fn with_job(
+    fn stages(&self) -> Result<&Stages<'a>, Error> {
+        self.stages.as_ref().map_err(Error::clone)
+    }
+
+    fn outcome_of(
         &mut self,
-        work: impl FnOnce(&mut Job<'a>, &Arc<Call>) -> Result<Outcome, Error>,
+        work: impl FnOnce(&mut Stages<'a>, &Arc<Call>) -> Result<Outcome, Error>,
     ) -> Outcome {
-        let job = self.job.as_mut().map_err(|error| error.clone());
-        job.and_then(|job| panics::catch(|| work(job, &self.call))).unwrap_or_else(Outcome::Failed)
+        match &mut self.stages {
+            Ok(stages) => {
+                panics::catch(|| work(stages, &self.call)).unwrap_or_else(Outcome::Failed)
+            }
+            Err(refusal) => Outcome::Failed(refusal.clone()),
+        }
     }
 }

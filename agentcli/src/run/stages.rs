@@ -1,34 +1,29 @@
-//! The stages of a resolved call: set up, parse, root, validate, preview and run.
+//! The stages of a resolved call: set up, parse, root, validate, confirm and run.
 
-use super::confirm::{Gate, Verdict, advice};
+use super::confirm::{self, Confirmation, Decision};
+use super::resolve::Admission;
+use super::rooting::ArgumentRooter;
 use super::{Outcome, list};
 use crate::args::{CommandLine, Kept, Parsed};
 use crate::call::{Call, Goal, Mode, Settings};
-use crate::command::rooted::{Admit, Input, PathSource, Problem};
-use crate::command::{Cli, Context, Hooks, Reply, Rooter, Step};
+use crate::command::rooted::{Admit, Input};
+use crate::command::{Cli, Context, Hooks, Reply, Step};
 use crate::error::{Error, report_among};
 use crate::output::Format;
 use crate::output::list::Listing;
-use crate::sys;
+use crate::sys::DirId;
+use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub(super) struct Job<'a> {
+pub(super) struct Stages<'a> {
     pub(super) line: CommandLine<'a>,
     pub(super) admit: Option<Admit<'a>>,
-    /// Why the command may not work in the base, or has none. That does not matter to `--help`.
-    pub(super) refusal: Option<Error>,
+    pub(super) admission: Admission,
 }
 
-/// What rooting found out about the arguments.
-struct Arguments {
-    fault: Option<Error>,
-    /// A `stdout` field was given `-`.
-    wants_stdout: bool,
-    input: Input,
-}
-
-impl Job<'_> {
+impl Stages<'_> {
+    /// Runs what `App::setup` was given, and hands each result to `keep`.
     pub(super) fn set_up(&mut self, call: &Call, keep: &dyn Fn(Kept)) -> Result<(), Error> {
         let setups = &self.line.program.setups;
         if setups.is_empty() || self.line.facts.is_builtin() {
@@ -37,35 +32,36 @@ impl Job<'_> {
         // A call that will be refused needs nothing.
         let Ok(base) = self.base(call) else { return Ok(()) };
         if self.line.asks_for_help() {
-            // Should the real parse disagree, the command must not run unprepared.
-            self.refusal = Some(Error::argument("this line may ask for help", "Ask for it alone"));
+            // Should the real parse find no request for help, the command must not run unprepared.
+            let refusal = Error::argument("this line may ask for help", "Ask for it alone");
+            self.admission = Admission::HelpOnly(refusal);
             return Ok(());
         }
+
         self.line.note_secrets(&call.secrets);
-        let standing = sys::DirId::current();
+        let directory = DirId::current();
         for setup in setups {
-            let failed = |failure| report_among(failure, &self.line.facts.errors).during_setup();
-            keep(setup(base).map_err(failed)?);
+            match setup(base) {
+                Ok(guard) => keep(guard),
+                Err(failure) => {
+                    return Err(report_among(failure, &self.line.facts.errors).during_setup());
+                }
+            }
         }
-        check_unmoved(standing.as_ref())?;
+        check_still_in(directory.as_ref())?;
         self.line.rebuild();
         self.check_same_command(&call.settings)
     }
 
-    /// The call was resolved with another copy of clap's tree, and its danger must be this one's.
+    /// The call was resolved with another copy of clap's tree, in another process or before `setup`.
+    /// What was decided there holds only if this copy leads to the same command and danger.
     pub(super) fn check_same_command(&self, settings: &Settings) -> Result<(), Error> {
         let is_same = self.line.command_name() == settings.command
             && self.line.facts.danger() == settings.danger;
-        if is_same {
-            return Ok(());
-        }
-        Err(Error::general("the program's commands changed after it had read the call")
-            .with_suggestion(
-                "Nothing was run. If the program has just been replaced, start it again. Otherwise \
-                 this is for its author: its commands must not depend on the directory or on `setup`",
-            ))
+        if is_same { Ok(()) } else { Err(Error::commands_changed()) }
     }
 
+    /// `restore_stdout` points descriptor 1 at the caller's stdout.
     pub(super) fn run(
         &mut self,
         call: &Arc<Call>,
@@ -75,54 +71,57 @@ impl Job<'_> {
             return self.describe(call);
         }
         let settings = &call.settings;
+        // Once the command has stdout, a failure gets no envelope. So the more that the caller
+        // relies on one, the later the command gets stdout.
         let give_stdout = || {
             if !call.command_owns_stdout() {
                 restore_stdout();
                 call.stdout.given_to_command.set();
             }
         };
-        // Until the command has stdout, a failure has an envelope. So where JSON is wanted, a raw
-        // command gets stdout only after validation.
-        let gets_stdout_early = settings.goal == Goal::Run && settings.mode.prints_to_caller();
-        if settings.is_raw && gets_stdout_early && settings.format != Format::Json {
+        let runs_for_caller = settings.goal == Goal::Run && settings.mode.prints_to_caller();
+        if settings.is_raw && runs_for_caller && settings.format == Format::Text {
             give_stdout();
         }
 
-        let standing = sys::DirId::current();
+        // Parse.
+        let directory = DirId::current();
         self.line.load_secrets(call.base(), &call.secrets)?;
         let Parsed { mut cli, query } = match self.line.parse(call.base()) {
             Ok(parsed) => parsed,
             Err(unparsed) => return Ok(Outcome::Unparsed(unparsed)),
         };
         let base = self.base(call)?;
-        let facts = &self.line.facts;
-        let listing =
-            facts.is_list().then(|| list::open(settings, query, facts.identity)).transpose()?;
+        let mut listing = None;
+        if self.line.facts.is_list() {
+            listing = Some(list::open(settings, query, self.line.facts.identity)?);
+        }
 
-        let Arguments { fault, wants_stdout, input } = self.root(&mut *cli, call, base);
+        // Root.
+        let arguments = self.rooter(call, base).root(&mut *cli);
+        let input = arguments.input;
         if input == Input::Stdin {
             call.reads_stdin.set();
         }
-        let prints = settings.is_raw || wants_stdout;
+        let prints = settings.is_raw || arguments.wants_stdout;
         if prints && settings.goal.expects_to_run() {
             check_has_stdout(settings)?;
         }
-        if prints && gets_stdout_early {
+        if prints && runs_for_caller {
             give_stdout();
         }
-        if let Some(fault) = fault {
-            return Err(fault);
+        if let Some(refusal) = arguments.refusal {
+            return Err(refusal);
         }
-        if settings.goal == Goal::RunIfUnchanged && !advice::can_check_token(input, settings.mode) {
-            return Err(Error::input_read_once());
-        }
+        confirm::check_token_can_be_used(input, settings)?;
 
+        // Validate.
         let cli: Arc<dyn Cli> = cli.into();
         let mut cx = Context::for_call(base.to_owned(), Arc::clone(call), Some(Arc::clone(&cli)));
         cx.errors.clone_from(&self.line.facts.errors);
         let steps = cli.steps();
         let validated = steps.iter().try_for_each(|step| step.hooks().validate(&cx));
-        check_unmoved(standing.as_ref())?;
+        check_still_in(directory.as_ref())?;
         validated.map_err(Error::during_validation)?;
         if settings.goal == Goal::Validate {
             return Ok(Outcome::Validated);
@@ -131,98 +130,57 @@ impl Job<'_> {
             give_stdout();
         }
 
-        let hooks = steps.last().map_or(&() as _, Step::hooks);
-        let gate = Gate { line: &self.line, hooks, cx: &cx, query, input };
+        // Confirm and run.
         call.past_validation.set();
-        let prepared = steps.iter().try_for_each(|step| step.hooks().before(&cx));
-        let outcome = match prepared.and_then(|()| gate.verdict()) {
-            Ok(Verdict::Run) => {
-                // It may have been confirmed only now.
-                if prints {
-                    give_stdout();
-                }
-                execute(hooks, &cx, listing)
+        let hooks = steps.last().map_or(&() as _, Step::hooks);
+        let confirmation = Confirmation { line: &self.line, hooks, cx: &cx, query, input };
+        let confirm_and_run = || {
+            for step in &steps {
+                step.hooks().before(&cx)?;
             }
-            Ok(Verdict::Answer(outcome)) => Ok(outcome),
-            Err(error) => Err(error),
+            if let Decision::Answer(outcome) = confirmation.decide()? {
+                return Ok(outcome);
+            }
+            if prints {
+                give_stdout();
+            }
+            run_command(hooks, &cx, listing)
         };
-        check_unmoved(standing.as_ref())?;
+        let outcome = confirm_and_run();
+        check_still_in(directory.as_ref())?;
         outcome.map_err(Error::during_execution)
     }
 
+    /// Answers `--schema`.
     pub(super) fn describe(&mut self, call: &Call) -> Result<Outcome, Error> {
-        let (program, route) = match self.line.described_route(call.base()) {
-            Ok(route) => (self.line.program, route),
+        let route = match self.line.described_route(call.base()) {
+            Ok(route) => route,
             Err(unparsed) => return Ok(Outcome::Unparsed(unparsed)),
         };
         self.base(call)?;
         call.past_validation.set();
-        let described = program.describer.map(|describe| describe(program, route));
-        Ok(Outcome::Ran(described.transpose()?.unwrap_or_default()))
+        let program = self.line.program;
+        let describe = program.describer.expect("only a program with a describer has `--schema`");
+        Ok(Outcome::Ran(describe(program, route)?))
     }
 
     /// The base, if the command may work there.
     pub(super) fn base<'c>(&self, call: &'c Call) -> Result<&'c Path, Error> {
-        if let Some(refusal) = &self.refusal {
+        if let Admission::HelpOnly(refusal) = &self.admission {
             return Err(refusal.clone());
         }
         call.base().ok_or_else(|| Error::general("there is no directory to work in"))
     }
 
-    fn root(&self, cli: &mut dyn Cli, call: &Call, base: &Path) -> Arguments {
-        self.with_rooter(call, base, |rooter| {
-            cli.root_paths(rooter);
-            let label = |problem: &Problem| {
-                self.line.label(problem.depth, problem.fields.first().unwrap_or(&"argument"))
-            };
-            let refusal = || Problem::report(&rooter.problems, label, Error::refused);
-            Arguments {
-                fault: (!rooter.problems.is_empty()).then(refusal),
-                wants_stdout: rooter.wants_stdout,
-                input: rooter.input,
-            }
-        })
-    }
-
-    /// The files that the `#[rooted(stdout)]` fields name, less those that rooting will refuse.
     pub(super) fn output_files(&self, call: &Call) -> Vec<PathBuf> {
-        let Ok(base) = self.base(call) else { return Vec::new() };
-        let line = &self.line;
-        let warnings_before = call.notes().warnings.len();
-        let mut files = Vec::new();
-        for field in &line.facts.outputs {
-            for value in line.raw_values(field.depth, field.id) {
-                let mut path = PathBuf::from(value);
-                let is_file = self.with_rooter(call, base, |rooter| {
-                    rooter.field(&mut path, field.id, field.rules);
-                    rooter.problems.is_empty() && !rooter.wants_stdout
-                });
-                if is_file {
-                    files.push(path);
-                }
-            }
+        match self.base(call) {
+            Ok(base) => self.rooter(call, base).output_files(),
+            Err(_) => Vec::new(),
         }
-        // The worker roots them again, and gives the same warnings.
-        call.notes().warnings.truncate(warnings_before);
-        files
     }
 
-    fn with_rooter<T>(
-        &self,
-        call: &Call,
-        base: &Path,
-        work: impl FnOnce(&mut Rooter<'_>) -> T,
-    ) -> T {
-        let line = &self.line;
-        let origin = PathSource::Arguments {
-            launch: line.program.launch.as_deref(),
-            markers: line.facts.markers,
-            typed: &|value| line.was_typed(value),
-            is_output: &|id| line.is_output(id),
-            admit: self.admit,
-            variable: &|depth, id| line.variable(depth, id),
-        };
-        work(&mut Rooter::new(call, base, origin))
+    fn rooter<'r>(&'r self, call: &'r Call, base: &'r Path) -> ArgumentRooter<'r> {
+        ArgumentRooter { line: &self.line, admit: self.admit, call, base }
     }
 }
 
@@ -242,21 +200,26 @@ fn check_has_stdout(settings: &Settings) -> Result<(), Error> {
     }
 }
 
-fn execute(hooks: &dyn Hooks, cx: &Context, listing: Option<Listing>) -> Result<Outcome, Error> {
+fn run_command(
+    hooks: &dyn Hooks,
+    cx: &Context,
+    listing: Option<Listing>,
+) -> Result<Outcome, Error> {
     if let Some(listing) = listing {
         cx.call.list.get_or_init(|| listing);
     }
     match hooks.run(cx) {
+        Ok(reply) => Ok(Outcome::Ran(reply)),
         Err(error) if error.is_page_full() => Ok(Outcome::Ran(Reply::default())),
-        returned => returned.map(Outcome::Ran),
+        Err(error) => Err(error),
     }
 }
 
-/// The backstop for what the compiler cannot see. The directory is not put back: other threads
-/// would feel that too.
-fn check_unmoved(before: Option<&sys::DirId>) -> Result<(), Error> {
-    if sys::DirId::current().as_ref() == before {
+/// Catches a change of directory that the compiler could not see. The directory is not put back,
+/// since other threads would feel that change too.
+fn check_still_in(directory: Option<&DirId>) -> Result<(), Error> {
+    if DirId::current().as_ref() == directory {
         return Ok(());
     }
-    Err(Error::cwd_changed(&std::env::current_dir().unwrap_or_default()))
+    Err(Error::cwd_changed(env::current_dir().ok().as_deref()))
 }

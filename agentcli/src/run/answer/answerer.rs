@@ -1,129 +1,138 @@
-//! Owning the process: its stdout, its panic hook and its exit hook.
-//!
-//! Their one purpose is that exactly one answer is given, by whichever thread gets there first.
+//! Seeing that a process gives exactly one answer, from whichever thread gets there first.
 
+use super::write::AnswerWriter;
 use crate::args::Kept;
 use crate::call::Call;
 use crate::error::panics;
-use crate::output::write_to_stderr;
-use crate::run::worker::{Note, Supervisor};
+use crate::run::worker::Supervisor;
 use crate::run::{Outcome, Request};
 use crate::sys;
 use crate::sys::family::GRACE;
 use crate::sys::sync::{self, lock};
-use std::panic::PanicHookInfo;
 use std::process::ExitCode;
-use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
-use std::{mem, panic, thread};
+use std::{mem, thread};
 
-/// For the hooks, which take no argument.
-static OWNER: Mutex<Option<Arc<Owner>>> = Mutex::new(None);
-
-pub(super) struct Owner {
-    pub(super) call: Arc<Call>,
-    /// Set in a worker.
-    pub(super) supervisor: Option<Arc<Supervisor>>,
-    pub(super) stage: Mutex<Stage>,
-    pub(super) stage_changed: Condvar,
-    /// What `setup` returned.
-    pub(super) kept: Mutex<Vec<Kept>>,
-    /// The answer is being cut and saved, or handed to the supervisor. That waits for no reader of stdout.
-    pub(super) is_composing: AtomicBool,
-    process_id: u32,
+/// The command's thread, the watcher's thread, the panic hook and the exit hook all share this.
+pub(super) struct Answerer {
+    pub(super) writer: AnswerWriter,
+    state: Mutex<AnswerState>,
+    state_changed: Condvar,
+    /// What `setup` returned, which is dropped once the answer is written.
+    setup_guards: Mutex<Vec<Kept>>,
 }
 
-pub(super) enum Stage {
+enum AnswerState {
     Running,
     /// The watcher will answer. The command leaves its outcome here, if it returns in time.
     Stopping(Option<Outcome>),
+    /// The answer has been begun.
     Answered,
     /// The watcher has answered, and `App::run` is to return this.
     Returning(ExitCode),
 }
 
-/// std has no way to read the number.
-pub(crate) fn exit_number(code: ExitCode) -> u8 {
-    (0..=u8::MAX).find(|number| ExitCode::from(*number) == code).unwrap_or(1)
-}
-
-impl Owner {
-    /// Moves stdout out of the command's reach.
+impl Answerer {
     pub(super) fn new(call: &Arc<Call>, supervisor: Option<Supervisor>) -> Self {
-        if let Ok(real) = sys::divert_stdout() {
-            call.stdout.real.get_or_init(|| real);
-        }
         Self {
-            call: Arc::clone(call),
-            supervisor: supervisor.map(Arc::new),
-            stage: Mutex::new(Stage::Running),
-            stage_changed: Condvar::new(),
-            kept: Mutex::default(),
-            is_composing: false.into(),
-            process_id: std::process::id(),
+            writer: AnswerWriter::new(call, supervisor),
+            state: Mutex::new(AnswerState::Running),
+            state_changed: Condvar::new(),
+            setup_guards: Mutex::default(),
         }
     }
 
-    /// Does all that needs no thread.
-    pub(super) fn take_over(call: &Arc<Call>, supervisor: Option<Supervisor>) -> Arc<Self> {
-        let owner = Arc::new(Self::new(call, supervisor));
-        call.children.own_process();
-        *lock(&OWNER) = Some(Arc::clone(&owner));
-        sys::on_exit(exited_early);
-        owner
+    pub(super) fn call(&self) -> &Arc<Call> {
+        &self.writer.call
     }
 
-    pub(super) fn tell_supervisor(&self, note: &Note) {
-        if let Some(supervisor) = &self.supervisor {
-            supervisor.tell(note);
-        }
+    pub(super) fn has_answered(&self) -> bool {
+        matches!(*lock(&self.state), AnswerState::Answered | AnswerState::Returning(_))
     }
 
-    /// The supervisor, if it is the one to answer.
-    pub(super) fn captor(&self) -> Option<&Arc<Supervisor>> {
-        self.supervisor.as_ref().filter(|_| self.call.settings.mode.supervisor_answers())
-    }
-
+    /// Answers for a command that has returned, and clears up.
     pub(super) fn conclude(&self, request: Request<'_>, outcome: Outcome) -> ExitCode {
         // The process is about to end, so taking the command tree apart would be wasted work.
         mem::forget(request);
-        let code = self.finish(outcome);
-        self.drop_kept();
+        let code = self.answer_once(outcome);
+        self.drop_setup_guards();
         code.unwrap_or(ExitCode::FAILURE)
     }
 
-    /// Answers, unless that is done. If the call is being stopped, leaves it to the watcher, which
-    /// usually ends the process.
-    fn finish(&self, outcome: Outcome) -> Option<ExitCode> {
-        let mut stage = lock(&self.stage);
-        match *stage {
-            Stage::Answered | Stage::Returning(_) => return None,
+    /// Answers, or returns `None` if that has been done. If the call is being stopped, this leaves
+    /// the answer to the watcher, which usually ends the process.
+    pub(super) fn answer_once(&self, outcome: Outcome) -> Option<ExitCode> {
+        let mut state = lock(&self.state);
+        match *state {
+            AnswerState::Answered | AnswerState::Returning(_) => return None,
             // Ctrl-C reaches children too, and the command may fail of that before the watcher wakes.
-            Stage::Running if sys::Signals::first().is_none() => {
-                *stage = Stage::Answered;
-                drop(stage);
-                return Some(self.answer(outcome));
+            AnswerState::Running if sys::Signals::first().is_none() => {
+                *state = AnswerState::Answered;
+                drop(state);
+                return Some(self.writer.write(outcome));
             }
-            Stage::Running | Stage::Stopping(_) => *stage = Stage::Stopping(Some(outcome)),
+            AnswerState::Running | AnswerState::Stopping(_) => {
+                *state = AnswerState::Stopping(Some(outcome));
+            }
         }
         loop {
-            if let Stage::Returning(code) = *stage {
+            if let AnswerState::Returning(code) = *state {
                 return Some(code);
             }
-            stage = self.stage_changed.wait(stage).unwrap_or_else(PoisonError::into_inner);
+            state = self.state_changed.wait(state).unwrap_or_else(PoisonError::into_inner);
+        }
+    }
+}
+
+/// For the watcher.
+impl Answerer {
+    /// Takes over the duty to answer. Returns false if the answer has been begun.
+    pub(super) fn begin_stopping(&self) -> bool {
+        let mut state = lock(&self.state);
+        if let AnswerState::Running = *state {
+            *state = AnswerState::Stopping(None);
+        }
+        !matches!(*state, AnswerState::Answered)
+    }
+
+    /// Whether the command has been told to stop, and has not returned.
+    pub(super) fn awaits_command(&self) -> bool {
+        matches!(*lock(&self.state), AnswerState::Stopping(None))
+    }
+
+    /// What the command returned after it was told to stop.
+    pub(super) fn take_late_outcome(&self) -> Option<Outcome> {
+        match &mut *lock(&self.state) {
+            AnswerState::Stopping(outcome) => outcome.take(),
+            _ => None,
         }
     }
 
-    /// The last first, as with local variables.
-    fn drop_kept(&self) {
-        let kept = mem::take(&mut *lock(&self.kept));
-        kept.into_iter().rev().for_each(drop);
+    /// Lets the command's thread return from `App::run`.
+    pub(super) fn let_main_return(&self, code: ExitCode) {
+        *lock(&self.state) = AnswerState::Returning(code);
+        self.state_changed.notify_all();
+    }
+}
+
+/// What `setup` returned.
+impl Answerer {
+    pub(super) fn keep_setup_guard(&self, guard: Kept) {
+        lock(&self.setup_guards).push(guard);
     }
 
-    /// The same, while the command has not returned. A destructor may then wait for something that
-    /// the command holds, so after a grace the process ends with `code`.
-    pub(super) fn drop_kept_in_haste(&self, code: u8) {
-        if lock(&self.kept).is_empty() {
+    /// The last is dropped first, as with local variables.
+    fn drop_setup_guards(&self) {
+        let mut guards = mem::take(&mut *lock(&self.setup_guards));
+        while let Some(guard) = guards.pop() {
+            drop(guard);
+        }
+    }
+
+    /// For when the command has not returned. A destructor may then wait for something that the
+    /// command holds, so after a grace the process ends with `code`.
+    pub(super) fn drop_setup_guards_or_exit(&self, code: u8) {
+        if lock(&self.setup_guards).is_empty() {
             return;
         }
         let _ = thread::Builder::new().spawn(move || {
@@ -131,58 +140,8 @@ impl Owner {
             sys::exit_now(code)
         });
         let _ = panics::catch(|| {
-            self.drop_kept();
+            self.drop_setup_guards();
             Ok(())
         });
-    }
-
-    /// The owner of this process; a forked copy has none.
-    fn current() -> Option<Arc<Self>> {
-        lock(&OWNER).clone().filter(|owner| owner.process_id == std::process::id())
-    }
-}
-
-/// Call it before any of the author's code runs, which includes building clap's tree.
-pub(crate) fn hook_panics() {
-    let earlier = panic::take_hook();
-    panic::set_hook(Box::new(move |info| {
-        panics::remember(info);
-        if !(panics::is_failed_print(info.payload()) && sys::stdout_reader_left()) {
-            match redacted_report(info) {
-                Some(report) => write_to_stderr(&report),
-                None => earlier(info),
-            }
-        }
-        // Nothing will be caught, so this is the last chance to answer.
-        if cfg!(panic = "abort")
-            && let Some(owner) = Owner::current()
-            && let Some(code) = owner.finish(Outcome::Failed(panics::to_error(info.payload())))
-        {
-            sys::exit_now(exit_number(code));
-        }
-    }));
-}
-
-/// What to print in place of the usual report, if that would show a secret.
-fn redacted_report(info: &PanicHookInfo<'_>) -> Option<String> {
-    let report = format!("{info}\n");
-    let mut redacted = report.clone();
-    Owner::current()?.call.secrets.redact(&mut redacted);
-    Some(redacted).filter(|redacted| *redacted != report)
-}
-
-/// Answers for a command that called `process::exit`. Not every system tells the `status`.
-fn exited_early(status: Option<i32>) {
-    let Some(owner) = Owner::current() else { return };
-    if matches!(*lock(&owner.stage), Stage::Answered | Stage::Returning(_)) {
-        return;
-    }
-    if owner.call.command_owns_stdout() {
-        return owner.drop_kept_in_haste(status.and_then(|it| it.try_into().ok()).unwrap_or(1));
-    }
-    let has_failed = owner.finish(Outcome::of_exit(status)).is_some();
-    owner.drop_kept_in_haste(has_failed.into());
-    if has_failed {
-        sys::exit_now(1);
     }
 }

@@ -1,48 +1,54 @@
-//! The ways in which a process answers a call: by running it, or for a worker that does.
+//! A process that owns its stdout and its signals, and gives one answer there.
+//!
+//! It either runs the command itself ([`run`]), lets a worker answer in its place ([`relay`]), or
+//! answers with what a worker has printed ([`supervise`]).
 
 mod answerer;
+mod hooks;
 mod watch;
 mod write;
 
-pub(crate) use answerer::{exit_number, hook_panics};
+pub(crate) use hooks::{exit_number, hook_panics};
 
 use super::worker::{Note, Relayed, Supervisor, Worker};
 use super::{Outcome, Request};
+use crate::call::Call;
 use crate::error::{Code, Error};
 use crate::output::{Format, Warning};
 use crate::sys;
-use crate::sys::sync::lock;
-use answerer::Owner;
+use answerer::Answerer;
 use std::process::{ExitCode, ExitStatus};
 use std::sync::Arc;
+use write::AnswerWriter;
 
-/// Runs the request's command in this process, and gives one answer.
+/// Runs the request's command in this process, which is a worker if it has a `supervisor`.
 pub(crate) fn run(mut request: Request<'_>, supervisor: Option<Supervisor>) -> ExitCode {
-    let owner = Owner::take_over(&request.call, supervisor);
-    owner.tell_supervisor(&Note::Arrived);
-    request.set_up(&|kept| lock(&owner.kept).push(kept));
-    start_threads(&owner, &mut request);
-    let outcome = request.run(&|| {
-        match owner.captor() {
-            Some(captor) => captor.tell(&Note::Secrets(owner.call.secrets.spellings())),
-            // Only the caller sees what it prints.
-            None => owner.tell_supervisor(&Note::KeepTempDir),
-        }
-        owner.tell_supervisor(&Note::Answering);
-        owner.restore_stdout();
-    });
-    owner.conclude(request, outcome)
+    let answerer = take_over_process(&request.call, supervisor);
+    answerer.writer.tell_supervisor(&Note::Arrived);
+    request.set_up(&|guard| answerer.keep_setup_guard(guard));
+    start_threads(&answerer, &mut request);
+    let outcome = request.run(&|| answerer.writer.give_stdout_to_command());
+    answerer.conclude(request, outcome)
 }
 
-/// Gives one answer, which `work` finds. The command itself does not run in this process.
-pub(crate) fn answer<'a>(
+/// Answers with the outcome of `work`. The command itself does not run in this process.
+pub(crate) fn with_outcome_of<'a>(
     mut request: Request<'a>,
     work: impl FnOnce(&mut Request<'a>) -> Outcome,
 ) -> ExitCode {
-    let owner = Owner::take_over(&request.call, None);
-    start_threads(&owner, &mut request);
+    let answerer = take_over_process(&request.call, None);
+    start_threads(&answerer, &mut request);
     let outcome = work(&mut request);
-    owner.conclude(request, outcome)
+    answerer.conclude(request, outcome)
+}
+
+/// Answers with what a worker has printed. `capture` starts that worker, and follows it to its end.
+pub(crate) fn supervise<'a>(
+    request: Request<'a>,
+    capture: impl FnOnce(&Request<'a>) -> Result<Outcome, Error>,
+) -> ExitCode {
+    sys::Signals::take_from_main();
+    with_outcome_of(request, |request| capture(request).unwrap_or_else(Outcome::Failed))
 }
 
 /// Has `worker` run the request with the caller's own streams, and answers only if it does not.
@@ -50,16 +56,17 @@ pub(crate) fn relay(request: &Request<'_>, worker: Result<Worker, Error>) -> Exi
     let call = &request.call;
     let relayed = worker.and_then(|worker| worker.relay(call));
     // This diverts stdout, so that nothing which `main` prints from here on follows the answer.
-    let owner = Owner::new(call, None);
+    let writer = AnswerWriter::new(call, None);
     let outcome = match relayed {
         Ok(Relayed::Ended(status)) => return end_like(status),
         Ok(Relayed::Unanswered(outcome)) => outcome,
         Err(error) => Outcome::Failed(error),
     };
-    if call.settings.format != Format::Json {
+    // In text, stdout was the worker's, and the failure goes to stderr alone.
+    if call.settings.format == Format::Text {
         call.stdout.given_to_command.set();
     }
-    owner.answer(outcome)
+    writer.write(outcome)
 }
 
 /// An `ExitCode` cannot stand for a signal, nor for the larger codes of Windows.
@@ -70,31 +77,29 @@ fn end_like(status: ExitStatus) -> ExitCode {
     }
 }
 
-/// Answers the request with what the worker that `capture` starts has printed.
-pub(crate) fn supervise<'a>(
-    request: Request<'a>,
-    capture: impl FnOnce(&Request<'a>) -> Result<Outcome, Error>,
-) -> ExitCode {
-    sys::Signals::take_from_main();
-    answer(request, |request| capture(request).unwrap_or_else(Outcome::Failed))
+/// Takes stdout, the children and the exit hook. It starts no thread, since `setup` comes first.
+fn take_over_process(call: &Arc<Call>, supervisor: Option<Supervisor>) -> Arc<Answerer> {
+    let answerer = Arc::new(Answerer::new(call, supervisor));
+    call.children.own_process();
+    hooks::install(&answerer);
+    answerer
 }
 
-fn start_threads(owner: &Arc<Owner>, request: &mut Request<'_>) {
-    match watch::start(owner) {
-        Ok(()) => {}
-        Err(cause) if owner.call.settings.timeout.is_some() => {
+fn start_threads(answerer: &Arc<Answerer>, request: &mut Request<'_>) {
+    let call = answerer.call();
+    if let Err(cause) = watch::start(answerer) {
+        if call.settings.timeout.is_some() {
             request.refuse(Error::not_watched(&cause));
-        }
-        Err(cause) => {
+        } else {
             let message = format!("a signal would not have been answered: {cause}");
-            owner.call.warn(Warning::new(Code::NotWatched, message));
+            call.warn(Warning::new(Code::NotWatched, message));
         }
     }
-    match owner.captor().cloned() {
-        Some(captor) => {
-            owner.call.progress.send_to(move |it| captor.tell(&Note::Progress(it.clone())));
+    match answerer.writer.answering_supervisor().cloned() {
+        Some(supervisor) => {
+            call.progress.send_to(move |report| supervisor.tell(&Note::Progress(report.clone())));
         }
-        None => owner.tell_supervisor(&Note::Watching),
+        None => answerer.writer.tell_supervisor(&Note::Watching),
     }
-    owner.call.progress.start();
+    call.progress.start();
 }

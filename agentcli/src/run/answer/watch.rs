@@ -1,121 +1,141 @@
-//! The thread that answers when the command cannot: on a signal, or when time is up.
+//! The watcher: a thread that answers when the command cannot, on a signal or when time is up.
 
-use super::answerer::{Owner, Stage};
-use crate::call::StopReason;
+use super::answerer::Answerer;
+use crate::call::{Call, StopReason};
 use crate::run::Outcome;
 use crate::run::worker::Note;
 use crate::sys::family::GRACE;
-use crate::sys::sync::lock;
 use crate::sys::{self, Blocking, Signals};
 use std::sync::Arc;
-use std::sync::atomic::Ordering::SeqCst;
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
-pub(super) fn start(owner: &Arc<Owner>) -> io::Result<()> {
-    let supervisor = owner.supervisor.as_ref().map(|supervisor| supervisor.process_id);
+/// Whether a further signal has said to wait for nothing more.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Urgency {
+    MayWait,
+    Hurry,
+}
+
+pub(super) fn start(answerer: &Arc<Answerer>) -> io::Result<()> {
+    let supervisor = answerer.writer.supervisor.as_ref().map(|supervisor| supervisor.process_id);
     let signals = Signals::new(supervisor)?;
-    let owner = Arc::clone(owner);
-    thread::Builder::new().spawn(move || watch(&owner, &signals))?;
+    let answerer = Arc::clone(answerer);
+    thread::Builder::new().spawn(move || watch(&answerer, &signals))?;
     Signals::catch();
     Ok(())
 }
 
-fn watch(owner: &Arc<Owner>, signals: &Signals) {
-    let call = &owner.call;
-    let stop = loop {
-        let deadline = call.deadline();
-        match (signals.wait(deadline.map(|(left, _)| left)), call.deadline()) {
-            // First, since a supervisor ends a worker that is late with a signal.
-            (_, Some((Duration::ZERO, timeout))) => break timeout,
-            (Some(signal), _) => break StopReason::Signal(signal),
-            (None, _) => {}
-        }
-    };
-    if !take_over_answer(owner) {
-        exit_after_grace(owner, signals, stop, true);
+fn watch(answerer: &Arc<Answerer>, signals: &Signals) {
+    let call = answerer.call();
+    let reason = wait_for_stop(call, signals);
+    if !answerer.begin_stopping() {
+        exit_once_answered(answerer, signals, reason, Urgency::MayWait);
     }
-    owner.captor().inspect(|captor| captor.tell(&Note::Ending));
+    if let Some(supervisor) = answerer.writer.answering_supervisor() {
+        supervisor.tell(&Note::Ending);
+    }
 
-    // A further signal ends all waiting.
-    let mut may_wait = true;
+    let mut urgency = Urgency::MayWait;
     let mut pause = |time| {
-        may_wait = may_wait && signals.wait(Some(time)).is_none();
-        may_wait
+        if urgency == Urgency::MayWait && signals.wait(Some(time)).is_some() {
+            urgency = Urgency::Hurry;
+        }
+        urgency == Urgency::MayWait
     };
-    let is_running = || matches!(*lock(&owner.stage), Stage::Stopping(None));
-    call.stop_command(stop, &mut pause, &is_running);
+    call.stop_command(reason, &mut pause, &|| answerer.awaits_command());
 
     // Writing may block, and this thread must stay free for signals.
-    let answering = Arc::clone(owner);
-    let answer = move || {
-        let late = match &mut *lock(&answering.stage) {
-            Stage::Stopping(late) => late.take().map(Box::new),
-            _ => None,
-        };
-        let has_returned = late.is_some();
-        let code = answering.answer(Outcome::Stopped(stop, late));
-        let is_supervisor = answering.call.has_worker.is_set();
-        if is_supervisor && has_returned && matches!(stop, StopReason::Timeout(_)) {
-            *lock(&answering.stage) = Stage::Returning(code);
-            answering.stage_changed.notify_all();
-            return;
-        }
-        answering.drop_kept_in_haste(stop.error().exit_code());
-        exit(&answering, stop);
-    };
-    if thread::Builder::new().spawn(answer.clone()).is_err() {
-        answer();
+    let for_thread = Arc::clone(answerer);
+    if thread::Builder::new().spawn(move || answer_stopped(&for_thread, reason)).is_err() {
+        answer_stopped(answerer, reason);
     }
     if call.command_owns_stdout() {
-        // It has no answer to wait for.
+        // There is no envelope to wait for.
         wait_out_grace(signals);
-        exit(owner, stop);
+        exit(call, reason);
     }
-    exit_after_grace(owner, signals, stop, may_wait);
+    exit_once_answered(answerer, signals, reason, urgency);
 }
 
-/// Takes over the duty to answer, unless the answer has begun.
-fn take_over_answer(owner: &Owner) -> bool {
-    let mut stage = lock(&owner.stage);
-    if let Stage::Running = *stage {
-        *stage = Stage::Stopping(None);
-    }
-    !matches!(*stage, Stage::Answered)
-}
-
-/// The answer is on its way, and must not be cut off while it is being made, or while its reader
-/// makes progress. But a reader that never takes it, or a `main` that goes on afterwards, must not
-/// make the process immune to signals.
-fn exit_after_grace(owner: &Owner, signals: &Signals, mut stop: StopReason, may_wait: bool) -> ! {
-    while !matches!(stop, StopReason::Signal(_)) {
-        stop = signals.wait(None).map_or(stop, StopReason::Signal);
-    }
-    let stdout = owner.call.stdout.real.get();
-    let progress = || stdout.map(Blocking::progress);
-    let is_composing =
-        || owner.is_composing.load(SeqCst) && !stdout.is_some_and(Blocking::is_writing);
+fn wait_for_stop(call: &Call, signals: &Signals) -> StopReason {
     loop {
-        let (before, was_composing) = (progress(), is_composing());
-        let is_urged = wait_out_grace(signals) || !may_wait;
-        if is_urged || !(was_composing || is_composing() || progress() != before) {
-            exit(owner, stop);
+        let time_left = call.deadline().map(|(time_left, _)| time_left);
+        let signal = signals.wait(time_left);
+        // The time is looked at first, since a supervisor ends a late worker with a signal. It may
+        // also have moved on, while a person was being asked.
+        if let Some((Duration::ZERO, timeout)) = call.deadline() {
+            return timeout;
+        }
+        if let Some(signal) = signal {
+            return StopReason::Signal(signal);
         }
     }
 }
 
-/// Says whether a further signal came meanwhile.
-fn wait_out_grace(signals: &Signals) -> bool {
-    let (since, mut is_urged) = (Instant::now(), false);
-    while let Some(left) = GRACE.checked_sub(since.elapsed()) {
-        is_urged |= signals.wait(Some(left)).is_some();
+fn answer_stopped(answerer: &Answerer, reason: StopReason) {
+    let late = answerer.take_late_outcome();
+    let has_returned = late.is_some();
+    let code = answerer.writer.write(Outcome::Stopped(reason, late.map(Box::new)));
+
+    // After a timeout a supervisor returns from `App::run`, so that `main`'s destructors run.
+    let is_supervisor = answerer.call().has_worker.is_set();
+    let is_timeout = matches!(reason, StopReason::Timeout(_));
+    if is_supervisor && is_timeout && has_returned {
+        answerer.let_main_return(code);
+        return;
     }
-    is_urged
+    answerer.drop_setup_guards_or_exit(reason.error().exit_code());
+    exit(answerer.call(), reason);
 }
 
-fn exit(owner: &Owner, stop: StopReason) -> ! {
-    if let (StopReason::Signal(signal), true) = (stop, owner.call.settings.audience.can_be_asked) {
+/// The answer is on its way. It must not be cut off while it is being made, or while its reader
+/// makes progress. But a reader that never takes it, or a `main` that goes on afterwards, must not
+/// make the process immune to signals. So after a signal this ends the process once all is still.
+fn exit_once_answered(
+    answerer: &Answerer,
+    signals: &Signals,
+    mut reason: StopReason,
+    urgency: Urgency,
+) -> ! {
+    while !matches!(reason, StopReason::Signal(_)) {
+        if let Some(signal) = signals.wait(None) {
+            reason = StopReason::Signal(signal);
+        }
+    }
+    let call = answerer.call();
+    let progress = || call.stdout.real.get().map(Blocking::progress);
+    loop {
+        let progress_before = progress();
+        let was_composing = answerer.writer.is_composing();
+        if wait_out_grace(signals) == Urgency::Hurry || urgency == Urgency::Hurry {
+            exit(call, reason);
+        }
+        let is_composing = was_composing || answerer.writer.is_composing();
+        if !is_composing && progress() == progress_before {
+            exit(call, reason);
+        }
+    }
+}
+
+/// Waits for the whole grace, even if a further signal comes.
+fn wait_out_grace(signals: &Signals) -> Urgency {
+    let since = Instant::now();
+    let mut urgency = Urgency::MayWait;
+    while let Some(time_left) = GRACE.checked_sub(since.elapsed()) {
+        if signals.wait(Some(time_left)).is_some() {
+            urgency = Urgency::Hurry;
+        }
+    }
+    urgency
+}
+
+fn exit(call: &Call, reason: StopReason) -> ! {
+    // A person's shell stops a loop or a script only if the command has died of the signal.
+    if let StopReason::Signal(signal) = reason
+        && call.settings.audience.can_be_asked
+    {
         sys::die_of(signal);
     }
-    sys::exit_now(stop.error().exit_code())
+    sys::exit_now(reason.error().exit_code())
 }

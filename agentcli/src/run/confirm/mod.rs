@@ -1,4 +1,4 @@
-//! What stands between `before` and `run`: the preview, and the confirmation that is for it.
+//! What stands between the hooks `before` and `run`: the preview, and the confirmation of it.
 
 pub(super) mod advice;
 mod question;
@@ -6,7 +6,7 @@ mod stdin;
 
 use super::Outcome;
 use crate::args::CommandLine;
-use crate::call::{Danger, Goal, Mode};
+use crate::call::{Danger, Goal, Mode, Settings};
 use crate::command::rooted::Input;
 use crate::command::{Context, Hooks, Reply};
 use crate::error::Error;
@@ -14,7 +14,7 @@ use crate::output::PreviewToken;
 use question::{Question, Round};
 use std::sync::atomic::Ordering::Relaxed;
 
-pub(super) struct Gate<'a> {
+pub(super) struct Confirmation<'a> {
     pub(super) line: &'a CommandLine<'a>,
     pub(super) hooks: &'a dyn Hooks,
     pub(super) cx: &'a Context,
@@ -23,31 +23,44 @@ pub(super) struct Gate<'a> {
     pub(super) input: Input,
 }
 
-pub(super) enum Verdict {
+pub(super) enum Decision {
     Run,
+    /// The command does not run, and this is the answer.
     Answer(Outcome),
 }
 
-impl Gate<'_> {
-    pub(super) fn verdict(&self) -> Result<Verdict, Error> {
-        self.check_wanted()?;
-        let verdict = match self.cx.call.settings.goal {
-            Goal::Run => Verdict::Run,
-            Goal::Validate => Verdict::Answer(Outcome::Validated),
-            Goal::Preview => Verdict::Answer(Outcome::Previewed(self.preview()?)),
+/// Checking a token makes the preview again, so the call's `input` has to be there twice.
+pub(super) fn check_token_can_be_used(input: Input, settings: &Settings) -> Result<(), Error> {
+    if settings.goal == Goal::RunIfUnchanged && !stdin::can_be_read_twice(input, settings.mode) {
+        return Err(Error::input_read_once());
+    }
+    Ok(())
+}
+
+impl Confirmation<'_> {
+    pub(super) fn decide(&self) -> Result<Decision, Error> {
+        self.check_not_stopped()?;
+        let decision = match self.cx.call.settings.goal {
+            Goal::Run => Decision::Run,
+            Goal::Validate => Decision::Answer(Outcome::Validated),
+            Goal::Preview => Decision::Answer(Outcome::Previewed(self.preview()?)),
             Goal::RunIfUnchanged => self.check_token()?,
+            // If the input comes on stdin or from a pipe, it could not be read again after a yes.
             Goal::Ask if self.input == Input::Files => self.ask()?,
             Goal::Ask | Goal::Refuse => self.refuse()?,
         };
-        if let Verdict::Run = verdict {
-            self.check_wanted()?;
+        if let Decision::Run = decision {
+            self.check_not_stopped()?;
         }
-        Ok(verdict)
+        Ok(decision)
     }
 
     /// Once the caller has given up, nothing more should be changed.
-    fn check_wanted(&self) -> Result<(), Error> {
-        self.cx.call.stop_reason().map_or(Ok(()), |stop| Err(stop.error()))
+    fn check_not_stopped(&self) -> Result<(), Error> {
+        match self.cx.call.stop_reason() {
+            Some(reason) => Err(reason.error()),
+            None => Ok(()),
+        }
     }
 
     fn preview(&self) -> Result<Reply, Error> {
@@ -63,17 +76,18 @@ impl Gate<'_> {
         Ok(preview)
     }
 
-    fn refuse(&self) -> Result<Verdict, Error> {
+    fn refuse(&self) -> Result<Decision, Error> {
         let preview = self.preview()?;
         let refusal = if self.line.facts.requires_person {
             advice::person_required(self.line, self.cx, self.input)
         } else {
-            advice::required(self.line, self.cx, self.input, preview.token)
+            advice::confirmation_required(self.line, self.cx, self.input, preview.token)
         };
-        Ok(Verdict::Answer(Outcome::FailedWith(preview, refusal)))
+        Ok(Decision::Answer(Outcome::FailedWith(preview, refusal)))
     }
 
-    fn check_token(&self) -> Result<Verdict, Error> {
+    /// Makes the preview again, and lets the command run only if that has the caller's token.
+    fn check_token(&self) -> Result<Decision, Error> {
         let call = &self.cx.call;
         let earlier_warnings = call.notes().warnings.len();
         let preview_afresh = || {
@@ -85,19 +99,19 @@ impl Gate<'_> {
         let preview = if is_persons_stdin || call.settings.mode == Mode::Library {
             self.preview()?
         } else {
-            stdin::keeping_stdin(self.input == Input::Stdin, &preview_afresh)?
+            stdin::preview_keeping_stdin(self.input, &preview_afresh)?
         };
         if preview.token.map(|token| token.to_string()) != call.settings.preview_token {
             let changed = advice::preview_changed(self.line, self.cx, self.input, preview.token);
-            return Ok(Verdict::Answer(Outcome::FailedWith(preview, changed)));
+            return Ok(Decision::Answer(Outcome::FailedWith(preview, changed)));
         }
         // The caller had the preview's warnings with the token.
         call.notes().warnings.truncate(earlier_warnings);
-        Ok(Verdict::Run)
+        Ok(Decision::Run)
     }
 
     /// Asks the person, and asks again if the preview has changed by the time that they agree.
-    fn ask(&self) -> Result<Verdict, Error> {
+    fn ask(&self) -> Result<Decision, Error> {
         let call = &self.cx.call;
         let question = if self.line.facts.requires_person {
             Question::Word(self.line.innermost().get_name())
@@ -106,15 +120,16 @@ impl Gate<'_> {
         };
         let mut preview = self.preview()?;
         for round in [Round::First, Round::Again] {
-            self.check_wanted()?;
+            self.check_not_stopped()?;
             question.ask(call, &preview, round)?;
-            self.check_wanted()?;
+            self.check_not_stopped()?;
             let agreed = preview.token;
+            // A preview can be large, so two are never held at once.
             drop(preview);
             preview = self.preview()?;
             if preview.token == agreed {
                 call.notes().warnings.clear();
-                return Ok(Verdict::Run);
+                return Ok(Decision::Run);
             }
         }
         Err(Error::preview_keeps_changing())

@@ -26,19 +26,10 @@ impl Question<'_> {
     pub(super) fn ask(self, call: &Call, preview: &Reply, round: Round) -> Result<(), Error> {
         let mut answer = String::new();
         let asked = call.wait_for_person(|| {
-            if let Round::Again = round {
-                call.write_to_caller(b"\nWhat this would do has changed meanwhile. Now it is:\n")?;
-            }
-            call.write_to_caller(
-                output::data_as_text(preview.text.as_deref(), preview.json.as_deref()).as_bytes(),
-            )?;
-            for mut warning in mem::take(&mut call.notes().warnings) {
-                warning.redact(&call.secrets);
-                output::print_warning(&warning.message);
-            }
+            show(call, preview, round)?;
             // What was typed before the question cannot be an answer to it.
             sys::discard_typed_input();
-            // stdout is known to be a terminal, and stderr is not.
+            // The question goes to stdout, since only that is known to be a terminal.
             call.write_to_caller(self.text(round).as_bytes())?;
             io::stdin().read_line(&mut answer)
         });
@@ -73,4 +64,18 @@ impl Question<'_> {
             Self::Word(word) => !answer.is_empty() && answer == word,
         }
     }
+}
+
+/// Shows the preview, and the warnings that have come with it.
+fn show(call: &Call, preview: &Reply, round: Round) -> io::Result<()> {
+    if let Round::Again = round {
+        call.write_to_caller(b"\nWhat this would do has changed meanwhile. Now it is:\n")?;
+    }
+    let text = output::data_as_text(preview.text.as_deref(), preview.json.as_deref());
+    call.write_to_caller(text.as_bytes())?;
+    for mut warning in mem::take(&mut call.notes().warnings) {
+        warning.redact(&call.secrets);
+        output::print_warning(&warning.message);
+    }
+    Ok(())
 }

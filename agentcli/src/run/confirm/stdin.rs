@@ -1,5 +1,7 @@
 //! Making a preview that leaves stdin whole for the run after it.
 
+use crate::call::Mode;
+use crate::command::rooted::Input;
 use crate::error::{Error, panics};
 use crate::output::saved::TempFile;
 use crate::sys;
@@ -8,37 +10,57 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 
 type Preview<'a, T> = &'a dyn Fn() -> Result<T, Error>;
 
-struct Previewed<T> {
+/// One run of the preview.
+struct PreviewRun<T> {
     result: Result<T, Error>,
     has_read_stdin: bool,
 }
 
-/// `is_named` says that an argument stands for stdin. A command may also read it without one.
-pub(super) fn keeping_stdin<T>(is_named: bool, preview: Preview<'_, T>) -> Result<T, Error> {
-    let not_kept = |cause| Error::input_not_kept(&cause);
+/// Whether both the preview and the run can have the call's `input`.
+pub(super) fn can_be_read_twice(input: Input, mode: Mode) -> bool {
+    match input {
+        Input::Files => true,
+        // `App::call` shares stdin with the rest of its process, and must leave it as it is.
+        Input::Stdin => mode != Mode::Library,
+        Input::Pipe => false,
+    }
+}
+
+/// This may make the preview more than once.
+pub(super) fn preview_keeping_stdin<T>(input: Input, preview: Preview<'_, T>) -> Result<T, Error> {
+    match try_keeping_stdin(input, preview) {
+        Ok(result) => result,
+        Err(cause) => Err(Error::input_not_kept(&cause)),
+    }
+}
+
+/// The outer error is about stdin, and the inner one is the preview's.
+fn try_keeping_stdin<T>(input: Input, preview: Preview<'_, T>) -> io::Result<Result<T, Error>> {
     if let Some(file) = sys::stdin_file() {
-        return rewinding(&file, preview).map_err(not_kept)?.result;
+        return Ok(run_and_rewind(&file, preview)?.result);
     }
-    if is_named {
-        let copy = copy_of_stdin().map_err(not_kept)?;
-        return rewinding(&copy, preview).map_err(not_kept)?.result;
+    if input == Input::Stdin {
+        return Ok(run_and_rewind(&copy_of_stdin()?, preview)?.result);
     }
-    // A pipe that the command does not read may never end, or be meant for another program.
-    let trial = with_decoy(preview).map_err(not_kept)?;
+
+    // No argument names stdin, but the command may read it all the same. A pipe that it does not
+    // read may never end, or be meant for another program. So first see whether it reads.
+    let trial = run_with_decoy(preview)?;
     if !trial.has_read_stdin {
-        return trial.result;
+        return Ok(trial.result);
     }
     drop(trial);
-    let copy = copy_of_stdin().map_err(not_kept)?;
-    let is_empty = copy.metadata().map_err(not_kept)?.len() == 0;
+
+    let copy = copy_of_stdin()?;
+    let is_empty = copy.metadata()?.len() == 0;
     // The position in an empty file cannot show a read, so that takes a second decoy.
-    let reads_decoy_again = is_empty && with_decoy(preview).map_err(not_kept)?.has_read_stdin;
-    let real = rewinding(&copy, preview).map_err(not_kept)?;
+    let reads_decoy_again = is_empty && run_with_decoy(preview)?.has_read_stdin;
+    let real = run_and_rewind(&copy, preview)?;
     if !real.has_read_stdin && !reads_decoy_again {
-        // It has kept what it read from the decoy, and the run would use that.
-        return Err(Error::input_not_named());
+        // The command has kept what it read from the decoy, and `run` would use that.
+        return Ok(Err(Error::input_not_named()));
     }
-    real.result
+    Ok(real.result)
 }
 
 /// Puts all of stdin in a file, and that file in its place.
@@ -51,7 +73,7 @@ fn copy_of_stdin() -> io::Result<File> {
 }
 
 /// `file` shares its position with stdin.
-fn rewinding<T>(mut file: &File, preview: Preview<'_, T>) -> io::Result<Previewed<T>> {
+fn run_and_rewind<T>(mut file: &File, preview: Preview<'_, T>) -> io::Result<PreviewRun<T>> {
     let start = file.stream_position()?;
     let result = preview();
     let has_read_stdin = file.stream_position()? != start;
@@ -60,26 +82,27 @@ fn rewinding<T>(mut file: &File, preview: Preview<'_, T>) -> io::Result<Previewe
         empty_buffer()?;
         file.seek(SeekFrom::Start(start))?;
     }
-    Ok(Previewed { result, has_read_stdin })
+    Ok(PreviewRun { result, has_read_stdin })
 }
 
-/// Makes the preview with an empty line in place of stdin, to see whether it takes that.
-fn with_decoy<T>(preview: Preview<'_, T>) -> io::Result<Previewed<T>> {
+/// Makes the preview with an empty line in place of stdin, to see whether it reads that.
+fn run_with_decoy<T>(preview: Preview<'_, T>) -> io::Result<PreviewRun<T>> {
     let (mut decoy, mut writer) = io::pipe()?;
     writer.write_all(b"\n")?;
     drop(writer);
     let real = sys::replace_stdin(&decoy)?;
-    // It has every right to expect other input.
+    // The preview may panic on this input, which is not what the caller sent.
     let result = panics::catch(preview);
     let has_read_stdin = decoy.read(&mut [0])? == 0;
     if has_read_stdin {
         empty_buffer()?;
     }
     sys::restore_stdin(&real)?;
-    Ok(Previewed { result, has_read_stdin })
+    Ok(PreviewRun { result, has_read_stdin })
 }
 
 /// Drops what std has read ahead. Stdin must be at its end.
 fn empty_buffer() -> io::Result<()> {
-    io::copy(&mut io::stdin(), &mut io::sink()).map(drop)
+    io::copy(&mut io::stdin(), &mut io::sink())?;
+    Ok(())
 }

@@ -1,61 +1,87 @@
 //! Finding a call's base and project root.
 
+use super::Admission;
 use crate::args::CommandLine;
 use crate::call::{Danger, Settings};
 use crate::command::rooted::Admit;
 use crate::error::Error;
 use crate::output::Warning;
-use crate::paths::{self, Base};
+use crate::paths::{self, Base, BaseArgument, Search};
 use crate::sys;
 use crate::sys::sync::lock;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-/// Puts what it finds in `settings`. If the caller named no base, a launch directory that is gone
-/// or is a stale worktree does not fail yet, since `--help` needs none. Its error is in the `Ok`.
-pub(super) fn settle(
+/// However short the timeout, a healthy disk gets this long to answer, so that `meta.cwd` is known.
+const LEAST_TIME_FOR_DISK: Duration = Duration::from_secs(1);
+
+/// What the disk says of the base.
+struct Located {
+    base: Base,
+    project_root: Search,
+    /// The checkout around the base, if the base is what a removed worktree has left behind.
+    around_stale_worktree: Option<PathBuf>,
+}
+
+/// Puts the base and the project root in `settings`.
+pub(super) fn resolve(
     line: &mut CommandLine<'_>,
     settings: &mut Settings,
     admit: Option<Admit<'_>>,
-) -> Result<Option<Error>, Error> {
+) -> Result<Admission, Error> {
     line.parse_own_base_flag();
     let arguments = line.base_arguments();
-    let markers = line.facts.markers;
     let is_named = arguments.iter().any(|argument| argument.typed);
-    // The caller wrote a relative one before `main` had any chance to move.
+    // A base that the caller has named must be good. A bad launch directory is no reason to
+    // withhold `--help`.
+    let refuse = |error| if is_named { Err(error) } else { Ok(Admission::HelpOnly(error)) };
+
+    // The caller wrote a relative `--cwd` before `main` had any chance to change directory.
     let launch = if is_named && settings.mode.is_command_line() {
         sys::launch().directory.clone()
     } else {
         line.program.launch.clone()
     };
-    let found = within(settings.timeout, move || {
-        let base = Base::establish(launch.as_deref(), &arguments).map_err(Error::refused)?;
-        let search = paths::project_root(&base.path, markers);
-        // Afterwards, in case the worktree is being removed just now.
-        let around_stale = paths::checkout_around_stale(&base.path);
-        Ok((base, search, around_stale))
-    })?;
-    let (base, search, around_stale) = match found {
-        Ok(_) if line.options.lacks_dir => return Ok(None),
-        Ok(found) => found,
-        Err(error) if is_named => return Err(error),
-        Err(error) => return Ok(Some(error)),
+    let markers = line.facts.markers;
+    let look = move || locate(launch.as_deref(), &arguments, markers);
+    let located = match within_timeout(settings.timeout, look)? {
+        Ok(located) => located,
+        Err(error) => return refuse(error),
     };
+    // Such a call is refused for its flag, and must not name a base that was not meant.
+    if line.options.lacks_dir {
+        return Ok(Admission::Admitted);
+    }
+
     settings.command = line.command_name();
     let wording = settings.mode.wording();
-    let base = settings.base.insert(base);
-    if let Some(Err(fault)) = admit.map(|admit| admit(&base.path)) {
-        return Err(Error::bad_path(&fault, &wording.name("cwd")));
+    let base = settings.base.insert(located.base);
+    if let Some(admit) = admit {
+        admit(&base.path).map_err(|fault| Error::bad_path(&fault, &wording.name("cwd")))?;
     }
-    if let Some(checkout) = around_stale.filter(|_| works_in_base(line)) {
-        let cwd = line.program.takes_cwd(&line.facts).then_some(wording);
-        let stale = Error::stale_worktree(&base.path, &checkout, cwd);
-        return if is_named { Err(stale) } else { Ok(Some(stale)) };
+    if let Some(checkout) = located.around_stale_worktree
+        && works_in_base(line)
+    {
+        let cwd = if line.program.takes_cwd(&line.facts) { Some(wording) } else { None };
+        return refuse(Error::stale_worktree(&base.path, &checkout, cwd));
     }
-    line.options.warnings.extend(Warning::of_skipped_match(&search));
-    settings.project_root = search.dir;
-    Ok(None)
+    line.options.warnings.extend(Warning::of_skipped_match(&located.project_root));
+    settings.project_root = located.project_root.dir;
+    Ok(Admission::Admitted)
+}
+
+fn locate(
+    launch: Option<&Path>,
+    arguments: &[BaseArgument],
+    markers: &'static [&'static str],
+) -> Result<Located, Error> {
+    let base = Base::establish(launch, arguments).map_err(Error::refused)?;
+    let project_root = paths::project_root(&base.path, markers);
+    // This comes after the search, in case the worktree is being removed just now.
+    let around_stale_worktree = paths::checkout_around_stale(&base.path);
+    Ok(Located { base, project_root, around_stale_worktree })
 }
 
 /// The calls of a server name their own directories, and a description is the same in any.
@@ -64,30 +90,33 @@ fn works_in_base(line: &CommandLine<'_>) -> bool {
     !line.facts.is_server() && !only_describes
 }
 
-/// A hung mount blocks the thread that looks at it, and nothing watches the time yet.
-fn within<T: Send + 'static>(
-    limit: Option<Duration>,
+/// A hung mount blocks the thread that looks at it, and nothing watches the time yet. So under a
+/// timeout, another thread does the looking.
+fn within_timeout<T: Send + 'static>(
+    timeout: Option<Duration>,
     look: impl FnOnce() -> T + Send + 'static,
 ) -> Result<T, Error> {
-    /// However short the limit, a healthy disk gets the time to answer, so that `meta.cwd` is known.
-    const LEAST: Duration = Duration::from_secs(1);
-    let Some(limit) = limit else { return Ok(look()) };
+    let Some(timeout) = timeout else { return Ok(look()) };
     // A channel would add 40 kB to every program.
     let shared = Arc::new((Mutex::new(None), Condvar::new()));
-    let theirs = Arc::clone(&shared);
-    let looking = thread::Builder::new().spawn(move || {
+    let for_thread = Arc::clone(&shared);
+    let thread = thread::Builder::new().spawn(move || {
+        let (slot, filled) = &*for_thread;
         let found = look();
-        *lock(&theirs.0) = Some(found);
-        theirs.1.notify_one();
+        *lock(slot) = Some(found);
+        filled.notify_one();
     });
-    let looking = looking.map_err(|cause| Error::not_watched(&cause))?;
-    let (found, ready) = &*shared;
-    let waited = ready.wait_timeout_while(lock(found), limit.max(LEAST), |found| found.is_none());
-    let Some(found) = waited.unwrap_or_else(PoisonError::into_inner).0.take() else {
-        return Err(Error::timed_out(limit)
+    let thread = thread.map_err(|cause| Error::not_watched(&cause))?;
+
+    let (slot, filled) = &*shared;
+    let (mut slot, _) = filled
+        .wait_timeout_while(lock(slot), timeout.max(LEAST_TIME_FOR_DISK), |slot| slot.is_none())
+        .unwrap_or_else(PoisonError::into_inner);
+    let Some(found) = slot.take() else {
+        return Err(Error::timed_out(timeout)
             .with_suggestion("The directory does not answer: check that its disk or mount is up"));
     };
     // `setup` may change the environment, which is sound only while there is no other thread.
-    let _ = looking.join();
+    let _ = thread.join();
     Ok(found)
 }

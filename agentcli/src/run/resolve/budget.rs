@@ -41,7 +41,7 @@ fn most_items(line: &CommandLine<'_>, settings: &Settings) -> Option<usize> {
 /// The room for the parts of this call's envelope that are never cut.
 fn envelope_bytes(line: &CommandLine<'_>, settings: &Settings) -> usize {
     let mut meta = Meta {
-        cwd: settings.base.as_ref().map(|base| base.path.to_string_lossy().into_owned()),
+        cwd: settings.base_path().map(|base| base.to_string_lossy().into_owned()),
         command: settings.command.clone(),
         ..Meta::default()
     };
