@@ -1,24 +1,13 @@
 //! One line that gives any clap tool `--cwd`, an envelope on request, and timeouts.
 
-use crate::args::builtin::Builtin;
-use crate::args::{
-    self, Adopted, AgentFlag, CargoWord, CommandLine, Declaration, Program, ProgramKind,
-    WriteProtection, tree,
-};
-use crate::call::{Audience, Danger, Settings};
-use crate::command::rooted::AsTyped;
-use crate::describe::catalog::values::{Scalar, Takes};
-use crate::describe::{manifest, skill};
-use crate::error::Error;
-use crate::hosts;
-use crate::output::Format;
-use crate::run::worker::Worker;
-use crate::run::{Request, answer};
+use super::intercept::{self, AdoptionOptions, run_builtin};
+use crate::args::{self, AgentFlag, CargoWord, Declaration};
+use crate::call::Danger;
+use crate::describe::skill;
+use crate::run::answer;
 use crate::text::json::JsonForm;
 use clap::Command;
-use std::ffi::OsString;
-use std::process::ExitCode;
-use std::{env, fmt};
+use std::{env, fmt, process};
 
 /// Adopts a clap tool as it is. Make this the first line of `main`.
 ///
@@ -42,7 +31,7 @@ use std::{env, fmt};
 /// `command` builds the tool's [`clap::Command`]; with the builder API, pass the function that does.
 /// It is called only when the command line may hold one of the flags, or ask for help.
 pub fn adopt<F: Fn() -> Command>(command: F) -> Adoption<F> {
-    Adoption { command, terms: Terms::default() }
+    Adoption { command, options: AdoptionOptions::default() }
 }
 
 /// A tool that is being adopted, from [`adopt()`].
@@ -53,29 +42,16 @@ pub fn adopt<F: Fn() -> Command>(command: F) -> Adoption<F> {
 #[must_use = "call `intercept`, or the tool gains nothing"]
 pub struct Adoption<F> {
     command: F,
-    terms: Terms,
+    options: AdoptionOptions,
 }
-
-/// All that the author has said.
-#[derive(Default)]
-struct Terms {
-    declared: Vec<(String, Declaration)>,
-    /// Pointers, so that a tool links only what it enables.
-    hosts: Vec<(AgentFlag, Host)>,
-    skill_notes: String,
-    protection: WriteProtection,
-}
-
-/// Answers a flag that stands for a built-in command, given the rest of the line.
-type Host = fn(&Program, OsString, Vec<OsString>) -> ExitCode;
 
 impl<F: Fn() -> Command> Adoption<F> {
     /// Adds `--mcp`, which serves each command as a tool of an MCP server on stdio.
     #[cfg(feature = "mcp")]
     #[cfg_attr(docsrs, doc(cfg(feature = "mcp")))]
     pub fn enable_mcp(mut self) -> Self {
-        self.terms.hosts.push((AgentFlag::Mcp, |tool, name, words| {
-            host(tool, &crate::mcp::AS_FLAG, name, words)
+        self.options.builtins.push((AgentFlag::Mcp, |tool, name, words| {
+            run_builtin(tool, &crate::mcp::AS_FLAG, name, words)
         }));
         self
     }
@@ -85,15 +61,15 @@ impl<F: Fn() -> Command> Adoption<F> {
     /// is stale. `--skill permissions` prints rules for the agent's host, which allow the safe
     /// commands and ask about the destructive ones.
     pub fn enable_skill(mut self) -> Self {
-        self.terms
-            .hosts
-            .push((AgentFlag::Skill, |tool, name, words| host(tool, &skill::AS_FLAG, name, words)));
+        self.options.builtins.push((AgentFlag::Skill, |tool, name, words| {
+            run_builtin(tool, &skill::AS_FLAG, name, words)
+        }));
         self
     }
 
     /// Adds Markdown of your own to the [skill](Self::enable_skill). Each call adds a paragraph.
     pub fn skill_notes(mut self, text: impl AsRef<str>) -> Self {
-        skill::add_notes(&mut self.terms.skill_notes, text.as_ref());
+        skill::add_notes(&mut self.options.skill_notes, text.as_ref());
         self
     }
 
@@ -103,7 +79,7 @@ impl<F: Fn() -> Command> Adoption<F> {
     #[cfg(feature = "write-protection")]
     #[cfg_attr(docsrs, doc(cfg(feature = "write-protection")))]
     pub fn enable_write_protection(mut self) -> Self {
-        self.terms.protection.is_enabled = true;
+        self.options.protection.is_enabled = true;
         self
     }
 
@@ -114,7 +90,7 @@ impl<F: Fn() -> Command> Adoption<F> {
         mut self,
         paths: impl IntoIterator<Item = impl Into<std::path::PathBuf>>,
     ) -> Self {
-        self.terms.protection.writable.extend(paths.into_iter().map(Into::into));
+        self.options.protection.writable.extend(paths.into_iter().map(Into::into));
         self
     }
 
@@ -125,7 +101,7 @@ impl<F: Fn() -> Command> Adoption<F> {
         mut self,
         paths: impl IntoIterator<Item = impl Into<std::path::PathBuf>>,
     ) -> Self {
-        self.terms.protection.writable_files.extend(paths.into_iter().map(Into::into));
+        self.options.protection.writable_files.extend(paths.into_iter().map(Into::into));
         self
     }
 
@@ -196,8 +172,8 @@ impl<F: Fn() -> Command> Adoption<F> {
     /// The tool's clap command with agentcli's flags added, for completions and man pages.
     pub fn clap_command(&self) -> Command {
         let tree = (self.command)();
-        let cargo_word = cargo_word(&tree, &env::args_os().collect::<Vec<_>>());
-        args::with_framework_flags(&self.terms.program(tree, cargo_word), None)
+        let cargo_word = intercept::cargo_word(&tree, &env::args_os().collect::<Vec<_>>());
+        args::with_framework_flags(&self.options.program(tree, cargo_word), None)
     }
 
     /// Panics if a declaration names no command or option of the tool, or if clap's own
@@ -211,19 +187,20 @@ impl<F: Fn() -> Command> Adoption<F> {
     #[track_caller]
     pub fn debug_assert(self) {
         (self.command)().debug_assert();
-        let program = self.terms.program((self.command)(), CargoWord::Absent);
+        let program = self.options.program((self.command)(), CargoWord::Absent);
         if let Err(fault) = program.check_marks() {
-            panic!("{fault}. {}", fault.suggestion().unwrap_or_default());
+            panic!("{fault}. {}", fault.suggestion().unwrap_or("Correct the declaration"));
         }
     }
 
     /// Returns at once, unless the command line holds one of agentcli's flags or asks for help. In
     /// that case it answers, and ends the process.
     pub fn intercept(self) {
-        if env::args_os().skip(1).any(|word| may_concern_us(&word))
-            && let Some(code) = answer((self.command)(), &self.terms)
-        {
-            std::process::exit(answer::exit_number(code).into());
+        if !env::args_os().skip(1).any(|word| intercept::may_be_for_framework(&word)) {
+            return;
+        }
+        if let Some(code) = intercept::answer_line((self.command)(), &self.options) {
+            process::exit(answer::exit_number(code).into());
         }
     }
 
@@ -232,22 +209,8 @@ impl<F: Fn() -> Command> Adoption<F> {
         names: impl IntoIterator<Item = impl Into<String>>,
         what: &Declaration,
     ) -> Self {
-        self.terms.declared.extend(names.into_iter().map(|name| (name.into(), what.clone())));
+        self.options.declared.extend(names.into_iter().map(|name| (name.into(), what.clone())));
         self
-    }
-}
-
-impl Terms {
-    fn program(&self, tree: Command, cargo_word: CargoWord) -> Program {
-        let mut tool = Adopted::default();
-        tool.enabled = self.hosts.iter().map(|(flag, _)| *flag).collect();
-        tool.cargo_word = cargo_word;
-        tool.settle_marks(&tree, &self.declared);
-        let mut program = Program::of_tree(tree, ProgramKind::Adopted(tool));
-        program.describer = Some(manifest::describe);
-        program.skill_notes.clone_from(&self.skill_notes);
-        program.protection.clone_from(&self.protection);
-        program
     }
 }
 
@@ -255,113 +218,4 @@ impl<F> fmt::Debug for Adoption<F> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Adoption").finish_non_exhaustive()
     }
-}
-
-/// A first look that needs no clap command.
-fn may_concern_us(word: &OsString) -> bool {
-    match word.as_encoded_bytes() {
-        b"-h" | b"--help" | b"help" => true,
-        _ => AgentFlag::given_by(word).is_some(),
-    }
-}
-
-/// `None` if the line is the tool's alone.
-fn answer(tree: Command, terms: &Terms) -> Option<ExitCode> {
-    let mut argv: Vec<_> = env::args_os().collect();
-    let cargo_word = cargo_word(&tree, &argv);
-    if let CargoWord::Dropped(_) = cargo_word {
-        argv.remove(1);
-    }
-    // A tool that sets this drops the program's name itself.
-    let program = terms.program(tree.no_binary_name(false), cargo_word);
-    let line = CommandLine::read(&program, &argv);
-    if !line.has_framework_flag() {
-        line.help()?.exit();
-    }
-    if let Some((host, words)) =
-        terms.hosts.iter().find_map(|(flag, host)| Some((host, line.words_beside(*flag)?)))
-    {
-        return Some(host(&program, argv[0].clone(), words));
-    }
-    if line.asks_for_schema() {
-        let settings = Settings::for_command_line();
-        answer::hook_panics();
-        return Some(answer::with_outcome_of(
-            Request::new(|| line, settings, None),
-            Request::describe,
-        ));
-    }
-
-    let audience = Audience { is_known_agent: hosts::is_agent_calling(), ..Audience::default() };
-    let settings = Settings { format: Format::Text, audience, ..Settings::default() };
-    let mut request = Request::new(|| line, settings, None);
-    if request.call.settings.format == Format::Json {
-        answer::hook_panics();
-        if let Err(refusal) = check_for_envelope(&request) {
-            request.refuse(refusal);
-        }
-        return Some(answer::supervise(request, |request| {
-            let line = request.line()?;
-            let call = &request.call;
-            let words = line.own_words()?;
-            Worker::for_envelope(line, words.clone())
-                .capture(call, &|exit| line.refusal_of(&words, exit, call.base()))
-        }));
-    }
-    let worker = request.line().and_then(|line| match line.options.max_output {
-        Some(_) => Err(Error::argument(
-            "--max-output caps a JSON answer, and none was asked for",
-            "Add --envelope, or leave out --max-output",
-        )),
-        None => Ok(Worker::adopted(line, line.own_words()?)),
-    });
-    Some(answer::relay(&request, worker))
-}
-
-/// An envelope vouches for the guard on destructive commands, for the base, and for each argument
-/// that clap knows to be a path.
-fn check_for_envelope(request: &Request<'_>) -> Result<(), Error> {
-    let line = request.line()?;
-    if let Some(fault) = line.program.adopted().and_then(|tool| tool.fault_in_guard.clone()) {
-        return Err(fault);
-    }
-    let paths = AsTyped::new(&request.call, request.base()?);
-    for (arg, value) in line.typed_values() {
-        if Takes::of(arg, false).scalar == Scalar::Path {
-            paths
-                .check(value.as_ref())
-                .map_err(|fault| Error::bad_path(&fault, &tree::label(arg)))?;
-        }
-    }
-    Ok(())
-}
-
-fn cargo_word(tree: &Command, argv: &[OsString]) -> CargoWord {
-    let Some(name) = args::cargo_subcommand(argv) else { return CargoWord::Absent };
-    let takes_it = |first: &clap::Arg| {
-        first.is_hide_set()
-            || first.get_possible_values().iter().any(|value| value.matches(name, false))
-    };
-    if tree.find_subcommand(name).is_some() || tree.get_positionals().next().is_some_and(takes_it) {
-        CargoWord::InGrammar
-    } else {
-        CargoWord::Dropped(name.into())
-    }
-}
-
-/// Runs `builtin` as the one command of a program of its own, so that none of its options can be
-/// taken for the tool's.
-fn host(
-    tool: &Program,
-    builtin: &'static Builtin,
-    name: OsString,
-    words: Vec<OsString>,
-) -> ExitCode {
-    let root = Command::new("").subcommand_required(true).disable_help_subcommand(true);
-    let mut host = Program::of_tree(root, ProgramKind::BuiltinsFor(tool.clone().into()));
-    host.builtins.push(builtin);
-    crate::sys::Signals::take_from_main();
-    answer::hook_panics();
-    let argv = [vec![name, builtin.name.into()], words].concat();
-    answer::run(Request::read(&host, &argv, Settings::for_command_line()), None)
 }

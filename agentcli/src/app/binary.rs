@@ -117,7 +117,9 @@ impl Binary {
         let stdin = child.stdin.take();
         thread::scope(|scope| {
             // The program need not read all of it.
-            scope.spawn(|| stdin.map(|mut stdin| stdin.write_all(&self.stdin)));
+            if let Some(mut stdin) = stdin {
+                scope.spawn(move || stdin.write_all(&self.stdin));
+            }
             child.wait_with_output()
         })
     }

@@ -1,8 +1,7 @@
 //! `App::run`: this process runs the call, supervises a worker that does, or is that worker.
 
 use crate::args::{CommandLine, Program};
-use crate::call::Settings;
-use crate::call::{Call, Mode};
+use crate::call::{Call, Mode, Settings};
 use crate::error::Error;
 use crate::run::worker::{self, Protection, Supervisor, Worker};
 use crate::run::{Request, answer};
@@ -11,26 +10,25 @@ use std::env;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-/// With a `fault` in the program's own settings, every call is refused.
+/// `fault` is a mistake in how the author has built the program, for which every call is refused.
 pub(crate) fn run(program: &Program, fault: Option<Error>) -> ExitCode {
     answer::hook_panics();
     let argv: Vec<_> = env::args_os().collect();
     match worker::find_supervisor() {
-        None => lead(program, &argv, fault),
+        None => run_as_launched(program, &argv, fault),
         Some(Ok((supervisor, mut brief))) => {
             let program = program.launched_in(brief.launch.take());
             #[cfg(feature = "mcp")]
             if let Some(tool_call) = brief.tool_call.take() {
-                return work_for_server(&program, &tool_call, brief.accept(), supervisor);
+                return run_as_servers_worker(&program, &tool_call, brief.accept(), supervisor);
             }
-            work(&program, &argv, brief.accept(), supervisor)
+            run_as_worker(&program, &argv, brief.accept(), supervisor)
         }
         Some(Err(code)) => code,
     }
 }
 
-/// In the launched process.
-fn lead(program: &Program, argv: &[OsString], fault: Option<Error>) -> ExitCode {
+fn run_as_launched(program: &Program, argv: &[OsString], fault: Option<Error>) -> ExitCode {
     let mut request = Request::read(program, argv, Settings::for_command_line());
     if let Some(fault) = fault {
         request.refuse(fault);
@@ -44,7 +42,7 @@ fn lead(program: &Program, argv: &[OsString], fault: Option<Error>) -> ExitCode 
         Mode::Captured => answer::supervise(request, |request| {
             worker_for(request)?.capture(&request.call, &|_| None)
         }),
-        _ => answer::run(request, None),
+        Mode::Direct | Mode::Server | Mode::ToolCall | Mode::Library => answer::run(request, None),
     }
 }
 
@@ -56,13 +54,18 @@ fn worker_for(request: &Request<'_>) -> Result<Worker, Error> {
     Ok(worker)
 }
 
-fn work(program: &Program, argv: &[OsString], call: Call, supervisor: Supervisor) -> ExitCode {
+fn run_as_worker(
+    program: &Program,
+    argv: &[OsString],
+    call: Call,
+    supervisor: Supervisor,
+) -> ExitCode {
     let request = Request::received(|| CommandLine::read(program, argv), call, None);
     answer::run(request, Some(supervisor))
 }
 
 #[cfg(feature = "mcp")]
-fn work_for_server(
+fn run_as_servers_worker(
     program: &Program,
     tool_call: &crate::text::json::Json,
     call: Call,

@@ -1,7 +1,9 @@
-//! The program: a command tree, and the options that apply to all of it.
+//! The ways to build and start a program: [`App`] for a derived one, [`Adoption`] for any clap tool,
+//! and [`Binary`] for a test.
 
 mod adopt;
 mod binary;
+mod intercept;
 mod launch;
 
 pub use adopt::{Adoption, adopt};
@@ -44,18 +46,18 @@ use std::sync::Arc;
 #[derive(Clone)]
 pub struct App {
     program: Program,
-    /// A method that was called, and that rules out `in_process`.
+    /// The name of a method that was called and needs workers, which `in_process` would deny.
     needs_workers: Option<&'static str>,
 }
 
 impl App {
     /// Creates the program, and notes the directory that it was launched from.
     pub fn new<T: Parser + AgentCommand>() -> Self {
-        let origin = ProgramKind::Derived {
+        let kind = ProgramKind::Derived {
             describe: T::__describe,
             parse: |matches| Ok(Box::new(T::from_arg_matches_mut(matches)?)),
         };
-        Self { program: Program::new(T::command, origin), needs_workers: None }
+        Self { program: Program::new(T::command, kind), needs_workers: None }
     }
 
     /// Gives `--cwd` to every command. Without this, only those that have a rooted field or a
@@ -256,7 +258,10 @@ impl App {
     }
 
     fn contradiction(&self) -> Option<Error> {
-        let method = self.needs_workers.filter(|_| self.program.workers == Workers::Never)?;
+        if self.program.workers != Workers::Never {
+            return None;
+        }
+        let method = self.needs_workers?;
         let message = format!("this program calls `in_process`, but `{method}` needs a worker");
         let advice = "This is for the program's author: remove one of the two";
         Some(Error::general(message).with_suggestion(advice))
