@@ -1,8 +1,8 @@
 //! The variables that the program runs with.
 
 use super::Check;
-use super::redirect::Redirect;
-use crate::child::git_variables;
+use super::path_rewrite::Redirect;
+use crate::command::git_variables;
 use std::collections::BTreeMap;
 use std::env;
 use std::ffi::{OsStr, OsString};

@@ -1,12 +1,12 @@
 //! From what was observed to findings, and to what can be called passed.
 
-use super::exec::End;
+use super::cli_framework::Toolkit;
+use super::excerpt::excerpt;
 use super::experiment::{Compared, FlagEffect, Observed};
 use super::output;
 use super::report::{Aspect, Fault, Finding, Report, Verdict};
 use super::runner::{MetaCwd, Run, Runner};
-use super::text::excerpt;
-use super::toolkit::Toolkit;
+use super::subprocess::End;
 use super::trace::Trace;
 use std::cell::LazyCell;
 

@@ -16,23 +16,23 @@
 //! # Ok::<(), agentcli::Error>(())
 //! ```
 
-mod caller;
+mod cli_framework;
+mod command_line;
 mod environment;
-mod exec;
+mod excerpt;
 mod experiment;
 mod judge;
-mod line;
 mod output;
-mod redirect;
+mod path_rewrite;
 mod report;
 mod runner;
-mod stage;
-mod text;
-mod toolkit;
+mod subprocess;
 mod trace;
+mod verified_call;
+mod workspace;
 
-pub use caller::{call, verify_cwd};
 pub use report::{Aspect, Fault, Finding, NotChecked, Report};
+pub use verified_call::{call, verify_cwd};
 
 use crate::command::Context;
 use crate::error::{Error, Exit};

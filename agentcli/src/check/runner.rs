@@ -1,14 +1,14 @@
 //! Running the command once on a fresh stage, and recording all that it did.
 
+use super::command_line::CheckedLine;
 use super::environment::Environment;
-use super::exec::{self, End};
-use super::line::CheckedLine;
+use super::excerpt::excerpt;
 use super::output::{self, Facts, Output};
-use super::redirect::Redirect;
-use super::stage::{self, Launch, Stage};
-use super::text::excerpt;
+use super::path_rewrite::Redirect;
+use super::subprocess::{self, End};
 use super::trace::{self, Trace};
-use super::{Check, caller};
+use super::workspace::{self, Launch, Stage};
+use super::{Check, verified_call};
 use crate::command::Context;
 use crate::error::{Error, Exit};
 use crate::sys::sync;
@@ -105,7 +105,7 @@ impl<'a> Runner<'a> {
             copy: project.clone(),
             stage: root.clone(),
             variables: self.environment.all(),
-            history: stage::history_of(original),
+            history: workspace::history_of(original),
         };
         let programs = self.line.programs(&self.environment.search_path(), original);
         let words =
@@ -129,7 +129,7 @@ impl<'a> Runner<'a> {
     }
 
     pub(super) fn run(&mut self, launch: Launch, flag: FlagTarget) -> Result<Run, Error> {
-        self.run_under(&[], launch, flag)?.map_err(|cause| exec::cannot_start(&cause))
+        self.run_under(&[], launch, flag)?.map_err(|cause| subprocess::cannot_start(&cause))
     }
 
     /// Runs from the decoy under strace. The inner error says why that was not possible.
@@ -223,7 +223,7 @@ impl<'a> Runner<'a> {
             end: ended.end,
             meta_cwd: match reported {
                 None => MetaCwd::Absent,
-                Some(cwd) if caller::names(&cwd, &stage.project) => MetaCwd::Right,
+                Some(cwd) if verified_call::names(&cwd, &stage.project) => MetaCwd::Right,
                 Some(cwd) => MetaCwd::Wrong(excerpt(&stage.redact(&cwd.to_string()))),
             },
             relative_paths,
@@ -259,7 +259,7 @@ impl<'a> Runner<'a> {
         Ok(())
     }
 
-    fn execute(&self, words: &[OsString], launch: Launch) -> io::Result<exec::Ended> {
+    fn execute(&self, words: &[OsString], launch: Launch) -> io::Result<subprocess::Ended> {
         // Based in the project, so that relative `PATH` entries find the same program every time.
         let cx = Context::new(&self.stage.project);
         let mut command = cx.command(&words[0]);
@@ -271,14 +271,14 @@ impl<'a> Runner<'a> {
         }
         // A program that was just copied is busy while another thread's fork holds its descriptor.
         for _ in 0..100 {
-            match exec::run(&cx, &mut command, Some(self.check)) {
+            match subprocess::run(&cx, &mut command, Some(self.check)) {
                 Err(cause) if cause.kind() == io::ErrorKind::ExecutableFileBusy => {
                     sync::sleep(Duration::from_millis(20));
                 }
                 result => return result,
             }
         }
-        exec::run(&cx, &mut command, Some(self.check))
+        subprocess::run(&cx, &mut command, Some(self.check))
     }
 }
 

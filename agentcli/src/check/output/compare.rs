@@ -1,10 +1,10 @@
 //! How a run differs from several reference runs, beyond how those differ from each other.
 
 use super::Facts;
-use super::facts::Fact;
+use super::patterns::Fact;
+use crate::check::excerpt::excerpt;
 use crate::check::runner::Run;
-use crate::check::stage::{DECOY, EMPTY, PROJECT};
-use crate::check::text::excerpt;
+use crate::check::workspace::{DECOY, EMPTY, PROJECT};
 
 /// Each is a line of evidence.
 pub(in crate::check) fn differences(references: &[Run], run: &Run) -> Vec<String> {

@@ -1,15 +1,15 @@
 //! What a run printed, as JSON where it is JSON and as text otherwise.
 
 mod compare;
-mod facts;
-mod relative;
+mod patterns;
+mod relative_paths;
 
 pub(super) use compare::{differences, is_all_volatile};
-pub(super) use facts::Facts;
-pub(super) use relative::relative_paths;
+pub(super) use patterns::Facts;
+pub(super) use relative_paths::relative_paths;
 
-use super::exec::Ended;
-use super::stage::{PROJECT, Stage};
+use super::subprocess::Ended;
+use super::workspace::{PROJECT, Stage};
 use serde_json::Value;
 
 /// A stream that reaches this length is cut.

@@ -1,17 +1,17 @@
 //! What only the system calls show: a `chdir`, and a look into the launch directory.
 
-mod access;
-mod log;
+mod file_access;
+mod strace_log;
 
-use super::stage::{Launch, Stage, VERSION_FILES};
+use super::workspace::{Launch, Stage, VERSION_FILES};
 use crate::paths::tidy;
-use access::Access;
-use log::Syscall;
+use file_access::Access;
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use strace_log::Syscall;
 
 /// What interpreters and the dynamic loader look for, in vain, wherever they are started.
 const RUNTIME_PROBES: [&str; 12] = [
@@ -51,7 +51,7 @@ pub(super) fn wrapper(log: &Path) -> Vec<OsString> {
     // Under `-D` the program is still our own child, so a lingering descendant delays nothing.
     let options =
         ["strace", "-D", "-f", "-qq", "-y", "-xx", "-s", "4096", "-e", "signal=none", "-e"];
-    let calls = format!("trace=%file,%process,fchdir,getdents64,{}", access::OTHER_CALLS);
+    let calls = format!("trace=%file,%process,fchdir,getdents64,{}", file_access::OTHER_CALLS);
     let words = options.into_iter().chain([&calls, "-o"]).map(OsString::from);
     words.chain([log.into(), "--".into()]).collect()
 }
@@ -60,10 +60,10 @@ pub(super) fn wrapper(log: &Path) -> Vec<OsString> {
 pub(super) fn read(log: &Path, subject: &Subject, stage: &Stage) -> Option<Trace> {
     // A child's first calls can precede the return of the call that made it, hence two passes.
     let mut origins = HashMap::new();
-    for call in log::syscalls(log).ok()? {
+    for call in strace_log::syscalls(log).ok()? {
         origins.extend(birth(&call));
     }
-    let mut calls = log::syscalls(log).ok()?.peekable();
+    let mut calls = strace_log::syscalls(log).ok()?.peekable();
     let first = calls.peek().filter(|call| call.name == "execve" && call.result.is_some())?;
     let decoy = stage.dir(Launch::Decoy);
     let root = Process { cwd: decoy.clone(), is_program: true, ..Process::default() };
@@ -143,7 +143,7 @@ impl Replay<'_> {
         }
         let process = self.process(call.thread);
         let mut paths = Vec::new();
-        for access in access::of(call) {
+        for access in file_access::of(call) {
             let process = &*process.borrow();
             let start = access.dir.as_ref().unwrap_or(&process.cwd);
             let path = self.without_proc(process, start.join(&access.path));

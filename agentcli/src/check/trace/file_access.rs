@@ -1,6 +1,6 @@
 //! Which files a system call names, and whether it changes them.
 
-use super::log::Syscall;
+use super::strace_log::Syscall;
 use std::path::{Path, PathBuf};
 
 /// The starts of the names of the calls that change what they name.

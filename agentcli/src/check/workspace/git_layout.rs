@@ -1,10 +1,10 @@
 //! The ways in which a copied git repository would still act on the original.
 
-use super::copy::Copier;
-use super::link::stays_within;
+use super::copier::Copier;
 use super::remove;
-use crate::check::redirect::{History, Redirect, physical};
-use crate::check::text::os_string;
+use super::symlink::stays_within;
+use crate::check::excerpt::os_string;
+use crate::check::path_rewrite::{History, Redirect, physical};
 use crate::command::Context;
 use crate::paths;
 use std::path::{Path, PathBuf};

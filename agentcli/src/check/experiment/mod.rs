@@ -1,10 +1,10 @@
 //! Which runs to make. Each further run answers a question that the earlier ones left open.
 
-use super::exec::End;
 use super::output;
 use super::runner::{FlagTarget, MetaCwd, Run, Runner};
-use super::stage::Launch;
+use super::subprocess::End;
 use super::trace::Trace;
+use super::workspace::Launch;
 use crate::error::{Error, Exit};
 use std::slice;
 

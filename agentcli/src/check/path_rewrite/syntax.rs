@@ -1,6 +1,6 @@
 //! How paths are spelt inside other text: an option, a list, a URL or a shell script.
 
-use crate::check::text::os_string;
+use crate::check::excerpt::os_string;
 use percent_encoding::percent_decode;
 use std::ffi::OsString;
 use std::path::{self, Component, Path, PathBuf};

@@ -1,21 +1,21 @@
 //! The directories that a check runs in, put back as they were before every run.
 
-mod copy;
+mod copier;
 mod decoy;
-mod git;
-mod link;
-mod size;
+mod git_layout;
+mod size_limit;
 mod snapshot;
+mod symlink;
 
 pub(super) use decoy::VERSION_FILES;
-pub(super) use git::history_of;
+pub(super) use git_layout::history_of;
 
 use super::Check;
-use super::redirect::Redirect;
+use super::path_rewrite::Redirect;
 use crate::error::{Error, Exit};
 use crate::sys;
-use copy::Copier;
-use size::Omitted;
+use copier::Copier;
+use size_limit::Omitted;
 use snapshot::{Change, Snapshot};
 use std::path::{Path, PathBuf};
 use std::{fs, io};

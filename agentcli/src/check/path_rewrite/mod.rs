@@ -1,18 +1,18 @@
 //! Pointing whatever names the project at its copy, and finding what still leads back.
 
-mod spelling;
+mod syntax;
 mod walk;
 
 pub(super) use walk::physical;
 
-use super::text::os_string;
+use super::excerpt::os_string;
 use crate::error::{Error, Exit};
-use spelling::{Origin, Start, is_plain, is_separator};
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::fmt::Display;
 use std::ops::Range;
 use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
+use syntax::{Origin, Start, is_plain, is_separator};
 use walk::Walk;
 
 #[derive(Clone)]
@@ -149,7 +149,7 @@ impl Redirect {
     fn mentions(&self, text: &[u8], base: Option<&Path>) -> Vec<Mention<'_>> {
         let (mut mentions, mut at) = (Vec::new(), 0);
         while at < text.len() {
-            let mention = spelling::start(text, at).and_then(|start| self.read(text, start, base));
+            let mention = syntax::start(text, at).and_then(|start| self.read(text, start, base));
             at = mention.as_ref().map_or(0, |mention| mention.end).max(at + 1);
             mentions.extend(mention);
         }
@@ -183,9 +183,9 @@ impl Redirect {
             by_pattern |= (walk.at.parent().is_some()
                 || text.get(end).copied().is_some_and(is_plain))
                 && towards.is_some_and(|name| {
-                    spelling::could_become(&text[end..], name.as_encoded_bytes())
+                    syntax::could_become(&text[end..], name.as_encoded_bytes())
                 });
-            let (name, length) = spelling::name(&text[end..], &walk.at);
+            let (name, length) = syntax::name(&text[end..], &walk.at);
             if walk.step(&name) {
                 entered_by = (end..end + length, name);
             }

@@ -1,7 +1,7 @@
 //! The command line under test, and the places in it where the directory flag might go.
 
-use super::redirect::{self, Redirect};
-use super::text::excerpt;
+use super::excerpt::excerpt;
+use super::path_rewrite::{self, Redirect};
 use crate::error::Error;
 use crate::{paths, sys};
 use clap_lex::OsStrExt as _;
@@ -82,7 +82,7 @@ impl CheckedLine {
                 continue;
             };
             let typed = excerpt(&typed.to_string_lossy());
-            return Err(redirect::refusal(
+            return Err(path_rewrite::refusal(
                 format!("a path in the argument `{typed}` {fault}"),
                 remedy,
             ));

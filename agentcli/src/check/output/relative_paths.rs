@@ -4,8 +4,8 @@
 //! `src/main.rs` does, and `text/html` and `origin/main` do not.
 
 use super::{Output, is_reported_directory, last_word, member_place};
-use crate::check::stage::{DECOY, EMPTY, PROJECT, Stage};
-use crate::check::text::excerpt;
+use crate::check::excerpt::excerpt;
+use crate::check::workspace::{DECOY, EMPTY, PROJECT, Stage};
 use crate::paths::tidy;
 use serde_json::{Map, Value};
 use std::collections::HashSet;

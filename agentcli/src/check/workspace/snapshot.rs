@@ -1,6 +1,6 @@
 //! The state of a directory tree, for telling what a run changed.
 
-use super::size::MOST_ENTRIES;
+use super::size_limit::MOST_ENTRIES;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::fs::{Metadata, Permissions};

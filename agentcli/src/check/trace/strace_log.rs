@@ -2,7 +2,7 @@
 //!
 //! `-xx` writes every string in hex, so no comma, quote or bracket in a name can mislead a split.
 
-use crate::check::text::os_string;
+use crate::check::excerpt::os_string;
 use percent_encoding::percent_decode_str;
 use std::collections::HashMap;
 use std::ffi::OsString;

@@ -1,6 +1,6 @@
 //! Where a link of the project leads in the copy.
 
-use crate::check::redirect::{Redirect, physical};
+use crate::check::path_rewrite::{Redirect, physical};
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 

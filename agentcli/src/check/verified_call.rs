@@ -1,9 +1,9 @@
 //! For callers: run a tool in a directory, and make sure that it worked there.
 
-use super::exec;
-use super::line::CheckedLine;
-use super::stage;
-use super::text::excerpt;
+use super::command_line::CheckedLine;
+use super::excerpt::excerpt;
+use super::subprocess;
+use super::workspace;
 use crate::command::Context;
 use crate::error::{Error, Exit};
 use crate::output::Response;
@@ -35,14 +35,14 @@ pub fn call(
     program: impl AsRef<OsStr>,
     args: impl IntoIterator<Item = impl AsRef<OsStr>>,
 ) -> Result<Response, Error> {
-    let dir = stage::existing_directory(dir.as_ref())?;
+    let dir = workspace::existing_directory(dir.as_ref())?;
     let args: Vec<OsString> = args.into_iter().map(|arg| arg.as_ref().to_owned()).collect();
     let line = CheckedLine::new(program.as_ref(), &args, "--cwd", &dir);
     let words = line.with_flag(line.places()[0], &dir);
 
     let cx = Context::new(&dir);
-    let ended = exec::run(&cx, cx.command(&words[0]).args(&words[1..]), None)
-        .map_err(|cause| exec::cannot_start(&cause))?;
+    let ended = subprocess::run(&cx, cx.command(&words[0]).args(&words[1..]), None)
+        .map_err(|cause| subprocess::cannot_start(&cause))?;
     let stdout = String::from_utf8_lossy(&ended.stdout);
     let Ok(envelope @ Value::Object(_)) =
         serde_json::from_str(stdout.trim_start_matches('\u{feff}'))

@@ -1,11 +1,11 @@
 //! Copying the project, with its links, modes and times, but without its ways back to the original.
 
-use super::git::{self, Part};
-use super::link::{stand_in, stays_within, symlink};
+use super::git_layout::{self, Part};
 use super::remove;
-use super::size::Omitted;
+use super::size_limit::Omitted;
 use super::snapshot::Snapshot;
-use crate::check::redirect::{self, Redirect, physical, under};
+use super::symlink::{stand_in, stays_within, symlink};
+use crate::check::path_rewrite::{self, Redirect, physical, under};
 use crate::error::Error;
 use std::collections::BTreeSet;
 use std::fs::{self, File, Metadata};
@@ -37,7 +37,7 @@ impl<'a> Copier<'a> {
     /// With the project's state in git, if that is kept outside it.
     pub(super) fn snapshot_of_original(&self) -> Snapshot {
         let Redirect { original, stage, history, .. } = &self.redirect;
-        let git_state = git::state_in(&history.git_dirs);
+        let git_state = git_layout::state_in(&history.git_dirs);
         Snapshot::of_project(original, stage, &self.omitted.roots, &git_state)
     }
 
@@ -58,7 +58,7 @@ impl<'a> Copier<'a> {
             done = Some(path);
         }
         for (config, copied) in std::mem::take(&mut self.including) {
-            if git::include_leads_back(&copied, &self.redirect) {
+            if git_layout::include_leads_back(&copied, &self.redirect) {
                 self.leading_back.insert(config);
             }
         }
@@ -74,7 +74,7 @@ impl<'a> Copier<'a> {
             dir.symlink_metadata().is_ok_and(|found| {
                 !found.is_dir()
                     || found.permissions().readonly()
-                    || git::borrowed_dir(&dir, true, original).is_some()
+                    || git_layout::borrowed_dir(&dir, true, original).is_some()
             })
         };
         path.ancestors().filter(is_whole).last().unwrap_or(path)
@@ -85,7 +85,7 @@ impl<'a> Copier<'a> {
             return Ok(());
         }
         let Ok(mut found) = from.symlink_metadata() else { return self.leave_out(from) };
-        let part = git::part(from, found.is_symlink(), &self.redirect.original);
+        let part = git_layout::part(from, found.is_symlink(), &self.redirect.original);
         if part == Some(Part::Worktrees) {
             return Ok(());
         }
@@ -93,8 +93,10 @@ impl<'a> Copier<'a> {
             let Some(target) = self.linked_state(from) else { return Ok(()) };
             found = target;
         }
-        if let Some(git_dir) = git::borrowed_dir(from, found.is_dir(), &self.redirect.original) {
-            git::copy_privately(self, &git_dir, to)
+        if let Some(git_dir) =
+            git_layout::borrowed_dir(from, found.is_dir(), &self.redirect.original)
+        {
+            git_layout::copy_privately(self, &git_dir, to)
         } else if found.is_symlink() {
             self.link(from, to)
         } else if found.is_dir() {
@@ -139,9 +141,9 @@ impl<'a> Copier<'a> {
         if let Some(part) = part {
             let mut text = Vec::new();
             source.read_to_end(&mut text)?;
-            let text = git::detach(part, text, from, to, &self.redirect);
+            let text = git_layout::detach(part, text, from, to, &self.redirect);
             target.write_all(&text)?;
-            if git::leads_back(part, &text, to, &self.redirect) {
+            if git_layout::leads_back(part, &text, to, &self.redirect) {
                 self.leading_back.insert(from.to_owned());
             }
             if part == Part::Config
@@ -180,7 +182,7 @@ impl<'a> Copier<'a> {
     pub(super) fn ensure_detached(&self) -> Result<(), Error> {
         let Some(files) = first_of(&self.leading_back) else { return Ok(()) };
         let reason = format!("git would still leave the copy by way of {files}");
-        Err(redirect::refusal(reason, "Check a fresh clone of the project"))
+        Err(path_rewrite::refusal(reason, "Check a fresh clone of the project"))
     }
 
     pub(super) fn note_on_omitted(&self) -> Option<String> {
