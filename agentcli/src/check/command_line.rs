@@ -1,200 +1,203 @@
-//! The command line under test, and the places in it where the directory flag might go.
+//! The command line under test, and the positions in it where the directory flag might go.
 
+use super::directory_flag::DirectoryFlag;
 use super::excerpt::excerpt;
-use super::path_rewrite::{self, Redirect};
+use super::launchers;
+use super::path_rewrite::{ProjectPathRewriter, RouteToOriginal, leads_to_project_error};
 use crate::error::Error;
 use crate::{paths, sys};
 use clap_lex::OsStrExt as _;
 use std::env;
 use std::ffi::{OsStr, OsString};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-const PLACEHOLDER: &str = "{flag}";
-
-const SHELLS: [&str; 7] = ["sh", "ash", "bash", "dash", "ksh", "zsh", "fish"];
-/// With the shells: programs that are not the one under test, but run the file that they are given.
-const LAUNCHERS: [&str; 20] = [
-    "bun", "deno", "dotnet", "env", "go", "java", "lua", "nice", "node", "nodejs", "perl", "php",
-    "pwsh", "py", "pypy", "python", "ruby", "timeout", "tsx", "uv",
-];
+/// The argument by which the user chooses the flag's position.
+const FLAG_MARKER: &str = "{flag}";
 
 #[derive(Clone)]
-pub(super) struct CheckedLine {
+pub(super) struct CheckedCommand {
     /// The program and its arguments, without the flag.
-    pub(super) words: Vec<OsString>,
-    /// How many words name the program: one, or more with an interpreter.
-    pub(super) head: usize,
-    flag: String,
-    marked_place: Option<usize>,
+    words: Vec<OsString>,
+    /// How many words name the program: one, or more if a launcher starts it.
+    program_word_count: usize,
+    flag: DirectoryFlag,
+    /// The index in `words` at which the user wants the flag.
+    marked_position: Option<usize>,
 }
 
-impl CheckedLine {
-    pub(super) fn new(program: &OsStr, args: &[OsString], flag: &str, project: &Path) -> Self {
+impl CheckedCommand {
+    pub(super) fn new(
+        program: &OsStr,
+        args: &[OsString],
+        flag: DirectoryFlag,
+        project: &Path,
+    ) -> Self {
         let mut words = vec![program.to_owned()];
         words.extend_from_slice(args);
-        let marked_place = take_mark(&mut words, flag, project);
+
+        let mut marked_position = None;
+        if let Some(marker) = find_flag_marker(&words, &flag, project) {
+            marked_position = Some(marker.start);
+            words.drain(marker);
+        }
+
         if paths::has_directory(program.as_ref()) {
             words[0] = paths::attach(project, program.as_ref()).into();
         }
-        let head = anchor_script(&mut words, project);
-        Self { words, head, flag: flag.to_owned(), marked_place }
+        let program_word_count = launchers::resolve_program_words(&mut words, project);
+        Self { words, program_word_count, flag, marked_position }
     }
 
-    /// The line with its paths into the project pointed at the copy.
-    pub(super) fn redirected(&self, redirect: &Redirect) -> Self {
-        let mut line = self.clone();
-        for word in &mut line.words[self.first_to_redirect()..] {
-            if let Some(rewritten) = redirect.rewritten(word) {
+    /// The program and its arguments, without the flag.
+    pub(super) fn words(&self) -> &[OsString] {
+        &self.words
+    }
+
+    /// The words that name the program: any launchers, and last the program under test.
+    pub(super) fn program_words(&self) -> &[OsString] {
+        &self.words[..self.program_word_count]
+    }
+
+    /// The indices in [`words`](Self::words) at which to try the flag, the likeliest first. There
+    /// is at least one.
+    pub(super) fn flag_positions(&self) -> Vec<usize> {
+        if let Some(position) = self.marked_position {
+            return vec![position];
+        }
+
+        let before_args = self.program_word_count;
+        let end = self.words.len();
+        let after_options = self.find_argument(|word| word == "--").unwrap_or(end);
+        let after_subcommand = match self.find_argument(|word| !word.starts_with("-")) {
+            Some(subcommand) => after_options.min(subcommand + 1),
+            None => after_options,
+        };
+
+        // After a subcommand, a short flag often means something else, as in `git commit -C`.
+        let mut candidates = if self.flag.is_long() {
+            vec![after_options, before_args, after_subcommand, end]
+        } else {
+            vec![before_args, after_options, after_subcommand, end]
+        };
+        // The flag may be a launcher's own, as in `env -C` and `uv --directory`.
+        for position in (1..before_args).rev() {
+            if launchers::is_launcher(&self.words[position - 1]) {
+                candidates.push(position);
+            }
+        }
+
+        let mut positions = Vec::new();
+        for position in candidates {
+            if !positions.contains(&position) {
+                positions.push(position);
+            }
+        }
+        positions
+    }
+
+    /// The index of the first word after the program that `is_wanted`.
+    fn find_argument(&self, is_wanted: impl Fn(&OsStr) -> bool) -> Option<usize> {
+        (self.program_word_count..self.words.len()).find(|&index| is_wanted(&self.words[index]))
+    }
+
+    /// The words with `FLAG DIR` at `position`.
+    pub(super) fn with_flag(&self, position: usize, dir: &Path) -> Vec<OsString> {
+        self.with_inserted(position, &self.flag.with_value(dir))
+    }
+
+    /// The words with `DIR FLAG` at `position`. The flag is not moved past any other option, since
+    /// a later option may override an earlier one.
+    pub(super) fn with_flag_swapped(&self, position: usize, dir: &Path) -> Vec<OsString> {
+        self.with_inserted(position, &[dir.into(), self.flag.as_str().into()])
+    }
+
+    fn with_inserted(&self, position: usize, inserted: &[OsString]) -> Vec<OsString> {
+        let (before, after) = self.words.split_at(position);
+        [before, inserted, after].concat()
+    }
+
+    /// The command with its paths into the real project pointed at the copy.
+    pub(super) fn rewritten(&self, rewriter: &ProjectPathRewriter) -> Self {
+        let mut command = self.clone();
+        for word in &mut command.words[self.first_word_to_rewrite()..] {
+            if let Some(rewritten) = rewriter.rewrite_word(word) {
                 *word = rewritten;
             }
         }
-        line
+        command
     }
 
-    /// An error about a missing program should name the place that was meant.
-    fn first_to_redirect(&self) -> usize {
-        usize::from(!Path::new(&self.words[0]).exists())
+    /// A program that does not exist keeps its path, so that the error names what the user meant.
+    fn first_word_to_rewrite(&self) -> usize {
+        let program_is_missing = !Path::new(&self.words[0]).exists();
+        usize::from(program_is_missing)
     }
 
-    /// Fails if a word still reaches the project from one of `dirs`. It is quoted as in `typed`.
-    pub(super) fn ensure_redirected(
+    /// Fails if a word of this rewritten command reaches the real project from one of
+    /// `launch_dirs`. The error quotes the word as it was in `typed`, the command before it was
+    /// rewritten.
+    pub(super) fn ensure_no_route_to_original(
         &self,
         typed: &Self,
-        redirect: &Redirect,
-        dirs: &[PathBuf],
+        rewriter: &ProjectPathRewriter,
+        launch_dirs: &[PathBuf],
     ) -> Result<(), Error> {
-        let words = self.words.iter().zip(&typed.words).skip(typed.first_to_redirect());
-        for ((word, typed), dir) in words.flat_map(|pair| dirs.iter().map(move |dir| (pair, dir))) {
-            let (text, dir) = (word.as_encoded_bytes(), Some(dir.as_path()));
-            let (fault, remedy) = if redirect.enters_project(text, dir) {
-                ("cannot be pointed at the copy", "Write that path relative to the project")
-            } else if redirect.holds_project(text, dir) {
-                (
-                    "names a directory that holds the project",
-                    "Name only what the command needs there",
-                )
-            } else if redirect.reaches_history(text, dir) {
-                (
-                    "leads to the project's real git repository",
-                    "Leave it out, so that git uses the copy's",
-                )
-            } else {
-                continue;
-            };
-            let typed = excerpt(&typed.to_string_lossy());
-            return Err(path_rewrite::refusal(
-                format!("a path in the argument `{typed}` {fault}"),
-                remedy,
-            ));
+        for index in typed.first_word_to_rewrite()..self.words.len() {
+            for launch_dir in launch_dirs {
+                if let Some(route) = rewriter.route_to_original(&self.words[index], launch_dir) {
+                    return Err(unsafe_argument_error(&typed.words[index], route));
+                }
+            }
         }
         Ok(())
     }
-
-    /// The file of each word that names the program, the launcher's first.
-    pub(super) fn programs(&self, search_path: &OsStr, project: &Path) -> Vec<Option<PathBuf>> {
-        let find = |word: &OsString| {
-            let dirs = env::split_paths(search_path).map(|dir| paths::attach(project, &dir));
-            let mut name = word.clone();
-            if Path::new(word).extension().is_none() {
-                name.push(env::consts::EXE_SUFFIX);
-            }
-            // Joining leaves an absolute path as it is.
-            dirs.map(|dir| dir.join(&name)).find(|file| file.is_file())
-        };
-        self.words[..self.head].iter().map(find).collect()
-    }
-
-    /// The indices to insert the flag at, the likeliest first. There is at least one.
-    pub(super) fn places(&self) -> Vec<usize> {
-        if let Some(place) = self.marked_place {
-            return vec![place];
-        }
-        let (front, end) = (self.head, self.words.len());
-        let find = |wanted: fn(&OsString) -> bool| (front..end).find(|&at| wanted(&self.words[at]));
-        let last = find(|word| word == "--").unwrap_or(end);
-        let after_subcommand = find(|word| !word.starts_with("-")).map_or(last, |at| at + 1);
-        // After a subcommand, a short flag often means something else, as in `git commit -C`.
-        let likeliest = if self.flag.starts_with("--") { [last, front] } else { [front, last] };
-        // The flag may be a launcher's own, as in `env -C` and `uv --directory`.
-        let after_launchers =
-            (1..front).rev().filter(|&at| is_among(&LAUNCHERS, &self.words[at - 1]));
-        let others = [after_subcommand.min(last), end].into_iter().chain(after_launchers);
-        let mut places = Vec::new();
-        for place in likeliest.into_iter().chain(others) {
-            if !places.contains(&place) {
-                places.push(place);
-            }
-        }
-        places
-    }
-
-    pub(super) fn with_flag(&self, place: usize, dir: &Path) -> Vec<OsString> {
-        let flag = if self.flag.ends_with('=') {
-            vec![OsString::from_iter([self.flag.as_ref(), dir.as_os_str()])]
-        } else {
-            vec![self.flag.clone().into(), dir.into()]
-        };
-        [&self.words[..place], &flag, &self.words[place..]].concat()
-    }
-
-    /// With `dir` first and the flag after it. Options keep their order, since a later one may win.
-    pub(super) fn with_flag_apart(&self, place: usize, dir: &Path) -> Vec<OsString> {
-        let swapped = [dir.into(), self.flag.clone().into()];
-        [&self.words[..place], &swapped, &self.words[place..]].concat()
-    }
 }
 
-/// Removes what marks the flag's place: the placeholder, or the flag already naming the project.
-fn take_mark(words: &mut Vec<OsString>, flag: &str, project: &Path) -> Option<usize> {
-    let name = flag.trim_end_matches('=');
+fn unsafe_argument_error(argument: &OsStr, route: RouteToOriginal) -> Error {
+    let problem = match route {
+        RouteToOriginal::Direct => "cannot be pointed at the copy",
+        RouteToOriginal::ParentDirectory => "names a directory that holds the project",
+        RouteToOriginal::GitRepository => "leads to the project's real git repository",
+    };
+    let remedy = match route {
+        RouteToOriginal::Direct => "Write that path relative to the project",
+        RouteToOriginal::ParentDirectory => "Name only what the command needs there",
+        RouteToOriginal::GitRepository => "Leave it out, so that git uses the copy's",
+    };
+    let argument = excerpt(&argument.to_string_lossy());
+    leads_to_project_error(&format!("a path in the argument `{argument}` {problem}"), remedy)
+}
+
+/// The words that mark the flag's position: `{flag}`, or the flag itself if it names the project.
+fn find_flag_marker(
+    words: &[OsString],
+    flag: &DirectoryFlag,
+    project: &Path,
+) -> Option<Range<usize>> {
     let is_project =
         |value: &OsStr| sys::canonicalize(&project.join(value)).is_ok_and(|dir| dir == project);
-    let (place, length) = (1..words.len()).find_map(|at| {
-        let value = words[at].strip_prefix(name).and_then(|rest| rest.strip_prefix("="));
-        if words[at] == PLACEHOLDER || value.is_some_and(is_project) {
-            return Some((at, 1));
-        }
-        (words[at] == name && is_project(words.get(at + 1)?)).then_some((at, 2))
-    })?;
-    words.drain(place..place + length);
-    Some(place)
-}
+    let name_and_equals = format!("{}=", flag.name());
 
-fn is_among(names: &[&str], program: &OsStr) -> bool {
-    let name = Path::new(program).file_name().unwrap_or_default().to_string_lossy();
-    let name = name.trim_end_matches(".exe");
-    names.contains(&name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'))
-}
-
-/// Makes an interpreter's script absolute, since finding it is not the job of the program under
-/// test. Returns how many words name that program.
-fn anchor_script(words: &mut [OsString], project: &Path) -> usize {
-    let is_launcher = |word: &OsStr| is_among(&SHELLS, word) || is_among(&LAUNCHERS, word);
-    if !is_launcher(&words[0]) {
-        return 1;
-    }
-    for at in 1..words.len() {
-        let word = &words[at];
-        let in_shell = words[..at].iter().any(|word| is_among(&SHELLS, word));
-        if in_shell && word == "-c" {
-            // The code, then the word that becomes `$0`.
-            return (at + 3).min(words.len());
+    for (index, word) in words.iter().enumerate().skip(1) {
+        if word == FLAG_MARKER || word.strip_prefix(&name_and_equals).is_some_and(is_project) {
+            return Some(index..index + 1);
         }
-        if !in_shell && ["-c", "-e", "-m", "-p"].iter().any(|inline| word == inline) {
-            return (at + 2).min(words.len());
-        }
-        let is_setting = word.starts_with("-")
-            || word.contains("=")
-            || word == "run"
-            || word.as_encoded_bytes().first().is_some_and(u8::is_ascii_digit);
-        let (path, launches) = (paths::attach(project, word.as_ref()), is_launcher(word));
-        let is_file = path.is_file();
-        if is_file {
-            words[at] = path.into();
-        }
-        if !launches && (is_file || !is_setting) {
-            return at + 1;
+        if word == flag.name() && words.get(index + 1).is_some_and(|value| is_project(value)) {
+            return Some(index..index + 2);
         }
     }
-    words.len()
+    None
+}
+
+/// The file that `word` names as a program. Relative entries of `search_path` start at `project`.
+pub(super) fn find_program(word: &OsStr, search_path: &OsStr, project: &Path) -> Option<PathBuf> {
+    let mut name = word.to_owned();
+    if Path::new(word).extension().is_none() {
+        name.push(env::consts::EXE_SUFFIX);
+    }
+    // Joining leaves an absolute `name` as it is.
+    env::split_paths(search_path)
+        .map(|dir| paths::attach(project, &dir).join(&name))
+        .find(|file| file.is_file())
 }

@@ -1,22 +1,11 @@
-//! Output and paths, handled as text.
+//! Shortening text that a report or an error quotes.
 
-use std::ffi::OsString;
+const MAX_CHARS: usize = 240;
 
-/// The start of `text`, for quoting it.
+/// The start of `text`, followed by `...` if there is more.
 pub(super) fn excerpt(text: &str) -> String {
-    const MOST_CHARS: usize = 240;
-    match text.char_indices().nth(MOST_CHARS) {
+    match text.char_indices().nth(MAX_CHARS) {
         Some((end, _)) => format!("{}...", &text[..end]),
         None => text.to_owned(),
     }
-}
-
-#[cfg(unix)]
-pub(super) fn os_string(bytes: &[u8]) -> OsString {
-    <OsString as std::os::unix::ffi::OsStringExt>::from_vec(bytes.to_vec())
-}
-
-#[cfg(not(unix))]
-pub(super) fn os_string(bytes: &[u8]) -> OsString {
-    String::from_utf8_lossy(bytes).into_owned().into()
 }

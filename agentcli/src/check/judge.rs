@@ -1,201 +1,264 @@
-//! From what was observed to findings, and to what can be called passed.
+//! Turning the results of the experiment into a verdict on each aspect.
 
-use super::cli_framework::Toolkit;
+use super::cli_framework::CliFramework;
+use super::compare;
 use super::excerpt::excerpt;
-use super::experiment::{Compared, FlagEffect, Observed};
-use super::output;
-use super::report::{Aspect, Fault, Finding, Report, Verdict};
-use super::runner::{MetaCwd, Run, Runner};
-use super::subprocess::End;
-use super::trace::Trace;
+use super::experiment::{ComparedRun, ExperimentResults, FlagEffect};
+use super::fault::{Aspect, Fault};
+use super::output::{ProgramOutput, ReportedCwd};
+use super::report::{AspectVerdict, Finding, Report};
+use super::run_record::RunRecord;
+use super::runner::{CheckRunner, TraceOutcome};
+use super::subprocess::RunExit;
+use super::trace::TraceEvidence;
 use std::cell::LazyCell;
 
-const FLAG_FAILS: &str = "the directory flag does not work";
-const ONLY_INSIDE: &str = "the command works only inside the project";
-const TOO_LONG: &str = "the output is too long to examine in full";
+// Reasons why an aspect is not checked.
+const FLAG_DOES_NOT_WORK: &str = "the directory flag does not work";
+const WORKS_ONLY_INSIDE: &str = "the command works only inside the project";
+const OUTPUT_TOO_LONG: &str = "the output is too long to examine in full";
+const OUTPUT_ALL_VOLATILE: &str = "all of the output changes from run to run";
 
-pub(super) fn report(observed: &Observed, runner: &Runner, notes: Vec<String>) -> Report {
-    let flag = runner.check.flag.trim_end_matches('=');
+pub(super) fn report(
+    results: &ExperimentResults,
+    runner: &CheckRunner,
+    notes: Vec<String>,
+) -> Report {
+    let judge = AspectJudge { results, flag: runner.options.flag.name() };
     let mut verdicts = vec![
-        (Aspect::Flag, observed.flag(flag)),
-        (Aspect::SameResult, observed.same_result(flag)),
-        (Aspect::AbsolutePaths, observed.absolute_paths()),
-        (Aspect::MetaCwd, observed.meta_cwd()),
-        (Aspect::MissingDirectory, observed.missing_directory(flag)),
-        (Aspect::LaunchWrites, observed.launch_writes()),
-        (Aspect::LaunchReads, observed.launch_reads()),
-        (Aspect::Chdir, observed.chdir()),
+        (Aspect::Flag, judge.flag()),
+        (Aspect::SameResult, judge.same_result()),
+        (Aspect::AbsolutePaths, judge.absolute_paths()),
+        (Aspect::MetaCwd, judge.meta_cwd()),
+        (Aspect::MissingDirectory, judge.missing_directory()),
+        (Aspect::LaunchWrites, judge.launch_writes()),
+        (Aspect::LaunchReads, judge.launch_reads()),
+        (Aspect::Chdir, judge.chdir()),
     ];
-    let toolkit =
-        LazyCell::new(|| Toolkit::of(runner.program().as_deref(), &observed.from_decoy.run));
+
+    // Detection reads the whole executable, so it waits until there is a finding.
+    let from_decoy = &results.from_decoy.run;
+    let framework = LazyCell::new(|| {
+        CliFramework::detect(runner.program_file().as_deref(), &from_decoy.output)
+    });
     for (_, verdict) in &mut verdicts {
-        if let Verdict::Failed(finding) = verdict {
-            finding.prefer_fix(toolkit.fix(finding.fault()));
+        if let AspectVerdict::Failed(finding) = verdict
+            && let Some(fix) = framework.shorter_fix(finding.fault())
+        {
+            finding.set_fix(fix);
         }
     }
-    let inside = observed.inside();
-    let says_where = !matches!(inside.meta_cwd, MetaCwd::Absent) || inside.output.names_project();
-    Report::new(verdicts, says_where, observed.from_decoy.run.command.clone(), notes)
+
+    let output_shows_directory = judge.baseline().output.shows_directory();
+    Report::new(verdicts, output_shows_directory, from_decoy.command.clone(), notes)
 }
 
-impl Observed {
-    fn inside(&self) -> &Run {
-        &self.inside[0]
+/// Has a method for each [`Aspect`], named after it.
+struct AspectJudge<'a> {
+    results: &'a ExperimentResults,
+    /// The name of the directory flag, for messages.
+    flag: &'a str,
+}
+
+impl AspectJudge<'_> {
+    fn flag(&self) -> AspectVerdict {
+        let flag = self.flag;
+        match &self.results.flag_effect {
+            FlagEffect::Works => {
+                if self.runs_elsewhere().any(|compared| self.completed(&compared.run)) {
+                    AspectVerdict::Passed
+                } else {
+                    not_checked(WORKS_ONLY_INSIDE)
+                }
+            }
+            FlagEffect::Unsupported { evidence, .. } => {
+                let message = format!("the program does not take {flag} as its directory");
+                failed(Fault::FlagMissing, message, vec![evidence.clone()])
+            }
+            FlagEffect::Ignored { without_flag } => {
+                let ComparedRun { run, differences } = &self.results.from_decoy;
+                let mut evidence = vec![run.describe_same_result(without_flag)];
+                evidence.extend_from_slice(differences);
+                let message = format!("{flag} is accepted, but has no effect on the result");
+                failed(Fault::FlagIgnored, message, evidence)
+            }
+        }
     }
 
-    fn elsewhere(&self) -> impl Iterator<Item = &Compared> {
-        [&self.from_decoy].into_iter().chain(&self.from_empty)
+    fn same_result(&self) -> AspectVerdict {
+        if !self.flag_works() {
+            return not_checked(FLAG_DOES_NOT_WORK);
+        }
+        if let Some(compared) = self.runs_elsewhere().find(|compared| !compared.is_same()) {
+            let mut evidence = vec![format!("compared with `{}`", compared.run.command)];
+            evidence.extend_from_slice(&compared.differences);
+            let message =
+                format!("the result depends on the launch directory, despite {}", self.flag);
+            return failed(Fault::ResultDiffers, message, evidence);
+        }
+        if compare::is_output_all_volatile(&self.results.baseline) {
+            return not_checked(OUTPUT_ALL_VOLATILE);
+        }
+        self.passed_unless_truncated()
     }
 
-    /// The runs in which the command did its work.
-    fn completed(&self) -> impl Iterator<Item = &Run> {
-        let takes_flag = !matches!(self.flag, FlagEffect::Unknown { .. });
-        let elsewhere = self.elsewhere().map(|compared| &compared.run);
-        let elsewhere = elsewhere.filter(move |run| takes_flag && run.end == self.inside().end);
-        [self.inside()].into_iter().chain(elsewhere)
+    fn absolute_paths(&self) -> AspectVerdict {
+        for run in self.completed_runs() {
+            if !run.relative_paths.is_empty() {
+                let message = "the output has relative paths, which go stale in another directory";
+                return failed(Fault::RelativePath, message, run.relative_paths.clone());
+            }
+        }
+        self.passed_unless_truncated()
+    }
+
+    fn meta_cwd(&self) -> AspectVerdict {
+        for run in self.completed_runs() {
+            if let ReportedCwd::Wrong(cwd) = &run.output.reported_cwd {
+                let message = "meta.cwd is not the absolute path of the project";
+                let evidence = format!("`{}` reported {cwd}", run.command);
+                return failed(Fault::MetaCwdWrong, message, vec![evidence]);
+            }
+        }
+        for run in self.completed_runs() {
+            if run.output.reported_cwd == ReportedCwd::Absent && !run.output.is_truncated {
+                let message = "the output does not say which directory was used";
+                let printed = describe_output_without_cwd(&run.output);
+                let evidence = format!("`{}` printed {printed}", run.command);
+                return failed(Fault::MetaCwdMissing, message, vec![evidence]);
+            }
+        }
+        self.passed_unless_truncated()
+    }
+
+    fn missing_directory(&self) -> AspectVerdict {
+        if !self.flag_works() {
+            return not_checked(FLAG_DOES_NOT_WORK);
+        }
+        let run = &self.results.with_missing_dir;
+        if self.results.accepts_missing_dir {
+            let mut evidence = vec![format!("`{}` {}", run.command, run.exit)];
+            if run.created_missing_dir {
+                evidence.push(String::from("it created the directory"));
+            }
+            let message = format!("{} accepts a directory that does not exist", self.flag);
+            return failed(Fault::MissingDirAccepted, message, evidence);
+        }
+        if run.exit == RunExit::TimedOut {
+            return not_checked(run.summary());
+        }
+        AspectVerdict::Passed
+    }
+
+    fn launch_writes(&self) -> AspectVerdict {
+        let message = "the program writes into the directory it was launched from";
+        let runs: Vec<&RunRecord> = match &self.results.flag_effect {
+            FlagEffect::Unsupported { without_flag, .. } => vec![without_flag],
+            FlagEffect::Works | FlagEffect::Ignored { .. } => {
+                self.runs_elsewhere().map(|compared| &compared.run).collect()
+            }
+        };
+
+        for run in runs.iter().copied().chain([&self.results.with_missing_dir]) {
+            if !run.launch_area_changes.is_empty() {
+                return failed(Fault::WritesLaunchDir, message, run.launch_area_changes.clone());
+            }
+        }
+        // Only a trace shows a file that is gone again by the end of the run.
+        if let TraceOutcome::Traced { evidence, .. } = &self.results.trace
+            && !evidence.writes.is_empty()
+        {
+            return failed(Fault::WritesLaunchDir, message, evidence.writes.clone());
+        }
+        if !runs.iter().any(|run| self.completed(run)) {
+            return not_checked(WORKS_ONLY_INSIDE);
+        }
+        AspectVerdict::Passed
+    }
+
+    fn launch_reads(&self) -> AspectVerdict {
+        let message = "the program looks for files in the directory it was launched from";
+        self.verdict_from_trace(Fault::ReadsLaunchDir, message, |evidence| &evidence.reads)
+    }
+
+    fn chdir(&self) -> AspectVerdict {
+        let message = "the program changes its own working directory";
+        self.verdict_from_trace(Fault::Chdir, message, |evidence| &evidence.chdirs)
+    }
+
+    /// Finds `fault` if the lines that `select` takes from the trace are not empty.
+    fn verdict_from_trace(
+        &self,
+        fault: Fault,
+        message: &str,
+        select: fn(&TraceEvidence) -> &[String],
+    ) -> AspectVerdict {
+        let (run, lines) = match &self.results.trace {
+            TraceOutcome::Traced { run, evidence } => (run, select(evidence)),
+            TraceOutcome::Unavailable(reason) => return not_checked(reason),
+        };
+        if !lines.is_empty() {
+            return failed(fault, message, lines.to_vec());
+        }
+        // The trace of a run that broke off shows only a part of what the program does.
+        if !self.completed(run) {
+            return not_checked(format!("under strace, {}", run.summary()));
+        }
+        AspectVerdict::Passed
+    }
+
+    /// The verdict on an aspect of the output in which no fault was found.
+    fn passed_unless_truncated(&self) -> AspectVerdict {
+        if self.completed_runs().iter().any(|run| run.output.is_truncated) {
+            return not_checked(OUTPUT_TOO_LONG);
+        }
+        AspectVerdict::Passed
     }
 
     fn flag_works(&self) -> bool {
-        matches!(self.flag, FlagEffect::Works)
+        matches!(self.results.flag_effect, FlagEffect::Works)
     }
 
-    fn unless_cut(&self) -> Verdict {
-        if self.completed().any(|run| run.output.is_cut) {
-            return Verdict::NotChecked(TOO_LONG.to_owned());
-        }
-        Verdict::Passed
+    /// The first run inside the project.
+    fn baseline(&self) -> &RunRecord {
+        &self.results.baseline[0]
     }
 
-    fn flag(&self, flag: &str) -> Verdict {
-        let Compared { run, differences } = &self.from_decoy;
-        match &self.flag {
-            FlagEffect::Works if self.completed().count() == 1 => {
-                Verdict::NotChecked(ONLY_INSIDE.to_owned())
-            }
-            FlagEffect::Works => Verdict::Passed,
-            FlagEffect::Unknown { evidence, .. } => found(
-                Fault::FlagMissing,
-                format!("the program does not take {flag} as its directory"),
-                [evidence.clone()],
-            ),
-            FlagEffect::Ignored(without) => {
-                let same = format!("`{}` did the same as `{}`", run.command, without.command);
-                let message = format!("{flag} is accepted, but has no effect on the result");
-                found(Fault::FlagIgnored, message, [same].into_iter().chain(differences.clone()))
-            }
-        }
+    /// The runs from outside the project in which the flag names the project.
+    fn runs_elsewhere(&self) -> impl Iterator<Item = &ComparedRun> {
+        [&self.results.from_decoy].into_iter().chain(&self.results.from_empty)
     }
 
-    fn same_result(&self, flag: &str) -> Verdict {
-        if !self.flag_works() {
-            return Verdict::NotChecked(FLAG_FAILS.to_owned());
-        }
-        if let Some(compared) = self.elsewhere().find(|compared| !compared.differences.is_empty()) {
-            let run = format!("compared with `{}`", compared.run.command);
-            let evidence = compared.differences.iter().cloned();
-            let message = format!("the result depends on the launch directory, despite {flag}");
-            return found(Fault::ResultDiffers, message, [run].into_iter().chain(evidence));
-        }
-        if output::is_all_volatile(&self.inside) {
-            return Verdict::NotChecked(String::from("all of the output changes from run to run"));
-        }
-        self.unless_cut()
+    /// Whether `run` ended as the command does inside the project.
+    fn completed(&self, run: &RunRecord) -> bool {
+        run.exit == self.baseline().exit
     }
 
-    fn absolute_paths(&self) -> Verdict {
-        match self.completed().find(|run| !run.relative_paths.is_empty()) {
-            Some(run) => found(
-                Fault::RelativePath,
-                String::from("the output has relative paths, which go stale in another directory"),
-                run.relative_paths.iter().cloned(),
-            ),
-            None => self.unless_cut(),
+    /// The runs in which the command did its work, and whose output is therefore judged.
+    fn completed_runs(&self) -> Vec<&RunRecord> {
+        let mut runs = vec![self.baseline()];
+        if !matches!(self.results.flag_effect, FlagEffect::Unsupported { .. }) {
+            let elsewhere = self.runs_elsewhere().map(|compared| &compared.run);
+            runs.extend(elsewhere.filter(|run| self.completed(run)));
         }
-    }
-
-    fn meta_cwd(&self) -> Verdict {
-        let wrong = self.completed().find_map(|run| match &run.meta_cwd {
-            MetaCwd::Wrong(cwd) => Some(format!("`{}` reported {cwd}", run.command)),
-            _ => None,
-        });
-        if let Some(evidence) = wrong {
-            let message = String::from("meta.cwd is not the absolute path of the project");
-            return found(Fault::MetaCwdWrong, message, [evidence]);
-        }
-        let is_silent = |run: &&Run| matches!(run.meta_cwd, MetaCwd::Absent) && !run.output.is_cut;
-        let Some(run) = self.completed().find(is_silent) else { return self.unless_cut() };
-        let printed = match run.output.stdout.lines().find(|line| !line.trim().is_empty()) {
-            _ if !run.output.documents.is_empty() => String::from("JSON without meta.cwd"),
-            Some(line) => format!("text, not JSON: {}", excerpt(line)),
-            None => String::from("nothing on stdout"),
-        };
-        let message = String::from("the output does not say which directory was used");
-        found(Fault::MetaCwdMissing, message, [format!("`{}` printed {printed}", run.command)])
-    }
-
-    fn missing_directory(&self, flag: &str) -> Verdict {
-        let run = &self.with_missing;
-        if !self.flag_works() {
-            Verdict::NotChecked(FLAG_FAILS.to_owned())
-        } else if self.missing_accepted {
-            let created = run.created_missing.then(|| String::from("it created the directory"));
-            let message = format!("{flag} accepts a directory that does not exist");
-            let ended = format!("`{}` {}", run.command, run.end);
-            found(Fault::MissingDirAccepted, message, [ended].into_iter().chain(created))
-        } else if run.end == End::TimedOut {
-            Verdict::NotChecked(run.summary())
-        } else {
-            Verdict::Passed
-        }
-    }
-
-    fn launch_writes(&self) -> Verdict {
-        let runs: Vec<&Run> = match &self.flag {
-            FlagEffect::Unknown { without, .. } => vec![without],
-            _ => self.elsewhere().map(|compared| &compared.run).collect(),
-        };
-        let mut all = runs.iter().copied().chain([&self.with_missing]);
-        let message = String::from("the program writes into the directory it was launched from");
-        if let Some(run) = all.find(|run| !run.launch_changes.is_empty()) {
-            return found(Fault::WritesLaunchDir, message, run.launch_changes.iter().cloned());
-        }
-        match &self.traced {
-            // Only a trace shows a file that is gone again by the end.
-            Ok((_, trace)) if !trace.writes.is_empty() => {
-                found(Fault::WritesLaunchDir, message, trace.writes.iter().cloned())
-            }
-            _ if runs.iter().all(|run| run.end != self.inside().end) => {
-                Verdict::NotChecked(ONLY_INSIDE.to_owned())
-            }
-            _ => Verdict::Passed,
-        }
-    }
-
-    fn launch_reads(&self) -> Verdict {
-        let message = "the program looks for files in the directory it was launched from";
-        self.traced(Fault::ReadsLaunchDir, message, |trace| &trace.reads)
-    }
-
-    fn chdir(&self) -> Verdict {
-        let message = "the program changes its own working directory";
-        self.traced(Fault::Chdir, message, |trace| &trace.chdirs)
-    }
-
-    fn traced(&self, fault: Fault, message: &str, events: fn(&Trace) -> &Vec<String>) -> Verdict {
-        match &self.traced {
-            Err(reason) => Verdict::NotChecked(reason.clone()),
-            Ok((_, trace)) if !events(trace).is_empty() => {
-                found(fault, message.to_owned(), events(trace).iter().cloned())
-            }
-            // The trace of a run that broke off shows only a part of what the program does.
-            Ok((run, _)) if run.end != self.inside().end => {
-                Verdict::NotChecked(format!("under strace, {}", run.summary()))
-            }
-            Ok(_) => Verdict::Passed,
-        }
+        runs
     }
 }
 
-fn found(fault: Fault, message: String, evidence: impl IntoIterator<Item = String>) -> Verdict {
-    Verdict::Failed(Finding::new(fault, message, evidence))
+fn describe_output_without_cwd(output: &ProgramOutput) -> String {
+    if !output.documents.is_empty() {
+        return String::from("JSON without meta.cwd");
+    }
+    match output.stdout.lines().find(|line| !line.trim().is_empty()) {
+        Some(line) => format!("text, not JSON: {}", excerpt(line)),
+        None => String::from("nothing on stdout"),
+    }
+}
+
+fn failed(fault: Fault, message: impl Into<String>, evidence: Vec<String>) -> AspectVerdict {
+    AspectVerdict::Failed(Finding::new(fault, message.into(), evidence))
+}
+
+fn not_checked(reason: impl Into<String>) -> AspectVerdict {
+    AspectVerdict::NotChecked(reason.into())
 }

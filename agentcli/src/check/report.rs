@@ -1,8 +1,12 @@
 //! What a check found, and the score that follows from it.
 
+use super::fault::{Aspect, Fault};
 use crate::text::printable;
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 use std::fmt;
+
+const FULL_SCORE: u8 = 3;
+const MAX_EVIDENCE_LINES: usize = 10;
 
 /// The result of a [`Check`](super::Check). `Display` gives it as text for people.
 ///
@@ -47,82 +51,41 @@ pub struct NotChecked {
     reason: String,
 }
 
-/// A way to depend on the launch directory.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Fault {
-    /// The program refuses the directory flag, or takes it for an operand.
-    FlagMissing,
-    /// The result is the same with the flag and without it.
-    FlagIgnored,
-    /// The flag has an effect, but the result is not what it is inside the project.
-    ResultDiffers,
-    /// The output names a file by a relative path.
-    RelativePath,
-    /// The output is not JSON with a `meta.cwd`.
-    MetaCwdMissing,
-    /// `meta.cwd` is relative, or another directory.
-    MetaCwdWrong,
-    /// The flag accepts a directory that does not exist.
-    MissingDirAccepted,
-    /// The program creates, changes or removes something where it was launched.
-    WritesLaunchDir,
-    /// The program, or a child, reads or looks for something where it was launched.
-    ReadsLaunchDir,
-    /// The program changes its own directory. Starting a child in another is fine.
-    Chdir,
-}
-
-/// A question that a check asks. Each ends as passed, as a finding, or as not checked.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Aspect {
-    /// Is there a directory flag, with an effect?
-    Flag,
-    /// Is the result the same from another directory?
-    SameResult,
-    /// Are the paths in the output absolute?
-    AbsolutePaths,
-    /// Does `meta.cwd` name the project?
-    MetaCwd,
-    /// Is a missing directory refused?
-    MissingDirectory,
-    /// Is the launch directory left unchanged?
-    LaunchWrites,
-    /// Is the launch directory left unread? This needs `strace`.
-    LaunchReads,
-    /// Does the process stay in its directory? This needs `strace`.
-    Chdir,
-}
-
-pub(super) enum Verdict {
+/// The answer to the question that one [`Aspect`] asks.
+pub(super) enum AspectVerdict {
     Passed,
     Failed(Finding),
+    /// The check could not tell, for this reason.
     NotChecked(String),
 }
 
 impl Report {
-    /// `says_where` is whether the output reveals the directory at all, if only by one path.
+    /// `output_shows_directory` says whether the program's output reveals which directory it used,
+    /// if only by one absolute path.
     pub(super) fn new(
-        verdicts: Vec<(Aspect, Verdict)>,
-        says_where: bool,
+        verdicts: Vec<(Aspect, AspectVerdict)>,
+        output_shows_directory: bool,
         command: String,
         notes: Vec<String>,
     ) -> Self {
-        let (mut findings, mut not_checked, mut passed) = (Vec::new(), Vec::new(), Vec::new());
-        let mut score = 3;
+        let mut score = FULL_SCORE;
+        let mut findings = Vec::new();
+        let mut not_checked = Vec::new();
+        let mut passed = Vec::new();
         for (aspect, verdict) in verdicts {
-            let ceiling = match verdict {
-                Verdict::Passed => 3,
-                Verdict::Failed(_) if aspect == Aspect::Flag && !says_where => 0,
-                Verdict::Failed(_) | Verdict::NotChecked(_) => aspect.needed_for() - 1,
-            };
-            score = score.min(ceiling);
             match verdict {
-                Verdict::Passed => passed.push(aspect),
-                Verdict::Failed(finding) => findings.push(finding),
-                Verdict::NotChecked(reason) => not_checked.push(NotChecked { aspect, reason }),
+                AspectVerdict::Passed => passed.push(aspect),
+                AspectVerdict::Failed(finding) => {
+                    score = score.min(aspect.max_score_unless_passed());
+                    if aspect == Aspect::Flag && !output_shows_directory {
+                        score = 0;
+                    }
+                    findings.push(finding);
+                }
+                AspectVerdict::NotChecked(reason) => {
+                    score = score.min(aspect.max_score_unless_passed());
+                    not_checked.push(NotChecked { aspect, reason });
+                }
             }
         }
         Self { score, findings, not_checked, passed, command, notes }
@@ -145,7 +108,7 @@ impl Report {
         &self.findings
     }
 
-    /// What could not be told.
+    /// The questions that the check could not answer.
     pub fn not_checked(&self) -> &[NotChecked] {
         &self.not_checked
     }
@@ -167,20 +130,16 @@ impl Report {
 }
 
 impl Finding {
-    pub(super) fn new(
-        fault: Fault,
-        message: String,
-        evidence: impl IntoIterator<Item = String>,
-    ) -> Self {
-        const MOST_EVIDENCE: usize = 10;
-        let mut rest = evidence.into_iter();
-        let mut evidence: Vec<String> = rest.by_ref().take(MOST_EVIDENCE).collect();
-        evidence.extend(rest.next().map(|_| String::from("and more")));
-        Self { fault, message, evidence, fix: fault.fix() }
+    pub(super) fn new(fault: Fault, message: String, mut evidence: Vec<String>) -> Self {
+        if evidence.len() > MAX_EVIDENCE_LINES {
+            evidence.truncate(MAX_EVIDENCE_LINES);
+            evidence.push(String::from("and more"));
+        }
+        Self { fault, message, evidence, fix: fault.general_fix() }
     }
 
-    pub(super) fn prefer_fix(&mut self, shorter: Option<&'static str>) {
-        self.fix = shorter.unwrap_or(self.fix);
+    pub(super) fn set_fix(&mut self, fix: &'static str) {
+        self.fix = fix;
     }
 
     /// What kind of fault it is.
@@ -210,120 +169,9 @@ impl NotChecked {
         self.aspect
     }
 
-    /// Why it is.
+    /// Why the question is still open.
     pub fn reason(&self) -> &str {
         &self.reason
-    }
-}
-
-impl Fault {
-    /// Every fault, the gravest first.
-    pub const ALL: &[Self] = &[
-        Self::FlagMissing,
-        Self::FlagIgnored,
-        Self::ResultDiffers,
-        Self::RelativePath,
-        Self::MetaCwdMissing,
-        Self::MetaCwdWrong,
-        Self::MissingDirAccepted,
-        Self::WritesLaunchDir,
-        Self::ReadsLaunchDir,
-        Self::Chdir,
-    ];
-
-    /// The question that finds it. While that is not checked, the fault is not ruled out.
-    pub fn aspect(self) -> Aspect {
-        match self {
-            Self::FlagMissing | Self::FlagIgnored => Aspect::Flag,
-            Self::ResultDiffers => Aspect::SameResult,
-            Self::RelativePath => Aspect::AbsolutePaths,
-            Self::MetaCwdMissing | Self::MetaCwdWrong => Aspect::MetaCwd,
-            Self::MissingDirAccepted => Aspect::MissingDirectory,
-            Self::WritesLaunchDir => Aspect::LaunchWrites,
-            Self::ReadsLaunchDir => Aspect::LaunchReads,
-            Self::Chdir => Aspect::Chdir,
-        }
-    }
-
-    /// The stable name that it has in JSON, such as `RELATIVE_PATH`.
-    pub fn code(self) -> &'static str {
-        match self {
-            Self::FlagMissing => "FLAG_MISSING",
-            Self::FlagIgnored => "FLAG_IGNORED",
-            Self::ResultDiffers => "RESULT_DIFFERS",
-            Self::RelativePath => "RELATIVE_PATH",
-            Self::MetaCwdMissing => "META_CWD_MISSING",
-            Self::MetaCwdWrong => "META_CWD_WRONG",
-            Self::MissingDirAccepted => "MISSING_DIR_ACCEPTED",
-            Self::WritesLaunchDir => "WRITES_LAUNCH_DIR",
-            Self::ReadsLaunchDir => "READS_LAUNCH_DIR",
-            Self::Chdir => "CHDIR",
-        }
-    }
-
-    fn fix(self) -> &'static str {
-        match self {
-            Self::FlagMissing => {
-                "Give every command a --cwd flag. If it has another name, check that flag instead"
-            }
-            Self::FlagIgnored => {
-                "Resolve arguments, defaults and config against the flag's directory. If the flag \
-                 has another name, check that flag instead"
-            }
-            Self::ResultDiffers => {
-                "Resolve defaults and config against the flag's directory too, and start child \
-                 processes there"
-            }
-            Self::RelativePath => "Make each path absolute before printing it",
-            Self::MetaCwdMissing => {
-                "Answer in JSON, with the directory used as meta.cwd. If an option turns JSON on, \
-                 add it to the command"
-            }
-            Self::MetaCwdWrong => "Report the flag's directory, made absolute, as meta.cwd",
-            Self::MissingDirAccepted => {
-                "Check the directory before any work, and fail with a message that names it"
-            }
-            Self::WritesLaunchDir => {
-                "Put output, logs and state under the flag's directory, or in a temporary one"
-            }
-            Self::ReadsLaunchDir => {
-                "Join these names to the flag's directory, and start child processes there"
-            }
-            Self::Chdir => {
-                "Keep the directory as a value: join paths to it, and give it to each child process"
-            }
-        }
-    }
-}
-
-impl Serialize for Fault {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.code())
-    }
-}
-
-impl Aspect {
-    /// The lowest score that cannot be had unless this passes.
-    fn needed_for(self) -> u8 {
-        match self {
-            Self::Flag | Self::SameResult | Self::AbsolutePaths | Self::MetaCwd => 2,
-            Self::MissingDirectory | Self::LaunchWrites | Self::LaunchReads | Self::Chdir => 3,
-        }
-    }
-}
-
-impl fmt::Display for Aspect {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Flag => "a working directory flag",
-            Self::SameResult => "the same result from another directory",
-            Self::AbsolutePaths => "absolute paths in the output",
-            Self::MetaCwd => "the right meta.cwd",
-            Self::MissingDirectory => "refusal of a missing directory",
-            Self::LaunchWrites => "no writes to the launch directory",
-            Self::LaunchReads => "no reads of the launch directory",
-            Self::Chdir => "no chdir",
-        })
     }
 }
 
@@ -336,27 +184,37 @@ impl fmt::Display for NotChecked {
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}: {}", self.fault.code(), printable(&self.message))?;
-        self.evidence.iter().try_for_each(|line| writeln!(f, "    {}", printable(line)))?;
+        for line in &self.evidence {
+            writeln!(f, "    {}", printable(line))?;
+        }
         write!(f, "  Fix: {}.", self.fix)
     }
 }
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fn list(
-            f: &mut fmt::Formatter<'_>,
-            title: &str,
-            items: &[impl fmt::Display],
-        ) -> fmt::Result {
-            if !items.is_empty() {
-                writeln!(f, "\n{title}:")?;
-            }
-            items.iter().try_for_each(|item| writeln!(f, "    {item}"))
+        writeln!(f, "Score {} of {FULL_SCORE} for `{}`", self.score, printable(&self.command))?;
+        for finding in &self.findings {
+            writeln!(f, "\n{finding}")?;
         }
-        writeln!(f, "Score {} of 3 for `{}`", self.score, printable(&self.command))?;
-        self.findings.iter().try_for_each(|finding| writeln!(f, "\n{finding}"))?;
-        list(f, "Not checked", &self.not_checked)?;
-        list(f, "Passed", &self.passed)?;
-        list(f, "Notes", &self.notes.iter().map(|note| printable(note)).collect::<Vec<_>>())
+        write_section(f, "Not checked", &self.not_checked)?;
+        write_section(f, "Passed", &self.passed)?;
+        let notes: Vec<String> = self.notes.iter().map(|note| printable(note)).collect();
+        write_section(f, "Notes", &notes)
     }
+}
+
+fn write_section(
+    f: &mut fmt::Formatter<'_>,
+    title: &str,
+    items: &[impl fmt::Display],
+) -> fmt::Result {
+    if items.is_empty() {
+        return Ok(());
+    }
+    writeln!(f, "\n{title}:")?;
+    for item in items {
+        writeln!(f, "    {item}")?;
+    }
+    Ok(())
 }

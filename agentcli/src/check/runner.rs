@@ -1,289 +1,285 @@
-//! Running the command once on a fresh stage, and recording all that it did.
+//! Preparing the command and its workspace, and making one run at a time.
 
-use super::command_line::CheckedLine;
-use super::environment::Environment;
+use super::command_line::{CheckedCommand, find_program};
+use super::dirs::LaunchFrom;
+use super::environment::RunEnvironment;
 use super::excerpt::excerpt;
-use super::output::{self, Facts, Output};
-use super::path_rewrite::Redirect;
-use super::subprocess::{self, End};
-use super::trace::{self, Trace};
-use super::workspace::{self, Launch, Stage};
-use super::{Check, verified_call};
+use super::options::CheckOptions;
+use super::output;
+use super::path_rewrite::ProjectPathRewriter;
+use super::run_record::RunRecord;
+use super::subprocess::{self, RawRunOutput};
+use super::trace::{self, TraceEvidence, TracedCommand};
+use super::workspace::{CheckWorkspace, external_git_dirs};
 use crate::command::Context;
 use crate::error::{Error, Exit};
 use crate::sys::sync;
-use crate::text::push_word;
-use std::cell::OnceCell;
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::fmt::Display;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-const CEILING: &str = "GIT_CEILING_DIRECTORIES";
+/// The variable that stops git's upward search for a repository.
+const GIT_CEILING: &str = "GIT_CEILING_DIRECTORIES";
 
-/// Where the flag goes, and what it names.
+/// How often, and at which interval, an executable that is busy is tried again.
+const BUSY_RETRIES: usize = 100;
+const BUSY_RETRY_DELAY: Duration = Duration::from_millis(20);
+
+/// How a run is given the directory flag. The number is the flag's position among the words.
 #[derive(Clone, Copy)]
-pub(super) enum FlagTarget {
-    Absent,
-    Project(usize),
-    Missing(usize),
-    /// The project stands in the flag's place, and the flag has no value.
-    ProjectApart(usize),
-    MissingApart(usize),
+pub(super) enum FlagInRun {
+    Omitted,
+    /// `FLAG <project>`
+    NamesProject(usize),
+    /// `FLAG <missing>`
+    NamesMissing(usize),
+    /// `<project> FLAG`, which only works if the directory is an operand.
+    AfterProject(usize),
+    /// `<missing> FLAG`
+    AfterMissing(usize),
 }
 
-pub(super) enum MetaCwd {
-    Absent,
-    Right,
-    Wrong(String),
+/// What came of the attempt to run the command under strace.
+pub(super) enum TraceOutcome {
+    Traced {
+        run: Box<RunRecord>,
+        evidence: TraceEvidence,
+    },
+    /// There is no trace, for this reason.
+    Unavailable(String),
 }
 
-/// One run. Its text has placeholders for the stage's directories.
-pub(super) struct Run {
-    /// The shell command that would repeat it.
-    pub(super) command: String,
-    pub(super) end: End,
-    pub(super) output: Output,
-    pub(super) meta_cwd: MetaCwd,
-    pub(super) relative_paths: Vec<String>,
-    pub(super) project_changes: Facts,
-    /// The changes to the launch directory, in the form that they would have in the project.
-    pub(super) displaced_changes: Facts,
-    pub(super) launch_changes: Vec<String>,
-    pub(super) created_missing: bool,
-    facts: OnceCell<Facts>,
+#[derive(Clone, Copy)]
+enum StraceMode<'a> {
+    Off,
+    LogTo(&'a Path),
 }
 
-impl Run {
-    pub(super) fn facts(&self) -> &Facts {
-        self.facts.get_or_init(|| Facts::of_output(&self.output))
-    }
+/// Why a run has left no record.
+enum RunAborted {
+    /// The first word could not be executed. If that word is strace, the check goes on without it.
+    CannotStart(io::Error),
+    /// The check was stopped, or the workspace could not be reset.
+    Fatal(Error),
+}
 
-    /// How it ended, and its own word on why.
-    pub(super) fn ending(&self) -> String {
-        let said = self.output.complaint().map(|said| format!(": {}", excerpt(&said)));
-        format!("{}{}", self.end, said.unwrap_or_default())
-    }
-
-    pub(super) fn summary(&self) -> String {
-        format!("`{}` {}", self.command, self.ending())
+impl From<Error> for RunAborted {
+    fn from(error: Error) -> Self {
+        Self::Fatal(error)
     }
 }
 
-pub(super) struct Runner<'a> {
-    pub(super) check: &'a Check,
-    pub(super) stage: Stage<'a>,
-    pub(super) line: CheckedLine,
-    environment: Environment,
+pub(super) struct CheckRunner<'a> {
+    pub(super) options: &'a CheckOptions,
+    pub(super) workspace: CheckWorkspace<'a>,
+    pub(super) command: CheckedCommand,
+    environment: RunEnvironment,
     runs_made: u64,
 }
 
-impl<'a> Runner<'a> {
-    pub(super) fn new(check: &'a Check) -> Result<Self, Error> {
-        if check.flag.trim_matches(['-', '=']).is_empty() {
-            let message = format!("'{}' is not the name of a flag", check.flag);
-            let advice = "Name the program's directory flag, such as --cwd, -C or --dir=";
-            return Err(Error::argument(message, advice));
-        }
-        let stage = Stage::new(check)?;
-        let line = CheckedLine::new(&check.program, &check.args, &check.flag, &stage.original);
-        let environment = Environment::new(check, None);
-        let mut runner = Self { check, stage, line, environment, runs_made: 0 };
-        if !check.in_place {
-            runner.move_to_copy()?;
+impl<'a> CheckRunner<'a> {
+    pub(super) fn new(options: &'a CheckOptions) -> Result<Self, Error> {
+        options.flag.validate()?;
+        let workspace = CheckWorkspace::new(options)?;
+        let command = CheckedCommand::new(
+            &options.program,
+            &options.args,
+            options.flag.clone(),
+            &workspace.dirs.original,
+        );
+        let environment = RunEnvironment::new(&options.env);
+
+        let mut runner = Self { options, workspace, command, environment, runs_made: 0 };
+        if !options.in_place {
+            runner.switch_to_copy()?;
         }
         Ok(runner)
     }
 
-    /// Copies the project, and points the command at the copy.
-    fn move_to_copy(&mut self) -> Result<(), Error> {
-        self.progress("copying the project");
-        let Stage { original, project, root, .. } = &self.stage;
-        let mut redirect = Redirect {
-            original: original.clone(),
-            copy: project.clone(),
-            stage: root.clone(),
-            variables: self.environment.all(),
-            history: workspace::history_of(original),
+    /// Copies the project, and points the command and its environment at the copy.
+    fn switch_to_copy(&mut self) -> Result<(), Error> {
+        self.report_progress("copying the project");
+        let dirs = self.workspace.dirs.clone();
+        let mut rewriter = ProjectPathRewriter {
+            dirs: dirs.clone(),
+            variables: self.environment.all_variables(),
+            external_git_dirs: external_git_dirs(&dirs.original),
         };
-        let programs = self.line.programs(&self.environment.search_path(), original);
-        let words =
-            programs.into_iter().flatten().map(OsString::from).chain(self.line.words.clone());
-        let named: Vec<_> =
-            words.flat_map(|word| redirect.named(word.as_encoded_bytes())).collect();
+        let needed_files = self.files_named_by_command(&rewriter);
 
-        self.environment = Environment::new(self.check, Some(&redirect));
-        redirect.variables = self.environment.all();
-        let line = self.line.redirected(&redirect);
-        self.stage.copy_project(redirect.clone(), named.into_iter(), &*self.check.should_stop)?;
-        let dirs = [Launch::Project, Launch::Decoy].map(|launch| self.stage.dir(launch));
-        line.ensure_redirected(&self.line, &redirect, &dirs)?;
-        self.line = line;
+        // From here on, a `$NAME` in the command stands for the variable's rewritten value.
+        self.environment = self.environment.rewritten(&rewriter);
+        rewriter.variables = self.environment.all_variables();
+        let rewritten = self.command.rewritten(&rewriter);
+
+        self.workspace.copy_project(rewriter.clone(), &needed_files, &*self.options.should_stop)?;
+
+        // Relative paths can only be followed now that the launch directories exist.
+        let launch_dirs =
+            [dirs.launch_dir(LaunchFrom::Project), dirs.launch_dir(LaunchFrom::Decoy)];
+        rewritten.ensure_no_route_to_original(&self.command, &rewriter, &launch_dirs)?;
+        self.command = rewritten;
         Ok(())
     }
 
-    /// The file of the program under test.
-    pub(super) fn program(&self) -> Option<PathBuf> {
-        self.line.programs(&self.environment.search_path(), &self.stage.project).pop()?
-    }
-
-    pub(super) fn run(&mut self, launch: Launch, flag: FlagTarget) -> Result<Run, Error> {
-        self.run_under(&[], launch, flag)?.map_err(|cause| subprocess::cannot_start(&cause))
-    }
-
-    /// Runs from the decoy under strace. The inner error says why that was not possible.
-    pub(super) fn trace(
-        &mut self,
-        flag: FlagTarget,
-    ) -> Result<Result<(Run, Trace), String>, Error> {
-        if !self.check.trace {
-            return Ok(Err(String::from("tracing was turned off")));
+    /// The files of the real project that the command names, including programs found on `PATH`.
+    fn files_named_by_command(&self, rewriter: &ProjectPathRewriter) -> Vec<PathBuf> {
+        let search_path = self.environment.search_path();
+        let mut files = Vec::new();
+        for word in self.command.program_words() {
+            if let Some(program) = find_program(word, &search_path, &self.workspace.dirs.original) {
+                files.extend(rewriter.project_files_named_by(program.as_os_str()));
+            }
         }
-        let log = self.stage.root.join("strace.log");
-        let run = match self.run_under(&trace::wrapper(&log), Launch::Decoy, flag)? {
+        for word in self.command.words() {
+            files.extend(rewriter.project_files_named_by(word));
+        }
+        files
+    }
+
+    /// The executable or the script of the program under test.
+    pub(super) fn program_file(&self) -> Option<PathBuf> {
+        let program = self.command.program_words().last()?;
+        find_program(program, &self.environment.search_path(), &self.workspace.dirs.project)
+    }
+
+    /// Runs the command once, in a workspace that has been reset.
+    pub(super) fn run(&mut self, from: LaunchFrom, flag: FlagInRun) -> Result<RunRecord, Error> {
+        let mut run = match self.record_run(from, flag, StraceMode::Off) {
             Ok(run) => run,
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
-                return Ok(Err(String::from("strace is not installed")));
-            }
-            Err(cause) => return Ok(Err(cause.to_string())),
+            Err(RunAborted::CannotStart(cause)) => return Err(subprocess::cannot_start(&cause)),
+            Err(RunAborted::Fatal(error)) => return Err(error),
         };
-        let words = self.words(flag);
-        let head = self.line.head;
-        let telling_from = match flag {
-            FlagTarget::Project(place) => place,
-            _ => head.min(words.len() - 1),
-        };
-        let subject = trace::Subject { words: &words, head, telling_from };
-        Ok(match trace::read(&log, &subject, &self.stage) {
-            Some(trace) => Ok((run, trace)),
-            None => Err(format!(
-                "strace could not trace the program: {}",
-                excerpt(run.output.stderr.lines().next().unwrap_or("it gave no reason"))
-            )),
-        })
-    }
-
-    fn words(&self, flag: FlagTarget) -> Vec<OsString> {
-        let Stage { project, missing, .. } = &self.stage;
-        match flag {
-            FlagTarget::Absent => self.line.words.clone(),
-            FlagTarget::Project(place) => self.line.with_flag(place, project),
-            FlagTarget::Missing(place) => self.line.with_flag(place, missing),
-            FlagTarget::ProjectApart(place) => self.line.with_flag_apart(place, project),
-            FlagTarget::MissingApart(place) => self.line.with_flag_apart(place, missing),
+        // The search cannot wait for the next reset, since a path may name what the run created.
+        if matches!(flag, FlagInRun::Omitted | FlagInRun::NamesProject(_)) {
+            run.relative_paths =
+                output::find_relative_paths(&run.output, &self.workspace.dirs, from);
         }
+        Ok(run)
     }
 
-    /// The inner error is a failure to start.
-    fn run_under(
-        &mut self,
-        wrapper: &[OsString],
-        launch: Launch,
-        flag: FlagTarget,
-    ) -> Result<io::Result<Run>, Error> {
-        let verb = if wrapper.is_empty() { "running" } else { "tracing" };
-        let place = match launch {
-            Launch::Project => "the project",
-            Launch::Decoy => "the decoy",
-            Launch::Empty => "an empty directory",
-        };
-        self.progress(format_args!("{verb} the command in {place}"));
-        self.runs_made += 1;
-        self.stage.reset()?;
-        self.go_on()?;
-        let (words, dir) = (self.words(flag), self.stage.dir(launch));
-        let ended = self.execute(&[wrapper, &words].concat(), launch);
-        self.go_on()?;
-        let aftermath = self.stage.inspect();
-        let ended = match ended {
-            Ok(ended) => ended,
-            Err(cause) => return Ok(Err(cause)),
+    /// Runs the command once from the decoy, under strace.
+    pub(super) fn trace(&mut self, flag: FlagInRun) -> Result<TraceOutcome, Error> {
+        if !self.options.trace {
+            return Ok(TraceOutcome::Unavailable(String::from("tracing was turned off")));
+        }
+
+        let log = self.workspace.dirs.temp_root.join("strace.log");
+        let run = match self.record_run(LaunchFrom::Decoy, flag, StraceMode::LogTo(&log)) {
+            Ok(run) => Box::new(run),
+            Err(RunAborted::CannotStart(cause)) => {
+                let reason = match cause.kind() {
+                    io::ErrorKind::NotFound => String::from("strace is not installed"),
+                    _ => cause.to_string(),
+                };
+                return Ok(TraceOutcome::Unavailable(reason));
+            }
+            Err(RunAborted::Fatal(error)) => return Err(error),
         };
 
-        let stage = &self.stage;
-        let (output, reported) = Output::read(&ended, stage);
-        let shown = |word: &OsString| {
-            let (text, redacted) = (word.to_string_lossy(), stage.redact(&word.to_string_lossy()));
-            if text == redacted {
-                return quoted(word);
-            }
-            // A placeholder's brackets are no reason for quotes.
-            let bare = redacted.replace(['<', '>'], "");
-            let is_plain = quoted(bare.as_ref()) == bare && !text.contains(['<', '>']);
-            if is_plain { redacted } else { quoted(redacted.as_ref()) }
-        };
-        let words: Vec<String> = words.iter().map(shown).collect();
-        let is_judged =
-            wrapper.is_empty() && matches!(flag, FlagTarget::Absent | FlagTarget::Project(_));
-        let relative_paths =
-            if is_judged { output::relative_paths(&output, stage, &dir) } else { Vec::new() };
-        Ok(Ok(Run {
-            command: format!("cd {} && {}", shown(&dir.clone().into()), words.join(" ")),
-            end: ended.end,
-            meta_cwd: match reported {
-                None => MetaCwd::Absent,
-                Some(cwd) if verified_call::names(&cwd, &stage.project) => MetaCwd::Right,
-                Some(cwd) => MetaCwd::Wrong(excerpt(&stage.redact(&cwd.to_string()))),
+        let command = TracedCommand {
+            words: self.words_with(flag),
+            program_word_count: self.command.program_words().len(),
+            flag_position: match flag {
+                FlagInRun::NamesProject(position) => Some(position),
+                _ => None,
             },
-            relative_paths,
-            output,
-            project_changes: Facts::of_changes(
-                aftermath.in_project.iter().map(|change| &*change.path),
-            ),
-            displaced_changes: Facts::of_changes(
-                aftermath
-                    .where_launched
-                    .iter()
-                    .filter_map(|change| change.path.strip_prefix(&dir).ok()),
-            ),
-            launch_changes: (aftermath.where_launched.iter())
-                .map(|change| stage.redact(&change.to_string()))
-                .collect(),
-            created_missing: aftermath.created_missing,
-            facts: OnceCell::new(),
-        }))
+        };
+        let Some(evidence) = trace::read_log(&log, &command, &self.workspace.dirs) else {
+            let strace_error = run.output.stderr.lines().next().unwrap_or("it gave no reason");
+            let reason = format!("strace could not trace the program: {}", excerpt(strace_error));
+            return Ok(TraceOutcome::Unavailable(reason));
+        };
+        Ok(TraceOutcome::Traced { run, evidence })
     }
 
-    /// There is no total, since each run decides whether another is needed.
-    fn progress(&self, message: impl Display) {
-        if let Some(cx) = &self.check.caller {
-            cx.progress(self.runs_made, None, message);
+    fn record_run(
+        &mut self,
+        from: LaunchFrom,
+        flag: FlagInRun,
+        strace: StraceMode<'_>,
+    ) -> Result<RunRecord, RunAborted> {
+        self.announce_run(from, strace);
+        self.runs_made += 1;
+        self.workspace.reset()?;
+        self.ensure_not_stopped()?;
+
+        let words = self.words_with(flag);
+        let result = match strace {
+            StraceMode::Off => self.execute(&words, from),
+            StraceMode::LogTo(log) => self.execute(&trace::strace_command(log, &words), from),
+        };
+        self.ensure_not_stopped()?;
+
+        // The next reset undoes only the changes that have been collected.
+        let changes = self.workspace.collect_changes();
+        let raw = result.map_err(RunAborted::CannotStart)?;
+        Ok(RunRecord::new(&words, from, &raw, &changes, &self.workspace.dirs))
+    }
+
+    fn words_with(&self, flag: FlagInRun) -> Vec<OsString> {
+        let command = &self.command;
+        let project = &self.workspace.dirs.project;
+        let missing = &self.workspace.dirs.missing();
+        match flag {
+            FlagInRun::Omitted => command.words().to_vec(),
+            FlagInRun::NamesProject(position) => command.with_flag(position, project),
+            FlagInRun::NamesMissing(position) => command.with_flag(position, missing),
+            FlagInRun::AfterProject(position) => command.with_flag_swapped(position, project),
+            FlagInRun::AfterMissing(position) => command.with_flag_swapped(position, missing),
         }
     }
 
-    fn go_on(&self) -> Result<(), Error> {
-        if (self.check.should_stop)() {
+    fn execute(&self, words: &[OsString], from: LaunchFrom) -> io::Result<RawRunOutput> {
+        let dirs = &self.workspace.dirs;
+        // The base is the project, so that relative `PATH` entries always find the same program.
+        let cx = Context::new(&dirs.project);
+        let mut command = cx.command(&words[0]);
+        command.args(&words[1..]).current_dir(dirs.launch_dir(from));
+        command.envs(&self.environment.overrides);
+        if !self.options.env.iter().any(|(name, _)| name == GIT_CEILING) {
+            // The temporary directory may itself lie in somebody's repository.
+            command.env(GIT_CEILING, &dirs.temp_root);
+        }
+
+        // A program that was just copied is busy while another thread's fork holds its descriptor.
+        for _ in 0..BUSY_RETRIES {
+            match subprocess::run_with_limits(&cx, &mut command, self.options) {
+                Err(cause) if cause.kind() == io::ErrorKind::ExecutableFileBusy => {
+                    sync::sleep(BUSY_RETRY_DELAY);
+                }
+                result => return result,
+            }
+        }
+        subprocess::run_with_limits(&cx, &mut command, self.options)
+    }
+
+    fn ensure_not_stopped(&self) -> Result<(), Error> {
+        if (self.options.should_stop)() {
             return Err(Error::new(Exit::GeneralError, "CANCELLED", "the check was stopped"));
         }
         Ok(())
     }
 
-    fn execute(&self, words: &[OsString], launch: Launch) -> io::Result<subprocess::Ended> {
-        // Based in the project, so that relative `PATH` entries find the same program every time.
-        let cx = Context::new(&self.stage.project);
-        let mut command = cx.command(&words[0]);
-        command.args(&words[1..]).current_dir(self.stage.dir(launch));
-        command.envs(&self.environment.changes);
-        if !self.check.env.iter().any(|(name, _)| name == CEILING) {
-            // The temporary directory may itself lie in somebody's repository.
-            command.env(CEILING, &self.stage.root);
-        }
-        // A program that was just copied is busy while another thread's fork holds its descriptor.
-        for _ in 0..100 {
-            match subprocess::run(&cx, &mut command, Some(self.check)) {
-                Err(cause) if cause.kind() == io::ErrorKind::ExecutableFileBusy => {
-                    sync::sleep(Duration::from_millis(20));
-                }
-                result => return result,
-            }
-        }
-        subprocess::run(&cx, &mut command, Some(self.check))
+    fn announce_run(&self, from: LaunchFrom, strace: StraceMode<'_>) {
+        let verb = match strace {
+            StraceMode::Off => "running",
+            StraceMode::LogTo(_) => "tracing",
+        };
+        let directory = match from {
+            LaunchFrom::Project => "the project",
+            LaunchFrom::Decoy => "the decoy",
+            LaunchFrom::Empty => "an empty directory",
+        };
+        self.report_progress(format_args!("{verb} the command in {directory}"));
     }
-}
 
-fn quoted(word: &OsStr) -> String {
-    let mut quoted = String::new();
-    push_word(&mut quoted, word);
-    quoted
+    /// The progress has no total, since each run decides whether another is needed.
+    fn report_progress(&self, message: impl Display) {
+        if let Some(cx) = &self.options.context {
+            cx.progress(self.runs_made, None, message);
+        }
+    }
 }

@@ -1,83 +1,123 @@
-//! One run of a program, which ends whatever the program and its descendants do.
+//! Starting a program once, and collecting its exit status and its output.
 
-use super::{Check, output};
+use super::options::CheckOptions;
 use crate::child::Command;
 use crate::command::Context;
 use crate::error::{Error, Exit};
 use crate::sys::family::FirstSignal;
 use std::process::ExitStatus;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 use std::{fmt, io};
 
+/// How much of stdout, and of stderr, a check keeps. The rest is read and dropped.
+pub(super) const MAX_STREAM_BYTES: usize = 16 << 20;
+
+/// How a run ended. `Display` gives the end of a sentence, such as "exited with 1".
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum End {
+pub(super) enum RunExit {
     Finished(ExitStatus),
     TimedOut,
 }
 
-impl End {
+impl RunExit {
+    /// `None` after a timeout or a fatal signal.
     pub(super) fn code(self) -> Option<i32> {
         match self {
             Self::Finished(status) => status.code(),
             Self::TimedOut => None,
         }
     }
+
+    pub(super) fn has_code(self, code: i32) -> bool {
+        self.code() == Some(code)
+    }
 }
 
-impl fmt::Display for End {
+impl fmt::Display for RunExit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self, self.code()) {
-            (_, Some(code)) => write!(f, "exited with {code}"),
-            (Self::Finished(status), None) => write!(f, "was ended by {status}"),
-            (Self::TimedOut, None) => f.write_str("timed out"),
+        match self {
+            Self::Finished(status) => match status.code() {
+                Some(code) => write!(f, "exited with {code}"),
+                None => write!(f, "was ended by {status}"),
+            },
+            Self::TimedOut => f.write_str("timed out"),
         }
     }
 }
 
-pub(super) struct Ended {
-    pub(super) end: End,
+pub(super) struct RawRunOutput {
+    pub(super) exit: RunExit,
     pub(super) stdout: Vec<u8>,
     pub(super) stderr: Vec<u8>,
 }
 
-/// Runs `command`, which must be the only one made from `cx`. Without a `check` there is no limit on
-/// time or output, and children may go on after the program has ended.
-pub(super) fn run(cx: &Context, command: &mut Command, check: Option<&Check>) -> io::Result<Ended> {
-    let (mut stdout, mut stderr, started) = (Vec::new(), Vec::new(), Instant::now());
-    // What is kept of each stream. The rest is read and dropped.
-    let most_bytes = if check.is_some() { output::MOST_BYTES } else { usize::MAX };
-    let keep = |kept: &mut Vec<u8>, bytes: &[u8]| {
-        kept.extend_from_slice(&bytes[..bytes.len().min(most_bytes - kept.len())]);
-    };
-    let (mut to_stdout, mut to_stderr) =
-        (|bytes: &[u8]| keep(&mut stdout, bytes), |bytes: &[u8]| keep(&mut stderr, bytes));
-    let mut follower = command.follow([&mut to_stdout, &mut to_stderr])?;
-    let is_overdue = |limit: Duration| !limit.is_zero() && started.elapsed() > limit;
-    let gives_up = |check: &Check| (check.should_stop)() || is_overdue(check.timeout);
-    let status = follower.wait_unless(&|| check.is_some_and(gives_up))?;
-    if status.is_some() {
-        follower.drain(&|| check.is_some_and(gives_up));
-    }
-    if let Some(check) = check {
-        cx.call.children.stop(FirstSignal::None, &mut |time| {
-            follower.pause(time);
-            !(check.should_stop)()
-        });
-        // Both do nothing if the program has ended by itself.
-        let _ = follower.child.kill().and_then(|()| follower.child.wait());
-        follower.drain(&|| true);
-    }
+/// Runs `command` with no limit on time or output. Its children may go on after it has ended.
+pub(super) fn run_unlimited(command: &mut Command) -> io::Result<RawRunOutput> {
+    let mut stdout = Vec::new();
+    let mut stderr = Vec::new();
+    let mut on_stdout = |bytes: &[u8]| stdout.extend_from_slice(bytes);
+    let mut on_stderr = |bytes: &[u8]| stderr.extend_from_slice(bytes);
+    let mut follower = command.follow([&mut on_stdout, &mut on_stderr])?;
+
+    let status = follower.wait()?;
+    follower.drain(&|| false);
     drop(follower);
-    Ok(Ended { end: status.map_or(End::TimedOut, End::Finished), stdout, stderr })
+    Ok(RawRunOutput { exit: RunExit::Finished(status), stdout, stderr })
+}
+
+/// Runs `command` until it ends, times out or is stopped, and then ends its descendants.
+///
+/// `command` must be the only one made from `cx`, since all of the children of `cx` are ended.
+pub(super) fn run_with_limits(
+    cx: &Context,
+    command: &mut Command,
+    options: &CheckOptions,
+) -> io::Result<RawRunOutput> {
+    let started = Instant::now();
+    let is_overdue = || !options.timeout.is_zero() && started.elapsed() > options.timeout;
+    let should_give_up = || (options.should_stop)() || is_overdue();
+
+    let mut stdout = Vec::new();
+    let mut stderr = Vec::new();
+    let mut on_stdout = |bytes: &[u8]| append_up_to_limit(&mut stdout, bytes);
+    let mut on_stderr = |bytes: &[u8]| append_up_to_limit(&mut stderr, bytes);
+    let mut follower = command.follow([&mut on_stdout, &mut on_stderr])?;
+
+    let exit = match follower.wait_unless(&should_give_up)? {
+        Some(status) => {
+            follower.drain(&should_give_up);
+            RunExit::Finished(status)
+        }
+        None => RunExit::TimedOut,
+    };
+
+    // The descendants get some time to clean up, unless the check is being stopped.
+    cx.call.children.stop(FirstSignal::None, &mut |time| {
+        follower.pause(time);
+        !(options.should_stop)()
+    });
+    // Killing and waiting do nothing if the program has ended by itself.
+    if follower.child.kill().is_ok() {
+        let _ = follower.child.wait();
+    }
+    // Take what is left in the pipes, without waiting for more.
+    follower.drain(&|| true);
+    drop(follower);
+    Ok(RawRunOutput { exit, stdout, stderr })
+}
+
+fn append_up_to_limit(stream: &mut Vec<u8>, bytes: &[u8]) {
+    let room = MAX_STREAM_BYTES - stream.len();
+    stream.extend_from_slice(&bytes[..bytes.len().min(room)]);
 }
 
 pub(super) fn cannot_start(cause: &io::Error) -> Error {
-    let (exit, suggestion) = match cause.kind() {
-        io::ErrorKind::NotFound => (
-            Exit::NotFound,
+    if cause.kind() == io::ErrorKind::NotFound {
+        Error::new(Exit::NotFound, "CANNOT_START", cause).with_suggestion(
             "Give the program's absolute path; a relative one is taken from the project",
-        ),
-        _ => (Exit::Precondition, "Make it executable, or put its interpreter before it"),
-    };
-    Error::new(exit, "CANNOT_START", cause).with_suggestion(suggestion)
+        )
+    } else {
+        Error::new(Exit::Precondition, "CANNOT_START", cause)
+            .with_suggestion("Make it executable, or put its interpreter before it")
+    }
 }

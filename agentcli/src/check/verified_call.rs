@@ -1,13 +1,14 @@
-//! For callers: run a tool in a directory, and make sure that it worked there.
+//! Calling a tool in a directory, and verifying from its answer that it worked there.
 
-use super::command_line::CheckedLine;
+use super::command_line::CheckedCommand;
+use super::directory_flag::DirectoryFlag;
+use super::dirs::canonical_project;
 use super::excerpt::excerpt;
-use super::subprocess;
-use super::workspace;
+use super::output::is_absolute_path_to;
+use super::subprocess::{self, RawRunOutput};
 use crate::command::Context;
 use crate::error::{Error, Exit};
 use crate::output::Response;
-use crate::sys;
 use serde_json::Value;
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
@@ -35,27 +36,35 @@ pub fn call(
     program: impl AsRef<OsStr>,
     args: impl IntoIterator<Item = impl AsRef<OsStr>>,
 ) -> Result<Response, Error> {
-    let dir = workspace::existing_directory(dir.as_ref())?;
+    let dir = canonical_project(dir.as_ref())?;
     let args: Vec<OsString> = args.into_iter().map(|arg| arg.as_ref().to_owned()).collect();
-    let line = CheckedLine::new(program.as_ref(), &args, "--cwd", &dir);
-    let words = line.with_flag(line.places()[0], &dir);
+    let command = CheckedCommand::new(program.as_ref(), &args, DirectoryFlag::default(), &dir);
+    let likeliest_position = command.flag_positions()[0];
+    let words = command.with_flag(likeliest_position, &dir);
 
     let cx = Context::new(&dir);
-    let ended = subprocess::run(&cx, cx.command(&words[0]).args(&words[1..]), None)
+    let output = subprocess::run_unlimited(cx.command(&words[0]).args(&words[1..]))
         .map_err(|cause| subprocess::cannot_start(&cause))?;
-    let stdout = String::from_utf8_lossy(&ended.stdout);
-    let Ok(envelope @ Value::Object(_)) =
-        serde_json::from_str(stdout.trim_start_matches('\u{feff}'))
-    else {
-        let message = format!("{} {} without a JSON envelope", words[0].display(), ended.end);
-        return Err(Error::new(Exit::GeneralError, "NO_ENVELOPE", message)
-            .with_suggestion("If the tool needs a flag such as `--output json`, pass it")
-            .with_context("stdout", excerpt(&stdout))
-            .with_context("stderr", excerpt(&String::from_utf8_lossy(&ended.stderr))));
-    };
+
+    let envelope = parse_envelope(&words[0], &output)?;
     verify_cwd(&envelope, &dir)?;
-    let exit_code = ended.end.code().and_then(|code| u8::try_from(code).ok());
-    Ok(Response::received(exit_code.unwrap_or(1), envelope.to_string()))
+
+    // A fatal signal, or a code that does not fit into a byte, counts as a general error.
+    let exit_code = output.exit.code().and_then(|code| u8::try_from(code).ok()).unwrap_or(1);
+    Ok(Response::received(exit_code, envelope.to_string()))
+}
+
+fn parse_envelope(program: &OsStr, output: &RawRunOutput) -> Result<Value, Error> {
+    let stdout = String::from_utf8_lossy(&output.stdout);
+    let without_bom = stdout.trim_start_matches('\u{feff}');
+    if let Ok(envelope @ Value::Object(_)) = serde_json::from_str(without_bom) {
+        return Ok(envelope);
+    }
+    let message = format!("{} {} without a JSON envelope", program.display(), output.exit);
+    Err(Error::new(Exit::GeneralError, "NO_ENVELOPE", message)
+        .with_suggestion("If the tool needs a flag such as `--output json`, pass it")
+        .with_context("stdout", excerpt(&stdout))
+        .with_context("stderr", excerpt(&String::from_utf8_lossy(&output.stderr))))
 }
 
 /// Fails unless the envelope's `meta.cwd` is absolute and names `dir`, through links or not.
@@ -71,27 +80,22 @@ pub fn call(
 /// `META_CWD_MISSING` or `META_CWD_WRONG`, with the envelope as `envelope` in the context.
 pub fn verify_cwd(envelope: &Value, dir: impl AsRef<Path>) -> Result<(), Error> {
     let dir = dir.as_ref();
-    let (code, message) = match &envelope["meta"]["cwd"] {
-        reported if names(reported, dir) => return Ok(()),
-        Value::Null => {
-            let said = envelope["error"]["message"].as_str();
-            let said = said.map(|message| format!("; it said: {message}")).unwrap_or_default();
-            ("META_CWD_MISSING", format!("the tool did not say where it worked{said}"))
+    let reported = &envelope["meta"]["cwd"];
+    if is_absolute_path_to(reported, dir) {
+        return Ok(());
+    }
+
+    let error = if reported.is_null() {
+        let mut message = String::from("the tool did not say where it worked");
+        if let Some(tool_error) = envelope["error"]["message"].as_str() {
+            message = format!("{message}; it said: {tool_error}");
         }
-        other => {
-            ("META_CWD_WRONG", format!("the tool worked in {other}, not in {}", dir.display()))
-        }
+        Error::new(Exit::GeneralError, "META_CWD_MISSING", message)
+    } else {
+        let message = format!("the tool worked in {reported}, not in {}", dir.display());
+        Error::new(Exit::GeneralError, "META_CWD_WRONG", message)
     };
-    Err(Error::new(Exit::GeneralError, code, message)
+    Err(error
         .with_suggestion("Do not rely on the result, and check what the tool changed")
         .with_context("envelope", envelope))
-}
-
-/// Whether `reported` is an absolute path to `dir`.
-pub(super) fn names(reported: &Value, dir: &Path) -> bool {
-    let physical = |path: &Path| sys::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    reported.as_str().map(Path::new).is_some_and(|path| {
-        // JSON can only carry a name that is not UTF-8 lossily.
-        path.is_absolute() && physical(path).to_string_lossy() == physical(dir).to_string_lossy()
-    })
 }

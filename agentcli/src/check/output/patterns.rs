@@ -1,11 +1,18 @@
-//! Output as facts that can be compared one by one, so that a volatile one hides no other.
+//! Output as a table whose rows are compared one by one, so that a volatile row hides no other.
+//!
+//! A pattern is a JSON path with `[]` for every index, or a line with `#` for every word that could
+//! be a number, a time or a random name. The lines `3 files` and `12 files` both match the pattern
+//! `# files`, and the values `3` and `12` go into the column of that `#`.
+//!
+//! Order is dropped, since directory listings, hash maps and threads do not keep one.
 
-use super::{Output, is_reported_directory, last_word, member_place};
+use super::json_location::{JsonLocation, last_word_of_key};
+use super::parse::ProgramOutput;
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-/// The last words of keys whose values are never compared.
+/// The last words of the keys whose values are never compared.
 const VOLATILE_KEYS: [&str; 17] = [
     "argv",
     "at",
@@ -27,95 +34,172 @@ const VOLATILE_KEYS: [&str; 17] = [
 ];
 const TIME_UNITS: [&str; 9] = ["ns", "us", "µs", "ms", "s", "sec", "secs", "second", "seconds"];
 
-/// Keyed by place: a JSON path with `[]` for every index, or a line with `#` for every word that
-/// could be a number, a time or a random name. Order is dropped, since directory listings, hash
-/// maps and threads do not keep one.
 #[derive(Default)]
-pub(in crate::check) struct Facts(pub(super) BTreeMap<String, Fact>);
+pub(crate) struct PatternTable(BTreeMap<String, PatternMatches>);
 
-pub(super) struct Fact {
-    /// The first occurrence, in full.
-    pub(super) example: String,
-    /// The sorted values of each variable part, over all occurrences.
-    pub(super) columns: Vec<Vec<String>>,
+/// All of the lines, or all of the JSON values, that match one pattern.
+pub(crate) struct PatternMatches {
+    /// The first match in full, for a line of evidence.
+    pub(crate) example: String,
+    /// For each variable part of the pattern, its values in all of the matches, sorted.
+    pub(crate) columns: Vec<Vec<String>>,
 }
 
-impl Facts {
-    pub(in crate::check) fn of_output(output: &Output) -> Self {
-        let mut facts = Self::default();
-        output.documents.iter().for_each(|document| facts.add_json("", document));
-        output.lines().for_each(|line| facts.add_line(line));
-        facts.sorted()
+impl PatternTable {
+    pub(crate) fn from_output(output: &ProgramOutput) -> Self {
+        let mut table = Self::default();
+        for document in &output.documents {
+            table.add_json(&JsonLocation::default(), document);
+        }
+        for line in output.text_lines() {
+            table.add_line(line);
+        }
+        table.sort_columns();
+        table
     }
 
-    pub(in crate::check) fn of_changes<'a>(paths: impl Iterator<Item = &'a Path>) -> Self {
-        let mut facts = Self::default();
-        paths.for_each(|path| facts.add_line(&format!("a change to {}", path.display())));
-        facts.sorted()
+    /// Treats each path as a line, since a file's name may hold a time or a random word too.
+    pub(crate) fn from_changed_files<'a>(paths: impl Iterator<Item = &'a Path>) -> Self {
+        let mut table = Self::default();
+        for path in paths {
+            table.add_line(&format!("a change to {}", path.display()));
+        }
+        table.sort_columns();
+        table
     }
 
-    fn add_json(&mut self, place: &str, value: &Value) {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub(crate) fn contains(&self, pattern: &str) -> bool {
+        self.0.contains_key(pattern)
+    }
+
+    pub(crate) fn get(&self, pattern: &str) -> Option<&PatternMatches> {
+        self.0.get(pattern)
+    }
+
+    pub(crate) fn patterns(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &PatternMatches)> {
+        self.0.iter().map(|(pattern, matches)| (pattern.as_str(), matches))
+    }
+
+    fn add_json(&mut self, location: &JsonLocation, value: &Value) {
+        if location.echoes_directory_flag() {
+            return;
+        }
         match value {
-            _ if is_reported_directory(place) => {}
             Value::Object(members) => {
                 for (key, member) in members {
-                    if member.is_object() || !VOLATILE_KEYS.contains(&&*last_word(key)) {
-                        self.add_json(&member_place(place, key), member);
+                    if member.is_object() || !is_volatile_key(key) {
+                        self.add_json(&location.member(key), member);
                     }
                 }
             }
             Value::Array(items) => {
-                let place = format!("{place}[]");
+                let location = location.any_item();
                 for item in items {
-                    self.add_json(&place, item);
+                    self.add_json(&location, item);
                 }
             }
-            _ => self.add(place, || format!("{place}: {value}"), vec![value.to_string()]),
+            scalar => {
+                let example = || format!("{location}: {scalar}");
+                self.add_match(location.to_string(), vec![scalar.to_string()], example);
+            }
         }
     }
 
     fn add_line(&mut self, line: &str) {
-        let is_word = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_' | '.' | ':');
-        // The first column counts the occurrences.
-        let (mut shape, mut values) = (String::new(), vec![String::new()]);
-        let mut pieces = line.split_inclusive(|c| !is_word(c)).peekable();
+        let mut pattern = String::new();
+        // The first column gets an empty value from every match, so that the matches are counted.
+        let mut values = vec![String::new()];
+
+        // Each piece is a word, which may be empty, and the one character that ends it.
+        let mut pieces = line.split_inclusive(is_word_separator).peekable();
         while let Some(piece) = pieces.next() {
-            let word = piece.trim_end_matches(|c| !is_word(c));
+            let word = piece.trim_end_matches(is_word_separator);
+            let separator = &piece[word.len()..];
+
             if could_vary(word) {
-                shape.push('#');
-                let unit = word.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
-                let unit = if unit.is_empty() { pieces.peek().unwrap_or(&"") } else { unit };
-                let is_duration =
-                    TIME_UNITS.contains(&unit.trim_end_matches(|c: char| !c.is_alphabetic()));
-                values.push(if is_duration { String::new() } else { word.to_owned() });
+                pattern.push('#');
+                if is_duration(word, pieces.peek().copied()) {
+                    // A duration is never compared, even if the reference runs took equally long.
+                    values.push(String::new());
+                } else {
+                    values.push(word.to_owned());
+                }
             } else {
-                shape.push_str(word);
+                pattern.push_str(word);
             }
-            match &piece[word.len()..] {
-                // Padding follows the width of numbers.
-                " " if shape.ends_with(' ') => {}
-                separator => shape.push_str(separator),
+
+            // Several spaces count as one, since padding depends on the width of numbers.
+            let is_padding = separator == " " && pattern.ends_with(' ');
+            if !is_padding {
+                pattern.push_str(separator);
             }
         }
-        self.add(&shape, || line.to_owned(), values);
+        self.add_match(pattern, values, || line.to_owned());
     }
 
-    fn add(&mut self, place: &str, example: impl FnOnce() -> String, values: Vec<String>) {
-        let new = || Fact { example: example(), columns: Vec::new() };
-        let columns = &mut self.0.entry(place.to_owned()).or_insert_with(new).columns;
-        columns.resize(columns.len().max(values.len()), Vec::new());
-        columns.iter_mut().zip(values).for_each(|(column, value)| column.push(value));
+    fn add_match(
+        &mut self,
+        pattern: String,
+        values: Vec<String>,
+        example: impl FnOnce() -> String,
+    ) {
+        let matches = self
+            .0
+            .entry(pattern)
+            .or_insert_with(|| PatternMatches { example: example(), columns: Vec::new() });
+        if matches.columns.len() < values.len() {
+            matches.columns.resize(values.len(), Vec::new());
+        }
+        for (column, value) in matches.columns.iter_mut().zip(values) {
+            column.push(value);
+        }
     }
 
-    fn sorted(mut self) -> Self {
-        self.0.values_mut().flat_map(|fact| &mut fact.columns).for_each(|column| column.sort());
-        self
+    fn sort_columns(&mut self) {
+        for matches in self.0.values_mut() {
+            for column in &mut matches.columns {
+                column.sort();
+            }
+        }
     }
 }
 
+fn is_volatile_key(key: &str) -> bool {
+    VOLATILE_KEYS.contains(&last_word_of_key(key).as_str())
+}
+
+/// The punctuation of dates, times and file names does not end a word.
+fn is_word_separator(c: char) -> bool {
+    !c.is_alphanumeric() && !matches!(c, '-' | '_' | '.' | ':')
+}
+
+/// Whether `word` could be a number, a time or a random name.
 fn could_vary(word: &str) -> bool {
-    word.contains(|c: char| c.is_ascii_digit())
-        || word.starts_with("tmp") && word.len() > 3
-        || word.len() >= 6 && word.chars().all(|c| c.is_ascii_hexdigit())
-        || word.contains(char::is_lowercase) && word.chars().skip(1).any(char::is_uppercase)
+    let has_digit = word.contains(|c: char| c.is_ascii_digit());
+    let is_temporary_name = word.starts_with("tmp") && word != "tmp";
+    let is_hash = word.len() >= 6 && word.chars().all(|c| c.is_ascii_hexdigit());
+    let has_mixed_case =
+        word.contains(char::is_lowercase) && word.chars().skip(1).any(char::is_uppercase);
+    has_digit || is_temporary_name || is_hash || has_mixed_case
+}
+
+/// Whether `word` is a number with a unit of time, as in `1.5s`, or before one, as in
+/// `1.5 seconds`.
+fn is_duration(word: &str, next_piece: Option<&str>) -> bool {
+    let is_time_unit =
+        |text: &str| TIME_UNITS.contains(&text.trim_end_matches(|c: char| !c.is_alphabetic()));
+    let after_number = word.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
+    if after_number.is_empty() {
+        next_piece.is_some_and(is_time_unit)
+    } else {
+        is_time_unit(after_number)
+    }
 }

@@ -1,63 +1,52 @@
-//! Following a path name by name, as the kernel would, to see where it enters the project.
+//! Following a path name by name, as the kernel would, to see where it enters the real project.
 
-use super::Redirect;
+use super::resolve::resolve_symlinks;
+use crate::check::dirs::CheckDirs;
 use crate::paths::tidy;
-use crate::sys;
 use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-pub(super) struct Walk<'a> {
-    redirect: &'a Redirect,
-    /// Where it stands now. This holds no link, and need not exist.
-    pub(super) at: PathBuf,
-    /// Where it last came into the project from outside, unless it has climbed out since.
-    pub(super) entry: Option<PathBuf>,
-    /// All that it met in the project, links and their targets alike.
-    pub(super) met: Vec<PathBuf>,
+pub(super) struct ProjectWalk<'a> {
+    dirs: &'a CheckDirs,
+    /// Where the names so far lead. This path has no symlink in it, and need not exist.
+    pub(super) current: PathBuf,
+    /// Where the walk last came into the project from outside, unless it has climbed out since.
+    /// After a symlink, this may be anywhere in the project.
+    pub(super) entrance: Option<PathBuf>,
+    /// Everything in the project that the walk has passed, symlinks and their targets alike.
+    pub(super) visited: Vec<PathBuf>,
 }
 
-impl<'a> Walk<'a> {
-    pub(super) fn from(redirect: &'a Redirect, at: PathBuf) -> Self {
-        Self { redirect, at, entry: None, met: Vec::new() }
-    }
-
-    /// Goes on to `name`, and tells whether that is a way into the project.
-    pub(super) fn step(&mut self, name: &OsStr) -> bool {
-        let was_inside = self.redirect.is_in_project(&self.at);
-        let named = tidy(&self.at.join(name));
-        self.at = physical(&named);
-        let is_inside = self.redirect.is_in_project(&self.at);
-        if is_inside {
-            self.met.extend([named, self.at.clone()]);
-        } else if name == ".." || self.at.starts_with(&self.redirect.stage) {
-            // A last link that leads out does not count: `rm` would remove the link itself.
-            self.entry = None;
-        }
-        let enters = is_inside && !was_inside;
-        if enters {
-            self.entry = Some(self.at.clone());
-        }
-        enters
-    }
+/// What following one more name did.
+#[derive(PartialEq, Eq)]
+pub(super) enum WalkProgress {
+    EnteredProject,
+    DidNotEnter,
 }
 
-/// The absolute `path` with every link followed, even one whose target does not exist yet.
-pub(in crate::check) fn physical(path: &Path) -> PathBuf {
-    fn follow(path: &Path, links_left: &mut u8) -> PathBuf {
-        if let Ok(existing) = sys::canonicalize(path) {
-            return existing;
-        }
-        let (Some(parent), Some(last)) = (path.parent(), path.iter().next_back()) else {
-            return path.to_owned();
-        };
-        let dir = follow(parent, links_left);
-        match dir.join(last).read_link() {
-            Ok(target) if *links_left > 0 => {
-                *links_left -= 1;
-                follow(&dir.join(target), links_left)
+impl<'a> ProjectWalk<'a> {
+    pub(super) fn new(dirs: &'a CheckDirs, start: PathBuf) -> Self {
+        Self { dirs, current: start, entrance: None, visited: Vec::new() }
+    }
+
+    pub(super) fn follow(&mut self, name: &OsStr) -> WalkProgress {
+        let was_inside = self.dirs.is_in_original(&self.current);
+        let unresolved = tidy(&self.current.join(name));
+        self.current = resolve_symlinks(&unresolved);
+
+        if !self.dirs.is_in_original(&self.current) {
+            // Leaving by a symlink keeps the entrance, since `rm` would remove the symlink itself.
+            if name == ".." || self.current.starts_with(&self.dirs.temp_root) {
+                self.entrance = None;
             }
-            _ => tidy(&dir.join(last)),
+            return WalkProgress::DidNotEnter;
         }
+
+        self.visited.extend([unresolved, self.current.clone()]);
+        if was_inside {
+            return WalkProgress::DidNotEnter;
+        }
+        self.entrance = Some(self.current.clone());
+        WalkProgress::EnteredProject
     }
-    follow(path, &mut 40)
 }

@@ -1,10 +1,10 @@
 //! Which files a system call names, and whether it changes them.
 
-use super::strace_log::Syscall;
-use std::path::{Path, PathBuf};
+use super::strace_log::TracedSyscall;
+use std::path::PathBuf;
 
-/// The starts of the names of the calls that change what they name.
-const WRITING: [&str; 20] = [
+/// How the names begin of the system calls that change the file which they name.
+const WRITING_SYSCALL_PREFIXES: [&str; 20] = [
     "chmod",
     "chown",
     "creat",
@@ -26,43 +26,68 @@ const WRITING: [&str; 20] = [
     "unlink",
     "utime",
 ];
-const WRITING_MODES: [&str; 4] = ["O_WRONLY", "O_RDWR", "O_CREAT", "O_TRUNC"];
 
-/// What strace's class `%file` lacks: calls that change a file which is open only for reading, and
-/// calls that name a socket.
-pub(super) const OTHER_CALLS: &str =
-    "fchmod,fchown,fsetxattr,fremovexattr,connect,bind,sendto,sendmsg";
+/// The flags with which an `open` may change a file.
+const WRITING_OPEN_FLAGS: [&str; 4] = ["O_WRONLY", "O_RDWR", "O_CREAT", "O_TRUNC"];
 
-pub(super) struct Access {
-    /// What a relative `path` starts at, unless that is the process's directory.
-    pub(super) dir: Option<PathBuf>,
-    pub(super) path: PathBuf,
-    pub(super) writes: bool,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum SyscallAccessMode {
+    Read,
+    Write,
 }
 
-pub(super) fn of(call: &Syscall) -> Vec<Access> {
-    let name = &*call.name;
-    let opens = name.starts_with("open");
-    let writes = WRITING.iter().any(|start| name.starts_with(start))
-        || opens && WRITING_MODES.iter().any(|mode| call.args.contains(mode));
-    let whole = |path: Option<PathBuf>, writes| path.map(|path| Access { dir: None, path, writes });
-    // The other strings of a call are data, such as an attribute's name or a link's text.
-    let string = |index, writes| {
-        let (dir, path) = call.paths().nth(index).filter(|(_, path)| path != Path::new(""))?;
-        Some(Access { dir, path, writes })
+/// One file that a system call names.
+pub(super) struct SyscallAccess {
+    /// The directory that a relative `path` starts at, unless that is the process's own directory.
+    pub(super) dir: Option<PathBuf>,
+    pub(super) path: PathBuf,
+    pub(super) mode: SyscallAccessMode,
+}
+
+/// The files that `call` names. Its other strings are data, such as an attribute's name or the text
+/// of a symlink.
+pub(super) fn accesses(call: &TracedSyscall) -> Vec<SyscallAccess> {
+    use SyscallAccessMode::{Read, Write};
+
+    let candidates = match call.name.as_str() {
+        "getcwd" => vec![],
+        "connect" | "sendto" | "sendmsg" => vec![plain_path(call.socket_path(), Read)],
+        "bind" => vec![plain_path(call.socket_path(), Write)],
+        "fsetxattr" | "fremovexattr" => vec![plain_path(call.descriptor_path(), Write)],
+        "link" | "linkat" => vec![path_argument(call, 0, Read), path_argument(call, 1, Write)],
+        "symlink" | "symlinkat" => vec![path_argument(call, 1, Write)],
+        name if name.starts_with("rename") => {
+            vec![path_argument(call, 0, Write), path_argument(call, 1, Write)]
+        }
+        _ if call.is_open() => {
+            let may_write = WRITING_OPEN_FLAGS.iter().any(|flag| call.args.contains(flag));
+            let mode = if may_write { Write } else { Read };
+            // The new descriptor shows where symlinks have led.
+            vec![path_argument(call, 0, mode), plain_path(call.opened_path.clone(), mode)]
+        }
+        name if WRITING_SYSCALL_PREFIXES.iter().any(|prefix| name.starts_with(prefix)) => {
+            // A call such as `fchmod` has a descriptor in place of a path.
+            vec![path_argument(call, 0, Write).or(plain_path(call.descriptor_path(), Write))]
+        }
+        _ => vec![path_argument(call, 0, Read)],
     };
-    let found = match name {
-        "getcwd" => [None, None],
-        "connect" | "sendto" | "sendmsg" => [whole(call.socket_path(), false), None],
-        "bind" => [whole(call.socket_path(), true), None],
-        "fsetxattr" | "fremovexattr" => [whole(call.descriptor(), true), None],
-        "link" | "linkat" => [string(0, false), string(1, true)],
-        "symlink" | "symlinkat" => [string(1, true), None],
-        _ if name.starts_with("rename") => [string(0, true), string(1, true)],
-        // The new descriptor shows where links have led.
-        _ if opens => [string(0, writes), whole(call.opened.clone(), writes)],
-        _ if writes => [string(0, true).or_else(|| whole(call.descriptor(), true)), None],
-        _ => [string(0, false), None],
-    };
-    found.into_iter().flatten().collect()
+    candidates.into_iter().flatten().collect()
+}
+
+/// The access to the string of `call` that has this `index` among its strings, unless it is empty.
+fn path_argument(
+    call: &TracedSyscall,
+    index: usize,
+    mode: SyscallAccessMode,
+) -> Option<SyscallAccess> {
+    let argument = call.string_arguments().into_iter().nth(index)?;
+    if argument.text.is_empty() {
+        return None;
+    }
+    Some(SyscallAccess { dir: argument.preceding_dir, path: argument.text.into(), mode })
+}
+
+/// The access to a `path` that comes with no directory descriptor.
+fn plain_path(path: Option<PathBuf>, mode: SyscallAccessMode) -> Option<SyscallAccess> {
+    Some(SyscallAccess { dir: None, path: path?, mode })
 }

@@ -1,210 +1,266 @@
-//! Copying the project, with its links, modes and times, but without its ways back to the original.
+//! Copying files with their symlinks, modes and times, but without their ways back to the original.
 
-use super::git_layout::{self, Part};
-use super::remove;
-use super::size_limit::Omitted;
-use super::snapshot::Snapshot;
-use super::symlink::{stand_in, stays_within, symlink};
-use crate::check::path_rewrite::{self, Redirect, physical, under};
-use crate::error::Error;
+use super::git_detach;
+use super::git_layout::{self, GitTextFile, SpecialGitEntry};
+use super::remove::remove_all;
+use super::size_limit::OmittedFromCopy;
+use super::symlink::{create_symlink, mirror_of_ancestor, stays_within};
+use crate::check::path_rewrite::{ProjectPathRewriter, join_relative, resolve_symlinks};
 use std::collections::BTreeSet;
 use std::fs::{self, File, Metadata};
 use std::io::{self, Read, Write};
+use std::mem;
 use std::path::{Path, PathBuf};
 
-pub(super) struct Copier<'a> {
-    redirect: Redirect,
-    omitted: Omitted,
+/// In its methods, `from` is a real file and `to` is its place in the copy.
+pub(super) struct ProjectCopier<'a> {
+    pub(super) rewriter: ProjectPathRewriter,
+    pub(super) omitted: OmittedFromCopy,
+    pub(super) problems: CopyProblems,
     should_stop: &'a dyn Fn() -> bool,
-    uncopied: BTreeSet<PathBuf>,
-    leading_out: BTreeSet<PathBuf>,
-    /// Files of git's whose way back could not be closed.
-    leading_back: BTreeSet<PathBuf>,
-    /// Configs that include other files, and their copies. Those files may be copied later.
-    including: Vec<(PathBuf, PathBuf)>,
+    /// These are examined last, since the files that they include may be copied after them.
+    configs_with_includes: Vec<CopiedGitConfig>,
 }
 
-impl<'a> Copier<'a> {
+/// The real files that could not be copied faithfully or safely.
+#[derive(Default)]
+pub(super) struct CopyProblems {
+    /// Files that are unreadable, and special files such as sockets.
+    pub(super) uncopyable: BTreeSet<PathBuf>,
+    pub(super) symlinks_leading_out: BTreeSet<PathBuf>,
+    /// Files through which git, working in the copy, would still reach the real project.
+    pub(super) git_files_leading_back: BTreeSet<PathBuf>,
+}
+
+struct CopiedGitConfig {
+    from: PathBuf,
+    to: PathBuf,
+}
+
+impl<'a> ProjectCopier<'a> {
     pub(super) fn new(
-        redirect: Redirect,
-        omitted: Omitted,
+        rewriter: ProjectPathRewriter,
+        omitted: OmittedFromCopy,
         should_stop: &'a dyn Fn() -> bool,
     ) -> Self {
-        let (uncopied, leading_out, leading_back, including) = Default::default();
-        Self { redirect, omitted, should_stop, uncopied, leading_out, leading_back, including }
+        Self {
+            rewriter,
+            omitted,
+            problems: CopyProblems::default(),
+            should_stop,
+            configs_with_includes: Vec::new(),
+        }
     }
 
-    /// With the project's state in git, if that is kept outside it.
-    pub(super) fn snapshot_of_original(&self) -> Snapshot {
-        let Redirect { original, stage, history, .. } = &self.redirect;
-        let git_state = git_layout::state_in(&history.git_dirs);
-        Snapshot::of_project(original, stage, &self.omitted.roots, &git_state)
+    fn original(&self) -> &Path {
+        &self.rewriter.dirs.original
     }
 
-    /// Makes the copy match the original again at `stale`, which are relative and in order.
-    pub(super) fn restore(&mut self, stale: &[PathBuf]) -> io::Result<()> {
-        let mut done: Option<&Path> = None;
-        for path in stale {
-            let path = self.unit_of(path);
-            if done.is_some_and(|done| path.starts_with(done)) {
+    fn copy_root(&self) -> &Path {
+        &self.rewriter.dirs.project
+    }
+
+    /// Makes the copy match the original at each of `paths`, which are relative and sorted.
+    pub(super) fn copy_afresh(&mut self, paths: &[PathBuf]) -> io::Result<()> {
+        let mut last_copied: Option<&Path> = None;
+        for path in paths {
+            let path = self.smallest_replaceable_ancestor(path);
+            if last_copied.is_some_and(|copied| path.starts_with(copied)) {
                 continue;
             }
-            let (from, to) =
-                (under(&self.redirect.original, path), under(&self.redirect.copy, path));
-            remove(&to)?;
+            let from = join_relative(self.original(), path);
+            let to = join_relative(self.copy_root(), path);
+            remove_all(&to)?;
             if from.symlink_metadata().is_ok() {
-                self.entry(&from, &to)?;
+                self.copy_entry(&from, &to)?;
             }
-            done = Some(path);
+            last_copied = Some(path);
         }
-        for (config, copied) in std::mem::take(&mut self.including) {
-            if git_layout::include_leads_back(&copied, &self.redirect) {
-                self.leading_back.insert(config);
+
+        for config in mem::take(&mut self.configs_with_includes) {
+            if git_detach::included_config_leads_back(&config.to, &self.rewriter) {
+                self.problems.git_files_leading_back.insert(config.from);
             }
         }
         Ok(())
     }
 
-    /// What has to be made anew to restore `path`: all of a directory that is read-only, or that is
-    /// put together from git's files elsewhere.
-    fn unit_of<'p>(&self, path: &'p Path) -> &'p Path {
-        let original = &self.redirect.original;
-        let is_whole = |dir: &&Path| {
-            let dir = under(original, dir);
-            dir.symlink_metadata().is_ok_and(|found| {
-                !found.is_dir()
-                    || found.permissions().readonly()
-                    || git_layout::borrowed_dir(&dir, true, original).is_some()
-            })
+    /// What has to be copied again in order to restore `path`. Usually that is `path` itself.
+    fn smallest_replaceable_ancestor<'p>(&self, path: &'p Path) -> &'p Path {
+        let outermost = path.ancestors().filter(|dir| self.can_only_be_copied_whole(dir)).last();
+        outermost.unwrap_or(path)
+    }
+
+    fn can_only_be_copied_whole(&self, relative: &Path) -> bool {
+        let path = join_relative(self.original(), relative);
+        let Ok(metadata) = path.symlink_metadata() else { return false };
+        if !metadata.is_dir() {
+            return true;
+        }
+        // The copy of a worktree's git directory is put together from files in several places.
+        metadata.permissions().readonly() || git_layout::is_worktree_git_dir(&path)
+    }
+
+    fn copy_entry(&mut self, from: &Path, to: &Path) -> io::Result<()> {
+        if from == self.rewriter.dirs.temp_root || self.omitted.contains(from) {
+            return Ok(());
+        }
+        // The runner reports the stop, before it would start the program in the unfinished copy.
+        if (self.should_stop)() {
+            return Ok(());
+        }
+        let Ok(mut metadata) = from.symlink_metadata() else {
+            self.note_uncopyable(from);
+            return Ok(());
         };
-        path.ancestors().filter(is_whole).last().unwrap_or(path)
-    }
 
-    pub(super) fn entry(&mut self, from: &Path, to: &Path) -> io::Result<()> {
-        if from == self.redirect.stage || self.omitted.covers(from) || (self.should_stop)() {
+        let git_entry = git_layout::classify(from, metadata.file_type(), self.original());
+        if git_entry == Some(SpecialGitEntry::WorktreeList) {
             return Ok(());
         }
-        let Ok(mut found) = from.symlink_metadata() else { return self.leave_out(from) };
-        let part = git_layout::part(from, found.is_symlink(), &self.redirect.original);
-        if part == Some(Part::Worktrees) {
-            return Ok(());
+        if git_entry.is_some() && metadata.is_symlink() {
+            // git would write through the symlink, so its target is copied in its place.
+            let Some(target_metadata) = self.follow_git_symlink(from) else { return Ok(()) };
+            metadata = target_metadata;
         }
-        if part.is_some() && found.is_symlink() {
-            let Some(target) = self.linked_state(from) else { return Ok(()) };
-            found = target;
-        }
+
         if let Some(git_dir) =
-            git_layout::borrowed_dir(from, found.is_dir(), &self.redirect.original)
+            git_layout::shared_git_dir(from, metadata.file_type(), self.original())
         {
-            git_layout::copy_privately(self, &git_dir, to)
-        } else if found.is_symlink() {
-            self.link(from, to)
-        } else if found.is_dir() {
-            self.directory(from, to, &found)
-        } else if found.is_file() {
-            self.file(from, to, &found, part.filter(|part| *part != Part::LinkedState))
+            self.copy_as_standalone_repository(&git_dir, to)
+        } else if metadata.is_symlink() {
+            self.copy_symlink(from, to)
+        } else if metadata.is_dir() {
+            self.copy_directory(from, to, &metadata)
+        } else if metadata.is_file() {
+            self.copy_file(from, to, &metadata, git_entry)
         } else {
-            self.leave_out(from)
+            self.note_uncopyable(from);
+            Ok(())
         }
     }
 
-    /// What to copy in place of a link that git would write through. Nothing, if it dangles.
-    fn linked_state(&mut self, link: &Path) -> Option<Metadata> {
-        let (target, holder) = (physical(link), physical(link.parent()?));
-        let Redirect { original, stage, .. } = &self.redirect;
-        if [original, stage, &holder].iter().any(|dir| dir.starts_with(&target)) {
-            self.leading_back.insert(link.to_owned());
+    fn note_uncopyable(&mut self, path: &Path) {
+        self.problems.uncopyable.insert(path.to_owned());
+    }
+
+    /// The metadata of the target of `link`. `None` if there is no target, or it cannot be copied.
+    fn follow_git_symlink(&mut self, link: &Path) -> Option<Metadata> {
+        let target = resolve_symlinks(link);
+        let link_dir = resolve_symlinks(link.parent()?);
+
+        // Copying a target that holds one of these directories would never end.
+        let dirs = &self.rewriter.dirs;
+        if [&dirs.original, &dirs.temp_root, &link_dir].iter().any(|dir| dir.starts_with(&target)) {
+            self.problems.git_files_leading_back.insert(link.to_owned());
             return None;
         }
         link.metadata().ok()
     }
 
-    fn directory(&mut self, from: &Path, to: &Path, found: &Metadata) -> io::Result<()> {
+    fn copy_directory(&mut self, from: &Path, to: &Path, metadata: &Metadata) -> io::Result<()> {
         fs::create_dir(to)?;
-        let Ok(entries) = fs::read_dir(from) else { return self.leave_out(from) };
+        let Ok(entries) = fs::read_dir(from) else {
+            self.note_uncopyable(from);
+            return Ok(());
+        };
         for entry in entries {
             let name = entry?.file_name();
-            self.entry(&from.join(&name), &to.join(&name))?;
+            self.copy_entry(&from.join(&name), &to.join(&name))?;
         }
-        fs::set_permissions(to, found.permissions())
+        fs::set_permissions(to, metadata.permissions())
     }
 
-    fn file(
+    fn copy_file(
         &mut self,
         from: &Path,
         to: &Path,
-        found: &Metadata,
-        part: Option<Part>,
+        metadata: &Metadata,
+        git_entry: Option<SpecialGitEntry>,
     ) -> io::Result<()> {
-        let Ok(mut source) = File::open(from) else { return self.leave_out(from) };
+        let Ok(mut source) = File::open(from) else {
+            self.note_uncopyable(from);
+            return Ok(());
+        };
         let mut target = File::create(to)?;
-        if let Some(part) = part {
-            let mut text = Vec::new();
-            source.read_to_end(&mut text)?;
-            let text = git_layout::detach(part, text, from, to, &self.redirect);
-            target.write_all(&text)?;
-            if git_layout::leads_back(part, &text, to, &self.redirect) {
-                self.leading_back.insert(from.to_owned());
-            }
-            if part == Part::Config
-                && memchr::memmem::find(&text.to_ascii_lowercase(), b"[include").is_some()
-            {
-                self.including.push((from.to_owned(), to.to_owned()));
-            }
+
+        if let Some(SpecialGitEntry::TextFile(git_file)) = git_entry {
+            let mut contents = Vec::new();
+            source.read_to_end(&mut contents)?;
+            let contents = git_detach::detach(git_file, contents, from, to, &self.rewriter);
+            target.write_all(&contents)?;
+            self.examine_detached_file(git_file, &contents, from, to);
         } else {
             io::copy(&mut source, &mut target)?;
         }
-        // Build tools compare times.
-        target.set_modified(found.modified()?)?;
-        target.set_permissions(found.permissions())
+
+        // Build tools compare modification times.
+        target.set_modified(metadata.modified()?)?;
+        target.set_permissions(metadata.permissions())
     }
 
-    fn link(&mut self, from: &Path, to: &Path) -> io::Result<()> {
+    /// Notes whether the `contents` that were written to `to` still lead to the real project.
+    fn examine_detached_file(
+        &mut self,
+        git_file: GitTextFile,
+        contents: &[u8],
+        from: &Path,
+        to: &Path,
+    ) {
+        if git_detach::still_leads_back(git_file, contents, to, &self.rewriter) {
+            self.problems.git_files_leading_back.insert(from.to_owned());
+        }
+        if git_file == GitTextFile::Config && git_detach::has_includes(contents) {
+            let config = CopiedGitConfig { from: from.to_owned(), to: to.to_owned() };
+            self.configs_with_includes.push(config);
+        }
+    }
+
+    fn copy_symlink(&mut self, from: &Path, to: &Path) -> io::Result<()> {
         let target = from.read_link()?;
-        let depth = to.strip_prefix(&self.redirect.copy).map_or(0, |inside| inside.iter().count());
-        if stays_within(&target, depth.saturating_sub(1)) {
-            return symlink(&target, to, from);
+        let names_below_root = to.iter().skip(self.copy_root().iter().count()).count();
+        let depth_of_parent = names_below_root.saturating_sub(1);
+        if stays_within(&target, depth_of_parent) {
+            return create_symlink(&target, to, from);
         }
-        let target = from.with_file_name(target);
-        if let Some(inside) = self.redirect.moved(&target) {
-            return symlink(&inside, to, from);
+
+        let absolute_target = from.with_file_name(target);
+        if let Some(target_in_copy) = self.rewriter.path_in_copy(&absolute_target) {
+            return create_symlink(&target_in_copy, to, from);
         }
-        self.leading_out.insert(from.to_owned());
-        symlink(&stand_in(&self.redirect, &target)?.unwrap_or(target), to, from)
+
+        self.problems.symlinks_leading_out.insert(from.to_owned());
+        match mirror_of_ancestor(&absolute_target, &self.rewriter)? {
+            Some(mirror) => create_symlink(&mirror, to, from),
+            None => create_symlink(&absolute_target, to, from),
+        }
     }
 
-    #[expect(clippy::unnecessary_wraps, reason = "it ends the fallible steps")]
-    fn leave_out(&mut self, path: &Path) -> io::Result<()> {
-        self.uncopied.insert(path.to_owned());
+    /// Makes `to` a repository that shares nothing, in the state of the one at `git_dir`.
+    fn copy_as_standalone_repository(&mut self, git_dir: &Path, to: &Path) -> io::Result<()> {
+        let common_dir = git_layout::common_dir(git_dir);
+        fs::create_dir(to)?;
+
+        if let Some(common_dir) = &common_dir {
+            for name in git_layout::COMMON_ENTRIES {
+                let from = common_dir.join(name);
+                if from.exists() {
+                    self.copy_entry(&from, &to.join(name))?;
+                }
+            }
+        }
+
+        for entry in fs::read_dir(git_dir)? {
+            let name = entry?.file_name();
+            let came_from_common_dir = common_dir.is_some()
+                && git_layout::COMMON_ENTRIES.iter().any(|common| name == *common);
+            let ties_to_real_repository = name == "commondir" || name == "gitdir";
+            if came_from_common_dir || ties_to_real_repository {
+                continue;
+            }
+            remove_all(&to.join(&name))?;
+            self.copy_entry(&git_dir.join(&name), &to.join(&name))?;
+        }
         Ok(())
     }
-
-    pub(super) fn ensure_detached(&self) -> Result<(), Error> {
-        let Some(files) = first_of(&self.leading_back) else { return Ok(()) };
-        let reason = format!("git would still leave the copy by way of {files}");
-        Err(path_rewrite::refusal(reason, "Check a fresh clone of the project"))
-    }
-
-    pub(super) fn note_on_omitted(&self) -> Option<String> {
-        let paths = first_of(&self.omitted.roots)?;
-        Some(format!("the copy lacks what is ignored by git and too large: {paths}"))
-    }
-
-    pub(super) fn notes(&self) -> Vec<String> {
-        let note = |paths, what: &str| Some(format!("{what}: {}", first_of(paths)?));
-        let notes = [
-            self.note_on_omitted(),
-            note(&self.uncopied, "the copy lacks what is unreadable or no ordinary file"),
-            note(&self.leading_out, "a write through a link that leaves the project is not undone"),
-        ];
-        notes.into_iter().flatten().collect()
-    }
-}
-
-fn first_of(paths: &BTreeSet<PathBuf>) -> Option<String> {
-    let first = paths.first()?.display();
-    Some(match paths.len() - 1 {
-        0 => first.to_string(),
-        others => format!("{first} and {others} more"),
-    })
 }

@@ -1,208 +1,183 @@
-//! The ways in which a copied git repository would still act on the original.
+//! Recognising git's directories, and the entries in them that tie a copy to the original.
 
-use super::copier::Copier;
-use super::remove;
 use super::symlink::stays_within;
-use crate::check::excerpt::os_string;
-use crate::check::path_rewrite::{History, Redirect, physical};
-use crate::command::Context;
+use crate::check::os_bytes::os_string;
+use crate::check::path_rewrite::{ExternalGitDirs, resolve_symlinks};
 use crate::paths;
+use std::fs::{self, FileType};
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
-/// What a worktree shares with its repository. It has the rest, such as HEAD, to itself.
-const SHARED: [&str; 8] =
+/// The entries of a git directory that all of a repository's worktrees share.
+pub(super) const COMMON_ENTRIES: [&str; 8] =
     ["config", "hooks", "info", "objects", "packed-refs", "refs", "reftable", "shallow"];
-/// The rest of what git writes to.
-const OWN: [&str; 6] = ["HEAD", "config.worktree", "index", "logs", "modules", "rr-cache"];
+
+/// The other entries that git writes to.
+const OTHER_WRITTEN_ENTRIES: [&str; 6] =
+    ["HEAD", "config.worktree", "index", "logs", "modules", "rr-cache"];
+
+/// The entries that a command can damage. Objects are left out: they are many, and only ever added.
+const DAMAGEABLE_ENTRIES: [&str; 6] =
+    ["HEAD", "config", "index", "packed-refs", "refs", "reftable"];
 
 /// An entry of a git directory that a plain copy would get wrong.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Part {
+pub(super) enum SpecialGitEntry {
     /// Through this list, `git worktree` would repair, move or remove the real checkouts.
-    Worktrees,
+    WorktreeList,
+    TextFile(GitTextFile),
+    /// A symlink to refs, objects or the like that lie outside the git directory.
+    SymlinkToState,
+}
+
+/// A file of git's that may have the real project's path in it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum GitTextFile {
     Config,
     Hook,
     /// The list of other repositories to read objects from.
     Alternates,
-    /// A link to refs, objects or the like that lie elsewhere.
-    LinkedState,
 }
 
-/// Git directories are known by what they hold, since bare ones and submodules have any name.
-pub(super) fn part(path: &Path, is_link: bool, project: &Path) -> Option<Part> {
-    let names = ["worktrees", "config", "config.worktree", "alternates"];
-    let is_hook = path.parent()?.ends_with("hooks");
-    if !is_link && !is_hook && !names.iter().any(|name| path.ends_with(name)) {
+/// `None` for a `path` that can be copied like any other.
+pub(super) fn classify(
+    path: &Path,
+    file_type: FileType,
+    project: &Path,
+) -> Option<SpecialGitEntry> {
+    // This test spares almost every file the search for a git directory above it.
+    if !file_type.is_symlink() && !has_special_name(path) {
         return None;
     }
-    let mut holders = path.ancestors().skip(1).take_while(|dir| Some(*dir) != project.parent());
-    let git_dir = holders.find(|dir| is_git_dir(dir))?;
-    let inside = path.strip_prefix(git_dir).ok()?;
-    let is = |name: &str| inside == Path::new(name);
-    let depth = inside.iter().count() - 1;
-    match () {
-        () if is("worktrees") => Some(Part::Worktrees),
-        () if is("config") || is("config.worktree") => Some(Part::Config),
-        () if is("objects/info/alternates") => Some(Part::Alternates),
-        () if inside.starts_with("hooks") => {
-            (!is_link && path.extension().is_none()).then_some(Part::Hook)
-        }
-        () if path.read_link().ok().is_none_or(|target| stays_within(&target, depth)) => None,
-        () => SHARED
-            .iter()
-            .chain(&OWN)
-            .any(|name| inside.starts_with(name))
-            .then_some(Part::LinkedState),
+    let git_dir = enclosing_git_dir(path, project)?;
+    let entry = path.strip_prefix(git_dir).ok()?;
+
+    if entry == Path::new("worktrees") {
+        return Some(SpecialGitEntry::WorktreeList);
     }
+    if entry == Path::new("config") || entry == Path::new("config.worktree") {
+        return Some(SpecialGitEntry::TextFile(GitTextFile::Config));
+    }
+    if entry == Path::new("objects/info/alternates") {
+        return Some(SpecialGitEntry::TextFile(GitTextFile::Alternates));
+    }
+    if entry.starts_with("hooks") {
+        // git runs no hook that has an extension, such as `pre-commit.sample`.
+        let is_hook_file = !file_type.is_symlink() && path.extension().is_none();
+        return is_hook_file.then_some(SpecialGitEntry::TextFile(GitTextFile::Hook));
+    }
+
+    let target = path.read_link().ok()?;
+    let depth = entry.iter().count() - 1;
+    if is_written_by_git(entry) && !stays_within(&target, depth) {
+        return Some(SpecialGitEntry::SymlinkToState);
+    }
+    None
 }
 
+fn has_special_name(path: &Path) -> bool {
+    let names = ["worktrees", "config", "config.worktree", "alternates"];
+    let is_in_hooks = path.parent().is_some_and(|dir| dir.ends_with("hooks"));
+    is_in_hooks || names.iter().any(|name| path.ends_with(name))
+}
+
+fn is_written_by_git(entry: &Path) -> bool {
+    COMMON_ENTRIES.iter().chain(&OTHER_WRITTEN_ENTRIES).any(|name| entry.starts_with(name))
+}
+
+/// The nearest git directory above `path`. The search does not go above `project`.
+fn enclosing_git_dir<'p>(path: &'p Path, project: &Path) -> Option<&'p Path> {
+    path.ancestors()
+        .skip(1)
+        .take_while(|dir| Some(*dir) != project.parent())
+        .find(|dir| is_git_dir(dir))
+}
+
+/// A git directory is known by what it holds, since a bare one or a submodule's may have any name.
 fn is_git_dir(dir: &Path) -> bool {
     let has = |name| paths::has_entry(dir, name);
-    has("HEAD") && (has("commondir") || has("objects") && has("refs"))
+    if !has("HEAD") {
+        return false;
+    }
+    has("commondir") || (has("objects") && has("refs"))
 }
 
-/// The git directory that `path` is or points at, if a plain copy would share it with the original:
-/// that of a worktree, or of a submodule.
-pub(super) fn borrowed_dir(path: &Path, is_dir: bool, project: &Path) -> Option<PathBuf> {
-    let has_common_dir = |dir: &Path| dir.join("commondir").is_file() && is_git_dir(dir);
-    if is_dir || !path.ends_with(".git") {
-        return (is_dir && has_common_dir(path)).then(|| path.to_owned());
+/// Whether `dir` is a git directory that keeps its [`COMMON_ENTRIES`] in another.
+pub(super) fn is_worktree_git_dir(dir: &Path) -> bool {
+    dir.join("commondir").is_file() && is_git_dir(dir)
+}
+
+/// The directory in which a worktree's `git_dir` keeps its [`COMMON_ENTRIES`].
+pub(super) fn common_dir(git_dir: &Path) -> Option<PathBuf> {
+    let common_dir = read_path_file(&git_dir.join("commondir"), "")?;
+    Some(resolve_symlinks(&git_dir.join(common_dir)))
+}
+
+/// The git directory that `path` is or points at, if a plain copy would share it with the original.
+/// That happens with worktrees and submodules.
+pub(super) fn shared_git_dir(path: &Path, file_type: FileType, project: &Path) -> Option<PathBuf> {
+    if file_type.is_dir() {
+        is_worktree_git_dir(path).then(|| path.to_owned())
+    } else if path.ends_with(".git") {
+        shared_git_dir_behind(path, project)
+    } else {
+        None
     }
-    let target = match path.read_link() {
-        Ok(target) if path.is_dir() => target,
-        _ if path.is_file() => pointer(path, "gitdir:")?,
+}
+
+/// As [`shared_git_dir`], for a `.git` that is a symlink or a file with a `gitdir:` line.
+fn shared_git_dir_behind(dot_git: &Path, project: &Path) -> Option<PathBuf> {
+    let target = match dot_git.read_link() {
+        Ok(target) if dot_git.is_dir() => target,
+        _ if dot_git.is_file() => read_path_file(dot_git, "gitdir:")?,
         _ => return None,
     };
-    let holder = path.parent()?;
-    let depth = holder.strip_prefix(project).ok()?.iter().count();
-    let dir = physical(&holder.join(&target));
-    let comes_along =
-        stays_within(&target, depth) && dir.starts_with(project) && !has_common_dir(&dir);
-    (!comes_along && is_git_dir(&dir)).then_some(dir)
+    let checkout = dot_git.parent()?;
+    let git_dir = resolve_symlinks(&checkout.join(&target));
+
+    // A relative path within the project leads to the copy's own git directory once it is copied.
+    let depth = checkout.strip_prefix(project).ok()?.iter().count();
+    let is_copied_too = stays_within(&target, depth) && git_dir.starts_with(project);
+    if is_copied_too && !is_worktree_git_dir(&git_dir) {
+        return None;
+    }
+    is_git_dir(&git_dir).then_some(git_dir)
 }
 
-fn common_dir(git_dir: &Path) -> Option<PathBuf> {
-    pointer(&git_dir.join("commondir"), "").map(|common| physical(&git_dir.join(common)))
-}
-
-pub(in crate::check) fn history_of(project: &Path) -> History {
+pub(crate) fn external_git_dirs(project: &Path) -> ExternalGitDirs {
     let dot_git = project.join(".git");
-    let own = borrowed_dir(&dot_git, false, project);
-    let common = own.as_deref().and_then(common_dir);
-    let listed = fs::read_dir(dot_git.join("worktrees")).into_iter().flatten().flatten();
-    let worktrees = listed.filter_map(|entry| {
-        let dot_git = entry.path().join(pointer(&entry.path().join("gitdir"), "")?);
-        Some(physical(dot_git.parent()?))
-    });
-    let is_outside = |dir: &PathBuf| !dir.starts_with(project);
-    History {
-        git_dirs: own.into_iter().chain(common).filter(is_outside).collect(),
-        worktrees: worktrees.filter(is_outside).collect(),
+
+    let mut git_dirs = Vec::new();
+    if let Some(git_dir) = shared_git_dir_behind(&dot_git, project) {
+        git_dirs.push(git_dir.clone());
+        git_dirs.extend(common_dir(&git_dir));
     }
+    git_dirs.retain(|dir| !dir.starts_with(project));
+
+    let mut worktrees = listed_worktrees(&dot_git);
+    worktrees.retain(|dir| !dir.starts_with(project));
+
+    ExternalGitDirs { git_dirs, worktrees }
 }
 
-/// The parts of `git_dirs` that a command can damage. Objects are only added, and are many.
-pub(super) fn state_in(git_dirs: &[PathBuf]) -> Vec<PathBuf> {
-    let names = ["HEAD", "config", "index", "packed-refs", "refs", "reftable"];
-    git_dirs.iter().flat_map(|dir| names.map(|name| dir.join(name))).collect()
+/// The checkouts that `git worktree add` has made from the repository at `git_dir`.
+fn listed_worktrees(git_dir: &Path) -> Vec<PathBuf> {
+    let Ok(entries) = fs::read_dir(git_dir.join("worktrees")) else { return Vec::new() };
+    entries.flatten().filter_map(|entry| checkout_of_worktree(&entry.path())).collect()
 }
 
-/// Makes `to` a repository of its own, in the state of the one at `git_dir`.
-pub(super) fn copy_privately(copier: &mut Copier, git_dir: &Path, to: &Path) -> io::Result<()> {
-    let common = common_dir(git_dir);
-    fs::create_dir(to)?;
-    if let Some(common) = &common {
-        for name in SHARED.into_iter().filter(|name| common.join(name).exists()) {
-            copier.entry(&common.join(name), &to.join(name))?;
-        }
-    }
-    for entry in fs::read_dir(git_dir)? {
-        let name = entry?.file_name();
-        let is_taken = common.is_some() && SHARED.iter().any(|shared| name == *shared);
-        if !is_taken && name != "commondir" && name != "gitdir" {
-            remove(&to.join(&name))?;
-            copier.entry(&git_dir.join(&name), &to.join(&name))?;
-        }
-    }
-    Ok(())
+fn checkout_of_worktree(worktree_git_dir: &Path) -> Option<PathBuf> {
+    let dot_git = worktree_git_dir.join(read_path_file(&worktree_git_dir.join("gitdir"), "")?);
+    Some(resolve_symlinks(dot_git.parent()?))
 }
 
-/// What the copy at `to` should hold in place of `text`, the content of `from`.
-pub(super) fn detach(
-    part: Part,
-    text: Vec<u8>,
-    from: &Path,
-    to: &Path,
-    redirect: &Redirect,
-) -> Vec<u8> {
-    let lines = |text| <[u8]>::split_inclusive(text, |byte| *byte == b'\n');
-    match part {
-        Part::Config => {
-            let text = redirect.rewrite(&text, None);
-            lines(&text)
-                .filter(|line| setting_stays(line, to, redirect))
-                .flatten()
-                .copied()
-                .collect()
-        }
-        Part::Hook if !text.contains(&0) => redirect.rewrite(&text, None),
-        Part::Alternates => {
-            let objects = from.ancestors().nth(2).unwrap_or(from);
-            let anchored = |line: &[u8]| match line.trim_ascii() {
-                [] | [b'#' | b'"', ..] => line.to_vec(),
-                name => {
-                    let real = physical(&objects.join(os_string(name)));
-                    let path = redirect.moved(&real).unwrap_or(real);
-                    [path.as_os_str().as_encoded_bytes(), b"\n"].concat()
-                }
-            };
-            lines(&text).flat_map(anchored).collect()
-        }
-        _ => text,
-    }
+/// The paths in `git_dirs` that are watched for damage.
+pub(super) fn damageable_paths(git_dirs: &[PathBuf]) -> Vec<PathBuf> {
+    git_dirs.iter().flat_map(|dir| DAMAGEABLE_ENTRIES.map(|name| dir.join(name))).collect()
 }
 
-/// Without `core.worktree` and `core.bare`, a repository's files are those beside its `.git`.
-fn setting_stays(line: &[u8], config: &Path, redirect: &Redirect) -> bool {
-    let is_beside_files = config.parent().is_some_and(|dir| dir.ends_with(".git"));
-    let mut halves = line.splitn(2, |byte| *byte == b'=').map(<[u8]>::trim_ascii);
-    match (&*halves.next().unwrap_or_default().to_ascii_lowercase(), halves.next()) {
-        (b"bare" | b"worktree", _) if is_beside_files => false,
-        (b"worktree", Some(dir)) => is_in_copy(dir, config, redirect),
-        _ => true,
-    }
-}
-
-fn is_in_copy(work_tree: &[u8], config: &Path, redirect: &Redirect) -> bool {
-    physical(&config.with_file_name(os_string(work_tree))).starts_with(&redirect.copy)
-}
-
-/// Whether the detached `text`, now in the file `copied`, would still make git leave the copy.
-pub(super) fn leads_back(part: Part, text: &[u8], copied: &Path, redirect: &Redirect) -> bool {
-    let has_work_tree = memchr::memmem::find(&text.to_ascii_lowercase(), b"worktree").is_some();
-    // Only git knows all the ways to write a setting.
-    let work_tree_is_elsewhere = || {
-        let mut git = Context::new(&redirect.stage).command("git");
-        git.args(["config", "--file"]).arg(copied).args(["--get", "core.worktree"]);
-        git.output().is_ok_and(|found| {
-            found.status.success() && !is_in_copy(found.stdout.trim_ascii(), copied, redirect)
-        })
-    };
-    !text.contains(&0) && redirect.enters_project(text, None)
-        || part == Part::Config && has_work_tree && work_tree_is_elsewhere()
-}
-
-/// Whether a file that the `copied` config includes names the project. It may be one of the project's
-/// own, which must stay as it is.
-pub(super) fn include_leads_back(copied: &Path, redirect: &Redirect) -> bool {
-    let mut git = Context::new(&redirect.stage).command("git");
-    git.args(["config", "--includes", "--list", "--file"]).arg(copied);
-    git.output().is_ok_and(|all| redirect.enters_project(&all.stdout, None))
-}
-
-/// The path that the one-line `file` holds after `label`.
-fn pointer(file: &Path, label: &str) -> Option<PathBuf> {
+/// The path that the one-line `file` holds after `prefix`.
+fn read_path_file(file: &Path, prefix: &str) -> Option<PathBuf> {
     let line = fs::read(file).ok()?;
-    Some(os_string(line.strip_prefix(label.as_bytes())?.trim_ascii()).into())
+    let path = line.strip_prefix(prefix.as_bytes())?.trim_ascii();
+    Some(os_string(path).into())
 }

@@ -1,6 +1,7 @@
-//! The state of a directory tree, for telling what a run changed.
+//! The state of a directory tree at one time, for telling what a run has changed.
 
-use super::size_limit::MOST_ENTRIES;
+use super::size_limit::MAX_ENTRIES;
+use crate::check::dirs::CheckDirs;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::fs::{Metadata, Permissions};
@@ -8,103 +9,154 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use walkdir::{DirEntry, WalkDir};
 
-/// Keyed by the path from the root, whose own key is empty.
+/// The keys are paths from the root, whose own key is empty. A path outside the root is absolute.
 #[derive(Default)]
-pub(super) struct Snapshot(BTreeMap<PathBuf, State>);
+pub(super) struct TreeSnapshot(BTreeMap<PathBuf, SnapshotEntry>);
 
-/// Contents are not read: copies and decoys carry old times, so any write shows in `modified`.
+/// Contents are not read: the copy and the decoy have old times, so any write shows in `modified`.
 #[derive(PartialEq)]
-enum State {
+enum SnapshotEntry {
     Directory(Permissions),
-    Link(Option<PathBuf>),
+    Symlink {
+        target: Option<PathBuf>,
+    },
     File {
         length: u64,
         modified: Option<SystemTime>,
         permissions: Permissions,
-        touched: Option<(i64, i64)>,
+        /// In seconds and nanoseconds.
+        ctime: Option<(i64, i64)>,
     },
 }
 
-pub(in crate::check) struct Change {
-    verb: &'static str,
-    pub(in crate::check) path: PathBuf,
+/// Whether a snapshot holds the times at which the files' inodes last changed.
+///
+/// A program can put a file's modification time back, but not its ctime. A new hard link moves the
+/// ctime too, so it is only recorded for the real project, which should not be touched at all.
+#[derive(Clone, Copy)]
+enum SnapshotCtime {
+    Record,
+    Ignore,
 }
 
-impl fmt::Display for Change {
+pub(crate) struct TreeChange {
+    kind: TreeChangeKind,
+    pub(crate) path: PathBuf,
+}
+
+#[derive(Clone, Copy)]
+enum TreeChangeKind {
+    Created,
+    Changed,
+    Removed,
+}
+
+impl fmt::Display for TreeChange {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.verb, self.path.display())
+        let verb = match self.kind {
+            TreeChangeKind::Created => "created",
+            TreeChangeKind::Changed => "changed",
+            TreeChangeKind::Removed => "removed",
+        };
+        write!(f, "{verb} {}", self.path.display())
     }
 }
 
-impl Snapshot {
-    pub(super) fn of(root: &Path) -> Self {
-        let walk = WalkDir::new(root).follow_root_links(false).into_iter().flatten();
-        Self(walk.filter_map(|entry| record(root, &entry, |_| None)).collect())
+impl TreeSnapshot {
+    /// A snapshot of one of the check's temporary directories.
+    pub(super) fn take(root: &Path) -> Self {
+        let mut snapshot = Self::default();
+        for entry in WalkDir::new(root).follow_root_links(false).into_iter().flatten() {
+            snapshot.insert(root, &entry, SnapshotCtime::Ignore);
+        }
+        snapshot
     }
 
-    /// Leaves out `stage`, and adds what is kept `outside`. That and the `omitted` directories can be
-    /// of any size, so of each it takes only the first entries.
-    pub(super) fn of_project(
-        root: &Path,
-        stage: &Path,
+    /// A snapshot of the real project, and of the `external` paths that belong to it.
+    pub(super) fn take_of_original(
+        dirs: &CheckDirs,
         omitted: &BTreeSet<PathBuf>,
-        outside: &[PathBuf],
+        external: &[PathBuf],
     ) -> Self {
-        let further = omitted.iter().chain(outside).map(PathBuf::as_path);
-        let entries = [root].into_iter().chain(further).flat_map(|top| {
-            let is_taken = move |entry: &DirEntry| {
-                entry.path() == top || entry.path() != stage && !omitted.contains(entry.path())
-            };
-            let walk = WalkDir::new(top).follow_root_links(false).sort_by_file_name();
-            let most = if top == root { usize::MAX } else { MOST_ENTRIES };
-            walk.into_iter().filter_entry(is_taken).flatten().take(most)
-        });
-        Self(entries.filter_map(|entry| record(root, &entry, status_change)).collect())
+        let root = &dirs.original;
+        let is_skipped = |path: &Path| path == dirs.temp_root || omitted.contains(path);
+
+        let mut snapshot = Self::default();
+        for entry in sorted_walk(root, &is_skipped) {
+            snapshot.insert(root, &entry, SnapshotCtime::Record);
+        }
+        // What was omitted from the copy or lies outside it can be of any size.
+        for top in omitted.iter().chain(external) {
+            for entry in sorted_walk(top, &is_skipped).take(MAX_ENTRIES) {
+                snapshot.insert(root, &entry, SnapshotCtime::Record);
+            }
+        }
+        snapshot
     }
 
-    /// In order, so a directory comes just before what it holds.
-    pub(super) fn changes(&self, after: &Self) -> Vec<Change> {
-        let change = |verb, path: &PathBuf| Change { verb, path: path.clone() };
-        let touched = after.0.iter().filter_map(|(path, state)| match self.0.get(path) {
-            None => Some(change("created", path)),
-            Some(before) => (before != state).then(|| change("changed", path)),
-        });
-        let gone = self.0.keys().filter(|path| !after.0.contains_key(*path));
-        let mut changes: Vec<_> = touched.chain(gone.map(|path| change("removed", path))).collect();
+    fn insert(&mut self, root: &Path, entry: &DirEntry, ctime: SnapshotCtime) {
+        let Ok(metadata) = entry.metadata() else { return };
+        let path = entry.path();
+        let state = if metadata.is_dir() {
+            SnapshotEntry::Directory(metadata.permissions())
+        } else if metadata.is_symlink() {
+            SnapshotEntry::Symlink { target: path.read_link().ok() }
+        } else {
+            SnapshotEntry::File {
+                length: metadata.len(),
+                modified: metadata.modified().ok(),
+                permissions: metadata.permissions(),
+                ctime: match ctime {
+                    SnapshotCtime::Record => read_ctime(&metadata),
+                    SnapshotCtime::Ignore => None,
+                },
+            }
+        };
+        let key = path.strip_prefix(root).unwrap_or(path);
+        self.0.insert(key.to_owned(), state);
+    }
+
+    /// How the `later` snapshot differs. The changes are sorted by path, so a directory comes just
+    /// before what it holds.
+    pub(super) fn changes_to(&self, later: &Self) -> Vec<TreeChange> {
+        let mut changes = Vec::new();
+        for (path, after) in &later.0 {
+            let kind = match self.0.get(path) {
+                None => TreeChangeKind::Created,
+                Some(before) if before != after => TreeChangeKind::Changed,
+                Some(_) => continue,
+            };
+            changes.push(TreeChange { kind, path: path.clone() });
+        }
+        for path in self.0.keys() {
+            if !later.0.contains_key(path) {
+                changes.push(TreeChange { kind: TreeChangeKind::Removed, path: path.clone() });
+            }
+        }
         changes.sort_by(|a, b| a.path.cmp(&b.path));
         changes
     }
 }
 
-/// A program can put a file's time back, but not this. A new hard link moves it too, so it is only
-/// used for the real project, which should not be touched at all.
-#[cfg_attr(unix, expect(clippy::unnecessary_wraps, reason = "Windows has none"))]
-fn status_change(found: &Metadata) -> Option<(i64, i64)> {
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::MetadataExt as _;
-        Some((found.ctime(), found.ctime_nsec()))
-    }
-    #[cfg(not(unix))]
-    {
-        let _ = found;
-        None
-    }
+/// `top`, and all beneath it except what `is_skipped`. The order is the same each time, so that a
+/// walk which is cut short always covers the same entries.
+fn sorted_walk(top: &Path, is_skipped: &impl Fn(&Path) -> bool) -> impl Iterator<Item = DirEntry> {
+    WalkDir::new(top)
+        .follow_root_links(false)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(move |entry| entry.path() == top || !is_skipped(entry.path()))
+        .flatten()
 }
 
-fn record(
-    root: &Path,
-    entry: &DirEntry,
-    touched: fn(&Metadata) -> Option<(i64, i64)>,
-) -> Option<(PathBuf, State)> {
-    let found = entry.metadata().ok()?;
-    let state = if found.is_dir() {
-        State::Directory(found.permissions())
-    } else if found.is_symlink() {
-        State::Link(entry.path().read_link().ok())
-    } else {
-        let (length, modified) = (found.len(), found.modified().ok());
-        State::File { length, modified, permissions: found.permissions(), touched: touched(&found) }
-    };
-    Some((entry.path().strip_prefix(root).unwrap_or(entry.path()).to_owned(), state))
+#[cfg(unix)]
+#[expect(clippy::unnecessary_wraps, reason = "Windows has no ctime")]
+fn read_ctime(metadata: &Metadata) -> Option<(i64, i64)> {
+    use std::os::unix::fs::MetadataExt as _;
+    Some((metadata.ctime(), metadata.ctime_nsec()))
+}
+
+#[cfg(not(unix))]
+fn read_ctime(_metadata: &Metadata) -> Option<(i64, i64)> {
+    None
 }
