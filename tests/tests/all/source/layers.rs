@@ -1,13 +1,13 @@
 //! The runtime's modules import only from the rows above their own in docs/architecture.md.
 
+use super::{source_dir, sources};
 use proc_macro2::{TokenStream, TokenTree};
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::{Path, PathBuf};
 
 /// Each top-level module with the number of its row.
 fn rows() -> BTreeMap<&'static str, usize> {
-    let page = include_str!("../../../docs/architecture.md");
+    let page = include_str!("../../../../docs/architecture.md");
     let table = page.split_once("## Layers").unwrap().1.split("```").nth(1).unwrap();
     let mut rows = BTreeMap::new();
     for (number, row) in table.lines().skip(1).enumerate() {
@@ -47,17 +47,12 @@ fn names_at_root(tokens: TokenStream, depth: usize, found: &mut Vec<String>) {
     }
 }
 
-fn sources(path: PathBuf) -> Vec<PathBuf> {
-    match fs::read_dir(&path) {
-        Ok(entries) => entries.flat_map(|entry| sources(entry.unwrap().path())).collect(),
-        Err(_) => vec![path],
-    }
-}
-
 #[test]
 fn each_module_imports_only_from_the_rows_above_it() {
-    let (rows, root) = (rows(), Path::new(env!("CARGO_MANIFEST_DIR")).join("../agentcli/src"));
-    let (mut unseen, mut imports) = (rows.clone(), 0);
+    let rows = rows();
+    let root = source_dir("agentcli");
+    let mut unseen = rows.clone();
+    let mut imports = 0;
     for file in sources(root.clone()).iter().filter(|file| !file.ends_with("src/lib.rs")) {
         let path = file.strip_prefix(&root).unwrap().with_extension("");
         let module = path.iter().next().unwrap().to_str().unwrap();
