@@ -208,24 +208,6 @@ fn main() {
     App::new::<Tool>().clap_command().debug_assert();
 }
 
-/// A result of the author's own may be called `Items`.
-#[derive(serde::Serialize)]
-struct Items<T>(Vec<T>);
-
-#[derive(clap::Parser, agentcli::AgentCommand)]
-struct OwnItems;
-
-#[agentcli::command]
-impl OwnItems {
-    fn run(&self, _: &agentcli::Context) -> agentcli::Result<Items<u8>> {
-        Ok(Items(Vec::new()))
-    }
-
-    fn render(&self, items: &Items<u8>) -> String {
-        items.0.len().to_string()
-    }
-}
-
 macro_rules! builder {
     ($name:ident) => {
         struct $name;

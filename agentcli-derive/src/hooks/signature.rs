@@ -13,11 +13,19 @@ impl Hook<'_> {
             Some(first) => return self.wrong(first, "takes `&self`"),
             None => return self.wrong(ident, "takes `&self`"),
         }
-        self.check_arguments(all.iter().any(Self::is_list))?;
+        self.check_arguments(all)?;
         match output {
             ReturnType::Default => return self.wrong(ident, "returns a value"),
             ReturnType::Type(_, ty) if self.is_list() && holds_value(ty) => {
                 return self.wrong(ty, "of a list pushes its results, and returns none");
+            }
+            ReturnType::Type(_, ty) if self.returns_items() => {
+                return Err(Error::new_spanned(
+                    ty,
+                    "the `run` hook is given its list, and does not return it: \
+                     write `fn run(&self, cx: &Context, items: &mut Items<T>) -> Result<()>`\n\
+                     note: in a hook, `Items` means `agentcli::Items`, so rename a type of your own that has this name",
+                ));
             }
             ReturnType::Type(..) => {}
         }
@@ -44,8 +52,14 @@ impl Hook<'_> {
         self.kind == Kind::Run && self.has_third_argument()
     }
 
-    /// Unless the command `has_list`, a type called `Items` may be the author's own.
-    fn check_arguments(&self, has_list: bool) -> syn::Result<()> {
+    fn returns_items(&self) -> bool {
+        let ReturnType::Type(_, ty) = &self.node.sig.output else { return false };
+        self.kind == Kind::Run && first_argument(ty).is_some_and(|value| is_named(value, "Items"))
+    }
+
+    fn check_arguments(&self, all: &[Self]) -> syn::Result<()> {
+        // A `run` that returns `Items` has its own error, and one mistake gets one error.
+        let is_reported = all.iter().any(Self::returns_items);
         let inputs = &self.node.sig.inputs;
         let is_items = |ty: &&Type| is_named(ty, "Items");
         match (self.kind, &self.argument_types()[..]) {
@@ -63,7 +77,7 @@ impl Hook<'_> {
             (Kind::Render, [first, _]) if is_named(first, "Context") => {
                 self.wrong(first, "takes the context last")
             }
-            (Kind::Render, [first, ..]) if has_list && is_items(first) => {
+            (Kind::Render, [first, ..]) if is_items(first) && !is_reported => {
                 self.wrong(first, "of a list takes one item")
             }
             (Kind::Preview, [_, list]) if is_items(list) => {

@@ -132,7 +132,7 @@ impl Hook<'_> {
                 });
                 let returned = quote!(&&&&#private::Returned::<Self, _>(&__value, ::core::marker::PhantomData));
                 let finish = quote_spanned! {span=>
-                    use #private::{AsData as _, AsDiscarded as _, AsExitCode as _, AsList as _};
+                    use #private::{AsData as _, AsDiscarded as _, AsExitCode as _};
                     let (__data, __exit) = (#returned).split();
                     let __reply = #answer(__data, __cx)?.with_exit(__exit, __cx)?;
                     #(#renders)*
