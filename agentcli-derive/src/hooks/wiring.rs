@@ -130,7 +130,8 @@ impl Hook<'_> {
                     );
                     quote!(#(#conditions)* let __reply = __reply.rendered(__cx, || #render);)
                 });
-                let returned = quote!(&&&&#private::Returned::<Self, _>(&__value, ::core::marker::PhantomData));
+                let returned =
+                    quote!(&&&#private::Returned::<Self, _>(&__value, ::core::marker::PhantomData));
                 let finish = quote_spanned! {span=>
                     use #private::{AsData as _, AsDiscarded as _, AsExitCode as _};
                     let (__data, __exit) = (#returned).split();

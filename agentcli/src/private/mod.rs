@@ -14,7 +14,7 @@ pub use crate::command::{Declared, Hooks, Reply, Role, RouteFacts, Runner, Step}
 pub use crate::error::{Coded, ErrorCode, ErrorType, Registration, convert};
 pub use probe::{DeclaredHooks, Otherwise, Probe};
 pub use returned::{
-    Alike, AsData, AsDiscarded, AsExitCode, AsList, Output, Previewed, Raw, Returned, Unlike,
+    Alike, AsData, AsDiscarded, AsExitCode, Output, Previewed, Raw, Returned, Unlike,
 };
 #[cfg(feature = "schemars")]
 pub use returned::{WithSchema, WithoutSchema};

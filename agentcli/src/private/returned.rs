@@ -1,6 +1,6 @@
 //! Choosing what to do with `run`'s value from its type.
 //!
-//! Method lookup on `&&&&Returned` tries the impls below in order, and takes the first that fits.
+//! Method lookup on `&&&Returned` tries the impls below in order, and takes the first that fits.
 
 use crate::command::{Context, Items};
 use crate::error::Error;
@@ -17,29 +17,11 @@ pub trait AsExitCode {
     fn split(&self) -> (&'static (), Option<ExitCode>);
 }
 
-impl<Command> AsExitCode for &&&Returned<'_, Command, ExitCode> {
+impl<Command> AsExitCode for &&Returned<'_, Command, ExitCode> {
     fn split(&self) -> (&'static (), Option<ExitCode>) {
         (&(), Some(*self.0))
     }
 }
-
-/// Nothing has this trait: asking for it words the error for a `run` that returns its list.
-#[diagnostic::on_unimplemented(
-    message = "`run` is given its list, and does not return it",
-    label = "write `fn run(&self, cx: &Context, items: &mut Items<{Self}>) -> Result<()>`"
-)]
-pub trait ReturnedAsList {}
-
-pub trait AsList<T> {
-    fn split(&self) -> (&'static (), Option<ExitCode>)
-    where
-        T: ReturnedAsList,
-    {
-        (&(), None)
-    }
-}
-
-impl<Command, T> AsList<T> for &&Returned<'_, Command, Items<T>> {}
 
 pub trait AsDiscarded {
     fn split(&self) -> (&'static (), Option<ExitCode>) {
