@@ -2,11 +2,11 @@
 
 mod ast;
 mod attr;
-mod checks;
 mod clap_attr;
 mod dispatch;
 pub(crate) mod error;
 mod rooted;
+mod type_checks;
 mod types;
 mod valid;
 
@@ -28,7 +28,7 @@ pub(crate) fn expand(node: &DeriveInput, derive: Derive) -> TokenStream {
         Ok(input) => input,
         Err(errors) => return fallback(node, derive, &errors.write_errors()),
     };
-    let checks::Checks { generics, assertions } = checks::Checks::of(&input);
+    let type_checks::Checks { generics, assertions } = type_checks::Checks::of(&input);
     let rooted = rooted::expand(&input, &generics);
     let dispatch = (derive == Derive::AgentCommand).then(|| dispatch::expand(&input, &generics));
     quote! {

@@ -9,36 +9,25 @@
 //! hook, or a result on all its `routes`? And does the `main` that runs it read `stdin`?
 
 mod body;
-mod cache;
-mod dependencies;
+mod cargo;
+mod checks;
 mod graph;
 mod hazard;
-mod ignored;
-mod input;
-mod manifest;
-mod options;
-mod package;
-mod report;
-mod roots;
-mod routes;
-mod search;
-mod stamps;
-mod stdin;
-mod subject;
+mod index;
+mod source;
 #[cfg(test)]
 mod tests;
-mod text;
-mod verdict;
 
 use proc_macro2::TokenStream;
 
+use checks::hazards::Verdict;
+use checks::hazards::options::Options;
+pub(crate) use checks::ignored::{leaves_preview_to_agentcli, stray_hooks, unused_result};
+use checks::report;
+pub(crate) use checks::report::warning;
+pub(crate) use checks::stdin::stdin_in_main;
 pub(crate) use hazard::may_change_directory;
-pub(crate) use ignored::{leaves_preview_to_agentcli, stray_hooks, unused_result};
-use input::{Input, Location};
-use options::Options;
-pub(crate) use report::warning;
-pub(crate) use stdin::stdin_in_main;
-use verdict::Verdict;
+use source::impl_text::{Input, Location};
 
 /// Code nested deeper than this is not read, so that no input can overflow the stack.
 const MAX_NESTING: usize = 128;

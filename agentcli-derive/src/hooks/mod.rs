@@ -1,8 +1,8 @@
 //! `#[agentcli::command]`: finds the hooks in an `impl`, and hands them to the runtime.
 
+mod generate;
 mod parse;
 mod signature;
-mod wiring;
 
 use crate::guard;
 use proc_macro2::TokenStream;

@@ -3,8 +3,8 @@
 use super::{Origin, Scanner, Target, Value, expressions::Position, splice::is_variable};
 use crate::guard::{
     hazard::{self, Hazard},
-    package::{Definition, Dispatch, Function, Id, Namespace, Receivers, Type, TypeKind, Types},
-    text::{Cursor, Kind, Path, Token},
+    index::{Definition, Dispatch, Function, Id, Namespace, Receivers, Type, TypeKind, Types},
+    source::{Cursor, Kind, Path, Token},
 };
 
 /// A path where it is used. Naming a function counts as calling it.

@@ -6,8 +6,8 @@ use super::{
     timeline::{Branch, Closure},
 };
 use crate::guard::{
-    package::{Types, partition},
-    text::{Cursor, Kind, Token, split_types},
+    index::{Types, partition},
+    source::{Cursor, Kind, Token, split_types},
 };
 
 impl<'s> Scanner<'_, 's> {

@@ -3,7 +3,7 @@
 use super::{Origin, Scanner, Value};
 use crate::guard::{
     MAX_NESTING,
-    text::{Cursor, Kind, Token},
+    source::{Cursor, Kind, Token},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]

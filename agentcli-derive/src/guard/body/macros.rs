@@ -2,8 +2,8 @@
 
 use super::{Action, Scanner, Target, Value, splice::Call};
 use crate::guard::{
-    package::{Id, Macro, Scope},
-    text::{Kind, Path, Token},
+    index::{Id, Macro, Scope},
+    source::{Kind, Path, Token},
 };
 
 impl<'s> Scanner<'_, 's> {

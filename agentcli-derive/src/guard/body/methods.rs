@@ -3,8 +3,8 @@
 use super::{Origin, Scanner, Value};
 use crate::guard::{
     hazard,
-    package::{Receivers, TypeKind, Types},
-    text::{Cursor, Kind, Token},
+    index::{Receivers, TypeKind, Types},
+    source::{Cursor, Kind, Token},
 };
 
 impl<'s> Scanner<'_, 's> {

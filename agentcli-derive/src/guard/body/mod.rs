@@ -13,8 +13,8 @@ mod value;
 
 use super::{
     hazard::Hazard,
-    package::{Dispatch, Function, Id, Macro, Package, Scope, Type, Types},
-    text::{Cursor, Excerpt},
+    index::{Dispatch, Function, Id, Macro, Package, Scope, Type, Types},
+    source::{Cursor, Excerpt},
 };
 pub(crate) use timeline::{Action, Step, Timeline, leaves};
 use value::{Origin, Value};
@@ -143,6 +143,6 @@ impl<'p, 's> Scanner<'p, 's> {
 
     /// Takes the attributes that come next; true if they rule out what follows.
     fn sees_disabled(&self, cursor: &mut Cursor) -> bool {
-        super::text::Attributes::take(cursor, self.package.tests).disabled
+        super::source::Attributes::take(cursor, self.package.tests).disabled
     }
 }

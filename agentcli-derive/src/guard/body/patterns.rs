@@ -3,8 +3,8 @@
 use super::{Scanner, Value};
 use crate::guard::{
     MAX_NESTING,
-    package::{Definition, Namespace, Types},
-    text::{Cursor, Kind, Path, Token, split, split_types},
+    index::{Definition, Namespace, Types},
+    source::{Cursor, Kind, Path, Token, split, split_types},
 };
 
 impl<'s> Scanner<'_, 's> {

@@ -5,8 +5,8 @@
 use super::{Scanner, macros::rules_for};
 use crate::guard::{
     MAX_NESTING,
-    package::{Id, Macro, Scope},
-    text::{Cursor, Path, Token},
+    index::{Id, Macro, Scope},
+    source::{Cursor, Path, Token},
 };
 
 /// Each variable in a path multiplies the ways to complete it.

@@ -2,8 +2,8 @@
 
 use super::{Action, Origin, Scanner, Step, Target, Value};
 use crate::guard::{
-    package::{Function, Id},
-    text::Token,
+    index::{Function, Id},
+    source::Token,
 };
 
 impl Scanner<'_, '_> {

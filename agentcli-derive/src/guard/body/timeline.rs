@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Target;
-use crate::guard::text::{Excerpt, Kind};
+use crate::guard::source::{Excerpt, Kind};
 
 #[derive(Default)]
 pub(crate) struct Timeline {

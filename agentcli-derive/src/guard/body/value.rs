@@ -1,6 +1,6 @@
 //! What is known of an expression's value.
 
-use crate::guard::{hazard, package::Types};
+use crate::guard::{hazard, index::Types};
 
 #[derive(Clone, Default)]
 pub(super) struct Value {

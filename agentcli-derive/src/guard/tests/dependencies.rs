@@ -4,7 +4,7 @@ use std::{fs, path::PathBuf};
 
 use tempfile::TempDir;
 
-use crate::guard::dependencies::{self, Selection};
+use crate::guard::cargo::dependencies::{self, Selection};
 
 const DIRTY: &str = "pub fn enter() { libc::chdir(p); }";
 

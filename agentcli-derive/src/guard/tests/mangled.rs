@@ -5,11 +5,11 @@ use std::{fs, sync::mpsc, thread, time::Duration};
 use super::{
     super::{
         body::Target,
+        checks::ignored,
+        checks::stdin,
         graph::Graph,
-        ignored,
-        package::{Package, Roots},
-        stdin,
-        text::{Excerpt, Tests},
+        index::{Package, Roots},
+        source::{Excerpt, Tests},
     },
     Options, search,
 };
@@ -66,8 +66,8 @@ impl Random {
 fn samples() -> [Vec<char>; 6] {
     let unquoted = |text: &str| text.replace("r#\"", " ").replace("\"#", " ");
     [
-        include_str!("../package/outline.rs").to_owned(),
-        include_str!("../text/lexer.rs").to_owned(),
+        include_str!("../index/outline/mod.rs").to_owned(),
+        include_str!("../source/lexer.rs").to_owned(),
         unquoted(include_str!("names.rs")),
         unquoted(include_str!("reads.rs")),
         include_str!("reach.rs").replace('"', " "),

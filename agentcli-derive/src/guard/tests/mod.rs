@@ -13,12 +13,12 @@ mod stdin;
 use std::{fs, path::Path};
 
 use super::{
-    cache,
+    checks::hazards::options::Options,
+    checks::hazards::search::{self, Violation},
+    graph::cache,
     hazard::Hazard,
-    input::{Input, Location},
-    options::Options,
-    package::{Library, Roots},
-    search::{self, Violation},
+    index::{Library, Roots},
+    source::impl_text::{Input, Location},
 };
 
 /// The violations of `impl Cmd`, which must be the last line of `main.rs` in `directory`. A `lib.rs`

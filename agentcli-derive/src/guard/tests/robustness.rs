@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use super::{super::cache, Input, Options, assert_accepted, check_in, search, write_main};
+use super::{Input, Options, assert_accepted, cache, check_in, search, write_main};
 
 #[test]
 fn a_changed_or_new_file_is_noticed_by_a_running_process() {

@@ -3,10 +3,10 @@
 use std::fs;
 
 use crate::guard::{
+    checks::stdin,
     graph::Graph,
-    package::{Package, Roots},
-    stdin,
-    text::Tests,
+    index::{Package, Roots},
+    source::Tests,
 };
 
 const ITEMS: &str = "
