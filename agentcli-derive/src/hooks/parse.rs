@@ -1,31 +1,38 @@
-//! Reading an `impl` that may be half typed.
+//! Parses an `impl` that may be half typed, as it often is in an editor.
 
-use crate::guard::may_change_directory;
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use syn::{Block, Error, ItemImpl};
 
-/// Parses the `impl`. On failure, gives the error and as much of its header as parses.
-pub(super) fn lenient_impl(
-    tokens: &TokenStream,
-) -> Result<ItemImpl, (Error, Option<Box<ItemImpl>>)> {
-    let error = match syn::parse2(tokens.clone()) {
-        Ok(item) => return Ok(item),
-        Err(error) => error,
-    };
-    if let Some(item) =
-        with_items(tokens, |items| items.into_iter().map(without_broken_body).collect())
-    {
-        return Ok(item);
-    }
-    let advice = "`#[agentcli::command]` goes on the `impl` block that holds a command's `run`";
-    let header = with_items(tokens, |_| TokenStream::new());
-    Err((
-        if header.is_some() { error } else { Error::new(Span::call_site(), advice) },
-        header.map(Box::new),
-    ))
+use crate::guard;
+
+pub(super) enum ParsedImpl {
+    /// Every signature parsed. A body that did not parse has been emptied.
+    Complete(ItemImpl),
+    /// Only what stands before the braces parsed.
+    HeaderOnly {
+        header: ItemImpl,
+        error: Error,
+    },
+    NotAnImpl(Error),
 }
 
-fn with_items(
+pub(super) fn parse_impl(tokens: &TokenStream) -> ParsedImpl {
+    let error = match syn::parse2(tokens.clone()) {
+        Ok(item) => return ParsedImpl::Complete(item),
+        Err(error) => error,
+    };
+    if let Some(item) = parse_with_edited_items(tokens, empty_broken_bodies) {
+        return ParsedImpl::Complete(item);
+    }
+    if let Some(header) = parse_with_edited_items(tokens, |_| TokenStream::new()) {
+        return ParsedImpl::HeaderOnly { header, error };
+    }
+    let message = "`#[agentcli::command]` goes on the `impl` block that holds a command's `run`";
+    ParsedImpl::NotAnImpl(Error::new(Span::call_site(), message))
+}
+
+/// Parses the `impl` after `edit` has replaced what is between its braces.
+fn parse_with_edited_items(
     tokens: &TokenStream,
     edit: impl FnOnce(TokenStream) -> TokenStream,
 ) -> Option<ItemImpl> {
@@ -35,14 +42,28 @@ fn with_items(
     syn::parse2(tokens.into_iter().collect()).ok()
 }
 
-/// The compiler reports a broken body itself, so it is skipped here. One that mentions a change of
-/// directory is kept, and fails: it might be new syntax that only the compiler reads.
-fn without_broken_body(token: TokenTree) -> TokenTree {
-    let TokenTree::Group(body) = &token else { return token };
-    let is_broken =
-        body.delimiter() == Delimiter::Brace && syn::parse2::<Block>(token.clone().into()).is_err();
-    if is_broken && !may_change_directory(&body.to_string()) {
-        return Group::new(Delimiter::Brace, TokenStream::new()).into();
+/// The compiler reports a broken body itself, so the macro can do without it.
+fn empty_broken_bodies(items: TokenStream) -> TokenStream {
+    let mut edited = Vec::new();
+    for token in items {
+        if is_skippable_body(&token) {
+            edited.push(Group::new(Delimiter::Brace, TokenStream::new()).into());
+        } else {
+            edited.push(token);
+        }
     }
-    token
+    edited.into_iter().collect()
+}
+
+fn is_skippable_body(token: &TokenTree) -> bool {
+    let TokenTree::Group(body) = token else { return false };
+    if body.delimiter() != Delimiter::Brace {
+        return false;
+    }
+    if syn::parse2::<Block>(token.clone().into()).is_ok() {
+        return false;
+    }
+    // The body may use new syntax that the compiler accepts and syn does not. Skipping it would
+    // then hide a change of directory from the guard.
+    !guard::may_change_directory(&body.to_string())
 }
