@@ -1,319 +1,413 @@
 //! The derive's input, reduced to what rooting and dispatch need.
 
-use super::attr::{self, Agent, Rules, error};
-use super::clap_attr::{Casing, Entries};
-use super::{Derive, types};
 use darling::error::Accumulator;
 use darling::{Error, Result};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
-use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{Attribute, Data, DeriveInput, Fields, Ident, Member, Meta, Type};
+use syn::{Attribute, Data, DeriveInput, Fields, Generics, Ident, Member, Meta, Type, parse_quote};
+
+use super::attr::{self, AgentOptions, RootedOptions, error_at};
+use super::clap_attr::{Casing, ForeignOptions, LongFlag};
+use super::types;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Derive {
+    /// Generates rooting and dispatch.
+    AgentCommand,
+    /// Generates rooting alone.
+    Rooted,
+}
 
 pub(super) struct Input<'a> {
     pub(super) node: &'a DeriveInput,
     pub(super) derive: Derive,
-    pub(super) agent: Agent,
-    /// The variants of an enum; a struct is one case.
+    pub(super) options: AgentOptions,
+    /// The variants of an enum. A struct has exactly one case.
     pub(super) cases: Vec<Case<'a>>,
 }
 
+/// One variant of an enum, or the whole of a struct.
 pub(super) struct Case<'a> {
     /// `None` for a struct.
     pub(super) variant: Option<&'a Ident>,
     pub(super) selector: Selector,
-    /// A variant's own options.
-    pub(super) agent: Agent,
+    /// The options on the variant. A struct's options are in [`Input::options`].
+    pub(super) options: AgentOptions,
     pub(super) fields: Vec<Field<'a>>,
 }
 
-/// When the command line leads to a case.
+/// Which command lines select a case.
 pub(super) enum Selector {
-    /// A struct.
+    /// The case is a struct.
     Always,
-    /// A subcommand of this name.
+    /// The subcommand whose name this expression gives.
     Named(TokenStream),
-    /// One of the subcommands of the enum inside.
+    /// Any subcommand of the enum that the variant holds.
     Flattened,
     /// Any subcommand that no other variant has.
-    Otherwise,
+    CatchAll,
+    /// clap skips the variant.
     Never,
 }
 
 pub(super) struct Field<'a> {
     pub(super) node: &'a syn::Field,
     pub(super) member: Member,
-    /// What a pattern binds it to.
+    /// The variable that generated patterns bind the field to.
     pub(super) binding: Ident,
-    /// clap's id for it.
-    pub(super) id: TokenStream,
-    pub(super) longs: Vec<(String, Span)>,
-    /// For a secret, the flag that reads it from a file.
-    pub(super) from_file: Option<String>,
-    pub(super) agent: Agent,
-    pub(super) role: Role,
+    /// An expression for the id of clap's argument.
+    pub(super) clap_id: TokenStream,
+    pub(super) long_flags: Vec<LongFlag>,
+    /// For a secret, the name of the flag that reads it from a file.
+    pub(super) secret_file_flag: Option<String>,
+    pub(super) options: AgentOptions,
+    pub(super) role: FieldRole,
 }
 
-pub(super) enum Role {
-    Rooted(Rules),
-    /// `#[agent(cwd)]`.
+pub(super) enum FieldRole {
+    /// `#[rooted]`.
+    Rooted(RootedOptions),
+    /// `#[agent(cwd)]`, which receives the base directory.
     Base,
-    /// `#[unrooted]`, or not filled in by the user.
+    /// `#[unrooted]`, or a field that clap or serde skips.
     LeftAlone,
-    /// A group of clap's arguments.
+    /// A group of arguments, under clap's `flatten`.
     Flattened,
-    /// serde's flatten, which often collects leftovers in a map.
+    /// serde's `flatten`, which often collects leftover keys in a map.
     SerdeFlattened,
     Subcommand {
-        optional: bool,
+        is_optional: bool,
     },
     /// The only field of a newtype variant: a subcommand, or data in a config.
-    Payload,
+    Newtype,
     Unmarked,
+}
+
+/// Whose `run` handles a command line that selects a case.
+#[derive(Clone, Copy)]
+pub(super) enum Handler<'i, 'a> {
+    /// The type is not a command, or the case is never selected.
+    Nobody,
+    OwnRun,
+    Subcommand(Subcommand<'i, 'a>),
+}
+
+/// The field that a case dispatches to, and when the type's own `run` handles the call instead.
+#[derive(Clone, Copy)]
+pub(super) struct Subcommand<'i, 'a> {
+    pub(super) field: &'i Field<'a>,
+    /// The command line may leave the subcommand out.
+    pub(super) is_optional: bool,
+    /// The field's type need not be a command. This holds for a `subcommand` field in a variant.
+    pub(super) may_be_plain_data: bool,
+}
+
+/// How a generated pattern binds fields.
+#[derive(Clone, Copy)]
+pub(super) enum BindingMode {
+    Ref,
+    RefMut,
+}
+
+impl Derive {
+    /// The type's generics, with the bounds that every generic command needs.
+    pub(super) fn impl_generics(self, node: &DeriveInput) -> Generics {
+        let mut generics = node.generics.clone();
+        if self == Self::AgentCommand && !generics.params.is_empty() {
+            let bound = parse_quote!(Self: ::core::marker::Send + ::core::marker::Sync + 'static);
+            generics.make_where_clause().predicates.push(bound);
+        }
+        generics
+    }
 }
 
 impl<'a> Input<'a> {
     pub(super) fn parse(node: &'a DeriveInput, derive: Derive) -> Result<Self> {
         let mut errors = Error::accumulator();
-        let agent = container_options(&node.attrs, &mut errors);
-        let casing = Entries::clap(&node.attrs).casing(Casing::DEFAULT);
-        let cases = match &node.data {
-            Data::Struct(data) => {
-                let fields = fields(&data.fields, casing, false, &mut errors);
-                vec![Case {
-                    variant: None,
-                    selector: Selector::Always,
-                    agent: Agent::default(),
-                    fields,
-                }]
+        let options = parse_container_options(&node.attrs, &mut errors);
+        let casing = ForeignOptions::clap(&node.attrs).casing(Casing::DEFAULT);
+
+        let mut cases = Vec::new();
+        match &node.data {
+            Data::Struct(data) => cases.push(Case::from_struct(&data.fields, casing, &mut errors)),
+            Data::Enum(data) => {
+                for variant in &data.variants {
+                    cases.push(Case::from_variant(variant, casing, &mut errors));
+                }
             }
-            Data::Enum(data) => data
-                .variants
-                .iter()
-                .map(|variant| Case::parse(variant, casing, &mut errors))
-                .collect(),
             Data::Union(data) => {
-                errors.push(error(
-                    data.union_token,
-                    "a union has no fields to root: use a struct or an enum",
-                ));
-                Vec::new()
+                let message = "a union has no fields to root: use a struct or an enum";
+                errors.push(error_at(data.union_token, message));
             }
-        };
-        errors.finish_with(Self { node, derive, agent, cases })
+        }
+        errors.finish_with(Self { node, derive, options, cases })
     }
 
     pub(super) fn is_enum(&self) -> bool {
         matches!(self.node.data, Data::Enum(_))
     }
 
+    /// The fields of all cases.
     pub(super) fn fields(&self) -> impl Iterator<Item = &Field<'a>> {
         self.cases.iter().flat_map(|case| &case.fields)
     }
 
-    /// Who runs when the command line leads to `case`.
-    pub(super) fn target<'c>(&self, case: &'c Case<'a>) -> Target<'c, 'a> {
+    pub(super) fn handler<'i>(&self, case: &'i Case<'a>) -> Handler<'i, 'a> {
         if self.derive == Derive::Rooted || matches!(case.selector, Selector::Never) {
-            return Target::Nobody;
+            return Handler::Nobody;
         }
-        let below = case
-            .fields
-            .iter()
-            .find(|field| matches!(field.role, Role::Subcommand { .. } | Role::Payload));
-        match below {
-            Some(field) if !self.agent.leaf.is_present() && !case.agent.leaf.is_present() => {
-                Target::Below {
-                    field,
-                    optional: matches!(field.role, Role::Subcommand { optional: true }),
-                    if_command: case.variant.is_some() && !matches!(field.role, Role::Payload),
+        if self.options.leaf.is_present() || case.options.leaf.is_present() {
+            return Handler::OwnRun;
+        }
+        for field in &case.fields {
+            let subcommand = match field.role {
+                FieldRole::Subcommand { is_optional } => {
+                    Subcommand { field, is_optional, may_be_plain_data: case.variant.is_some() }
                 }
-            }
-            _ => Target::Own,
+                FieldRole::Newtype => {
+                    Subcommand { field, is_optional: false, may_be_plain_data: false }
+                }
+                _ => continue,
+            };
+            return Handler::Subcommand(subcommand);
         }
+        Handler::OwnRun
     }
 }
 
-pub(super) enum Target<'c, 'a> {
-    Nobody,
-    /// The type's own `run`.
-    Own,
-    /// The command in `field`. The type's own `run` stands in when an `optional` one is absent, or
-    /// when `if_command` (an inline variant's subcommand) and the field's type is not a command.
-    Below {
-        field: &'c Field<'a>,
-        optional: bool,
-        if_command: bool,
-    },
+impl<'i, 'a> Handler<'i, 'a> {
+    /// The subcommand, if `field` is the one that holds it.
+    pub(super) fn subcommand_in(self, field: &Field<'_>) -> Option<Subcommand<'i, 'a>> {
+        match self {
+            Self::Subcommand(subcommand) if subcommand.field.member == field.member => {
+                Some(subcommand)
+            }
+            _ => None,
+        }
+    }
 }
 
 impl<'a> Case<'a> {
-    fn parse(variant: &'a syn::Variant, casing: Casing, errors: &mut Accumulator) -> Self {
-        let clap = Entries::clap(&variant.attrs);
+    fn from_struct(fields: &'a Fields, casing: Casing, errors: &mut Accumulator) -> Self {
+        Self {
+            variant: None,
+            selector: Selector::Always,
+            options: AgentOptions::default(),
+            fields: parse_fields(fields, casing, errors),
+        }
+    }
+
+    fn from_variant(variant: &'a syn::Variant, casing: Casing, errors: &mut Accumulator) -> Self {
+        let clap = ForeignOptions::clap(&variant.attrs);
         let casing = clap.casing(casing);
-        let is_newtype =
-            matches!(&variant.fields, Fields::Unnamed(fields) if fields.unnamed.len() == 1);
-        let mut fields = fields(&variant.fields, casing, is_newtype, errors);
-        let selector = if clap.has("skip") {
-            Selector::Never
-        } else if clap.has_word("external_subcommand") {
-            Selector::Otherwise
-        } else if !clap.has_word("flatten") {
-            Selector::Named(
-                clap.name().unwrap_or_else(|| casing.apply(&variant.ident).into_token_stream()),
-            )
-        } else if matches!(fields[..], [Field { role: Role::Payload, .. }]) {
-            Selector::Flattened
-        } else {
-            Selector::Otherwise
-        };
-        if matches!(selector, Selector::Never | Selector::Otherwise) {
+
+        let mut fields = parse_fields(&variant.fields, casing, errors);
+        if let [only] = &mut fields[..]
+            && is_newtype(variant)
+            && matches!(only.role, FieldRole::Unmarked)
+        {
+            only.role = FieldRole::Newtype;
+        }
+
+        let selector = variant_selector(variant, &clap, casing, &fields);
+        if matches!(selector, Selector::Never | Selector::CatchAll) {
             fields.clear();
         }
-        Self {
-            variant: Some(&variant.ident),
-            selector,
-            agent: container_options(&variant.attrs, errors),
-            fields,
-        }
+        let options = parse_container_options(&variant.attrs, errors);
+        Self { variant: Some(&variant.ident), selector, options, fields }
     }
 
-    /// A pattern for this case that binds `fields`, each with `mode`.
-    pub(super) fn pattern<'f>(
-        &self,
-        fields: impl IntoIterator<Item = &'f Field<'f>>,
-        mode: &TokenStream,
-    ) -> TokenStream {
-        let variant = self.variant.into_iter();
-        let bound =
-            fields.into_iter().map(|Field { member, binding, .. }| quote!(#member: #mode #binding));
-        quote!(Self #(::#variant)* { #(#bound,)* .. })
+    /// A pattern that matches this case, and binds each of `fields` to its [`Field::binding`].
+    pub(super) fn pattern(&self, fields: &[&Field<'_>], mode: BindingMode) -> TokenStream {
+        let mode = match mode {
+            BindingMode::Ref => quote!(ref),
+            BindingMode::RefMut => quote!(ref mut),
+        };
+        let variant = self.variant.map(|variant| quote!(::#variant));
+        let members = fields.iter().map(|field| &field.member);
+        let bindings = fields.iter().map(|field| &field.binding);
+        quote!(Self #variant { #(#members: #mode #bindings,)* .. })
     }
 }
 
-fn container_options(attrs: &[Attribute], errors: &mut Accumulator) -> Agent {
-    for name in ["rooted", "unrooted"] {
-        if let Some(mark) = attr::find(attrs, name) {
-            errors.push(error(
-                mark.path(),
-                format!("`#[{name}]` marks a field: move it to each field that holds a path"),
-            ));
-        }
-    }
-    errors.handle(attr::options(attrs, "agent")).unwrap_or_default()
+fn is_newtype(variant: &syn::Variant) -> bool {
+    matches!(&variant.fields, Fields::Unnamed(fields) if fields.unnamed.len() == 1)
 }
 
-fn fields<'a>(
-    fields: &'a Fields,
+fn variant_selector(
+    variant: &syn::Variant,
+    clap: &ForeignOptions,
     casing: Casing,
-    is_newtype: bool,
-    errors: &mut Accumulator,
-) -> Vec<Field<'a>> {
-    let parsed = fields.iter().zip(fields.members()).enumerate();
-    parsed
-        .filter_map(|(index, (node, member))| {
-            errors.handle(Field::parse(node, member, index, casing, is_newtype))
-        })
-        .collect()
+    fields: &[Field<'_>],
+) -> Selector {
+    if clap.has_key("skip") {
+        return Selector::Never;
+    }
+    if clap.has_bare_key("external_subcommand") {
+        return Selector::CatchAll;
+    }
+    if clap.has_bare_key("flatten") {
+        return match fields {
+            [Field { role: FieldRole::Newtype, .. }] => Selector::Flattened,
+            // The derive cannot ask the enum inside which subcommands it has.
+            _ => Selector::CatchAll,
+        };
+    }
+    match clap.explicit_name() {
+        Some(name) => Selector::Named(name),
+        None => Selector::Named(casing.apply(&variant.ident).into_token_stream()),
+    }
+}
+
+/// Parses `#[agent(..)]` on a type or a variant.
+fn parse_container_options(attrs: &[Attribute], errors: &mut Accumulator) -> AgentOptions {
+    for name in ["rooted", "unrooted"] {
+        if let Some(misplaced) = attr::find(attrs, name) {
+            let message =
+                format!("`#[{name}]` marks a field: move it to each field that holds a path");
+            errors.push(error_at(misplaced.path(), message));
+        }
+    }
+    // After an error the defaults stand in, so that parsing can go on to find other errors.
+    errors.handle(attr::parse_options(attrs, "agent")).unwrap_or_default()
+}
+
+fn parse_fields<'a>(nodes: &'a Fields, casing: Casing, errors: &mut Accumulator) -> Vec<Field<'a>> {
+    let mut fields = Vec::new();
+    for (index, (node, member)) in nodes.iter().zip(nodes.members()).enumerate() {
+        match Field::parse(node, member, index, casing) {
+            Ok(field) => fields.push(field),
+            Err(error) => errors.push(error),
+        }
+    }
+    fields
 }
 
 impl<'a> Field<'a> {
-    fn parse(
-        node: &'a syn::Field,
-        member: Member,
-        index: usize,
-        casing: Casing,
-        is_payload: bool,
-    ) -> Result<Self> {
-        let (clap, serde) = (Entries::clap(&node.attrs), Entries::serde(&node.attrs));
-        let agent: Agent = attr::options(&node.attrs, "agent")?;
-        let unmarked = if clap.has_word("subcommand") {
-            Role::Subcommand { optional: types::inside_option(&node.ty).is_some() }
-        } else if clap.has_word("flatten") {
-            Role::Flattened
-        } else if serde.has_word("flatten") {
-            Role::SerdeFlattened
-        } else if clap.has("skip") || serde.has_word("skip") || serde.has_word("skip_deserializing")
-        {
-            Role::LeftAlone
-        } else if is_payload {
-            Role::Payload
-        } else {
-            Role::Unmarked
+    fn parse(node: &'a syn::Field, member: Member, index: usize, casing: Casing) -> Result<Self> {
+        let clap = ForeignOptions::clap(&node.attrs);
+        let options: AgentOptions = attr::parse_options(&node.attrs, "agent")?;
+        let role = field_role(node, &options, &clap)?;
+        let binding = format_ident!("__field{index}", span = Span::mixed_site());
+        let clap_id = match clap.explicit_name() {
+            Some(id) => id,
+            None => types::member_name(&member).into_token_stream(),
         };
-        let name = match &member {
-            Member::Named(ident) => ident.unraw().to_string(),
-            Member::Unnamed(position) => position.index.to_string(),
-        };
-        Ok(Self {
-            node,
-            member,
-            binding: format_ident!("__field{index}", span = Span::mixed_site()),
-            id: clap.name().unwrap_or_else(|| name.into_token_stream()),
-            longs: node.ident.as_ref().map(|ident| clap.longs(ident, casing)).unwrap_or_default(),
-            from_file: node
-                .ident
-                .as_ref()
-                .filter(|_| agent.secret.is_present())
-                .map(|ident| clap.long(ident, casing) + "-from-file"),
-            role: marked_role(&node.attrs, &agent, unmarked)?,
-            agent,
-        })
+
+        let mut long_flags = Vec::new();
+        let mut secret_file_flag = None;
+        if let Some(ident) = &node.ident {
+            long_flags = clap.long_flags(ident, casing);
+            if options.secret.is_present() {
+                secret_file_flag = Some(clap.main_long_flag(ident, casing) + "-from-file");
+            }
+        }
+        Ok(Self { node, member, binding, clap_id, long_flags, secret_file_flag, options, role })
     }
 
     pub(super) fn ty(&self) -> &'a Type {
         &self.node.ty
     }
 
-    /// The type of the command in a subcommand field.
+    /// The field's type, without the `Option` around an optional subcommand.
     pub(super) fn command_ty(&self) -> &'a Type {
         match self.role {
-            Role::Subcommand { .. } => types::inside_option(self.ty()).unwrap_or(self.ty()),
+            FieldRole::Subcommand { .. } => types::inside_option(self.ty()).unwrap_or(self.ty()),
             _ => self.ty(),
         }
     }
 
-    /// Whether rooting goes into it without a mark.
-    pub(super) fn is_descended(&self) -> bool {
+    /// Whether the field has fields of its own, which rooting visits without a `#[rooted]`.
+    pub(super) fn is_nested(&self) -> bool {
         matches!(
             self.role,
-            Role::Flattened | Role::SerdeFlattened | Role::Subcommand { .. } | Role::Payload
+            FieldRole::Flattened
+                | FieldRole::SerdeFlattened
+                | FieldRole::Subcommand { .. }
+                | FieldRole::Newtype
         )
     }
 
+    /// The span of the field's name, or of its type if it has no name.
     pub(super) fn span(&self) -> Span {
-        self.node.ident.as_ref().map_or_else(|| self.ty().span(), Ident::span)
+        match &self.node.ident {
+            Some(ident) => ident.span(),
+            None => self.ty().span(),
+        }
     }
 }
 
-/// The role that the field's marks give it, in place of the `unmarked` one.
-fn marked_role(attrs: &[Attribute], agent: &Agent, unmarked: Role) -> Result<Role> {
-    let is_base = agent.cwd.is_present();
-    let is_group = matches!(unmarked, Role::Flattened | Role::Subcommand { .. });
-    let rules: Rules = attr::options(attrs, "rooted")?;
-    match (attr::find(attrs, "rooted"), attr::find(attrs, "unrooted")) {
-        (Some(_), Some(mark)) => {
-            Err(error(mark.path(), "a field is either `#[rooted]` or `#[unrooted]`: remove one"))
+/// Decides a field's role. Our own attributes win over what clap's and serde's imply.
+fn field_role(
+    node: &syn::Field,
+    options: &AgentOptions,
+    clap: &ForeignOptions,
+) -> Result<FieldRole> {
+    let rooted_options: RootedOptions = attr::parse_options(&node.attrs, "rooted")?;
+    let rooted = attr::find(&node.attrs, "rooted");
+    let is_base = options.cwd.is_present();
+
+    if let Some(unrooted) = attr::find(&node.attrs, "unrooted") {
+        if rooted.is_some() {
+            let message = "a field is either `#[rooted]` or `#[unrooted]`: remove one";
+            return Err(error_at(unrooted.path(), message));
         }
-        (_, Some(mark)) if !matches!(mark.meta, Meta::Path(_)) => Err(error(
-            mark.path(),
-            "`#[unrooted]` takes no options: write it bare, or use `#[rooted(..)]`",
-        )),
-        (_, Some(mark)) if is_base => Err(error(
-            mark.path(),
-            "an `#[agent(cwd)]` field holds the base, which is absolute: remove `#[unrooted]`",
-        )),
-        (_, Some(_)) => Ok(Role::LeftAlone),
-        (Some(mark), _) if is_group && !matches!(mark.meta, Meta::Path(_)) => Err(error(
-            mark.path(),
-            "these options apply to a path: move them to the fields inside this group",
-        )),
-        _ if is_base && is_group => {
-            let advice = "`#[agent(cwd)]` marks one flag: move it to that field inside this group";
-            Err(syn::Error::new(agent.cwd.span(), advice).into())
+        if has_options(unrooted) {
+            let message = "`#[unrooted]` takes no options: write it bare, or use `#[rooted(..)]`";
+            return Err(error_at(unrooted.path(), message));
         }
-        _ if is_base => Ok(Role::Base),
-        (Some(_), _) if !is_group => Ok(Role::Rooted(rules)),
-        _ => Ok(unmarked),
+        if is_base {
+            let message =
+                "an `#[agent(cwd)]` field holds the base, which is absolute: remove `#[unrooted]`";
+            return Err(error_at(unrooted.path(), message));
+        }
+        return Ok(FieldRole::LeftAlone);
     }
+
+    let implied = implied_role(node, clap);
+    if matches!(implied, FieldRole::Flattened | FieldRole::Subcommand { .. }) {
+        if let Some(rooted) = rooted
+            && has_options(rooted)
+        {
+            let message =
+                "these options apply to a path: move them to the fields inside this group";
+            return Err(error_at(rooted.path(), message));
+        }
+        if is_base {
+            let message = "`#[agent(cwd)]` marks one flag: move it to that field inside this group";
+            return Err(attr::error_at_span(options.cwd.span(), message));
+        }
+        return Ok(implied);
+    }
+
+    if is_base {
+        return Ok(FieldRole::Base);
+    }
+    if rooted.is_some() {
+        return Ok(FieldRole::Rooted(rooted_options));
+    }
+    Ok(implied)
+}
+
+/// The role that clap's and serde's attributes give a field.
+fn implied_role(node: &syn::Field, clap: &ForeignOptions) -> FieldRole {
+    let serde = ForeignOptions::serde(&node.attrs);
+    let serde_skips = serde.has_bare_key("skip") || serde.has_bare_key("skip_deserializing");
+
+    if clap.has_bare_key("subcommand") {
+        FieldRole::Subcommand { is_optional: types::inside_option(&node.ty).is_some() }
+    } else if clap.has_bare_key("flatten") {
+        FieldRole::Flattened
+    } else if serde.has_bare_key("flatten") {
+        FieldRole::SerdeFlattened
+    } else if clap.has_key("skip") || serde_skips {
+        FieldRole::LeftAlone
+    } else {
+        FieldRole::Unmarked
+    }
+}
+
+fn has_options(attr: &Attribute) -> bool {
+    !matches!(attr.meta, Meta::Path(_))
 }

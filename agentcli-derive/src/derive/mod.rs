@@ -1,8 +1,15 @@
-//! `#[derive(AgentCommand)]` and `#[derive(Rooted)]`: parse, validate, expand.
+//! `#[derive(AgentCommand)]` and `#[derive(Rooted)]`. The third derive is in `error`.
+//!
+//! 1. Parse: `ast` reads the type, with `attr` for our attributes and `clap_attr` for others'.
+//! 2. Validate: `valid` refuses what the syntax shows to be wrong, and `type_checks` generates
+//!    assertions for what only the compiler can see.
+//! 3. Expand: `rooted` and `describe` generate the `Rooted` impl, and `dispatch` generates the
+//!    `AgentCommand` impl.
 
 mod ast;
 mod attr;
 mod clap_attr;
+mod describe;
 mod dispatch;
 pub(crate) mod error;
 mod rooted;
@@ -10,58 +17,63 @@ mod type_checks;
 mod types;
 mod valid;
 
-use ast::Input;
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::DeriveInput;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Derive {
-    /// Rooting and dispatch.
-    AgentCommand,
-    /// Rooting alone.
-    Rooted,
-}
+pub(crate) use self::ast::Derive;
+use self::ast::Input;
+use self::type_checks::TypeChecks;
 
 pub(crate) fn expand(node: &DeriveInput, derive: Derive) -> TokenStream {
-    let input = match Input::parse(node, derive).and_then(valid::check) {
-        Ok(input) => input,
-        Err(errors) => return fallback(node, derive, &errors.write_errors()),
-    };
-    let type_checks::Checks { generics, assertions } = type_checks::Checks::of(&input);
-    let rooted = rooted::expand(&input, &generics);
-    let dispatch = (derive == Derive::AgentCommand).then(|| dispatch::expand(&input, &generics));
-    quote! {
-        const _: () = {
-            use ::agentcli::__private::Otherwise as _;
-            #rooted
-            #dispatch
-            #(#assertions)*
-        };
+    match try_expand(node, derive) {
+        Ok(expansion) => expansion,
+        Err(errors) => fallback(node, derive, &errors.write_errors()),
     }
 }
 
-/// Empty impls beside the errors, so that one mistake does not fail every use of the type too.
+fn try_expand(node: &DeriveInput, derive: Derive) -> darling::Result<TokenStream> {
+    let input = Input::parse(node, derive)?;
+    valid::check(&input)?;
+
+    let TypeChecks { generics, assertions } = type_checks::generate(&input);
+    let rooted_impl = rooted::expand(&input, &generics);
+    let command_impl = match derive {
+        Derive::AgentCommand => Some(dispatch::expand(&input, &generics)),
+        Derive::Rooted => None,
+    };
+    Ok(quote! {
+        const _: () = {
+            use ::agentcli::__private::Otherwise as _;
+            #rooted_impl
+            #command_impl
+            #(#assertions)*
+        };
+    })
+}
+
+/// Reports `errors` beside empty impls, so that one mistake does not also fail every use of the type.
 fn fallback(node: &DeriveInput, derive: Derive, errors: &TokenStream) -> TokenStream {
     let ident = &node.ident;
     let (_, type_generics, _) = node.generics.split_for_impl();
-    let generics = types::with_command_bounds(node, derive);
+    let generics = derive.impl_generics(node);
     let (impl_generics, _, where_clause) = generics.split_for_impl();
-    let command = (derive == Derive::AgentCommand).then(|| {
-        quote! {
-            impl #impl_generics ::agentcli::AgentCommand for #ident #type_generics #where_clause {
-                const __PREVIEWS: bool = true;
-                fn __steps<'__a>(&'__a self, _: &mut ::agentcli::__private::Steps<'__a>) {}
-            }
-            impl #impl_generics ::agentcli::__private::Raw for #ident #type_generics #where_clause {}
-        }
-    });
-    quote! {
+
+    let mut expansion = quote! {
         #errors
         impl #impl_generics ::agentcli::Rooted for #ident #type_generics #where_clause {
             const __CONTENT: ::agentcli::__private::Content = ::agentcli::__private::Content::DERIVED;
             fn root(&mut self, _: &mut ::agentcli::Rooter<'_>) {}
         }
-        #command
+    };
+    if derive == Derive::AgentCommand {
+        expansion.extend(quote! {
+            impl #impl_generics ::agentcli::AgentCommand for #ident #type_generics #where_clause {
+                const __PREVIEWS: bool = true;
+                fn __steps<'__a>(&'__a self, _: &mut ::agentcli::__private::Steps<'__a>) {}
+            }
+            impl #impl_generics ::agentcli::__private::Raw for #ident #type_generics #where_clause {}
+        });
     }
+    expansion
 }

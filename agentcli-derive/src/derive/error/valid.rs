@@ -1,60 +1,75 @@
-//! Mistakes in what an error type declares.
+//! Refuses the mistakes in what an error type declares.
 
-use super::ast::Case;
-use crate::derive::attr::error;
 use darling::{Error, Result};
-use syn::ext::IdentExt;
 
-pub(super) fn check(cases: Vec<Case<'_>>) -> Result<Vec<Case<'_>>> {
+use super::ast::{ContextField, ErrorCase};
+use crate::derive::attr::error_at;
+use crate::derive::types;
+
+pub(super) fn check(cases: &[ErrorCase<'_>]) -> Result<()> {
     let mut errors = Error::accumulator();
     for (index, case) in cases.iter().enumerate() {
-        errors.extend(code(case, &cases[..index]));
-        errors.extend(suggestion(case));
-        for (index, fact) in case.context.iter().enumerate() {
-            let key = fact.key.value();
-            if case.context[..index].iter().any(|earlier| earlier.key.value() == key) {
-                let advice =
-                    format!(r#"two fields have the key `{key}`: write `context = "other"`"#);
-                errors.push(error(&fact.key, advice));
-            }
+        errors.handle(check_code(case, &cases[..index]));
+        errors.handle(check_suggestion(case));
+        for (index, field) in case.context_fields.iter().enumerate() {
+            errors.handle(check_context_key(field, &case.context_fields[..index]));
         }
     }
-    errors.finish_with(cases)
+    errors.finish()
 }
 
-fn code(case: &Case<'_>, earlier: &[Case<'_>]) -> Option<Error> {
+fn check_code(case: &ErrorCase<'_>, earlier_cases: &[ErrorCase<'_>]) -> Result<()> {
     let code = case.code.value();
-    let is_allowed = |c: char| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_';
-    let starts_well = code.starts_with(|c: char| c.is_ascii_uppercase());
-    let advice = if starts_well && code.len() > 1 && code.chars().all(is_allowed) {
-        let twin = earlier.iter().find(|one| one.code.value() == code && one.exit == case.exit)?;
-        format!(
-            "`{}` is already `{code}` with exit {}, so a caller could not tell the two apart: \
-             give this one another `code` or `exit`, or merge them",
-            twin.variant?, case.exit.0
-        )
-    } else {
-        format!(
+    if !is_well_formed(&code) {
+        let message = format!(
             "{code:?} cannot be a code, which is a letter A to Z and then more of those, digits or `_`: \
              write one such as `code = \"NO_SUCH_TASK\"`"
-        )
-    };
-    Some(error(&case.code, advice))
+        );
+        return Err(error_at(&case.code, message));
+    }
+
+    let duplicate =
+        earlier_cases.iter().find(|other| other.code.value() == code && other.exit == case.exit);
+    if let Some(ErrorCase { variant: Some(variant), .. }) = duplicate {
+        let exit = case.exit.code();
+        let message = format!(
+            "`{variant}` is already `{code}` with exit {exit}, so a caller could not tell the two apart: \
+             give this one another `code` or `exit`, or merge them"
+        );
+        return Err(error_at(&case.code, message));
+    }
+    Ok(())
 }
 
-/// Beside thiserror's messages, an author may well expect `{name}` to be filled in.
-fn suggestion(case: &Case<'_>) -> Option<Error> {
-    let suggestion = case.suggestion.as_ref()?;
-    let mut names = case.fields.members().map(|member| match member {
-        syn::Member::Named(name) => name.unraw().to_string(),
-        syn::Member::Unnamed(position) => position.index.to_string(),
-    });
+fn is_well_formed(code: &str) -> bool {
+    let starts_with_letter = code.starts_with(|c: char| c.is_ascii_uppercase());
+    let has_only_allowed_characters =
+        code.chars().all(|c| matches!(c, 'A'..='Z' | '0'..='9' | '_'));
+    starts_with_letter && has_only_allowed_characters && code.len() > 1
+}
+
+/// thiserror fills in `{field}` in a message, so an author may expect the same of a suggestion.
+fn check_suggestion(case: &ErrorCase<'_>) -> Result<()> {
+    let Some(suggestion) = &case.suggestion else { return Ok(()) };
     let text = suggestion.value();
-    let name =
-        names.find(|name| ['}', ':'].iter().any(|end| text.contains(&format!("{{{name}{end}"))))?;
-    let advice = format!(
-        "a suggestion is fixed text, so `{{{name}}}` would not be filled in: \
-         put the value in the message, or mark its field `#[agent(context)]`"
-    );
-    Some(error(suggestion, advice))
+    for member in case.fields.members() {
+        let name = types::member_name(&member);
+        if text.contains(&format!("{{{name}}}")) || text.contains(&format!("{{{name}:")) {
+            let message = format!(
+                "a suggestion is fixed text, so `{{{name}}}` would not be filled in: \
+                 put the value in the message, or mark its field `#[agent(context)]`"
+            );
+            return Err(error_at(suggestion, message));
+        }
+    }
+    Ok(())
+}
+
+fn check_context_key(field: &ContextField<'_>, earlier_fields: &[ContextField<'_>]) -> Result<()> {
+    let key = field.key.value();
+    if earlier_fields.iter().any(|other| other.key.value() == key) {
+        let message = format!(r#"two fields have the key `{key}`: write `context = "other"`"#);
+        return Err(error_at(&field.key, message));
+    }
+    Ok(())
 }
