@@ -99,7 +99,8 @@ impl ForeignOptions {
         flags
     }
 
-    /// The long flag of the field `ident`. A field without one gets the name that `long` would give.
+    /// The long flag of the field `ident`. A field without one gets the name that `long` would
+    /// give.
     pub(super) fn main_long_flag(&self, ident: &Ident, casing: Casing) -> String {
         if let Some(long) = self.last_of(&["long"])
             && let Some(name) = self.value_or_explicit_name(long)

@@ -52,7 +52,8 @@ fn try_expand(node: &DeriveInput, derive: Derive) -> darling::Result<TokenStream
     })
 }
 
-/// Reports `errors` beside empty impls, so that one mistake does not also fail every use of the type.
+/// Reports `errors` beside empty impls, so that one mistake does not also fail every use of the
+/// type.
 fn fallback(node: &DeriveInput, derive: Derive, errors: &TokenStream) -> TokenStream {
     let ident = &node.ident;
     let (_, type_generics, _) = node.generics.split_for_impl();

@@ -151,7 +151,8 @@ impl TypeCheckBuilder<'_, '_> {
                 self.assert(&quote!(#field_probe::IS_ROOTED), ty.span(), &not_rooted_message(ty));
             }
             FieldRole::Newtype => {
-                // Plain data in a config need not implement `Rooted`, but a group of arguments must.
+                // Plain data in a config need not implement `Rooted`, but a group of arguments
+                // must.
                 let is_rooted_if_clap = quote!(#field_probe::IS_ROOTED || !#field_probe::IS_CLAP);
                 self.bound_if_generic(ty, &rooted_trait);
                 self.assert(&is_rooted_if_clap, ty.span(), &not_rooted_message(ty));

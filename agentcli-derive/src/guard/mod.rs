@@ -1,12 +1,24 @@
-//! The compile-time guard: a command must not change directory, and should not read the launch
-//! directory.
+//! The guard finds mistakes that neither a macro's input nor the type checker can show, by reading
+//! the package's source at compile time. Above all, a command must not change directory, however
+//! many helpers lie between the command and the call.
 //!
-//! `input` prints the impl as text, and `cache` finds its place in the outline of its `package`.
-//! The `verdict` adds the path `dependencies` that may matter. `search` then walks the `graph` of
-//! what the impl reaches, reading each `body` on the way for a `hazard`, and `report` words the result.
+//! Each stage uses only the stages before it.
 //!
-//! The same graph answers two questions about a `subject` type. What is `ignored` at run time: a
-//! hook, or a result on all its `routes`? And does the `main` that runs it read `stdin`?
+//! 1. `source` turns text into tokens.
+//! 2. `index` records the items that a package declares, and resolves paths to them. It leaves
+//!    function bodies unread.
+//! 3. `cargo` works out which crates to index: the one being compiled, its package's library, and
+//!    the path dependencies that may matter.
+//! 4. `body` scans one function body, for what it refers to and for each `hazard` in it.
+//! 5. `graph` links the bodies into a call graph, and scans each body when it is first reached.
+//! 6. `checks` asks the graph the macros' questions, and words the errors and warnings.
+//!
+//! Two constraints shape all of this code:
+//!
+//! - It runs at every compile of an author's tool, and cargo does not optimise macros. So it reads
+//!   as little as it can, and its innermost loops avoid iterator adapters.
+//! - Editors run it on half-typed code. So it accepts any text without panicking or hanging, and
+//!   leaves syntax errors and missing files for the compiler to report.
 
 mod body;
 mod cargo;
@@ -17,34 +29,15 @@ mod index;
 mod source;
 #[cfg(test)]
 mod tests;
+mod warning;
 
-use proc_macro2::TokenStream;
-
-use checks::hazards::Verdict;
-use checks::hazards::options::Options;
-pub(crate) use checks::ignored::{leaves_preview_to_agentcli, stray_hooks, unused_result};
-use checks::report;
-pub(crate) use checks::report::warning;
-pub(crate) use checks::stdin::stdin_in_main;
-pub(crate) use hazard::may_change_directory;
-use source::impl_text::{Input, Location};
+pub(crate) use self::checks::hazards::check;
+pub(crate) use self::checks::stdin::stdin_in_main;
+pub(crate) use self::checks::stray_hooks::stray_hooks;
+pub(crate) use self::checks::unused_preview::leaves_preview_to_agentcli;
+pub(crate) use self::checks::unused_result::unused_result;
+pub(crate) use self::hazard::may_change_directory;
+pub(crate) use self::warning::warning;
 
 /// Code nested deeper than this is not read, so that no input can overflow the stack.
 const MAX_NESTING: usize = 128;
-
-/// The errors and warnings for a command's impl, as items to put after it.
-pub(crate) fn check(args: TokenStream, item: &syn::ItemImpl) -> TokenStream {
-    let options = match Options::parse(args) {
-        Ok(options) => options,
-        // What they would have allowed is unknown, so any further report might be wrong.
-        Err(error) => return error.into_compile_error(),
-    };
-    let input = Input::new(item);
-    let Verdict { violations, unknown_helpers } =
-        Verdict::of(&input.code, Location::of(&item.self_ty).as_ref(), &options);
-    let errors = unknown_helpers.into_iter().map(syn::Error::into_compile_error);
-    let diagnostics = violations.iter().map(|violation| {
-        report::diagnostic(violation, input.span_at(violation.at), options.strict)
-    });
-    errors.chain(diagnostics).collect()
-}

@@ -26,7 +26,8 @@ fn try_expand(node: &DeriveInput) -> darling::Result<TokenStream> {
     Ok(impls(node, &cases, &quote!(match *self { #(#arms)* })))
 }
 
-/// Reports `errors` beside empty impls, so that one mistake does not also fail every use of the type.
+/// Reports `errors` beside empty impls, so that one mistake does not also fail every use of the
+/// type.
 fn fallback(node: &DeriveInput, errors: &TokenStream) -> TokenStream {
     let impls = impls(node, &[], &quote!(loop {}));
     quote!(#errors #impls)

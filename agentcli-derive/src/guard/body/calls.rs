@@ -1,277 +1,234 @@
-//! Paths in expressions: variables, function values, calls and struct literals.
+//! Scans the expressions that start with a path: variables, function values, calls and struct
+//! literals.
+//!
+//! Naming a function counts as reaching it, since a function value may be called anywhere.
 
-use super::{Origin, Scanner, Target, Value, expressions::Position, splice::is_variable};
-use crate::guard::{
-    hazard::{self, Hazard},
-    index::{Definition, Dispatch, Function, Id, Namespace, Receivers, Type, TypeKind, Types},
-    source::{Cursor, Kind, Path, Token},
+use super::Scanner;
+use super::expressions::ExprPosition;
+use super::foreign::PathUse;
+use super::macro_rules::is_metavariable;
+use super::reachable::Reachable;
+use super::value::{ExprValue, Tracked};
+use crate::guard::index::{
+    Definition, Function, Id, Namespace, Receivers, TypeDef, TypeKind, TypeSet,
 };
-
-/// A path where it is used. Naming a function counts as calling it.
-struct Use<'a, 's> {
-    path: &'a Path<'s>,
-    /// The parentheses of the call, if it is one.
-    call: Option<&'a Token<'s>>,
-    arguments: &'a [Value],
-}
+use crate::guard::source::{Cursor, Token, TokenKind, WrittenPath};
 
 impl<'s> Scanner<'_, 's> {
-    /// An expression that starts with a path.
-    pub(super) fn named(&mut self, cursor: &mut Cursor<'_, 's>, position: Position) -> Value {
-        let path = cursor.path();
-        match (cursor.rest, &path.segments[..]) {
-            ([bang, input, rest @ ..], _) if bang.is("!") && input.is_group() => {
-                cursor.rest = rest;
-                return self.macro_call(&path, input);
+    pub(super) fn scan_path_expression(
+        &mut self,
+        cursor: &mut Cursor<'_, 's>,
+        position: ExprPosition,
+    ) -> ExprValue {
+        let path = cursor.take_path();
+        match (&path.segments[..], cursor.remaining) {
+            (_, [bang, input, after @ ..]) if bang.is("!") && input.is_group() => {
+                cursor.remaining = after;
+                return self.scan_macro_call(&path, input);
             }
-            ([fields, rest @ ..], _)
-                if fields.kind == Kind::Braces && position != Position::Condition =>
+            (_, [fields, after @ ..])
+                if fields.kind == TokenKind::Braces && position != ExprPosition::Condition =>
             {
-                cursor.rest = rest;
-                return self.struct_literal(&path, fields);
+                cursor.remaining = after;
+                return self.scan_struct_literal(&path, fields);
             }
-            ([equals, rest @ ..], [name]) if equals.is("=") => {
-                cursor.rest = rest;
-                self.assignment(name, cursor);
-                return Value::default();
+            ([name], [equals, after @ ..]) if equals.is("=") => {
+                cursor.remaining = after;
+                self.scan_assignment(name, cursor);
+                return ExprValue::default();
             }
-            // A field's name, in a struct literal or a macro's input.
-            ([colon, rest @ ..], [_]) if colon.is(":") => {
-                cursor.rest = rest;
-                return self.expression(cursor, Position::Value);
+            // The name is a field's, in a struct literal or in a macro's input.
+            ([_], [colon, after @ ..]) if colon.is(":") => {
+                cursor.remaining = after;
+                return self.scan_expression(cursor, ExprPosition::Nested);
             }
-            (_, [name]) => {
-                if let Some((_, local)) = self.locals.iter().rfind(|local| local.0 == *name) {
-                    return local.clone();
+            ([name], _) => {
+                if let Some(value) = self.variable(name) {
+                    return value.clone();
                 }
             }
             _ => {}
         }
         let definitions = self.package.resolve(self.scope, &path.segments, Namespace::Value);
-        self.call(&path, definitions, cursor)
+        self.scan_call(&path, definitions, cursor)
     }
 
-    /// A path that a macro puts together.
-    pub(super) fn mention(&mut self, path: &Path) {
-        let usage = Use { path, call: None, arguments: &[] };
+    /// Scans `<Type>::name` or `<Type as Trait>::name`, and the call that may follow.
+    pub(super) fn scan_qualified_path(&mut self, cursor: &mut Cursor<'_, 's>) -> ExprValue {
+        let mut qualifier = Cursor::new(cursor.take_generics());
+        let self_type = qualifier.take_type_until(|token| token.is("as"));
+        let trait_name =
+            if qualifier.eat("as") { Some(qualifier.take_path().name()) } else { None };
+        cursor.eat("::");
+        let member = cursor.take_path();
+
+        let mut definitions = Vec::new();
+        for id in self.package.types_in(self_type, self.scope).local {
+            definitions.extend(self.qualified_member(id, trait_name, member.name()));
+        }
+        if !definitions.is_empty() {
+            return self.scan_call(&member, definitions, cursor);
+        }
+
+        // The type is none of the package's, so the expression is read as `Type::name`.
+        let mut path = Cursor::new(self_type).take_path();
+        path.segments.extend(member.segments);
+        path.offsets.extend(member.offsets);
+        let definitions = self.package.resolve(self.scope, &path.segments, Namespace::Value);
+        self.scan_call(&path, definitions, cursor)
+    }
+
+    /// What `<Type as Trait>::name` stands for. If no impl of the trait defines `name`, any member
+    /// of that name counts.
+    fn qualified_member(
+        &self,
+        id: Id<TypeDef>,
+        trait_name: Option<&str>,
+        name: &str,
+    ) -> Vec<Definition> {
+        if let Some(trait_name) = trait_name {
+            let functions = self.package.trait_members(id, trait_name, name);
+            if !functions.is_empty() {
+                return functions.into_iter().map(Definition::Function).collect();
+            }
+        }
+        vec![Definition::Member(id, name.to_owned())]
+    }
+
+    /// Uses a path that is not in the body's text, because a macro puts it together.
+    pub(super) fn use_spliced_path(&mut self, path: &WrittenPath) {
+        let usage = PathUse { path, parentheses: None, arguments: &[] };
         for definition in self.package.resolve(self.scope, &path.segments, Namespace::Value) {
             self.use_definition(definition, &usage);
         }
     }
 
-    /// `<Type>::name` or `<Type as Trait>::name`.
-    pub(super) fn qualified(&mut self, cursor: &mut Cursor<'_, 's>) -> Value {
-        let mut qualifier = Cursor::new(cursor.generics());
-        let self_type = qualifier.type_until(|token| token.is("as"));
-        let trait_name = qualifier.eat("as").then(|| qualifier.path().name());
-        cursor.eat("::");
-        let mut path = cursor.path();
-        let mut definitions = Vec::new();
-        for id in self.package.types_in(self_type, self.scope).local {
-            let exact = trait_name.map(|of| self.package.trait_members(id, of, path.name()));
-            match exact.filter(|exact| !exact.is_empty()) {
-                Some(exact) => definitions.extend(exact.into_iter().map(Definition::Function)),
-                None => definitions.push(Definition::Member(id, path.name().to_owned())),
-            }
-        }
-        if definitions.is_empty() {
-            let mut whole = Cursor::new(self_type).path();
-            whole.segments.append(&mut path.segments);
-            whole.offsets.append(&mut path.offsets);
-            definitions = self.package.resolve(self.scope, &whole.segments, Namespace::Value);
-            path = whole;
-        }
-        self.call(&path, definitions, cursor)
+    /// Scans the arguments in `group`, and returns their values.
+    pub(super) fn scan_arguments(&mut self, group: &Token<'s>) -> Vec<ExprValue> {
+        self.scan_method_arguments(group, TypeSet::unknown())
     }
 
-    /// The values in a group. `receiver` is what the parameters of closures among them get.
-    pub(super) fn arguments(&mut self, group: &Token<'s>, receiver: Option<&Types>) -> Vec<Value> {
-        let input = receiver.cloned().unwrap_or_else(Types::unknown);
-        let outer = std::mem::replace(&mut self.closure_input, input);
-        let arguments = self.sequence(&group.inner());
-        self.closure_input = outer;
+    /// Like [`Self::scan_arguments`]. The parameters of a closure among the arguments are taken to
+    /// have the `receiver`'s types.
+    pub(super) fn scan_method_arguments(
+        &mut self,
+        group: &Token<'s>,
+        receiver: TypeSet,
+    ) -> Vec<ExprValue> {
+        let outer_types = std::mem::replace(&mut self.closure_parameter_types, receiver);
+        let arguments = self.scan_sequence(&group.inner());
+        self.closure_parameter_types = outer_types;
+
         for argument in &arguments {
-            if let Origin::Child(child) = argument.origin {
-                self.lent.push(child);
+            if let Tracked::Command { offset } = argument.tracked {
+                self.commands_passed_on.push(offset);
             }
         }
         arguments
     }
 
-    fn call(
+    /// Scans the arguments after `path`, if it has any, and uses each of its `definitions`.
+    fn scan_call(
         &mut self,
-        path: &Path<'s>,
+        path: &WrittenPath<'s>,
         definitions: Vec<Definition>,
         cursor: &mut Cursor<'_, 's>,
-    ) -> Value {
-        let call = cursor.eat_kind(Kind::Parens);
-        let arguments = call.map(|group| self.arguments(group, None));
-        let usage = Use { path, call, arguments: arguments.as_deref().unwrap_or_default() };
-        let generics = self.package.types_in(&path.generics, self.scope);
-        self.derive(&generics, path.at());
-        let mut result = Value::default();
-        if definitions.is_empty() || path.segments.len() > 1 && is_variable(path.segments[0]) {
-            // `T::name`, where only the caller knows `T`.
-            self.dispatch(path.name(), Receivers::Any, None, path.at());
-            result = Value::unknown();
+    ) -> ExprValue {
+        let parentheses = cursor.eat_kind(TokenKind::Parens);
+        let arguments = match parentheses {
+            Some(group) => self.scan_arguments(group),
+            None => Vec::new(),
+        };
+        let generic_types = self.package.types_in(&path.generics, self.scope);
+        self.refer_to_derived(&generic_types, path.name_offset());
+
+        // In `T::name` or `$type::name`, only the caller knows which type is meant.
+        let starts_with_metavariable =
+            matches!(path.segments[..], [first, _, ..] if is_metavariable(first));
+        let mut result = ExprValue::default();
+        if definitions.is_empty() || starts_with_metavariable {
+            self.refer_to_unresolved_call(path.name(), Receivers::Any, None, path.name_offset());
+            result = ExprValue::unknown();
         }
+
+        let usage = PathUse { path, parentheses, arguments: &arguments };
         for definition in definitions {
             let value = self.use_definition(definition, &usage);
             result.types.merge(&value.types);
-            if result.origin == Origin::Other {
-                result.origin = value.origin;
+            if result.tracked == Tracked::Nothing {
+                result.tracked = value.tracked;
             }
         }
         result
     }
 
-    fn use_definition(&mut self, definition: Definition, usage: &Use) -> Value {
-        let at = usage.path.at();
+    fn use_definition(&mut self, definition: Definition, usage: &PathUse) -> ExprValue {
         match definition {
-            Definition::Function(function) => self.use_function(function, usage),
-            Definition::Foreign(function) => self.foreign(&function, usage),
-            Definition::Member(id, name) => self.associated(id, &name, usage),
-            other => self.build(&other, at).into(),
+            Definition::Function(function) => self.use_local_function(function, usage),
+            Definition::Foreign(function) => self.use_foreign_function(&function, usage),
+            Definition::Member(id, name) => self.use_associated_item(id, &name, usage),
+            other => self.construct(&other, usage.path.name_offset()).into(),
         }
     }
 
-    fn use_function(&mut self, function: Id<Function>, usage: &Use) -> Value {
-        if usage.call.is_some() {
-            self.own_call_step(function, usage.arguments, usage.path.at());
+    fn use_local_function(&mut self, function: Id<Function>, usage: &PathUse) -> ExprValue {
+        let offset = usage.path.name_offset();
+        if usage.parentheses.is_some() {
+            self.add_local_call_steps(function, usage.arguments, offset);
         }
-        self.invoke(function, usage.path.at())
-    }
-
-    /// A call of one of the package's functions.
-    pub(super) fn invoke(&mut self, function: Id<Function>, at: usize) -> Value {
-        self.refer(Target::Function(function), at);
+        self.refer_to(Reachable::Function(function), offset);
         self.package.return_types(function).into()
     }
 
-    pub(super) fn dispatch(
-        &mut self,
-        name: &str,
-        receivers: Receivers,
-        arguments: Option<usize>,
-        at: usize,
-    ) {
-        if self.package.has_member_named(name) {
-            let call = Dispatch { name: name.to_owned(), receivers, arguments };
-            self.refer(Target::Dispatch(call), at);
-        }
-    }
-
-    /// `Type::name`: a function, a variant, or something that a derive supplies.
-    fn associated(&mut self, id: Id<Type>, name: &str, usage: &Use) -> Value {
-        let at = usage.path.at();
+    /// Uses `Type::name`, which is a function, a variant, or something that a derive supplies.
+    fn use_associated_item(&mut self, id: Id<TypeDef>, name: &str, usage: &PathUse) -> ExprValue {
+        let offset = usage.path.name_offset();
         if self.package.types[id].kind == TypeKind::Trait {
-            self.dispatch(name, Receivers::Implementing(id), None, at);
-            return Value::unknown();
+            self.refer_to_unresolved_call(name, Receivers::Implementing(id), None, offset);
+            return ExprValue::unknown();
         }
-        let functions = self.package.members(id, name);
-        if !functions.is_empty() {
-            let calls = functions.into_iter();
-            return Value::any_of(calls.map(|id| self.use_function(id, usage)));
+
+        let mut results = Vec::new();
+        for function in self.package.members(id, name) {
+            results.push(self.use_local_function(function, usage));
         }
-        if !name.starts_with(char::is_uppercase) {
-            self.dispatch(name, Receivers::Extended, None, at);
-            self.refer(Target::Derived(id), at);
+        if !results.is_empty() {
+            return ExprValue::any_of(results);
         }
-        self.build(&Definition::Type(id), at).into()
+
+        // A function that no impl of the type has must come from a blanket impl or from a derive.
+        let is_variant = name.starts_with(char::is_uppercase);
+        if !is_variant {
+            self.refer_to_unresolved_call(name, Receivers::WithoutOwnMethod, None, offset);
+            self.refer_to(Reachable::Derived(id), offset);
+        }
+        self.construct(&Definition::Type(id), offset).into()
     }
 
-    fn struct_literal(&mut self, path: &Path, fields: &Token<'s>) -> Value {
-        self.arguments(fields, None);
-        let mut types = Types::default();
+    fn scan_struct_literal(&mut self, path: &WrittenPath, fields: &Token<'s>) -> ExprValue {
+        self.scan_arguments(fields);
+        let mut types = TypeSet::default();
         for definition in self.package.resolve(self.scope, &path.segments, Namespace::Type) {
-            types.merge(&self.build(&definition, path.at()));
+            types.merge(&self.construct(&definition, path.name_offset()));
         }
         types.into()
     }
 
-    /// A value of the type, or of the variant's enum, is made.
-    fn build(&mut self, definition: &Definition, at: usize) -> Types {
-        let mut types = Types::default();
+    /// Records that a value of a type, or of a variant's enum, is made. Returns the value's types.
+    fn construct(&mut self, definition: &Definition, offset: usize) -> TypeSet {
+        let mut types = TypeSet::default();
         match definition {
             Definition::Type(id) | Definition::Member(id, _) => {
-                self.refer(Target::Built(*id), at);
-                types.local.push(*id);
+                self.refer_to(Reachable::Constructed(*id), offset);
+                types.insert(*id);
             }
-            Definition::Alias(written) => {
-                for head in self.package.heads(written) {
-                    types.merge(&self.build(&head, at));
+            Definition::Alias(aliased) => {
+                for definition in self.package.resolve_type(aliased) {
+                    types.merge(&self.construct(&definition, offset));
                 }
             }
             _ => {}
         }
         types
     }
-
-    /// A function of another crate, by its full path.
-    fn foreign(&mut self, function: &str, usage: &Use) -> Value {
-        let Use { path, arguments, .. } = *usage;
-        match Hazard::of(function) {
-            Some(Hazard::Command) => {
-                let at = *path.offsets.iter().nth_back(1).unwrap_or(&path.at());
-                self.find(Hazard::Command, at, function);
-                return Origin::Child(at).into();
-            }
-            Some(hazard) => self.find(hazard, path.at(), function),
-            None => {}
-        }
-        self.foreign_call_step(function, arguments, path.at());
-        if function == "agentcli::App::new" {
-            self.body.app_roots.extend(self.package.types_in(&path.generics, self.scope).local);
-            return Types { app: true, ..Types::default() }.into();
-        }
-        if hazard::reads_variable(function)
-            && let Some([name]) = usage.call.map(Token::inner).as_deref()
-            && name.string() == Some("PWD")
-        {
-            self.find(Hazard::CurrentDir, name.at, "$PWD");
-        }
-        for &index in hazard::path_arguments(function) {
-            if let Some(argument) = arguments.get(index) {
-                self.opens(argument);
-            }
-        }
-        foreign_result(function, arguments)
-    }
-}
-
-fn foreign_result(function: &str, arguments: &[Value]) -> Value {
-    let mut segments = function.rsplit("::");
-    let name = segments.next().unwrap_or_default();
-    let parent = segments.next().unwrap_or_default();
-    match (parent, name, arguments) {
-        ("", "Some" | "Ok", [inner]) | ("Cow", _, [inner]) => inner.clone(),
-        (_, "new" | "from", [inner]) if is_wrapper(parent) => inner.clone(),
-        ("", "None" | "Err", _) => Value::default(),
-        _ if hazard::is_stdin(function) => Value { origin: Origin::Stdin, ..Value::unknown() },
-        // A `BufReader`, a decoder or the like.
-        (_, "new" | "with_capacity", [.., inner]) if inner.is_stdin() => {
-            Value::any_of(arguments.iter().cloned())
-        }
-        _ if hazard::builds_opener(function) => Origin::Opener.into(),
-        // The constructor of a type that holds none of the package's.
-        _ if parent.starts_with(char::is_uppercase) && !is_generic(parent) => {
-            Value::any_of(arguments.iter().cloned()).types.into()
-        }
-        _ => Value::unknown(),
-    }
-}
-
-/// Whether a foreign type stands for the value that it is made from.
-fn is_wrapper(name: &str) -> bool {
-    const PATHS: [&str; 4] = ["Path", "PathBuf", "Utf8Path", "Utf8PathBuf"];
-    PATHS.contains(&name) || matches!(name, "Box" | "Rc" | "Arc" | "String" | "OsStr" | "OsString")
-}
-
-/// Whether a foreign type or trait is, going by its name, one that can hold or make any type.
-fn is_generic(name: &str) -> bool {
-    const ENDINGS: [&str; 14] = [
-        "Vec", "Map", "Set", "Deque", "List", "Heap", "Queue", "Cell", "Lock", "Mutex", "Box",
-        "Rc", "Arc", "Default",
-    ];
-    ENDINGS.iter().any(|ending| name.ends_with(ending))
 }

@@ -1,149 +1,171 @@
-//! Operands and the operators between them.
+//! Scans operands and the operators between them. Precedence makes no difference to the guard.
 
-use super::{Origin, Scanner, Value};
-use crate::guard::{
-    MAX_NESTING,
-    source::{Cursor, Kind, Token},
-};
+use super::Scanner;
+use super::value::{ExprValue, Tracked};
+use crate::guard::MAX_NESTING;
+use crate::guard::source::{Cursor, Token, TokenKind};
 
+/// Where an expression stands, which decides what a `{` means in it.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Position {
-    /// A leading block is the whole expression.
+pub(super) enum ExprPosition {
+    /// At the start of a statement, where a leading block is the whole expression.
     Statement,
-    /// A brace ends the expression, as after `if`.
+    /// After `if`, `match` and the like, where a `{` ends the expression.
     Condition,
-    Value,
+    /// Anywhere else.
+    Nested,
 }
 
 impl<'s> Scanner<'_, 's> {
-    /// Takes at least one token, unless a separator comes next.
-    pub(super) fn expression(&mut self, cursor: &mut Cursor<'_, 's>, position: Position) -> Value {
-        let ends_with_block = position == Position::Statement && sees_block(*cursor);
-        let mut left = self.operand(cursor, position);
-        if ends_with_block {
-            return left;
+    /// Takes at least one token, unless a separator comes next. The callers' loops rely on that.
+    pub(super) fn scan_expression(
+        &mut self,
+        cursor: &mut Cursor<'_, 's>,
+        position: ExprPosition,
+    ) -> ExprValue {
+        let is_block_statement = next_is_block_statement(*cursor, position);
+        let mut value = self.scan_operand(cursor, position);
+        if is_block_statement {
+            return value;
         }
+
         while let Some(operator) = cursor.peek() {
             if operator.is("as") {
                 cursor.advance();
-                skip_type(cursor);
+                skip_cast_type(cursor);
                 continue;
             }
-            if !matches!(operator.kind, Kind::Punct) || is_separator(operator) {
+            if !matches!(operator.kind, TokenKind::Punct) || is_separator(operator) {
                 break;
             }
             cursor.advance();
-            if position == Position::Condition
-                && operator.is("..")
-                && cursor.sees_kind(Kind::Braces)
-            {
+
+            // In `for i in 0.. { .. }`, the block is not the end of the range.
+            let is_open_range = operator.is("..") && cursor.next_is_kind(TokenKind::Braces);
+            if is_open_range && position == ExprPosition::Condition {
                 break;
             }
             // The second `<` of a shift would pass for the start of `<T>::name`.
             if operator.is("<") {
                 cursor.eat("<");
             }
-            let right = self.operand(cursor, position);
-            left.types.merge(&right.types);
-            left.origin = Origin::Other;
+            let right = self.scan_operand(cursor, position);
+            value.types.merge(&right.types);
+            value.tracked = Tracked::Nothing;
         }
-        left
+        value
     }
 
-    /// A primary expression with its prefixes and suffixes.
-    pub(super) fn operand(&mut self, cursor: &mut Cursor<'_, 's>, position: Position) -> Value {
+    /// Scans a primary expression with its prefixes and suffixes.
+    pub(super) fn scan_operand(
+        &mut self,
+        cursor: &mut Cursor<'_, 's>,
+        position: ExprPosition,
+    ) -> ExprValue {
         if self.depth > MAX_NESTING {
-            cursor.rest = &[];
-            return Value::unknown();
+            cursor.remaining = &[];
+            return ExprValue::unknown();
         }
         self.depth += 1;
-        let is_block = position == Position::Statement && sees_block(*cursor);
-        let mut value = self.primary(cursor, position);
-        if !is_block || cursor.sees(".") || cursor.sees("?") {
-            value = self.suffixes(value, cursor);
+        let is_block_statement = next_is_block_statement(*cursor, position);
+        let mut value = self.scan_primary(cursor, position);
+        // After a block statement, a `(` or a `[` starts the next statement.
+        if !is_block_statement || next_is_dot_or_question_mark(*cursor) {
+            value = self.scan_suffixes(value, cursor);
         }
         self.depth -= 1;
         value
     }
 
-    fn primary(&mut self, cursor: &mut Cursor<'_, 's>, position: Position) -> Value {
-        while let Some(token) = cursor.peek().filter(|token| !is_separator(token)) {
-            if cursor.sees_path() {
-                return self.named(cursor, position);
+    /// Scans one primary expression, and skips any prefixes in front of it.
+    fn scan_primary(&mut self, cursor: &mut Cursor<'_, 's>, position: ExprPosition) -> ExprValue {
+        while let Some(token) = cursor.peek() {
+            if is_separator(token) {
+                break;
+            }
+            if cursor.next_is_path() {
+                return self.scan_path_expression(cursor, position);
             }
             if token.is("<") {
-                return self.qualified(cursor);
+                return self.scan_qualified_path(cursor);
             }
+
             cursor.advance();
-            return match token.kind {
-                Kind::String => Value::of_literal(token.string().unwrap_or_default(), token.at),
-                Kind::Atom if token.text.starts_with('\'') && cursor.eat(":") => continue,
-                Kind::Atom => Value::default(),
-                Kind::Braces => self.block(token),
-                Kind::Parens | Kind::Brackets => self.collection(token),
-                Kind::Punct if token.is("|") || token.is("||") => self.closure(token, cursor),
-                Kind::Punct => continue,
-                Kind::Word => match self.keyword(token, cursor, position) {
-                    Some(value) => value,
-                    None => continue,
-                },
-            };
+            match token.kind {
+                TokenKind::String => return string_value(token),
+                TokenKind::Braces => return self.scan_block(token),
+                TokenKind::Parens | TokenKind::Brackets => return self.scan_collection(token),
+                TokenKind::Punct if token.is("|") || token.is("||") => {
+                    return self.scan_closure(token, cursor);
+                }
+                // Any other punctuation is a prefix, such as `&` or `!`.
+                TokenKind::Punct => {}
+                TokenKind::Atom => {
+                    let is_label = token.text.starts_with('\'') && cursor.eat(":");
+                    if !is_label {
+                        break;
+                    }
+                }
+                TokenKind::Word => {
+                    if let Some(value) = self.scan_keyword_expression(token, cursor, position) {
+                        return value;
+                    }
+                }
+            }
         }
-        Value::default()
+        ExprValue::default()
     }
 
-    /// `None` for a keyword that only qualifies what follows, such as `move` or `unsafe`.
-    fn keyword(
+    /// Returns `None` for a keyword that is only a prefix, such as `move` or `unsafe`.
+    fn scan_keyword_expression(
         &mut self,
         keyword: &Token,
         cursor: &mut Cursor<'_, 's>,
-        position: Position,
-    ) -> Option<Value> {
+        position: ExprPosition,
+    ) -> Option<ExprValue> {
         match keyword.text {
-            "if" | "while" => return Some(self.conditional(cursor)),
-            "match" => return Some(self.match_arms(cursor)),
-            "for" => self.for_loop(cursor),
-            "let" => self.conditional_binding(cursor),
-            "true" | "false" => {}
-            "return" => {
-                self.expression(cursor, position);
-            }
+            "if" | "while" => return Some(self.scan_conditional(cursor)),
+            "match" => return Some(self.scan_match(cursor)),
             "loop" => {
-                self.next_block(cursor);
-                return Some(Value::unknown());
+                self.scan_next_block(cursor);
+                // The value of a `break` is not followed.
+                return Some(ExprValue::unknown());
             }
+            "for" => self.scan_for_loop(cursor),
+            "let" => self.scan_let_condition(cursor),
+            "return" => {
+                self.scan_expression(cursor, position);
+            }
+            "true" | "false" => {}
             _ => return None,
         }
-        Some(Value::default())
+        Some(ExprValue::default())
     }
 
-    /// Parentheses, a tuple or an array.
-    fn collection(&mut self, group: &Token<'s>) -> Value {
-        let mut values = self.sequence(&group.inner());
-        match values.len() {
-            0 => Value::unknown(),
-            1 => values.swap_remove(0),
-            // Which part of a tuple is which is not followed.
-            _ => Value::any_of(values),
-        }
+    /// Scans parentheses, a tuple or an array. The parts of a tuple are not told apart.
+    fn scan_collection(&mut self, group: &Token<'s>) -> ExprValue {
+        let values = self.scan_sequence(&group.inner());
+        if values.is_empty() { ExprValue::unknown() } else { ExprValue::any_of(values) }
     }
 
-    fn suffixes(&mut self, mut value: Value, cursor: &mut Cursor<'_, 's>) -> Value {
+    /// Scans each `?`, call, index, field and method call that follows `value`.
+    fn scan_suffixes(&mut self, mut value: ExprValue, cursor: &mut Cursor<'_, 's>) -> ExprValue {
         loop {
-            match cursor.rest {
-                [question, ..] if question.is("?") => {}
-                [group, ..] if matches!(group.kind, Kind::Parens | Kind::Brackets) => {
-                    self.arguments(group, None);
-                    value.origin = Origin::Other;
+            match cursor.remaining {
+                [question_mark, after @ ..] if question_mark.is("?") => cursor.remaining = after,
+                [group, after @ ..]
+                    if matches!(group.kind, TokenKind::Parens | TokenKind::Brackets) =>
+                {
+                    cursor.remaining = after;
+                    self.scan_arguments(group);
+                    value.tracked = Tracked::Nothing;
                 }
-                [dot, name, rest @ ..] if dot.is(".") => {
-                    cursor.rest = rest;
-                    value = self.member(value, name, cursor);
-                    continue;
+                [dot, name, after @ ..] if dot.is(".") => {
+                    cursor.remaining = after;
+                    value = self.scan_member(value, name, cursor);
                 }
                 _ => return value,
             }
-            cursor.advance();
         }
     }
 }
@@ -152,12 +174,22 @@ pub(super) fn is_separator(token: &Token) -> bool {
     matches!(token.text.as_bytes(), b"," | b";" | b"=>")
 }
 
-/// Whether an expression that ends with a block, and so needs no `;`, comes next.
-fn sees_block(cursor: Cursor) -> bool {
-    match cursor.rest {
-        [group, ..] if matches!(group.kind, Kind::Braces) => true,
+fn string_value(token: &Token) -> ExprValue {
+    match token.string_contents() {
+        Some(contents) => ExprValue::string_literal(contents, token.start),
+        None => ExprValue::default(),
+    }
+}
+
+/// Whether a statement that ends with a block, and so needs no `;`, comes next.
+fn next_is_block_statement(cursor: Cursor, position: ExprPosition) -> bool {
+    if !matches!(position, ExprPosition::Statement) {
+        return false;
+    }
+    match cursor.remaining {
+        [group, ..] if matches!(group.kind, TokenKind::Braces) => true,
         [label, colon, ..] if colon.is(":") => label.text.starts_with('\''),
-        [_, bang, group, ..] if bang.is("!") && group.kind == Kind::Braces => true,
+        [_macro_name, bang, group, ..] if bang.is("!") && group.kind == TokenKind::Braces => true,
         [word, ..] => matches!(
             word.text.as_bytes(),
             b"if" | b"match" | b"for" | b"while" | b"loop" | b"unsafe"
@@ -166,19 +198,27 @@ fn sees_block(cursor: Cursor) -> bool {
     }
 }
 
-/// Takes the type after `as`.
-fn skip_type(cursor: &mut Cursor) {
+fn next_is_dot_or_question_mark(cursor: Cursor) -> bool {
+    cursor.next_is(".") || cursor.next_is("?")
+}
+
+/// Takes the type after `as`. Each `->` of a function pointer is followed by a further type.
+fn skip_cast_type(cursor: &mut Cursor) {
     loop {
-        cursor.until(|token| {
-            let lifetime = token.text.starts_with('\'');
-            let qualifier = matches!(token.text, "&" | "*" | "mut" | "const" | "dyn" | "unsafe");
-            !(lifetime || qualifier || token.is("extern") || token.kind == Kind::String)
-        });
-        cursor.path();
-        cursor.generics();
-        cursor.eat_kind(Kind::Parens);
+        cursor.take_until(|token| !is_type_prefix(token));
+        cursor.take_path();
+        cursor.take_generics();
+        cursor.eat_kind(TokenKind::Parens);
         if !cursor.eat("->") {
             return;
         }
+    }
+}
+
+/// Whether `token` can stand before the path of a type, as in `&'a mut T` or `extern "C" fn()`.
+fn is_type_prefix(token: &Token) -> bool {
+    match token.text {
+        "&" | "*" | "mut" | "const" | "dyn" | "unsafe" | "extern" => true,
+        text => text.starts_with('\'') || token.kind == TokenKind::String,
     }
 }

@@ -1,70 +1,68 @@
-//! Macro calls: their input is read as code, and the package's own lead to their rules.
+//! Scans macro calls. The input of any macro is read as code, and a call of one of the package's
+//! own macros also leads to its rules.
 
-use super::{Action, Scanner, Target, Value, splice::Call};
-use crate::guard::{
-    index::{Id, Macro, Scope},
-    source::{Kind, Path, Token},
-};
+use super::Scanner;
+use super::macro_rules::matching_rules;
+use super::reachable::{MacroRule, Reachable};
+use super::timeline::StepAction;
+use super::value::ExprValue;
+use crate::guard::index::{Id, MacroDef, Scope};
+use crate::guard::source::{Token, TokenKind, WrittenPath};
 
 impl<'s> Scanner<'_, 's> {
-    pub(super) fn macro_call(&mut self, path: &Path, input: &Token<'s>) -> Value {
+    pub(super) fn scan_macro_call(&mut self, path: &WrittenPath, input: &Token<'s>) -> ExprValue {
+        let local_macros = self.package.resolve_macro(self.scope, &path.segments);
+        if local_macros.is_empty() {
+            return self.scan_foreign_macro_call(path.name(), input);
+        }
+
         let tokens = input.inner();
-        let own = self.package.resolve_macro(self.scope, &path.segments);
-        let site = self.package.scopes[self.scope].call_site.unwrap_or(self.scope);
-        for &id in &own {
-            self.expand(id, &tokens, site, path.at());
-            self.splice(id, &tokens, &mut Call::new(site, path.at()));
+        let call_site = self.package.scopes[self.scope].macro_call_site.unwrap_or(self.scope);
+        for definition in local_macros {
+            self.refer_to_rules(definition, &tokens, call_site, path.name_offset());
+            self.splice_call(definition, &tokens, call_site, path.name_offset());
         }
-        let name = if own.is_empty() { path.name() } else { "" };
+        if input.kind == TokenKind::Braces {
+            self.scan_block(input);
+        } else {
+            self.scoped(|this| this.scan_arguments(input));
+        }
+        ExprValue::unknown()
+    }
+
+    fn scan_foreign_macro_call(&mut self, name: &str, input: &Token<'s>) -> ExprValue {
+        // These macros do not run their input.
         if matches!(name, "stringify" | "quote" | "quote_spanned" | "parse_quote" | "cfg") {
-            return Value::default();
+            return ExprValue::default();
         }
-        if input.kind == Kind::Braces {
-            self.block(input);
-            return Value::unknown();
+        if input.kind == TokenKind::Braces {
+            self.scan_block(input);
+            return ExprValue::unknown();
         }
-        let values = self.scoped(|this| this.arguments(input, None));
+
+        let values = self.scoped(|this| this.scan_arguments(input));
         match name.trim_start_matches("debug_") {
-            "vec" | "dbg" if !values.is_empty() => Value::any_of(values),
+            "vec" | "dbg" if !values.is_empty() => ExprValue::any_of(values),
             // None of these gives a value of the package's types.
             "assert_eq" | "assert_ne" | "matches" | "format" | "concat" | "panic" | "todo"
-            | "unreachable" | "unimplemented" | "bail" => Value::default(),
-            _ => Value::unknown(),
+            | "unreachable" | "unimplemented" | "bail" => ExprValue::default(),
+            _ => ExprValue::unknown(),
         }
     }
 
-    /// Leads to each rule that `input` may match, with its names resolved in `site`.
-    pub(super) fn expand(&mut self, id: Id<Macro>, input: &[Token], site: Id<Scope>, at: usize) {
-        let definition = self.package.macros[id].rules.clone();
-        let rules: Vec<_> = definition.tokens().iter().flat_map(Token::inner).collect();
-        for rule in rules_for(&rules, input) {
-            self.refer(Target::Expansion(id, rule, site), at);
-            self.step(Action::Call(Target::Expansion(id, rule, site)), at);
+    /// Refers to each rule of the macro that `input` may match.
+    pub(super) fn refer_to_rules(
+        &mut self,
+        definition: Id<MacroDef>,
+        input: &[Token],
+        call_site: Id<Scope>,
+        offset: usize,
+    ) {
+        let rules = self.package.macros[definition].rules.inner_tokens();
+        for transcriber_index in matching_rules(&rules, input) {
+            let rule = Reachable::MacroRule(MacroRule { definition, transcriber_index, call_site });
+            self.refer_to(rule.clone(), offset);
+            self.add_step(StepAction::Call(rule), offset);
         }
     }
-}
-
-/// The rules that `input` may match, each as the index of its transcriber. A rule is ruled out
-/// by the literal tokens that it starts with, and one that is all literal ends the search.
-pub(super) fn rules_for(definition: &[Token], input: &[Token]) -> Vec<usize> {
-    let mut rules = Vec::new();
-    for (index, rule) in definition.windows(3).enumerate() {
-        if !rule[1].is("=>") {
-            continue;
-        }
-        let matcher = rule[0].inner();
-        let is_literal = |token: &&Token| !token.text.starts_with('$') && !token.is_group();
-        let literals: Vec<_> = matcher.iter().take_while(is_literal).collect();
-        let starts_alike =
-            literals.len() <= input.len() && literals.iter().zip(input).all(|(a, b)| a.is(b.text));
-        let is_all_literal = literals.len() == matcher.len();
-        let is_forwarded = input.first().is_some_and(|token| token.text.starts_with('$'));
-        if is_forwarded || starts_alike && !is_all_literal {
-            rules.push(index + 2);
-        } else if starts_alike && literals.len() == input.len() {
-            rules.push(index + 2);
-            break;
-        }
-    }
-    rules
 }

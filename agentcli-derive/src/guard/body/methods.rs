@@ -1,130 +1,105 @@
-//! What follows a dot: fields and method calls.
+//! Scans what follows a dot: fields and method calls.
 
-use super::{Origin, Scanner, Value};
-use crate::guard::{
-    hazard,
-    index::{Receivers, TypeKind, Types},
-    source::{Cursor, Kind, Token},
-};
+use super::reachable::Reachable;
+use super::value::ExprValue;
+use super::{Scanner, foreign};
+use crate::guard::index::{Receivers, TypeKind, TypeSet};
+use crate::guard::source::{Cursor, Token, TokenKind};
 
 impl<'s> Scanner<'_, 's> {
-    pub(super) fn member(
+    /// Scans what follows `receiver.name`.
+    pub(super) fn scan_member(
         &mut self,
-        receiver: Value,
+        receiver: ExprValue,
         name: &Token<'s>,
         cursor: &mut Cursor<'_, 's>,
-    ) -> Value {
-        let generics = if cursor.eat("::") { cursor.generics() } else { &[] };
-        let Some(group) = cursor.eat_kind(Kind::Parens) else {
-            return self.field(receiver, name.text);
+    ) -> ExprValue {
+        let generics = if cursor.eat("::") { cursor.take_generics() } else { &[] };
+        let Some(parentheses) = cursor.eat_kind(TokenKind::Parens) else {
+            return self.field_value(receiver, name.text);
         };
-        let arguments = self.arguments(group, Some(&receiver.types));
-        if let Some(value) = self.own_method(&receiver.types, name, &arguments) {
+        let arguments = self.scan_method_arguments(parentheses, receiver.types.clone());
+        if let Some(value) = self.use_local_method(&receiver.types, name, &arguments) {
             return value;
         }
-        self.foreign_method_step(&receiver, name, &arguments);
-        let origin = self.follow(&receiver, name.text, &arguments);
-        let mut types = result_types(receiver.types, name.text, &arguments);
+
+        self.add_foreign_method_steps(&receiver, name, &arguments);
+        let tracked = self.use_foreign_method(&receiver, name.text, &arguments);
+        let mut types = foreign::method_result_types(receiver.types, name.text, &arguments);
         if !generics.is_empty() {
-            let named = self.package.types_in(generics, self.scope);
-            self.derive(&named, name.at);
-            if name.is("parse") {
-                self.refer_to_members(&named, "from_str", name.at);
-            }
-            types.merge(&named);
+            types.merge(&self.use_generic_arguments(name, generics));
         }
-        Value { types, origin }
+        ExprValue { types, tracked }
     }
 
-    fn field(&self, owner: Value, name: &str) -> Value {
+    /// A foreign method may make a value of any type in its `::<..>`. Returns those types.
+    fn use_generic_arguments(&mut self, method: &Token, generics: &[Token]) -> TypeSet {
+        let types = self.package.types_in(generics, self.scope);
+        self.refer_to_derived(&types, method.start);
+        if method.is("parse") {
+            self.refer_to_members(&types, "from_str", method.start);
+        }
+        types
+    }
+
+    fn field_value(&self, owner: ExprValue, name: &str) -> ExprValue {
         if name == "await" {
             return owner;
         }
-        let mut owners = owner.types.local.iter();
-        match owners.find_map(|&id| self.package.field(id, None, name)) {
-            Some(types) => types.into(),
-            None if name.starts_with(char::is_numeric) => owner.types.into(),
-            None => Value::unknown(),
+        for &id in &owner.types.local {
+            if let Some(types) = self.package.field_types(id, None, name) {
+                return types.into();
+            }
         }
+        // A part of a plain tuple may have any of the types in the tuple.
+        if name.starts_with(char::is_numeric) {
+            return owner.types.into();
+        }
+        ExprValue::unknown()
     }
 
-    /// Follows the call into the package. There is a value if it is surely the package's method.
-    fn own_method(&mut self, receiver: &Types, name: &Token, arguments: &[Value]) -> Option<Value> {
+    /// Refers to the package's methods that the call may run. Returns the call's value if the
+    /// method is surely one of the package's, and `None` if it may be foreign.
+    fn use_local_method(
+        &mut self,
+        receiver: &TypeSet,
+        name: &Token,
+        arguments: &[ExprValue],
+    ) -> Option<ExprValue> {
         if !self.package.has_member_named(name.text) {
             return None;
         }
         let count = Some(arguments.len());
+        let offset = name.start;
+
         let mut results = Vec::new();
-        let mut is_open = receiver.unknown;
+        let mut may_be_any_type = receiver.is_unknown;
         for &id in &receiver.local {
             let mut methods = self.package.members(id, name.text);
-            methods.retain(|&method| self.package.method_arguments(method) == count);
-            if self.package.types[id].kind != TypeKind::Trait {
-                is_open |= methods.is_empty() && !self.package.members(id, "deref").is_empty();
-                for method in methods {
-                    self.own_call_step(method, arguments, name.at);
-                    results.push(self.invoke(method, name.at));
-                }
-            } else if let Some(&declared) = methods.first() {
-                self.dispatch(name.text, Receivers::Implementing(id), count, name.at);
-                results.push(self.package.return_types(declared).into());
+            methods.retain(|&method| self.package.method_argument_count(method) == count);
+            let is_trait = self.package.types[id].kind == TypeKind::Trait;
+
+            if methods.is_empty() {
+                // The method may belong to a supertrait, or to the target of a `Deref`.
+                may_be_any_type |= is_trait || !self.package.members(id, "deref").is_empty();
+            } else if is_trait {
+                let receivers = Receivers::Implementing(id);
+                self.refer_to_unresolved_call(name.text, receivers, count, offset);
+                results.push(self.package.return_types(methods[0]).into());
             } else {
-                // It may be a supertrait's.
-                is_open = true;
+                for method in methods {
+                    self.add_local_call_steps(method, arguments, offset);
+                    self.refer_to(Reachable::Function(method), offset);
+                    results.push(self.package.return_types(method).into());
+                }
             }
         }
         if !results.is_empty() {
-            return Some(Value::any_of(results));
+            return Some(ExprValue::any_of(results));
         }
-        let receivers = if is_open { Receivers::Any } else { Receivers::Extended };
-        self.dispatch(name.text, receivers, count, name.at);
+
+        let receivers = if may_be_any_type { Receivers::Any } else { Receivers::WithoutOwnMethod };
+        self.refer_to_unresolved_call(name.text, receivers, count, offset);
         None
     }
-
-    /// Applies a foreign method to paths, children and stdin, and gives the origin of its result.
-    fn follow(&mut self, receiver: &Value, method: &str, arguments: &[Value]) -> Origin {
-        match (receiver.origin, method, arguments) {
-            (Origin::Child(child), "current_dir", [directory]) => {
-                self.body.findings.retain(|finding| finding.at != child);
-                self.opens(directory);
-            }
-            (Origin::Child(child), "spawn" | "output" | "status" | "exec", []) => {
-                self.launch(child);
-            }
-            (_, "current_dir", [_]) => self.body.directs_a_child = true,
-            (Origin::Opener, "open" | "create", [path]) => {
-                self.opens(path);
-                // For `OpenOptions`, `create` only sets an option.
-                return Origin::Opener;
-            }
-            (Origin::Child(_) | Origin::Opener, ..) => return receiver.origin,
-            (Origin::Stdin, "by_ref" | "chain" | "lock" | "take", _) => return Origin::Stdin,
-            (_, _, []) if hazard::touches_disk(method) => self.opens(receiver),
-            _ => {}
-        }
-        Origin::Other
-    }
-
-    /// A child that is started here, and that no other function has seen, has no directory.
-    fn launch(&mut self, child: usize) {
-        let mut findings = self.body.findings.iter_mut();
-        if let Some(finding) = findings.find(|finding| finding.at == child) {
-            finding.escapes = self.lent.contains(&child);
-        }
-    }
-}
-
-/// A foreign method is taken to return what its receiver holds, unless it is known to map.
-fn result_types(mut receiver: Types, method: &str, arguments: &[Value]) -> Types {
-    match method {
-        "map" | "map_or" | "map_or_else" | "and_then" | "filter_map" | "find_map" | "flat_map"
-        | "then" | "then_some" | "fold" | "with" | "spawn" => receiver = Types::default(),
-        "zip" | "chain" | "or" | "or_else" | "unwrap_or" | "unwrap_or_else" | "get_or_init"
-        | "or_insert" | "or_insert_with" => {}
-        _ => return receiver,
-    }
-    for argument in arguments {
-        receiver.merge(&argument.types);
-    }
-    receiver
 }

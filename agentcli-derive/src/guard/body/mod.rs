@@ -1,148 +1,161 @@
-//! Reads one body: what it names, what it does wrong, and in which order it acts.
+//! Scans one function body, or one rule of a macro, for its [`BodyFacts`].
+//!
+//! The [`Scanner`] is a recursive descent parser that builds no tree. Each `scan_` method takes
+//! some syntax from a cursor, records what it finds, and returns what is known of the value. The
+//! methods are grouped by the syntax that they handle:
+//!
+//! | File | Syntax |
+//! |---|---|
+//! | `statements` | Blocks, `let` and assignment |
+//! | `control` | `if`, `match`, loops and closures |
+//! | `expressions` | Operators, literals and suffixes |
+//! | `calls` | Paths, calls and struct literals |
+//! | `foreign` | Calls of other crates' functions and methods, where the hazards are |
+//! | `methods` | Fields and method calls |
+//! | `patterns` | Patterns and parameters |
+//! | `macros`, `splice` | Macro calls |
+//! | `steps` | The calls that matter for the check of stdin |
 
 mod calls;
 mod control;
 mod expressions;
+mod facts;
+mod foreign;
+mod macro_rules;
 mod macros;
 mod methods;
 mod patterns;
+mod reachable;
 mod splice;
+mod statements;
 mod steps;
 mod timeline;
 mod value;
 
-use super::{
-    hazard::Hazard,
-    index::{Dispatch, Function, Id, Macro, Package, Scope, Type, Types},
-    source::{Cursor, Excerpt},
-};
-pub(crate) use timeline::{Action, Step, Timeline, leaves};
-use value::{Origin, Value};
+use self::facts::Reference;
+pub(crate) use self::facts::{BodyFacts, Finding};
+pub(crate) use self::reachable::{MacroRule, Reachable};
+pub(crate) use self::timeline::{StepAction, Timeline, TimelineStep, returns_or_exits};
+use self::value::ExprValue;
+use super::hazard::Hazard;
+use super::index::{Function, Id, PackageIndex, Receivers, Scope, TypeSet, UnresolvedCall};
+use super::source::Excerpt;
 
-#[derive(Default)]
-pub(crate) struct BodyFacts {
-    pub(crate) references: Vec<Reference>,
-    pub(crate) findings: Vec<Finding>,
-    /// It sets the directory of a `Command` that may have been made elsewhere.
-    pub(crate) directs_a_child: bool,
-    /// The types that it gives to `App::new`.
-    pub(crate) app_roots: Vec<Id<Type>>,
-    pub(crate) sets_in_process: bool,
-    pub(crate) timeline: Timeline,
-}
-
-pub(crate) struct Reference {
-    pub(crate) target: Target,
-    pub(crate) at: usize,
-}
-
-/// Something of the package that a body can lead to.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) enum Target {
-    Function(Id<Function>),
-    /// One rule of a macro, whose names resolve where it is called.
-    Expansion(Id<Macro>, usize, Id<Scope>),
-    Dispatch(Dispatch),
-    /// A value is made here, so its `Drop` and the like will run.
-    Built(Id<Type>),
-    /// A value comes from a derive, and with it values of its fields' types.
-    Derived(Id<Type>),
-    /// A value exists, so a call on an unknown receiver may be a call on it.
-    Present(Id<Type>),
-}
-
-#[derive(Clone)]
-pub(crate) struct Finding {
-    pub(crate) hazard: Hazard,
-    pub(crate) at: usize,
-    /// The function or literal, as a message names it.
-    pub(crate) culprit: String,
-    /// A `Command` that leaves the body, and may get its directory elsewhere.
-    pub(crate) escapes: bool,
-}
-
-impl BodyFacts {
-    pub(crate) fn of_function(package: &mut Package, id: Id<Function>) -> Self {
-        let function = package.functions[id].clone();
-        let mut scanner = Scanner::new(package, &function.body, function.scope);
-        if let Some(parameters) = &function.parameters {
-            scanner.bind_parameters(&parameters.tokens());
-        }
-        scanner.statements(&function.body.tokens());
-        scanner.body
+pub(crate) fn scan_function(package: &mut PackageIndex, id: Id<Function>) -> BodyFacts {
+    let function = package.functions[id].clone();
+    let mut scanner = Scanner::new(package, &function.body, function.scope);
+    if let Some(parameters) = &function.parameters {
+        scanner.bind_parameters(&parameters.inner_tokens());
     }
-
-    pub(crate) fn of_rule(package: &mut Package, rule: &Excerpt, inside: Id<Scope>) -> Self {
-        let mut scanner = Scanner::new(package, rule, inside);
-        if let Some(rule) = rule.tokens().first() {
-            scanner.block(rule);
-        }
-        scanner.body
-    }
+    scanner.scan_statements(&function.body.tokens());
+    scanner.facts
 }
 
-/// Walks the tokens of a body in order. It accepts anything, as macro input need not be Rust.
+pub(crate) fn scan_macro_rule(package: &mut PackageIndex, rule: MacroRule) -> BodyFacts {
+    let definition = package.macros[rule.definition].rules.clone();
+    let transcriber = definition.inner_tokens()[rule.transcriber_index];
+    let scope = package.add_macro_rule_scope(rule.definition, rule.call_site);
+    let mut scanner = Scanner::new(package, &definition, scope);
+    scanner.scan_block(&transcriber);
+    scanner.facts
+}
+
+/// Walks the tokens of a body in order. It accepts anything, since macro input need not be Rust.
 struct Scanner<'p, 's> {
-    package: &'p mut Package,
+    /// Scanning adds to the index the items that are declared inside the body.
+    package: &'p mut PackageIndex,
+    /// The code that the tokens come from.
     code: &'s Excerpt,
     scope: Id<Scope>,
-    /// Variables in scope, innermost last.
-    locals: Vec<(&'s str, Value)>,
-    /// What the parameters of a closure are, going by the method that it is passed to.
-    closure_input: Types,
-    /// The children that were handed to a function.
-    lent: Vec<usize>,
+    /// The variables in scope, innermost last.
+    variables: Vec<Variable<'s>>,
+    /// The types for a closure's parameters that have no annotation. In `a.map(|b| ..)`, `b` is
+    /// taken to have the types of `a`.
+    closure_parameter_types: TypeSet,
+    /// The offset of each `Command::new` whose value was passed to a function.
+    commands_passed_on: Vec<usize>,
     depth: usize,
-    body: BodyFacts,
+    facts: BodyFacts,
+}
+
+struct Variable<'s> {
+    name: &'s str,
+    value: ExprValue,
 }
 
 impl<'p, 's> Scanner<'p, 's> {
-    fn new(package: &'p mut Package, code: &'s Excerpt, scope: Id<Scope>) -> Self {
+    fn new(package: &'p mut PackageIndex, code: &'s Excerpt, scope: Id<Scope>) -> Self {
         Self {
             package,
             code,
             scope,
-            locals: Vec::new(),
-            closure_input: Types::unknown(),
-            lent: Vec::new(),
+            variables: Vec::new(),
+            closure_parameter_types: TypeSet::unknown(),
+            commands_passed_on: Vec::new(),
             depth: 0,
-            body: BodyFacts::default(),
+            facts: BodyFacts::default(),
         }
     }
 
-    fn refer(&mut self, target: Target, at: usize) {
-        self.body.references.push(Reference { target, at });
-    }
-
-    fn find(&mut self, hazard: Hazard, at: usize, culprit: &str) {
-        if !self.body.findings.iter().any(|finding| finding.at == at) {
-            self.body.findings.push(Finding {
-                hazard,
-                at,
-                culprit: culprit.to_owned(),
-                escapes: hazard == Hazard::Command,
-            });
-        }
-    }
-
-    /// The system resolves this path against the process's directory.
-    fn opens(&mut self, path: &Value) {
-        if let Origin::RelativeLiteral(at) = path.origin {
-            self.find(Hazard::RelativePath, at, self.code.source.token_at(at));
-        }
-    }
-
-    /// Runs `read`, then forgets the variables that it declared.
-    fn scoped<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
-        let (locals, scope) = (self.locals.len(), self.scope);
-        let result = read(self);
-        self.locals.truncate(locals);
-        self.scope = scope;
+    /// Runs `scan`, and then forgets the variables and items that it declared.
+    fn scoped<T>(&mut self, scan: impl FnOnce(&mut Self) -> T) -> T {
+        let outer_variables = self.variables.len();
+        let outer_scope = self.scope;
+        let result = scan(self);
+        self.variables.truncate(outer_variables);
+        self.scope = outer_scope;
         result
     }
 
-    /// Takes the attributes that come next; true if they rule out what follows.
-    fn sees_disabled(&self, cursor: &mut Cursor) -> bool {
-        super::source::Attributes::take(cursor, self.package.tests).disabled
+    fn variable(&mut self, name: &str) -> Option<&mut ExprValue> {
+        let variable = self.variables.iter_mut().rfind(|variable| variable.name == name)?;
+        Some(&mut variable.value)
+    }
+
+    fn refer_to(&mut self, target: Reachable, offset: usize) {
+        self.facts.references.push(Reference { target, offset });
+    }
+
+    /// Refers to the functions called `name` of each of `types`.
+    fn refer_to_members(&mut self, types: &TypeSet, name: &str, offset: usize) {
+        for &id in &types.local {
+            for function in self.package.members(id, name) {
+                self.refer_to(Reachable::Function(function), offset);
+            }
+        }
+    }
+
+    /// Records that a value of each of `types` may be made by code that the guard cannot see. This
+    /// is assumed wherever a body names a type for inference, as in `from_str::<Config>(..)`.
+    fn refer_to_derived(&mut self, types: &TypeSet, offset: usize) {
+        for &id in &types.local {
+            self.refer_to(Reachable::Derived(id), offset);
+        }
+    }
+
+    fn refer_to_unresolved_call(
+        &mut self,
+        name: &str,
+        receivers: Receivers,
+        argument_count: Option<usize>,
+        offset: usize,
+    ) {
+        if self.package.has_member_named(name) {
+            let call = UnresolvedCall { name: name.to_owned(), receivers, argument_count };
+            self.refer_to(Reachable::UnresolvedCall(call), offset);
+        }
+    }
+
+    /// Records a hazard. A token gets one finding, even if it resolves in several ways.
+    fn add_finding(&mut self, hazard: Hazard, offset: usize, culprit: &str) {
+        if self.facts.findings.iter().any(|finding| finding.offset == offset) {
+            return;
+        }
+        self.facts.findings.push(Finding {
+            hazard,
+            offset,
+            culprit: culprit.to_owned(),
+            may_get_directory_elsewhere: hazard == Hazard::Command,
+        });
     }
 }

@@ -1,62 +1,81 @@
 //! Recognises the steps of a timeline: reads of stdin, and what is done with an `App`.
 
-use super::{Action, Origin, Scanner, Step, Target, Value};
-use crate::guard::{
-    index::{Function, Id},
-    source::Token,
-};
+use super::Scanner;
+use super::reachable::Reachable;
+use super::timeline::{StepAction, TimelineStep};
+use super::value::{ExprValue, Tracked};
+use crate::guard::index::{Function, Id};
+use crate::guard::source::Token;
 
 impl Scanner<'_, '_> {
-    pub(super) fn step(&mut self, action: Action, at: usize) {
-        self.body.timeline.steps.push(Step { action, at });
+    pub(super) fn add_step(&mut self, action: StepAction, offset: usize) {
+        self.facts.timeline.steps.push(TimelineStep { action, offset });
     }
 
-    pub(super) fn own_call_step(&mut self, function: Id<Function>, arguments: &[Value], at: usize) {
-        if arguments.iter().any(Value::is_stdin) && self.package.takes_a_reader(function) {
-            self.step(Action::ReadStdin, at);
-        }
-        self.step(Action::Call(Target::Function(function)), at);
-    }
-
-    /// A function of another crate, by its full path.
-    pub(super) fn foreign_call_step(&mut self, function: &str, arguments: &[Value], at: usize) {
-        match function {
-            "agentcli::App::run" => self.step(Action::RunApp, at),
-            "agentcli::App::in_process" => self.body.sets_in_process = true,
-            _ => self.hand_over(function.rsplit("::").next().unwrap_or_default(), arguments, at),
-        }
-    }
-
-    pub(super) fn foreign_method_step(
+    /// Adds the steps for a call of one of the package's functions.
+    pub(super) fn add_local_call_steps(
         &mut self,
-        receiver: &Value,
+        function: Id<Function>,
+        arguments: &[ExprValue],
+        offset: usize,
+    ) {
+        if arguments.iter().any(ExprValue::is_stdin) && self.package.takes_a_reader(function) {
+            self.add_step(StepAction::ReadStdin, offset);
+        }
+        self.add_step(StepAction::Call(Reachable::Function(function)), offset);
+    }
+
+    /// Adds the steps for a call of a foreign function, which is given by its full path.
+    pub(super) fn add_foreign_call_steps(
+        &mut self,
+        function: &str,
+        arguments: &[ExprValue],
+        offset: usize,
+    ) {
+        match function {
+            "agentcli::App::run" => self.add_step(StepAction::RunApp, offset),
+            "agentcli::App::in_process" => self.facts.sets_in_process = true,
+            _ => {
+                let name = function.rsplit_once("::").map_or(function, |(_, name)| name);
+                self.add_argument_steps(name, arguments, offset);
+            }
+        }
+    }
+
+    pub(super) fn add_foreign_method_steps(
+        &mut self,
+        receiver: &ExprValue,
         name: &Token,
-        arguments: &[Value],
+        arguments: &[ExprValue],
     ) {
         match (name.text, arguments) {
-            ("run", []) if receiver.types.app => self.step(Action::RunApp, name.at),
-            ("in_process", []) => self.body.sets_in_process = true,
+            ("run", []) if receiver.types.has_app => self.add_step(StepAction::RunApp, name.start),
+            ("in_process", []) => self.facts.sets_in_process = true,
             (method, _) if receiver.is_stdin() && reads_its_receiver(method) => {
-                self.step(Action::ReadStdin, name.at);
+                self.add_step(StepAction::ReadStdin, name.start);
             }
-            _ => self.hand_over(name.text, arguments, name.at),
+            (method, _) => self.add_argument_steps(method, arguments, name.start),
         }
     }
 
-    /// Gives arguments to a function or a method of another crate.
-    fn hand_over(&mut self, name: &str, arguments: &[Value], at: usize) {
+    /// Guesses from the name of a foreign function or method what it does with its arguments.
+    fn add_argument_steps(&mut self, name: &str, arguments: &[ExprValue], call_offset: usize) {
         for argument in arguments {
-            match argument.origin {
-                Origin::Stdin if reads_its_argument(name) => self.step(Action::ReadStdin, at),
-                Origin::Closure(start) if calls_its_argument(name) => self.call_closure(start),
+            match argument.tracked {
+                Tracked::Stdin if reads_its_argument(name) => {
+                    self.add_step(StepAction::ReadStdin, call_offset);
+                }
+                Tracked::Closure { offset } if calls_its_argument(name) => {
+                    self.mark_closure_as_called(offset);
+                }
                 _ => {}
             }
         }
     }
 
-    fn call_closure(&mut self, start: usize) {
-        let mut closures = self.body.timeline.closures.iter_mut();
-        if let Some(closure) = closures.find(|closure| closure.range.start == start) {
+    fn mark_closure_as_called(&mut self, offset: usize) {
+        let closures = &mut self.facts.timeline.closures;
+        if let Some(closure) = closures.iter_mut().find(|closure| closure.range.start == offset) {
             closure.is_called_here = true;
         }
     }
@@ -67,7 +86,7 @@ fn reads_its_receiver(method: &str) -> bool {
         || matches!(method, "bytes" | "fill_buf" | "lines" | "read" | "skip_until" | "split")
 }
 
-/// As `read_to_string` and `from_reader` do. Others, such as `isatty`, only ask about it.
+/// `read_to_string` and `from_reader` read their argument, while `isatty` only asks about it.
 fn reads_its_argument(name: &str) -> bool {
     name.split('_').any(|word| matches!(word, "copy" | "read" | "reader"))
 }

@@ -1,72 +1,86 @@
 //! What is known of an expression's value.
 
-use crate::guard::{hazard, index::Types};
+use crate::guard::hazard;
+use crate::guard::index::TypeSet;
 
+/// The default describes a value that is of no interest, such as a number or `()`.
 #[derive(Clone, Default)]
-pub(super) struct Value {
-    pub(super) types: Types,
-    pub(super) origin: Origin,
+pub(super) struct ExprValue {
+    pub(super) types: TypeSet,
+    pub(super) tracked: Tracked,
 }
 
-/// Where a value comes from, as far as the guard cares.
+/// The few foreign values that the scanner follows through a body.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) enum Origin {
+pub(super) enum Tracked {
     #[default]
-    Other,
-    /// The literal at this offset, which would be a relative path.
-    RelativeLiteral(usize),
-    /// The `process::Command` made at this offset.
-    Child(usize),
+    Nothing,
+    /// A string literal that would be relative if it were used as a path.
+    RelativeLiteral {
+        offset: usize,
+    },
+    /// A `process::Command`, by the offset of its finding.
+    Command {
+        offset: usize,
+    },
     /// An `OpenOptions` or a `DirBuilder`.
-    Opener,
-    /// The standard input, or a reader around it.
+    FileBuilder,
+    /// Stdin, or a reader around it.
     Stdin,
-    /// The closure that starts at this offset.
-    Closure(usize),
+    Closure {
+        offset: usize,
+    },
 }
 
-impl Value {
+impl ExprValue {
+    /// A value that may have any type.
     pub(super) fn unknown() -> Self {
-        Types::unknown().into()
+        TypeSet::unknown().into()
     }
 
-    pub(super) fn of_literal(text: &str, at: usize) -> Self {
-        if hazard::is_relative(text) { Origin::RelativeLiteral(at).into() } else { Self::default() }
+    pub(super) fn string_literal(contents: &str, offset: usize) -> Self {
+        if hazard::is_relative_path(contents) {
+            Tracked::RelativeLiteral { offset }.into()
+        } else {
+            Self::default()
+        }
     }
 
-    /// One of several values, or a collection of them.
+    /// A value that is one of `values`, or a collection of them. Of several, only stdin stays
+    /// tracked.
     pub(super) fn any_of(values: impl IntoIterator<Item = Self>) -> Self {
         let mut values = values.into_iter();
-        let mut any = values.next().unwrap_or_default();
+        let Some(mut merged) = values.next() else { return Self::default() };
         for value in values {
-            any.types.merge(&value.types);
-            any.origin =
-                if any.is_stdin() || value.is_stdin() { Origin::Stdin } else { Origin::Other };
+            merged.types.merge(&value.types);
+            let may_be_stdin = merged.is_stdin() || value.is_stdin();
+            merged.tracked = if may_be_stdin { Tracked::Stdin } else { Tracked::Nothing };
         }
-        any
+        merged
     }
 
     pub(super) fn is_stdin(&self) -> bool {
-        self.origin == Origin::Stdin
+        self.tracked == Tracked::Stdin
     }
 
-    /// What a variable keeps of it. A path may be changed or examined before it is opened.
-    pub(super) fn in_variable(&self) -> Self {
-        match self.origin {
-            Origin::RelativeLiteral(_) => self.types.clone().into(),
+    /// The value as a variable holds it. A relative literal is no longer tracked, because the code
+    /// may change or examine the variable before it opens the path.
+    pub(super) fn stored_in_variable(&self) -> Self {
+        match self.tracked {
+            Tracked::RelativeLiteral { .. } => self.types.clone().into(),
             _ => self.clone(),
         }
     }
 }
 
-impl From<Types> for Value {
-    fn from(types: Types) -> Self {
-        Self { types, origin: Origin::Other }
+impl From<TypeSet> for ExprValue {
+    fn from(types: TypeSet) -> Self {
+        Self { types, tracked: Tracked::Nothing }
     }
 }
 
-impl From<Origin> for Value {
-    fn from(origin: Origin) -> Self {
-        Self { types: Types::default(), origin }
+impl From<Tracked> for ExprValue {
+    fn from(tracked: Tracked) -> Self {
+        Self { types: TypeSet::default(), tracked }
     }
 }

@@ -1,78 +1,101 @@
-//! Finds the root files of the crate being compiled, of its package's library and of its dependencies.
+//! Works out which crates to index, from the compiler's command line and from cargo's manifests.
 
 pub(super) mod dependencies;
 mod manifest;
+mod targets;
+mod toml;
 
-use std::{
-    env, fs,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
+use std::{env, fs};
 
-use crate::guard::{
-    cargo::dependencies::Selection,
-    cargo::manifest::Targets,
-    index::{Library, Roots},
-};
+use self::dependencies::DependencySelection;
+use self::targets::PackageTargets;
+use super::source::{CrateRoots, FoundBy, Library};
 
 /// The crates that `file` may belong to, likeliest first. The last is the file by itself.
-pub(crate) fn candidates(file: &Path) -> impl Iterator<Item = Roots> {
-    let Targets { library, mut binaries } = targets();
-    // The compiler's command line names the root; an editor's macro server has no such thing.
-    let arguments = env::args_os().skip(1).map(PathBuf::from);
-    let compiled =
-        arguments.filter(|path| path.extension().is_some_and(|extension| extension == "rs"));
-    // Each wrong guess costs the reading of a crate.
-    binaries.sort_by_key(|root| root != file);
-    let library_root = library.as_ref().map(|library| library.root.clone());
+pub(super) fn candidate_crates(file: &Path) -> impl Iterator<Item = CrateRoots> {
+    let PackageTargets { library, binaries } = own_targets();
+    let named = files_on_command_line().map(|root| (root, FoundBy::Compiler));
+    let guessed = guess_root_files(file, binaries, library.as_ref())
+        .into_iter()
+        .map(|root| (root, FoundBy::Guess));
 
-    let guesses = binaries.into_iter().chain(library_root).chain([file.to_owned()]);
-    let roots = compiled.map(|root| (root, true)).chain(guesses.map(|root| (root, false)));
-    roots.filter(|(own, _)| own.is_file()).map(move |(own, from_compiler)| {
-        let library = library.clone().filter(|library| !has_root(library, &own));
-        Roots { library, from_compiler, ..Roots::of_file(&own) }
+    // The iterator is lazy, because each candidate costs system calls and the first is usually
+    // right.
+    named.chain(guessed).filter(|(root, _)| root.is_file()).map(move |(root, found_by)| {
+        let library = library.clone().filter(|library| !is_root_of(library, &root));
+        CrateRoots { library, found_by, ..CrateRoots::single(&root) }
     })
 }
 
-pub(crate) fn is_library(roots: &Roots) -> bool {
-    targets().library.is_some_and(|library| has_root(&library, &roots.own))
+/// The compiler's command line names the crate's root file. An editor's macro server has none.
+fn files_on_command_line() -> impl Iterator<Item = PathBuf> {
+    env::args_os()
+        .skip(1)
+        .map(PathBuf::from)
+        .filter(|path| path.extension().is_some_and(|extension| extension == "rs"))
 }
 
-/// The package's binaries, if `roots` is its library.
-pub(crate) fn dependants(roots: &Roots) -> Vec<Roots> {
+fn guess_root_files(
+    file: &Path,
+    binaries: Vec<PathBuf>,
+    library: Option<&Library>,
+) -> Vec<PathBuf> {
+    let mut roots = binaries;
+    // Each wrong guess costs the indexing of a crate, so a binary whose root is `file` goes first.
+    roots.sort_by_key(|root| root != file);
+    if let Some(library) = library {
+        roots.push(library.root.clone());
+    }
+    roots.push(file.to_owned());
+    roots
+}
+
+/// Whether the crate is its package's library.
+pub(super) fn is_library(roots: &CrateRoots) -> bool {
+    own_targets().library.is_some_and(|library| is_root_of(&library, &roots.own))
+}
+
+/// If the crate is its package's library, the package's binaries.
+pub(super) fn binaries_using(roots: &CrateRoots) -> Vec<CrateRoots> {
     if !is_library(roots) {
         return Vec::new();
     }
-    let Targets { library, binaries } = targets();
+    let PackageTargets { library, binaries } = own_targets();
     binaries
         .into_iter()
-        .map(|own| Roots { own, library: library.clone(), ..roots.clone() })
+        .map(|own| CrateRoots { own, library: library.clone(), ..roots.clone() })
         .collect()
 }
 
-/// `roots` with the selected path dependencies.
-pub(crate) fn with_dependencies(roots: &Roots, selection: Selection) -> Roots {
-    let Some(package) = package() else {
-        return roots.clone();
-    };
-    let dependencies = dependencies::of(&package, selection, roots.from_compiler);
-    Roots { dependencies, ..roots.clone() }
+/// A copy of `roots` that has the selected path dependencies.
+pub(super) fn with_dependencies(roots: &CrateRoots, selection: DependencySelection) -> CrateRoots {
+    let mut roots = roots.clone();
+    if let Some(directory) = package_directory() {
+        roots.dependencies = dependencies::find(&directory, selection, roots.found_by);
+    }
+    roots
 }
 
 /// Whether `cargo package` wrote the manifest, and so removed the paths of its dependencies.
-pub(crate) fn is_packaged() -> bool {
-    let manifest = package().and_then(|directory| fs::read(directory.join("Cargo.toml")).ok());
-    manifest
-        .is_some_and(|text| text.starts_with(b"# THIS FILE IS AUTOMATICALLY GENERATED BY CARGO"))
+pub(super) fn is_packaged() -> bool {
+    let Some(directory) = package_directory() else { return false };
+    let Ok(manifest) = fs::read(directory.join("Cargo.toml")) else { return false };
+    manifest.starts_with(b"# THIS FILE IS AUTOMATICALLY GENERATED BY CARGO")
 }
 
-fn package() -> Option<PathBuf> {
+/// The directory of the package that is being compiled. Returns `None` in a build without cargo.
+fn package_directory() -> Option<PathBuf> {
     env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from)
 }
 
-fn targets() -> Targets {
-    package().map(|directory| Targets::of(&directory)).unwrap_or_default()
+fn own_targets() -> PackageTargets {
+    match package_directory() {
+        Some(directory) => PackageTargets::find(&directory),
+        None => PackageTargets::default(),
+    }
 }
 
-fn has_root(library: &Library, root: &Path) -> bool {
-    library.root.canonicalize().ok() == root.canonicalize().ok()
+fn is_root_of(library: &Library, file: &Path) -> bool {
+    library.root.canonicalize().ok() == file.canonicalize().ok()
 }

@@ -1,53 +1,62 @@
-//! A type that a macro was given, and the crates that can be asked about it.
+//! Finds in the call graph the type that a macro was given.
 
 use quote::ToTokens;
 
-use crate::guard::{
-    cargo as roots,
-    graph::Graph,
-    graph::cache,
-    index::{Definition, Id, Roots, Snippet, Type},
-    source::Excerpt,
-    source::impl_text::Location,
-};
+use crate::guard::cargo;
+use crate::guard::graph::{CallGraph, cache};
+use crate::guard::index::{Definition, Id, ScopedCode, TypeDef};
+use crate::guard::source::{CrateRoots, Excerpt, SourceLocation};
 
-pub(crate) struct Subject {
+/// A command's type, and the crate that it is in. Each crate that uses the type has a graph of its
+/// own, and a question about the type is asked of one graph at a time.
+pub(super) struct CommandType {
     name: Excerpt,
-    location: Location,
-    /// The crate being compiled.
-    own: Roots,
+    location: SourceLocation,
+    /// The crate that is being compiled.
+    own_crate: CrateRoots,
 }
 
-impl Subject {
-    /// `None` if its source cannot be found.
-    pub(crate) fn find(name: &impl ToTokens) -> Option<Self> {
-        let location = Location::of(name)?;
-        let candidates = roots::candidates(&location.file);
-        let own = cache::with_crate(candidates, &location, |roots, _, _| roots.clone())?;
-        let name = Excerpt::whole(None, name.to_token_stream().to_string());
-        Some(Self { name, location, own })
+impl CommandType {
+    /// Returns `None` if the type's source cannot be found.
+    pub(super) fn find(name: &impl ToTokens) -> Option<Self> {
+        let location = SourceLocation::of_type_name(name)?;
+        let candidates = cargo::candidate_crates(&location.file);
+        let own_crate = cache::with_crate_at(candidates, &location, |roots, _, _| roots.clone())?;
+        let name = Excerpt::from_text(name.to_token_stream().to_string());
+        Some(Self { name, location, own_crate })
     }
 
-    pub(crate) fn is_in_library(&self) -> bool {
-        roots::is_library(&self.own)
+    pub(super) fn is_in_library(&self) -> bool {
+        cargo::is_library(&self.own_crate)
     }
 
-    /// `None` if the source does not show the type.
-    pub(crate) fn ask_own_crate<T>(&self, ask: impl Fn(&mut Graph, Id<Type>) -> T) -> Option<T> {
-        self.ask(self.own.clone(), ask)
+    /// Returns `None` if the type is not in the index, as when a macro declares it.
+    pub(super) fn ask_own_crate<T>(
+        &self,
+        question: impl Fn(&mut CallGraph, Id<TypeDef>) -> T,
+    ) -> Option<T> {
+        self.ask(self.own_crate.clone(), question)
     }
 
-    /// If the type is in the library, asks the package's binaries, as each may use it in its own way.
-    pub(crate) fn ask_binaries<T>(&self, ask: impl Fn(&mut Graph, Id<Type>) -> T) -> Vec<T> {
-        let binaries = roots::dependants(&self.own).into_iter();
-        binaries.filter_map(|roots| self.ask(roots, &ask)).collect()
+    /// If the type is in the package's library, asks each binary, since each may use the type in
+    /// its own way.
+    pub(super) fn ask_binaries<T>(
+        &self,
+        question: impl Fn(&mut CallGraph, Id<TypeDef>) -> T,
+    ) -> Vec<T> {
+        let binaries = cargo::binaries_using(&self.own_crate);
+        binaries.into_iter().filter_map(|binary| self.ask(binary, &question)).collect()
     }
 
-    fn ask<T>(&self, roots: Roots, ask: impl Fn(&mut Graph, Id<Type>) -> T) -> Option<T> {
-        cache::with_crate([roots], &self.location, |_, graph, scope| {
-            let written = Snippet { code: self.name.clone(), scope };
-            match graph.package.heads(&written)[..] {
-                [Definition::Type(id)] => Some(ask(graph, id)),
+    fn ask<T>(
+        &self,
+        roots: CrateRoots,
+        question: impl Fn(&mut CallGraph, Id<TypeDef>) -> T,
+    ) -> Option<T> {
+        cache::with_crate_at([roots], &self.location, |_, graph, scope| {
+            let written = ScopedCode { code: self.name.clone(), scope };
+            match graph.package.resolve_type(&written)[..] {
+                [Definition::Type(id)] => Some(question(graph, id)),
                 _ => None,
             }
         })?

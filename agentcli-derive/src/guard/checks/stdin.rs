@@ -1,100 +1,105 @@
 //! Refuses a `main` that reads stdin and also runs an `App`.
 //!
 //! A worker runs `main` again, after the launched process has used up the input. No macro stands on
-//! `main`, so the derive of the type in `App::new::<Tool>()` reports it. Where the source leaves
-//! doubt, nothing is said.
+//! `main`, so the derive of the type in `App::new::<Tool>()` reports the mistake.
 
-use std::{
-    collections::{HashMap, HashSet, VecDeque},
-    path::PathBuf,
-    sync::Arc,
-};
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use proc_macro2::TokenStream;
 use quote::quote;
+use syn::{Error, Ident};
 
-use crate::guard::{
-    MAX_NESTING,
-    body::{Action, BodyFacts, Step, Target, Timeline, leaves},
-    checks::command_type::Subject,
-    checks::report,
-    graph::{Graph, Node},
-    index::{Id, Type},
+use super::command_type::CommandType;
+use crate::guard::MAX_NESTING;
+use crate::guard::body::{
+    BodyFacts, Reachable, StepAction, Timeline, TimelineStep, returns_or_exits,
 };
+use crate::guard::graph::{CallGraph, Node};
+use crate::guard::index::{Id, TypeDef};
 
 /// A place that reads stdin.
 #[derive(Clone)]
-pub(crate) struct Read {
-    function: String,
-    place: String,
+pub(crate) struct StdinRead {
+    function_name: String,
+    file_and_line: String,
 }
 
 /// An error if `command` is the root of an app whose `main` reads stdin.
-pub(crate) fn stdin_in_main(command: &syn::Ident) -> TokenStream {
-    let Some(subject) = Subject::find(command) else {
+pub(crate) fn stdin_in_main(command: &Ident) -> TokenStream {
+    let Some(command_type) = CommandType::find(command) else {
         return TokenStream::new();
     };
-    if !subject.is_in_library() {
-        let read = subject.ask_own_crate(early_read).flatten();
-        return read.map(|read| error(command, &read)).unwrap_or_default();
+    if !command_type.is_in_library() {
+        return match command_type.ask_own_crate(find_read_in_main).flatten() {
+            Some(read) => error(command, &read),
+            None => TokenStream::new(),
+        };
     }
-    if let Some(read) = subject.ask_binaries(early_read).iter().flatten().next() {
-        return error(command, read);
+    match command_type.ask_binaries(find_read_in_main).into_iter().flatten().next() {
+        Some(read) => error(command, &read),
+        None => depend_on_binaries(&command_type),
     }
-    // Cargo must compile the library again when a binary changes, or this verdict would go stale.
-    let files = subject.ask_binaries(files_that_decide).concat();
-    let files = files.iter().filter_map(|file| file.to_str());
-    quote!(#(const _: &[::core::primitive::u8] = ::core::include_bytes!(#files);)*)
 }
 
-fn error(command: &syn::Ident, read: &Read) -> TokenStream {
-    let Read { function, place } = read;
-    let way = if function == "main" { String::new() } else { format!(" through `{function}`") };
+fn error(command: &Ident, read: &StdinRead) -> TokenStream {
+    let StdinRead { function_name, file_and_line } = read;
+    let through =
+        if function_name == "main" { String::new() } else { format!(" through `{function_name}`") };
     let message = format!(
-        "`main` reads stdin{way} at {place}, and also runs this app\n\
+        "`main` reads stdin{through} at {file_and_line}, and also runs this app\n\
          note: a command may run in a second process, which runs `main` again and finds the input used up\n\
          help: move the read into `App::setup` or into the command, or call `in_process()` on the app"
     );
-    syn::Error::new(command.span(), message).into_compile_error()
+    Error::new(command.span(), message).into_compile_error()
 }
 
-fn files_that_decide(binary: &mut Graph, command: Id<Type>) -> Vec<PathBuf> {
-    if is_root(binary, command) { binary.package.files.of_own_crate() } else { Vec::new() }
+/// Items that make cargo compile the library again when a binary that runs `command_type` changes.
+/// Without them, a read that is added to that binary's `main` would go unreported.
+fn depend_on_binaries(command_type: &CommandType) -> TokenStream {
+    let files = command_type.ask_binaries(files_if_app_root).concat();
+    let paths = files.iter().filter_map(|file| file.to_str());
+    quote!(#(const _: &[::core::primitive::u8] = ::core::include_bytes!(#paths);)*)
 }
 
-fn is_root(graph: &mut Graph, command: Id<Type>) -> bool {
-    graph.bodies_with("App").iter().any(|body| body.app_roots.contains(&command))
+fn files_if_app_root(binary: &mut CallGraph, command: Id<TypeDef>) -> Vec<PathBuf> {
+    if binary.app_roots().contains(&command) {
+        binary.package.files.own_crate_paths()
+    } else {
+        Vec::new()
+    }
 }
 
 /// The read that would leave a worker without its input, if `command` is the type to report it.
-pub(crate) fn early_read(graph: &mut Graph, command: Id<Type>) -> Option<Read> {
-    if !is_root(graph, command) {
+pub(crate) fn find_read_in_main(graph: &mut CallGraph, command: Id<TypeDef>) -> Option<StdinRead> {
+    if !graph.app_roots().contains(&command) {
         return None;
     }
-    let main = Target::Function(graph.package.main()?);
-    let main = graph.node(&main);
-    let mut walk = Walk { graph, effects: HashMap::new(), early_read: None };
-    walk.visit(main, 0);
-    let read = walk.early_read?;
+    let main_function = graph.package.main_function()?;
+    let main = graph.node(&Reachable::Function(main_function));
+    let mut search = StdinSearch { graph, effects: HashMap::new(), read_beside_app: None };
+    search.effect_of_call(main, 0);
+    let read = search.read_beside_app?;
 
-    let bodies = reached_from(graph, main);
+    let bodies = bodies_reached_from(graph, main);
     if bodies.iter().any(|body| body.sets_in_process) {
         return None;
     }
-    // Of several apps only the first reports, so that one mistake is one error.
+    // Of several apps only the first reports, so that one mistake gets one error.
     let first_root = bodies.iter().find_map(|body| body.app_roots.first())?;
     if *first_root == command { Some(read) } else { None }
 }
 
-/// All that `start` may lead to, nearest first.
-fn reached_from(graph: &mut Graph, start: Id<Node>) -> Vec<Arc<BodyFacts>> {
+/// The facts of all that `start` may lead to, nearest first.
+fn bodies_reached_from(graph: &mut CallGraph, start: Id<Node>) -> Vec<Arc<BodyFacts>> {
     let mut bodies = Vec::new();
-    let mut seen = HashSet::from([start]);
+    let mut visited = HashSet::from([start]);
     let mut queue = VecDeque::from([start]);
     while let Some(node) = queue.pop_front() {
         bodies.push(graph.body(node));
         for edge in graph.edges(node).iter() {
-            if seen.insert(edge.to) {
+            if visited.insert(edge.to) {
                 queue.push_back(edge.to);
             }
         }
@@ -102,96 +107,105 @@ fn reached_from(graph: &mut Graph, start: Id<Node>) -> Vec<Arc<BodyFacts>> {
     bodies
 }
 
-/// What a call does, as its caller sees it.
+/// What a step or a whole call does, as the body around it sees it.
 #[derive(Clone)]
-enum Effect {
+enum CallEffect {
     Nothing,
-    /// It surely reads, if stdin is a pipe, and then returns.
-    Reads(Read),
-    /// It may run an app.
+    /// The code surely reads stdin, if that is a pipe, and then returns.
+    Reads(StdinRead),
+    /// The code may run an app.
     RunsApp,
 }
 
-/// Follows the calls from `main`.
-struct Walk<'g> {
-    graph: &'g mut Graph,
-    effects: HashMap<Id<Node>, Effect>,
-    early_read: Option<Read>,
+/// Follows the calls from `main`, depth first.
+struct StdinSearch<'g> {
+    graph: &'g mut CallGraph,
+    effects: HashMap<Id<Node>, CallEffect>,
+    /// The first read that was found in a body which also runs an app.
+    read_beside_app: Option<StdinRead>,
 }
 
-impl Walk<'_> {
-    fn visit(&mut self, node: Id<Node>, depth: usize) -> Effect {
-        if let Some(effect) = self.effects.get(&node) {
+impl StdinSearch<'_> {
+    fn effect_of_call(&mut self, callee: Id<Node>, depth: usize) -> CallEffect {
+        if let Some(effect) = self.effects.get(&callee) {
             return effect.clone();
         }
-        if depth > MAX_NESTING || self.graph.nodes[node].in_command {
-            return Effect::Nothing;
+        // A command's hooks may read stdin.
+        if depth > MAX_NESTING || self.graph.nodes[callee].is_in_command_impl {
+            return CallEffect::Nothing;
         }
-        // This is what a recursive call finds.
-        self.effects.insert(node, Effect::Nothing);
-        let effect = self.read_body(node, depth);
-        self.effects.insert(node, effect.clone());
+        // A recursive call finds this placeholder, and so ends.
+        self.effects.insert(callee, CallEffect::Nothing);
+        let effect = self.effect_of_body(callee, depth);
+        self.effects.insert(callee, effect.clone());
         effect
     }
 
-    fn read_body(&mut self, node: Id<Node>, depth: usize) -> Effect {
+    fn effect_of_body(&mut self, node: Id<Node>, depth: usize) -> CallEffect {
         let body = self.graph.body(node);
         let timeline = &body.timeline;
         let mut steps = Vec::new();
         for step in &timeline.steps {
-            steps.push((step, self.effect_of(step, node, depth)));
+            steps.push((step, self.effect_of_step(step, node, depth)));
         }
-        if steps.iter().any(|(_, effect)| matches!(effect, Effect::RunsApp)) {
-            if self.early_read.is_none() {
-                self.early_read = read_beside_app(timeline, &steps);
+
+        if steps.iter().any(|(_, effect)| matches!(effect, CallEffect::RunsApp)) {
+            if self.read_beside_app.is_none() {
+                self.read_beside_app = first_harmful_read(timeline, &steps);
             }
-            return Effect::RunsApp;
+            return CallEffect::RunsApp;
         }
         for (step, effect) in steps {
-            if matches!(effect, Effect::Reads(_)) && timeline.always_takes(step) {
-                return if self.may_exit(node) { Effect::Nothing } else { effect };
+            if matches!(effect, CallEffect::Reads(_)) && timeline.always_takes(step) {
+                return if self.may_not_return(node) { CallEffect::Nothing } else { effect };
             }
         }
-        Effect::Nothing
+        CallEffect::Nothing
     }
 
-    fn effect_of(&mut self, step: &Step, node: Id<Node>, depth: usize) -> Effect {
+    fn effect_of_step(&mut self, step: &TimelineStep, node: Id<Node>, depth: usize) -> CallEffect {
         match &step.action {
-            Action::RunApp => Effect::RunsApp,
-            Action::Call(target) => {
-                let callee = self.graph.node(target);
-                self.visit(callee, depth + 1)
+            StepAction::RunApp => CallEffect::RunsApp,
+            StepAction::Call(callee) => {
+                let callee = self.graph.node(callee);
+                self.effect_of_call(callee, depth + 1)
             }
-            Action::ReadStdin => match (self.graph.name_of(node), &self.graph.nodes[node].source) {
-                (Some(function), Some(source)) => {
-                    Effect::Reads(Read { function, place: report::place(source, step.at) })
-                }
-                _ => Effect::Nothing,
+            StepAction::ReadStdin => match self.describe_read(node, step.offset) {
+                Some(read) => CallEffect::Reads(read),
+                None => CallEffect::Nothing,
             },
         }
     }
 
-    fn may_exit(&self, node: Id<Node>) -> bool {
-        match self.graph.nodes[node].target {
-            Target::Function(id) => leaves(&self.graph.package.functions[id].body),
-            _ => false,
-        }
+    /// Returns `None` for a node without code.
+    fn describe_read(&self, node: Id<Node>, offset: usize) -> Option<StdinRead> {
+        let function_name = self.graph.display_name(node)?;
+        let source = self.graph.nodes[node].source.as_ref()?;
+        Some(StdinRead { function_name, file_and_line: source.file_and_line(offset) })
+    }
+
+    /// Whether the function may end the process after its read, so that no app follows.
+    fn may_not_return(&self, node: Id<Node>) -> bool {
+        let Reachable::Function(function) = self.graph.nodes[node].reachable else { return false };
+        returns_or_exits(&self.graph.package.functions[function].body)
     }
 }
 
-/// The first read that counts in a body that runs an app.
-fn read_beside_app(timeline: &Timeline, steps: &[(&Step, Effect)]) -> Option<Read> {
+/// In a body that runs an app, the first read that a worker would repeat.
+fn first_harmful_read(
+    timeline: &Timeline,
+    steps: &[(&TimelineStep, CallEffect)],
+) -> Option<StdinRead> {
     for (index, (step, effect)) in steps.iter().enumerate() {
-        let Effect::Reads(read) = effect else { continue };
-        let runs_app_after_it = |(later, effect): &(&Step, Effect)| {
-            matches!(effect, Effect::RunsApp) && timeline.leads_on(step, later)
-        };
-        let counts = match step.action {
-            Action::ReadStdin => !timeline.is_deferred(step),
+        let CallEffect::Reads(read) = effect else { continue };
+        let is_harmful = match step.action {
+            StepAction::ReadStdin => !timeline.is_deferred(step),
             // A helper may be another way to run the program, which never gets to the app.
-            _ => steps[index..].iter().any(runs_app_after_it),
+            _ => steps[index..].iter().any(|(later, later_effect)| {
+                matches!(later_effect, CallEffect::RunsApp) && timeline.leads_on(step, later)
+            }),
         };
-        if counts {
+        if is_harmful {
             return Some(read.clone());
         }
     }

@@ -1,111 +1,144 @@
-//! Finds where items begin and end in a run of tokens.
+//! Finds where items begin and end in a slice of tokens.
 
-use crate::guard::source::{Attributes, Cursor, Kind, Tests, Token};
+use crate::guard::source::{Attributes, Cursor, TestCode, Token, TokenKind};
 
 pub(crate) struct Item<'t, 's> {
     pub(super) attributes: Attributes,
-    pub(super) public: bool,
-    /// It is `pub`, with no restriction.
-    pub(super) is_exported: bool,
+    pub(super) visibility: Visibility,
     pub(super) kind: ItemKind,
-    /// What follows the keyword, without a final `;`. A macro call is whole.
+    /// What follows the keyword, without a final `;`. A macro call has no keyword, and is whole.
     pub(super) tokens: &'t [Token<'s>],
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum ItemKind {
     Alias,
+    /// A const or a static.
     Constant,
     Enum,
+    /// `extern crate`, or an `extern` block.
     Extern,
     Function,
     Impl,
     MacroCall,
     MacroRules,
     Module,
+    /// A struct or a union.
     Struct,
     Trait,
     Use,
 }
 
+#[derive(Clone, Copy)]
+pub(super) enum Visibility {
+    Private,
+    /// `pub(crate)` and the like. Name resolution does not check how far the restriction reaches.
+    Restricted,
+    Public,
+}
+
+pub(crate) struct BlockContents<'t, 's> {
+    pub(crate) items: Vec<Item<'t, 's>>,
+    /// All the tokens that are not part of an item.
+    pub(crate) statements: Vec<Token<'s>>,
+}
+
 /// Separates the items of a block from its statements.
-pub(crate) fn partition<'t, 's>(
+pub(crate) fn split_block<'t, 's>(
     tokens: &'t [Token<'s>],
-    tests: Tests,
-) -> (Vec<Item<'t, 's>>, Vec<Token<'s>>) {
-    let (mut items, mut statements) = (Vec::new(), Vec::new());
+    test_code: TestCode,
+) -> BlockContents<'t, 's> {
+    let mut items = Vec::new();
+    let mut statements = Vec::new();
     let mut cursor = Cursor::new(tokens);
-    Attributes::take_inner(&mut cursor, tests);
-    while cursor.peek().is_some() {
-        let mut ahead = cursor;
-        if let Some(item) = Item::take(&mut ahead, tests).filter(Item::declares_in_block) {
+    Attributes::take_inner(&mut cursor, test_code);
+    while !cursor.is_at_end() {
+        let mut lookahead = cursor;
+        if let Some(item) = Item::take(&mut lookahead, test_code)
+            && !item.is_statement_in_block()
+        {
             items.push(item);
-            cursor = ahead;
+            cursor = lookahead;
         } else {
-            statements.extend_from_slice(cursor.until(ends_item));
+            // An item can only start after a `;` or a `}`.
+            statements.extend_from_slice(cursor.take_until(is_braces_or_semicolon));
             statements.extend(cursor.advance());
         }
     }
-    (items, statements)
+    BlockContents { items, statements }
 }
 
-fn ends_item(token: &Token) -> bool {
-    matches!(token.kind, Kind::Braces) || token.is(";")
+fn is_braces_or_semicolon(token: &Token) -> bool {
+    matches!(token.kind, TokenKind::Braces) || token.is(";")
 }
 
 impl<'t, 's> Item<'t, 's> {
-    /// Takes the item that comes next. If none does, attributes and qualifiers may be gone.
-    pub(super) fn take(cursor: &mut Cursor<'t, 's>, tests: Tests) -> Option<Self> {
-        let attributes = Attributes::take(cursor, tests);
-        let is_exported =
-            matches!(cursor.rest, [word, next, ..] if word.is("pub") && next.kind != Kind::Parens);
-        let public = take_visibility(cursor);
+    /// Takes the item that comes next. If none does, attributes and qualifiers may still be taken.
+    pub(super) fn take(cursor: &mut Cursor<'t, 's>, test_code: TestCode) -> Option<Self> {
+        let attributes = Attributes::take_outer(cursor, test_code);
+        let visibility = Visibility::take(cursor);
         let kind = take_keyword(cursor)?;
-        let start = cursor.rest;
-        let len = match kind {
+
+        let start = *cursor;
+        match kind {
             ItemKind::Alias | ItemKind::Constant | ItemKind::Use => {
-                cursor.until(|token| token.is(";")).len()
+                cursor.take_until(|token| token.is(";"));
             }
             ItemKind::MacroCall | ItemKind::MacroRules => {
-                cursor.until(Token::is_group).len() + usize::from(cursor.advance().is_some())
+                cursor.take_until(Token::is_group);
+                cursor.advance();
             }
             _ => {
-                let header = cursor.type_until(ends_item).len();
-                header + usize::from(cursor.eat_kind(Kind::Braces).is_some())
+                cursor.take_type_until(is_braces_or_semicolon);
+                cursor.eat_kind(TokenKind::Braces);
             }
-        };
+        }
+        let tokens = cursor.taken_since(start);
         cursor.eat(";");
-        Some(Self { attributes, public, is_exported, kind, tokens: &start[..len] })
+        Some(Self { attributes, visibility, kind, tokens })
     }
 
     /// In a block, a macro call is a statement unless it is known to declare statics.
-    fn declares_in_block(&self) -> bool {
-        self.kind != ItemKind::MacroCall
-            || matches!(Cursor::new(self.tokens).path().name(), "thread_local" | "lazy_static")
+    fn is_statement_in_block(&self) -> bool {
+        if self.kind != ItemKind::MacroCall {
+            return false;
+        }
+        let macro_name = Cursor::new(self.tokens).take_path().name();
+        !matches!(macro_name, "thread_local" | "lazy_static")
     }
 }
 
-/// Takes `pub` or `pub(..)`, if it comes next.
-pub(super) fn take_visibility(cursor: &mut Cursor) -> bool {
-    let public = cursor.eat("pub");
-    if public
-        && let Some(group) = cursor.peek()
-        && let Some(first) = group.inner().first()
-        && matches!(first.text, "crate" | "super" | "self" | "in")
-    {
-        cursor.advance();
+impl Visibility {
+    /// Takes `pub` or `pub(..)`, if it comes next.
+    pub(super) fn take(cursor: &mut Cursor) -> Self {
+        if !cursor.eat("pub") {
+            return Self::Private;
+        }
+        // In a tuple struct, the group after `pub` may be the field's type.
+        if let Some(group) = cursor.peek()
+            && let Some(first) = group.inner().first()
+            && matches!(first.text, "crate" | "super" | "self" | "in")
+        {
+            cursor.advance();
+            return Self::Restricted;
+        }
+        Self::Public
     }
-    public
+
+    pub(super) fn is_private(self) -> bool {
+        matches!(self, Self::Private)
+    }
 }
 
+/// Takes the qualifiers and the keyword of an item, and returns what kind of item they start.
 fn take_keyword(cursor: &mut Cursor) -> Option<ItemKind> {
     loop {
-        let [word, next, rest @ ..] = cursor.rest else {
+        let [word, next, after_next @ ..] = cursor.remaining else {
             return None;
         };
-        let before_word = matches!(next.kind, Kind::Word);
+        let next_is_word = matches!(next.kind, TokenKind::Word);
         let kind = match word.text {
-            "fn" if before_word => ItemKind::Function,
+            "fn" if next_is_word => ItemKind::Function,
             "use" => ItemKind::Use,
             "impl" => ItemKind::Impl,
             "struct" => ItemKind::Struct,
@@ -114,29 +147,31 @@ fn take_keyword(cursor: &mut Cursor) -> Option<ItemKind> {
             "trait" => ItemKind::Trait,
             "type" => ItemKind::Alias,
             "union" if next.is_name() => ItemKind::Struct,
-            "static" if before_word => ItemKind::Constant,
+            "static" if next_is_word => ItemKind::Constant,
             "const" if next.is_name() => ItemKind::Constant,
             "macro_rules" if next.is("!") => ItemKind::MacroRules,
-            "extern" if next.kind == Kind::String && Cursor::new(rest).sees("fn") => {
-                cursor.rest = rest;
+            // The `extern "C"` of a function is only a qualifier.
+            "extern" if next.kind == TokenKind::String && Cursor::new(after_next).next_is("fn") => {
+                cursor.remaining = after_next;
                 continue;
             }
             "extern" if !next.is("fn") => ItemKind::Extern,
-            "const" | "async" | "unsafe" | "safe" | "extern" if before_word => {
+            "const" | "async" | "unsafe" | "safe" | "extern" if next_is_word => {
                 cursor.advance();
                 continue;
             }
-            _ => return sees_macro_call(*cursor).then_some(ItemKind::MacroCall),
+            _ if next_is_macro_call(*cursor) => return Some(ItemKind::MacroCall),
+            _ => return None,
         };
         cursor.advance();
         return Some(kind);
     }
 }
 
-fn sees_macro_call(mut cursor: Cursor) -> bool {
-    if !cursor.sees_path() {
+fn next_is_macro_call(mut cursor: Cursor) -> bool {
+    if !cursor.next_is_path() {
         return false;
     }
-    cursor.until(|token| !matches!(token.kind, Kind::Word) && !token.is("::"));
+    cursor.take_until(|token| !matches!(token.kind, TokenKind::Word) && !token.is("::"));
     cursor.eat("!") && cursor.peek().is_some_and(Token::is_group)
 }

@@ -1,7 +1,20 @@
-//! What a package declares: its scopes, names, functions, types and impls. Bodies stay unread.
+//! Records what a package declares, and answers questions about it. Function bodies stay unread.
+//!
+//! `load` reads the crates, `outline` records their items as `definitions`, and `link` connects
+//! glob imports and impls to what they name. After that:
+//!
+//! - `resolve` says what a path stands for,
+//! - `members` says which functions a method call may run,
+//! - `types` and `fields` say which of the package's types a value may hold.
+//!
+//! "The package" always means all the code that was indexed. Everything else is "foreign".
 
+mod definitions;
+mod fields;
 mod files;
 mod items;
+mod link;
+mod load;
 mod members;
 mod outline;
 #[cfg(test)]
@@ -12,212 +25,141 @@ mod types;
 
 use std::collections::HashMap;
 
-use super::source::{Excerpt, Mark, Tests};
-pub(crate) use files::{Dependency, Files, Library, Roots};
-pub(crate) use items::partition;
-pub(crate) use members::{Dispatch, Receivers};
-pub(crate) use resolve::Namespace;
-pub(crate) use table::{Id, Table};
-pub(crate) use types::{Case, Field, Types};
+use self::definitions::{Binding, ImplBlock, Referent};
+pub(crate) use self::definitions::{
+    Definition, Function, MacroDef, Scope, ScopedCode, TypeDef, TypeKind,
+};
+pub(crate) use self::fields::{IndexedField, IndexedVariant};
+use self::files::SourceFiles;
+use self::items::Visibility;
+pub(crate) use self::items::split_block;
+pub(crate) use self::members::{Receivers, UnresolvedCall};
+pub(crate) use self::resolve::Namespace;
+pub(crate) use self::table::{Id, Table};
+pub(crate) use self::types::TypeSet;
+use super::source::{Excerpt, TestCode};
 
-/// One crate, the library of its package if that is another crate, and any dependencies that are
-/// read as if they were part of it.
-pub(crate) struct Package {
-    pub(crate) files: Files,
-    pub(crate) tests: Tests,
-    /// Test-only code that was left out.
+/// The items of one crate, of its package's library, and of any path dependencies that were chosen.
+///
+/// The tables keep growing after loading, because scanning a body declares the items inside it.
+pub(crate) struct PackageIndex {
+    pub(crate) files: SourceFiles,
+    pub(crate) test_code: TestCode,
+    /// The code that was left out, mostly because it is test-only.
     pub(crate) skipped: Vec<Excerpt>,
-    /// The text of each module and block, outer ones first.
-    pub(crate) extents: Vec<(Excerpt, Id<Scope>)>,
+    /// The text of each module, and of each block that declares items. Outer ones come first.
+    pub(crate) scope_ranges: Vec<ScopedCode>,
     /// The type after each `#[agentcli::command] impl`.
-    pub(crate) commands: Vec<Snippet>,
+    pub(crate) command_types: Vec<ScopedCode>,
     pub(crate) scopes: Table<Scope>,
     pub(crate) functions: Table<Function>,
-    pub(crate) types: Table<Type>,
-    pub(crate) impls: Table<Impl>,
-    pub(crate) macros: Table<Macro>,
-    /// Functions of impls and traits, by name.
-    members: HashMap<String, Vec<Id<Function>>>,
-    /// By a crate's root, its names for other crates, which all of its modules see.
-    crates: HashMap<Id<Scope>, HashMap<String, Vec<Binding>>>,
+    pub(crate) types: Table<TypeDef>,
+    pub(crate) impls: Table<ImplBlock>,
+    pub(crate) macros: Table<MacroDef>,
+    /// The functions of all impls and traits, by name.
+    members_by_name: HashMap<String, Vec<Id<Function>>>,
+    /// For the root of each crate, its names for other crates. All of its modules see these.
+    extern_preludes: HashMap<Id<Scope>, HashMap<String, Vec<Binding>>>,
 }
 
-/// A module, or whatever else introduces names: a block, an impl, a list of generics.
-pub(crate) struct Scope {
-    pub(crate) parent: Option<Id<Scope>>,
-    pub(crate) module_name: Option<String>,
-    pub(crate) in_dependency: bool,
-    /// Anywhere in a macro's rule, the scope of the call. A recursive macro keeps it, and so ends.
-    pub(crate) call_site: Option<Id<Scope>>,
-    /// Anywhere in a macro's rule, the root that `$crate` stands for.
-    macro_crate: Option<Id<Scope>>,
-    names: HashMap<String, Vec<Binding>>,
-    globs: Vec<Glob>,
-}
-
-struct Binding {
-    public: bool,
-    meaning: Meaning,
-}
-
-enum Meaning {
-    Is(Definition),
-    Import(Vec<String>),
-}
-
-struct Glob {
-    public: bool,
-    path: Vec<String>,
-    targets: Vec<Definition>,
-}
-
-/// What a path can stand for.
-#[derive(Clone)]
-pub(crate) enum Definition {
-    Module(Id<Scope>),
-    Function(Id<Function>),
-    Macro(Id<Macro>),
-    Type(Id<Type>),
-    /// A variant or an associated item, by name.
-    Member(Id<Type>, String),
-    /// A type alias or `Self`.
-    Alias(Snippet),
-    /// A generic parameter, with its bounds.
-    Parameter(Snippet),
-    /// Anything outside the package, by its full path.
-    Foreign(String),
-}
-
-/// Code together with the scope that its names are looked up in.
-#[derive(Clone)]
-pub(crate) struct Snippet {
-    pub(crate) code: Excerpt,
-    pub(crate) scope: Id<Scope>,
-}
-
-/// A function, or a const or static: naming either may run its body.
-#[derive(Clone)]
-pub(crate) struct Function {
-    pub(crate) name: String,
-    pub(crate) owner: Option<Id<Impl>>,
-    /// It is `pub`, with no restriction.
-    pub(crate) is_exported: bool,
-    pub(crate) scope: Id<Scope>,
-    /// With their parentheses.
-    pub(crate) parameters: Option<Excerpt>,
-    pub(crate) returns: Excerpt,
-    pub(crate) body: Excerpt,
-}
-
-/// A struct, an enum, a union or a trait.
-pub(crate) struct Type {
-    pub(crate) kind: TypeKind,
-    /// The bracketed fields or variants.
-    pub(crate) contents: Snippet,
-    pub(crate) marks: Vec<Mark>,
-    impls: Vec<Id<Impl>>,
-    /// For a trait, the impls of it.
-    implementors: Vec<Id<Impl>>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum TypeKind {
-    Struct,
-    Enum,
-    Trait,
-}
-
-/// An impl block, or the body of a trait.
-pub(crate) struct Impl {
-    /// It has `#[agentcli::command]`, and so is checked by its own attribute.
-    pub(crate) is_command: bool,
-    /// It is of no trait, and no macro has a say in it.
-    pub(crate) is_plain: bool,
-    pub(crate) self_type: Snippet,
-    self_name: String,
-    trait_path: Vec<String>,
-    functions: Vec<Id<Function>>,
-    /// The package's types that it is for: none for a foreign type or a blanket impl.
-    types: Vec<Id<Type>>,
-    /// The trait, if that is one of the package's.
-    local_trait: Option<Id<Type>>,
-}
-
-/// A `macro_rules!` definition.
-pub(crate) struct Macro {
-    pub(crate) name: String,
-    pub(crate) scope: Id<Scope>,
-    is_exported: bool,
-    /// With their brackets.
-    pub(crate) rules: Excerpt,
-}
-
-impl Package {
-    pub(crate) fn empty(tests: Tests) -> Self {
+impl PackageIndex {
+    pub(crate) fn empty() -> Self {
         Self {
-            files: Files::default(),
-            tests,
+            files: SourceFiles::default(),
+            test_code: TestCode::Skip,
             skipped: Vec::new(),
-            extents: Vec::new(),
-            commands: Vec::new(),
+            scope_ranges: Vec::new(),
+            command_types: Vec::new(),
             scopes: Table::default(),
             functions: Table::default(),
             types: Table::default(),
             impls: Table::default(),
             macros: Table::default(),
-            members: HashMap::new(),
-            crates: HashMap::new(),
+            members_by_name: HashMap::new(),
+            extern_preludes: HashMap::new(),
         }
     }
 
-    pub(crate) fn add_scope(&mut self, parent: Option<Id<Scope>>, name: Option<&str>) -> Id<Scope> {
-        self.scopes.add(Scope {
-            parent,
-            module_name: name.map(str::to_owned),
-            in_dependency: parent.is_some_and(|parent| self.scopes[parent].in_dependency),
-            call_site: parent.and_then(|parent| self.scopes[parent].call_site),
-            macro_crate: parent.and_then(|parent| self.scopes[parent].macro_crate),
-            names: HashMap::new(),
-            globs: Vec::new(),
-        })
+    pub(crate) fn add_crate_scope(&mut self, name: &str) -> Id<Scope> {
+        self.scopes.add(Scope { module_name: Some(name.to_owned()), ..Scope::default() })
     }
 
-    /// A scope for a rule of a macro that is called in `call_site`.
-    pub(crate) fn add_rule_scope(&mut self, of: Id<Macro>, call_site: Id<Scope>) -> Id<Scope> {
-        let scope = self.add_scope(Some(call_site), None);
-        self.scopes[scope].call_site = Some(call_site);
-        // A macro that stands in another's rule was written in the crate of that one.
-        let home = self.macros[of].scope;
-        let root = self.scopes[home].macro_crate.unwrap_or_else(|| self.crate_root(home));
-        self.scopes[scope].macro_crate = Some(root);
+    fn add_module_scope(&mut self, parent: Id<Scope>, name: &str) -> Id<Scope> {
+        let scope = self.add_inner_scope(parent);
+        self.scopes[scope].module_name = Some(name.to_owned());
         scope
     }
 
-    fn name_crate(&mut self, root: Id<Scope>, name: &str, meaning: Meaning) {
-        let bindings = self.crates.entry(root).or_default().entry(name.to_owned());
-        bindings.or_default().push(Binding { public: true, meaning });
+    /// Adds a scope that sees the names of `parent`, as a block does.
+    fn add_inner_scope(&mut self, parent: Id<Scope>) -> Id<Scope> {
+        let Scope { is_in_dependency, macro_call_site, macro_crate, .. } = self.scopes[parent];
+        self.scopes.add(Scope {
+            parent: Some(parent),
+            is_in_dependency,
+            macro_call_site,
+            macro_crate,
+            ..Scope::default()
+        })
     }
 
-    /// `scope` and all that enclose it, innermost first.
+    /// Adds the scope for a rule of a macro that is called in `call_site`.
+    pub(crate) fn add_macro_rule_scope(
+        &mut self,
+        definition: Id<MacroDef>,
+        call_site: Id<Scope>,
+    ) -> Id<Scope> {
+        let macro_crate = self.dollar_crate(self.macros[definition].scope);
+        let scope = self.add_inner_scope(call_site);
+        self.scopes[scope].macro_call_site = Some(call_site);
+        self.scopes[scope].macro_crate = Some(macro_crate);
+        scope
+    }
+
+    /// Lets every module of the crate at `root` use `name` for another crate.
+    fn add_extern_name(&mut self, root: Id<Scope>, name: &str, referent: Referent) {
+        let prelude = self.extern_preludes.entry(root).or_default();
+        let binding = Binding { visibility: Visibility::Public, referent };
+        prelude.entry(name.to_owned()).or_default().push(binding);
+    }
+
+    /// `scope` and all the scopes that enclose it, innermost first.
     fn ancestors(&self, scope: Id<Scope>) -> impl Iterator<Item = Id<Scope>> {
         std::iter::successors(Some(scope), |&scope| self.scopes[scope].parent)
     }
 
-    fn crate_root(&self, scope: Id<Scope>) -> Id<Scope> {
-        self.ancestors(scope).last().unwrap_or(scope)
+    fn crate_root(&self, mut scope: Id<Scope>) -> Id<Scope> {
+        while let Some(parent) = self.scopes[scope].parent {
+            scope = parent;
+        }
+        scope
     }
 
-    /// Whether code in `scope` is the package's own, and the type is a path dependency's.
-    fn is_from_dependency(&self, id: Id<Type>, scope: Id<Scope>) -> bool {
-        let home = self.types[id].contents.scope;
-        self.scopes[home].in_dependency && !self.scopes[scope].in_dependency
+    /// The innermost module that is or encloses `scope`.
+    fn enclosing_module(&self, mut scope: Id<Scope>) -> Id<Scope> {
+        while let Scope { module_name: None, parent: Some(parent), .. } = self.scopes[scope] {
+            scope = parent;
+        }
+        scope
     }
 
-    /// The path of an item called `name` in `scope`, from the crate's root.
-    pub(crate) fn path_to<'p>(&'p self, scope: Id<Scope>, name: &'p str) -> Vec<&'p str> {
-        let modules = self.ancestors(scope);
-        let mut path: Vec<_> =
-            modules.filter_map(|scope| self.scopes[scope].module_name.as_deref()).collect();
+    /// The root of the crate that `$crate` stands for in `scope`. Inside a macro's rule, that is
+    /// the crate where the rule was written, and not the crate that calls it.
+    fn dollar_crate(&self, scope: Id<Scope>) -> Id<Scope> {
+        self.scopes[scope].macro_crate.unwrap_or_else(|| self.crate_root(scope))
+    }
+
+    /// Whether the type belongs to a path dependency, while the code in `used_in` does not.
+    fn is_dependency_type(&self, id: Id<TypeDef>, used_in: Id<Scope>) -> bool {
+        let defined_in = self.types[id].contents.scope;
+        self.scopes[defined_in].is_in_dependency && !self.scopes[used_in].is_in_dependency
+    }
+
+    /// The full path of an item called `name` in `scope`, starting with the crate's name.
+    pub(crate) fn full_path<'p>(&'p self, scope: Id<Scope>, name: &'p str) -> Vec<&'p str> {
+        let mut path: Vec<_> = self
+            .ancestors(scope)
+            .filter_map(|scope| self.scopes[scope].module_name.as_deref())
+            .collect();
         path.reverse();
         path.push(name);
         path
@@ -225,6 +167,12 @@ impl Package {
 
     /// The name of the type or trait that a function belongs to.
     pub(crate) fn owner_name(&self, function: Id<Function>) -> Option<&str> {
-        Some(&self.impls[self.functions[function].owner?].self_name)
+        let owner = self.functions[function].owner?;
+        Some(&self.impls[owner].self_name)
+    }
+
+    /// Whether a function is in an impl under `#[agentcli::command]`.
+    pub(crate) fn is_in_command_impl(&self, function: Id<Function>) -> bool {
+        self.functions[function].owner.is_some_and(|owner| self.impls[owner].is_command)
     }
 }

@@ -1,10 +1,21 @@
-//! Name resolution: from a path in a scope to what it stands for.
+//! Resolves a path in a scope to what it stands for.
 //!
-//! A path can have several answers, as every `cfg` alternative counts and a glob of another
-//! crate may or may not supply a name.
+//! A path can have several answers. Every `cfg` alternative counts, and a glob import from a
+//! foreign crate may or may not supply a name. A name that is found nowhere is taken to be foreign.
 
-use super::{Binding, Definition, Function, Id, Macro, Meaning, Package, Scope, Snippet};
+use super::PackageIndex;
+use super::definitions::{Binding, Definition, Function, MacroDef, Referent, Scope, ScopedCode};
+use super::items::Visibility;
+use super::table::Id;
 use crate::guard::source::Cursor;
+
+/// How many imports and aliases one lookup may follow. Only circular ones, which do not compile,
+/// come near this limit.
+const MAX_STEPS: usize = 256;
+
+/// How many answers a path may have. A name with two bindings doubles the number each time that it
+/// occurs in a path.
+const MAX_ANSWERS: usize = 256;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Namespace {
@@ -14,187 +25,206 @@ pub(crate) enum Namespace {
 }
 
 impl Namespace {
-    fn holds(self, definition: &Definition) -> bool {
+    fn contains(self, definition: &Definition) -> bool {
         match definition {
             Definition::Foreign(_) => true,
             Definition::Macro(_) => self == Self::Macro,
             Definition::Function(_) => self == Self::Value,
-            Definition::Module(_) | Definition::Parameter(_) => self == Self::Type,
+            Definition::Module(_) | Definition::GenericParameter(_) => self == Self::Type,
+            // The name of a type or a variant may also be its constructor.
             Definition::Type(_) | Definition::Member(..) | Definition::Alias(_) => {
                 self != Self::Macro
             }
         }
     }
+
+    /// The namespace of a segment that `later_segments` follow, in a path of this namespace.
+    fn for_segment_before(self, later_segments: &[&str]) -> Self {
+        if later_segments.is_empty() { self } else { Self::Type }
+    }
 }
 
-impl Package {
+impl PackageIndex {
     pub(crate) fn resolve(
         &self,
         scope: Id<Scope>,
         path: &[&str],
-        ns: Namespace,
+        namespace: Namespace,
     ) -> Vec<Definition> {
-        Resolver::new(self).path(scope, path, ns)
+        Resolver::new(self).resolve_path(scope, path, namespace)
     }
 
-    /// The `main` of the crate itself, which is the first that is no dependency.
-    pub(crate) fn main(&self) -> Option<Id<Function>> {
-        let root = self.scopes.ids().find(|&scope| !self.scopes[scope].in_dependency)?;
+    /// Like [`Self::resolve`], but a glob import from a foreign crate supplies no names.
+    pub(super) fn resolve_without_guessing(
+        &self,
+        scope: Id<Scope>,
+        path: &[&str],
+        namespace: Namespace,
+    ) -> Vec<Definition> {
+        let mut resolver = Resolver { guesses_at_foreign_globs: false, ..Resolver::new(self) };
+        resolver.resolve_path(scope, path, namespace)
+    }
+
+    /// What a written type stands for, once references, generic arguments and aliases are stripped.
+    pub(crate) fn resolve_type(&self, written: &ScopedCode) -> Vec<Definition> {
+        Resolver::new(self).resolve_type(written)
+    }
+
+    /// The package's macros that `path!` may call.
+    pub(crate) fn resolve_macro(&self, scope: Id<Scope>, path: &[&str]) -> Vec<Id<MacroDef>> {
+        let mut macros = Vec::new();
+        if self.macros.is_empty() {
+            return macros;
+        }
+        for definition in self.resolve(scope, path, Namespace::Macro) {
+            match definition {
+                Definition::Macro(id) => macros.push(id),
+                Definition::Foreign(name) => macros.extend(self.unimported_macros(scope, &name)),
+                _ => {}
+            }
+        }
+        macros
+    }
+
+    /// The macros called `name` that `scope` may see without an import.
+    fn unimported_macros(&self, scope: Id<Scope>, name: &str) -> Vec<Id<MacroDef>> {
+        let mut macros: Vec<_> =
+            self.macros.ids().filter(|&id| self.macros[id].name == name).collect();
+
+        // A macro is visible in all the modules below its definition.
+        for ancestor in self.ancestors(scope) {
+            let is_defined_there = |id: &Id<MacroDef>| self.macros[*id].scope == ancestor;
+            if macros.iter().any(is_defined_there) {
+                macros.retain(is_defined_there);
+                return macros;
+            }
+        }
+
+        // `#[macro_use]` can bring in a macro from any other module.
+        macros.retain(|&id| {
+            let definition = &self.macros[id];
+            let is_in_module = self.scopes[definition.scope].module_name.is_some();
+            let is_in_same_crate = self.crate_root(definition.scope) == self.crate_root(scope);
+            is_in_module && (definition.is_exported || is_in_same_crate)
+        });
+        macros
+    }
+
+    /// The `main` function of the crate itself.
+    pub(crate) fn main_function(&self) -> Option<Id<Function>> {
+        // The crate itself is loaded directly after the dependencies.
+        let root = self.scopes.ids().find(|&scope| !self.scopes[scope].is_in_dependency)?;
         match self.resolve(root, &["main"], Namespace::Value).first()? {
             Definition::Function(main) => Some(*main),
             _ => None,
         }
     }
-
-    /// What a type stands for once references, generic arguments and aliases are stripped.
-    pub(crate) fn heads(&self, written: &Snippet) -> Vec<Definition> {
-        Resolver::new(self).heads(written)
-    }
-
-    /// The package's macros that `path!` may call.
-    pub(crate) fn resolve_macro(&self, scope: Id<Scope>, path: &[&str]) -> Vec<Id<Macro>> {
-        if self.macros.len() == 0 {
-            return Vec::new();
-        }
-        let mut found = Vec::new();
-        for definition in self.resolve(scope, path, Namespace::Macro) {
-            match definition {
-                Definition::Macro(id) => found.push(id),
-                Definition::Foreign(name) => found.extend(self.textual_macros(scope, &name)),
-                _ => {}
-            }
-        }
-        found
-    }
-
-    /// A macro needs no import in the modules below it, nor anywhere after `#[macro_use]`.
-    fn textual_macros(&self, scope: Id<Scope>, name: &str) -> Vec<Id<Macro>> {
-        let ids = self.macros.ids();
-        let mut named: Vec<_> = ids.filter(|&id| self.macros[id].name == name).collect();
-        let defines = |scope| named.iter().any(|&id| self.macros[id].scope == scope);
-        match self.ancestors(scope).find(|&scope| defines(scope)) {
-            Some(nearest) => named.retain(|&id| self.macros[id].scope == nearest),
-            None => named.retain(|&id| {
-                let Macro { scope: home, is_exported, .. } = self.macros[id];
-                self.scopes[home].module_name.is_some()
-                    && (is_exported || self.crate_root(home) == self.crate_root(scope))
-            }),
-        }
-        named
-    }
-
-    /// Connects what was added from the given scope and impl onwards.
-    pub(super) fn link(&mut self, first_scope: usize, first_impl: usize) {
-        // Twice, since one glob's path can start with a name that another supplies.
-        for _ in 0..2 {
-            for scope in self.scopes.ids_from(first_scope) {
-                for index in 0..self.scopes[scope].globs.len() {
-                    self.scopes[scope].globs[index].targets.clear();
-                    let path = borrowed(&self.scopes[scope].globs[index].path);
-                    let mut targets = self.resolve(scope, &path, Namespace::Type);
-                    // Guesses built on other globs would multiply with each further glob.
-                    targets.retain(|target| !matches!(target, Definition::Foreign(_)));
-                    if targets.is_empty() {
-                        targets = Resolver::certain(self).path(scope, &path, Namespace::Type);
-                    }
-                    self.scopes[scope].globs[index].targets = targets;
-                }
-            }
-        }
-        for id in self.impls.ids_from(first_impl) {
-            self.link_impl(id);
-        }
-    }
 }
 
-pub(super) fn borrowed(path: &[String]) -> Vec<&str> {
+pub(super) fn as_strs(path: &[String]) -> Vec<&str> {
     path.iter().map(String::as_str).collect()
 }
 
-/// Imports and aliases that one lookup may follow. Only circular ones, which do not compile,
-/// come near it.
-const FUEL: usize = 256;
-
+/// The state of one lookup.
 struct Resolver<'p> {
-    package: &'p Package,
-    /// The imports being followed: `use log::log` must not find itself.
-    following: Vec<&'p Binding>,
-    fuel: usize,
-    guessing: bool,
+    package: &'p PackageIndex,
+    /// The imports that are being followed. Without this, `use log::log` would find itself.
+    open_imports: Vec<&'p Binding>,
+    steps_left: usize,
+    guesses_at_foreign_globs: bool,
 }
 
 /// The outcome of looking for one name in one scope.
 #[derive(Default)]
-struct Lookup {
+struct ScopeLookup {
     found: Vec<Definition>,
-    /// What globs of other crates would make of the name.
+    /// What the name would be if a glob import from a foreign crate supplied it.
     guesses: Vec<Definition>,
 }
 
+/// Which of a scope's names a lookup can see.
+#[derive(Clone, Copy)]
+enum Access {
+    All,
+    NotPrivate,
+}
+
+impl Access {
+    fn can_see(self, visibility: Visibility) -> bool {
+        matches!(self, Self::All) || !visibility.is_private()
+    }
+}
+
 impl<'p> Resolver<'p> {
-    fn new(package: &'p Package) -> Self {
-        Self { package, following: Vec::new(), fuel: FUEL, guessing: true }
+    fn new(package: &'p PackageIndex) -> Self {
+        Self {
+            package,
+            open_imports: Vec::new(),
+            steps_left: MAX_STEPS,
+            guesses_at_foreign_globs: true,
+        }
     }
 
-    fn certain(package: &'p Package) -> Self {
-        let guessing = false;
-        Self { guessing, ..Self::new(package) }
-    }
-
-    fn path(&mut self, scope: Id<Scope>, path: &[&str], ns: Namespace) -> Vec<Definition> {
-        let namespace_before = |rest: &[&str]| if rest.is_empty() { ns } else { Namespace::Type };
+    fn resolve_path(
+        &mut self,
+        scope: Id<Scope>,
+        path: &[&str],
+        namespace: Namespace,
+    ) -> Vec<Definition> {
         let package = self.package;
         let module = |scope| vec![Definition::Module(scope)];
-        let (mut current, mut rest) = match path {
+        let (mut answers, mut remaining) = match path {
             [] => return Vec::new(),
-            ["::", name, rest @ ..] => (self.other_crate(scope, name, Namespace::Type), rest),
-            ["crate", rest @ ..] => (module(package.crate_root(scope)), rest),
-            ["$crate", rest @ ..] => {
-                let root = package.scopes[scope].macro_crate;
-                (module(root.unwrap_or_else(|| package.crate_root(scope))), rest)
+            ["::", name, after @ ..] => (self.find_crate(scope, name, Namespace::Type), after),
+            ["crate", after @ ..] => (module(package.crate_root(scope)), after),
+            ["$crate", after @ ..] => (module(package.dollar_crate(scope)), after),
+            ["self", after @ ..] => (module(package.enclosing_module(scope)), after),
+            ["super", ..] => (module(package.enclosing_module(scope)), path),
+            [name, after @ ..] => {
+                (self.find_first_segment(scope, name, namespace.for_segment_before(after)), after)
             }
-            ["self", rest @ ..] => (module(self.module_of(scope)), rest),
-            ["super", ..] => (module(self.module_of(scope)), path),
-            [name, rest @ ..] => (self.lexical(scope, name, namespace_before(rest)), rest),
         };
-        while let [name, after @ ..] = rest {
-            let mut next = Vec::new();
-            for parent in current {
-                self.child(parent, name, namespace_before(after), &mut next);
+
+        while let [name, after @ ..] = remaining {
+            let mut children = Vec::new();
+            for parent in answers {
+                self.find_child(parent, name, namespace.for_segment_before(after), &mut children);
             }
-            // A name with two meanings doubles the answers each time that it comes up.
-            next.truncate(FUEL);
-            (current, rest) = (next, after);
+            children.truncate(MAX_ANSWERS);
+            answers = children;
+            remaining = after;
         }
-        current
+        answers
     }
 
-    fn module_of(&self, scope: Id<Scope>) -> Id<Scope> {
-        let mut scopes = self.package.ancestors(scope);
-        let module = scopes.find(|&scope| self.package.scopes[scope].module_name.is_some());
-        module.unwrap_or(scope)
-    }
-
-    fn child(&mut self, parent: Definition, name: &str, ns: Namespace, out: &mut Vec<Definition>) {
+    /// Adds to `answers` what `parent::name` stands for.
+    fn find_child(
+        &mut self,
+        parent: Definition,
+        name: &str,
+        namespace: Namespace,
+        answers: &mut Vec<Definition>,
+    ) {
         match parent {
             Definition::Module(module) if name == "super" => {
-                let outer = self.package.scopes[module].parent;
-                out.extend(outer.map(|scope| Definition::Module(self.module_of(scope))));
+                if let Some(outer) = self.package.scopes[module].parent {
+                    answers.push(Definition::Module(self.package.enclosing_module(outer)));
+                }
             }
             Definition::Module(module) => {
-                let Lookup { found, guesses } = self.in_scope(module, name, ns);
-                out.extend(if found.is_empty() { guesses } else { found });
+                let ScopeLookup { found, guesses } = self.find_in_scope(module, name, namespace);
+                answers.extend(if found.is_empty() { guesses } else { found });
             }
             Definition::Foreign(mut path) => {
                 path.push_str("::");
                 path.push_str(name);
-                out.push(Definition::Foreign(path));
+                answers.push(Definition::Foreign(path));
             }
-            Definition::Type(id) => out.push(Definition::Member(id, name.to_owned())),
-            Definition::Alias(written) | Definition::Parameter(written) => {
-                for head in self.heads(&written) {
-                    if !matches!(head, Definition::Parameter(_)) {
-                        self.child(head, name, ns, out);
+            Definition::Type(id) => answers.push(Definition::Member(id, name.to_owned())),
+            Definition::Alias(written) | Definition::GenericParameter(written) => {
+                for definition in self.resolve_type(&written) {
+                    if !matches!(definition, Definition::GenericParameter(_)) {
+                        self.find_child(definition, name, namespace, answers);
                     }
                 }
             }
@@ -202,59 +232,87 @@ impl<'p> Resolver<'p> {
         }
     }
 
-    /// A path's first name: in the enclosing blocks, then the module, then among crates.
-    fn lexical(&mut self, from: Id<Scope>, name: &str, ns: Namespace) -> Vec<Definition> {
-        let mut all = Vec::new();
-        let mut next = Some(from);
-        while let Some(scope) = next {
-            let Lookup { found, guesses } = self.in_scope(scope, name, ns);
+    /// Looks for the first name of a path: in the enclosing blocks, then in the module, and then
+    /// among the crates.
+    fn find_first_segment(
+        &mut self,
+        start: Id<Scope>,
+        name: &str,
+        namespace: Namespace,
+    ) -> Vec<Definition> {
+        let mut answers = Vec::new();
+        let mut scope = start;
+        loop {
+            let ScopeLookup { found, guesses } = self.find_in_scope(scope, name, namespace);
             if !found.is_empty() {
-                all.extend(found);
-                return all;
+                answers.extend(found);
+                return answers;
             }
-            all.extend(guesses);
-            let scope = &self.package.scopes[scope];
-            next = scope.parent.filter(|_| scope.module_name.is_none());
+            answers.extend(guesses);
+
+            // A module does not see the names of the module around it.
+            match self.package.scopes[scope] {
+                Scope { module_name: None, parent: Some(parent), .. } => scope = parent,
+                _ => break,
+            }
         }
-        all.extend(self.other_crate(from, name, ns));
-        all
+        answers.extend(self.find_crate(start, name, namespace));
+        answers
     }
 
-    fn other_crate(&mut self, from: Id<Scope>, name: &str, ns: Namespace) -> Vec<Definition> {
-        let crates = self.package.crates.get(&self.package.crate_root(from));
-        let found = self.meanings(crates.and_then(|crates| crates.get(name)), from, ns, true);
-        if found.is_empty() { vec![Definition::Foreign(name.to_owned())] } else { found }
-    }
-
-    /// A scope's own names, and failing those the names that its globs lead to.
-    fn in_scope(&mut self, origin: Id<Scope>, name: &str, ns: Namespace) -> Lookup {
+    fn find_crate(
+        &mut self,
+        scope: Id<Scope>,
+        name: &str,
+        namespace: Namespace,
+    ) -> Vec<Definition> {
         let package = self.package;
-        let mut lookup = Lookup::default();
-        let mut queue = vec![origin];
-        let mut done = 0;
-        while let Some(&id) = queue.get(done) {
-            done += 1;
+        if let Some(prelude) = package.extern_preludes.get(&package.crate_root(scope))
+            && let Some(bindings) = prelude.get(name)
+        {
+            let found = self.follow_bindings(bindings, scope, namespace, Access::All);
+            if !found.is_empty() {
+                return found;
+            }
+        }
+        vec![Definition::Foreign(name.to_owned())]
+    }
+
+    /// Looks among the names of `start`, and then breadth first through its glob imports.
+    fn find_in_scope(&mut self, start: Id<Scope>, name: &str, namespace: Namespace) -> ScopeLookup {
+        let package = self.package;
+        let mut lookup = ScopeLookup::default();
+        // Scopes stay in the queue after their turn, so that none is searched twice.
+        let mut queue = vec![start];
+        let mut searched = 0;
+        while let Some(&id) = queue.get(searched) {
+            searched += 1;
             let scope = &package.scopes[id];
             let bindings = scope.names.get(name);
             if bindings.is_none() && scope.globs.is_empty() {
                 continue;
             }
-            let sees_private = package.ancestors(origin).any(|outer| outer == id);
-            let own = self.meanings(bindings, id, ns, sees_private);
-            if !own.is_empty() {
-                lookup.found.extend(own);
-                continue;
+            let is_inside = package.ancestors(start).any(|ancestor| ancestor == id);
+            let access = if is_inside { Access::All } else { Access::NotPrivate };
+
+            // A scope's own names hide those of its globs.
+            if let Some(bindings) = bindings {
+                let found = self.follow_bindings(bindings, id, namespace, access);
+                if !found.is_empty() {
+                    lookup.found.extend(found);
+                    continue;
+                }
             }
-            let globs = scope.globs.iter();
-            let visible = globs.filter(|glob| glob.public || sees_private);
-            for target in visible.flat_map(|glob| &glob.targets) {
+
+            let globs = scope.globs.iter().filter(|glob| access.can_see(glob.visibility));
+            for target in globs.flat_map(|glob| &glob.targets) {
                 match target {
                     Definition::Module(module) if !queue.contains(module) => queue.push(*module),
-                    Definition::Foreign(_) if self.guessing => {
-                        self.child(target.clone(), name, ns, &mut lookup.guesses);
+                    Definition::Foreign(_) if self.guesses_at_foreign_globs => {
+                        self.find_child(target.clone(), name, namespace, &mut lookup.guesses);
                     }
                     Definition::Type(id) if package.has_variant(*id, name) => {
-                        self.child(target.clone(), name, ns, &mut lookup.found);
+                        self.find_child(target.clone(), name, namespace, &mut lookup.found);
                     }
                     _ => {}
                 }
@@ -263,56 +321,62 @@ impl<'p> Resolver<'p> {
         lookup
     }
 
-    fn meanings(
+    /// What the bindings of one name in `scope` stand for.
+    fn follow_bindings(
         &mut self,
-        bindings: Option<&'p Vec<Binding>>,
+        bindings: &'p [Binding],
         scope: Id<Scope>,
-        ns: Namespace,
-        sees_private: bool,
+        namespace: Namespace,
+        access: Access,
     ) -> Vec<Definition> {
         let mut found = Vec::new();
-        let Some(bindings) = bindings else {
-            return found;
-        };
         for binding in bindings {
-            match &binding.meaning {
-                _ if !binding.public && !sees_private => {}
-                Meaning::Is(definition) if ns.holds(definition) => found.push(definition.clone()),
-                Meaning::Import(path) if !self.is_following(binding) && self.spend() => {
-                    self.following.push(binding);
-                    found.extend(self.path(scope, &borrowed(path), ns));
-                    self.following.pop();
+            if !access.can_see(binding.visibility) {
+                continue;
+            }
+            match &binding.referent {
+                Referent::Definition(definition) => {
+                    if namespace.contains(definition) {
+                        found.push(definition.clone());
+                    }
                 }
-                _ => {}
+                Referent::Import(path) => {
+                    if !self.is_open(binding) && self.take_step() {
+                        self.open_imports.push(binding);
+                        found.extend(self.resolve_path(scope, &as_strs(path), namespace));
+                        self.open_imports.pop();
+                    }
+                }
             }
         }
         found
     }
 
-    fn is_following(&self, binding: &Binding) -> bool {
-        let mut following = self.following.iter();
-        following.any(|&other| std::ptr::eq(other, binding))
+    fn is_open(&self, import: &Binding) -> bool {
+        self.open_imports.iter().any(|&open| std::ptr::eq(open, import))
     }
 
-    fn spend(&mut self) -> bool {
-        self.fuel = self.fuel.saturating_sub(1);
-        self.fuel > 0
+    /// Counts one step, and returns whether the lookup may go on.
+    fn take_step(&mut self) -> bool {
+        self.steps_left = self.steps_left.saturating_sub(1);
+        self.steps_left > 0
     }
 
-    fn heads(&mut self, written: &Snippet) -> Vec<Definition> {
-        let mut heads = Vec::new();
+    /// Resolves each path in `written` that is outside all brackets, as in `dyn A<T> + B`.
+    fn resolve_type(&mut self, written: &ScopedCode) -> Vec<Definition> {
+        let mut answers = Vec::new();
         let tokens = written.code.tokens();
         let mut cursor = Cursor::new(&tokens);
-        while cursor.peek().is_some() && self.spend() {
-            cursor.type_until(|token| token.is_name() || token.is("::"));
-            let path = cursor.path();
-            for definition in self.path(written.scope, &path.segments, Namespace::Type) {
+        while !cursor.is_at_end() && self.take_step() {
+            cursor.take_type_until(|token| token.is_name() || token.is("::"));
+            let path = cursor.take_path();
+            for definition in self.resolve_path(written.scope, &path.segments, Namespace::Type) {
                 match definition {
-                    Definition::Alias(aliased) => heads.extend(self.heads(&aliased)),
-                    other => heads.push(other),
+                    Definition::Alias(aliased) => answers.extend(self.resolve_type(&aliased)),
+                    other => answers.push(other),
                 }
             }
         }
-        heads
+        answers
     }
 }

@@ -1,13 +1,12 @@
 //! A growing list whose entries are named by typed indices.
 
-use std::{
-    hash::{Hash, Hasher},
-    marker::PhantomData,
-    ops::{Index, IndexMut},
-};
+use std::hash::{Hash, Hasher};
+use std::marker::PhantomData;
+use std::ops::{Index, IndexMut};
 
 pub(crate) struct Table<T>(Vec<T>);
 
+/// The position of an entry in a [`Table<T>`]. Entries are never removed, so it stays valid.
 pub(crate) struct Id<T>(usize, PhantomData<fn() -> T>);
 
 impl<T> Table<T> {
@@ -20,7 +19,17 @@ impl<T> Table<T> {
         self.0.len()
     }
 
-    /// The entries added since the table had `len` of them.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The id of the entry at `index`, if the table has grown that far.
+    pub(crate) fn id_at(&self, index: usize) -> Option<Id<T>> {
+        if index < self.0.len() { Some(Id(index, PhantomData)) } else { None }
+    }
+
+    /// The ids of the entries that were added since the table had `len` of them. The iterator does
+    /// not borrow the table, and does not see entries that are added later.
     pub(crate) fn ids_from(&self, len: usize) -> impl DoubleEndedIterator<Item = Id<T>> + use<T> {
         (len..self.0.len()).map(|index| Id(index, PhantomData))
     }
@@ -56,7 +65,7 @@ impl<T> IndexMut<Id<T>> for Table<T> {
     }
 }
 
-// Deriving these would demand them of `T`.
+// These impls are written out, because deriving them would require the same traits of `T`.
 
 impl<T> Clone for Id<T> {
     fn clone(&self) -> Self {

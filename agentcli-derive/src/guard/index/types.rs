@@ -1,207 +1,141 @@
-//! What the syntax tells of a value's type.
+//! Works out which of the package's types a written type stands for.
 
-use super::{
-    Definition, Function, Id, Namespace, Package, Scope, Snippet, Type, TypeKind,
-    items::take_visibility,
-};
-use crate::guard::source::{Attributes, Cursor, Kind, Mark, Token, split, split_types};
+use super::PackageIndex;
+use super::definitions::{Definition, Function, Scope, ScopedCode, TypeDef};
+use super::resolve::Namespace;
+use super::table::Id;
+use crate::guard::source::{Cursor, Token};
 
-/// The package's types that a value is or holds. Wrappers are ignored, so that `Guard`,
-/// `&Guard` and `Result<Vec<Guard>>` are all the same; the default is a foreign type.
+/// How many aliases, bounds and brackets one type may lead into. Circular ones reach this limit.
+const MAX_STEPS: usize = 64;
+
+/// The package's types that a value is or holds.
+///
+/// Wrappers are ignored, so `Guard`, `&Guard` and `Result<Vec<Guard>>` give the same set. The
+/// default, empty set describes a value that is known to be wholly foreign.
 #[derive(Clone, Default)]
-pub(crate) struct Types {
-    pub(crate) local: Vec<Id<Type>>,
-    /// It may be any other type as well.
-    pub(crate) unknown: bool,
-    /// It is or holds an `agentcli::App`.
-    pub(crate) app: bool,
+pub(crate) struct TypeSet {
+    pub(crate) local: Vec<Id<TypeDef>>,
+    /// The value may have any other type as well.
+    pub(crate) is_unknown: bool,
+    /// The value is or holds an `agentcli::App`.
+    pub(crate) has_app: bool,
 }
 
-impl Types {
+impl TypeSet {
     pub(crate) fn unknown() -> Self {
-        let unknown = true;
-        Self { unknown, ..Self::default() }
+        Self { is_unknown: true, ..Self::default() }
     }
 
-    pub(crate) fn of(id: Id<Type>) -> Self {
-        let local = vec![id];
-        Self { local, ..Self::default() }
+    pub(crate) fn insert(&mut self, id: Id<TypeDef>) {
+        if !self.local.contains(&id) {
+            self.local.push(id);
+        }
     }
 
     pub(crate) fn merge(&mut self, other: &Self) {
-        for id in &other.local {
-            if !self.local.contains(id) {
-                self.local.push(*id);
-            }
+        for &id in &other.local {
+            self.insert(id);
         }
-        self.unknown |= other.unknown;
-        self.app |= other.app;
+        self.is_unknown |= other.is_unknown;
+        self.has_app |= other.has_app;
+    }
+
+    /// Whether the set has some of the package's types, and the value can have no other.
+    pub(crate) fn is_known_local(&self) -> bool {
+        !self.local.is_empty() && !self.is_unknown
     }
 }
 
-/// A struct, or one variant of an enum.
-#[derive(Clone)]
-pub(crate) struct Case {
-    pub(crate) marks: Vec<Mark>,
-    pub(crate) fields: Vec<Field>,
-}
-
-#[derive(Clone)]
-pub(crate) struct Field {
-    pub(crate) marks: Vec<Mark>,
-    pub(crate) types: Types,
-}
-
-/// Steps into aliases, bounds and brackets that one type may take; circular ones use them up.
-const FUEL: usize = 64;
-
-impl Package {
-    /// The types that a written type mentions.
-    pub(crate) fn types_in(&self, written: &[Token], scope: Id<Scope>) -> Types {
-        self.collect_types(written, scope, &mut { FUEL })
+impl PackageIndex {
+    /// The types that the tokens of a written type mention.
+    pub(crate) fn types_in(&self, written: &[Token], scope: Id<Scope>) -> TypeSet {
+        let mut steps_left = MAX_STEPS;
+        self.collect_types(written, scope, &mut steps_left)
     }
 
-    pub(crate) fn types_of(&self, written: &Snippet) -> Types {
-        self.types_in(&written.code.tokens(), written.scope)
+    pub(crate) fn return_types(&self, function: Id<Function>) -> TypeSet {
+        let Function { return_type, scope, .. } = &self.functions[function];
+        self.types_in(&return_type.tokens(), *scope)
     }
 
-    pub(crate) fn return_types(&self, function: Id<Function>) -> Types {
-        let Function { returns, scope, .. } = &self.functions[function];
-        self.types_in(&returns.tokens(), *scope)
-    }
-
-    /// Whether a parameter is an `impl Read`, a `StdinLock` or the like.
+    /// Whether any parameter of `function` is an `impl Read`, a `StdinLock` or the like.
     pub(crate) fn takes_a_reader(&self, function: Id<Function>) -> bool {
         let Function { parameters: Some(parameters), scope, .. } = &self.functions[function] else {
             return false;
         };
-        let is_reader = |token: &Token| token.text.ends_with("Read") || token.is("StdinLock");
-        let is_bound_to_read = |definition: &Definition| match definition {
-            Definition::Parameter(bounds) => bounds.code.tokens().iter().any(is_reader),
-            _ => false,
+        let is_generic_reader = |token: &Token| {
+            self.resolve(*scope, &[token.text], Namespace::Type).iter().any(has_reader_bound)
         };
-        parameters.tokens().iter().flat_map(Token::inner).any(|token| {
-            is_reader(&token)
-                || self.resolve(*scope, &[token.text], Namespace::Type).iter().any(is_bound_to_read)
-        })
+        parameters.inner_tokens().iter().any(|token| is_reader(token) || is_generic_reader(token))
     }
 
-    fn collect_types(&self, written: &[Token], scope: Id<Scope>, fuel: &mut usize) -> Types {
-        let Some(left) = fuel.checked_sub(1) else {
-            return Types::unknown();
-        };
-        *fuel = left;
-        let mut types = Types::default();
+    fn collect_types(
+        &self,
+        written: &[Token],
+        scope: Id<Scope>,
+        steps_left: &mut usize,
+    ) -> TypeSet {
+        if *steps_left == 0 {
+            return TypeSet::unknown();
+        }
+        *steps_left -= 1;
+
+        let mut types = TypeSet::default();
         let mut cursor = Cursor::new(written);
         while let Some(token) = cursor.peek() {
-            if !cursor.sees_path() {
+            if !cursor.next_is_path() {
                 if token.is_group() {
-                    types.merge(&self.collect_types(&token.inner(), scope, fuel));
+                    types.merge(&self.collect_types(&token.inner(), scope, steps_left));
                 }
                 cursor.advance();
                 continue;
             }
-            let path = cursor.path();
+
+            let path = cursor.take_path();
             let definitions = self.resolve(scope, &path.segments, Namespace::Type);
-            types.unknown |= definitions.is_empty() || path.name().starts_with(['_', '$']);
+            let is_placeholder = path.name().starts_with(['_', '$']);
+            types.is_unknown |= definitions.is_empty() || is_placeholder;
             for definition in definitions {
                 match definition {
                     Definition::Type(id) => {
-                        types.merge(&Types::of(id));
-                        // Its own methods hide those of its arguments, but a dependency's type
-                        // must not hide the package's.
-                        if !self.is_from_dependency(id, scope) {
-                            cursor.generics();
+                        types.insert(id);
+                        // A type's own methods hide those of its generic arguments, so these are
+                        // skipped. But a dependency's wrapper must not hide the package's types.
+                        if !self.is_dependency_type(id, scope) {
+                            cursor.take_generics();
                         }
                     }
-                    Definition::Alias(Snippet { code, scope }) => {
-                        types.merge(&self.collect_types(&code.tokens(), scope, fuel));
+                    Definition::Alias(ScopedCode { code, scope }) => {
+                        types.merge(&self.collect_types(&code.tokens(), scope, steps_left));
                     }
-                    Definition::Parameter(Snippet { code, scope }) => {
-                        let bounds = self.collect_types(&code.tokens(), scope, fuel);
-                        types.unknown |=
-                            bounds.local.is_empty() && !stands_for_a_path(&code.tokens());
-                        types.merge(&bounds);
+                    Definition::GenericParameter(ScopedCode { code, scope }) => {
+                        let bounds = code.tokens();
+                        let traits = self.collect_types(&bounds, scope, steps_left);
+                        types.is_unknown |= traits.local.is_empty() && !has_path_bound(&bounds);
+                        types.merge(&traits);
                     }
-                    Definition::Foreign(path) => types.app |= path == "agentcli::App",
-                    _ => types.unknown = true,
+                    Definition::Foreign(path) => types.has_app |= path == "agentcli::App",
+                    _ => types.is_unknown = true,
                 }
             }
         }
         types
     }
+}
 
-    pub(crate) fn has_variant(&self, id: Id<Type>, name: &str) -> bool {
-        self.types[id].kind == TypeKind::Enum && self.fields_of(id, Some(name)).is_some()
-    }
+fn is_reader(token: &Token) -> bool {
+    token.text.ends_with("Read") || token.is("StdinLock")
+}
 
-    /// The types of a field, named or numbered, of a struct or of one variant of an enum.
-    pub(crate) fn field(&self, id: Id<Type>, variant: Option<&str>, name: &str) -> Option<Types> {
-        let group = self.fields_of(id, variant)?;
-        let fields = group.inner();
-        split_types(&fields).enumerate().find_map(|(index, mut field)| {
-            Attributes::take(&mut field, self.tests);
-            take_visibility(&mut field);
-            let matches = match group.kind {
-                Kind::Braces => field.eat(name) && field.eat(":"),
-                _ => name.parse() == Ok(index),
-            };
-            matches.then(|| self.types_in(field.rest, self.types[id].contents.scope))
-        })
-    }
-
-    /// The types of all fields of all variants.
-    pub(crate) fn field_types(&self, id: Id<Type>) -> Vec<Id<Type>> {
-        let mut types = Types::default();
-        for field in self.cases(id).iter().flat_map(|case| &case.fields) {
-            types.merge(&field.types);
-        }
-        types.local
-    }
-
-    /// The variants of an enum; a struct is one case.
-    pub(crate) fn cases(&self, id: Id<Type>) -> Vec<Case> {
-        let Type { kind, contents: Snippet { code, scope }, .. } = &self.types[id];
-        let case = |marks, group: Option<&Token>| {
-            let tokens = group.map(Token::inner).unwrap_or_default();
-            let fields = split_types(&tokens).map(|mut field| {
-                let marks = Attributes::take(&mut field, self.tests).marks;
-                take_visibility(&mut field);
-                if matches!(field.rest, [_, colon, ..] if colon.is(":")) {
-                    field.advance();
-                }
-                Field { marks, types: self.types_in(field.rest, *scope) }
-            });
-            Case { marks, fields: fields.collect() }
-        };
-        let contents = code.tokens();
-        if *kind != TypeKind::Enum {
-            return vec![case(Vec::new(), contents.first())];
-        }
-        let variants: Vec<_> = contents.iter().flat_map(Token::inner).collect();
-        let cases = split(&variants).map(|mut variant| {
-            let marks = Attributes::take(&mut variant, self.tests).marks;
-            case(marks, variant.rest.get(1))
-        });
-        cases.collect()
-    }
-
-    /// The group that holds the fields; for a unit variant, its name.
-    fn fields_of(&self, id: Id<Type>, variant: Option<&str>) -> Option<Token<'_>> {
-        let Type { kind, contents, .. } = &self.types[id];
-        let contents = *contents.code.tokens().first()?;
-        if *kind != TypeKind::Enum {
-            return Some(contents);
-        }
-        split(&contents.inner()).find_map(|mut part| {
-            Attributes::take(&mut part, self.tests);
-            let name = part.advance().filter(|name| Some(name.text) == variant)?;
-            Some(*part.peek().unwrap_or(name))
-        })
+fn has_reader_bound(definition: &Definition) -> bool {
+    match definition {
+        Definition::GenericParameter(bounds) => bounds.code.tokens().iter().any(is_reader),
+        _ => false,
     }
 }
 
-/// Whether bounds are like `AsRef<Path>`, so that the methods called on the value are a path's.
-fn stands_for_a_path(bounds: &[Token]) -> bool {
+/// Whether the bounds are like `AsRef<Path>`, so that any method called on the value is a path's.
+fn has_path_bound(bounds: &[Token]) -> bool {
     bounds.iter().any(|token| token.text.ends_with("Path") || token.text.ends_with("PathBuf"))
 }

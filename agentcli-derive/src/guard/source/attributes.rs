@@ -1,164 +1,174 @@
-//! The few attributes that decide what code exists, what it is called and how it answers.
+//! Reads the few attributes that decide what code exists, what it is called and how it answers.
 
-use super::{Cursor, Kind, Token, split};
+use super::cfg::{self, Builds, TestCode};
+use super::cursor::{Cursor, split_commas};
+use super::lexer::{Token, TokenKind};
 use crate::guard::MAX_NESTING;
 
-/// Whether test-only code counts. It does only for a command that is itself test-only.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Tests {
-    Skip,
-    Keep,
-}
-
+/// What all the attributes of one item, field or statement say.
 #[derive(Default)]
 pub(crate) struct Attributes {
-    /// The code is in no ordinary build, whatever the features and the platform.
-    pub(crate) disabled: bool,
-    pub(crate) paths: Alternatives,
-    pub(crate) link_names: Alternatives,
-    pub(crate) macro_export: bool,
+    /// The code is in no build that the guard reads, whatever the features and the platform.
+    pub(crate) is_disabled: bool,
+    /// `#[path = ".."]`.
+    pub(crate) paths: PossibleValues,
+    /// `#[link_name = ".."]`.
+    pub(crate) link_names: PossibleValues,
+    pub(crate) has_macro_export: bool,
     /// `#[agentcli::command]`.
-    pub(crate) command: bool,
+    pub(crate) has_command: bool,
     pub(crate) marks: Vec<Mark>,
 }
 
+/// An attribute that a check asks about after indexing.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Mark {
+    /// `#[agent(raw)]`.
     Raw,
     /// `#[rooted(stdout)]`, or a `raw` that only some builds have.
     SometimesRaw,
+    /// `#[agent(leaf)]`.
     Leaf,
+    /// clap's `flatten`.
     Flattened,
+    /// `#[unrooted]`.
     Unrooted,
-    /// An attribute that may be a macro, and so may make anything of its item.
+    /// An attribute that may be a macro, and so may turn its item into anything.
     Unknown,
 }
 
-/// The values that `cfg_attr` can give an attribute, of which the first to apply counts.
+/// The values that an attribute may have, given `cfg_attr`. In a build, the first that applies
+/// wins.
 #[derive(Clone, Default)]
-pub(crate) struct Alternatives {
+pub(crate) struct PossibleValues {
     values: Vec<String>,
-    /// One of them applies in every build.
-    settled: bool,
+    /// Every build has one of the values, so any later attribute is ignored.
+    covers_all_builds: bool,
 }
 
-impl Alternatives {
-    /// Each value, and `None` if a build may have none.
-    pub(crate) fn each(&self) -> impl Iterator<Item = Option<&str>> {
-        let values = self.values.iter().map(|value| Some(value.as_str()));
-        values.chain((!self.settled).then_some(None))
-    }
-
-    pub(crate) fn followed_by(mut self, later: Self) -> Self {
-        for value in later.values {
-            self.add(Some(value), false);
+impl PossibleValues {
+    /// Each value, and then `None` if some build has no value.
+    pub(crate) fn alternatives(&self) -> Vec<Option<&str>> {
+        let mut alternatives: Vec<_> = self.values.iter().map(|value| Some(&**value)).collect();
+        if !self.covers_all_builds {
+            alternatives.push(None);
         }
-        self.settled |= later.settled;
-        self
+        alternatives
     }
 
-    fn add(&mut self, value: Option<String>, always: bool) {
-        if !self.settled {
-            self.values.extend(value.filter(|value| !self.values.contains(value)));
-            self.settled = always;
+    /// Adds the values of attributes that are written later.
+    pub(crate) fn extend(&mut self, later: Self) {
+        if self.covers_all_builds {
+            return;
+        }
+        for value in later.values {
+            self.insert(value);
+        }
+        self.covers_all_builds = later.covers_all_builds;
+    }
+
+    fn add(&mut self, literal: &Token, builds: Builds) {
+        if self.covers_all_builds {
+            return;
+        }
+        if let Some(value) = literal.string_value() {
+            self.insert(value);
+        }
+        self.covers_all_builds = builds == Builds::All;
+    }
+
+    fn insert(&mut self, value: String) {
+        if !self.values.contains(&value) {
+            self.values.push(value);
         }
     }
 }
 
 impl Attributes {
-    /// Takes the outer attributes that come next.
-    pub(crate) fn take(cursor: &mut Cursor, tests: Tests) -> Self {
+    /// Takes the `#[..]` attributes that come next.
+    pub(crate) fn take_outer(cursor: &mut Cursor, test_code: TestCode) -> Self {
         let mut attributes = Self::default();
-        while let [hash, group, rest @ ..] = cursor.rest
+        while let [hash, group, after @ ..] = cursor.remaining
             && hash.is("#")
-            && group.kind == Kind::Brackets
+            && group.kind == TokenKind::Brackets
         {
-            attributes.read(Cursor::new(&group.inner()), tests, true, 0);
-            cursor.rest = rest;
+            attributes.read(Cursor::new(&group.inner()), test_code, Builds::All, 0);
+            cursor.remaining = after;
         }
         attributes
     }
 
     /// Takes the `#![..]` attributes that come next.
-    pub(crate) fn take_inner(cursor: &mut Cursor, tests: Tests) -> Self {
+    pub(crate) fn take_inner(cursor: &mut Cursor, test_code: TestCode) -> Self {
         let mut attributes = Self::default();
-        while let [hash, bang, group, rest @ ..] = cursor.rest
+        while let [hash, bang, group, after @ ..] = cursor.remaining
             && hash.is("#")
             && bang.is("!")
         {
-            attributes.read(Cursor::new(&group.inner()), tests, true, 0);
-            cursor.rest = rest;
+            attributes.read(Cursor::new(&group.inner()), test_code, Builds::All, 0);
+            cursor.remaining = after;
         }
         attributes
     }
 
-    /// One attribute, which is under `depth` conditions; `always` if they hold in every build.
-    fn read(&mut self, mut meta: Cursor, tests: Tests, always: bool, depth: usize) {
-        match (meta.path().name(), meta.rest) {
-            ("test" | "bench" | "rstest", _) => self.disabled |= always && tests == Tests::Skip,
-            ("cfg", [predicate]) => self.disabled |= always && tests.rule_out(predicate),
-            ("cfg_attr", [arguments]) if depth < MAX_NESTING => {
-                let arguments = arguments.inner();
-                let mut parts = split(&arguments);
-                let applies = parts.next().and_then(|part| holds(part.rest, tests, depth));
-                if applies != Some(false) {
-                    let always = always && applies.is_some();
-                    parts.for_each(|part| self.read(part, tests, always, depth + 1));
-                }
+    /// Reads one attribute. It stands inside `depth` levels of `cfg_attr`, which apply it in
+    /// `builds`.
+    fn read(&mut self, mut attribute: Cursor, test_code: TestCode, builds: Builds, depth: usize) {
+        let name = attribute.take_path().name();
+        let always_applies = matches!(builds, Builds::All);
+        match (name, attribute.remaining) {
+            ("test" | "bench" | "rstest", _) => {
+                self.is_disabled |= always_applies && test_code == TestCode::Skip;
             }
-            ("path", [_, value]) => self.paths.add(value.unescaped(), always),
-            ("link_name", [_, value]) => self.link_names.add(value.unescaped(), always),
-            ("macro_export", _) => self.macro_export = true,
+            ("cfg", [predicate]) => {
+                self.is_disabled |= always_applies && test_code.rules_out(predicate);
+            }
+            ("cfg_attr", [arguments]) if depth < MAX_NESTING => {
+                self.read_cfg_attr(&arguments.inner(), test_code, builds, depth);
+            }
+            ("path", [_equals, literal]) => self.paths.add(literal, builds),
+            ("link_name", [_equals, literal]) => self.link_names.add(literal, builds),
+            ("macro_export", _) => self.has_macro_export = true,
             ("unrooted", _) => self.marks.push(Mark::Unrooted),
-            (name @ ("agent" | "rooted" | "command" | "clap"), options) => {
-                self.command |= name == "command";
-                let options: Vec<_> = options.iter().flat_map(Token::inner).collect();
-                let marks =
-                    split(&options).filter_map(|mut option| match (name, option.advance()?.text) {
-                        ("agent", "raw") if always => Some(Mark::Raw),
-                        ("agent", "raw") | ("rooted", "stdout") => Some(Mark::SometimesRaw),
-                        ("agent", "leaf") => Some(Mark::Leaf),
-                        ("command" | "clap", "flatten") => Some(Mark::Flattened),
-                        _ => None,
-                    });
-                self.marks.extend(marks);
+            ("agent" | "rooted" | "command" | "clap", arguments) => {
+                self.has_command |= name == "command";
+                self.read_marks(name, arguments, builds);
             }
             ("allow" | "deny" | "doc" | "expect" | "forbid" | "warn", _) => {}
             _ => self.marks.push(Mark::Unknown),
         }
     }
-}
 
-impl Tests {
-    /// Whether the parenthesised predicate of a `cfg` is sure to be false.
-    pub(crate) fn rule_out(self, predicate: &Token) -> bool {
-        holds(&predicate.inner(), self, 0) == Some(false)
-    }
-}
-
-/// Evaluates a `cfg` predicate; `None` if it depends on the features or the platform.
-fn holds(predicate: &[Token], tests: Tests, depth: usize) -> Option<bool> {
-    match predicate {
-        [word] if word.is("true") || word.is("false") => Some(word.is("true")),
-        [word] if tests == Tests::Skip && matches!(word.text, "test" | "doctest") => Some(false),
-        [operator, operands] if depth < MAX_NESTING => {
-            let operands = operands.inner();
-            let values: Vec<_> =
-                split(&operands).map(|part| holds(part.rest, tests, depth + 1)).collect();
-            let decided_by = |decisive: bool| {
-                if values.contains(&Some(decisive)) {
-                    Some(decisive)
-                } else {
-                    (!values.contains(&None)).then_some(!decisive)
-                }
-            };
-            match operator.text {
-                "all" => decided_by(false),
-                "any" => decided_by(true),
-                "not" => decided_by(true).map(|value| !value),
-                _ => None,
-            }
+    fn read_cfg_attr(
+        &mut self,
+        arguments: &[Token],
+        test_code: TestCode,
+        outer_builds: Builds,
+        depth: usize,
+    ) {
+        let mut arguments = split_commas(arguments);
+        let Some(predicate) = arguments.next() else { return };
+        let builds = outer_builds.and(cfg::evaluate(predicate.remaining, test_code, depth));
+        if builds == Builds::None {
+            return;
         }
-        _ => None,
+        for attribute in arguments {
+            self.read(attribute, test_code, builds, depth + 1);
+        }
+    }
+
+    fn read_marks(&mut self, attribute_name: &str, arguments: &[Token], builds: Builds) {
+        let options: Vec<_> = arguments.iter().flat_map(Token::inner).collect();
+        for option in split_commas(&options) {
+            let Some(key) = option.peek() else { continue };
+            let mark = match (attribute_name, key.text) {
+                ("agent", "raw") if builds == Builds::All => Mark::Raw,
+                ("agent", "raw") | ("rooted", "stdout") => Mark::SometimesRaw,
+                ("agent", "leaf") => Mark::Leaf,
+                ("command" | "clap", "flatten") => Mark::Flattened,
+                _ => continue,
+            };
+            self.marks.push(mark);
+        }
     }
 }

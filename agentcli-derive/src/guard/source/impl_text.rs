@@ -1,37 +1,32 @@
-//! The impl as text, so that it is read like any file, with the way back to its spans.
-
-use std::{fmt::Write, path::PathBuf};
+//! Prints the attribute's input as text, so that the guard can read it like any file.
 
 use proc_macro2::{Delimiter, Spacing, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 
-use crate::guard::source::Excerpt;
+use super::excerpt::Excerpt;
 
-pub(crate) struct Input {
+/// The text of an `impl`, with the way back from an offset to the compiler's span.
+pub(crate) struct ImplText {
     pub(crate) code: Excerpt,
-    /// The offset at which each token starts, ascending.
+    /// The offset and the span of each identifier and literal, in order.
     spans: Vec<(usize, Span)>,
 }
 
-/// Where the compiler says that a command is.
-pub(crate) struct Location {
-    pub(crate) file: PathBuf,
-    pub(crate) line: usize,
-    pub(crate) column: usize,
-}
-
-impl Input {
+impl ImplText {
     pub(crate) fn new(item: &syn::ItemImpl) -> Self {
-        let (mut text, mut spans) = (String::new(), Vec::new());
+        let mut text = String::new();
+        let mut spans = Vec::new();
         print(item.to_token_stream(), &mut text, &mut spans);
-        let code = Excerpt::whole(None, text);
-        Self { code, spans }
+        Self { code: Excerpt::from_text(text), spans }
     }
 
+    /// The span of the last identifier or literal that starts at or before `offset`.
     pub(crate) fn span_at(&self, offset: usize) -> Span {
-        let after = self.spans.partition_point(|&(start, _)| start <= offset);
-        let token = self.spans[..after].last();
-        token.map_or_else(Span::call_site, |&(_, span)| span)
+        let started = self.spans.partition_point(|&(start, _)| start <= offset);
+        match self.spans[..started].last() {
+            Some(&(_, span)) => span,
+            None => Span::call_site(),
+        }
     }
 }
 
@@ -39,49 +34,28 @@ fn print(tokens: TokenStream, text: &mut String, spans: &mut Vec<(usize, Span)>)
     for token in tokens {
         match token {
             TokenTree::Group(group) => {
-                let (open, close) = match group.delimiter() {
-                    Delimiter::Parenthesis => ("(", ")"),
-                    Delimiter::Brace => ("{", "}"),
-                    Delimiter::Bracket => ("[", "]"),
-                    Delimiter::None => (" ", " "),
+                let [open, close] = match group.delimiter() {
+                    Delimiter::Parenthesis => ['(', ')'],
+                    Delimiter::Brace => ['{', '}'],
+                    Delimiter::Bracket => ['[', ']'],
+                    Delimiter::None => [' ', ' '],
                 };
-                text.push_str(open);
+                text.push(open);
                 print(group.stream(), text, spans);
-                text.push_str(close);
+                text.push(close);
             }
             TokenTree::Punct(punct) => {
                 text.push(punct.as_char());
-                // Spaced, `/` and `*` cannot be taken for the start of a comment.
+                // A `/` always gets a space, so that `/` and `*` do not start a comment.
                 if punct.spacing() == Spacing::Alone || punct.as_char() == '/' {
                     text.push(' ');
                 }
             }
-            word => {
-                spans.push((text.len(), word.span()));
-                // Writing to a string cannot fail.
-                let _ = write!(text, "{word} ");
+            TokenTree::Ident(_) | TokenTree::Literal(_) => {
+                spans.push((text.len(), token.span()));
+                text.push_str(&token.to_string());
+                text.push(' ');
             }
         }
-    }
-}
-
-impl Location {
-    /// Goes by the type's name: when a macro writes the impl, that comes from the macro's caller,
-    /// where the impl's names resolve.
-    pub(crate) fn of(command: &impl ToTokens) -> Option<Self> {
-        if !proc_macro::is_available() {
-            return None;
-        }
-        let name = command.to_token_stream().into_iter().next()?;
-        let span = match name {
-            TokenTree::Group(group) => group.stream().into_iter().next()?.span(),
-            token => token.span(),
-        };
-        let span = span.unwrap();
-        Some(Self {
-            file: span.local_file()?.canonicalize().ok()?,
-            line: span.line(),
-            column: span.column(),
-        })
     }
 }

@@ -1,14 +1,15 @@
-//! Reads from disk, and remembers enough to notice a change.
+//! Reads from disk, and remembers enough to notice a later change.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-    time::SystemTime,
-};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
-/// Every path that was tried, the missing ones too.
+use super::roots::FoundBy;
+
+/// The state of every path that was tried. A missing path has no stamp, and is remembered too,
+/// because its creation is a change.
 #[derive(Default)]
-pub(crate) struct Stamps(Vec<(PathBuf, Option<Stamp>)>);
+pub(crate) struct FileStamps(Vec<(PathBuf, Option<Stamp>)>);
 
 #[derive(PartialEq, Eq)]
 struct Stamp {
@@ -18,27 +19,38 @@ struct Stamp {
 }
 
 impl Stamp {
-    fn of(path: &Path) -> Option<Self> {
-        let found = fs::metadata(path).ok()?;
-        Some(Self { is_file: found.is_file(), modified: found.modified().ok(), len: found.len() })
+    fn read(path: &Path) -> Option<Self> {
+        let metadata = fs::metadata(path).ok()?;
+        Some(Self {
+            is_file: metadata.is_file(),
+            modified: metadata.modified().ok(),
+            len: metadata.len(),
+        })
     }
 }
 
-impl Stamps {
-    pub(crate) fn are_unchanged(&self) -> bool {
-        self.0.iter().all(|(path, stamp)| Stamp::of(path) == *stamp)
+impl FileStamps {
+    /// Whether what was read can still be used.
+    pub(crate) fn are_current(&self, found_by: FoundBy) -> bool {
+        match found_by {
+            FoundBy::Compiler => true,
+            FoundBy::Guess => self.0.iter().all(|(path, stamp)| Stamp::read(path) == *stamp),
+        }
     }
 
-    /// A file that cannot be read is the compiler's to report.
-    pub(crate) fn read(&mut self, file: &Path) -> Option<String> {
-        let stamp = Stamp::of(file);
+    /// Returns `None` for a file that cannot be read, which the compiler will report.
+    pub(crate) fn read_file(&mut self, path: &Path) -> Option<String> {
+        let stamp = Stamp::read(path);
         let is_file = stamp.as_ref().is_some_and(|stamp| stamp.is_file);
-        self.0.push((file.to_owned(), stamp));
-        is_file.then(|| fs::read_to_string(file))?.ok()
+        self.0.push((path.to_owned(), stamp));
+        if !is_file {
+            return None;
+        }
+        fs::read_to_string(path).ok()
     }
 
-    pub(crate) fn list(&mut self, directory: &Path) -> Option<fs::ReadDir> {
-        self.0.push((directory.to_owned(), Stamp::of(directory)));
+    pub(crate) fn read_dir(&mut self, directory: &Path) -> Option<fs::ReadDir> {
+        self.0.push((directory.to_owned(), Stamp::read(directory)));
         fs::read_dir(directory).ok()
     }
 

@@ -10,8 +10,8 @@ const HELPERS: &str = "
     pub fn idle() {}
     pub mod dirty { pub fn go() { crate::enter(); } }
     pub mod clean { pub fn go() {} }
-    pub struct Place;
-    impl Place {
+    pub struct Room;
+    impl Room {
         pub fn go() { enter(); }
         pub fn visit(&self) { enter(); }
         pub fn stay(&self) { enter(); }
@@ -41,6 +41,10 @@ fn refusals(rule: &str, input: &str) -> [bool; 2] {
     [package, one_crate].map(|directory| !check_in(directory.path(), "").is_empty())
 }
 
+const REFUSED: bool = true;
+const ACCEPTED: bool = false;
+
+/// Asserts the same verdict for each pair of a rule and an input.
 #[track_caller]
 fn assert_calls(is_refused: bool, calls: &[(&str, &str)]) {
     let verdicts = calls.iter().map(|(rule, input)| (rule, input, refusals(rule, input)));
@@ -53,9 +57,9 @@ fn dollar_crate_is_the_crate_of_the_macro() {
     let rules = [
         "() => { $crate::enter() }",
         "() => { $crate::dirty::go() }",
-        "() => { $crate::Place::go() }",
-        "() => { <$crate::Place>::go() }",
-        "() => { $crate::Place.visit() }",
+        "() => { $crate::Room::go() }",
+        "() => { <$crate::Room>::go() }",
+        "() => { $crate::Room.visit() }",
         "() => { $crate::leave!() }",
         "() => { $crate::call!(enter) }",
         "() => { Some(()).map($crate::enter) }",
@@ -64,11 +68,11 @@ fn dollar_crate_is_the_crate_of_the_macro() {
         "() => {{ use $crate::{dirty::go as away, stay}; away() }}",
         "() => {{ use $crate::dirty::*; go() }}",
         "() => {{ use $crate as home; home::enter() }}",
-        "() => {{ let place: $crate::Place = make(); place.visit() }}",
+        "() => {{ let room: $crate::Room = make(); room.visit() }}",
         "() => {{ fn inner() { $crate::enter() } inner() }}",
         "() => {{ macro_rules! inner { () => { $crate::enter() } } inner!() }}",
     ];
-    assert_calls(true, &rules.map(|rule| (rule, "")));
+    assert_calls(REFUSED, &rules.map(|rule| (rule, "")));
 }
 
 #[test]
@@ -76,10 +80,10 @@ fn dollar_crate_leads_to_nothing_else_of_that_name() {
     let rules = [
         "() => { $crate::stay() }",
         "() => { $crate::remain!() }",
-        "() => {{ let _ = $crate::Place; $crate::stay() }}",
+        "() => {{ let _ = $crate::Room; $crate::stay() }}",
         "() => {{ macro_rules! inner { () => { $crate::stay() } } inner!() }}",
     ];
-    assert_calls(false, &rules.map(|rule| (rule, "")));
+    assert_calls(ACCEPTED, &rules.map(|rule| (rule, "")));
 }
 
 /// Rules that put a path together, each with a harmful input and a harmless one.
@@ -103,13 +107,13 @@ const SPLICED: [(&str, &str, &str); 11] = [
 
 #[test]
 fn a_name_from_the_caller_completes_a_path() {
-    assert_calls(true, &SPLICED.map(|(rule, harmful, _)| (rule, harmful)));
-    assert_calls(false, &SPLICED.map(|(rule, _, harmless)| (rule, harmless)));
+    assert_calls(REFUSED, &SPLICED.map(|(rule, harmful, _)| (rule, harmful)));
+    assert_calls(ACCEPTED, &SPLICED.map(|(rule, _, harmless)| (rule, harmless)));
 }
 
 #[test]
 fn a_macro_may_be_given_its_own_name() {
     let rule = "($again:ident $f:ident) => {{ $crate::$again!(m $f); m!(m idle); $crate::$f() }}";
-    assert_calls(true, &[(rule, "m enter")]);
-    assert_calls(false, &[(rule, "m idle")]);
+    assert_calls(REFUSED, &[(rule, "m enter")]);
+    assert_calls(ACCEPTED, &[(rule, "m idle")]);
 }

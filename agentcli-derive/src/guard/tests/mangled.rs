@@ -1,41 +1,39 @@
 //! No text makes the guard panic, hang or overflow its stack: editors run it on every keystroke.
 
-use std::{fs, sync::mpsc, thread, time::Duration};
+use std::sync::mpsc;
+use std::time::Duration;
+use std::{fs, thread};
 
-use super::{
-    super::{
-        body::Target,
-        checks::ignored,
-        checks::stdin,
-        graph::Graph,
-        index::{Package, Roots},
-        source::{Excerpt, Tests},
-    },
-    Options, search,
-};
+use crate::guard::body::Reachable;
+use crate::guard::checks::hazards::options::GuardOptions;
+use crate::guard::checks::hazards::search;
+use crate::guard::checks::{stdin, stray_hooks, unused_preview, unused_result};
+use crate::guard::graph::CallGraph;
+use crate::guard::index::PackageIndex;
+use crate::guard::source::{CrateRoots, Excerpt, TestCode};
 
 /// Far more than any case needs on a busy machine.
-const PATIENCE: Duration = Duration::from_secs(30);
+const TIMEOUT: Duration = Duration::from_secs(30);
 
 /// Runs every part of the guard on `text`, as a crate's root and as the attribute's input.
 fn read_everything(text: &str) {
     let directory = tempfile::tempdir().unwrap();
-    let own = directory.path().join("main.rs");
-    fs::write(&own, text).unwrap();
-    let roots = Roots::of_file(&own);
-    let mut graph = Graph::new(Package::load(&roots, Tests::Skip));
+    let file = directory.path().join("main.rs");
+    fs::write(&file, text).unwrap();
+    let roots = CrateRoots::single(&file);
+    let mut graph = CallGraph::new(PackageIndex::load(&roots, TestCode::Skip));
     for id in graph.package.types.ids() {
-        ignored::find_stray_hooks(&mut graph, id);
-        ignored::calls_every_preview(&mut graph, id);
-        ignored::judge_result(&mut graph, id);
-        stdin::early_read(&mut graph, id);
-        let node = graph.node(&Target::Derived(id));
+        stray_hooks::find_stray_hooks(&mut graph, id);
+        unused_preview::calls_every_preview(&mut graph, id);
+        unused_result::find_result_use(&mut graph, id);
+        stdin::find_read_in_main(&mut graph, id);
+        let node = graph.node(&Reachable::Derived(id));
         graph.edges(node);
     }
-    let mut options = Options::default();
+    let mut options = GuardOptions::default();
     options.strict = true;
     let root = graph.package.scopes.ids().next().unwrap();
-    search::violations(&mut graph, &Excerpt::whole(None, text.to_owned()), root, &options);
+    search::find_violations(&mut graph, &Excerpt::from_text(text.to_owned()), root, &options);
 }
 
 #[track_caller]
@@ -47,7 +45,7 @@ fn assert_survives(text: &str) {
         done.send(())
     });
     let shown: String = text.chars().take(20_000).collect();
-    assert_eq!(outcome.recv_timeout(PATIENCE), Ok(()), "{shown}");
+    assert_eq!(outcome.recv_timeout(TIMEOUT), Ok(()), "{shown}");
 }
 
 /// A xorshift generator, so that every run tries the same cases.
@@ -106,7 +104,8 @@ fn pieces_may_be_missing_moved_or_foreign() {
     for sample in samples().iter().cycle().take(300) {
         let mut text = sample.clone();
         for _ in 0..=random.below(30) {
-            let (start, to) = (random.below(text.len()), random.below(text.len()));
+            let start = random.below(text.len());
+            let to = random.below(text.len());
             let piece = start..text.len().min(start + random.below(16));
             let (removed, added) = match random.below(3) {
                 0 => (piece, Vec::new()),

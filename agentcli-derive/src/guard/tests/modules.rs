@@ -4,7 +4,7 @@ use std::fs;
 
 use super::{assert_refused, check_in, write_main};
 
-const DIRTY: &str = "pub fn enter() { libc::chdir(p); }";
+const CHANGES_DIRECTORY: &str = "pub fn enter() { libc::chdir(p); }";
 
 /// Those of `files` in which `items` let a call of `sys::enter` find a change of directory.
 fn files_read<'f>(items: &str, files: &[&'f str]) -> Vec<&'f str> {
@@ -13,7 +13,8 @@ fn files_read<'f>(items: &str, files: &[&'f str]) -> Vec<&'f str> {
         for file in files {
             let path = directory.path().join(file);
             fs::create_dir_all(path.parent().unwrap()).unwrap();
-            fs::write(path, if file == dirty { DIRTY } else { "pub fn enter() {}" }).unwrap();
+            fs::write(path, if file == dirty { CHANGES_DIRECTORY } else { "pub fn enter() {}" })
+                .unwrap();
         }
         write_main(directory.path(), items, "sys::enter();");
         !check_in(directory.path(), "").is_empty()
@@ -75,7 +76,7 @@ fn one_platforms_function_does_not_hide_anothers_glob() {
     let directory = tempfile::tempdir().unwrap();
     let write = |file, text: &str| fs::write(directory.path().join(file), text).unwrap();
     write("win.rs", "pub fn enter() {}");
-    write("unix.rs", &format!("mod imp {{ {DIRTY} }} pub use imp::*;"));
+    write("unix.rs", &format!("mod imp {{ {CHANGES_DIRECTORY} }} pub use imp::*;"));
     let items =
         r#"#[cfg_attr(windows, path = "win.rs")] #[cfg_attr(unix, path = "unix.rs")] mod sys;"#;
     write_main(directory.path(), items, "sys::enter();");

@@ -136,8 +136,11 @@ fn the_chain_is_the_shortest_and_survives_recursion() {
     let [violation] = &check("", items, "a(); a();")[..] else {
         panic!("expected one violation");
     };
-    let links = violation.chain.iter();
-    let links: Vec<_> = links.map(|link| (&*link.helper, link.source.line_at(link.at))).collect();
+    let links: Vec<_> = violation
+        .chain
+        .iter()
+        .map(|link| (&*link.helper, link.source.line_at(link.offset)))
+        .collect();
     assert_eq!(links, [("a", 1), ("c", 5)]);
 }
 

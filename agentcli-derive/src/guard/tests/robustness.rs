@@ -2,12 +2,17 @@
 
 use std::fs;
 
-use super::{Input, Options, assert_accepted, cache, check_in, search, write_main};
+use super::{assert_accepted, check_in, write_main};
+use crate::guard::checks::hazards::options::GuardOptions;
+use crate::guard::checks::hazards::search;
+use crate::guard::graph::cache;
+use crate::guard::source::ImplText;
 
 #[test]
 fn a_changed_or_new_file_is_noticed_by_a_running_process() {
-    let directory = tempfile::tempdir().unwrap();
-    let (directory, helper) = (directory.path(), directory.path().join("helper.rs"));
+    let temp_dir = tempfile::tempdir().unwrap();
+    let directory = temp_dir.path();
+    let helper = directory.join("helper.rs");
     write_main(directory, "mod helper;", "helper::go();");
     assert_eq!(check_in(directory, "").len(), 0);
     fs::write(&helper, "pub fn go() { libc::chdir(p); }").unwrap();
@@ -21,15 +26,17 @@ fn without_its_source_an_impl_is_still_checked() {
     let item = syn::parse_quote! {
         impl Cmd { fn run(&self) { env::set_current_dir(p); chdir(p); Command::new("tool"); } }
     };
-    let (mut graph, scope) = cache::stand_in();
-    let found = search::violations(&mut graph, &Input::new(&item).code, scope, &Options::default());
+    let (mut graph, scope) = cache::fallback_crate();
+    let code = ImplText::new(&item).code;
+    let found = search::find_violations(&mut graph, &code, scope, &GuardOptions::default());
     let culprits: Vec<_> = found.iter().map(|violation| &violation.culprit).collect();
     assert_eq!(culprits, ["env::set_current_dir"]);
 }
 
 #[test]
 fn circular_and_deep_code_ends() {
-    let (open, close) = ("(&{".repeat(2_000), "})".repeat(2_000));
+    let open = "(&{".repeat(2_000);
+    let close = "})".repeat(2_000);
     let items = format!(
         r#"use a as b; use b as a; type A = (B, B); type B = Box<A>; struct S<T: Tr<T>>(T);
         mod m {{ pub use super::n::*; }} mod n {{ pub use super::m::*; }}

@@ -2,12 +2,10 @@
 
 use std::fs;
 
-use crate::guard::{
-    checks::stdin,
-    graph::Graph,
-    index::{Package, Roots},
-    source::Tests,
-};
+use crate::guard::checks::stdin;
+use crate::guard::graph::CallGraph;
+use crate::guard::index::PackageIndex;
+use crate::guard::source::{CrateRoots, TestCode};
 
 const ITEMS: &str = "
     use std::io::{self, BufRead, BufReader, IsTerminal, Read, stdin, stdin as input};
@@ -37,9 +35,9 @@ fn errors(main: &str) -> usize {
     let directory = tempfile::tempdir().unwrap();
     let file = directory.path().join("main.rs");
     fs::write(&file, format!("{ITEMS}\n{main}")).unwrap();
-    let mut graph = Graph::new(Package::load(&Roots::of_file(&file), Tests::Skip));
+    let mut graph = CallGraph::new(PackageIndex::load(&CrateRoots::single(&file), TestCode::Skip));
     let types = graph.package.types.ids();
-    types.filter(|&id| stdin::early_read(&mut graph, id).is_some()).count()
+    types.filter(|&id| stdin::find_read_in_main(&mut graph, id).is_some()).count()
 }
 
 #[track_caller]

@@ -1,92 +1,128 @@
 //! Follows manifests to the libraries that they name by path, as cargo does.
 
-use std::{
-    collections::HashMap,
-    path::{Path, PathBuf},
-    rc::Rc,
-};
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
-use crate::guard::{
-    cargo::manifest::{Manifest, Requirement},
-    hazard,
-    index::{Dependency, Library},
-    source::stamps::Stamps,
-};
+use crate::guard::cargo::manifest::{Manifest, Requirement};
+use crate::guard::hazard;
+use crate::guard::source::{Dependency, FileStamps};
 
-/// Nearest first. What cannot be read or found is left out, and is cargo's to report.
-pub(super) fn dependencies(package: &Path, stamps: &mut Stamps) -> Vec<Dependency> {
-    let mut reader = Reader { stamps, manifests: HashMap::new() };
-    let own = reader.manifest(package);
-    let built = reader.workspace(&own);
-    let (mut packages, mut dependencies) = (vec![own], Vec::new());
+/// The path dependencies of the package in `directory`, nearest first. A package that cannot be
+/// found or read is left out, and is cargo's to report.
+pub(super) fn discover(directory: &Path, stamps: &mut FileStamps) -> Vec<Dependency> {
+    let mut reader = ManifestReader { stamps, manifests: HashMap::new() };
+    let own_package = reader.read(directory);
+    let own_workspace = reader.workspace_root(&own_package);
+
+    // A package's number is its position in `packages`, which is also the queue of the search.
+    let mut packages = vec![own_package];
+    let mut dependencies = Vec::new();
     let mut dependant = 0;
     while let Some(manifest) = packages.get(dependant).cloned() {
-        for ((_, key), requirement) in &manifest.dependencies {
-            let Some((found, is_renamed)) = reader.locate(&manifest, key, requirement, &built)
+        for (key, requirement) in &manifest.dependencies {
+            let Some(found) = reader.locate(&manifest, &key.name, requirement, &own_workspace)
             else {
                 continue;
             };
-            // A procedural macro is no part of the program, and the framework answers for itself.
-            let is_followed = !found.is_proc_macro
-                && found.name.as_deref() != Some("agentcli")
-                && !found.name.as_deref().is_some_and(hazard::is_system_crate)
-                && found.directory != package
-                && found.directory != manifest.directory;
-            if let Some(Library { name, root }) = found.library().filter(|_| is_followed) {
-                let known = packages.iter().position(|known| Rc::ptr_eq(known, &found));
-                let number = known.unwrap_or(packages.len());
-                packages.extend(known.is_none().then_some(found));
-                let name = if is_renamed { key.replace('-', "_") } else { name };
-                dependencies.push(Dependency {
-                    dependant,
-                    number,
-                    library: Library { name, root },
-                });
+            let found_directory = &found.manifest.directory;
+            let is_circular =
+                found_directory == directory || *found_directory == manifest.directory;
+            if is_circular || is_exempt(&found.manifest) {
+                continue;
             }
+            let Some(mut library) = found.manifest.library() else { continue };
+            if found.is_renamed {
+                library.name = key.name.replace('-', "_");
+            }
+            let provider = package_number(&mut packages, found.manifest);
+            dependencies.push(Dependency { dependant, provider, library });
         }
         dependant += 1;
     }
     dependencies
 }
 
-struct Reader<'s> {
-    stamps: &'s mut Stamps,
+/// Whether the guard never reads this package's source.
+fn is_exempt(package: &Manifest) -> bool {
+    // A procedural macro is no part of the program.
+    if package.is_proc_macro {
+        return true;
+    }
+    // The framework is trusted, and a system crate's hazards are known by name.
+    let Some(name) = &package.package_name else { return false };
+    name == "agentcli" || hazard::is_system_crate(name)
+}
+
+/// The position of `package` in `packages`. A new package is added at the end.
+fn package_number(packages: &mut Vec<Rc<Manifest>>, package: Rc<Manifest>) -> usize {
+    if let Some(number) = packages.iter().position(|known| Rc::ptr_eq(known, &package)) {
+        return number;
+    }
+    packages.push(package);
+    packages.len() - 1
+}
+
+/// Reads each manifest once, so that two `Rc`s are the same package only if they are the same
+/// pointer.
+struct ManifestReader<'s> {
+    stamps: &'s mut FileStamps,
     manifests: HashMap<PathBuf, Rc<Manifest>>,
 }
 
-impl Reader<'_> {
-    fn manifest(&mut self, directory: &Path) -> Rc<Manifest> {
+struct LocatedPackage {
+    manifest: Rc<Manifest>,
+    /// The dependant has chosen its own name for the package.
+    is_renamed: bool,
+}
+
+impl ManifestReader<'_> {
+    /// A directory without a readable manifest gets an empty one.
+    fn read(&mut self, directory: &Path) -> Rc<Manifest> {
         let manifest = self.manifests.entry(directory.to_owned()).or_insert_with(|| {
-            let text = self.stamps.read(&directory.join("Cargo.toml")).unwrap_or_default();
+            let text = self.stamps.read_file(&directory.join("Cargo.toml")).unwrap_or_default();
             Rc::new(Manifest::parse(directory, &text))
         });
         Rc::clone(manifest)
     }
 
-    /// The root of a package's workspace. A package outside any is its own.
-    fn workspace(&mut self, package: &Rc<Manifest>) -> Rc<Manifest> {
-        if let Some(root) = &package.workspace {
-            return self.manifest(root);
+    /// The root of a package's workspace. A package outside any workspace is its own root.
+    fn workspace_root(&mut self, package: &Rc<Manifest>) -> Rc<Manifest> {
+        if let Some(root) = &package.explicit_workspace_root {
+            return self.read(root);
         }
-        let mut above = package.directory.ancestors().map(|directory| self.manifest(directory));
-        above.find(|root| root.is_root_of(&package.directory)).unwrap_or_else(|| Rc::clone(package))
+        for directory in package.directory.ancestors() {
+            let manifest = self.read(directory);
+            if manifest.is_workspace_root_for(&package.directory) {
+                return manifest;
+            }
+        }
+        Rc::clone(package)
     }
 
-    /// The package that `dependant` calls `key`, and whether that is a name of its choosing.
-    /// Only the workspace that is being `built` can patch.
+    /// Finds the package that `dependant` requires under `name`, if it is on a path. As in cargo,
+    /// only the patches of `built_workspace`, the workspace that is being built, apply.
     fn locate(
         &mut self,
         dependant: &Rc<Manifest>,
-        key: &str,
+        name: &str,
         requirement: &Requirement,
-        built: &Manifest,
-    ) -> Option<(Rc<Manifest>, bool)> {
-        let root = requirement.is_inherited.then(|| self.workspace(dependant));
-        let Requirement { package, path, source, .. } = match &root {
-            Some(root) => root.inheritable.get(&(String::new(), key.to_owned()))?,
-            None => requirement,
+        built_workspace: &Manifest,
+    ) -> Option<LocatedPackage> {
+        let workspace;
+        let requirement = if requirement.is_inherited {
+            workspace = self.workspace_root(dependant);
+            workspace.workspace_dependency(name)?
+        } else {
+            requirement
         };
-        let patch = || built.patch(source.as_deref(), package.as_deref().unwrap_or(key));
-        Some((self.manifest(path.as_deref().or_else(patch)?), package.is_some()))
+
+        let package_name = requirement.package.as_deref().unwrap_or(name);
+        let directory = match &requirement.path {
+            Some(path) => path,
+            None => built_workspace.patched_path(requirement.source.as_deref(), package_name)?,
+        };
+        let is_renamed = requirement.package.is_some();
+        Some(LocatedPackage { manifest: self.read(directory), is_renamed })
     }
 }

@@ -1,38 +1,52 @@
-//! The path dependencies of a package, to any depth.
+//! Finds the path dependencies of a package, to any depth.
 
 mod discovery;
 mod suspects;
 
-use std::{
-    collections::BTreeMap,
-    path::{Path, PathBuf},
-    sync::{Arc, Mutex, PoisonError},
-};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::guard::{index::Dependency, source::stamps::Stamps};
+use crate::guard::source::{Dependency, FileStamps, FoundBy};
 
+/// Which path dependencies are wanted.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Selection {
+pub(crate) enum DependencySelection {
     All,
-    /// Those that may have a part in a change of directory, if the package itself names none.
+    /// Only those that may have a part in a change of directory. This is enough if the package
+    /// itself names no function that changes directory.
     Suspects,
 }
 
-type Answer = (Stamps, Arc<[Dependency]>);
+struct CachedDependencies {
+    dependencies: Arc<[Dependency]>,
+    stamps: FileStamps,
+}
 
-/// Every command asks, so answers are kept. They are checked unless `from_compiler`, as graphs are.
-pub(crate) fn of(package: &Path, selection: Selection, from_compiler: bool) -> Arc<[Dependency]> {
-    static ANSWERS: Mutex<BTreeMap<(PathBuf, Selection), Answer>> = Mutex::new(BTreeMap::new());
-    let mut answers = ANSWERS.lock().unwrap_or_else(PoisonError::into_inner);
-    let key = (package.to_owned(), selection);
-    let kept = answers.remove(&key).filter(|(stamps, _)| from_compiler || stamps.are_unchanged());
-    let answer = kept.unwrap_or_else(|| {
-        let mut stamps = Stamps::default();
-        let mut dependencies = discovery::dependencies(package, &mut stamps);
-        if selection == Selection::Suspects {
-            suspects::retain(&mut dependencies, &mut stamps);
-        }
-        (stamps, dependencies.into())
-    });
-    Arc::clone(&answers.entry(key).or_insert(answer).1)
+/// Every command asks for the same dependencies, so the answers are kept.
+static CACHE: Mutex<BTreeMap<(PathBuf, DependencySelection), CachedDependencies>> =
+    Mutex::new(BTreeMap::new());
+
+/// The selected dependencies of the package in `directory`, nearest first.
+pub(crate) fn find(
+    directory: &Path,
+    selection: DependencySelection,
+    found_by: FoundBy,
+) -> Arc<[Dependency]> {
+    let mut cache = CACHE.lock().unwrap_or_else(PoisonError::into_inner);
+    let key = (directory.to_owned(), selection);
+    if let Some(cached) = cache.get(&key)
+        && cached.stamps.are_current(found_by)
+    {
+        return Arc::clone(&cached.dependencies);
+    }
+
+    let mut stamps = FileStamps::default();
+    let mut dependencies = discovery::discover(directory, &mut stamps);
+    if selection == DependencySelection::Suspects {
+        suspects::retain_suspects(&mut dependencies, &mut stamps);
+    }
+    let dependencies: Arc<[Dependency]> = dependencies.into();
+    cache.insert(key, CachedDependencies { dependencies: Arc::clone(&dependencies), stamps });
+    dependencies
 }

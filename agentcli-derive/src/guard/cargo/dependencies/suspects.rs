@@ -1,83 +1,120 @@
-//! Sets aside the dependencies that can have no part in a change of directory, without outlining them.
+//! Sets aside the dependencies that can have no part in a change of directory.
+//!
+//! Indexing a crate is slow, so most are cleared by a search of their text.
 
-use std::{collections::BTreeSet, path::Path};
+use std::collections::BTreeSet;
+use std::fs::DirEntry;
+use std::path::Path;
 
-use crate::guard::{
-    hazard,
-    index::{Dependency, Package, Roots},
-    source::Tests,
-    source::stamps::Stamps,
-};
+use crate::guard::hazard;
+use crate::guard::index::PackageIndex;
+use crate::guard::source::{CrateRoots, Dependency, FileStamps, TestCode};
 
-/// Keeps each library with a banned name, those that it leads to, which may re-export what it names
-/// or define its traits, and all that lead to any of these.
-pub(super) fn retain(dependencies: &mut Vec<Dependency>, stamps: &mut Stamps) {
-    let (mut seen, mut named) = (BTreeSet::new(), BTreeSet::new());
-    for Dependency { number, library, .. } in &*dependencies {
-        if seen.insert(*number) && has_banned_name(&library.root, stamps) {
-            named.insert(*number);
+/// Keeps only the suspects. These are:
+///
+/// 1. each library that names a function that changes directory,
+/// 2. the libraries that it depends on, which may re-export that function or define its traits,
+/// 3. the libraries that depend on any of the above, since a call must pass through them.
+pub(super) fn retain_suspects(dependencies: &mut Vec<Dependency>, stamps: &mut FileStamps) {
+    let mut searched = BTreeSet::new();
+    let mut suspects = BTreeSet::new();
+    for Dependency { provider, library, .. } in dependencies.iter() {
+        let is_new = searched.insert(*provider);
+        if is_new && may_change_directory(&library.root, stamps) {
+            suspects.insert(*provider);
         }
     }
-    let below = spread(&named, dependencies.iter().map(|edge| (edge.dependant, edge.number)));
-    let kept = spread(&below, dependencies.iter().map(|edge| (edge.number, edge.dependant)));
-    dependencies.retain(|edge| kept.contains(&edge.number));
+
+    let downwards: Vec<_> =
+        dependencies.iter().map(|edge| (edge.dependant, edge.provider)).collect();
+    add_reachable(&mut suspects, &downwards);
+    let upwards: Vec<_> = dependencies.iter().map(|edge| (edge.provider, edge.dependant)).collect();
+    add_reachable(&mut suspects, &upwards);
+    dependencies.retain(|edge| suspects.contains(&edge.provider));
 }
 
-/// `start`, and all that the steps lead to from there.
-fn spread(start: &BTreeSet<usize>, steps: impl Iterator<Item = (usize, usize)>) -> BTreeSet<usize> {
-    let steps: Vec<_> = steps.collect();
-    let (mut reached, mut known) = (start.clone(), 0);
-    while known < reached.len() {
-        known = reached.len();
-        for &(from, to) in &steps {
-            if reached.contains(&from) {
-                reached.insert(to);
+/// Adds to `packages` all that can be reached from them. Each edge is `(from, to)`.
+fn add_reachable(packages: &mut BTreeSet<usize>, edges: &[(usize, usize)]) {
+    let mut pending: Vec<_> = packages.iter().copied().collect();
+    while let Some(package) = pending.pop() {
+        for &(from, to) in edges {
+            if from == package && packages.insert(to) {
+                pending.push(to);
             }
         }
     }
-    reached
 }
 
-/// Where a glance leaves doubt the outline decides, as it knows which files are the library's.
-fn has_banned_name(root: &Path, stamps: &mut Stamps) -> bool {
-    if root.parent().is_some_and(|directory| is_plainly_clean(directory, stamps)) {
+/// Whether the library with this root file names a function that changes directory.
+fn may_change_directory(root: &Path, stamps: &mut FileStamps) -> bool {
+    if let Some(directory) = root.parent()
+        && is_clean_directory(directory, stamps)
+    {
         return false;
     }
-    let files = Package::load(&Roots::of_file(root), Tests::Skip).files;
+    // Only an index knows which files belong to the library, and which code is test-only.
+    let files = PackageIndex::load(&CrateRoots::single(root), TestCode::Skip).files;
     stamps.extend(files.stamps);
     files.may_change_directory
 }
 
-/// Whether no Rust file beneath `directory` has a banned name, or may lead to any other file.
-fn is_plainly_clean(directory: &Path, stamps: &mut Stamps) -> bool {
-    let Some(mut entries) = stamps.list(directory) else { return false };
-    entries.all(|entry| {
-        let Ok((kind, path)) = entry.and_then(|entry| Ok((entry.file_type()?, entry.path())))
-        else {
-            return false;
-        };
-        if path.extension().is_some_and(|extension| extension == "rs") {
-            let text = stamps.read(&path);
-            text.is_some_and(|text| !hazard::may_change_directory(&text) && !leads_away(&text))
-        } else if kind.is_dir() {
-            // A library at the top of its package has the build's output and other packages beside it.
-            !path.with_file_name("Cargo.toml").exists() && is_plainly_clean(&path, stamps)
-        } else {
-            !kind.is_symlink()
-        }
-    })
+/// Whether a search of the text beneath `directory` is enough to clear the library there.
+fn is_clean_directory(directory: &Path, stamps: &mut FileStamps) -> bool {
+    let Some(mut entries) = stamps.read_dir(directory) else { return false };
+    entries.all(|entry| entry.is_ok_and(|entry| is_clean_entry(&entry, stamps)))
+}
+
+fn is_clean_entry(entry: &DirEntry, stamps: &mut FileStamps) -> bool {
+    let Ok(file_type) = entry.file_type() else { return false };
+    let path = entry.path();
+
+    if path.extension().is_some_and(|extension| extension == "rs") {
+        let Some(text) = stamps.read_file(&path) else { return false };
+        return !hazard::may_change_directory(&text) && !may_name_unsearched_file(&text);
+    }
+    if file_type.is_dir() {
+        // A library at the top of its package has the build's output and other packages beside it,
+        // which would be slow to search.
+        let is_beside_manifest = path.with_file_name("Cargo.toml").exists();
+        return !is_beside_manifest && is_clean_directory(&path, stamps);
+    }
+    // A symlink may lead to a directory of modules.
+    !file_type.is_symlink()
 }
 
 /// Whether a `#[path]` or an `include!` may name anything but a Rust file further down.
-fn leads_away(text: &str) -> bool {
-    let attributes = text.match_indices('#').filter_map(|(at, _)| {
-        let start = text[at + 1..].trim_start_matches('!').strip_prefix('[')?;
-        let attribute = start.split(']').next().filter(|_| start.starts_with(['p', 'c']))?;
-        attribute.split_once("path")?.1.trim_start().strip_prefix('=')
-    });
-    let includes = text.match_indices('!').filter(|&(at, _)| text[..at].ends_with("include"));
-    let includes = includes.filter_map(|(at, _)| text[at..].split(')').next());
-    attributes.chain(includes.filter(|call| !call.contains("concat!"))).any(|written| {
-        !written.contains(".rs\"") || ["..", "\"/", "\\", ":"].iter().any(|up| written.contains(up))
+fn may_name_unsearched_file(text: &str) -> bool {
+    let path_attributes =
+        text.match_indices('#').filter_map(|(offset, _)| path_attribute_value(&text[offset + 1..]));
+    let includes = text.match_indices('!').filter_map(|(offset, _)| include_input(text, offset));
+
+    path_attributes.chain(includes).any(|written| {
+        let is_rust_file = written.contains(".rs\"");
+        let may_leave_directory =
+            ["..", "\"/", "\\", ":"].iter().any(|sign| written.contains(sign));
+        !is_rust_file || may_leave_directory
     })
+}
+
+/// The text after `path =`, if the `#` before `after_hash` starts a `path` or a `cfg_attr` with
+/// one.
+fn path_attribute_value(after_hash: &str) -> Option<&str> {
+    let inside = after_hash.trim_start_matches('!').strip_prefix('[')?;
+    // Testing the first letter is a quick way to pass over most other attributes.
+    if !inside.starts_with(['p', 'c']) {
+        return None;
+    }
+    let attribute = inside.split(']').next()?;
+    let (_, after_path) = attribute.split_once("path")?;
+    after_path.trim_start().strip_prefix('=')
+}
+
+/// The text from the `!` at `bang` to the next `)`, if that is the input of an `include!`.
+fn include_input(text: &str, bang: usize) -> Option<&str> {
+    if !text[..bang].ends_with("include") {
+        return None;
+    }
+    let input = text[bang..].split(')').next()?;
+    // The index does not follow a computed path either.
+    if input.contains("concat!") { None } else { Some(input) }
 }

@@ -1,74 +1,111 @@
-//! Judges a command in its package, together with the path dependencies that may matter.
+//! Checks that a command reaches no hazard.
+//!
+//! `options` parses the attribute's arguments, `search` walks the call graph from the impl, and
+//! `report` words each violation. This file chooses the crates to search.
 
 pub(crate) mod options;
+mod report;
 pub(crate) mod search;
 
-use crate::guard::{
-    cargo as roots,
-    cargo::dependencies::Selection,
-    checks::hazards::options::Options,
-    checks::hazards::search::Violation,
-    graph::cache,
-    index::{Package, Roots},
-    source::Excerpt,
-    source::impl_text::Location,
-};
+use proc_macro2::TokenStream;
+use syn::{Error, ItemImpl};
 
-pub(crate) struct Verdict {
-    pub(crate) violations: Vec<Violation>,
-    pub(crate) unknown_helpers: Vec<syn::Error>,
+use self::options::GuardOptions;
+use self::search::Violation;
+use crate::guard::cargo;
+use crate::guard::cargo::dependencies::DependencySelection;
+use crate::guard::graph::cache;
+use crate::guard::index::PackageIndex;
+use crate::guard::source::{CrateRoots, Excerpt, FoundBy, ImplText, SourceLocation};
+
+struct Verdict {
+    violations: Vec<Violation>,
+    /// An error for each name in `allow(..)` that stands for nothing.
+    unknown_helpers: Vec<Error>,
 }
 
-impl Verdict {
-    pub(crate) fn of(code: &Excerpt, location: Option<&Location>, options: &Options) -> Self {
-        if let Some(location) = location
-            && let Some(verdict) = Self::in_crate(code, location, options)
-        {
-            return verdict;
-        }
-        let (mut graph, scope) = cache::stand_in();
-        let violations = search::violations(&mut graph, code, scope, options);
-        Self { violations, unknown_helpers: Vec::new() }
-    }
+/// The errors and warnings for a command's impl, as items to put after it. `args` are the arguments
+/// of `#[agentcli::command(..)]`.
+pub(crate) fn check(args: TokenStream, item: &ItemImpl) -> TokenStream {
+    let options = match GuardOptions::parse(args) {
+        Ok(options) => options,
+        // It is not known what the options were meant to allow, so any further report might be
+        // wrong.
+        Err(error) => return error.into_compile_error(),
+    };
+    let text = ImplText::new(item);
+    let verdict = match check_in_crate(item, &text.code, &options) {
+        Some(verdict) => verdict,
+        None => check_alone(&text.code, &options),
+    };
 
-    fn in_crate(code: &Excerpt, location: &Location, options: &Options) -> Option<Self> {
-        let candidates = roots::candidates(&location.file);
-        let whole = cache::with_crate(candidates, location, |own, graph, _| {
-            roots::with_dependencies(own, selection(own, &graph.package, options))
-        })?;
-        cache::with_crate([whole], location, |roots, graph, scope| Self {
-            violations: search::violations(graph, code, scope, options),
-            unknown_helpers: unknown_helpers(roots, &graph.package, options),
-        })
+    let mut diagnostics = TokenStream::new();
+    for error in verdict.unknown_helpers {
+        diagnostics.extend(error.into_compile_error());
     }
+    for violation in &verdict.violations {
+        diagnostics.extend(report::diagnostic(violation, text.span_at(violation.offset), &options));
+    }
+    diagnostics
 }
 
-/// Reading every dependency is slow, so it takes a reason.
-fn selection(roots: &Roots, own: &Package, options: &Options) -> Selection {
-    // Any dependency may read the directory, or give a child the one that it lacks.
+/// Checks the impl together with all that it reaches. Returns `None` if its crate cannot be found.
+fn check_in_crate(item: &ItemImpl, code: &Excerpt, options: &GuardOptions) -> Option<Verdict> {
+    let location = SourceLocation::of_type_name(&item.self_ty)?;
+
+    // The crate is first indexed by itself, to learn which dependencies are worth indexing with it.
+    let candidates = cargo::candidate_crates(&location.file);
+    let roots = cache::with_crate_at(candidates, &location, |roots, graph, _| {
+        cargo::with_dependencies(roots, select_dependencies(roots, &graph.package, options))
+    })?;
+
+    cache::with_crate_at([roots], &location, |roots, graph, scope| Verdict {
+        violations: search::find_violations(graph, code, scope, options),
+        unknown_helpers: unknown_helpers(roots, &graph.package, options),
+    })
+}
+
+/// Checks only the impl's own text.
+fn check_alone(code: &Excerpt, options: &GuardOptions) -> Verdict {
+    let (mut graph, scope) = cache::fallback_crate();
+    let violations = search::find_violations(&mut graph, code, scope, options);
+    Verdict { violations, unknown_helpers: Vec::new() }
+}
+
+/// Indexing every dependency is slow, so it is done only for a reason.
+fn select_dependencies(
+    roots: &CrateRoots,
+    package: &PackageIndex,
+    options: &GuardOptions,
+) -> DependencySelection {
+    // Any dependency may read the directory, or give a `Command` the directory that it lacks.
     if options.workspace {
-        return Selection::All;
+        return DependencySelection::All;
     }
-    // The banned name may be one that any dependency re-exports.
-    if own.files.may_change_directory {
-        return Selection::All;
+    // The package names a function that changes directory, and any dependency may re-export it.
+    if package.files.may_change_directory {
+        return DependencySelection::All;
     }
-    // The allowed helper may be in any dependency.
-    if !unknown_helpers(roots, own, options).is_empty() {
-        return Selection::All;
+    // An allowed helper that is not in the package may be in any dependency.
+    if !unknown_helpers(roots, package, options).is_empty() {
+        return DependencySelection::All;
     }
-    Selection::Suspects
+    DependencySelection::Suspects
 }
 
-fn unknown_helpers(roots: &Roots, package: &Package, options: &Options) -> Vec<syn::Error> {
+fn unknown_helpers(
+    roots: &CrateRoots,
+    package: &PackageIndex,
+    options: &GuardOptions,
+) -> Vec<Error> {
     // A guessed crate may be only a part of the real one.
-    if !roots.from_compiler {
+    if roots.found_by == FoundBy::Guess {
         return Vec::new();
     }
-    let unknown = options.unknown_helpers(package);
-    // Once it is published, a helper in a dependency is out of sight.
-    if !unknown.is_empty() && roots::is_packaged() {
+    let errors = options.unknown_helpers(package);
+    // In a published package the dependencies have no paths, so a helper in one cannot be found.
+    if !errors.is_empty() && cargo::is_packaged() {
         return Vec::new();
     }
-    unknown
+    errors
 }

@@ -1,121 +1,140 @@
-//! Walks the graph outwards from one command, and collects what it does wrong.
+//! Walks the call graph outwards from one command's impl, and collects the hazards that it reaches.
+//!
+//! The walk is breadth first, so the chain of helpers that a message shows is the shortest.
 
-use std::{
-    collections::{HashMap, HashSet, VecDeque},
-    sync::Arc,
-};
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::sync::Arc;
 
-use crate::guard::{
-    body::{Finding, Target},
-    checks::hazards::options::Options,
-    graph::{Edge, Graph, Node},
-    hazard::Hazard,
-    index::{Id, Scope, partition},
-    source::{Excerpt, Source},
-};
+use super::options::GuardOptions;
+use crate::guard::body::{Finding, Reachable};
+use crate::guard::graph::{CallGraph, Edge, Node};
+use crate::guard::hazard::Hazard;
+use crate::guard::index::{Id, Scope};
+use crate::guard::source::{Excerpt, Source};
 
-/// One mistake.
+/// A hazard that is reported for a command.
 pub(crate) struct Violation {
     pub(crate) hazard: Hazard,
+    /// The function or the literal, as a message names it.
     pub(crate) culprit: String,
-    /// The offset in the impl of the offending token, or of the one that leads to it.
-    pub(crate) at: usize,
-    /// The helpers on the way, outermost first.
-    pub(crate) chain: Vec<Link>,
+    /// The offset in the impl's text of the culprit, or of the token that leads to it.
+    pub(crate) offset: usize,
+    /// The helpers between the impl and the culprit, outermost first.
+    pub(crate) chain: Vec<ChainLink>,
 }
 
-/// A helper, and the place in it that leads on.
-pub(crate) struct Link {
+/// A helper, and the place in it that leads to the next helper or to the culprit.
+pub(crate) struct ChainLink {
     pub(crate) helper: String,
     pub(crate) source: Arc<Source>,
-    pub(crate) at: usize,
+    pub(crate) offset: usize,
 }
 
 /// The violations of the impl in `code`, which stands in `scope`, in the order of its text.
-pub(crate) fn violations(
-    graph: &mut Graph,
+pub(crate) fn find_violations(
+    graph: &mut CallGraph,
     code: &Excerpt,
     scope: Id<Scope>,
-    options: &Options,
+    options: &GuardOptions,
 ) -> Vec<Violation> {
-    let mut search = Search {
+    let mut search = HazardSearch {
         graph,
         options,
-        own: &code.source,
+        impl_source: &code.source,
         arrivals: Vec::new(),
         queue: VecDeque::new(),
-        waiting: HashMap::new(),
+        blocked_edges: HashMap::new(),
         findings: Vec::new(),
-        directs_a_child: false,
+        sets_command_directory: false,
     };
-    search.start(code, scope);
-    search.run();
+    search.enqueue_impl(code, scope);
+    search.walk();
     search.violations()
 }
 
-struct Search<'a> {
-    graph: &'a mut Graph,
-    options: &'a Options,
-    /// The impl's text.
-    own: &'a Arc<Source>,
-    /// How each node was first reached, by its index.
+struct HazardSearch<'a> {
+    graph: &'a mut CallGraph,
+    options: &'a GuardOptions,
+    /// The text of the impl that is being checked.
+    impl_source: &'a Arc<Source>,
+    /// How each node was first reached, by the index of its id.
     arrivals: Vec<Arrival>,
     queue: VecDeque<Id<Node>>,
-    /// Edges, each with the node it leaves, by the node that they still need.
-    waiting: HashMap<Id<Node>, Vec<(Id<Node>, Edge)>>,
+    /// The edges that wait for a node to be reached, by that node. Each is stored with the node
+    /// that it leaves.
+    blocked_edges: HashMap<Id<Node>, Vec<(Id<Node>, Edge)>>,
+    /// The findings that count for this command, each with the node that it is in.
     findings: Vec<(Id<Node>, Finding)>,
-    directs_a_child: bool,
+    /// Some body that was reached gives a directory to a `Command` from elsewhere.
+    sets_command_directory: bool,
 }
 
 #[derive(Clone, Copy)]
 enum Arrival {
-    NotYet,
+    NotReached,
+    /// The search starts at this node.
     Start,
-    From(Id<Node>, usize),
+    /// The node was reached from `offset` in the code of `previous`.
+    From {
+        previous: Id<Node>,
+        offset: usize,
+    },
 }
 
-impl Search<'_> {
-    /// Every function in the impl's text is a start, whether or not anything calls it.
-    fn start(&mut self, code: &Excerpt, scope: Id<Scope>) {
+impl HazardSearch<'_> {
+    /// Declares the impl in the index, and starts the search at its type and its functions.
+    fn enqueue_impl(&mut self, code: &Excerpt, scope: Id<Scope>) {
         let package = &mut self.graph.package;
-        let (mut known, first_impl) = (package.functions.len(), package.impls.len());
-        package.declare(&partition(&code.tokens(), package.tests).0, code, scope);
-        if let Some(block) = package.impls.ids_from(first_impl).next() {
-            for id in package.types_of(&package.impls[block].self_type).local {
-                let node = self.graph.node(&Target::Derived(id));
+        let known_functions = package.functions.len();
+        let known_impls = package.impls.len();
+        package.declare_code(code, scope);
+
+        // clap makes the command's value, and with it the values in its fields.
+        if let Some(block) = package.impls.id_at(known_impls) {
+            let self_type = &package.impls[block].self_type;
+            for id in package.types_in(&self_type.code.tokens(), self_type.scope).local {
+                let node = self.graph.node(&Reachable::Derived(id));
                 self.arrive(node, Arrival::Start);
             }
         }
-        // Reading a function declares those that are nested in it.
-        while let Some(function) = self.graph.package.functions.ids_from(known).next() {
-            known += 1;
-            if self.graph.package.functions[function].body.is_in(self.own) {
-                self.graph.function_body(function);
-                let node = self.graph.node(&Target::Function(function));
+
+        // Every function in the impl's text counts, whether or not anything calls it. Scanning a
+        // function declares those that are nested in it, so the table may grow.
+        let mut index = known_functions;
+        while let Some(function) = self.graph.package.functions.id_at(index) {
+            if self.graph.package.functions[function].body.is_in(self.impl_source) {
+                let node = self.graph.node(&Reachable::Function(function));
+                self.graph.body(node);
                 self.arrive(node, Arrival::Start);
             }
+            index += 1;
         }
     }
 
-    fn run(&mut self) {
-        let mut helpers_matter =
+    fn walk(&mut self) {
+        // Scanning the helpers is slow, and for most commands it cannot change the result. So they
+        // are postponed until there is a reason.
+        let mut must_scan_helpers =
             self.options.strict || self.graph.package.files.may_change_directory;
         let mut postponed = Vec::new();
+
         while let Some(node) = self.queue.pop_front() {
-            if !self.is_own(node) && !helpers_matter {
+            if !must_scan_helpers && !self.is_in_impl(node) {
                 postponed.push(node);
                 continue;
             }
+
             let body = self.graph.body(node);
-            self.directs_a_child |= body.directs_a_child;
+            self.sets_command_directory |= body.sets_command_directory;
             for finding in &body.findings {
-                if self.counts(finding.hazard, node) {
-                    // Only the helpers can tell whether such a child gets its directory.
-                    helpers_matter |= finding.escapes;
+                if self.is_reported(finding.hazard, node) {
+                    // Only the helpers can tell whether such a `Command` gets its directory.
+                    must_scan_helpers |= finding.may_get_directory_elsewhere;
                     self.findings.push((node, finding.clone()));
                 }
             }
-            if helpers_matter {
+
+            if must_scan_helpers {
                 self.queue.extend(postponed.drain(..));
             }
             for &edge in self.graph.edges(node).iter() {
@@ -124,15 +143,15 @@ impl Search<'_> {
         }
     }
 
-    /// Whether the command answers for a hazard in this node.
-    fn counts(&self, hazard: Hazard, node: Id<Node>) -> bool {
+    /// Whether `hazard` in `node` is reported under this command's options.
+    fn is_reported(&self, hazard: Hazard, node: Id<Node>) -> bool {
         if hazard == Hazard::ChangeDirectory {
             return true;
         }
-        if self.options.allows(hazard) {
+        if self.options.allows_hazard(hazard) {
             return false;
         }
-        if self.is_own(node) {
+        if self.is_in_impl(node) {
             return true;
         }
         if self.graph.is_in_dependency(node) {
@@ -145,81 +164,100 @@ impl Search<'_> {
         if self.is_reached(edge.to) {
             return;
         }
-        match edge.needs {
-            Some(needed) if !self.is_reached(needed) => {
-                self.waiting.entry(needed).or_default().push((from, edge));
-            }
-            _ if self.is_exempt(edge.to) => {}
-            _ => self.arrive(edge.to, Arrival::From(from, edge.at)),
+        if let Some(required) = edge.requires
+            && !self.is_reached(required)
+        {
+            self.blocked_edges.entry(required).or_default().push((from, edge));
+            return;
+        }
+        if !self.is_exempt(edge.to) {
+            self.arrive(edge.to, Arrival::From { previous: from, offset: edge.offset });
         }
     }
 
     fn arrive(&mut self, node: Id<Node>, arrival: Arrival) {
-        self.arrivals.resize(self.graph.nodes.len(), Arrival::NotYet);
+        self.arrivals.resize(self.graph.nodes.len(), Arrival::NotReached);
         self.arrivals[node.index()] = arrival;
         self.queue.push_back(node);
-        if matches!(self.graph.nodes[node].target, Target::Present(_)) {
-            for (from, edge) in self.waiting.remove(&node).unwrap_or_default() {
+
+        // An edge only ever waits for a value to exist, so other nodes need no lookup.
+        if matches!(self.graph.nodes[node].reachable, Reachable::ValueExists(_))
+            && let Some(unblocked) = self.blocked_edges.remove(&node)
+        {
+            for (from, edge) in unblocked {
                 self.follow(from, edge);
             }
         }
     }
 
     fn is_reached(&self, node: Id<Node>) -> bool {
-        !matches!(self.arrivals.get(node.index()), None | Some(Arrival::NotYet))
+        matches!(self.arrivals.get(node.index()), Some(Arrival::Start | Arrival::From { .. }))
     }
 
-    fn is_own(&self, node: Id<Node>) -> bool {
+    /// Whether the node's code is in the text of the impl that is being checked.
+    fn is_in_impl(&self, node: Id<Node>) -> bool {
         let source = self.graph.nodes[node].source.as_ref();
-        source.is_some_and(|source| Arc::ptr_eq(source, self.own))
+        source.is_some_and(|source| Arc::ptr_eq(source, self.impl_source))
     }
 
-    /// A command's impl answers for itself, so one mistake in it gives one error.
+    /// Whether the search stops in front of this node.
     fn is_exempt(&self, id: Id<Node>) -> bool {
+        if self.is_in_impl(id) {
+            return false;
+        }
+        // Another command's impl is checked by its own attribute, and one mistake gets one error.
+        // The index has such an impl twice: from its file, and as that attribute's input.
         let node = &self.graph.nodes[id];
-        let is_input = node.source.as_ref().is_some_and(|source| source.file.is_none());
-        !self.is_own(id)
-            && (node.in_command
-                || is_input
-                || self.options.allows_helper(&self.graph.package, &node.target))
+        let is_attribute_input = node.source.as_ref().is_some_and(|source| source.file.is_none());
+        if node.is_in_command_impl || is_attribute_input {
+            return true;
+        }
+        self.options.allows_helper(&self.graph.package, &node.reachable)
     }
 
     fn violations(&self) -> Vec<Violation> {
         let mut violations = Vec::new();
-        let mut places = HashSet::new();
-        let mut entries = HashSet::new();
+        let mut reported_places = HashSet::new();
+        let mut offsets_that_change_directory = HashSet::new();
         for (node, finding) in &self.findings {
-            if finding.escapes && self.directs_a_child {
+            if finding.may_get_directory_elsewhere && self.sets_command_directory {
                 continue;
             }
-            let violation = self.trace(*node, finding);
-            // A macro's rule is read once for each scope that calls it.
+            // A macro's rule is scanned once for each scope that calls it, but is reported once.
             let source = self.graph.nodes[*node].source.as_ref().map(Arc::as_ptr);
-            // Going somewhere and coming back is one mistake.
-            let changes = finding.hazard == Hazard::ChangeDirectory;
-            if places.insert((source, finding.at)) && (!changes || entries.insert(violation.at)) {
-                violations.push(violation);
+            if !reported_places.insert((source, finding.offset)) {
+                continue;
             }
+            // A helper that goes somewhere and comes back has made one mistake, and not two.
+            let violation = self.trace_back(*node, finding);
+            if finding.hazard == Hazard::ChangeDirectory
+                && !offsets_that_change_directory.insert(violation.offset)
+            {
+                continue;
+            }
+            violations.push(violation);
         }
-        violations.sort_by_key(|violation| violation.at);
+        violations.sort_by_key(|violation| violation.offset);
         violations
     }
 
-    /// Retraces the way from a finding back to the impl.
-    fn trace(&self, mut node: Id<Node>, finding: &Finding) -> Violation {
+    /// Retraces the way from a finding in `node` back to the impl.
+    fn trace_back(&self, mut node: Id<Node>, finding: &Finding) -> Violation {
         let mut chain = Vec::new();
-        let mut at = finding.at;
-        while !self.is_own(node)
-            && let Arrival::From(previous, offset) = self.arrivals[node.index()]
+        let mut offset = finding.offset;
+        while !self.is_in_impl(node)
+            && let Arrival::From { previous, offset: previous_offset } = self.arrivals[node.index()]
         {
-            if let Some(helper) = self.graph.name_of(node)
-                && let Some(source) = self.graph.nodes[node].source.clone()
+            // A node without code is no step that the author could see.
+            if let Some(helper) = self.graph.display_name(node)
+                && let Some(source) = &self.graph.nodes[node].source
             {
-                chain.push(Link { helper, source, at });
+                chain.push(ChainLink { helper, source: Arc::clone(source), offset });
             }
-            (node, at) = (previous, offset);
+            node = previous;
+            offset = previous_offset;
         }
         chain.reverse();
-        Violation { hazard: finding.hazard, culprit: finding.culprit.clone(), at, chain }
+        Violation { hazard: finding.hazard, culprit: finding.culprit.clone(), offset, chain }
     }
 }

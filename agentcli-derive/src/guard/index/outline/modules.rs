@@ -1,118 +1,81 @@
 //! Follows `mod` declarations and `include!` into their files, for every platform.
 
-use std::path::{Path, PathBuf};
-
-use crate::guard::index::{
-    Definition, Id, Scope,
-    items::Item,
-    outline::{Outliner, Place},
-};
+use super::directories::{ModuleDirectories, ModuleFile};
+use super::{ItemContext, Outliner};
+use crate::guard::index::definitions::{Definition, Scope, ScopedCode};
+use crate::guard::index::items::Item;
+use crate::guard::index::table::Id;
 use crate::guard::source::{Attributes, Cursor, Token};
 
-/// Conditional paths on nested inline modules multiply; no real crate comes near this many.
+/// Conditional paths on nested inline modules multiply. No real crate comes near this many.
 const MAX_DIRECTORIES: usize = 32;
 
-/// Where the files of a module's `mod name;` declarations are.
-pub(crate) struct Directories {
-    /// The start of a `#[path]`.
-    explicit: PathBuf,
-    /// The home of `name.rs` and `name/mod.rs`.
-    implicit: PathBuf,
-}
-
-impl Directories {
-    fn both(directory: PathBuf) -> Self {
-        let explicit = directory.clone();
-        let implicit = directory;
-        Self { explicit, implicit }
-    }
-
-    /// For a crate's root, a `mod.rs`, and a file named by `#[path]`.
-    pub(crate) fn beside(file: &Path) -> Self {
-        Self::both(file.parent().unwrap_or(file).to_owned())
-    }
-
-    /// A path that is written for Windows is followed on any system.
-    fn join(&self, written: &str) -> PathBuf {
-        self.explicit.join(written.replace('\\', "/"))
-    }
-}
-
 impl Outliner<'_> {
-    pub(super) fn module(&mut self, item: &Item, place: Place) {
+    pub(super) fn record_module(&mut self, item: &Item, context: ItemContext) {
         match item.tokens {
-            [name, body] => self.inline_module(item, name, body, place),
-            [name, ..] => self.module_files(item, name, place),
+            [name, body] => self.record_inline_module(item, name.text, body, context),
+            [name, ..] => self.record_module_files(item, name.text, context),
             [] => {}
         }
     }
 
-    pub(super) fn include(&mut self, written: &str, place: Place) {
-        if let Some(including) = &place.code.source.file {
-            let file = Directories::beside(including).join(written);
-            if let Some(code) = self.package.files.read(&file) {
-                self.file(&code, place.scope, Directories::beside(&file));
+    pub(super) fn record_include(&mut self, written_path: &str, context: ItemContext) {
+        let Some(including_file) = &context.code.source.file else { return };
+        let path = ModuleDirectories::beside(including_file).resolve(written_path);
+        self.record_file_at(&path, context.scope);
+    }
+
+    fn record_inline_module(
+        &mut self,
+        item: &Item,
+        name: &str,
+        body: &Token,
+        context: ItemContext,
+    ) {
+        let tokens = body.inner();
+        let inner_attributes =
+            Attributes::take_inner(&mut Cursor::new(&tokens), self.package.test_code);
+        let mut paths = item.attributes.paths.clone();
+        paths.extend(inner_attributes.paths);
+
+        let mut directories = Vec::new();
+        for outer in context.directories {
+            for path in paths.alternatives() {
+                directories.push(outer.for_inline_module(name, path));
             }
         }
+        directories.truncate(MAX_DIRECTORIES);
+
+        let scope = self.add_module(item, name, context);
+        let code = context.code.covering(item.tokens);
+        self.package.scope_ranges.push(ScopedCode { code, scope });
+        self.record_items(&tokens, ItemContext { scope, directories: &directories, ..context });
     }
 
-    fn add_module(&mut self, item: &Item, name: &Token, place: Place) -> Id<Scope> {
-        let scope = self.package.add_scope(Some(place.scope), Some(name.text));
-        self.define(place.scope, name.text, item.public, Definition::Module(scope));
-        scope
-    }
-
-    fn inline_module(&mut self, item: &Item, name: &Token, body: &Token, place: Place) {
-        let tokens = body.inner();
-        let inner = Attributes::take_inner(&mut Cursor::new(&tokens), self.package.tests);
-        let paths = item.attributes.paths.clone().followed_by(inner.paths);
-        let directories = place.directories.iter().flat_map(|outer| {
-            paths.each().map(|path| {
-                let usual = || outer.implicit.join(stem(name));
-                Directories::both(path.map_or_else(usual, |path| outer.join(path)))
-            })
-        });
-        let directories: Vec<_> = directories.take(MAX_DIRECTORIES).collect();
-        let scope = self.add_module(item, name, place);
-        self.package.extents.push((place.code.covering(item.tokens), scope));
-        self.items(&tokens, Place { scope, directories: &directories, ..place });
-    }
-
-    /// Each file is a module of its own, so that one platform's names do not hide another's.
-    fn module_files(&mut self, item: &Item, name: &Token, place: Place) {
-        let mut is_found = false;
-        for outer in place.directories {
-            for path in item.attributes.paths.each() {
-                let mut files = files(outer, path, stem(name)).into_iter();
-                let found = files
-                    .find_map(|(file, inside)| Some((self.package.files.read(&file)?, inside)));
-                if let Some((code, directories)) = found {
-                    let scope = self.add_module(item, name, place);
-                    self.file(&code, scope, directories);
-                    is_found = true;
+    /// Each platform's file becomes a module of its own, so that the names in one do not hide the
+    /// names in another.
+    fn record_module_files(&mut self, item: &Item, name: &str, context: ItemContext) {
+        let mut has_file = false;
+        for outer in context.directories {
+            for path_attribute in item.attributes.paths.alternatives() {
+                for ModuleFile { path, directories } in outer.module_files(name, path_attribute) {
+                    let Some(code) = self.package.files.read(&path) else { continue };
+                    let scope = self.add_module(item, name, context);
+                    self.record_file(&code, scope, directories);
+                    has_file = true;
+                    break;
                 }
             }
         }
-        if !is_found {
-            self.add_module(item, name, place);
+        // An empty module keeps the name from being taken for a foreign crate.
+        if !has_file {
+            self.add_module(item, name, context);
         }
     }
-}
 
-fn stem<'s>(name: &Token<'s>) -> &'s str {
-    name.text.trim_start_matches("r#")
-}
-
-/// The files that may hold a module, in the compiler's order, each with its own directories.
-fn files(outer: &Directories, path: Option<&str>, stem: &str) -> Vec<(PathBuf, Directories)> {
-    let own_directory = |file: PathBuf| {
-        let directories = Directories::beside(&file);
-        (file, directories)
-    };
-    if let Some(path) = path {
-        return vec![own_directory(outer.join(path))];
+    fn add_module(&mut self, item: &Item, name: &str, context: ItemContext) -> Id<Scope> {
+        let scope = self.package.add_module_scope(context.scope, name);
+        self.define(context.scope, name, item.visibility, Definition::Module(scope));
+        scope
     }
-    let home = outer.implicit.join(stem);
-    let flat = Directories { explicit: outer.implicit.clone(), implicit: home.clone() };
-    vec![(home.with_extension("rs"), flat), own_directory(home.join("mod.rs"))]
 }

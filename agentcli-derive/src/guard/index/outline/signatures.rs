@@ -1,188 +1,229 @@
 //! Records the items that have a signature: functions, constants, types, traits and impls.
 
-use crate::guard::index::{
-    Definition, Function, Impl, Type, TypeKind,
-    items::Item,
-    outline::{Outliner, Place},
-};
-use crate::guard::source::{Cursor, Kind, Mark, Token, split_types};
+use super::{ItemContext, Outliner};
+use crate::guard::index::definitions::{Definition, Function, ImplBlock, TypeDef, TypeKind};
+use crate::guard::index::items::{Item, Visibility};
+use crate::guard::source::{Attributes, Cursor, Mark, Token, TokenKind, split_type_commas};
 
 impl Outliner<'_> {
-    pub(super) fn function(&mut self, item: &Item, place: Place) {
+    pub(super) fn record_function(&mut self, item: &Item, context: ItemContext) {
         let mut cursor = Cursor::new(item.tokens);
         let Some(name) = cursor.advance() else { return };
-        let generics = cursor.generics();
-        let parameters = cursor.eat_kind(Kind::Parens);
+        let generics = cursor.take_generics();
+        let parameters = cursor.eat_kind(TokenKind::Parens);
         cursor.eat("->");
-        let returns = cursor.type_until(ends_header);
-        let inside = self.with_generics(generics, &mut cursor, place);
+        let return_type = cursor.take_type_until(is_where_or_body);
+        let where_clause = take_where_clause(&mut cursor);
+
+        let inside = self.declare_generics(generics, where_clause, context);
         let function = Function {
             name: name.text.to_owned(),
-            owner: place.owner,
-            is_exported: item.is_exported,
+            owner: context.owner,
+            is_exported: matches!(item.visibility, Visibility::Public),
             scope: inside.scope,
-            parameters: parameters.map(|group| place.code.covering(&[*group])),
-            returns: place.code.covering(returns),
-            body: place.code.covering(cursor.rest),
+            parameters: parameters.map(|group| context.code.covering(&[*group])),
+            return_type: context.code.covering(return_type),
+            body: context.code.covering(cursor.remaining),
         };
-        self.add_function(function, name.text, item.public, place);
+        self.add_function(function, name.text, item.visibility, context);
     }
 
-    pub(super) fn constant(&mut self, item: &Item, place: Place) {
+    /// A const or a static is recorded as a function whose body is its initializer.
+    pub(super) fn record_constant(&mut self, item: &Item, context: ItemContext) {
         let mut cursor = Cursor::new(item.tokens);
-        let Some(name) = cursor.until(|token| token.is(":")).last() else {
+        // A `mut`, or the `ref` of `lazy_static!`, may stand before the name.
+        let Some(name) = cursor.take_until(|token| token.is(":")).last() else {
             return;
         };
-        cursor.advance();
-        let returns = cursor.type_until(|token| token.is("="));
-        cursor.advance();
+        cursor.eat(":");
+        let written_type = cursor.take_type_until(|token| token.is("="));
+        cursor.eat("=");
+
         let function = Function {
             name: name.text.to_owned(),
-            owner: place.owner,
-            is_exported: item.is_exported,
-            scope: place.scope,
+            owner: context.owner,
+            is_exported: matches!(item.visibility, Visibility::Public),
+            scope: context.scope,
             parameters: None,
-            returns: place.code.covering(returns),
-            body: place.code.covering(cursor.rest),
+            return_type: context.code.covering(written_type),
+            body: context.code.covering(cursor.remaining),
         };
-        self.add_function(function, name.text, item.public, place);
+        self.add_function(function, name.text, item.visibility, context);
     }
 
-    fn add_function(&mut self, function: Function, name: &str, public: bool, place: Place) {
+    fn add_function(
+        &mut self,
+        function: Function,
+        name: &str,
+        visibility: Visibility,
+        context: ItemContext,
+    ) {
         let id = self.package.functions.add(function);
-        if let Some(owner) = place.owner {
+        if let Some(owner) = context.owner {
             self.package.impls[owner].functions.push(id);
-            let namesakes = self.package.members.entry(name.to_owned());
-            namesakes.or_default().push(id);
+            self.package.members_by_name.entry(name.to_owned()).or_default().push(id);
         } else {
-            self.define(place.scope, name, public, Definition::Function(id));
+            self.define(context.scope, name, visibility, Definition::Function(id));
         }
     }
 
-    pub(super) fn alias(&mut self, item: &Item, place: Place) {
+    pub(super) fn record_alias(&mut self, item: &Item, context: ItemContext) {
+        // Associated types are not followed.
+        if context.owner.is_some() {
+            return;
+        }
         let mut cursor = Cursor::new(item.tokens);
-        if let [name, ..] = cursor.type_until(|token| token.is("="))
-            && place.owner.is_none()
-        {
-            let alias = Definition::Alias(place.snippet(cursor.rest));
-            self.define(place.scope, name.text, item.public, alias);
-        }
+        let [name, ..] = cursor.take_type_until(|token| token.is("=")) else { return };
+        cursor.eat("=");
+        let alias = Definition::Alias(context.scoped_code(cursor.remaining));
+        self.define(context.scope, name.text, item.visibility, alias);
     }
 
-    pub(super) fn data_type(&mut self, item: &Item, kind: TypeKind, place: Place) {
+    pub(super) fn record_type(&mut self, item: &Item, kind: TypeKind, context: ItemContext) {
         let mut cursor = Cursor::new(item.tokens);
         let Some(name) = cursor.advance() else { return };
-        let generics = cursor.generics();
-        let tuple = cursor.eat_kind(Kind::Parens).map(std::slice::from_ref);
-        let inside = self.with_generics(generics, &mut cursor, place);
+        let generics = cursor.take_generics();
+        // A tuple struct has its fields before the `where` clause, and any other type after it.
+        let tuple_fields = cursor.eat_kind(TokenKind::Parens);
+        let where_clause = take_where_clause(&mut cursor);
+        let contents = tuple_fields.map_or(cursor.remaining, std::slice::from_ref);
+
         let mut marks = item.attributes.marks.clone();
-        // The macro may add a `raw` of its own.
-        marks.extend(place.in_macro_input.then_some(Mark::SometimesRaw));
-        let id = self.package.types.add(Type {
+        if context.is_in_macro_input {
+            // The macro may add a `raw` of its own.
+            marks.push(Mark::SometimesRaw);
+        }
+
+        let inside = self.declare_generics(generics, where_clause, context);
+        let id = self.package.types.add(TypeDef {
             kind,
-            contents: inside.snippet(tuple.unwrap_or(cursor.rest)),
+            contents: inside.scoped_code(contents),
             marks,
             impls: Vec::new(),
             implementors: Vec::new(),
         });
-        self.define(place.scope, name.text, item.public, Definition::Type(id));
+        self.define(context.scope, name.text, item.visibility, Definition::Type(id));
     }
 
-    /// A trait is a type with one impl, which holds its default methods.
-    pub(super) fn trait_block(&mut self, item: &Item, place: Place) {
-        let [name, ..] = item.tokens else { return };
-        let name_alone = Item {
-            attributes: crate::guard::source::Attributes::default(),
-            tokens: &item.tokens[..1],
-            ..*item
-        };
-        self.data_type(&name_alone, TypeKind::Trait, place);
-        let mut cursor = Cursor::new(&item.tokens[1..]);
-        let generics = cursor.generics();
-        cursor.type_until(ends_header);
-        let inside = self.with_generics(generics, &mut cursor, place);
-        self.add_impl(item, &[*name], &[], inside);
-    }
-
-    pub(super) fn impl_block(&mut self, item: &Item, place: Place) {
+    /// A trait is recorded as a type without fields, and one impl that holds the trait's methods.
+    pub(super) fn record_trait(&mut self, item: &Item, context: ItemContext) {
         let mut cursor = Cursor::new(item.tokens);
-        let generics = cursor.generics();
-        let first = cursor.type_until(|token| token.is("for") || ends_header(token));
-        let (trait_path, self_type) = if cursor.eat("for") {
-            (first, cursor.type_until(ends_header))
-        } else {
-            (&[][..], first)
-        };
-        let inside = self.with_generics(generics, &mut cursor, place);
-        self.add_impl(item, self_type, trait_path, inside);
+        let Some(name) = cursor.advance() else { return };
+        let name = std::slice::from_ref(name);
+        let generics = cursor.take_generics();
+        let _supertraits = cursor.take_type_until(is_where_or_body);
+        let where_clause = take_where_clause(&mut cursor);
+
+        let as_type = Item { attributes: Attributes::default(), tokens: name, ..*item };
+        self.record_type(&as_type, TypeKind::Trait, context);
+        let inside = self.declare_generics(generics, where_clause, context);
+        self.add_impl(item, name, &[], inside);
     }
 
-    fn add_impl(&mut self, item: &Item, self_type: &[Token], trait_path: &[Token], place: Place) {
-        let mut name = Cursor::new(self_type);
-        name.until(Token::is_name);
-        let trait_path = Cursor::new(trait_path).path().segments;
-        let owner = self.package.impls.add(Impl {
-            is_command: item.attributes.command,
-            is_plain: trait_path.is_empty()
-                && !place.in_macro_input
-                && !item.attributes.command
-                && !item.attributes.marks.contains(&Mark::Unknown),
-            self_type: place.snippet(self_type),
-            self_name: name.path().name().to_owned(),
+    pub(super) fn record_impl(&mut self, item: &Item, context: ItemContext) {
+        let mut cursor = Cursor::new(item.tokens);
+        let generics = cursor.take_generics();
+        let mut written_trait: &[Token] = &[];
+        let mut self_type =
+            cursor.take_type_until(|token| token.is("for") || is_where_or_body(token));
+        if cursor.eat("for") {
+            // What was taken for the type turns out to be a trait.
+            written_trait = self_type;
+            self_type = cursor.take_type_until(is_where_or_body);
+        }
+        let where_clause = take_where_clause(&mut cursor);
+
+        let inside = self.declare_generics(generics, where_clause, context);
+        self.add_impl(item, self_type, written_trait, inside);
+    }
+
+    /// Adds an impl and records the items in its body. An inherent impl has no `written_trait`.
+    fn add_impl(
+        &mut self,
+        item: &Item,
+        self_type: &[Token],
+        written_trait: &[Token],
+        context: ItemContext,
+    ) {
+        let trait_path = Cursor::new(written_trait).take_path().segments;
+        let is_command = item.attributes.has_command;
+        let has_macro_attribute = is_command || item.attributes.marks.contains(&Mark::Unknown);
+        let macro_may_change_it = has_macro_attribute || context.is_in_macro_input;
+
+        let owner = self.package.impls.add(ImplBlock {
+            is_command,
+            is_plain: trait_path.is_empty() && !macro_may_change_it,
+            self_type: context.scoped_code(self_type),
+            self_name: type_name(self_type).to_owned(),
             trait_path: trait_path.into_iter().map(str::to_owned).collect(),
             functions: Vec::new(),
-            types: Vec::new(),
+            self_types: Vec::new(),
             local_trait: None,
         });
-        if item.attributes.command {
-            self.package.commands.push(place.snippet(self_type));
+        if is_command {
+            self.package.command_types.push(context.scoped_code(self_type));
         }
-        let mut inside = place;
-        inside.owner = Some(owner);
-        inside.scope = self.package.add_scope(Some(place.scope), None);
-        let alias = Definition::Alias(place.snippet(self_type));
-        self.define(inside.scope, "Self", false, alias);
+
+        let scope = self.package.add_inner_scope(context.scope);
+        let self_alias = Definition::Alias(context.scoped_code(self_type));
+        self.define(scope, "Self", Visibility::Private, self_alias);
         if let Some(body) = item.tokens.last() {
-            self.items(&body.inner(), inside);
+            self.record_items(&body.inner(), ItemContext { scope, owner: Some(owner), ..context });
         }
     }
 
-    /// Takes the `where` clause, if one comes next, and opens a scope for the parameters.
-    fn with_generics<'a>(
+    /// Declares an item's generic parameters in a scope of their own, and returns the context
+    /// inside the item. A parameter gets one binding for each list of bounds that it has.
+    fn declare_generics<'a>(
         &mut self,
         generics: &[Token],
-        cursor: &mut Cursor,
-        mut place: Place<'a>,
-    ) -> Place<'a> {
-        cursor.eat("where");
-        let clause = cursor.type_until(|token| token.kind == Kind::Braces);
+        where_clause: &[Token],
+        outside: ItemContext<'a>,
+    ) -> ItemContext<'a> {
         if generics.is_empty() {
-            return place;
+            return outside;
         }
-        place.scope = self.package.add_scope(Some(place.scope), None);
+        let inside = ItemContext { scope: self.package.add_inner_scope(outside.scope), ..outside };
+
         let mut declared = Vec::new();
-        for parameter in split_types(generics) {
-            if let [name, bounds @ ..] = parameter.rest
+        for parameter in split_type_commas(generics) {
+            if let [name, bounds @ ..] = parameter.remaining
                 && name.is_name()
             {
                 declared.push(name.text);
-                let parameter = Definition::Parameter(place.snippet(bounds));
-                self.define(place.scope, name.text, false, parameter);
+                self.define_generic_parameter(name.text, bounds, inside);
             }
         }
-        for predicate in split_types(clause) {
-            if let [name, colon, bounds @ ..] = predicate.rest
+        for predicate in split_type_commas(where_clause) {
+            if let [name, colon, bounds @ ..] = predicate.remaining
                 && colon.is(":")
                 && declared.contains(&name.text)
             {
-                let parameter = Definition::Parameter(place.snippet(bounds));
-                self.define(place.scope, name.text, false, parameter);
+                self.define_generic_parameter(name.text, bounds, inside);
             }
         }
-        place
+        inside
+    }
+
+    fn define_generic_parameter(&mut self, name: &str, bounds: &[Token], context: ItemContext) {
+        let parameter = Definition::GenericParameter(context.scoped_code(bounds));
+        self.define(context.scope, name, Visibility::Private, parameter);
     }
 }
 
-fn ends_header(token: &Token) -> bool {
-    matches!(token.kind, Kind::Braces) || token.is("where")
+fn is_where_or_body(token: &Token) -> bool {
+    matches!(token.kind, TokenKind::Braces) || token.is("where")
+}
+
+/// Takes everything before the item's body, and returns it without the word `where`.
+fn take_where_clause<'t, 's>(cursor: &mut Cursor<'t, 's>) -> &'t [Token<'s>] {
+    cursor.eat("where");
+    cursor.take_type_until(|token| token.kind == TokenKind::Braces)
+}
+
+/// The `Name` in a type such as `&mut module::Name<T>`.
+fn type_name<'s>(written: &[Token<'s>]) -> &'s str {
+    let mut cursor = Cursor::new(written);
+    cursor.take_until(Token::is_name);
+    cursor.take_path().name()
 }
