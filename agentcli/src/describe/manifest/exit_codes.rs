@@ -1,6 +1,6 @@
 //! What each exit code tells the caller.
 
-use super::own_codes;
+use super::framework_codes;
 use crate::args::Program;
 use crate::call::Danger;
 use crate::command::RouteFacts;
@@ -83,7 +83,7 @@ pub(super) fn of_command(program: &Program, danger: Danger, facts: &RouteFacts) 
         let mut entry = known.unwrap_or_else(|| authors(same_exit));
         let declared = same_exit.iter().map(|declared| declared.code);
         // The spec has an agent take a list to be complete.
-        for code in declared.chain(own_codes::with_exit(exit, program, facts)) {
+        for code in declared.chain(framework_codes::with_exit(exit, program, facts)) {
             if !entry.error_codes.contains(&code) {
                 entry.error_codes.push(code);
             }

@@ -3,7 +3,7 @@
 
 mod arguments;
 mod exit_codes;
-mod own_codes;
+mod framework_codes;
 
 use super::catalog::{self, Entry, values};
 use crate::args::Program;

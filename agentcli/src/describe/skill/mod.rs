@@ -1,12 +1,9 @@
 //! `skill`: a `SKILL.md` in the Agent Skills format, made from the command tree.
 
-mod commands;
-mod copies;
-mod errors;
-mod front_matter;
-mod guide;
+mod call_syntax;
+mod document;
+mod install;
 mod permissions;
-mod spelling;
 
 use super::catalog;
 use crate::args::builtin::{self, Builtin};
@@ -18,12 +15,13 @@ use crate::error::{Error, report};
 use crate::output::Warning;
 use crate::paths;
 use crate::text::push_word;
+use call_syntax::Spelling;
 use clap::builder::ValueParser;
 use clap::{Arg, ArgAction, ArgMatches, ValueHint};
-use copies::Copies;
+use document::{commands, errors, front_matter, guide};
+use install::Copies;
 use permissions::Permissions;
 use serde::Serialize;
-use spelling::Spelling;
 use std::ffi::{OsStr, OsString};
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -170,7 +168,7 @@ impl Skill {
 
     fn copies(&self, page: &Page, cx: &Context) -> Result<Copies, Error> {
         let places = if self.places.is_empty() {
-            copies::usual_places(&self.project(cx))
+            install::usual_places(&self.project(cx))
         } else {
             self.places.clone()
         };

@@ -4,7 +4,7 @@ mod formats;
 mod rules;
 mod wildcards;
 
-use super::spelling::Spelling;
+use super::call_syntax::Spelling;
 use crate::args::Program;
 use crate::describe::catalog::Entry;
 use crate::error::Error;

@@ -3,7 +3,7 @@
 use crate::args::{self, AgentFlag, Program, tree};
 use crate::call::Danger;
 use crate::describe::catalog::{self, Entry};
-use crate::describe::skill::spelling::Spelling;
+use crate::describe::skill::call_syntax::Spelling;
 use clap::Command;
 
 /// The spellings of one word.

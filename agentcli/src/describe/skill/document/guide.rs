@@ -1,16 +1,16 @@
 //! How to call the program, and how to read its answer. It mentions only what the program has.
 
-use super::spelling::Spelling;
-use super::{one_line, sentence};
 use crate::args::AgentFlag;
 use crate::call::Danger;
 use crate::describe::catalog::Entry;
+use crate::describe::skill::call_syntax::Spelling;
+use crate::describe::skill::{one_line, sentence};
 use std::fmt::Write as _;
 
 /// Less than any agent's shell shows of a command that succeeds.
 const CAP: usize = 20_000;
 
-pub(super) fn write(spelling: &Spelling, entries: &[Entry<'_>]) -> String {
+pub(crate) fn write(spelling: &Spelling, entries: &[Entry<'_>]) -> String {
     let mut text = format!("# {}\n\n", one_line(&spelling.title));
     let top = spelling.top(entries).command();
     let about = top.get_long_about().or(top.get_about()).map(ToString::to_string);

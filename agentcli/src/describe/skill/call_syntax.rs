@@ -9,7 +9,7 @@ use clap::Command;
 use std::ffi::OsStr;
 
 #[derive(Clone)]
-pub(super) struct Spelling {
+pub(crate) struct Spelling {
     /// The program's name.
     pub(super) title: String,
     /// What starts each of its command lines.

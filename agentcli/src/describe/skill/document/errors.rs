@@ -1,8 +1,8 @@
 //! The codes that the author declares, under the commands that can give them.
 
-use super::spelling::Spelling;
-use super::{one_line, sentence};
 use crate::describe::catalog::Entry;
+use crate::describe::skill::call_syntax::Spelling;
+use crate::describe::skill::{one_line, sentence};
 use crate::error::ErrorCode;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write as _;
@@ -10,7 +10,7 @@ use std::fmt::Write as _;
 /// The commands need the rest of the skill's lines.
 const MAX_LINES: usize = 150;
 
-pub(super) fn write(spelling: &Spelling, entries: &[Entry<'_>]) -> String {
+pub(crate) fn write(spelling: &Spelling, entries: &[Entry<'_>]) -> String {
     // Each code is listed once, with the outermost commands that have it.
     let mut owners: Vec<(&ErrorCode, Vec<&Entry<'_>>)> = Vec::new();
     for entry in entries {

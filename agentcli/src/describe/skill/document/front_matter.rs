@@ -1,15 +1,15 @@
 //! The part of a skill that an agent reads to decide whether it needs the rest.
 
-use super::spelling::Spelling;
-use super::{inert, one_line, summary};
 use crate::describe::catalog::{self, Entry};
+use crate::describe::skill::call_syntax::Spelling;
+use crate::describe::skill::{inert, one_line, summary};
 use std::fmt::Write as _;
 
 const MAX_NAME: usize = 64;
 const MAX_DESCRIPTION: usize = 1024;
 
 /// Bends `title` to lowercase letters and digits, with single hyphens between them.
-pub(super) fn name(title: &str) -> String {
+pub(crate) fn name(title: &str) -> String {
     let words = title.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     let mut name = words.collect::<Vec<_>>().join("-").to_ascii_lowercase();
     name.truncate(MAX_NAME);
@@ -19,7 +19,7 @@ pub(super) fn name(title: &str) -> String {
     }
 }
 
-pub(super) fn write(name: &str, spelling: &Spelling, entries: &[Entry<'_>]) -> String {
+pub(crate) fn write(name: &str, spelling: &Spelling, entries: &[Entry<'_>]) -> String {
     let mut text = String::from("---\n");
     // Unquoted, YAML would read such a name as a number, a boolean or null.
     let is_text = name.starts_with(|c: char| c.is_ascii_alphabetic())

@@ -1,12 +1,12 @@
 //! Each command with its danger, in as much detail as there is room for.
 
-use super::spelling::Spelling;
-use super::{one_line, sentence, summary};
 use crate::args::{AgentFlag, tree};
 use crate::call::Danger;
 use crate::command::Role;
 use crate::describe::catalog::values::{Arity, Scalar, Takes, variable};
 use crate::describe::catalog::{Entry, with_beneath};
+use crate::describe::skill::call_syntax::Spelling;
+use crate::describe::skill::{one_line, sentence, summary};
 use clap::Arg;
 use serde_json::Value;
 use std::fmt::Write as _;
@@ -14,7 +14,7 @@ use std::fmt::Write as _;
 /// About the 5,000 tokens that the format recommends for a whole skill.
 const MAX_DETAIL_BYTES: usize = 16_000;
 
-pub(super) fn write(spelling: &Spelling, entries: &[Entry<'_>], room: usize) -> String {
+pub(crate) fn write(spelling: &Spelling, entries: &[Entry<'_>], room: usize) -> String {
     let list = List { spelling, entries };
     let fits = |text: &String| text.lines().count() <= room;
     let detailed = Some(list.detailed()).filter(|text| text.len() <= MAX_DETAIL_BYTES);
