@@ -1,16 +1,25 @@
-//! What an argument takes, as far as clap tells.
+//! What clap can tell about an argument's values: their number, type, default and help.
 
 use clap::{Arg, ArgAction, ValueHint};
-use serde_json::{Value, json};
+use serde_json::{Number, Value, json};
 use std::any::TypeId;
 use std::ffi::{OsStr, OsString};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
+/// How many values an argument takes, and of which type.
+#[derive(Clone)]
+pub(crate) struct Takes {
+    pub(crate) arity: Arity,
+    pub(crate) scalar: Scalar,
+}
+
+/// How many values an argument takes.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Arity {
-    /// No value: the flag sets its field to this.
+    /// No value. Passing the flag sets its field to this `bool`.
     Switch(bool),
+    /// No value. The field counts how often the flag is passed.
     Count,
     One,
     /// One value, or the flag alone.
@@ -18,93 +27,114 @@ pub(crate) enum Arity {
     List,
 }
 
+/// The type of each value of an argument.
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) enum Scalar {
     Boolean,
     Integer,
     Number,
+    /// One of these words.
     Choice(Vec<String>),
     Path,
     Text,
-    /// Text for a parser of the author's, which may well want a number.
+    /// Text for a parser of the author's, which may expect a number.
     Parsed,
 }
 
-#[derive(Clone)]
-pub(crate) struct Takes {
-    pub(crate) arity: Arity,
-    pub(crate) scalar: Scalar,
+impl Takes {
+    /// The type of `arg`, which must be built. `is_rooted` says that the author has marked the
+    /// argument as a path, whatever its parser is.
+    pub(crate) fn of(arg: &Arg, is_rooted: bool) -> Self {
+        let scalar = if is_rooted { Scalar::Path } else { Scalar::from_arg(arg) };
+        Self { arity: Arity::from_arg(arg), scalar }
+    }
+
+    /// The value that `arg` has when it is left out, unless the author hides the default.
+    pub(crate) fn default(&self, arg: &Arg) -> Option<Value> {
+        if arg.is_hide_default_value_set() {
+            return None;
+        }
+        let mut values = Vec::new();
+        for text in default_texts(arg) {
+            values.push(self.scalar.parse(&text)?);
+        }
+        if self.arity == Arity::List && !values.is_empty() {
+            return Some(Value::Array(values));
+        }
+        values.pop()
+    }
 }
 
-impl Takes {
-    /// `arg` must be built. `is_rooted` says that the derives know it for a path.
-    pub(crate) fn of(arg: &Arg, is_rooted: bool) -> Self {
+impl Arity {
+    fn from_arg(arg: &Arg) -> Self {
         let count = arg.get_num_args().unwrap_or_default();
-        let arity = match arg.get_action() {
-            ArgAction::SetTrue => Arity::Switch(true),
-            ArgAction::SetFalse => Arity::Switch(false),
-            ArgAction::Count => Arity::Count,
-            ArgAction::Append => Arity::List,
-            _ if count.max_values() > 1 || arg.get_value_delimiter().is_some() => Arity::List,
-            _ if count.min_values() == 0 && !arg.is_positional() => Arity::Optional,
-            _ => Arity::One,
-        };
-        Self { arity, scalar: if is_rooted { Scalar::Path } else { Scalar::of(arg) } }
-    }
-
-    /// The value that `arg` has when left out, unless the author hides it.
-    pub(crate) fn default(&self, arg: &Arg) -> Option<Value> {
-        let texts = defaults(arg).into_iter().filter(|_| !arg.is_hide_default_value_set());
-        let mut values: Vec<_> =
-            texts.map(|text| self.scalar.read(&text)).collect::<Option<_>>()?;
-        match self.arity {
-            Arity::List if !values.is_empty() => Some(values.into()),
-            _ => values.pop(),
+        match arg.get_action() {
+            ArgAction::SetTrue => Self::Switch(true),
+            ArgAction::SetFalse => Self::Switch(false),
+            ArgAction::Count => Self::Count,
+            ArgAction::Append => Self::List,
+            _ if count.max_values() > 1 || arg.get_value_delimiter().is_some() => Self::List,
+            _ if count.min_values() == 0 && !arg.is_positional() => Self::Optional,
+            _ => Self::One,
         }
     }
+}
+
+/// Whether the parser of `$arg` returns one of the listed types.
+macro_rules! parses_to {
+    ($arg:expr, $($ty:ty),*) => {
+        [$(TypeId::of::<$ty>()),*].iter().any(|id| $arg.get_value_parser().type_id() == *id)
+    };
+}
+
+/// Like `parses_to`, but each type's `NonZero` counts too.
+macro_rules! parses_to_integer {
+    ($arg:expr, $($ty:ty),*) => { parses_to!($arg, $($ty, NonZero<$ty>),*) };
 }
 
 impl Scalar {
-    fn of(arg: &Arg) -> Self {
-        let parsed = arg.get_value_parser().type_id();
-        macro_rules! is {
-            ($($ty:ty),*) => { $(parsed == TypeId::of::<$ty>())||* };
-        }
-        macro_rules! is_integer {
-            ($($ty:ty),*) => { is!($($ty, NonZero<$ty>),*) };
-        }
-        let choices = arg.get_possible_values();
-        let shown = choices.iter().filter(|choice| !choice.is_hide_set());
-        let choices: Vec<String> = shown.map(|choice| choice.get_name().to_owned()).collect();
-        let hints = [ValueHint::AnyPath, ValueHint::FilePath, ValueHint::DirPath];
-        let scalar = if is!(bool) {
+    /// The type of `arg`'s values, as far as clap can tell.
+    pub(crate) fn from_arg(arg: &Arg) -> Self {
+        let scalar = Self::from_parser(arg);
+        // A default such as `10MB` shows that the number comes out of a parser that takes text.
+        let defaults_fit = default_texts(arg).iter().all(|text| scalar.parse(text).is_some());
+        if defaults_fit { scalar } else { Self::Parsed }
+    }
+
+    fn from_parser(arg: &Arg) -> Self {
+        const PATH_HINTS: [ValueHint; 3] =
+            [ValueHint::AnyPath, ValueHint::FilePath, ValueHint::DirPath];
+
+        let choices = visible_choices(arg);
+        if parses_to!(arg, bool) {
             Self::Boolean
         } else if !choices.is_empty() {
             Self::Choice(choices)
-        } else if is_integer!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize) {
+        } else if parses_to_integer!(arg, u8, u16, u32, u64, u128, usize)
+            || parses_to_integer!(arg, i8, i16, i32, i64, i128, isize)
+        {
             Self::Integer
-        } else if is!(f32, f64) {
+        } else if parses_to!(arg, f32, f64) {
             Self::Number
-        } else if is!(PathBuf, Box<Path>) || hints.contains(&arg.get_value_hint()) {
+        } else if parses_to!(arg, PathBuf, Box<Path>) || PATH_HINTS.contains(&arg.get_value_hint())
+        {
             Self::Path
-        } else if is!(String, OsString, Box<str>, Box<OsStr>) {
+        } else if parses_to!(arg, String, OsString, Box<str>, Box<OsStr>) {
             Self::Text
         } else {
             Self::Parsed
-        };
-        // A default such as `10MB` shows that the number comes out of a parser that takes text.
-        let fits = defaults(arg).iter().all(|text| scalar.read(text).is_some());
-        if fits { scalar } else { Self::Parsed }
+        }
     }
 
-    fn read(&self, text: &str) -> Option<Value> {
+    /// `text` as a JSON value of this type. `None` if it is not of this type.
+    fn parse(&self, text: &str) -> Option<Value> {
         match self {
-            Self::Boolean => text.parse::<bool>().ok().map(Into::into),
-            Self::Integer => text.parse::<i128>().ok().and(serde_json::from_str(text).ok()),
-            Self::Number => {
-                text.parse().ok().and_then(serde_json::Number::from_f64).map(Into::into)
-            }
-            _ => Some(text.into()),
+            Self::Boolean => text.parse().ok().map(Value::Bool),
+            // JSON alone would accept other things, such as `1.5`.
+            Self::Integer if text.parse::<i128>().is_err() => None,
+            Self::Integer => serde_json::from_str(text).ok(),
+            Self::Number => Number::from_f64(text.parse().ok()?).map(Value::Number),
+            Self::Choice(_) | Self::Path | Self::Text | Self::Parsed => Some(text.into()),
         }
     }
 
@@ -120,34 +150,63 @@ impl Scalar {
     }
 }
 
-fn defaults(arg: &Arg) -> Vec<String> {
-    let split = |text: &str| -> Vec<String> {
-        text.split(|mark| Some(mark) == arg.get_value_delimiter()).map(Into::into).collect()
-    };
-    arg.get_default_values().iter().flat_map(|value| split(&value.to_string_lossy())).collect()
+fn visible_choices(arg: &Arg) -> Vec<String> {
+    arg.get_possible_values()
+        .iter()
+        .filter(|choice| !choice.is_hide_set())
+        .map(|choice| choice.get_name().to_owned())
+        .collect()
 }
 
-/// The doc text of `arg`, with `notes` as further sentences.
-pub(crate) fn describe<'a>(arg: &Arg, notes: impl IntoIterator<Item = &'a str>) -> String {
-    let help = arg.get_long_help().or(arg.get_help());
-    with_notes(help.map(ToString::to_string).unwrap_or_default(), notes)
-}
-
-pub(crate) fn with_notes<'a>(mut text: String, notes: impl IntoIterator<Item = &'a str>) -> String {
-    for note in notes {
-        if !text.is_empty() {
-            text.push_str(if text.ends_with(['.', '!', '?']) { " " } else { ". " });
+/// The default values of `arg`, split at its delimiter as clap would split them.
+fn default_texts(arg: &Arg) -> Vec<String> {
+    let mut texts = Vec::new();
+    for value in arg.get_default_values() {
+        let text = value.to_string_lossy();
+        match arg.get_value_delimiter() {
+            Some(delimiter) => texts.extend(text.split(delimiter).map(str::to_owned)),
+            None => texts.push(text.into_owned()),
         }
-        text.push_str(note);
+    }
+    texts
+}
+
+/// The fullest help that the author has written for `arg`, which may be empty.
+pub(crate) fn help(arg: &Arg) -> String {
+    arg.get_long_help().or(arg.get_help()).map(ToString::to_string).unwrap_or_default()
+}
+
+/// The help of `arg`, followed by each of `notes` as a further sentence.
+pub(crate) fn describe<'a>(arg: &Arg, notes: impl IntoIterator<Item = &'a str>) -> String {
+    with_notes(help(arg), notes)
+}
+
+/// Appends `sentences` to `text`, and adds any full stop that is missing before one of them.
+pub(crate) fn with_notes<'a>(
+    mut text: String,
+    sentences: impl IntoIterator<Item = &'a str>,
+) -> String {
+    for sentence in sentences {
+        if text.ends_with(['.', '!', '?']) {
+            text.push(' ');
+        } else if !text.is_empty() {
+            text.push_str(". ");
+        }
+        text.push_str(sentence);
     }
     text
 }
 
-/// The name of the variable that `arg` falls back to, unless the author hides it.
-pub(crate) fn variable(arg: &Arg) -> Option<&str> {
-    arg.get_env().filter(|_| !arg.is_hide_env_set())?.to_str().filter(|name| is_portable(name))
+/// The name of the environment variable that `arg` falls back to, unless the author hides it or
+/// the name is not portable.
+pub(crate) fn env_variable(arg: &Arg) -> Option<&str> {
+    if arg.is_hide_env_set() {
+        return None;
+    }
+    arg.get_env()?.to_str().filter(|name| is_portable(name))
 }
 
+/// Whether every shell can set an environment variable called `name`.
 pub(crate) fn is_portable(name: &str) -> bool {
     name.starts_with(|c: char| !c.is_ascii_digit())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')

@@ -2,20 +2,20 @@
 
 use crate::args::{AgentFlag, Kind, tree};
 use crate::describe::catalog::Entry;
-use crate::describe::catalog::values::{Arity, Scalar, Takes, describe, variable};
+use crate::describe::catalog::values::{Arity, Scalar, Takes, describe, env_variable};
 use clap::Arg;
 use serde::Serialize;
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::ops::Not;
 
-/// By name, without the `--`.
-pub(super) type Flags = BTreeMap<String, FlagEntry>;
+/// Flags by their names, without the leading dashes.
+pub(super) type FlagTable = BTreeMap<String, ManifestFlag>;
 
 #[derive(Clone, PartialEq, Serialize)]
-pub(super) struct FlagEntry {
+pub(super) struct ManifestFlag {
     #[serde(flatten)]
-    value: Typed,
+    value_type: ManifestType,
     required: bool,
     description: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -25,26 +25,27 @@ pub(super) struct FlagEntry {
     #[serde(skip_serializing_if = "Option::is_none")]
     pattern_type: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    env_vars: Option<[Variable; 1]>,
-    /// It may stand before the command's name too.
+    env_vars: Option<[ManifestVariable; 1]>,
+    /// The flag may stand before the command's name as well as after it.
     #[serde(skip)]
     pub(super) goes_anywhere: bool,
 }
 
 #[derive(Serialize)]
-pub(super) struct Positional {
+pub(super) struct ManifestPositional {
     name: String,
     #[serde(flatten)]
-    value: Typed,
+    value_type: ManifestType,
     required: bool,
     description: String,
     #[serde(skip_serializing_if = "Not::not")]
     variadic: bool,
 }
 
+/// The types that the spec has for an argument.
 #[derive(Clone, PartialEq, Serialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
-enum Typed {
+enum ManifestType {
     String,
     Integer,
     Number,
@@ -58,12 +59,205 @@ enum Typed {
     },
 }
 
+/// An environment variable that a flag falls back to.
 #[derive(Clone, PartialEq, Serialize)]
-struct Variable {
+struct ManifestVariable {
     name: String,
 }
 
-impl From<&Scalar> for Typed {
+/// The flags that the command offers.
+pub(super) fn flags(entry: &Entry<'_>) -> FlagTable {
+    let mut flags = FlagTable::new();
+    for arg in entry.command().get_arguments() {
+        if arg.is_positional() || !entry.offers(entry.depth(), arg) {
+            continue;
+        }
+        // The spec keeps secrets off the command line, so only `--NAME-from-file` is listed.
+        if entry.secret_file_flag(entry.depth(), arg).is_some() {
+            continue;
+        }
+        let flag = ManifestFlag::new(entry, arg);
+        for name in flag_names(arg) {
+            flags.insert(name, flag.clone());
+        }
+    }
+    flags
+}
+
+/// The names under which the manifest lists the flag `arg`.
+fn flag_names(arg: &Arg) -> Vec<String> {
+    // The spec's name for `--output` is `--format`, so that alias is listed too.
+    let long_count = if tree::framework_flag(arg) == Some(AgentFlag::Output) { 2 } else { 1 };
+    let mut names: Vec<_> = tree::longs(arg).take(long_count).map(str::to_owned).collect();
+    if arg.get_long().is_none()
+        && let Some(short) = arg.get_short()
+    {
+        names.push(short.into());
+    }
+    names
+}
+
+impl ManifestFlag {
+    fn new(entry: &Entry<'_>, arg: &Arg) -> Self {
+        let arg_type = arg_type(entry, arg);
+        let value_type = match arg_type.arity {
+            Arity::Switch(_) | Arity::Count => ManifestType::Boolean,
+            Arity::One | Arity::Optional => ManifestType::from(&arg_type.scalar),
+            Arity::List => ManifestType::Array { schema: arg_type.scalar.schema() },
+        };
+        Self {
+            value_type,
+            required: is_flag_required(entry, arg),
+            description: flag_description(entry, arg, arg_type.arity),
+            default: flag_default(entry, arg, &arg_type),
+            short: arg.get_short(),
+            pattern_type: (arg_type.scalar == Scalar::Path).then_some("filepath"),
+            env_vars: env_variable(arg).map(|name| [ManifestVariable { name: name.to_owned() }]),
+            goes_anywhere: tree::framework_flag(arg).is_some() || is_global_at_root(entry, arg),
+        }
+    }
+}
+
+fn is_flag_required(entry: &Entry<'_>, arg: &Arg) -> bool {
+    // `--NAME-from-file` is required if the manifest shows no other way to give a required secret.
+    if let Some(secret) = entry.secret_read_by(arg) {
+        let has_other_source = secret.get_env().is_some() || secret.is_positional();
+        return secret.is_required_set() && !has_other_source;
+    }
+    // Only a person at a terminal may leave out a required `--cwd`, and agents read the manifest.
+    let is_required_cwd = entry.facts.requires_cwd && arg.get_long() == Some("cwd");
+    arg.is_required_set() || is_required_cwd
+}
+
+/// The flag's help, followed by the facts for which the spec has no key.
+fn flag_description(entry: &Entry<'_>, arg: &Arg, arity: Arity) -> String {
+    let mut notes = Vec::new();
+    if arg.get_long().is_none() {
+        notes.push("It has only the short form.");
+    }
+    if arity == Arity::Count {
+        notes.push("It may be repeated.");
+    }
+    if arity == Arity::Optional {
+        notes.push("The value may be left out.");
+    }
+    if arg.is_require_equals_set() {
+        notes.push("Join the value to it with `=`.");
+    }
+
+    let is_local = tree::framework_flag(arg).is_none() && !arg.is_global_set();
+    let subcommand_may_follow = entry.has_visible_subcommands()
+        && !entry.command().is_args_conflicts_with_subcommands_set();
+    if is_local && subcommand_may_follow {
+        notes.push("It goes before the subcommand.");
+    }
+    describe(arg, notes)
+}
+
+fn flag_default(entry: &Entry<'_>, arg: &Arg, arg_type: &Takes) -> Option<Value> {
+    if tree::framework_flag(arg) == Some(AgentFlag::Limit) {
+        return Some(entry.facts.limit().into());
+    }
+    match arg_type.arity {
+        Arity::Switch(_) | Arity::Count => Some(Value::Bool(false)),
+        Arity::List => arg_type.default(arg),
+        Arity::One | Arity::Optional => match arg_type.default(arg)? {
+            // A flag that takes `true` or `false` is listed as an enum of these two words.
+            Value::Bool(default) => Some(Value::String(default.to_string())),
+            default => Some(default),
+        },
+    }
+}
+
+fn is_global_at_root(entry: &Entry<'_>, arg: &Arg) -> bool {
+    let root = entry.levels[0];
+    root.get_arguments().any(|other| other.is_global_set() && other.get_id() == arg.get_id())
+}
+
+/// The positionals that the command offers, in order.
+pub(super) fn positionals(entry: &Entry<'_>) -> Vec<ManifestPositional> {
+    let mut args: Vec<_> = entry.command().get_positionals().collect();
+    args.sort_by_key(|arg| arg.get_index());
+    // Hidden positionals are dropped only from the end, since a gap would shift the later ones.
+    while args.last().is_some_and(|arg| !entry.offers(entry.depth(), arg)) {
+        args.pop();
+    }
+
+    let mut positionals = Vec::new();
+    for (index, arg) in args.iter().enumerate() {
+        let arg_type = arg_type(entry, arg);
+        // The spec allows only the last positional to be variadic.
+        let is_variadic = arg_type.arity == Arity::List && index + 1 == args.len();
+        positionals.push(ManifestPositional {
+            name: positional_name(arg.get_id().as_str()),
+            value_type: ManifestType::from(&arg_type.scalar),
+            required: arg.is_required_set(),
+            description: positional_description(entry, arg, &arg_type, is_variadic),
+            variadic: is_variadic,
+        });
+    }
+    positionals
+}
+
+/// The positional's help, followed by the facts for which the spec has no key.
+fn positional_description(
+    entry: &Entry<'_>,
+    arg: &Arg,
+    arg_type: &Takes,
+    is_variadic: bool,
+) -> String {
+    let mut notes = Vec::new();
+    if let Some(flag) = entry.secret_file_flag(entry.depth(), arg) {
+        notes.push(format!("It is a secret: write --{flag} PATH in its place."));
+    }
+    if arg_type.scalar == Scalar::Path {
+        notes.push("It takes a path.".to_owned());
+    }
+    if arg_type.arity == Arity::List && !is_variadic {
+        notes.push("It takes several values.".to_owned());
+    }
+    if arg.is_last_set() {
+        notes.push("It goes after `--`.".to_owned());
+    }
+    if let Some(default) = arg_type.default(arg) {
+        notes.push(format!("The default is {default}."));
+    }
+    describe(arg, notes.iter().map(String::as_str))
+}
+
+/// Converts `id` to a name that matches the spec's pattern, `^[a-z][a-z0-9_-]*$`.
+fn positional_name(id: &str) -> String {
+    let mut name = String::new();
+    for c in id.chars() {
+        let is_allowed = c.is_ascii_alphanumeric() || c == '-';
+        name.push(if is_allowed { c.to_ascii_lowercase() } else { '_' });
+    }
+    if name.starts_with(|c: char| c.is_ascii_lowercase()) { name } else { format!("arg{name}") }
+}
+
+/// The environment variables that hold the secrets of the command and of its parents.
+pub(super) fn secret_variables(entry: &Entry<'_>) -> Vec<String> {
+    let secrets = &entry.facts.secrets;
+    secrets
+        .iter()
+        .filter_map(|secret| tree::arg(entry.levels.get(secret.depth)?, secret.id))
+        .filter_map(env_variable)
+        .map(str::to_owned)
+        .collect()
+}
+
+/// The type of `arg`. clap does not know that some of the framework's flags take an integer.
+fn arg_type(entry: &Entry<'_>, arg: &Arg) -> Takes {
+    let mut arg_type = entry.arg_type(arg);
+    if let Some(flag) = tree::framework_flag(arg)
+        && let Some((_, Kind::Count)) = flag.row().value
+    {
+        arg_type.scalar = Scalar::Integer;
+    }
+    arg_type
+}
+
+impl From<&Scalar> for ManifestType {
     fn from(scalar: &Scalar) -> Self {
         match scalar {
             Scalar::Boolean => Self::Enum { enum_values: vec!["true".into(), "false".into()] },
@@ -73,125 +267,4 @@ impl From<&Scalar> for Typed {
             Scalar::Path | Scalar::Text | Scalar::Parsed => Self::String,
         }
     }
-}
-
-fn takes(entry: &Entry<'_>, arg: &Arg) -> Takes {
-    let mut takes = Takes::of(arg, entry.role(entry.route.len(), arg).is_some());
-    if matches!(tree::framework_flag(arg).and_then(|flag| flag.row().value), Some((_, Kind::Count)))
-    {
-        takes.scalar = Scalar::Integer;
-    }
-    takes
-}
-
-pub(super) fn flags(entry: &Entry<'_>) -> Flags {
-    let mut flags = Flags::new();
-    let options = entry.command().get_arguments().filter(|arg| !arg.is_positional());
-    // The spec keeps secrets off the command line, so only `--NAME-from-file` is listed.
-    let depth = entry.route.len();
-    let is_listed =
-        |arg: &&Arg| entry.offers(depth, arg) && entry.secret_file(depth, arg).is_none();
-    for arg in options.filter(is_listed) {
-        let mut flag = flag(entry, arg);
-        if tree::framework_flag(arg) == Some(AgentFlag::Limit) {
-            flag.default = Some(entry.facts.limit().into());
-        }
-        // The spec's name for `--output` is `--format`, so both are listed.
-        let listed = if tree::framework_flag(arg) == Some(AgentFlag::Output) { 2 } else { 1 };
-        let longs = tree::longs(arg).take(listed).map(str::to_owned);
-        let short = arg.get_short().filter(|_| arg.get_long().is_none()).map(String::from);
-        flags.extend(longs.chain(short).map(|name| (name, flag.clone())));
-    }
-    flags
-}
-
-fn flag(entry: &Entry<'_>, arg: &Arg) -> FlagEntry {
-    let takes = takes(entry, arg);
-    let (value, default) = match takes.arity {
-        Arity::Switch(_) | Arity::Count => (Typed::Boolean, Some(false.into())),
-        Arity::List => (Typed::Array { schema: takes.scalar.schema() }, takes.default(arg)),
-        Arity::One | Arity::Optional => {
-            let as_choice = |value| match value {
-                Value::Bool(value) => value.to_string().into(),
-                other => other,
-            };
-            ((&takes.scalar).into(), takes.default(arg).map(as_choice))
-        }
-    };
-    let is_frameworks = tree::framework_flag(arg).is_some();
-    let is_local = !is_frameworks && !arg.is_global_set();
-    let leads_on = entry.subcommands().next().is_some()
-        && !entry.command().is_args_conflicts_with_subcommands_set();
-    let notes = [
-        (arg.get_long().is_none(), "It has only the short form."),
-        (takes.arity == Arity::Count, "It may be repeated."),
-        (takes.arity == Arity::Optional, "The value may be left out."),
-        (arg.is_require_equals_set(), "Join the value to it with `=`."),
-        (is_local && leads_on, "It goes before the subcommand."),
-    ];
-    // A person at a terminal may leave out a required directory, but no reader of this may.
-    let is_required = match entry.secret_read_by(arg) {
-        Some(secret) => {
-            secret.is_required_set() && secret.get_env().is_none() && !secret.is_positional()
-        }
-        None => {
-            arg.is_required_set() || (entry.facts.requires_cwd && arg.get_long() == Some("cwd"))
-        }
-    };
-    let is_global = |top: &Arg| top.is_global_set() && top.get_id() == arg.get_id();
-    FlagEntry {
-        value,
-        required: is_required,
-        description: describe(arg, notes.into_iter().filter(|note| note.0).map(|note| note.1)),
-        default,
-        short: arg.get_short(),
-        pattern_type: (takes.scalar == Scalar::Path).then_some("filepath"),
-        env_vars: variable(arg).map(|name| [Variable { name: name.to_owned() }]),
-        goes_anywhere: is_frameworks || entry.levels[0].get_arguments().any(is_global),
-    }
-}
-
-/// The variables that hold the secrets of the command and of its parents.
-pub(super) fn secret_variables(entry: &Entry<'_>) -> Vec<String> {
-    let secrets = entry.facts.secrets.iter();
-    let args = secrets.filter_map(|secret| tree::arg(entry.levels.get(secret.depth)?, secret.id));
-    args.filter_map(variable).map(str::to_owned).collect()
-}
-
-pub(super) fn positionals(entry: &Entry<'_>) -> Vec<Positional> {
-    // Leaving out a hidden one in the middle would shift those after it.
-    let mut args: Vec<_> = entry.command().get_positionals().collect();
-    args.sort_by_key(|arg| arg.get_index());
-    while args.pop_if(|arg| !entry.offers(entry.route.len(), arg)).is_some() {}
-    let positional = |(index, arg): (usize, &&Arg)| {
-        let takes = takes(entry, arg);
-        let (is_list, is_final) = (takes.arity == Arity::List, index + 1 == args.len());
-        // The spec has no keys for these facts.
-        let default = takes.default(arg).map(|value| format!("The default is {value}."));
-        let secret = entry.secret_file(entry.route.len(), arg);
-        let secret =
-            secret.map(|flag| format!("It is a secret: write --{flag} PATH in its place."));
-        let notes = [
-            secret.as_deref(),
-            (takes.scalar == Scalar::Path).then_some("It takes a path."),
-            (is_list && !is_final).then_some("It takes several values."),
-            arg.is_last_set().then_some("It goes after `--`."),
-            default.as_deref(),
-        ];
-        Positional {
-            name: positional_name(arg.get_id().as_str()),
-            value: (&takes.scalar).into(),
-            required: arg.is_required_set(),
-            description: describe(arg, notes.into_iter().flatten()),
-            variadic: is_list && is_final,
-        }
-    };
-    args.iter().enumerate().map(positional).collect()
-}
-
-/// Bends `id` to `^[a-z][a-z0-9_-]*$`.
-fn positional_name(id: &str) -> String {
-    let bend = |c: char| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' };
-    let name = id.chars().map(bend).collect::<String>().to_ascii_lowercase();
-    if name.starts_with(|c: char| c.is_ascii_lowercase()) { name } else { format!("arg{name}") }
 }

@@ -4,26 +4,32 @@ use super::framework_codes;
 use crate::args::Program;
 use crate::call::Danger;
 use crate::command::RouteFacts;
-use crate::error::ErrorCode;
+use crate::error::{Code, ErrorCode, Exit};
 use serde::Serialize;
 use std::collections::BTreeMap;
 
-pub(super) type ExitCodes = BTreeMap<u8, ExitCodeEntry>;
+/// Exits by their numbers.
+pub(super) type ExitTable = BTreeMap<u8, ManifestExit>;
 
-/// The spec's limit.
+/// The spec's limit on the description of an exit, in characters.
 const MAX_DESCRIPTION: usize = 120;
+const GENERAL_FAILURE: &str = "The command fails";
 
 #[derive(Serialize)]
-pub(super) struct ExitCodeEntry {
+pub(super) struct ManifestExit {
+    /// The exit's key in its table.
+    #[serde(skip)]
+    number: u8,
     name: String,
     description: String,
     retryable: bool,
     side_effects: SideEffects,
-    /// Only for an exit that has a declared code.
+    /// Every `error.code` that can come with this exit. Filled only if the author declares one.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     error_codes: Vec<&'static str>,
 }
 
+/// How much of the command's changes may have been made.
 #[derive(Clone, Copy, Serialize)]
 #[serde(rename_all = "lowercase")]
 enum SideEffects {
@@ -32,101 +38,156 @@ enum SideEffects {
     Complete,
 }
 
-type Row = (u8, &'static str, &'static str, SideEffects);
-
-/// The codes that mean the same for every command.
-pub(super) fn shared(program: &Program) -> ExitCodes {
-    use SideEffects::{None, Partial};
-    let rows = [
-        (3, "PARTIAL_FAILURE", "Some of the work is done, and some failed", Partial),
-        (4, "PRECONDITION", "Something that must hold first does not", None),
-        (5, "NOT_FOUND", "The thing named does not exist", None),
-        (6, "CONFLICT", "The thing already exists, or has changed meanwhile", None),
-        (7, "PERMISSION_DENIED", "The caller is known, but not allowed", None),
-        (8, "AUTH_REQUIRED", "Credentials are missing or have expired", None),
-        (9, "PAYMENT_REQUIRED", "Payment is needed first", None),
-        (11, "RATE_LIMITED", "There are too many calls for now", None),
-        (12, "UNAVAILABLE", "A service is down for now", None),
-        (13, "REDIRECTED", "The command has moved", None),
-        (130, "SIGINT", "The call is cancelled by SIGINT", Partial),
-        (143, "SIGTERM", "The call is cancelled by SIGTERM", Partial),
+/// The exits that mean the same for every command.
+pub(super) fn shared(program: &Program) -> ExitTable {
+    let mut exits = vec![
+        ManifestExit::numbered(130, "SIGINT", "The call is cancelled by SIGINT")
+            .with_side_effects(SideEffects::Partial),
+        ManifestExit::numbered(143, "SIGTERM", "The call is cancelled by SIGTERM")
+            .with_side_effects(SideEffects::Partial),
     ];
-    let mut codes = table(&rows, &[11, 12]);
-    // Whatever an adopted tool exits with, its envelope says 1.
-    codes.retain(|code, _| program.adopted().is_none() || *code > 128);
-    codes
+    // Whatever exit an adopted program fails with, its envelope says 1.
+    if program.adopted().is_none() {
+        exits.extend(specific_failures());
+    }
+    into_table(exits)
 }
 
-/// The codes that the framework gives, whose meaning depends on what the command can change, and
-/// those that the author has declared.
-pub(super) fn of_command(program: &Program, danger: Danger, facts: &RouteFacts) -> ExitCodes {
-    use SideEffects::{Complete, None, Partial};
-    let is_safe = danger == Danger::Safe;
-    let (finished, broken_off) = if is_safe { (None, None) } else { (Complete, Partial) };
-    let can_be_confirmed =
-        (danger == Danger::Destructive || facts.has_destructive_switch) && !facts.requires_person;
-    let refused = if can_be_confirmed {
+/// The exits with which a derived command can say why it has failed.
+fn specific_failures() -> Vec<ManifestExit> {
+    let new = ManifestExit::new;
+    vec![
+        new(Exit::PartialFailure, "PARTIAL_FAILURE", "Some of the work is done, and some failed")
+            .with_side_effects(SideEffects::Partial),
+        new(Exit::Precondition, "PRECONDITION", "Something that must hold first does not"),
+        new(Exit::NotFound, "NOT_FOUND", "The thing named does not exist"),
+        new(Exit::Conflict, "CONFLICT", "The thing already exists, or has changed meanwhile"),
+        new(
+            Exit::PermissionDenied,
+            Code::PermissionDenied.name(),
+            "The caller is known, but not allowed",
+        ),
+        new(Exit::AuthRequired, "AUTH_REQUIRED", "Credentials are missing or have expired"),
+        new(Exit::PaymentRequired, "PAYMENT_REQUIRED", "Payment is needed first"),
+        new(Exit::RateLimited, "RATE_LIMITED", "There are too many calls for now").retryable(),
+        new(Exit::Unavailable, "UNAVAILABLE", "A service is down for now").retryable(),
+        new(Exit::Redirected, "REDIRECTED", "The command has moved"),
+    ]
+}
+
+/// The exits whose meaning depends on the command's `danger`, and the exits for which the author
+/// has declared an error.
+pub(super) fn for_command(program: &Program, danger: Danger, facts: &RouteFacts) -> ExitTable {
+    let mut table = into_table(basic_exits(danger, facts));
+    for errors in facts.error_codes().chunk_by(|error, next| error.exit == next.exit) {
+        let exit = errors[0].exit;
+        let mut row = if let Some(row) = table.remove(&exit.code()) {
+            row
+        } else if let Some(row) = shared(program).remove(&exit.code()) {
+            row
+        } else {
+            ManifestExit::custom(exit, errors)
+        };
+
+        for error in errors {
+            row.add_error_code(error.code);
+        }
+        // The spec lets an agent assume that a list of codes is complete.
+        for code in framework_codes::for_exit(exit, program, facts) {
+            row.add_error_code(code.name());
+        }
+        table.insert(row.number, row);
+    }
+    table
+}
+
+/// The exits that every command has.
+fn basic_exits(danger: Danger, facts: &RouteFacts) -> Vec<ManifestExit> {
+    let can_be_destructive = danger == Danger::Destructive || facts.has_destructive_switch;
+    let refusal_description = if can_be_destructive && !facts.requires_person {
         "The input is bad, or --confirm-destructive is missing"
     } else {
         "The input is bad"
     };
-    let rows = [
-        (0, "SUCCESS", "The command succeeds", finished),
-        (1, "GENERAL_ERROR", "The command fails", broken_off),
-        (2, "ARG_ERROR", refused, None),
-        (10, "TIMEOUT", "Time runs out", broken_off),
-    ];
-    let mut codes = table(&rows, if is_safe { &[10] } else { &[] });
-    for same_exit in facts.error_codes().chunk_by(|one, next| one.exit == next.exit) {
-        let exit = same_exit[0].exit.code();
-        let known = codes.remove(&exit).or_else(|| shared(program).remove(&exit));
-        let mut entry = known.unwrap_or_else(|| authors(same_exit));
-        let declared = same_exit.iter().map(|declared| declared.code);
-        // The spec has an agent take a list to be complete.
-        for code in declared.chain(framework_codes::with_exit(exit, program, facts)) {
-            if !entry.error_codes.contains(&code) {
-                entry.error_codes.push(code);
-            }
+
+    let success = ManifestExit::numbered(0, "SUCCESS", "The command succeeds");
+    let failure = ManifestExit::new(Exit::GeneralError, Code::GeneralError.name(), GENERAL_FAILURE);
+    let refusal = ManifestExit::new(Exit::ArgError, Code::ArgError.name(), refusal_description);
+    let timeout = ManifestExit::new(Exit::Timeout, Code::Timeout.name(), "Time runs out");
+    if danger == Danger::Safe {
+        return vec![success, failure, refusal, timeout.retryable()];
+    }
+    vec![
+        success.with_side_effects(SideEffects::Complete),
+        failure.with_side_effects(SideEffects::Partial),
+        refusal,
+        timeout.with_side_effects(SideEffects::Partial),
+    ]
+}
+
+fn into_table(exits: Vec<ManifestExit>) -> ExitTable {
+    let mut table = ExitTable::new();
+    for exit in exits {
+        table.insert(exit.number, exit);
+    }
+    table
+}
+
+impl ManifestExit {
+    /// An exit that has no side effects, and is not retryable.
+    fn new(exit: Exit, name: &str, description: &str) -> Self {
+        Self::numbered(exit.code(), name, description)
+    }
+
+    /// Like [`new`](Self::new), for success and the signals, which have no [`Exit`].
+    fn numbered(number: u8, name: &str, description: &str) -> Self {
+        Self {
+            number,
+            name: name.to_owned(),
+            description: description.to_owned(),
+            retryable: false,
+            side_effects: SideEffects::None,
+            error_codes: Vec::new(),
         }
-        codes.insert(exit, entry);
     }
-    codes
+
+    /// An exit of the author's, from 79 to 125, for which `errors` are declared. A single error
+    /// gives the exit its name and description.
+    fn custom(exit: Exit, errors: &[&ErrorCode]) -> Self {
+        let row = match errors {
+            [error] => Self::new(exit, error.code, &short_description(error)),
+            _ => Self::new(exit, &format!("EXIT_{}", exit.code()), GENERAL_FAILURE),
+        };
+        // A custom exit does not promise that nothing was changed.
+        row.with_side_effects(SideEffects::Partial)
+    }
+
+    fn with_side_effects(self, side_effects: SideEffects) -> Self {
+        Self { side_effects, ..self }
+    }
+
+    fn retryable(self) -> Self {
+        Self { retryable: true, ..self }
+    }
+
+    fn add_error_code(&mut self, code: &'static str) {
+        if !self.error_codes.contains(&code) {
+            self.error_codes.push(code);
+        }
+    }
 }
 
-/// An exit from 79 to 125, which promises nothing.
-fn authors(codes: &[&ErrorCode]) -> ExitCodeEntry {
-    let (name, description) = match codes {
-        [only] => (only.code.to_owned(), only.description.trim_end_matches('.')),
-        _ => (format!("EXIT_{}", codes[0].exit.code()), ""),
-    };
-    let description = if description.is_empty() { "The command fails" } else { description };
-    ExitCodeEntry {
-        name,
-        description: within_limit(description),
-        retryable: false,
-        side_effects: SideEffects::Partial,
-        error_codes: Vec::new(),
-    }
-}
+/// The description of `error`, cut to the spec's limit. `--schema` has the whole text in `errors`.
+fn short_description(error: &ErrorCode) -> String {
+    const ELLIPSIS: &str = "...";
 
-/// `--schema` has the whole text.
-fn within_limit(description: &str) -> String {
-    const CUT: &str = "...";
+    let description = error.description.trim_end_matches('.');
+    if description.is_empty() {
+        return GENERAL_FAILURE.to_owned();
+    }
     if description.chars().count() <= MAX_DESCRIPTION {
         return description.to_owned();
     }
-    description.chars().take(MAX_DESCRIPTION - CUT.len()).chain(CUT.chars()).collect()
-}
-
-fn table(rows: &[Row], retryable: &[u8]) -> ExitCodes {
-    let mut codes = ExitCodes::new();
-    for &(code, name, description, side_effects) in rows {
-        let retryable = retryable.contains(&code);
-        let (name, description) = (name.to_owned(), description.to_owned());
-        codes.insert(
-            code,
-            ExitCodeEntry { name, description, retryable, side_effects, error_codes: Vec::new() },
-        );
-    }
-    codes
+    let start: String = description.chars().take(MAX_DESCRIPTION - ELLIPSIS.len()).collect();
+    start + ELLIPSIS
 }

@@ -1,6 +1,9 @@
-//! The words that call this program, since its author may have taken any of the framework's.
+//! The words that a caller types to call this program.
+//!
+//! They vary in two ways. A line may start with `tool`, with `cargo tool`, or directly with a
+//! subcommand. And the author may have taken the name of any of the framework's flags.
 
-use crate::args::{AgentFlag, CargoWord, Program, Workers, tree};
+use crate::args::{AgentFlag, CargoWord, Program, tree};
 use crate::command::Role;
 use crate::describe::catalog::Entry;
 use crate::sys;
@@ -8,139 +11,193 @@ use crate::text::push_word;
 use clap::Command;
 use std::ffi::OsStr;
 
+/// The name of the built-in command that prints the skill.
+pub(super) const SKILL_COMMAND: &str = "skill";
+/// The same command in an adopted program, where any bare word may be an argument of the author's.
+pub(super) const SKILL_FLAG: &str = "--skill";
+
 #[derive(Clone)]
-pub(crate) struct Spelling {
-    /// The program's name.
-    pub(super) title: String,
-    /// What starts each of its command lines.
+pub(super) struct CallSyntax {
+    pub(super) program_name: String,
+    /// The words that start every line. A multicall program has none.
     pub(super) start_words: Vec<String>,
-    /// How many subcommands those words include.
-    skipped: usize,
-    /// JSON has to be asked for, and the framework's flags are sure to work only before any other word.
+    /// How many of `start_words` clap reads as subcommands. That is 1 if the `x` of `cargo x` is a
+    /// subcommand, and otherwise 0.
+    pub(super) start_depth: usize,
+    /// An adopted program gives JSON only on request, and the framework's flags are sure to work
+    /// only before any other word.
     pub(super) is_adopted: bool,
-    pub(super) captures_raw: bool,
-    /// For each flag that some command takes, a name that works in all that do.
-    names: Vec<(AgentFlag, &'static str)>,
+    /// Each flag of the framework's that some command accepts, with the long name to use for it.
+    flag_names: Vec<(AgentFlag, &'static str)>,
 }
 
-impl Spelling {
-    /// `entries` has the framework's flags, and starts with the root.
-    pub(super) fn of(program: &Program, called: Option<&OsStr>, entries: &[Entry<'_>]) -> Self {
+impl CallSyntax {
+    /// `argv0` is the program's file as the caller named it, and `entries` is its catalog.
+    pub(super) fn new(program: &Program, argv0: Option<&OsStr>, entries: &[Entry<'_>]) -> Self {
         let root = entries[0].command();
-        let file = called.and_then(|called| sys::program_name(called.as_ref()));
-        let file = file.as_deref().and_then(OsStr::to_str).unwrap_or(root.get_name());
-        let (mut title, mut start_words) = (root.get_name().to_owned(), Vec::new());
-        let through_cargo =
-            program.adopted().is_some_and(|tool| tool.cargo_word != CargoWord::Absent);
-        if let Some(word) = file.strip_prefix("cargo-").filter(|_| through_cargo) {
-            file.clone_into(&mut title);
-            start_words = vec!["cargo".to_owned(), word.to_owned()];
-        } else if !root.is_multicall_set() {
-            start_words = vec![file.to_owned()];
-        }
-        let is_subcommand = |word| root.find_subcommand(word).is_some();
-        let skipped = through_cargo && file.strip_prefix("cargo-").is_some_and(is_subcommand);
-        let mut spelling = Self {
-            title,
-            start_words,
-            skipped: skipped.into(),
+        let file_name = argv0.and_then(|argv0| sys::program_name(argv0.as_ref()));
+        let file_name = file_name.as_deref().and_then(OsStr::to_str).unwrap_or(root.get_name());
+
+        let mut syntax = Self {
+            program_name: root.get_name().to_owned(),
+            start_words: Vec::new(),
+            start_depth: 0,
             is_adopted: program.adopted().is_some(),
-            captures_raw: program.workers != Workers::Never,
-            names: Vec::new(),
+            flag_names: Vec::new(),
         };
-        let takers: Vec<_> = if spelling.is_adopted {
-            vec![spelling.top(entries)]
+        let is_run_by_cargo =
+            program.adopted().is_some_and(|adopted| adopted.cargo_word != CargoWord::Absent);
+        if is_run_by_cargo && let Some(word) = file_name.strip_prefix("cargo-") {
+            syntax.start_with_cargo(word, root);
+        } else if !root.is_multicall_set() {
+            syntax.start_words = vec![file_name.to_owned()];
+        }
+
+        let commands: Vec<_> = if syntax.is_adopted {
+            vec![syntax.start_entry(entries)]
         } else {
             entries.iter().filter(|entry| entry.runs()).collect()
         };
         for flag in AgentFlag::all() {
-            let takers_of =
-                |name: &&str| takers.iter().filter(|entry| takes(entry, flag, name)).count();
-            // Of equals the last is picked, and the main name comes first.
-            let best = flag.row().names.iter().copied().rev().max_by_key(takers_of);
-            spelling.names.extend(best.filter(|name| takers_of(name) > 0).map(|name| (flag, name)));
+            if let Some(name) = most_accepted_name(flag, &commands) {
+                syntax.flag_names.push((flag, name));
+            }
         }
-        spelling
+        syntax
     }
 
-    /// The same, as `cargo x`, for a derived `cargo-x` that has the subcommand `x`. The skill does not
-    /// teach that, since the built-in commands are not beneath `x`.
+    /// A second way to call a program `cargo-x` that has the subcommand `x`: as `cargo x`.
+    ///
+    /// Permission rules must cover both ways. The skill does not teach this one, since the built-in
+    /// commands of a derived program are not beneath `x`.
     pub(super) fn through_cargo(&self, root: &Command) -> Option<Self> {
-        let [file] = &self.start_words[..] else { return None };
-        let word =
-            file.strip_prefix("cargo-").filter(|word| root.find_subcommand(word).is_some())?;
-        let start_words = vec!["cargo".to_owned(), word.to_owned()];
-        Some(Self { title: file.clone(), start_words, skipped: 1, ..self.clone() })
+        let [file_name] = &self.start_words[..] else { return None };
+        let word = file_name.strip_prefix("cargo-")?;
+        let subcommand_exists = root.find_subcommand(word).is_some();
+        if !subcommand_exists {
+            return None;
+        }
+        let mut syntax = self.clone();
+        syntax.start_with_cargo(word, root);
+        Some(syntax)
     }
 
-    /// The entry that `start_words` lead to.
-    pub(super) fn top<'e, 'a>(&self, entries: &'e [Entry<'a>]) -> &'e Entry<'a> {
-        let is_top = |entry: &&Entry<'_>| {
-            entry.route.len() == self.skipped
-                && entry.route.iter().all(|word| self.title.ends_with(word))
+    /// Makes every line start with `cargo WORD`.
+    fn start_with_cargo(&mut self, word: &str, root: &Command) {
+        self.program_name = format!("cargo-{word}");
+        self.start_words = vec!["cargo".to_owned(), word.to_owned()];
+        self.start_depth = usize::from(root.find_subcommand(word).is_some());
+    }
+
+    /// The entry that `start_words` lead to: the subcommand `x` of `cargo-x`, or else the root.
+    pub(super) fn start_entry<'e, 'a>(&self, entries: &'e [Entry<'a>]) -> &'e Entry<'a> {
+        let is_start = |entry: &&Entry<'_>| {
+            entry.depth() == self.start_depth
+                && entry.route.iter().all(|word| self.program_name.ends_with(word))
         };
-        entries.iter().find(is_top).unwrap_or(&entries[0])
+        entries.iter().find(is_start).unwrap_or(&entries[0])
     }
 
-    /// The subcommands that a caller types after `start_words`.
-    pub(super) fn route<'e>(&self, entry: &'e Entry<'_>) -> &'e [String] {
-        entry.route.get(self.skipped..).unwrap_or_default()
+    /// The subcommands that a caller types after `start_words`, to reach `entry`.
+    pub(super) fn typed_route<'e>(&self, entry: &'e Entry<'_>) -> &'e [String] {
+        entry.route.get(self.start_depth..).unwrap_or_default()
     }
 
-    /// Whether the command `depth` subcommands down is named by `start_words`.
-    pub(super) fn starts_with_level(&self, depth: usize) -> bool {
-        depth <= self.skipped
+    /// A command line of `start_words` followed by `words`. Empty words are left out.
+    pub(super) fn line(&self, words: &[&str]) -> String {
+        let mut line = String::new();
+        for word in &self.start_words {
+            push_word(&mut line, word.as_ref());
+        }
+        for word in words.iter().filter(|word| !word.is_empty()) {
+            if !line.is_empty() {
+                line.push(' ');
+            }
+            line.push_str(word);
+        }
+        line
     }
 
-    /// `--name`, if any command takes the flag.
+    /// The command line that names `entry`, without any argument.
+    pub(super) fn line_to(&self, entry: &Entry<'_>) -> String {
+        let route: Vec<_> = self.typed_route(entry).iter().map(String::as_str).collect();
+        self.line(&route)
+    }
+
+    /// The command line that prints the skill.
+    pub(super) fn skill_command(&self) -> String {
+        self.line(&[if self.is_adopted { SKILL_FLAG } else { SKILL_COMMAND }])
+    }
+
+    /// `flag` as a caller types it, such as `--cwd`. `None` if no command accepts the flag.
     pub(super) fn flag(&self, flag: AgentFlag) -> Option<String> {
-        self.name(flag).map(|name| format!("--{name}"))
+        self.flag_name(flag).map(|name| format!("--{name}"))
     }
 
-    /// [`flag`](Self::flag), if other commands take it but this one does not.
-    pub(super) fn lacked_by(&self, entry: &Entry<'_>, flag: AgentFlag) -> Option<String> {
-        let name = self.name(flag).filter(|name| !self.is_adopted && !takes(entry, flag, name))?;
+    /// `flag` as a caller types it, if other commands accept the flag but `entry` does not.
+    pub(super) fn flag_to_leave_out(&self, entry: &Entry<'_>, flag: AgentFlag) -> Option<String> {
+        let name = self.flag_name(flag)?;
+        // In an adopted program, such a flag still works before the subcommand.
+        if self.is_adopted || accepts_flag(entry, flag, name) {
+            return None;
+        }
         Some(format!("--{name}"))
     }
 
-    /// The flags that an adopted command would take for its own, so that they have to go before it.
-    pub(super) fn flags_first(&self, entry: &Entry<'_>) -> Option<String> {
-        use AgentFlag::{Confirm, Cwd, Json, MaxOutput, Timeout};
-        if !self.is_adopted || self.route(entry).is_empty() {
+    /// A phrase that names the framework's flags which must go before an adopted subcommand, since
+    /// that subcommand would read them as its arguments. `None` if there are no such flags.
+    pub(super) fn flags_to_put_first(&self, entry: &Entry<'_>) -> Option<String> {
+        if !self.is_adopted || self.typed_route(entry).is_empty() {
             return None;
         }
         if entry.command().get_positionals().next().is_some_and(tree::takes_hyphens) {
             return Some("the flags from above".to_owned());
         }
-        let names =
-            [Cwd, Json, Timeout, MaxOutput].into_iter().filter_map(|it| Some((it, self.name(it)?)));
-        let confirm = entry.facts.can_be_destructive().then(|| (Confirm, Confirm.row().names[0]));
-        let taken = names.chain(confirm).filter(|(flag, name)| !takes(entry, *flag, name));
-        let taken: Vec<_> = taken.map(|(_, name)| format!("`--{name}`")).collect();
-        (!taken.is_empty()).then(|| taken.join(" and "))
-    }
 
-    /// A command line with these words, less any empty ones.
-    pub(super) fn line<'w>(&self, words: impl IntoIterator<Item = &'w str>) -> String {
-        let mut start = String::new();
-        for word in &self.start_words {
-            push_word(&mut start, word.as_ref());
+        let mut taught_flags = Vec::new();
+        for flag in [AgentFlag::Cwd, AgentFlag::Json, AgentFlag::Timeout, AgentFlag::MaxOutput] {
+            if let Some(name) = self.flag_name(flag) {
+                taught_flags.push((flag, name));
+            }
         }
-        let mut line: Vec<&str> = words.into_iter().collect();
-        line.insert(0, &start);
-        line.retain(|word| !word.is_empty());
-        line.join(" ")
+        if entry.facts.can_be_destructive() {
+            taught_flags.push((AgentFlag::Confirm, AgentFlag::Confirm.row().names[0]));
+        }
+
+        let clashing: Vec<_> = taught_flags
+            .into_iter()
+            .filter(|(flag, name)| !accepts_flag(entry, *flag, name))
+            .map(|(_, name)| format!("`--{name}`"))
+            .collect();
+        if clashing.is_empty() { None } else { Some(clashing.join(" and ")) }
     }
 
-    fn name(&self, flag: AgentFlag) -> Option<&'static str> {
-        self.names.iter().find(|(known, _)| *known == flag).map(|(_, name)| *name)
+    fn flag_name(&self, flag: AgentFlag) -> Option<&'static str> {
+        self.flag_names.iter().find(|(other, _)| *other == flag).map(|(_, name)| *name)
     }
 }
 
-fn takes(entry: &Entry<'_>, flag: AgentFlag, name: &str) -> bool {
+/// The long name of `flag` that the most of `commands` accept. The main name wins a tie.
+fn most_accepted_name(flag: AgentFlag, commands: &[&Entry<'_>]) -> Option<&'static str> {
+    let mut best_name = None;
+    let mut best_count = 0;
+    for &name in flag.row().names {
+        let count = commands.iter().filter(|entry| accepts_flag(entry, flag, name)).count();
+        if count > best_count {
+            best_name = Some(name);
+            best_count = count;
+        }
+    }
+    best_name
+}
+
+/// Whether `--NAME` means the framework's `flag` in the command of `entry`.
+fn accepts_flag(entry: &Entry<'_>, flag: AgentFlag, name: &str) -> bool {
     entry.command().get_arguments().any(|arg| {
-        let is_base = || entry.role(entry.route.len(), arg) == Some(Role::Base);
-        (tree::framework_flag(arg) == Some(flag) || (flag == AgentFlag::Cwd && is_base()))
-            && tree::longs(arg).any(|long| long == name)
+        // An `#[agent(cwd)]` argument of the author's does what the framework's `--cwd` does.
+        let is_authors_cwd =
+            flag == AgentFlag::Cwd && entry.role(entry.depth(), arg) == Some(Role::Base);
+        let means_flag = tree::framework_flag(arg) == Some(flag) || is_authors_cwd;
+        means_flag && tree::longs(arg).any(|long| long == name)
     })
 }

@@ -1,5 +1,6 @@
-//! The installed copies of a skill.
+//! Writing the copies of a skill that a project keeps, and checking that they are current.
 
+use super::document::SkillDocument;
 use crate::error::{Code, Error, Exit};
 use crate::paths;
 use serde::Serialize;
@@ -8,119 +9,175 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process;
 
-/// Claude Code reads the second, and most other agents the first.
-pub(super) fn usual_places(project: &Path) -> Vec<PathBuf> {
-    [".agents", ".claude"].map(|agent| project.join(agent).join("skills")).into()
+/// Most hosts read `.agents/skills`, and Claude Code reads `.claude/skills`.
+pub(super) fn default_skills_dirs(project: &Path) -> Vec<PathBuf> {
+    vec![project.join(".agents").join("skills"), project.join(".claude").join("skills")]
 }
 
+/// What `skill install` does about a copy that differs, which someone may have edited.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum IfStale {
+    /// Fail, and write no copy at all.
+    Refuse,
+    Replace,
+}
+
+/// How many of the copies must exist for `skill check` to pass.
+#[derive(Clone, Copy)]
+pub(super) enum RequiredCopies {
+    One,
+    All,
+}
+
+/// The state of each copy of a skill. This is the `data` of `skill install` and `skill check`.
 #[derive(Serialize)]
-pub(super) struct Copies {
+pub(super) struct Installation {
     name: String,
-    files: Vec<Installed>,
+    files: Vec<SkillFile>,
 }
 
 #[derive(Serialize)]
-struct Installed {
+struct SkillFile {
     path: PathBuf,
-    state: State,
+    state: SkillFileState,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-enum State {
+enum SkillFileState {
     Missing,
     Current,
+    /// The file differs from what the program would write.
     Stale,
+    /// The file was missing, and this call has written it.
     Created,
+    /// The file was stale, and this call has written it.
     Replaced,
 }
 
-impl Copies {
-    pub(super) fn find(name: &str, text: &str, places: &[PathBuf]) -> Result<Self, Error> {
+impl Installation {
+    /// Compares `document` with its copy in each of `skills_dirs`.
+    pub(super) fn read(document: &SkillDocument, skills_dirs: &[PathBuf]) -> Result<Self, Error> {
         let mut files = Vec::new();
-        for place in places {
-            let path = place.join(name).join("SKILL.md");
+        for dir in skills_dirs {
+            let path = dir.join(&document.name).join("SKILL.md");
             let state = match fs::read(&path) {
-                Ok(found) if reads_as(&found, text) => State::Current,
-                Ok(_) => State::Stale,
-                Err(cause) if cause.kind() == io::ErrorKind::NotFound => State::Missing,
-                Err(cause) => return Err(unusable("read", &path, &cause)),
+                Ok(content) if has_same_lines(&content, &document.text) => SkillFileState::Current,
+                Ok(_) => SkillFileState::Stale,
+                Err(cause) if cause.kind() == io::ErrorKind::NotFound => SkillFileState::Missing,
+                Err(cause) => return Err(file_error("read", &path, &cause)),
             };
-            files.push(Installed { path, state });
+            files.push(SkillFile { path, state });
         }
-        Ok(Self { name: name.to_owned(), files })
+        Ok(Self { name: document.name.clone(), files })
     }
 
-    /// Writes nothing if any copy differs, unless told to `force` it: someone may have edited it.
-    pub(super) fn install(mut self, text: &str, force: bool, command: &str) -> Result<Self, Error> {
-        if let Some(differing) = self.listed(State::Stale).filter(|_| !force) {
-            let message = format!("a different skill is installed already: {differing}");
-            let advice = format!("Keep any edits of yours elsewhere, then run: {command} --force");
+    /// Writes `document` to each copy that is not current. A refusal suggests `install_command`.
+    pub(super) fn update(
+        &mut self,
+        document: &SkillDocument,
+        if_stale: IfStale,
+        install_command: &str,
+    ) -> Result<(), Error> {
+        if if_stale == IfStale::Refuse
+            && let Some(stale) = self.list_paths(SkillFileState::Stale)
+        {
+            let message = format!("a different skill is installed already: {stale}");
+            let advice =
+                format!("Keep any edits of yours elsewhere, then run: {install_command} --force");
             return Err(self.error(Exit::Conflict, Code::SkillDiffers, &message, &advice));
         }
-        for index in 0..self.files.len() {
-            let Installed { path, state } = &mut self.files[index];
-            let written = match state {
-                State::Missing => State::Created,
-                State::Stale => State::Replaced,
-                _ => continue,
-            };
-            match replace(path, text) {
-                Ok(()) => *state = written,
-                Err(cause) => return Err(unusable("write", path, &cause).with_data(&self)),
+
+        for file in &mut self.files {
+            if let Err(error) = file.update(&document.text) {
+                return Err(error.with_data(self));
             }
         }
-        Ok(self)
+        Ok(())
     }
 
-    /// A project may well keep a copy for only one kind of agent. So one is enough, unless the
-    /// caller `named` the places.
-    pub(super) fn check(self, named: bool, command: &str) -> Result<Self, Error> {
-        if let Some(stale) = self.listed(State::Stale) {
+    /// Fails if a copy is stale, or if too few exist. The error suggests `install_command`.
+    pub(super) fn check(
+        &self,
+        required: RequiredCopies,
+        install_command: &str,
+    ) -> Result<(), Error> {
+        if let Some(stale) = self.list_paths(SkillFileState::Stale) {
             let message =
                 format!("the installed skill is not what this program would write: {stale}");
-            let advice = format!("Run: {command} --force");
+            let advice = format!("Run: {install_command} --force");
             return Err(self.error(Exit::Conflict, Code::SkillStale, &message, &advice));
         }
-        if let Some(missing) = self.listed(State::Missing)
-            && (named || self.listed(State::Current).is_none())
-        {
+
+        let may_lack_copies = match required {
+            RequiredCopies::One => {
+                self.files.iter().any(|file| file.state == SkillFileState::Current)
+            }
+            RequiredCopies::All => false,
+        };
+        if !may_lack_copies && let Some(missing) = self.list_paths(SkillFileState::Missing) {
             let message = format!("the skill is not installed at {missing}");
-            let advice = format!("Run: {command}");
+            let advice = format!("Run: {install_command}");
             return Err(self.error(Exit::NotFound, Code::SkillNotInstalled, &message, &advice));
         }
-        Ok(self)
+        Ok(())
     }
 
-    fn listed(&self, state: State) -> Option<String> {
+    /// The paths of the copies that are in `state`, joined by commas. `None` if there are none.
+    fn list_paths(&self, state: SkillFileState) -> Option<String> {
         let files = self.files.iter().filter(|file| file.state == state);
         let paths: Vec<_> = files.map(|file| file.path.to_string_lossy()).collect();
-        (!paths.is_empty()).then(|| paths.join(", "))
+        if paths.is_empty() { None } else { Some(paths.join(", ")) }
     }
 
+    /// An error that has the state of each copy as its `data`.
     fn error(&self, exit: Exit, code: Code, message: &str, advice: &str) -> Error {
         Error::coded(exit, code, message).with_suggestion(advice).with_data(self)
     }
 }
 
-/// git and editors may add a BOM, or change the line endings.
-fn reads_as(found: &[u8], text: &str) -> bool {
-    str::from_utf8(found)
-        .is_ok_and(|found| found.trim_start_matches('\u{feff}').lines().eq(text.lines()))
+impl SkillFile {
+    /// Writes `text` to the file, unless the file already has it.
+    fn update(&mut self, text: &str) -> Result<(), Error> {
+        let new_state = match self.state {
+            SkillFileState::Missing => SkillFileState::Created,
+            SkillFileState::Stale => SkillFileState::Replaced,
+            _ => return Ok(()),
+        };
+        write_atomically(&self.path, text)
+            .map_err(|cause| file_error("write", &self.path, &cause))?;
+        self.state = new_state;
+        Ok(())
+    }
 }
 
-/// An agent never sees half a file. A link is kept, since one copy often leads to the other.
-fn replace(path: &Path, text: &str) -> io::Result<()> {
+/// Compares by lines, since git and editors may add a BOM or change the line endings.
+fn has_same_lines(content: &[u8], text: &str) -> bool {
+    let Ok(content) = str::from_utf8(content) else { return false };
+    content.trim_start_matches('\u{feff}').lines().eq(text.lines())
+}
+
+/// Writes a temporary file and renames it, so that an agent never reads half a skill.
+fn write_atomically(path: &Path, text: &str) -> io::Result<()> {
+    // One copy is often a symlink to the other, so the link is kept and its target is replaced.
     let path = paths::physical(path).unwrap_or_else(|| path.to_owned());
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    let draft = path.with_extension(format!("{}.tmp", process::id()));
-    let mut file = File::create_new(&draft)?;
-    let written = file.write_all(text.as_bytes());
-    drop(file);
-    written.and_then(|()| fs::rename(&draft, &path)).inspect_err(|_| drop(fs::remove_file(&draft)))
+    if let Some(parent) = path.parent() {
+        fs::create_dir_all(parent)?;
+    }
+
+    let temp_path = path.with_extension(format!("{}.tmp", process::id()));
+    let mut temp_file = File::create_new(&temp_path)?;
+    let written = temp_file.write_all(text.as_bytes());
+    drop(temp_file);
+
+    let result = written.and_then(|()| fs::rename(&temp_path, &path));
+    if result.is_err() {
+        let _ = fs::remove_file(&temp_path);
+    }
+    result
 }
 
-fn unusable(verb: &str, path: &Path, cause: &io::Error) -> Error {
+fn file_error(verb: &str, path: &Path, cause: &io::Error) -> Error {
     Error::general(format!("cannot {verb} {}: {cause}", path.display()))
         .with_suggestion("Check that path and its permissions, or name another place with --to")
 }

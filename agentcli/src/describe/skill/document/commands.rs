@@ -1,233 +1,137 @@
-//! Each command with its danger, in as much detail as there is room for.
+//! The skill's section of commands, in as much detail as there is room for.
 
-use crate::args::{AgentFlag, tree};
+use super::arguments::argument_lines;
+use super::prose::{full_description, one_line, summary};
+use super::usage::usage_line;
+use crate::args::AgentFlag;
 use crate::call::Danger;
-use crate::command::Role;
-use crate::describe::catalog::values::{Arity, Scalar, Takes, variable};
-use crate::describe::catalog::{Entry, with_beneath};
-use crate::describe::skill::call_syntax::Spelling;
-use crate::describe::skill::{one_line, sentence, summary};
-use clap::Arg;
-use serde_json::Value;
+use crate::describe::catalog::{self, Entry};
+use crate::describe::skill::call_syntax::CallSyntax;
 use std::fmt::Write as _;
 
 /// About the 5,000 tokens that the format recommends for a whole skill.
-const MAX_DETAIL_BYTES: usize = 16_000;
+const MAX_DETAILED_BYTES: usize = 16_000;
 
-pub(crate) fn write(spelling: &Spelling, entries: &[Entry<'_>], room: usize) -> String {
-    let list = List { spelling, entries };
-    let fits = |text: &String| text.lines().count() <= room;
-    let detailed = Some(list.detailed()).filter(|text| text.len() <= MAX_DETAIL_BYTES);
-    let text = detailed.filter(fits).or_else(|| Some(list.brief()).filter(fits));
-    text.unwrap_or_else(|| list.names())
+/// The most detailed form of the section that fits in `max_lines`.
+pub(super) fn render(syntax: &CallSyntax, entries: &[Entry<'_>], max_lines: usize) -> String {
+    let detailed = detailed_list(syntax, entries);
+    if detailed.len() <= MAX_DETAILED_BYTES && detailed.lines().count() <= max_lines {
+        return detailed;
+    }
+    let brief = brief_list(syntax, entries);
+    if brief.lines().count() <= max_lines {
+        return brief;
+    }
+    names_only_list(syntax, entries)
 }
 
-struct List<'a> {
-    spelling: &'a Spelling,
-    entries: &'a [Entry<'a>],
+/// A subsection for each command, and for each group that declares arguments.
+fn detailed_list(syntax: &CallSyntax, entries: &[Entry<'_>]) -> String {
+    let mut text = String::from("## Commands\n");
+    for (entry, descendants) in catalog::with_descendants(entries) {
+        let arguments = argument_lines(entry, descendants);
+        if entry.runs() {
+            let _ = write!(text, "\n### `{}`\n", usage_line(syntax, entry));
+            let _ = write!(text, "\n{}\n", description(syntax, entry));
+        } else if !arguments.is_empty() {
+            let group = one_line(&syntax.line_to(entry));
+            let _ = write!(text, "\n### Arguments of every command of `{group}`\n");
+        }
+        if !arguments.is_empty() {
+            let _ = write!(text, "\n{}\n", arguments.join("\n"));
+        }
+    }
+    text
 }
 
-impl List<'_> {
-    fn commands(&self) -> impl Iterator<Item = &Entry<'_>> {
-        self.entries.iter().filter(|entry| entry.runs())
+/// The paragraph under a command's heading.
+fn description(syntax: &CallSyntax, entry: &Entry<'_>) -> String {
+    let mut parts = vec![format!("**{}.**", labels(syntax, entry))];
+    parts.push(full_description(entry.command()));
+    if let Some(keys) = entry.result_keys() {
+        parts.push(keys);
     }
-
-    /// A section for each command, and for each group that has arguments of its own.
-    fn detailed(&self) -> String {
-        let mut text = String::from("## Commands\n");
-        for (entry, beneath) in with_beneath(self.entries) {
-            let arguments: String =
-                own_arguments(entry).map(|arg| Self::argument(entry, beneath, arg)).collect();
-            let command = entry.command();
-            let (heading, about) = if entry.runs() {
-                let about = command.get_long_about().or(command.get_about());
-                let about = sentence(&about.map(ToString::to_string).unwrap_or_default());
-                let facts = [
-                    format!("**{}.**", self.marks(entry)),
-                    about,
-                    entry.result_keys().unwrap_or_default(),
-                    entry.marks.notes().join(" "),
-                ];
-                (format!("`{}`", self.usage(entry)), facts.join(" "))
-            } else if arguments.is_empty() {
-                continue;
-            } else {
-                let group =
-                    self.spelling.line(self.spelling.route(entry).iter().map(String::as_str));
-                (format!("Arguments of every command of `{}`", one_line(&group)), String::new())
-            };
-            for part in [&format!("### {heading}"), &one_line(&about), arguments.trim_end()] {
-                if !part.is_empty() {
-                    let _ = write!(text, "\n{part}\n");
-                }
-            }
-        }
-        text
-    }
-
-    /// A line for each command.
-    fn brief(&self) -> String {
-        let mut text = self.heading("Their options are not shown here.");
-        for entry in self.commands() {
-            let (usage, marks) = (self.usage(entry), self.marks(entry));
-            let notes = one_line(&entry.marks.notes().join(" "));
-            let line = format!("- `{usage}` ({marks}) {} {notes}", summary(entry.command()));
-            let _ = writeln!(text, "{}", line.trim_end());
-        }
-        text
-    }
-
-    /// A line for each danger, and for each mark that changes how a command is called.
-    fn names(&self) -> String {
-        let mut text = self.heading("Only their names are shown here.");
-        let mut push = |label: &str, test: &dyn Fn(&Entry<'_>) -> bool| {
-            let name = |entry| format!("`{}`", one_line(&self.spelling.route(entry).join(" ")));
-            let names: Vec<_> = self.commands().filter(|entry| test(entry)).map(name).collect();
-            if !names.is_empty() {
-                let _ = writeln!(text, "- {label}: {}", names.join(", "));
-            }
-        };
-        for danger in [Danger::Safe, Danger::Mutating, Danger::Destructive] {
-            push(danger.name(), &|entry| entry.facts.danger() == danger);
-        }
-        push("destructive with a switch", &|entry| entry.facts.has_destructive_switch);
-        push("for a person", &|entry| entry.facts.requires_person);
-        push("with the flags from above first", &|entry| {
-            self.spelling.flags_first(entry).is_some()
-        });
-        text
-    }
-
-    fn heading(&self, left_out: &str) -> String {
-        let flag = self.spelling.flag(AgentFlag::Schema).unwrap_or_else(|| "--help".to_owned());
-        format!("## Commands\n\n{left_out} Ask a command for its `{flag}` before you use it.\n\n")
-    }
-
-    /// The command line, with every positional and the options that are required.
-    fn usage(&self, entry: &Entry<'_>) -> String {
-        let mut words = Vec::new();
-        for (depth, level) in entry.levels.iter().enumerate() {
-            if !self.spelling.starts_with_level(depth) {
-                words.push(level.get_name().to_owned());
-            }
-            let is_last = depth == entry.route.len();
-            let is_excused = level.is_subcommand_negates_reqs_set()
-                || level.is_args_conflicts_with_subcommands_set();
-            let is_shown = |arg: &&Arg| {
-                let is_needed = arg.is_required_set()
-                    && entry.role(depth, arg) != Some(Role::Base)
-                    && (entry.secret_file(depth, arg).is_none() || arg.get_env().is_none());
-                entry.offers(depth, arg)
-                    && if is_last {
-                        is_needed || arg.is_positional()
-                    } else {
-                        is_needed && !is_excused
-                    }
-            };
-            let mut args: Vec<_> = level.get_arguments().filter(is_shown).collect();
-            args.sort_by_key(|arg| arg.get_index());
-            for arg in args {
-                words.extend(arg.is_last_set().then(|| "--".to_owned()));
-                words.push(written(entry, depth, arg));
-            }
-        }
-        one_line(&self.spelling.line(words.iter().map(String::as_str)))
-    }
-
-    /// The danger, and where the command departs from the guide.
-    fn marks(&self, entry: &Entry<'_>) -> String {
-        let mut marks = vec![entry.facts.danger().name().to_owned()];
-        marks.extend(entry.facts.requires_person.then(|| "for a person".into()));
-        if entry.facts.is_raw() && !self.spelling.is_adopted {
-            marks.push("prints for itself".into());
-        }
-        marks.extend(entry.facts.is_list().then(|| "returns a list".into()));
-        marks.extend(entry.facts.requires_cwd.then(|| "needs `--cwd`".into()));
-        let is_previewed = entry.facts.has_preview() && entry.facts.danger() == Danger::Mutating;
-        marks.extend(is_previewed.then(|| "`--dry-run` previews it".into()));
-        for flag in [AgentFlag::Cwd, AgentFlag::Json, AgentFlag::Schema] {
-            marks.extend(
-                self.spelling.lacked_by(entry, flag).map(|flag| format!("leave out `{flag}`")),
-            );
-        }
-        if let Some(flags) = self.spelling.flags_first(entry) {
-            marks.push(format!("put {flags} first, before the command"));
-        }
-        if entry.needs_options_first() {
-            marks.push("put every option before the values".into());
-        }
-        marks.join("; ")
-    }
-
-    fn argument(entry: &Entry<'_>, beneath: &[Entry<'_>], arg: &Arg) -> String {
-        let takes = Takes::of(arg, entry.role(entry.route.len(), arg).is_some());
-        let help = arg.get_long_help().or(arg.get_help()).map(ToString::to_string);
-        let mut facts = vec![sentence(&help.unwrap_or_default())];
-        let takes_value = !matches!(takes.arity, Arity::Switch(_) | Arity::Count);
-        if let Scalar::Choice(choices) = &takes.scalar {
-            facts.push(format!("One of `{}`.", choices.join("`, `")));
-        }
-        if let Some(default) = takes.default(arg).filter(|_| takes_value) {
-            facts.push(format!("The default is `{}`.", as_typed(&default)));
-        }
-        if takes.arity == Arity::List && !arg.is_positional() && tree::most_values(arg) == 1 {
-            facts.push(match arg.get_value_delimiter() {
-                Some(mark) => format!("Separate several with `{mark}`."),
-                None => "It may be repeated.".into(),
-            });
-        }
-        if takes.arity == Arity::Count {
-            facts.push("It may be repeated.".into());
-        }
-        if entry.secret_file(entry.route.len(), arg).is_some() {
-            facts.push("It is a secret, so name a file that holds it.".into());
-        }
-        facts.extend(
-            variable(arg).map(|name| format!("Without it, the variable `{name}` is used.")),
-        );
-        if !arg.is_global_set()
-            && !entry.command().is_args_conflicts_with_subcommands_set()
-            && beneath.iter().any(Entry::runs)
-        {
-            facts.push("It goes before the subcommand.".into());
-        }
-        // The usage has said all that there is to say.
-        if entry.runs() && arg.is_positional() && facts.concat().is_empty() {
-            return String::new();
-        }
-        let line = one_line(&format!(
-            "- `{}`: {}",
-            written(entry, entry.route.len(), arg),
-            facts.join(" ")
-        ));
-        format!("{}\n", line.trim_end_matches(':'))
-    }
+    parts.extend(entry.marks.notes());
+    one_line(&parts.join(" "))
 }
 
-/// The author's arguments, with a global one only where it is declared.
-fn own_arguments<'a>(entry: &'a Entry<'a>) -> impl Iterator<Item = &'a Arg> {
-    let parent = entry.route.len().checked_sub(1).map(|depth| entry.levels[depth]);
-    let is_inherited = move |arg: &Arg| {
-        arg.is_global_set()
-            && parent.is_some_and(|parent| tree::arg(parent, arg.get_id().as_str()).is_some())
+/// A line for each command, without its options.
+fn brief_list(syntax: &CallSyntax, entries: &[Entry<'_>]) -> String {
+    let mut text = shortened_heading(syntax, "Their options are not shown here.");
+    for entry in entries.iter().filter(|entry| entry.runs()) {
+        let usage = usage_line(syntax, entry);
+        let labels = labels(syntax, entry);
+        let summary = summary(entry.command());
+        let notes = one_line(&entry.marks.notes().join(" "));
+        let line = format!("- `{usage}` ({labels}) {summary} {notes}");
+        let _ = writeln!(text, "{}", line.trim_end());
+    }
+    text
+}
+
+/// A line of command names for each danger, and for each fact that changes how to call a command.
+fn names_only_list(syntax: &CallSyntax, entries: &[Entry<'_>]) -> String {
+    let mut text = shortened_heading(syntax, "Only their names are shown here.");
+    let mut push_line = |label: &str, applies_to: &dyn Fn(&Entry<'_>) -> bool| {
+        let names: Vec<_> = entries
+            .iter()
+            .filter(|entry| entry.runs() && applies_to(entry))
+            .map(|entry| format!("`{}`", one_line(&syntax.typed_route(entry).join(" "))))
+            .collect();
+        if !names.is_empty() {
+            let _ = writeln!(text, "- {label}: {}", names.join(", "));
+        }
     };
-    let is_custom =
-        |arg: &Arg| tree::framework_flag(arg).is_none() && entry.secret_read_by(arg).is_none();
-    let arguments = entry.command().get_arguments();
-    arguments.filter(move |arg| {
-        entry.offers(entry.route.len(), arg) && is_custom(arg) && !is_inherited(arg)
-    })
-}
 
-/// `arg` as an agent should write it, which keeps a secret out of its transcript.
-fn written(entry: &Entry<'_>, depth: usize, arg: &Arg) -> String {
-    entry.secret_file(depth, arg).map_or_else(|| arg.to_string(), |flag| format!("--{flag} <PATH>"))
-}
-
-fn as_typed(value: &Value) -> String {
-    match value {
-        Value::String(text) => text.clone(),
-        Value::Array(items) => items.iter().map(as_typed).collect::<Vec<_>>().join(" "),
-        other => other.to_string(),
+    for danger in [Danger::Safe, Danger::Mutating, Danger::Destructive] {
+        push_line(danger.name(), &|entry| entry.facts.danger() == danger);
     }
+    push_line("destructive with a switch", &|entry| entry.facts.has_destructive_switch);
+    push_line("for a person", &|entry| entry.facts.requires_person);
+    push_line("with the flags from above first", &|entry| {
+        syntax.flags_to_put_first(entry).is_some()
+    });
+    text
+}
+
+/// The heading of a list that leaves something out. `omission` is a sentence that says what.
+fn shortened_heading(syntax: &CallSyntax, omission: &str) -> String {
+    let flag = syntax.flag(AgentFlag::Schema).unwrap_or_else(|| "--help".to_owned());
+    format!("## Commands\n\n{omission} Ask a command for its `{flag}` before you use it.\n\n")
+}
+
+/// The command's danger, and each way in which the command differs from what the guide teaches.
+fn labels(syntax: &CallSyntax, entry: &Entry<'_>) -> String {
+    let facts = &entry.facts;
+    let mut labels = vec![facts.danger().name().to_owned()];
+    if facts.requires_person {
+        labels.push("for a person".to_owned());
+    }
+    // Every command of an adopted program prints for itself.
+    if facts.is_raw() && !syntax.is_adopted {
+        labels.push("prints for itself".to_owned());
+    }
+    if facts.is_list() {
+        labels.push("returns a list".to_owned());
+    }
+    if facts.requires_cwd {
+        labels.push("needs `--cwd`".to_owned());
+    }
+    // The guide already says that a destructive command has a preview.
+    if facts.has_preview() && facts.danger() == Danger::Mutating {
+        labels.push("`--dry-run` previews it".to_owned());
+    }
+
+    for flag in [AgentFlag::Cwd, AgentFlag::Json, AgentFlag::Schema] {
+        if let Some(flag) = syntax.flag_to_leave_out(entry, flag) {
+            labels.push(format!("leave out `{flag}`"));
+        }
+    }
+    if let Some(flags) = syntax.flags_to_put_first(entry) {
+        labels.push(format!("put {flags} first, before the command"));
+    }
+    if entry.needs_options_first() {
+        labels.push("put every option before the values".to_owned());
+    }
+    labels.join("; ")
 }

@@ -1,68 +1,99 @@
-//! The codes that the author declares, under the commands that can give them.
+//! The skill's section of errors: the codes that the author declares, and which commands give them.
 
+use super::prose::{one_line, sentence};
 use crate::describe::catalog::Entry;
-use crate::describe::skill::call_syntax::Spelling;
-use crate::describe::skill::{one_line, sentence};
+use crate::describe::skill::call_syntax::CallSyntax;
 use crate::error::ErrorCode;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write as _;
 
-/// The commands need the rest of the skill's lines.
+/// The most lines that the list of errors may take, since the commands need the other lines.
 const MAX_LINES: usize = 150;
 
-pub(crate) fn write(spelling: &Spelling, entries: &[Entry<'_>]) -> String {
-    // Each code is listed once, with the outermost commands that have it.
-    let mut owners: Vec<(&ErrorCode, Vec<&Entry<'_>>)> = Vec::new();
+/// An error that the author has declared, and where.
+struct ListedError<'a> {
+    error: &'static ErrorCode,
+    /// The outermost commands that have the error. Their descendants are not listed.
+    commands: Vec<&'a Entry<'a>>,
+}
+
+/// The section, which is empty if the author declares no error.
+pub(super) fn render(syntax: &CallSyntax, entries: &[Entry<'_>]) -> String {
+    let errors = collect_errors(entries);
+    if errors.is_empty() {
+        return String::new();
+    }
+
+    let mut text = String::from("## Errors\n\nThe program has these values of `error.code`.");
+    if errors.iter().any(|listed| listed.error.exit.is_custom()) {
+        text.push_str(" After an exit from 79 to 125, work may be half done.");
+    }
+    let mut list = detailed_list(syntax, &errors);
+    if list.lines().count() > MAX_LINES {
+        list = brief_list(&errors);
+    }
+    format!("{text}\n{list}\n")
+}
+
+/// Each declared error once, in the order of first appearance.
+fn collect_errors<'a>(entries: &'a [Entry<'a>]) -> Vec<ListedError<'a>> {
+    let mut errors: Vec<ListedError<'a>> = Vec::new();
     for entry in entries {
-        for code in entry.facts.error_codes() {
-            match owners.iter_mut().find(|(known, _)| *known == code) {
-                Some((_, all)) if all.iter().any(|above| entry.route.starts_with(&above.route)) => {
-                }
-                Some((_, all)) => all.push(entry),
-                None => owners.push((code, vec![entry])),
+        for error in entry.facts.error_codes() {
+            let Some(listed) = errors.iter_mut().find(|listed| listed.error == error) else {
+                errors.push(ListedError { error, commands: vec![entry] });
+                continue;
+            };
+            if !listed.commands.iter().any(|command| entry.is_within(command)) {
+                listed.commands.push(entry);
             }
         }
     }
-    if owners.is_empty() {
+    errors
+}
+
+/// A line for each error, in groups by the commands that give the error.
+fn detailed_list(syntax: &CallSyntax, errors: &[ListedError<'_>]) -> String {
+    let mut lines_by_commands: BTreeMap<String, String> = BTreeMap::new();
+    for listed in errors {
+        let ErrorCode { code, exit, description } = listed.error;
+        let line = format!("- `{code}` (exit {}) {}", exit.code(), sentence(description));
+        let names: Vec<_> =
+            listed.commands.iter().map(|entry| command_name(syntax, entry)).collect();
+        let lines = lines_by_commands.entry(names.join(", ")).or_default();
+        let _ = writeln!(lines, "{}", line.trim_end());
+    }
+
+    let mut text = String::new();
+    for (commands, lines) in lines_by_commands {
+        // The errors of the whole program sort first, and need no heading.
+        if !commands.is_empty() {
+            let _ = write!(text, "\nOnly from {commands}:\n");
+        }
+        let _ = write!(text, "\n{lines}");
+    }
+    text
+}
+
+/// How a heading names the command. The name is empty if `entry` stands for the whole program.
+fn command_name(syntax: &CallSyntax, entry: &Entry<'_>) -> String {
+    if syntax.typed_route(entry).is_empty() {
         return String::new();
     }
-    let mut text = String::from("## Errors\n\nThe program has these values of `error.code`.");
-    if owners.iter().any(|(code, _)| code.exit.is_custom()) {
-        text.push_str(" After an exit from 79 to 125, work may be half done.");
-    }
-    let detailed = Some(detailed(spelling, &owners)).filter(|all| all.lines().count() <= MAX_LINES);
-    text + "\n" + &detailed.unwrap_or_else(|| brief(owners.iter().map(|(code, _)| *code))) + "\n"
+    format!("`{}`", one_line(&syntax.line_to(entry)))
 }
 
-/// A line for each code.
-fn detailed(spelling: &Spelling, owners: &[(&ErrorCode, Vec<&Entry<'_>>)]) -> String {
-    let name = |entry: &&Entry<'_>| match spelling.route(entry) {
-        [] => String::new(),
-        route => format!("`{}`", one_line(&spelling.line(route.iter().map(String::as_str)))),
-    };
-    let mut lists = BTreeMap::<_, String>::new();
-    for (ErrorCode { code, exit, description }, entries) in owners {
-        let line = format!("- `{code}` (exit {}) {}", exit.code(), sentence(description));
-        let list =
-            lists.entry(entries.iter().map(name).collect::<Vec<_>>().join(", ")).or_default();
-        let _ = writeln!(list, "{}", line.trim_end());
+/// A line for each exit, with the codes alone.
+fn brief_list(errors: &[ListedError<'_>]) -> String {
+    let mut codes_by_exit: BTreeMap<u8, BTreeSet<&str>> = BTreeMap::new();
+    for ListedError { error, .. } in errors {
+        codes_by_exit.entry(error.exit.code()).or_default().insert(error.code);
     }
-    let section = |(names, list): (String, _)| match &*names {
-        "" => format!("\n{list}"),
-        _ => format!("\nOnly from {names}:\n\n{list}"),
-    };
-    lists.into_iter().map(section).collect()
-}
 
-/// A line for each exit.
-fn brief<'a>(codes: impl Iterator<Item = &'a ErrorCode>) -> String {
-    let mut by_exit = BTreeMap::<_, BTreeSet<_>>::new();
-    for code in codes {
-        by_exit.entry(code.exit.code()).or_default().insert(code.code);
-    }
     let mut text = String::from("A command's schema says what each means.\n\n");
-    for (exit, codes) in by_exit {
-        let _ = writeln!(text, "- Exit {exit}: `{}`", Vec::from_iter(codes).join("`, `"));
+    for (exit, codes) in codes_by_exit {
+        let codes: Vec<_> = codes.into_iter().collect();
+        let _ = writeln!(text, "- Exit {exit}: `{}`", codes.join("`, `"));
     }
     text
 }

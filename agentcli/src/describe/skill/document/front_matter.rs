@@ -1,77 +1,94 @@
-//! The part of a skill that an agent reads to decide whether it needs the rest.
+//! The YAML at the top of a skill, which an agent reads to decide whether it needs the skill.
 
-use crate::describe::catalog::{self, Entry};
-use crate::describe::skill::call_syntax::Spelling;
-use crate::describe::skill::{inert, one_line, summary};
+use super::prose::{escape_shell_triggers, one_line, summary};
+use crate::describe::catalog::Entry;
+use crate::describe::skill::call_syntax::CallSyntax;
 use std::fmt::Write as _;
 
-const MAX_NAME: usize = 64;
+/// The format's limit, in characters.
 const MAX_DESCRIPTION: usize = 1024;
 
-/// Bends `title` to lowercase letters and digits, with single hyphens between them.
-pub(crate) fn name(title: &str) -> String {
-    let words = title.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-    let mut name = words.collect::<Vec<_>>().join("-").to_ascii_lowercase();
-    name.truncate(MAX_NAME);
-    match name.trim_end_matches('-') {
-        "" => format!("tool-{}", &catalog::fingerprint(title.as_bytes())[..8]),
-        name => name.to_owned(),
-    }
-}
+pub(super) fn render(skill_name: &str, syntax: &CallSyntax, entries: &[Entry<'_>]) -> String {
+    let name = if needs_quotes(skill_name) { quote(skill_name) } else { skill_name.to_owned() };
 
-pub(crate) fn write(name: &str, spelling: &Spelling, entries: &[Entry<'_>]) -> String {
     let mut text = String::from("---\n");
-    // Unquoted, YAML would read such a name as a number, a boolean or null.
-    let is_text = name.starts_with(|c: char| c.is_ascii_alphabetic())
-        && !matches!(name, "true" | "false" | "yes" | "no" | "on" | "off" | "null" | "y" | "n");
-    let _ = writeln!(text, "name: {}", if is_text { name.to_owned() } else { quoted(name) });
-    let _ = writeln!(text, "description: {}", quoted(&description(spelling, entries)));
+    let _ = writeln!(text, "name: {name}");
+    let _ = writeln!(text, "description: {}", quote(&description(syntax, entries)));
     text.push_str("metadata:\n  generator: agentcli\n");
-    if let Some(version) = spelling.top(entries).command().get_version() {
-        let _ = writeln!(text, "  version: {}", quoted(&one_line(version)));
+    if let Some(version) = syntax.start_entry(entries).command().get_version() {
+        let _ = writeln!(text, "  version: {}", quote(&one_line(version)));
     }
     text + "---\n\n"
 }
 
 /// What the program does and when to use it, with as much about its commands as fits.
-fn description(spelling: &Spelling, entries: &[Entry<'_>]) -> String {
-    let start = spelling.line([]);
-    let title = one_line(if start.is_empty() { &spelling.title } else { &start });
-    let about = cut(&summary(spelling.top(entries).command()), MAX_DESCRIPTION / 2);
-    let opening = format!("{about} Use when a task calls for that, or before running `{title}`.");
-    let opening = if about.is_empty() { format!("Use before running `{title}`.") } else { opening };
-
-    let is_listed = |entry: &&Entry<'_>| entry.runs() && !spelling.route(entry).is_empty();
-    let with_commands = |describe: &dyn Fn(&Entry<'_>) -> String, separator: &str| {
-        let commands: Vec<_> = entries.iter().filter(is_listed).map(describe).collect();
-        if commands.is_empty() {
-            return inert(&opening);
+fn description(syntax: &CallSyntax, entries: &[Entry<'_>]) -> String {
+    let mut names = Vec::new();
+    let mut names_with_summaries = Vec::new();
+    for entry in entries {
+        let route = syntax.typed_route(entry);
+        if !entry.runs() || route.is_empty() {
+            continue;
         }
-        inert(&format!("{opening} Commands: {}.", commands.join(separator)))
-    };
-    let name = |entry: &Entry<'_>| one_line(&spelling.route(entry).join(" "));
-    let explained = |entry: &Entry<'_>| match summary(entry.command()).trim_end_matches('.') {
-        "" => name(entry),
-        about => format!("{} ({about})", name(entry)),
-    };
-    let full = with_commands(&explained, "; ");
-    let fits = full.chars().count() <= MAX_DESCRIPTION;
-    let text = if fits { full } else { cut(&with_commands(&name, ", "), MAX_DESCRIPTION) };
-    // An upload is refused if its description has an angle bracket.
+        let name = one_line(&route.join(" "));
+        names_with_summaries.push(match summary(entry.command()).trim_end_matches('.') {
+            "" => name.clone(),
+            summary => format!("{name} ({summary})"),
+        });
+        names.push(name);
+    }
+
+    let purpose = purpose(syntax, entries);
+    let mut text = with_commands(&purpose, &names_with_summaries, "; ");
+    if text.chars().count() > MAX_DESCRIPTION {
+        text = shorten(&with_commands(&purpose, &names, ", "), MAX_DESCRIPTION);
+    }
+    // The upload of a skill is refused if its description has an angle bracket.
     text.replace('<', "‹").replace('>', "›")
 }
 
-/// At most `most` characters, ending between words if there are any.
-fn cut(text: &str, most: usize) -> String {
-    if text.chars().count() <= most {
-        return text.to_owned();
+/// What the program does, and when to use it.
+fn purpose(syntax: &CallSyntax, entries: &[Entry<'_>]) -> String {
+    let start = syntax.line(&[]);
+    let program = one_line(if start.is_empty() { &syntax.program_name } else { &start });
+    let about = shorten(&summary(syntax.start_entry(entries).command()), MAX_DESCRIPTION / 2);
+    if about.is_empty() {
+        format!("Use before running `{program}`.")
+    } else {
+        format!("{about} Use when a task calls for that, or before running `{program}`.")
     }
-    let start: String = text.chars().take(most - " ...".len()).collect();
-    format!("{} ...", start.rsplit_once(' ').map_or(&*start, |(words, _)| words))
 }
 
-/// A YAML string on one line. The reference validator ends the front matter at any `---`.
-fn quoted(text: &str) -> String {
+fn with_commands(purpose: &str, commands: &[String], separator: &str) -> String {
+    if commands.is_empty() {
+        return escape_shell_triggers(purpose);
+    }
+    escape_shell_triggers(&format!("{purpose} Commands: {}.", commands.join(separator)))
+}
+
+/// Cuts `text` to at most `max_chars` characters, between two words if possible.
+fn shorten(text: &str, max_chars: usize) -> String {
+    const ELLIPSIS: &str = " ...";
+
+    if text.chars().count() <= max_chars {
+        return text.to_owned();
+    }
+    let mut start: String = text.chars().take(max_chars - ELLIPSIS.len()).collect();
+    if let Some(last_space) = start.rfind(' ') {
+        start.truncate(last_space);
+    }
+    start + ELLIPSIS
+}
+
+/// Whether YAML may read `skill_name` as a number, a boolean or null.
+fn needs_quotes(skill_name: &str) -> bool {
+    const KEYWORDS: [&str; 9] = ["true", "false", "yes", "no", "on", "off", "null", "y", "n"];
+    !skill_name.starts_with(|c: char| c.is_ascii_alphabetic()) || KEYWORDS.contains(&skill_name)
+}
+
+/// `text` as a YAML string. The reference validator ends the front matter at any `---`, even
+/// inside a string, so that is escaped too.
+fn quote(text: &str) -> String {
     let escaped = text.replace('\\', r"\\").replace('"', r#"\""#).replace("---", r"-\x2D\x2D");
     format!("\"{escaped}\"")
 }

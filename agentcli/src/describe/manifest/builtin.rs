@@ -1,0 +1,83 @@
+//! The built-in `manifest` command, and the answer to `--schema`.
+
+use super::command::ManifestCommand;
+use super::document::Manifest;
+use crate::args::Program;
+use crate::args::builtin::{self, Builtin};
+use crate::call::{Danger, Mode};
+use crate::command::{Cli, Context, Hooks, Reply, Rooter, Step};
+use crate::describe::catalog;
+use crate::error::{Code, Error, Exit};
+use crate::text::json;
+use clap::Arg;
+use std::ffi::OsString;
+
+pub(crate) const BUILTIN: Builtin = Builtin {
+    name: "manifest",
+    about: "Describe every command, with its arguments and exit codes",
+    danger: Danger::Safe,
+    is_raw: false,
+    mode: Mode::Direct,
+    options: &[etag_option],
+    subcommands: &[],
+    parse: |line, matches| {
+        let cached_etag = builtin::values(line, matches, etag_option()).pop();
+        Ok(Box::new(ManifestCall { program: line.program.clone(), cached_etag }))
+    },
+};
+
+fn etag_option() -> Arg {
+    Arg::new("agentcli.etag")
+        .long("etag")
+        .value_name("ETAG")
+        .help("Answer without data if this is still the manifest's etag")
+}
+
+/// A parsed call of `manifest`.
+struct ManifestCall {
+    program: Program,
+    /// The etag of a manifest that the caller already has.
+    cached_etag: Option<OsString>,
+}
+
+impl Cli for ManifestCall {
+    fn root_paths(&mut self, _: &mut Rooter<'_>) {}
+
+    fn steps(&self) -> Vec<Step<'_>> {
+        vec![Step { value: self, hooks: Some(self) }]
+    }
+}
+
+impl Hooks for ManifestCall {
+    fn run(&self, cx: &Context) -> Result<Reply, Error> {
+        let root = catalog::described_tree(&self.program)?;
+        let entries = catalog::entries(&self.program, &root);
+        let manifest = Manifest::new(&self.program, &entries);
+
+        if self.cached_etag.as_ref().is_some_and(|etag| etag == manifest.etag()) {
+            cx.call.notes().not_modified = true;
+            return Ok(Reply::default());
+        }
+        Ok(Reply::json(json::of(&manifest)))
+    }
+}
+
+/// Answers `--schema` for the command at `route`. The root answers with the whole manifest.
+pub(crate) fn describe(program: &Program, route: &[String]) -> Result<Reply, Error> {
+    let root = catalog::described_tree(program)?;
+    let entries = catalog::entries(program, &root);
+    if route.is_empty() {
+        return Ok(Reply::json(json::of(&Manifest::new(program, &entries))));
+    }
+
+    for (entry, descendants) in catalog::with_descendants(&entries) {
+        if entry.route == route {
+            let command = ManifestCommand::standalone(program, entry, descendants);
+            return Ok(Reply::json(json::of(&command)));
+        }
+    }
+
+    let message = format!("`{}` is hidden or external, so it has no schema", route.join(" "));
+    Err(Error::coded(Exit::NotFound, Code::NoSchema, &message)
+        .with_suggestion("Use --help for it, or --schema alone for the commands that have one"))
+}
