@@ -115,10 +115,7 @@ impl Visibility {
             return Self::Private;
         }
         // In a tuple struct, the group after `pub` may be the field's type.
-        if let Some(group) = cursor.peek()
-            && let Some(first) = group.inner().first()
-            && matches!(first.text, "crate" | "super" | "self" | "in")
-        {
+        if cursor.peek().is_some_and(is_restriction) {
             cursor.advance();
             return Self::Restricted;
         }
@@ -127,6 +124,18 @@ impl Visibility {
 
     pub(super) fn is_private(self) -> bool {
         matches!(self, Self::Private)
+    }
+}
+
+/// Whether `group` is `(crate)`, `(super)`, `(self)` or `(in ..)`, and not a type like `(crate::A, u8)`.
+fn is_restriction(group: &Token) -> bool {
+    if group.kind != TokenKind::Parens {
+        return false;
+    }
+    match &group.inner()[..] {
+        [only] => matches!(only.text, "crate" | "super" | "self"),
+        [first, ..] => first.text == "in",
+        [] => false,
     }
 }
 

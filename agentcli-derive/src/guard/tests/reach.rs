@@ -22,6 +22,12 @@ const TWINS: &str = "
     fn either() -> Either { todo!() }";
 
 #[test]
+fn the_type_of_a_tuple_field_is_not_taken_for_its_visibility() {
+    let items = format!("{TWINS} struct Nested(pub (crate::Dirty, u8), pub [crate::Dirty; 2]);");
+    assert_refused(&items, &["Nested::default().0.0.enter();", "Nested::default().1[0].enter();"]);
+}
+
+#[test]
 fn a_method_is_found_by_its_receiver() {
     let bodies = [
         "Dirty.enter();",
