@@ -13,6 +13,8 @@ fn group(name: &'static str, commands: impl IntoIterator<Item = Command>) -> Com
 fn command() -> Command {
     let drop = Command::new("drop").alias("x").arg(arg!([name]));
     let commands = [
+        // Its name is the end of `cargo-db`.
+        group("b", [Command::new("drop"), Command::new("browse")]),
         group("db", [Command::new("list"), drop]).alias("d"),
         group("pkg", [Command::new("query"), Command::new("remove").short_flag('R')]),
         group("shelf", [Command::new("empty")]).arg(arg!(<number>)),
@@ -29,7 +31,7 @@ fn command() -> Command {
 
 fn main() -> io::Result<()> {
     agentcli::adopt(command)
-        .safe(["db.list", "pkg.query", "remote", "plugin", "reset.show", "peek.v+", "a*"])
+        .safe(["b", "db.list", "pkg.query", "remote", "plugin", "reset.show", "peek.v+", "a*"])
         .destructive(["db.drop", "pkg.remove", "shelf.empty", "reset", AWKWARD])
         .enable_skill()
         .intercept();

@@ -91,11 +91,19 @@ impl CallSyntax {
 
     /// The entry that `start_words` lead to: the subcommand `x` of `cargo-x`, or else the root.
     pub(super) fn start_entry<'e, 'a>(&self, entries: &'e [Entry<'a>]) -> &'e Entry<'a> {
-        let is_start = |entry: &&Entry<'_>| {
-            entry.depth() == self.start_depth
-                && entry.route.iter().all(|word| self.program_name.ends_with(word))
-        };
-        entries.iter().find(is_start).unwrap_or(&entries[0])
+        let start = entries.iter().find(|entry| entry.route == self.start_route());
+        // A hidden `x` has no entry.
+        start.unwrap_or(&entries[0])
+    }
+
+    /// Whether a line that begins with `start_words` can name `entry`.
+    pub(super) fn reaches(&self, entry: &Entry<'_>) -> bool {
+        entry.route.starts_with(self.start_route())
+    }
+
+    /// Those of `start_words` that clap reads as subcommands.
+    fn start_route(&self) -> &[String] {
+        &self.start_words[self.start_words.len() - self.start_depth..]
     }
 
     /// The subcommands that a caller types after `start_words`, to reach `entry`.

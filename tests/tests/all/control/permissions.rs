@@ -189,6 +189,10 @@ fn a_cargo_subcommands_rules_match_what_it_suggests() {
         &printed(&mut cargo("db --skill permissions claude")),
         &[(refused.suggestion(), Ask), ("cargo db list", Allow), ("cargo build", NoRule)],
     );
+    // `cargo db` cannot reach the commands beside `db`.
+    let skill = printed(&mut cargo("db --skill"));
+    assert!(skill.contains("cargo db list"), "{skill}");
+    assert!(!skill.contains("browse") && !skill.contains("query"), "{skill}");
 
     let refused = cargo("release publish 1.0").answer();
     let suggested = refused.suggestion().split_once("terminal: ").unwrap().1;
