@@ -3,6 +3,7 @@
 mod context;
 mod dispatch;
 mod items;
+mod path_rules;
 mod reply;
 pub(crate) mod rooted;
 mod route;

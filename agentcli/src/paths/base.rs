@@ -1,7 +1,7 @@
 //! The base: the one directory that a call works from.
 
-use super::foreign::on_drive;
-use super::join::enter;
+use super::lexical::enter;
+use super::wrong_syntax::on_drive;
 use super::{
     LookAlikes, PathFault, Refusal, attach, check_searchable, exact, expand, locate, tidy,
 };

@@ -261,5 +261,5 @@ fn plain_path(url: &str) -> Option<String> {
         rest = if escaped.is_some() { &tail[2..] } else { tail };
     }
     let path = String::from_utf8(path).ok().filter(|path| !path.is_empty())?;
-    super::foreign::on_drive(path.as_ref()).or(Some(path))
+    super::wrong_syntax::on_drive(path.as_ref()).or(Some(path))
 }

@@ -1,30 +1,30 @@
 //! The path rules: finding the base, and making what the caller typed absolute.
 
+pub(crate) mod as_os_string;
 mod base;
 mod checkout;
-pub(crate) mod exact;
 mod fault;
-mod foreign;
 mod git;
-mod git_config;
-mod join;
+mod lexical;
 mod look_alike;
-mod physical;
 mod search;
 pub(crate) mod serialize;
+mod symlinks;
+mod wrong_syntax;
 
+pub(crate) use as_os_string as exact;
 pub(crate) use base::{Base, BaseArgument, is_own_directory};
 pub(crate) use checkout::{Checkout, Place, checkout_around_stale};
 pub(crate) use fault::{OtherCheckout, PathFault, Refusal};
-pub(crate) use foreign::Misspelling;
 pub(crate) use git::Site;
-pub(crate) use join::{
+pub(crate) use lexical::{
     attach, check_searchable, ends_in_separator, expand, has_directory, is_dash, is_in_full,
     locate, relative, resolve, tidy,
 };
 pub(crate) use look_alike::{LookAlike, LookAlikes};
-pub(crate) use physical::{lies_under, physical, spelt_from};
 pub(crate) use search::{Search, Skipped, project_root, search_up};
+pub(crate) use symlinks::{lies_under, physical, spelt_from};
+pub(crate) use wrong_syntax::Misspelling;
 
 use std::path::Path;
 

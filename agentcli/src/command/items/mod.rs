@@ -1,13 +1,13 @@
 //! The list that a command fills, one item at a time.
 
-mod fields;
-mod outlet;
+mod item_json;
+mod writer;
 
 use crate::command::Context;
 use crate::error::Error;
-use outlet::Outlet;
 use serde::Serialize;
 use std::fmt;
+use writer::Outlet;
 
 /// The results of a list command. Take it as a further argument of `run`, and push each one.
 ///

@@ -1,18 +1,17 @@
 //! Making the paths inside a value absolute.
 
-mod as_typed;
-mod elsewhere;
+mod adopted;
+mod field_fault;
 mod impls;
-mod locate;
-mod problem;
+mod location;
+mod resolver;
 mod rooter;
-mod rules;
 
-pub(crate) use as_typed::AsTyped;
-pub(crate) use problem::Problem;
+pub use super::path_rules::{Anchor, Expect, Rules};
+pub(crate) use adopted::AsTyped;
+pub(crate) use field_fault::Problem;
 pub use rooter::Rooter;
 pub(crate) use rooter::{Admit, Input, PathSource, Variable};
-pub use rules::{Anchor, Expect, Rules};
 
 use crate::command::RouteFacts;
 

@@ -1,7 +1,7 @@
 //! Walking a value's fields, and collecting what becomes of each path in them.
 
-use super::elsewhere::Lookout;
-use super::locate::Locator;
+use super::location::Lookout;
+use super::resolver::Locator;
 use super::{HoldsBase, Problem, Rooted, Rules};
 use crate::call::Call;
 use crate::paths::{self, PathFault};

@@ -1,6 +1,6 @@
 //! Turning each item into the bytes that the caller asked for.
 
-use super::fields;
+use super::item_json;
 use crate::call::Call;
 use crate::command::Context;
 use crate::error::{Code, Error};
@@ -82,7 +82,7 @@ impl<T: Serialize> Outlet<T> {
                 self.cx.cwd(),
                 &mut EncodingNotes::default(),
             );
-            return listing.skip(&fields::identity(&self.json, listing.identity));
+            return listing.skip(&item_json::identity(&self.json, listing.identity));
         }
         serialize::encode_into(&mut self.json, item, self.cx.cwd(), &mut self.remarks)
             .map_err(|cause| Error::unserializable(&cause))?;
@@ -92,19 +92,19 @@ impl<T: Serialize> Outlet<T> {
         let narrowed = if listing.fields.is_empty() {
             None
         } else {
-            fields::narrowed(&self.json, &listing.fields)
+            item_json::narrowed(&self.json, &listing.fields)
         };
         let json = narrowed.as_ref().map_or(&*self.json, String::as_bytes);
         let line = match (listing.form, self.render.filter(|_| listing.fields.is_empty())) {
             (ListForm::Page, _) => json,
             (ListForm::Lines, _) => as_object(json, &mut self.line),
             (ListForm::Text, render) => {
-                let text = render.map_or_else(|| fields::as_row(json), |it| it(&self.cx, item));
+                let text = render.map_or_else(|| item_json::as_row(json), |it| it(&self.cx, item));
                 self.line = text.into_bytes();
                 self.line.strip_suffix(b"\n").unwrap_or(&self.line)
             }
         };
-        let identity = &fields::identity(&self.json, listing.identity);
+        let identity = &item_json::identity(&self.json, listing.identity);
         listing
             .push(&EncodedItem { identity, json, line }, &|bytes| call.write_to_caller(bytes))?;
 

@@ -1,6 +1,6 @@
 //! What the derives know about one route through the command tree, before anything is parsed.
 
-use super::rooted::Rules;
+use super::path_rules::Rules;
 use crate::call::{Danger, Mode};
 use crate::error::{ATTESTATION_MISMATCH, ErrorCode, ErrorType, PERSON_REQUIRED};
 use std::time::Duration;

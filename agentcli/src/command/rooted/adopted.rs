@@ -1,6 +1,6 @@
 //! The checks on a path that an adopted tool gets as it was typed.
 
-use super::elsewhere::Lookout;
+use super::location::Lookout;
 use crate::call::Call;
 use crate::paths::{self, Misspelling, PathFault};
 use std::path::Path;

@@ -1,6 +1,6 @@
 //! Making one path absolute, and holding it to its field's rules.
 
-use super::elsewhere::Lookout;
+use super::location::Lookout;
 use super::{Anchor, Expect, PathSource, Rules};
 use crate::call::Call;
 use crate::paths::{self, Misspelling, PathFault};

@@ -1,6 +1,6 @@
 //! Where a path really leads, even when its end does not exist yet.
 
-use super::join::ends_in_separator;
+use super::lexical::ends_in_separator;
 use crate::sys;
 use std::path::{Component, Path, PathBuf};
 

@@ -1,8 +1,10 @@
 //! git's work trees, as git's own files record them. Whatever is damaged counts as absent.
 
-use super::git_config::Config;
+mod config;
+
 use super::{has_entry, tidy};
 use crate::sys;
+use config::Config;
 use std::fs::{self, File};
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
