@@ -1,7 +1,9 @@
-//! What a command uses in place of the process's directory.
+//! The `Context` that each hook gets, which stands in for the process's current directory.
 
+use super::dispatch::Cli;
+#[cfg(feature = "tokio")]
+use super::runtime::LazyRuntime;
 use crate::call::{Call, Settings};
-use crate::command::Cli;
 use crate::error::{Code, ErrorType};
 use crate::output::Warning;
 use crate::{paths, sys};
@@ -11,7 +13,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
-/// Where a command works, and its line to the framework. Clones share the same call.
+/// Where a command works, and how it reaches the framework. Clones share the same call.
 ///
 /// ```
 /// # #[cfg(unix)] {
@@ -23,13 +25,14 @@ use std::time::Instant;
 /// ```
 #[derive(Clone)]
 pub struct Context {
-    cwd: PathBuf,
+    base: PathBuf,
     pub(crate) call: Arc<Call>,
-    cli: Option<Arc<dyn Cli>>,
-    /// The types that `errors =` names on the invoked path.
+    /// `None` in a context that was made without a command line, as for a unit test.
+    parsed: Option<Arc<dyn Cli>>,
+    /// The types that `#[agent(errors = ..)]` names anywhere on the route.
     pub(crate) errors: Vec<ErrorType>,
     #[cfg(feature = "tokio")]
-    pub(crate) runtime: Arc<crate::command::runtime::Lazy>,
+    pub(super) runtime: Arc<LazyRuntime>,
 }
 
 impl Context {
@@ -37,26 +40,30 @@ impl Context {
     /// root and no parsed command line.
     pub fn new(dir: impl AsRef<Path>) -> Self {
         let dir = dir.as_ref();
-        let cwd = sys::canonicalize(dir).or_else(|_| std::path::absolute(dir));
+        let base = match sys::canonicalize(dir) {
+            Ok(physical) => physical,
+            // A test may name a directory that does not exist.
+            Err(_) => std::path::absolute(dir).unwrap_or_else(|_| dir.to_owned()),
+        };
         let call = Arc::new(Call::new(Settings::default(), Instant::now()));
-        Self::for_call(cwd.unwrap_or_else(|_| dir.to_owned()), call, None)
+        Self::for_call(base, call, None)
     }
 
     /// A new context for a unit test, with the same base and with `root` as its
     /// [project root](Self::project_root). A relative `root` starts at the base.
     #[must_use]
     pub fn with_project_root(self, root: impl AsRef<Path>) -> Self {
-        let root = paths::attach(&self.cwd, root.as_ref());
+        let root = paths::attach(&self.base, root.as_ref());
         let project_root = Some(sys::canonicalize(&root).unwrap_or(root));
         let settings = Settings { project_root, ..Settings::default() };
         Self { call: Arc::new(Call::new(settings, Instant::now())), ..self }
     }
 
-    pub(crate) fn for_call(cwd: PathBuf, call: Arc<Call>, cli: Option<Arc<dyn Cli>>) -> Self {
+    pub(crate) fn for_call(base: PathBuf, call: Arc<Call>, parsed: Option<Arc<dyn Cli>>) -> Self {
         Self {
-            cwd,
+            base,
             call,
-            cli,
+            parsed,
             errors: Vec::new(),
             #[cfg(feature = "tokio")]
             runtime: Arc::default(),
@@ -65,7 +72,7 @@ impl Context {
 
     /// The base: `--cwd`, or else the launch directory. It is absolute and holds no symlink.
     pub fn cwd(&self) -> &Path {
-        &self.cwd
+        &self.base
     }
 
     /// Joins `path` to the base, unless it is absolute. It does not touch the disk.
@@ -73,7 +80,7 @@ impl Context {
     /// An empty path stays empty, and the system refuses it, so a name that was left out never means
     /// the whole base. Write `"."` or call [`cwd`](Self::cwd) when the base is meant.
     pub fn resolve(&self, path: impl AsRef<Path>) -> PathBuf {
-        paths::resolve(&self.cwd, path.as_ref())
+        paths::resolve(&self.base, path.as_ref())
     }
 
     /// The nearest directory, at or above the base, that holds a marker named by
@@ -82,14 +89,17 @@ impl Context {
         self.call.settings.project_root.as_deref()
     }
 
-    /// The command of type `T` on the invoked path, already rooted: the way to a parent's options.
+    /// The invoked command, or a command above it, that has the type `T`. Its paths are already
+    /// absolute. This is how a subcommand reads the options of its parent.
     pub fn cli<T: 'static>(&self) -> Option<&T> {
-        self.cli.as_ref()?.steps().into_iter().find_map(|step| step.value.downcast_ref())
+        let steps = self.parsed.as_ref()?.steps();
+        steps.into_iter().find_map(|step| step.value.downcast_ref())
     }
 
     /// The command whose `run` the call is for, if it is a `T`.
     pub(crate) fn running<T: 'static>(&self) -> Option<&T> {
-        self.cli.as_ref()?.steps().pop()?.value.downcast_ref()
+        let steps = self.parsed.as_ref()?.steps();
+        steps.last()?.value.downcast_ref()
     }
 
     /// Says how far the work has come. Call it as often as you like, from any thread.
@@ -135,6 +145,6 @@ impl Context {
 
 impl fmt::Debug for Context {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Context").field("cwd", &self.cwd).finish_non_exhaustive()
+        f.debug_struct("Context").field("cwd", &self.base).finish_non_exhaustive()
     }
 }

@@ -1,8 +1,7 @@
-//! From a parsed command line to the hooks that it calls.
+//! Finding the commands on the route in a parsed command line.
 
-use crate::command::{Context, Reply, Rooted, Rooter};
-use crate::error::Error;
-use std::any::Any;
+use super::hooks::Step;
+use super::rooted::{Rooted, Rooter};
 
 /// A command, or a group of commands. Use [`derive(AgentCommand)`](macro@crate::AgentCommand); it
 /// cannot be implemented by hand.
@@ -15,11 +14,11 @@ pub trait AgentCommand: Rooted + Send + Sync + 'static {
     #[doc(hidden)]
     const __PREVIEWS: bool;
 
-    /// Whether any has one.
+    /// Whether any type at or beneath this type has a `preview`.
     #[doc(hidden)]
     const __ANY_PREVIEW: bool = false;
 
-    /// Appends this value, then the subcommands that it dispatches to.
+    /// Appends a step for this value, and then one for each subcommand that it dispatches to.
     #[doc(hidden)]
     fn __steps<'a>(&'a self, steps: &mut Vec<Step<'a>>);
 }
@@ -33,54 +32,14 @@ impl<T: AgentCommand> AgentCommand for Box<T> {
     }
 }
 
-/// One type on the invoked path.
-#[doc(hidden)]
-pub struct Step<'a> {
-    pub value: &'a dyn Any,
-    pub hooks: Option<&'a dyn Hooks>,
-}
-
-impl<'a> Step<'a> {
-    pub(crate) fn hooks(&self) -> &'a dyn Hooks {
-        self.hooks.unwrap_or(&())
-    }
-}
-
-/// What `#[agentcli::command]` implements, with the author's result and error types erased.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` has no checked body",
-    label = "write `#[agentcli::command]` on the `impl` that holds its `run`"
-)]
-#[doc(hidden)]
-pub trait Hooks {
-    fn validate(&self, _cx: &Context) -> Result<(), Error> {
-        Ok(())
-    }
-
-    fn before(&self, _cx: &Context) -> Result<(), Error> {
-        Ok(())
-    }
-
-    // Only a generic command can get here: the others are checked at compile time.
-    fn preview(&self, _cx: &Context) -> Result<Reply, Error> {
-        Err(missing("preview"))
-    }
-
-    fn run(&self, _cx: &Context) -> Result<Reply, Error> {
-        Err(missing("run"))
-    }
-}
-
-/// Stands in for a type that has no `impl` under the attribute.
-impl Hooks for () {}
-
-fn missing(hook: &str) -> Error {
-    Error::general(format!("this command has no `{hook}` under `#[agentcli::command]`"))
-}
-
-/// The parsed command line, whatever its type.
+/// A parsed command line, with its type erased.
+///
+/// Every [`AgentCommand`] is one. The framework's built-in commands implement it by hand.
 pub(crate) trait Cli: Send + Sync {
+    /// Makes the paths in the arguments absolute.
     fn root_paths(&mut self, rooter: &mut Rooter<'_>);
+
+    /// The commands on the route, from the root to the command that runs.
     fn steps(&self) -> Vec<Step<'_>>;
 }
 

@@ -1,64 +1,68 @@
 //! What a hook returned, with its type erased.
 
+use super::context::Context;
 use crate::call::Call;
-use crate::command::Context;
 use crate::error::Error;
-use crate::output::partial_data;
-use crate::output::{Format, PreviewToken};
-use crate::paths::serialize;
+use crate::output::{Format, PreviewToken, partial_data};
+use crate::paths::serialize::{self, EncodingNotes};
 use crate::text::json::{self, Bulk, Finished, Json, LONGEST_SHORT_ANSWER, Object};
 use serde::Serialize;
 use std::process::ExitCode;
 
+/// The result of a command, ready to go into an envelope. The default has no data.
 #[derive(Default)]
 #[doc(hidden)]
 pub struct Reply {
     /// The envelope's `data`.
     pub(crate) json: Option<Json>,
-    /// The same data in a form that can be cut. If it is too large to hold, or nothing will look into
-    /// it, there is no `json`.
+    /// The same data in a form that can be cut to size. It stands in for `json` if the data is too
+    /// large to hold in memory, or if nothing will look into the data.
     pub(crate) bulk: Option<Box<dyn Bulk>>,
-    /// What the author's `render` made of it.
+    /// The text that the author's `render` made of the result.
     pub(crate) text: Option<String>,
+    /// The exit code that the command returned, if it returns one.
     pub(crate) exit: Option<ExitCode>,
     /// Set for the preview of a destructive command.
     pub(crate) token: Option<PreviewToken>,
 }
 
+/// What generated code calls with a hook's result.
 impl Reply {
+    /// Serializes `value`, with its paths made absolute.
+    ///
     /// The whole value is serialized before any of it is written, so a failure halfway can still
-    /// be answered properly.
+    /// be answered with an envelope.
     pub fn data<T: Serialize + ?Sized>(value: &T, cx: &Context) -> Result<Self, Error> {
         if cx.call.command_owns_stdout() {
             return Ok(Self::default());
         }
-        let (mut json, mut remarks) = (Vec::new(), serialize::EncodingNotes::default());
-        serialize::encode_into(&mut json, value, cx.cwd(), &mut remarks)
+
+        let mut json = Vec::new();
+        let mut notes = EncodingNotes::default();
+        serialize::encode_into(&mut json, value, cx.cwd(), &mut notes)
             .map_err(|cause| Error::unserializable(&cause))?;
-        cx.call.check_relative_paths(&remarks.relative)?;
-        cx.call.warn_of_inexact(&remarks);
-        Self::of_encoded(json, cx).map_err(|cause| Error::unserializable(&cause))
+        cx.call.check_relative_paths(&notes.relative)?;
+        cx.call.warn_of_inexact(&notes);
+
+        Self::from_encoded(json, cx).map_err(|cause| Error::unserializable(&cause))
     }
 
-    fn of_encoded(json: Vec<u8>, cx: &Context) -> serde_json::Result<Self> {
-        let is_long = json.len() > LONGEST_SHORT_ANSWER && matches!(json[0], b'{' | b'[');
-        // A preview is read again, for its token.
-        if is_long && cx.call.settings.writes_data_unchanged() && !cx.is_preview() {
-            return Ok(Self { bulk: Some(Box::new(Finished(json))), ..Self::default() });
-        }
-        json::from_bytes(json).map(Self::json)
-    }
-
+    /// Adds the exit code that the command returned. Only a command that has stdout to itself may
+    /// fail in that way, because an envelope would have no error to show.
     pub fn with_exit(self, exit: Option<ExitCode>, cx: &Context) -> Result<Self, Error> {
-        if cx.call.command_owns_stdout() || exit.is_none_or(|code| code == ExitCode::SUCCESS) {
-            return Ok(Self { exit, ..self });
-        }
-        Err(Error::general("the command returned a failing `ExitCode`, but is not raw")
+        let is_failure = exit.is_some_and(|code| code != ExitCode::SUCCESS);
+        if is_failure && !cx.call.command_owns_stdout() {
+            return Err(Error::general(
+                "the command returned a failing `ExitCode`, but is not raw",
+            )
             .with_suggestion(
                 "This is for the program's author: return an `Error`, or add `#[agent(raw)]`",
-            ))
+            ));
+        }
+        Ok(Self { exit, ..self })
     }
 
+    /// Adds the text that `render` makes. `render` is called only if text may be shown.
     #[must_use]
     pub fn rendered(mut self, cx: &Context, render: impl FnOnce() -> String) -> Self {
         if cx.call.settings.format != Format::Json && !cx.call.command_owns_stdout() {
@@ -66,8 +70,12 @@ impl Reply {
         }
         self
     }
+}
 
-    /// `data` must be an object, an array or null, so a scalar is wrapped.
+/// The replies that the framework makes.
+impl Reply {
+    /// The envelope's `data` must be an object, an array or null, so any other `json` is wrapped in
+    /// `{"value": ..}`.
     pub(crate) fn json(json: Json) -> Self {
         let json = match json.get().as_bytes().first() {
             None | Some(b'n') => None,
@@ -77,29 +85,52 @@ impl Reply {
         Self { json, ..Self::default() }
     }
 
-    pub(crate) fn of_error(error: &Error, call: &Call) -> Self {
-        error.data().map(|data| Self::json(call.encode_error_part(data))).unwrap_or_default()
+    /// Takes over what a serializer has written. Long data is not parsed again if it will only be
+    /// copied to stdout.
+    fn from_encoded(json: Vec<u8>, cx: &Context) -> serde_json::Result<Self> {
+        let is_long_collection =
+            json.len() > LONGEST_SHORT_ANSWER && matches!(json[0], b'{' | b'[');
+        // A preview is read again, to compute its token.
+        let is_only_copied = cx.call.settings.writes_data_unchanged() && !cx.is_preview();
+        if is_long_collection && is_only_copied {
+            return Ok(Self { bulk: Some(Box::new(Finished(json))), ..Self::default() });
+        }
+        json::from_bytes(json).map(Self::json)
     }
 
+    /// The data that `Error::with_data` has attached to `error`, if there is any.
+    pub(crate) fn of_error(error: &Error, call: &Call) -> Self {
+        match error.data() {
+            Some(data) => Self::json(call.encode_error_part(data)),
+            None => Self::default(),
+        }
+    }
+
+    /// The reply to a call that asks only for validation, and passes it.
     pub(crate) fn valid() -> Self {
         Self::json(json::of(&Object(vec![("valid", json::of(&true))])))
     }
 
-    /// The `data` of a call that was stopped, and then handed back this. Captured output says
-    /// for itself that it is partial.
-    pub(crate) fn partial(self) -> Self {
-        if self.bulk.as_ref().is_some_and(|bulk| bulk.says_if_partial()) {
-            return self;
-        }
-        let json = self.json.or_else(|| self.bulk?.whole());
-        // A person has no use for the marker alone.
-        let text = json.is_none().then(String::new);
-        Self { text, json: Some(partial_data(json)), ..Self::default() }
-    }
-
-    /// The `data` for clap's `--version` line.
+    /// The reply to `--version`, given the `NAME VERSION` line that clap would print.
     pub(crate) fn version(line: &str) -> Self {
         let (name, version) = line.trim_ascii().split_once(' ').unwrap_or(("", line));
         Self::json(json::of(&Object(vec![("name", name), ("version", version)])))
+    }
+
+    /// Marks this reply as the partial result of a call that was stopped.
+    pub(crate) fn partial(self) -> Self {
+        // Captured output has a mark of its own.
+        if self.bulk.as_ref().is_some_and(|bulk| bulk.says_if_partial()) {
+            return self;
+        }
+
+        let result = match (self.json, self.bulk) {
+            (Some(json), _) => Some(json),
+            (None, Some(bulk)) => bulk.whole(),
+            (None, None) => None,
+        };
+        // Without a result, a person is shown nothing rather than the mark alone.
+        let text = if result.is_none() { Some(String::new()) } else { None };
+        Self { text, json: Some(partial_data(result)), ..Self::default() }
     }
 }

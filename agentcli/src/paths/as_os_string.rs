@@ -1,4 +1,6 @@
-//! Paths in a worker's brief, for `#[serde(with)]`. serde's own form refuses any that is not UTF-8.
+//! Serializing a path as an `OsString`, for `#[serde(with)]`.
+//!
+//! serde refuses a `PathBuf` that is not UTF-8, but a worker must get each path byte for byte.
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::ffi::OsString;
@@ -12,10 +14,11 @@ pub(crate) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<
     OsString::deserialize(deserializer).map(PathBuf::from)
 }
 
+/// The same for an `Option<PathBuf>`.
 pub(crate) mod optional {
     use super::{Deserialize, Deserializer, OsString, Path, PathBuf, Serialize, Serializer};
 
-    #[expect(clippy::ref_option, reason = "serde passes the field so")]
+    #[expect(clippy::ref_option, reason = "serde passes a reference to the field")]
     pub(crate) fn serialize<S: Serializer>(
         path: &Option<PathBuf>,
         serializer: S,

@@ -1,90 +1,125 @@
-//! The base: the one directory that a call works from.
+//! The base: the one directory that a call works in.
 
-use super::lexical::enter;
-use super::wrong_syntax::on_drive;
-use super::{
-    LookAlikes, PathFault, Refusal, attach, check_searchable, exact, expand, locate, tidy,
-};
+use super::absolute::{canonicalize_dir, check_searchable, expand, locate};
+use super::as_os_string;
+use super::explanation::Refusal;
+use super::fault::PathFault;
+use super::lexical::{attach, tidy};
+use super::look_alike::LookAlikeFinder;
+use super::wrong_syntax::windows_drive_path;
 use crate::sys;
 use crate::text::Wording;
 use serde::{Deserialize, Serialize};
 use std::env;
 use std::path::{Path, PathBuf};
 
+/// The directory that a call works in.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Base {
-    #[serde(with = "exact")]
+    /// The physical path.
+    #[serde(with = "as_os_string")]
     pub(crate) path: PathBuf,
-    /// What the caller passed, when a symlink led elsewhere.
-    #[serde(with = "exact::optional")]
+    /// What the caller passed. It is kept only if a symlink led somewhere else.
+    #[serde(with = "as_os_string::optional")]
     pub(crate) arg: Option<PathBuf>,
 }
 
-/// One place where the base was named.
+/// One use of `--cwd`, or of the author's `#[agent(cwd)]` flag.
 pub(crate) struct BaseArgument {
+    /// What messages call the argument.
     pub(crate) flag: String,
     pub(crate) value: PathBuf,
-    /// On the command line, rather than in the environment or a default.
+    /// The value is from the command line, rather than from a variable or a default.
     pub(crate) typed: bool,
     pub(crate) wording: Wording,
 }
 
 impl Base {
-    /// The directory that all of `base_arguments` name, or `launch` when there are none.
+    /// The directory that all of `arguments` name, or the launch directory if there are none.
+    ///
+    /// `launch_dir` is `None` if that directory no longer exists.
     pub(crate) fn establish(
-        launch: Option<&Path>,
-        base_arguments: &[BaseArgument],
+        launch_dir: Option<&Path>,
+        arguments: &[BaseArgument],
     ) -> Result<Self, Refusal> {
-        let Some((first, others)) = base_arguments.split_first() else {
-            let launch =
-                launch.filter(|dir| check_searchable(dir).is_ok()).ok_or_else(launch_gone)?;
-            return Ok(Self { path: as_on_disk(launch.to_owned()), arg: None });
+        let Some((first, others)) = arguments.split_first() else {
+            return Self::from_launch_dir(launch_dir);
         };
-        let base = Self::named(launch, first)?;
-        for other in others {
-            let path = Self::named(launch, other)?.path;
-            if path != base.path {
-                let (flag, a, b) = (&other.flag, base.path.display(), path.display());
-                let message =
-                    format!("{flag} was given twice, with different directories: {a} and {b}");
+
+        let base = Self::from_argument(launch_dir, first)?;
+        for argument in others {
+            let other = Self::from_argument(launch_dir, argument)?;
+            if other.path != base.path {
+                let message = format!(
+                    "{} was given twice, with different directories: {} and {}",
+                    argument.flag,
+                    base.path.display(),
+                    other.path.display(),
+                );
                 return Err(Refusal::new(message, "Name the directory once"));
             }
         }
         Ok(base)
     }
 
-    fn named(launch: Option<&Path>, argument: &BaseArgument) -> Result<Self, Refusal> {
-        let explain = |fault: PathFault| fault.explain(&argument.flag);
-        let globbed_in = launch.filter(|_| argument.typed);
-        let expanded = expand(&argument.value, globbed_in.as_slice()).map_err(explain)?;
-        let given = expanded.as_deref().unwrap_or(&argument.value);
-        let from =
-            if given.is_absolute() { Path::new("") } else { launch.ok_or_else(launch_gone)? };
-        if let Some(mut other) = LookAlikes::default().find(&attach(from, given), given) {
-            other.literal = None;
-            return Err(explain(PathFault::LooksLikeAnother(Box::new(other), argument.wording)));
+    fn from_launch_dir(launch_dir: Option<&Path>) -> Result<Self, Refusal> {
+        match launch_dir {
+            Some(dir) if check_searchable(dir).is_ok() => {
+                Ok(Self { path: spell_as_on_disk(dir.to_owned()), arg: None })
+            }
+            _ => Err(unusable_launch_dir()),
         }
-        let path = locate(from, given, &[]).and_then(|dir| enter(&dir)).map_err(|fault| {
-            let (refusal, meant) = (explain(fault), on_drive(given));
-            let suggestion = meant.map(|meant| format!("Give it as Windows spells it: {meant}"));
-            Refusal { suggestion: suggestion.unwrap_or(refusal.suggestion), ..refusal }
-        })?;
-        let arg = (path != tidy(&attach(from, given))).then(|| argument.value.clone());
-        Ok(Self { path, arg })
+    }
+
+    fn from_argument(launch_dir: Option<&Path>, argument: &BaseArgument) -> Result<Self, Refusal> {
+        // Only a value that was typed can have come from a shell's `*`.
+        let glob_dir = if argument.typed { launch_dir } else { None };
+        let expanded = expand(&argument.value, glob_dir.as_slice())
+            .map_err(|fault| fault.explain(&argument.flag))?;
+        let given = expanded.as_deref().unwrap_or(&argument.value);
+
+        let start = if given.is_absolute() {
+            // An absolute path works even if the launch directory is gone.
+            Path::new("")
+        } else {
+            launch_dir.ok_or_else(unusable_launch_dir)?
+        };
+        let joined = attach(start, given);
+        if let Some(look_alike) = LookAlikeFinder::default().find(&joined, given) {
+            let look_alike = Box::new(look_alike.without_literal());
+            return Err(PathFault::LookAlike(look_alike, argument.wording).explain(&argument.flag));
+        }
+
+        let path = locate(start, given, &[])
+            .and_then(|dir| canonicalize_dir(&dir))
+            .map_err(|fault| explain_unusable_dir(&fault, &argument.flag, given))?;
+        if path == tidy(&joined) {
+            return Ok(Self { path, arg: None });
+        }
+        Ok(Self { path, arg: Some(argument.value.clone()) })
     }
 }
 
-/// Whether this process stands in `base`.
+/// Whether `base` is the current directory of this process.
 pub(crate) fn is_own_directory(base: &Path) -> bool {
-    env::current_dir().is_ok_and(|own| as_on_disk(own).as_os_str() == base.as_os_str())
+    env::current_dir().is_ok_and(|dir| spell_as_on_disk(dir).as_os_str() == base.as_os_str())
 }
 
-/// Windows keeps a process's directory as it was typed.
-fn as_on_disk(dir: PathBuf) -> PathBuf {
+/// Corrects the spelling of a process's current directory, which Windows keeps as it was typed.
+fn spell_as_on_disk(dir: PathBuf) -> PathBuf {
     if sys::HAS_ONE_SPELLING { dir } else { sys::canonicalize(&dir).unwrap_or(dir) }
 }
 
-fn launch_gone() -> Refusal {
+/// Explains `fault`. If `given` is Git Bash's spelling of a Windows path, the suggestion says so.
+fn explain_unusable_dir(fault: &PathFault, flag: &str, given: &Path) -> Refusal {
+    let mut explanation = fault.explain(flag);
+    if let Some(meant) = windows_drive_path(given) {
+        explanation.suggestion = format!("Give it as Windows spells it: {meant}");
+    }
+    explanation
+}
+
+fn unusable_launch_dir() -> Refusal {
     Refusal::new(
         "the launch directory no longer exists, or cannot be searched",
         "Pass --cwd with an absolute path, or launch from a directory that exists",

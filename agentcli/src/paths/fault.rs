@@ -1,84 +1,96 @@
 //! What can be wrong with a path, and what to tell the caller.
+//!
+//! To refuse a new kind of bad path:
+//!
+//! 1. Add a variant to [`PathFault`].
+//! 2. Word it in `message` and `suggestion`, below.
+//! 3. Return it from a check. The checks on a `#[rooted]` field are in `command/rooted/resolver.rs`,
+//!    and those on an adopted program's paths are in `command/rooted/adopted.rs`.
+//! 4. The error's code is `ARG_ERROR`. If callers must be able to tell the new fault from others,
+//!    give it a code in `error/refusals.rs`.
 
-use super::{LookAlike, Misspelling};
+use super::explanation::Refusal;
+use super::file_url;
+use super::look_alike::LookAlike;
+use super::wrong_syntax::WrongSyntax;
 use crate::text::Wording;
 use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
 
-/// What is wrong with the input, and how to put it right.
-pub(crate) struct Refusal {
-    pub(crate) message: String,
-    pub(crate) suggestion: String,
-}
-
-impl Refusal {
-    pub(crate) fn new(message: impl Into<String>, suggestion: impl Into<String>) -> Self {
-        Self { message: message.into(), suggestion: suggestion.into() }
-    }
-}
-
+/// Why a path is refused. A variant holds a [`Wording`] if its suggestion names a flag or a value.
 pub(crate) enum PathFault {
     Empty,
     HoldsNul,
+    /// The path is `-`, but the argument takes neither stdin nor stdout.
     Dash,
     Url(String),
+    /// The path starts with `~`, which a shell's `*` may have produced from this entry.
     AmbiguousTilde(PathBuf),
+    /// The path starts with `~`, but the home directory is unknown.
     NoHome,
-    /// `C:name` on Windows, for a drive other than the base's.
+    /// The path is `C:name` on Windows, and the base is on another drive.
     DriveRelative(PathBuf),
     Missing(PathBuf),
     NotDirectory(PathBuf),
     NotSearchable(PathBuf),
     IsDirectory(PathBuf),
+    /// Looking the path up failed for a reason that has no variant.
     Unusable(PathBuf, io::Error),
-    Outside {
+    /// The path of a `#[rooted(confined)]` field leads out of its directory.
+    NotConfined {
         path: PathBuf,
-        base: PathBuf,
-        /// How the caller would name the other project that it lies in.
-        project: Option<String>,
+        confined_to: PathBuf,
+        /// If the path lies in another project or checkout, what the caller passes to work there.
+        cwd_argument: Option<String>,
     },
-    /// Outside the MCP server's `--allow` directories.
+    /// The path is outside the MCP server's `--allow` directories.
     NotAllowed {
         path: PathBuf,
+        /// The allowed directories, in words.
         allowed: String,
     },
-    /// `-` in an MCP call.
+    /// The path is `-` in an MCP call that has no stdin.
     NoStdin {
-        /// The call could have supplied the text.
+        /// The call could have supplied the text as its `stdin` argument.
         takes_text: bool,
     },
-    /// `--output json`, where `--output` is the author's path.
-    MeantFormat(Wording),
-    /// The field's type holds only text.
+    /// The caller wrote `--output json` to ask for JSON, but the author's `--output` takes a path.
+    MeantAsFormat(Wording),
+    /// The path is not UTF-8, and the field's type holds only text.
     NotUtf8(PathBuf),
-    Misspelt(Box<Misspelling>, Wording),
-    LooksLikeAnother(Box<LookAlike>, Wording),
-    /// The path starts at the project root, and there is none.
+    /// The path was written for a shell, or for another system.
+    WrongSyntax(Box<WrongSyntax>, Wording),
+    /// The path does not exist, but a path that looks the same does.
+    LookAlike(Box<LookAlike>, Wording),
+    /// The path starts at the project root, and the base is in no project.
     NoProjectRoot {
         base: PathBuf,
-        /// Empty if they are not known.
+        /// The names that mark a project root. Empty if they are not known.
         markers: Vec<String>,
         wording: Wording,
     },
-    InOtherCheckout(Box<OtherCheckout>, Wording),
+    /// The path is in another checkout of the base's repository.
+    InOtherCheckout(Box<OtherCheckoutPath>, Wording),
+    /// The path is in a worktree that has been removed.
     InStaleWorktree {
         path: PathBuf,
-        /// `None` if the argument could not take it.
+        /// The relative spelling, which would be accepted. `None` if the argument cannot take it.
         relative: Option<PathBuf>,
         wording: Wording,
     },
 }
 
-/// An argument in another checkout than the base's, and the ways to write what may be meant.
-pub(crate) struct OtherCheckout {
+/// A path in another checkout than the base's, and the ways to write what the caller may have meant.
+pub(crate) struct OtherCheckoutPath {
     pub(crate) path: PathBuf,
+    /// The root of the other checkout.
     pub(crate) checkout: PathBuf,
-    /// The same place in the base's checkout.
-    pub(crate) path_here: PathBuf,
-    /// What would be the base in the other checkout.
-    pub(crate) base_there: PathBuf,
-    /// `None` if the argument could not take it.
+    /// The path that corresponds to `path` in the base's checkout.
+    pub(crate) path_in_base_checkout: PathBuf,
+    /// The directory that corresponds to the base in the other checkout.
+    pub(crate) base_in_other_checkout: PathBuf,
+    /// The relative spelling, which would be accepted. `None` if the argument cannot take it.
     pub(crate) relative: Option<PathBuf>,
 }
 
@@ -94,19 +106,15 @@ impl PathFault {
         }
     }
 
-    /// The fault in words, for the argument or field called `label`.
+    /// The fault in words, for the argument or field that messages call `label`.
     pub(crate) fn explain(&self, label: &str) -> Refusal {
         Refusal::new(self.message(label), self.suggestion())
     }
 
     fn message(&self, label: &str) -> String {
-        // A tool's argument has a bare name, which may say already that it is a path.
-        let subject = match label.starts_with(char::is_alphabetic) {
-            true if label.ends_with("path") => label.to_owned(),
-            true if label.ends_with("paths") => format!("one of {label}"),
-            _ => format!("{label} path"),
-        };
-        let about = |what: &str, path: &Path| format!("{subject} {what}: {}", path.display());
+        let subject = message_subject(label);
+        let about =
+            |predicate: &str, path: &Path| format!("{subject} {predicate}: {}", path.display());
         match self {
             Self::Empty => format!("{subject} is empty"),
             Self::HoldsNul => format!("{subject} holds a NUL byte"),
@@ -124,47 +132,42 @@ impl PathFault {
             Self::NotSearchable(path) => about("is not searchable (permission denied)", path),
             Self::IsDirectory(path) => about("is a directory, not a file", path),
             Self::Unusable(path, cause) => format!("{} ({cause})", about("cannot be used", path)),
-            Self::Outside { path, base, .. } => {
-                about(&format!("is outside {}", base.display()), path)
+            Self::NotConfined { path, confined_to, .. } => {
+                about(&format!("is outside {}", confined_to.display()), path)
             }
             Self::NotAllowed { path, .. } => about("is outside the allowed directories", path),
             Self::NoStdin { .. } => format!("{label} is `-`, but this call has no stdin"),
-            Self::MeantFormat(_) => {
+            Self::MeantAsFormat(_) => {
                 format!("{label} takes a path here, so `json` would name a file")
             }
             Self::NotUtf8(path) => about("is not UTF-8", path),
-            Self::Misspelt(path, _) => {
-                about(&format!("looks like {}", path.oddity.looks_like()), &path.given)
+            Self::WrongSyntax(wrong, _) => {
+                about(&format!("looks like {}", wrong.mistake.description()), &wrong.given)
             }
-            Self::LooksLikeAnother(other, _) => format!(
-                "{subject} has a name that does not exist, beside one that looks the same: that one is `{}`, not `{}`",
-                with_code_points(&other.real_name),
-                with_code_points(&other.given_name),
+            Self::LookAlike(look_alike, _) => format!(
+                "{subject} has a name that does not exist, beside one that looks the same: \
+                 that one is `{}`, not `{}`",
+                escape_non_ascii(&look_alike.real_name),
+                escape_non_ascii(&look_alike.given_name),
             ),
             Self::NoProjectRoot { base, .. } => format!(
                 "{subject} starts at the project root, but there is none at or above {}",
                 base.display()
             ),
-            Self::InStaleWorktree { path, .. } => {
-                about("is in a worktree that does not exist", path)
-            }
             Self::InOtherCheckout(other, _) => {
                 about("is in another checkout of this repository", &other.path)
+            }
+            Self::InStaleWorktree { path, .. } => {
+                about("is in a worktree that does not exist", path)
             }
         }
     }
 
     fn suggestion(&self) -> String {
-        match self {
+        let fixed_text = match self {
             Self::Empty => "Give a path, or `.` for the directory itself",
             Self::HoldsNul => "Remove the NUL byte; no file name can hold one",
             Self::Dash => "Write `./-` for an entry called `-`",
-            Self::Url(url) => {
-                return match plain_path(url) {
-                    Some(path) => format!("Give the plain path: {path}"),
-                    None => "Give the plain path of a local file".to_owned(),
-                };
-            }
             Self::AmbiguousTilde(_) => "Write `./~` for that entry, or the home directory in full",
             Self::NoHome => "Set HOME, or give the path in full",
             Self::DriveRelative(_) => "Give the path in full, from the root of its drive",
@@ -173,37 +176,78 @@ impl PathFault {
             Self::NotSearchable(_) => "Check the permissions of each directory on that path",
             Self::IsDirectory(_) => "Give the path of a file",
             Self::Unusable(..) => "Check that path and the links on it",
-            Self::Outside { base, project: Some(project), .. } => {
-                let base = base.display();
-                return format!("Give a path under {base}. To work in the project that this path is in, pass {project}");
+            Self::NoStdin { takes_text: true } => {
+                "Name a file instead, or pass the text as `stdin`"
             }
-            Self::Outside { base, .. } => return format!("Give a path under {}", base.display()),
-            Self::NotAllowed { allowed, .. } => return format!("Stay under one of: {allowed}"),
-            Self::NoStdin { takes_text: true } => "Name a file instead, or pass the text as `stdin`",
             Self::NoStdin { takes_text: false } => "Name a file instead",
-            Self::MeantFormat(Wording::Mcp) => "Write `./json` for that file",
-            Self::MeantFormat(_) => "Pass --json for JSON output, or write `./json` for that file",
-            Self::NotUtf8(_) => "Use a directory whose path is UTF-8",
-            Self::Misspelt(path, wording) => return ways_to_spell(path, *wording),
-            Self::LooksLikeAnother(other, wording) => return ways_to_name(other, *wording),
-            Self::NoProjectRoot { markers, wording, .. } => return way_to_project(markers, *wording),
-            Self::InStaleWorktree { relative: None, .. } => "Give a path in a checkout that exists",
-            Self::InStaleWorktree { relative: Some(relative), wording, .. } => {
-                let relative = wording.value(relative);
-                return format!("Give a path in a checkout that exists. If you do mean that place, write `{relative}`");
+            Self::MeantAsFormat(Wording::Mcp) => "Write `./json` for that file",
+            Self::MeantAsFormat(Wording::CommandLine) => {
+                "Pass --json for JSON output, or write `./json` for that file"
             }
-            Self::InOtherCheckout(other, wording) => return ways_to_checkout(other, *wording),
-        }
-        .to_owned()
+            Self::NotUtf8(_) => "Use a directory whose path is UTF-8",
+
+            Self::Url(url) => return suggest_plain_path(url),
+            Self::NotConfined { confined_to, cwd_argument, .. } => {
+                return suggest_confined_path(confined_to, cwd_argument.as_deref());
+            }
+            Self::NotAllowed { allowed, .. } => return format!("Stay under one of: {allowed}"),
+            Self::WrongSyntax(wrong, wording) => return suggest_syntax(wrong, *wording),
+            Self::LookAlike(look_alike, wording) => return suggest_real_name(look_alike, *wording),
+            Self::NoProjectRoot { markers, wording, .. } => {
+                return suggest_project(markers, *wording);
+            }
+            Self::InOtherCheckout(other, wording) => return suggest_checkout(other, *wording),
+            Self::InStaleWorktree { relative, wording, .. } => {
+                return suggest_existing_checkout(relative.as_deref(), *wording);
+            }
+        };
+        fixed_text.to_owned()
     }
 }
 
-fn ways_to_spell(path: &Misspelling, wording: Wording) -> String {
-    let advice = match &path.meant {
+/// How a message starts that is about the path in the argument `label`, such as `--out path`.
+fn message_subject(label: &str) -> String {
+    // An MCP tool's argument has a bare name, which may say already that it is a path.
+    if label.starts_with(char::is_alphabetic) {
+        if label.ends_with("path") {
+            return label.to_owned();
+        }
+        if label.ends_with("paths") {
+            return format!("one of {label}");
+        }
+    }
+    format!("{label} path")
+}
+
+/// `name` with `\u{..}` for each character beyond ASCII, which shows how two look-alikes differ.
+fn escape_non_ascii(name: &OsStr) -> String {
+    let escape = |c: char| if c.is_ascii() { c.into() } else { c.escape_unicode().to_string() };
+    name.to_string_lossy().chars().map(escape).collect()
+}
+
+fn suggest_plain_path(url: &str) -> String {
+    match file_url::to_path(url) {
+        Some(path) => format!("Give the plain path: {path}"),
+        None => "Give the plain path of a local file".to_owned(),
+    }
+}
+
+fn suggest_confined_path(confined_to: &Path, cwd_argument: Option<&str>) -> String {
+    let advice = format!("Give a path under {}", confined_to.display());
+    match cwd_argument {
+        Some(argument) => {
+            format!("{advice}. To work in the project that this path is in, pass {argument}")
+        }
+        None => advice,
+    }
+}
+
+fn suggest_syntax(wrong: &WrongSyntax, wording: Wording) -> String {
+    let advice = match &wrong.meant {
         Some(meant) => format!("Write `{}`", wording.value(meant)),
         None => "Write the path out, as this system spells it".to_owned(),
     };
-    match &path.literal {
+    match &wrong.literal {
         Some(literal) => {
             format!("{advice}. If that is its real name, write `{}`", wording.value(literal))
         }
@@ -211,9 +255,9 @@ fn ways_to_spell(path: &Misspelling, wording: Wording) -> String {
     }
 }
 
-fn ways_to_name(other: &LookAlike, wording: Wording) -> String {
-    let advice = format!("Write `{}`", wording.ascii_value(&other.meant));
-    match &other.literal {
+fn suggest_real_name(look_alike: &LookAlike, wording: Wording) -> String {
+    let advice = format!("Write `{}`", wording.ascii_value(&look_alike.meant));
+    match &look_alike.literal {
         Some(literal) => format!(
             "{advice}. If you do mean a second entry beside it, write `{}`",
             wording.value(literal)
@@ -222,12 +266,7 @@ fn ways_to_name(other: &LookAlike, wording: Wording) -> String {
     }
 }
 
-fn with_code_points(name: &OsStr) -> String {
-    let shown = |c: char| if c.is_ascii() { c.into() } else { c.escape_unicode().to_string() };
-    name.to_string_lossy().chars().map(shown).collect()
-}
-
-fn way_to_project(markers: &[String], wording: Wording) -> String {
+fn suggest_project(markers: &[String], wording: Wording) -> String {
     let mut advice = format!("Pass `{}` with a directory inside the project", wording.name("cwd"));
     if !markers.is_empty() {
         advice = format!("{advice}, whose root has `{}`", markers.join("` or `"));
@@ -235,12 +274,12 @@ fn way_to_project(markers: &[String], wording: Wording) -> String {
     advice + ". Or give the path in full"
 }
 
-fn ways_to_checkout(other: &OtherCheckout, wording: Wording) -> String {
+fn suggest_checkout(other: &OtherCheckoutPath, wording: Wording) -> String {
     let advice = format!(
         "Pass `{}`, the same place in this checkout, and likewise for any other path there. \
          If you do mean the other checkout, work there with `{}`",
-        wording.value(&other.path_here),
-        wording.naming_base(&other.base_there),
+        wording.value(&other.path_in_base_checkout),
+        wording.naming_base(&other.base_in_other_checkout),
     );
     match &other.relative {
         Some(relative) => format!("{advice}, or give the path as `{}`", wording.value(relative)),
@@ -248,18 +287,12 @@ fn ways_to_checkout(other: &OtherCheckout, wording: Wording) -> String {
     }
 }
 
-/// The path that a `file://` URL stands for.
-fn plain_path(url: &str) -> Option<String> {
-    let rest = url.strip_prefix("file://")?;
-    let mut rest = rest.strip_prefix("localhost").unwrap_or(rest).as_bytes();
-    let mut path = Vec::new();
-    while let [byte, tail @ ..] = rest {
-        let hex = tail.get(..2).and_then(|digits| str::from_utf8(digits).ok());
-        let escaped =
-            hex.filter(|_| *byte == b'%').and_then(|hex| u8::from_str_radix(hex, 16).ok());
-        path.push(escaped.unwrap_or(*byte));
-        rest = if escaped.is_some() { &tail[2..] } else { tail };
+fn suggest_existing_checkout(relative: Option<&Path>, wording: Wording) -> String {
+    let advice = "Give a path in a checkout that exists";
+    match relative {
+        Some(relative) => {
+            format!("{advice}. If you do mean that place, write `{}`", wording.value(relative))
+        }
+        None => advice.to_owned(),
     }
-    let path = String::from_utf8(path).ok().filter(|path| !path.is_empty())?;
-    super::wrong_syntax::on_drive(path.as_ref()).or(Some(path))
 }

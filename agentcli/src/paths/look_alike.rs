@@ -1,114 +1,151 @@
-//! A name that is not on the disk, beside one that looks the same.
+//! Noticing a name that is not on the disk, beside an existing name that looks the same.
 //!
-//! A model cannot see how an accent is stored, or which kind of space, hyphen or quote a name has, and
-//! writes the usual one. Taken literally, that would make a second entry which nobody can tell
-//! from the first.
+//! A model cannot see how an accent is stored, or which kind of space, hyphen or quote a name has,
+//! and writes the usual kind. Taken literally, its path would create a second entry that nobody can
+//! tell from the first. A caller who does want the second entry writes `././` in the path.
 
-use super::exists;
+use super::entry::exists;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::path::{self, Path, PathBuf};
 use unicode_normalization::char::{canonical_combining_class, decompose_canonical};
 
+/// A path that differs from the names on the disk only in ways that cannot be seen.
 pub(crate) struct LookAlike {
     /// The whole path, with each name as the disk has it.
     pub(super) meant: PathBuf,
-    /// The first name that differs.
+    /// The first name that differs, as the caller wrote it.
     pub(super) given_name: OsString,
+    /// The first name that differs, as the disk has it.
     pub(super) real_name: OsString,
-    /// The spelling that is taken literally. `None` if the path has to exist.
-    pub(crate) literal: Option<PathBuf>,
+    /// The spelling that would be taken literally. `None` if the path has to exist.
+    pub(super) literal: Option<PathBuf>,
 }
 
-/// It remembers the directory that it read last, since a line can name thousands of files in one.
-#[derive(Default)]
-pub(crate) struct LookAlikes(RefCell<Listing>);
-
-#[derive(Default)]
-struct Listing {
-    dir: PathBuf,
-    by_appearance: BTreeMap<String, OsString>,
+impl LookAlike {
+    /// Leaves out the literal spelling, which is of no use for a path that has to exist.
+    pub(crate) fn without_literal(self) -> Self {
+        Self { literal: None, ..self }
+    }
 }
 
-impl LookAlikes {
+/// Looks for look-alikes on the disk.
+#[derive(Default)]
+pub(crate) struct LookAlikeFinder {
+    /// The last directory is remembered, since a line can name thousands of files in one directory.
+    last_read: RefCell<DirIndex>,
+}
+
+impl LookAlikeFinder {
     /// `path` is the absolute form of `given`.
     pub(crate) fn find(&self, path: &Path, given: &Path) -> Option<LookAlike> {
-        if !can_mislead(given.as_os_str()) || is_literal(given) || exists(path) {
+        if !may_have_look_alike(given.as_os_str()) {
             return None;
         }
+        if is_marked_literal(given) || exists(path) {
+            return None;
+        }
+
         let mut meant = PathBuf::new();
         let mut first_difference = None;
-        for part in path.components() {
-            let name = part.as_os_str();
-            match self.twin_in(&meant, name) {
-                Some(twin) => {
-                    meant.push(&twin);
-                    first_difference.get_or_insert((name.to_owned(), twin));
-                }
-                None => meant.push(name),
+        for component in path.components() {
+            let name = component.as_os_str();
+            let Some(real_name) = self.find_in_dir(&meant, name) else {
+                meant.push(name);
+                continue;
+            };
+            meant.push(&real_name);
+            if first_difference.is_none() {
+                first_difference = Some((name, real_name));
             }
         }
+
         let (given_name, real_name) = first_difference?;
         let literal = given.parent()?.join(".").join(".").join(given.file_name()?);
-        Some(LookAlike { meant, given_name, real_name, literal: Some(literal) })
+        Some(LookAlike {
+            meant,
+            given_name: given_name.to_owned(),
+            real_name,
+            literal: Some(literal),
+        })
     }
 
     /// The entry of `dir` that looks like `name`, if `name` itself is not there.
-    fn twin_in(&self, dir: &Path, name: &OsStr) -> Option<OsString> {
-        if !dir.is_absolute() || !can_mislead(name) || exists(&dir.join(name)) {
+    fn find_in_dir(&self, dir: &Path, name: &OsStr) -> Option<OsString> {
+        if !dir.is_absolute() || !may_have_look_alike(name) {
             return None;
         }
-        let mut listing = self.0.borrow_mut();
-        if listing.dir != dir {
-            *listing = Listing::of(dir);
+        if exists(&dir.join(name)) {
+            return None;
         }
-        listing.by_appearance.get(&appearance(name)?).filter(|twin| *twin != name).cloned()
+
+        let mut index = self.last_read.borrow_mut();
+        if index.dir != dir {
+            *index = DirIndex::read(dir);
+        }
+        let real_name = index.names_by_appearance.get(&appearance(name)?)?;
+        if real_name == name { None } else { Some(real_name.clone()) }
     }
 }
 
-impl Listing {
-    fn of(dir: &Path) -> Self {
-        let mut by_appearance = BTreeMap::new();
-        for entry in dir.read_dir().into_iter().flatten().flatten() {
+/// The names in one directory that may have look-alikes.
+#[derive(Default)]
+struct DirIndex {
+    dir: PathBuf,
+    names_by_appearance: BTreeMap<String, OsString>,
+}
+
+impl DirIndex {
+    /// A directory that cannot be read counts as empty.
+    fn read(dir: &Path) -> Self {
+        let mut index = Self { dir: dir.to_owned(), names_by_appearance: BTreeMap::new() };
+        let Ok(entries) = dir.read_dir() else { return index };
+        for entry in entries.flatten() {
             let name = entry.file_name();
-            if can_mislead(&name)
+            if may_have_look_alike(&name)
                 && let Some(appearance) = appearance(&name)
             {
-                by_appearance.insert(appearance, name);
+                index.names_by_appearance.insert(appearance, name);
             }
         }
-        Self { dir: dir.to_owned(), by_appearance }
+        index
     }
 }
 
-/// The same for all names that look the same.
+/// A key that is equal for all names that look the same. `None` if `name` is not UTF-8.
 fn appearance(name: &OsStr) -> Option<String> {
-    let usual = |c: char| match c {
+    // These two loops compute Unicode's NFD. The crate's `nfd` would also link its much larger
+    // tables for NFKD.
+    let mut decomposed = Vec::new();
+    for c in name.to_str()?.chars() {
+        decompose_canonical(c, |part| decomposed.push(usual_punctuation(part)));
+    }
+    for accents in decomposed.split_mut(|c| canonical_combining_class(*c) == 0) {
+        accents.sort_by_key(|c| canonical_combining_class(*c));
+    }
+    Some(decomposed.into_iter().collect())
+}
+
+/// The ASCII hyphen, quote or space that `c` looks like, or else `c` itself.
+fn usual_punctuation(c: char) -> char {
+    match c {
         '\u{2010}' | '\u{2011}' => '-',
         '\u{2018}' | '\u{2019}' => '\'',
         '\u{201c}' | '\u{201d}' => '"',
         _ if c.is_whitespace() && !c.is_control() => ' ',
         _ => c,
-    };
-    // This is NFD. The crate's `nfd` would also link its much larger tables for NFKD.
-    let mut parts = Vec::new();
-    for c in name.to_str()?.chars() {
-        decompose_canonical(c, |part| parts.push(usual(part)));
     }
-    for accents in parts.split_mut(|c| canonical_combining_class(*c) == 0) {
-        accents.sort_by_key(|c| canonical_combining_class(*c));
-    }
-    Some(parts.into_iter().collect())
 }
 
-fn can_mislead(name: &OsStr) -> bool {
+/// A quick test, which spares most paths any look at the disk.
+fn may_have_look_alike(name: &OsStr) -> bool {
     name.as_encoded_bytes().iter().any(|byte| !byte.is_ascii() || b" -'\"".contains(byte))
 }
 
-/// Whether `given` holds `././`. A single `./` is too common to mean that the name was chosen.
-fn is_literal(given: &Path) -> bool {
+/// Whether `given` holds `././`. A single `./` is too common to show that the name was chosen.
+fn is_marked_literal(given: &Path) -> bool {
     let bytes = given.as_os_str().as_encoded_bytes();
-    let parts: Vec<_> = bytes.split(|byte| path::is_separator(char::from(*byte))).collect();
-    parts.windows(2).any(|pair| pair == [b".", b"."])
+    let names: Vec<_> = bytes.split(|byte| path::is_separator(char::from(*byte))).collect();
+    names.windows(2).any(|pair| pair == [b".", b"."])
 }

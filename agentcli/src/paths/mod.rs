@@ -1,39 +1,48 @@
-//! The path rules: finding the base, and making what the caller typed absolute.
+//! The path rules, as plain functions that know nothing of a call or of the author's types.
+//!
+//! A call uses them in this order:
+//!
+//! 1. `base` finds the directory that the call works in, and `search` the project root above it.
+//! 2. For each path argument, `wrong_syntax` notices a path that was written for a shell or another
+//!    system, `absolute` makes the path absolute, `checkout` and `removed_worktree` tell whether it
+//!    lies in the wrong checkout, and `look_alike` whether it imitates an existing name.
+//!    `command/rooted/resolver.rs` makes those calls.
+//! 3. `fault` words whatever was wrong. Start there to refuse a new kind of bad path.
+//! 4. `serialize` makes the paths in the result absolute.
+//!
+//! Beneath them, `lexical` handles paths as text, `symlinks` follows links, and `git` reads git's
+//! files. A *physical* path is absolute and holds no symlink, `.` or `..`, as `pwd -P` prints it.
 
+mod absolute;
 pub(crate) mod as_os_string;
 mod base;
 mod checkout;
+mod entry;
+mod explanation;
 mod fault;
+mod file_url;
 mod git;
 mod lexical;
 mod look_alike;
+mod removed_worktree;
 mod search;
 pub(crate) mod serialize;
 mod symlinks;
 mod wrong_syntax;
 
+pub(crate) use absolute::{check_searchable, expand, locate};
 pub(crate) use as_os_string as exact;
 pub(crate) use base::{Base, BaseArgument, is_own_directory};
-pub(crate) use checkout::{Checkout, Place, checkout_around_stale};
-pub(crate) use fault::{OtherCheckout, PathFault, Refusal};
+pub(crate) use checkout::{Checkout, PathInCheckout};
+pub(crate) use entry::{exists, has_entry};
+pub(crate) use explanation::Refusal;
+pub(crate) use fault::{OtherCheckoutPath, PathFault};
 pub(crate) use git::Site;
 pub(crate) use lexical::{
-    attach, check_searchable, ends_in_separator, expand, has_directory, is_dash, is_in_full,
-    locate, relative, resolve, tidy,
+    attach, ends_in_separator, has_directory, is_dash, is_in_full, relative_path, resolve, tidy,
 };
-pub(crate) use look_alike::{LookAlike, LookAlikes};
+pub(crate) use look_alike::LookAlikeFinder;
+pub(crate) use removed_worktree::checkout_around_stale;
 pub(crate) use search::{Search, Skipped, project_root, search_up};
-pub(crate) use symlinks::{lies_under, physical, spelt_from};
-pub(crate) use wrong_syntax::Misspelling;
-
-use std::path::Path;
-
-/// Whether `dir` holds anything called `name`, if only a dangling link.
-pub(crate) fn has_entry(dir: &Path, name: &str) -> bool {
-    exists(&dir.join(name))
-}
-
-/// Unlike `Path::exists`, it counts a dangling link.
-pub(crate) fn exists(path: &Path) -> bool {
-    path.symlink_metadata().is_ok()
-}
+pub(crate) use symlinks::{lies_under, physical, respell_under};
+pub(crate) use wrong_syntax::WrongSyntax;

@@ -1,64 +1,86 @@
-//! Where a path really leads, even when its end does not exist yet.
+//! Following symlinks to where a path really leads, even if its end does not exist yet.
 
 use super::lexical::ends_in_separator;
 use crate::sys;
 use std::path::{Component, Path, PathBuf};
 
-/// As many links as Linux follows in one lookup.
-const MAX_LINKS: usize = 40;
+/// As many symlinks as Linux follows in one lookup.
+const MOST_LINKS: usize = 40;
 
-/// Where writing to the absolute `path` would land. `None` if its links form a loop.
+/// The physical path that writing to the absolute `path` would reach. `None` if its symlinks form a
+/// loop. Unlike `fs::canonicalize`, this works for a path that does not exist.
 pub(crate) fn physical(path: &Path) -> Option<PathBuf> {
-    let followed = follow(PathBuf::new(), path, &mut { MAX_LINKS })?;
-    let as_on_disk = |start: &Path| {
-        let mut path = sys::canonicalize(start).ok()?;
-        path.extend(followed.strip_prefix(start).ok()?);
-        Some(path)
-    };
-    let respelt = followed.ancestors().filter(|_| !sys::HAS_ONE_SPELLING).find_map(as_on_disk);
-    respelt.or(Some(followed))
+    let mut links_left = MOST_LINKS;
+    let followed = follow_links(PathBuf::new(), path, &mut links_left)?;
+    if sys::HAS_ONE_SPELLING {
+        return Some(followed);
+    }
+    Some(canonicalize_existing_part(&followed).unwrap_or(followed))
 }
 
 /// Whether writing to the absolute `path` would land in `dir` or beneath it.
 pub(crate) fn lies_under(path: &Path, dir: &Path) -> bool {
-    matches!((physical(path), physical(dir)), (Some(path), Some(dir)) if path.starts_with(&dir))
+    let Some(path) = physical(path) else { return false };
+    let Some(dir) = physical(dir) else { return false };
+    path.starts_with(dir)
 }
 
-/// The absolute `path` as it is spelt from the physical `dir`, if it gets there by another way. No
-/// link inside `dir` is followed, and nor is one that `path` ends in.
-pub(crate) fn spelt_from(dir: &Path, path: &Path) -> Option<PathBuf> {
-    let mut starts: Vec<_> = path.components().as_path().ancestors().collect();
-    if sys::HAS_ONE_SPELLING && !starts.iter().any(|start| start.is_symlink()) {
+/// Rewrites the absolute `path` to start with the physical `dir`, if it enters `dir` under another
+/// name, as through a symlink.
+///
+/// A symlink inside `dir` is not followed, and nor is a symlink that `path` ends in.
+pub(crate) fn respell_under(dir: &Path, path: &Path) -> Option<PathBuf> {
+    // `components().as_path()` drops a final separator, which would hide a symlink.
+    let mut prefixes: Vec<_> = path.components().as_path().ancestors().collect();
+    if sys::HAS_ONE_SPELLING && !prefixes.iter().any(|prefix| prefix.is_symlink()) {
         return None;
     }
     if path.is_symlink() {
-        starts.remove(0);
+        prefixes.remove(0);
     }
-    starts.into_iter().rev().find_map(|start| {
-        let mut spelt = sys::canonicalize(start).ok().filter(|real| real.starts_with(dir))?;
-        spelt.extend(path.strip_prefix(start).ok()?);
-        if ends_in_separator(path) && start != path {
-            spelt.push("");
+
+    // The shortest prefix that reaches `dir` is replaced, so that the symlinks after it remain.
+    for prefix in prefixes.into_iter().rev() {
+        let Ok(mut respelt) = sys::canonicalize(prefix) else { continue };
+        if !respelt.starts_with(dir) {
+            continue;
         }
-        Some(spelt)
-    })
+        respelt.extend(path.strip_prefix(prefix).ok()?);
+        if ends_in_separator(path) && prefix != path {
+            respelt.push("");
+        }
+        return Some(respelt);
+    }
+    None
 }
 
-/// Walks `path` from `at`, following every link, dangling or not. `None` for a loop.
-fn follow(mut at: PathBuf, path: &Path, links_left: &mut usize) -> Option<PathBuf> {
-    for step in path.components() {
-        match step {
+/// Walks `path` from `current`, following every symlink, dangling or not. `None` for a loop.
+fn follow_links(mut current: PathBuf, path: &Path, links_left: &mut usize) -> Option<PathBuf> {
+    for component in path.components() {
+        match component {
             Component::CurDir => {}
-            Component::ParentDir => _ = at.pop(),
-            Component::Prefix(_) | Component::RootDir => at.push(step),
-            Component::Normal(name) => match at.join(name).read_link() {
+            Component::ParentDir => _ = current.pop(),
+            Component::Prefix(_) | Component::RootDir => current.push(component),
+            Component::Normal(name) => match current.join(name).read_link() {
                 Ok(target) => {
                     *links_left = links_left.checked_sub(1)?;
-                    at = follow(at, sys::simplified(&target), links_left)?;
+                    current = follow_links(current, sys::simplified(&target), links_left)?;
                 }
-                Err(_) => at.push(name),
+                Err(_) => current.push(name),
             },
         }
     }
-    Some(at)
+    Some(current)
+}
+
+/// Spells the longest existing prefix of `path` as the disk does, where names ignore case or have
+/// short forms.
+fn canonicalize_existing_part(path: &Path) -> Option<PathBuf> {
+    for prefix in path.ancestors() {
+        if let Ok(mut canonical) = sys::canonicalize(prefix) {
+            canonical.extend(path.strip_prefix(prefix).ok()?);
+            return Some(canonical);
+        }
+    }
+    None
 }

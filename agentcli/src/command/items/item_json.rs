@@ -1,4 +1,4 @@
-//! Looking into one serialized item.
+//! Taking the JSON of one item apart.
 
 use crate::sys::sync::Latch;
 use crate::text::json::{self, Node, Object};
@@ -6,32 +6,49 @@ use crate::text::printable;
 use serde_json::value::RawValue;
 use std::borrow::Cow;
 
-/// `item` with only the keys among `fields`, if it has keys. Marks those that it has.
-pub(super) fn narrowed(item: &[u8], fields: &[(String, Latch)]) -> Option<String> {
-    let Ok(Node::Object(mut members)) = serde_json::from_slice(item).map(Node::open) else {
+/// `item` with only the members that `--fields` names. `None` if `item` is not an object.
+///
+/// The latch of each field that `item` has is set, so that a field which no item has can be reported.
+pub(super) fn select_fields(item: &[u8], fields: &[(String, Latch)]) -> Option<String> {
+    let Node::Object(mut members) = Node::open(serde_json::from_slice(item).ok()?) else {
         return None;
     };
     members.retain(|(key, _)| {
-        let wanted = fields.iter().filter(|(name, _)| name == key);
-        wanted.map(|(_, is_found)| is_found.set()).count() > 0
+        let mut is_selected = false;
+        for (name, was_found) in fields {
+            if name == key {
+                was_found.set();
+                is_selected = true;
+            }
+        }
+        is_selected
     });
     Some(json::to_line(&Object(members)))
 }
 
-/// What tells `item` from others: its members, at any depth, that have one of `keys`. If it has none,
-/// that is all of it, so that a misspelt key cannot make every item the same.
+/// The JSON that tells `item` from other items: its members, at any depth, that have one of `keys`.
+///
+/// If no member has such a key, the identity is the whole item. So a misspelt key cannot make every
+/// item the same.
 #[inline]
 pub(super) fn identity<'a>(item: &'a [u8], keys: &[&str]) -> Cow<'a, [u8]> {
     if keys.is_empty() {
-        return item.into();
+        return Cow::Borrowed(item);
     }
-    members_named(item, keys).map_or(item.into(), Cow::Owned)
+    match members_with_keys(item, keys) {
+        Some(members) => Cow::Owned(members),
+        None => Cow::Borrowed(item),
+    }
 }
 
-fn members_named(item: &[u8], keys: &[&str]) -> Option<Vec<u8>> {
+/// An object of the members of `item`, at any depth, that have one of `keys`. `None` if none has.
+fn members_with_keys(item: &[u8], keys: &[&str]) -> Option<Vec<u8>> {
     let mut members = Vec::new();
     collect_members(serde_json::from_slice(item).ok()?, keys, &mut members);
-    (!members.is_empty()).then(|| json::to_line(&Object(members)).into_bytes())
+    if members.is_empty() {
+        return None;
+    }
+    Some(json::to_line(&Object(members)).into_bytes())
 }
 
 fn collect_members<'a>(json: &'a RawValue, keys: &[&str], found: &mut Vec<(String, &'a RawValue)>) {
@@ -54,17 +71,22 @@ fn collect_members<'a>(json: &'a RawValue, keys: &[&str], found: &mut Vec<(Strin
     }
 }
 
-/// The values of `item`, with tabs between them. Columns cannot be aligned before the list ends.
-pub(super) fn as_row(item: &[u8]) -> String {
-    let cell = |value: &RawValue| match value.get() {
-        "null" => "-".to_owned(),
-        _ => printable(&json::text_of(value)),
-    };
+/// The values of `item`, with tabs between them. Each row is shown as it comes, so the columns
+/// cannot be aligned.
+pub(super) fn to_text_row(item: &[u8]) -> String {
     let Ok(item) = serde_json::from_slice(item) else { return String::new() };
     let values = match Node::open(item) {
         Node::Object(members) => members.into_iter().map(|(_, value)| value).collect(),
         Node::List(values) => values,
         Node::Scalar => vec![item],
     };
-    values.into_iter().map(cell).collect::<Vec<_>>().join("\t")
+    let cells: Vec<_> = values.into_iter().map(to_text_cell).collect();
+    cells.join("\t")
+}
+
+fn to_text_cell(value: &RawValue) -> String {
+    match value.get() {
+        "null" => "-".to_owned(),
+        _ => printable(&json::text_of(value)),
+    }
 }

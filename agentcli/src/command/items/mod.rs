@@ -1,13 +1,16 @@
 //! The list that a command fills, one item at a time.
+//!
+//! `writer` serializes each item and hands it to the call's `Listing` in `output/list/`, which does
+//! the paging. `item_json` takes a serialized item apart, for `--fields`, cursors and text.
 
 mod item_json;
 mod writer;
 
-use crate::command::Context;
+use super::context::Context;
 use crate::error::Error;
 use serde::Serialize;
 use std::fmt;
-use writer::Outlet;
+use writer::ItemWriter;
 
 /// The results of a list command. Take it as a further argument of `run`, and push each one.
 ///
@@ -35,24 +38,30 @@ use writer::Outlet;
 /// assert_eq!(page["meta"]["pagination"]["has_more"], true);
 /// ```
 pub struct Items<T> {
+    /// The items so far. It stays empty if there is a `writer`.
     kept: Vec<T>,
-    outlet: Option<Outlet<T>>,
+    /// Sends each item to the caller. `None` if the items are to be kept, as in a unit test.
+    writer: Option<ItemWriter<T>>,
 }
 
 impl<T> Items<T> {
     /// A list that keeps every item, for calling `run` in a unit test.
     pub fn new() -> Self {
-        Self { kept: Vec::new(), outlet: None }
+        Self { kept: Vec::new(), writer: None }
     }
 
+    /// The list that the framework passes to `run`.
     pub(crate) fn for_call(cx: &Context) -> Result<Self, Error> {
-        Ok(Self { kept: Vec::new(), outlet: Outlet::open(cx)? })
+        Ok(Self { kept: Vec::new(), writer: ItemWriter::for_call(cx)? })
     }
 
+    /// Has the author's `render` make the text for each item.
     #[doc(hidden)]
     #[must_use]
     pub fn __rendered_by(mut self, render: fn(&Context, &T) -> String) -> Self {
-        self.outlet.iter_mut().for_each(|outlet| outlet.render = Some(render));
+        if let Some(writer) = &mut self.writer {
+            writer.set_render(render);
+        }
         self
     }
 
@@ -71,8 +80,8 @@ impl<T: Serialize> Items<T> {
     /// reader has left, and the call then succeeds. Any other command is left to run to its end.
     /// In both, it is an error if the item cannot be serialized, or the call has been stopped.
     pub fn push(&mut self, item: T) -> Result<(), Error> {
-        if let Some(outlet) = &mut self.outlet {
-            return outlet.send(&item);
+        if let Some(writer) = &mut self.writer {
+            return writer.write(&item);
         }
         self.kept.push(item);
         Ok(())

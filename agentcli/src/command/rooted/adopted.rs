@@ -1,34 +1,46 @@
-//! The checks on a path that an adopted tool gets as it was typed.
+//! The checks on an adopted program's path arguments, which the program gets as they were typed.
 
-use super::location::Lookout;
+use super::location::LocationChecker;
 use crate::call::Call;
-use crate::paths::{self, Misspelling, PathFault};
+use crate::paths::{self, LookAlikeFinder, PathFault, WrongSyntax};
 use std::path::Path;
 
+/// Checks the paths of one call for the mistakes that the adopted program could not notice.
 pub(crate) struct AsTyped<'a> {
     call: &'a Call,
     base: &'a Path,
-    lookout: Lookout<'a>,
+    locations: LocationChecker<'a>,
+    look_alikes: LookAlikeFinder,
 }
 
 impl<'a> AsTyped<'a> {
     pub(crate) fn new(call: &'a Call, base: &'a Path) -> Self {
-        Self { call, base, lookout: Lookout::new(call, base) }
+        Self {
+            call,
+            base,
+            locations: LocationChecker::new(call, base),
+            look_alikes: LookAlikeFinder::default(),
+        }
     }
 
-    pub(crate) fn check(&self, typed: &Path) -> Result<(), PathFault> {
-        if let Some(misspelling) = Misspelling::of_unexpanded(self.base, typed) {
-            let wording = self.call.settings.mode.wording();
-            return Err(PathFault::Misspelt(Box::new(misspelling), wording));
+    /// Refuses `given` if it has the wrong syntax, imitates an existing name, or is in the wrong
+    /// checkout.
+    pub(crate) fn check(&self, given: &Path) -> Result<(), PathFault> {
+        let wording = self.call.settings.mode.wording();
+        if let Some(wrong) = WrongSyntax::detect_including_tilde(self.base, given) {
+            return Err(PathFault::WrongSyntax(Box::new(wrong), wording));
         }
-        self.lookout.check_no_look_alike(&paths::attach(self.base, typed), typed, None)?;
-        if !typed.is_absolute() {
+        if let Some(look_alike) = self.look_alikes.find(&paths::attach(self.base, given), given) {
+            return Err(PathFault::LookAlike(Box::new(look_alike), wording));
+        }
+
+        if !given.is_absolute() {
             return Ok(());
         }
-        // Whatever else is wrong with it is for the tool to say.
-        let Ok(path) = paths::locate(self.base, typed, &[]) else { return Ok(()) };
-        if let Some(checkout) = self.lookout.other_checkout(&path, Some(self.base))? {
-            self.lookout.warn_of_checkout(&path, &checkout);
+        // Anything else that is wrong with the path is for the adopted program to report.
+        let Ok(path) = paths::locate(self.base, given, &[]) else { return Ok(()) };
+        if let Some(checkout) = self.locations.check_checkout(&path, Some(self.base))? {
+            self.locations.warn_of_other_checkout(&path, &checkout);
         }
         Ok(())
     }

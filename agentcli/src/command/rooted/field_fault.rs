@@ -1,36 +1,44 @@
-//! What rooting found wrong, and the one error that reports it all.
+//! A bad path together with its field, and the one error that reports all of them.
 
 use crate::error::Error;
 use crate::paths::{PathFault, Refusal};
 use std::collections::BTreeSet;
 
+/// A path that rooting has refused, and the field that holds it.
 pub(crate) struct Problem {
     /// The number of subcommands above the field.
     pub(crate) depth: usize,
-    /// The field, then the fields inside it.
+    /// The id of the outermost field, and then those of the nested fields that lead to the path.
     pub(crate) fields: Vec<&'static str>,
     pub(super) fault: PathFault,
 }
 
 impl Problem {
-    /// Names each of `problems` by its `label`. The error has the code that `to_error` gives it,
-    /// unless one of them has its own.
+    /// One error for all of `faults`, each of which is named by its `label`.
+    ///
+    /// The error has the code of the first fault that has a code of its own. If none has, it has the
+    /// code that `to_error` gives it.
     pub(crate) fn report(
-        problems: &[Self],
+        faults: &[Self],
         label: impl Fn(&Self) -> String,
         to_error: impl FnOnce(Refusal) -> Error,
     ) -> Error {
         let mut messages = Vec::new();
         let mut suggestions = Vec::new();
-        let mut suggested = BTreeSet::new();
-        for problem in problems {
-            let Refusal { message, suggestion } = problem.fault.explain(&label(problem));
+        let mut already_suggested = BTreeSet::new();
+        for field_fault in faults {
+            let Refusal { message, suggestion } = field_fault.fault.explain(&label(field_fault));
             messages.push(message);
-            if suggested.insert(suggestion.clone()) {
+            if already_suggested.insert(suggestion.clone()) {
                 suggestions.push(suggestion);
             }
         }
-        let error = to_error(Refusal::new(messages.join("; "), suggestions.join(". ")));
-        problems.iter().rfold(error, |error, problem| error.with_code_of(&problem.fault))
+
+        let mut error = to_error(Refusal::new(messages.join("; "), suggestions.join(". ")));
+        // Each code replaces the one before, so the first fault is applied last.
+        for field_fault in faults.iter().rev() {
+            error = error.with_code_of(&field_fault.fault);
+        }
+        error
     }
 }

@@ -1,7 +1,7 @@
-//! `Rooted` for paths, and for the standard containers.
+//! `Rooted` and `HoldsBase` for the path types, and for the standard containers.
 
 use super::{Content, HoldsBase, Rooted, Rooter};
-use crate::command::RouteFacts;
+use crate::command::route::RouteFacts;
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 use std::ffi::OsString;
@@ -11,11 +11,12 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-macro_rules! paths {
+/// Types that are a path.
+macro_rules! impl_for_paths {
     ($($path:ty),*) => {$(
         impl Rooted for $path {
             fn root(&mut self, rooter: &mut Rooter<'_>) {
-                if let Some(path) = rooter.resolve(self) {
+                if let Some(path) = rooter.root_path(self) {
                     *self = path.into();
                 }
             }
@@ -28,15 +29,15 @@ macro_rules! paths {
         }
     )*};
 }
-paths!(PathBuf, Box<Path>, Arc<Path>, Rc<Path>, Cow<'_, Path>);
+impl_for_paths!(PathBuf, Box<Path>, Arc<Path>, Rc<Path>, Cow<'_, Path>);
 
 #[cfg(feature = "camino")]
 impl Rooted for camino::Utf8PathBuf {
     fn root(&mut self, rooter: &mut Rooter<'_>) {
-        match rooter.resolve(self.as_std_path()).map(Self::from_path_buf) {
-            Some(Ok(path)) => *self = path,
-            Some(Err(path)) => rooter.refuse(crate::paths::PathFault::NotUtf8(path)),
-            None => {}
+        let Some(path) = rooter.root_path(self.as_std_path()) else { return };
+        match Self::from_path_buf(path) {
+            Ok(path) => *self = path,
+            Err(path) => rooter.add_fault(crate::paths::PathFault::NotUtf8(path)),
         }
     }
 }
@@ -66,8 +67,9 @@ impl<T: HoldsBase> HoldsBase for Vec<T> {
     }
 }
 
-/// Types that hold no path, so that `(String, PathBuf)` can be rooted and any JSON can be config.
-macro_rules! plain {
+/// Types that hold no path. They implement `Rooted` so that `(String, PathBuf)` can be rooted, and
+/// so that any JSON can be loaded as config.
+macro_rules! impl_for_plain_types {
     ($($plain:ty),*) => {$(
         impl Rooted for $plain {
             const __CONTENT: Content = Content::PLAIN;
@@ -76,10 +78,12 @@ macro_rules! plain {
         }
     )*};
 }
-plain!(String, OsString, bool, char, f32, f64, serde_json::Value);
-plain!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize);
+impl_for_plain_types!(String, OsString, bool, char, f32, f64, serde_json::Value);
+impl_for_plain_types!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize);
 
-macro_rules! containers {
+/// Containers whose items can be changed in place. Each row gives the generic parameters besides `T`,
+/// the type, and the method that iterates over the items.
+macro_rules! impl_for_containers {
     ($([$($generics:tt)*] $container:ty => $items:ident;)*) => {$(
         impl<T: Rooted, $($generics)*> Rooted for $container {
             const __CONTENT: Content = T::__CONTENT;
@@ -92,7 +96,7 @@ macro_rules! containers {
         }
     )*};
 }
-containers! {
+impl_for_containers! {
     [] Vec<T> => iter_mut;
     [] VecDeque<T> => iter_mut;
     [] [T] => iter_mut;
@@ -101,36 +105,44 @@ containers! {
     [K, S] HashMap<K, T, S> => values_mut;
 }
 
-/// Wrappers that clap looks through in flattened and subcommand fields.
-macro_rules! wrappers {
-    ($($wrapper:ident<T $(: ?$sized:ident)?> => |$this:ident| $inner:expr;)*) => {$(
-        impl<T: Rooted $(+ ?$sized)?> Rooted for $wrapper<T> {
-            const __CONTENT: Content = T::__CONTENT;
-            const __DESTRUCTIVE: bool = T::__DESTRUCTIVE;
+// clap looks through an `Option` or a `Box` in a flattened or subcommand field, so these two also
+// pass on what the derive says about the command inside.
 
-            fn root(&mut self, rooter: &mut Rooter<'_>) {
-                let $this = self;
-                if let Some(inner) = $inner {
-                    T::root(inner, rooter);
-                }
-            }
+impl<T: Rooted> Rooted for Option<T> {
+    const __CONTENT: Content = T::__CONTENT;
+    const __DESTRUCTIVE: bool = T::__DESTRUCTIVE;
 
-            fn __describe(facts: &mut RouteFacts, ahead: &[String]) -> bool {
-                T::__describe(facts, ahead)
-            }
+    fn root(&mut self, rooter: &mut Rooter<'_>) {
+        if let Some(inner) = self {
+            inner.root(rooter);
         }
-    )*};
+    }
+
+    fn __describe(facts: &mut RouteFacts, names_ahead: &[String]) -> bool {
+        T::__describe(facts, names_ahead)
+    }
 }
-wrappers! {
-    Option<T> => |option| option.as_mut();
-    Box<T: ?Sized> => |boxed| Some(&mut **boxed);
+
+impl<T: Rooted + ?Sized> Rooted for Box<T> {
+    const __CONTENT: Content = T::__CONTENT;
+    const __DESTRUCTIVE: bool = T::__DESTRUCTIVE;
+
+    fn root(&mut self, rooter: &mut Rooter<'_>) {
+        T::root(self, rooter);
+    }
+
+    fn __describe(facts: &mut RouteFacts, names_ahead: &[String]) -> bool {
+        T::__describe(facts, names_ahead)
+    }
 }
+
+// Rooting an item changes its order and its hash, so a set is built again.
 
 impl<T: Rooted + Ord> Rooted for BTreeSet<T> {
     const __CONTENT: Content = T::__CONTENT;
 
     fn root(&mut self, rooter: &mut Rooter<'_>) {
-        *self = mem::take(self).into_iter().map(|item| rooted(item, rooter)).collect();
+        *self = mem::take(self).into_iter().map(|item| into_rooted(item, rooter)).collect();
     }
 }
 
@@ -138,17 +150,17 @@ impl<T: Rooted + Eq + Hash, S: BuildHasher> Rooted for HashSet<T, S> {
     const __CONTENT: Content = T::__CONTENT;
 
     fn root(&mut self, rooter: &mut Rooter<'_>) {
-        let items: Vec<T> = self.drain().map(|item| rooted(item, rooter)).collect();
+        let items: Vec<T> = self.drain().map(|item| into_rooted(item, rooter)).collect();
         self.extend(items);
     }
 }
 
-fn rooted<T: Rooted>(mut item: T, rooter: &mut Rooter<'_>) -> T {
+fn into_rooted<T: Rooted>(mut item: T, rooter: &mut Rooter<'_>) -> T {
     item.root(rooter);
     item
 }
 
-macro_rules! tuples {
+macro_rules! impl_for_tuples {
     ($(($($element:ident $index:tt),*))*) => {$(
         impl<$($element: Rooted),*> Rooted for ($($element,)*) {
             const __CONTENT: Content = Content::PLAIN$(.and($element::__CONTENT))*;
@@ -159,7 +171,7 @@ macro_rules! tuples {
         }
     )*};
 }
-tuples! {
+impl_for_tuples! {
     (A 0)
     (A 0, B 1)
     (A 0, B 1, C 2)

@@ -1,19 +1,31 @@
-//! Making the paths inside a value absolute.
+//! Rooting: making the paths inside a value absolute, and refusing the bad ones.
+//!
+//! The derived [`Rooted::root`] passes each marked field to a [`Rooter`], and `impls` leads from the
+//! field down to each path. `resolver` then holds the checks on one path, in order. What they
+//! refuse is collected as a `field_fault`, so that one error can report every bad path.
+//!
+//! An adopted program's paths cannot be changed, so `adopted` only checks them.
 
 mod adopted;
+mod env_value;
 mod field_fault;
 mod impls;
+mod input_kind;
 mod location;
 mod resolver;
 mod rooter;
+mod source;
 
 pub use super::path_rules::{Anchor, Expect, Rules};
 pub(crate) use adopted::AsTyped;
+pub(crate) use env_value::Variable;
 pub(crate) use field_fault::Problem;
+pub(crate) use input_kind::Input;
 pub use rooter::Rooter;
-pub(crate) use rooter::{Admit, Input, PathSource, Variable};
+pub(crate) use source::{Admit, PathSource};
 
-use crate::command::RouteFacts;
+use super::route::RouteFacts;
+use std::path::Path;
 
 /// A value whose paths can be made absolute.
 ///
@@ -40,6 +52,7 @@ pub trait Rooted {
     /// this value, and collects what is wrong.
     fn root(&mut self, rooter: &mut Rooter<'_>);
 
+    /// What this type holds. A type that implements `Rooted` by hand is taken to be a path.
     #[doc(hidden)]
     const __CONTENT: Content = Content::PATH;
 
@@ -47,22 +60,25 @@ pub trait Rooted {
     #[doc(hidden)]
     const __DESTRUCTIVE: bool = false;
 
-    /// Whether it has a `--dry-run` of the author's, directly or in a flattened group.
+    /// Whether this type has a `--dry-run` of the author's, directly or in a flattened group.
     #[doc(hidden)]
     const __OWN_DRY_RUN: bool = false;
 
+    /// Adds this type's part of a route to the facts. See `DescribeRoute`.
     #[doc(hidden)]
-    fn __describe(_facts: &mut RouteFacts, _ahead: &[String]) -> bool {
+    fn __describe(_facts: &mut RouteFacts, _names_ahead: &[String]) -> bool {
         false
     }
 }
 
-/// What a type holds, for the derive's compile-time checks.
+/// What a type holds. The derive checks with it, at compile time, that no path is left unmarked and
+/// that no `#[rooted]` is on a field without a path.
 #[derive(Clone, Copy)]
 #[doc(hidden)]
 pub struct Content {
+    /// The type is a path, or has a path that rooting will reach.
     pub paths: bool,
-    /// Its own fields are marked, so descending into it needs no further mark.
+    /// The type derives `Rooted`, so its fields carry their own marks.
     pub derived: bool,
 }
 
@@ -71,15 +87,16 @@ impl Content {
     pub const DERIVED: Self = Self { paths: false, derived: true };
     pub const PLAIN: Self = Self { paths: false, derived: false };
 
+    /// The content of a tuple that holds both.
     #[must_use]
     pub const fn and(self, other: Self) -> Self {
         Self { paths: self.paths || other.paths, derived: self.derived || other.derived }
     }
 }
 
-/// The type of an `#[agent(cwd)]` field.
+/// A type that an `#[agent(cwd)]` field can have.
 #[doc(hidden)]
 pub trait HoldsBase: Sized {
-    /// `None` when the type holds only UTF-8, and `base` is not.
-    fn from_base(base: &std::path::Path) -> Option<Self>;
+    /// `None` if the type holds only UTF-8, and `base` is not UTF-8.
+    fn from_base(base: &Path) -> Option<Self>;
 }

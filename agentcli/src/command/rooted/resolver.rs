@@ -1,143 +1,190 @@
-//! Making one path absolute, and holding it to its field's rules.
+//! Making one path absolute, and holding it to the rules of its field.
+//!
+//! [`PathResolver::resolve`] lists the checks in order. It runs for each of up to 100,000 arguments,
+//! so a check should ask the disk only after a cheap test has shown that it may apply.
 
-use super::location::Lookout;
-use super::{Anchor, Expect, PathSource, Rules};
+use super::location::LocationChecker;
+use super::source::PathSource;
 use crate::call::Call;
-use crate::paths::{self, Misspelling, PathFault};
+use crate::command::path_rules::{Anchor, Expect, Rules};
+use crate::paths::{self, LookAlikeFinder, PathFault, WrongSyntax};
 use crate::text::Wording;
 use std::path::{Path, PathBuf};
 
-pub(super) struct Locator<'a> {
+/// Resolves the paths of one field.
+pub(super) struct PathResolver<'a> {
     pub(super) call: &'a Call,
-    pub(super) cwd: &'a Path,
-    pub(super) origin: PathSource<'a>,
+    pub(super) base: &'a Path,
+    pub(super) source: PathSource<'a>,
     pub(super) rules: Rules,
     /// The id of the outermost field that holds the path.
-    pub(super) field: Option<&'static str>,
-    pub(super) lookout: &'a Lookout<'a>,
+    pub(super) argument_id: Option<&'static str>,
+    pub(super) locations: &'a LocationChecker<'a>,
+    pub(super) look_alikes: &'a LookAlikeFinder,
 }
 
-impl Locator<'_> {
-    pub(super) fn locate(&self, given: &Path) -> Result<PathBuf, PathFault> {
-        let start = self.start(given)?;
-        self.check_not_format(given)?;
-        self.check_spelling(start, given)?;
-        let mut path = paths::locate(start, given, &self.globbed_in(given, start))?;
-        let is_argument = matches!(self.origin, PathSource::Arguments { .. });
-        let is_full_argument = is_argument && paths::is_in_full(given);
-        if is_full_argument {
-            path = self.spelt_from_base(path);
+impl PathResolver<'_> {
+    /// The absolute form of `given`, or the first fault that is found in it.
+    pub(super) fn resolve(&self, given: &Path) -> Result<PathBuf, PathFault> {
+        let start_dir = self.start_dir(given)?;
+        self.check_not_meant_as_format(given)?;
+        self.check_syntax(given, start_dir)?;
+
+        let mut path = paths::locate(start_dir, given, &self.glob_dirs(given, start_dir))?;
+        let is_argument = matches!(self.source, PathSource::Arguments { .. });
+        let is_absolute_argument = is_argument && paths::is_in_full(given);
+        if is_absolute_argument {
+            path = self.respell_under_base(path);
         }
-        self.origin.admit(&path)?;
-        if is_full_argument && !self.rules.any_checkout {
-            self.check_belongs_here(&path, start)?;
-        } else if self.is_outside_confines(&path, start) {
-            return Err(self.outside(&path, start, None));
+
+        self.source.check_allowed(&path)?;
+        if is_absolute_argument && !self.rules.any_checkout {
+            self.check_location(&path, start_dir)?;
+        } else if self.breaks_confinement(&path, start_dir) {
+            return Err(self.confinement_fault(&path, start_dir, None));
         }
-        self.lookout.check_no_look_alike(&path, given, self.rules.expect)?;
-        self.check_kind(path)
+        self.check_no_look_alike(&path, given)?;
+        self.check_expected_entry(&path)?;
+        Ok(path)
     }
 
-    /// The directory that `given` is taken from, or confined to.
-    fn start(&self, given: &Path) -> Result<&Path, PathFault> {
-        match (self.rules.anchor, self.origin) {
+    /// The directory that a relative path starts at, and that a confined path must stay in.
+    fn start_dir(&self, given: &Path) -> Result<&Path, PathFault> {
+        match (self.rules.anchor, self.source) {
+            (Some(Anchor::ProjectRoot), _) => self.start_dir_in_project(given),
             (None, PathSource::Config { dir }) => Ok(dir),
-            (None | Some(Anchor::Cwd), _) => Ok(self.cwd),
-            (Some(Anchor::ProjectRoot), _) => match &self.call.settings.project_root {
-                Some(root) => Ok(root),
-                None if paths::is_in_full(given) && !self.rules.confined => Ok(self.cwd),
-                None => Err(PathFault::NoProjectRoot {
-                    base: self.cwd.to_owned(),
-                    markers: self.markers().iter().map(ToString::to_string).collect(),
-                    wording: self.wording(),
-                }),
-            },
+            (None, PathSource::Arguments { .. }) | (Some(Anchor::Cwd), _) => Ok(self.base),
         }
     }
 
-    /// Refuses `--output json` where `--output` is the author's path.
-    fn check_not_format(&self, given: &Path) -> Result<(), PathFault> {
-        let PathSource::Arguments { typed, is_output, .. } = self.origin else { return Ok(()) };
-        if given.as_os_str() == "json" && self.field.is_some_and(is_output) && typed(given) {
-            return Err(PathFault::MeantFormat(self.wording()));
+    fn start_dir_in_project(&self, given: &Path) -> Result<&Path, PathFault> {
+        if let Some(root) = &self.call.settings.project_root {
+            return Ok(root);
+        }
+        // An absolute path needs no project root, unless it must stay inside the project.
+        if paths::is_in_full(given) && !self.rules.confined {
+            return Ok(self.base);
+        }
+        Err(PathFault::NoProjectRoot {
+            base: self.base.to_owned(),
+            markers: self.markers().iter().map(ToString::to_string).collect(),
+            wording: self.wording(),
+        })
+    }
+
+    /// Refuses `--output json` where the author's `--output` takes a path.
+    fn check_not_meant_as_format(&self, given: &Path) -> Result<(), PathFault> {
+        let PathSource::Arguments { typed: was_typed, is_output, .. } = self.source else {
+            return Ok(());
+        };
+        let is_output_json = given.as_os_str() == "json" && self.argument_id.is_some_and(is_output);
+        if is_output_json && was_typed(given) {
+            return Err(PathFault::MeantAsFormat(self.wording()));
         }
         Ok(())
     }
 
-    /// The directories in which a shell's `*` may have found an entry called `~`.
-    fn globbed_in<'b>(&'b self, given: &Path, start: &'b Path) -> Vec<&'b Path> {
-        let PathSource::Arguments { launch, typed, .. } = self.origin else { return Vec::new() };
-        if !given.starts_with("~") {
-            return Vec::new();
-        }
-        let mut dirs: Vec<_> = [start, self.cwd].into_iter().chain(launch).collect();
-        // `typed` searches the whole line, so it is asked only if it matters.
-        dirs.retain(|dir| paths::has_entry(dir, "~") && typed(given));
-        dirs
-    }
-
-    fn check_spelling(&self, start: &Path, given: &Path) -> Result<(), PathFault> {
-        match Misspelling::of(start, given) {
-            Some(misspelling) => Err(PathFault::Misspelt(Box::new(misspelling), self.wording())),
+    fn check_syntax(&self, given: &Path, start_dir: &Path) -> Result<(), PathFault> {
+        match WrongSyntax::detect(start_dir, given) {
+            Some(wrong) => Err(PathFault::WrongSyntax(Box::new(wrong), self.wording())),
             None => Ok(()),
         }
     }
 
-    /// So that a path in the base starts with `cx.cwd()`, and one in the project with its root.
-    fn spelt_from_base(&self, path: PathBuf) -> PathBuf {
-        for dir in
-            [Some(self.cwd), self.call.settings.project_root.as_deref()].into_iter().flatten()
-        {
+    /// The directories in which a shell's `*` may have produced the `~` that `given` starts with.
+    fn glob_dirs<'b>(&'b self, given: &Path, start_dir: &'b Path) -> Vec<&'b Path> {
+        let PathSource::Arguments { launch: launch_dir, typed: was_typed, .. } = self.source else {
+            return Vec::new();
+        };
+        if !given.starts_with("~") {
+            return Vec::new();
+        }
+
+        let mut dirs = vec![start_dir, self.base];
+        dirs.extend(launch_dir);
+        // `was_typed` searches the whole line, so it is asked last.
+        dirs.retain(|dir| paths::has_entry(dir, "~") && was_typed(given));
+        dirs
+    }
+
+    /// Respells a path that reaches the base or the project root by another name. The author can then
+    /// rely on its starting with `cx.cwd()` or `cx.project_root()`.
+    fn respell_under_base(&self, path: PathBuf) -> PathBuf {
+        let project_root = self.call.settings.project_root.as_deref();
+        for dir in [Some(self.base), project_root].into_iter().flatten() {
             if path.starts_with(dir) {
                 return path;
             }
-            if let Some(spelt) = paths::spelt_from(dir, &path) {
-                return spelt;
+            if let Some(respelt) = paths::respell_under(dir, &path) {
+                return respelt;
             }
         }
         path
     }
 
-    /// For an argument that was given in full, and so may be left over from another directory.
-    fn check_belongs_here(&self, path: &Path, start: &Path) -> Result<(), PathFault> {
-        let is_outside = self.is_outside_confines(path, start);
-        let relative_to = (!is_outside).then_some(start);
-        let checkout = self.lookout.other_checkout(path, relative_to)?;
-        let project = self.lookout.other_project(path, self.markers());
-        if is_outside {
-            return Err(self.outside(path, start, project.or(checkout).as_deref()));
+    /// Checks an argument that was given as an absolute path, and so may be left over from the
+    /// caller's work in another checkout or project. This checks confinement too, in order to
+    /// suggest that other place.
+    fn check_location(&self, path: &Path, start_dir: &Path) -> Result<(), PathFault> {
+        let breaks_confinement = self.breaks_confinement(path, start_dir);
+        // A relative spelling is not suggested if confinement would refuse it.
+        let relative_to = if breaks_confinement { None } else { Some(start_dir) };
+        let other_checkout = self.locations.check_checkout(path, relative_to)?;
+        let other_project = self.locations.find_other_project(path, self.markers());
+
+        if breaks_confinement {
+            let other_root = other_project.or(other_checkout);
+            return Err(self.confinement_fault(path, start_dir, other_root.as_deref()));
         }
-        match (project, checkout) {
-            (Some(project), _) => self.lookout.warn_of_project(path, &project),
-            (None, Some(checkout)) => self.lookout.warn_of_checkout(path, &checkout),
-            (None, None) => {}
+        if let Some(project) = other_project {
+            self.locations.warn_of_other_project(path, &project);
+        } else if let Some(checkout) = other_checkout {
+            self.locations.warn_of_other_checkout(path, &checkout);
         }
         Ok(())
     }
 
-    /// `other_root` is that of the project or checkout that `path` lies in instead.
-    fn outside(&self, path: &Path, start: &Path, other_root: Option<&Path>) -> PathFault {
-        let project = other_root.map(|root| self.wording().naming_base(root));
-        PathFault::Outside { path: path.to_owned(), base: start.to_owned(), project }
+    fn breaks_confinement(&self, path: &Path, start_dir: &Path) -> bool {
+        self.rules.confined && !paths::lies_under(path, start_dir)
     }
 
-    fn is_outside_confines(&self, path: &Path, start: &Path) -> bool {
-        self.rules.confined && !paths::lies_under(path, start)
-    }
-
-    fn check_kind(&self, path: PathBuf) -> Result<PathBuf, PathFault> {
-        let Some(expect) = self.rules.expect else { return Ok(path) };
-        let found = path.symlink_metadata().map_err(|error| PathFault::from_io(&path, error))?;
-        let is_dir = || found.is_dir() || (found.is_symlink() && path.is_dir());
-        match expect {
-            Expect::File if is_dir() => Err(PathFault::IsDirectory(path)),
-            Expect::Dir if !is_dir() => Err(PathFault::NotDirectory(path)),
-            _ => Ok(path),
+    /// `other_root` is the root of the project or checkout that `path` lies in instead.
+    fn confinement_fault(
+        &self,
+        path: &Path,
+        start_dir: &Path,
+        other_root: Option<&Path>,
+    ) -> PathFault {
+        PathFault::NotConfined {
+            path: path.to_owned(),
+            confined_to: start_dir.to_owned(),
+            cwd_argument: other_root.map(|root| self.wording().naming_base(root)),
         }
     }
 
+    fn check_no_look_alike(&self, path: &Path, given: &Path) -> Result<(), PathFault> {
+        let Some(mut look_alike) = self.look_alikes.find(path, given) else { return Ok(()) };
+        if self.rules.expect.is_some() {
+            look_alike = look_alike.without_literal();
+        }
+        Err(PathFault::LookAlike(Box::new(look_alike), self.wording()))
+    }
+
+    /// Applies the options `exists`, `file` and `dir`.
+    fn check_expected_entry(&self, path: &Path) -> Result<(), PathFault> {
+        let Some(expected) = self.rules.expect else { return Ok(()) };
+        let metadata = path.symlink_metadata().map_err(|error| PathFault::from_io(path, error))?;
+        let is_dir = || if metadata.is_symlink() { path.is_dir() } else { metadata.is_dir() };
+        match expected {
+            Expect::File if is_dir() => Err(PathFault::IsDirectory(path.to_owned())),
+            Expect::Dir if !is_dir() => Err(PathFault::NotDirectory(path.to_owned())),
+            _ => Ok(()),
+        }
+    }
+
+    /// The names that mark a project root. They are not known while a config file is rooted.
     fn markers(&self) -> &[&str] {
-        match self.origin {
+        match self.source {
             PathSource::Arguments { markers, .. } => markers,
             PathSource::Config { .. } => &[],
         }

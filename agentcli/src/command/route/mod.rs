@@ -1,119 +1,84 @@
 //! What the derives know about one route through the command tree, before anything is parsed.
 
+mod declared;
+mod fields;
+
+pub use declared::{Declared, Runner};
+pub use fields::Role;
+pub(crate) use fields::SecretField;
+
 use super::path_rules::Rules;
 use crate::call::{Danger, Mode};
 use crate::error::{ATTESTATION_MISMATCH, ErrorCode, ErrorType, PERSON_REQUIRED};
+use fields::{OutputField, PathField, decode_secret_file};
 use std::time::Duration;
 
-/// One `#[agent(..)]` on a type or variant.
-#[doc(hidden)]
-pub struct Declared {
-    pub danger: Option<Danger>,
-    pub markers: &'static [&'static str],
-    pub timeout: Option<Duration>,
-    pub limit: Option<usize>,
-    pub identity: &'static [&'static str],
-    pub require_cwd: bool,
-    pub requires_person: bool,
-    /// Set only for a variant, whose `raw` covers everything beneath it.
-    pub raw: bool,
-}
+/// How many items a page has if neither the author nor the caller says.
+const DEFAULT_LIMIT: usize = 100;
 
-/// The type whose `run` a route ends in.
-#[derive(Clone, Copy)]
-#[doc(hidden)]
-pub struct Runner {
-    pub raw: bool,
-    pub is_list: bool,
-    pub has_preview: bool,
-    pub output_schema: fn() -> Option<serde_json::Value>,
-}
+/// The derived `Rooted::__describe` of a type. It adds the type's part of a route to the facts, given
+/// the subcommand names that are still ahead on the route.
+///
+/// It returns false if the type is an enum that has no variant for the next name.
+pub(crate) type Describe = fn(&mut RouteFacts, &[String]) -> bool;
 
-impl Runner {
-    /// One of which no more is known.
-    pub fn plain(raw: bool) -> Self {
-        Self { raw, is_list: false, has_preview: false, output_schema: || None }
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-#[doc(hidden)]
-pub enum Role {
-    /// `#[rooted]`.
-    Rooted,
-    /// `#[rooted(stdin)]`.
-    Input,
-    /// `#[agent(cwd)]`.
-    Base,
-}
-
-/// A path argument, by clap's id and the number of subcommands above it.
-pub(crate) struct PathField {
-    pub(crate) depth: usize,
-    pub(crate) id: &'static str,
-    pub(crate) role: Role,
-}
-
-/// A `#[rooted(stdout)]` argument, which may name a file to write.
-pub(crate) struct OutputField {
-    pub(crate) depth: usize,
-    pub(crate) id: &'static str,
-    pub(crate) rules: Rules,
-}
-
-/// An `#[agent(secret)]` argument.
-#[derive(Clone, Copy)]
-pub(crate) struct SecretField {
-    pub(crate) depth: usize,
-    pub(crate) id: &'static str,
-    /// The long flag that reads it from a file.
-    pub(crate) from_file: &'static str,
-    /// Turns that file into text. A pointer, so that a program without secrets links no decoder.
-    pub(crate) decode: fn(&[u8]) -> Option<String>,
-}
-
-/// Filled in from the innermost command outwards, so the first to declare a thing wins.
+/// Everything that the types on one route declare.
+///
+/// Generated code fills it in from the innermost command outwards. So where only one value can
+/// hold, the innermost declaration wins.
 #[derive(Default)]
 #[doc(hidden)]
 #[expect(clippy::struct_excessive_bools, reason = "each is an independent fact")]
 pub struct RouteFacts {
+    /// The number of subcommand names in the route.
     route_len: usize,
+    /// The highest danger that is declared on the route.
     danger: Option<Danger>,
-    raw_variant: bool,
+    /// A variant on the route is `#[agent(raw)]`.
+    has_raw_variant: bool,
+    /// The names that mark a project root.
     pub(crate) markers: &'static [&'static str],
     pub(crate) timeout: Option<Duration>,
+    /// `None` if the route ends in a group of commands, which has nothing to run.
     pub(crate) runner: Option<Runner>,
     pub(crate) fields: Vec<PathField>,
+    pub(crate) outputs: Vec<OutputField>,
     pub(crate) secrets: Vec<SecretField>,
+    /// The types that `errors =` names, innermost first.
     pub errors: Vec<ErrorType>,
     limit: Option<usize>,
-    /// The keys that tell a list's items apart; all, if there are none.
+    /// The keys that tell a list's items apart. If there are none, all keys do.
     pub(crate) identity: &'static [&'static str],
     pub(crate) requires_cwd: bool,
     pub(crate) requires_person: bool,
-    /// An adopted tool has declared a switch that makes the command destructive.
+    /// An adopted program has declared a switch that makes the command destructive.
     pub(crate) has_destructive_switch: bool,
-    pub(crate) outputs: Vec<OutputField>,
-    /// Set if the framework supplies the command: the mode that it runs in.
+    /// If the framework supplies the command, the mode that the command runs in.
     pub(crate) builtin: Option<Mode>,
 }
 
-/// Records a type's part of a route, given the subcommand names still ahead. False when the type
-/// is an enum that does not have the next one.
-pub(crate) type Describe = fn(&mut RouteFacts, &[String]) -> bool;
-
+/// How the framework gets the facts.
 impl RouteFacts {
+    /// The facts of a derived program's `route`. `describe` is that of the root command.
     pub(crate) fn of(describe: Describe, route: &[String]) -> Self {
         let mut facts = Self { route_len: route.len(), ..Self::default() };
         describe(&mut facts, route);
         facts
     }
 
-    /// A built-in command keeps only the paths and secrets of the author's command that it follows.
-    pub(crate) fn into_builtin(self, danger: Danger, runner: Runner, mode: Mode) -> Self {
+    /// The facts of an adopted program's command, which is always raw since it prints for itself.
+    /// A command that is not offered to callers has nothing to run.
+    pub(crate) fn of_adopted(danger: Danger, is_offered: bool) -> Self {
+        let run = is_offered.then_some(Runner::plain(true));
+        Self { danger: Some(danger), runner: run, ..Self::default() }
+    }
+
+    /// The facts of a built-in command that follows the author's command on the line. Of the
+    /// author's facts, only the path arguments and the secrets still hold.
+    pub(crate) fn into_builtin(self, danger: Danger, run: Runner, mode: Mode) -> Self {
         Self {
             danger: Some(danger),
-            runner: Some(runner),
+            runner: Some(run),
             fields: self.fields,
             secrets: self.secrets,
             builtin: Some(mode),
@@ -121,16 +86,19 @@ impl RouteFacts {
         }
     }
 
-    /// An adopted tool prints for itself. A command that is not offered has nothing to run.
-    pub(crate) fn of_adopted(danger: Danger, is_offered: bool) -> Self {
-        let runner = is_offered.then_some(Runner::plain(true));
-        Self { danger: Some(danger), runner, ..Self::default() }
+    /// Overrides the declared danger, for a call whose danger a switch on the line decides.
+    pub(crate) fn set_danger(&mut self, danger: Danger) {
+        self.danger = Some(danger);
     }
+}
 
+/// What generated code calls. `names_ahead` is the part of the route beneath the calling type.
+impl RouteFacts {
+    /// Adds the options of an `#[agent(..)]`.
     pub fn declare(&mut self, declared: &Declared) {
         self.danger = self.danger.max(declared.danger);
         self.timeout = self.timeout.or(declared.timeout);
-        self.raw_variant |= declared.raw;
+        self.has_raw_variant |= declared.raw;
         self.limit = self.limit.or(declared.limit);
         self.requires_cwd |= declared.require_cwd;
         self.requires_person |= declared.requires_person;
@@ -142,105 +110,119 @@ impl RouteFacts {
         }
     }
 
-    pub fn field(&mut self, ahead: &[String], id: &'static str, role: Role) {
-        self.fields.push(PathField { depth: self.route_len - ahead.len(), id, role });
+    /// Adds a `#[rooted]` or `#[agent(cwd)]` argument.
+    pub fn field(&mut self, names_ahead: &[String], id: &'static str, role: Role) {
+        let depth = self.depth_before(names_ahead);
+        self.fields.push(PathField { depth, id, role });
     }
 
-    pub fn output(&mut self, ahead: &[String], id: &'static str, rules: Rules) {
-        self.outputs.push(OutputField { depth: self.route_len - ahead.len(), id, rules });
+    /// Adds a `#[rooted(stdout)]` argument, which has been added as a path argument too.
+    pub fn output(&mut self, names_ahead: &[String], id: &'static str, rules: Rules) {
+        let depth = self.depth_before(names_ahead);
+        self.outputs.push(OutputField { depth, id, rules });
     }
 
-    pub fn secret(&mut self, ahead: &[String], id: &'static str, from_file: &'static str) {
-        let decode = |bytes: &[u8]| {
-            let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
-            (!is_damaged).then(|| text.into_owned())
-        };
-        self.secrets.push(SecretField {
-            depth: self.route_len - ahead.len(),
-            id,
-            from_file,
-            decode,
-        });
+    /// Adds an `#[agent(secret)]` argument.
+    pub fn secret(&mut self, names_ahead: &[String], id: &'static str, from_file: &'static str) {
+        let depth = self.depth_before(names_ahead);
+        self.secrets.push(SecretField { depth, id, from_file, decode: decode_secret_file });
     }
 
-    /// Offers a type's `run`. A leaf's wins over whatever lies beneath it.
-    pub fn runs(&mut self, runner: Runner, leaf: bool) {
-        if leaf || self.runner.is_none() {
-            self.runner = Some(runner);
+    /// Offers a type's `run` as the one that the route ends in.
+    ///
+    /// A leaf dispatches no further, so its `run` always wins. Any other type runs only if nothing
+    /// beneath it does, as when an optional subcommand is left out.
+    pub fn runs(&mut self, run: Runner, is_leaf: bool) {
+        if is_leaf || self.runner.is_none() {
+            self.runner = Some(run);
         }
     }
 
-    /// For a call whose switch decides it.
-    pub(crate) fn set_danger(&mut self, danger: Danger) {
-        self.danger = Some(danger);
+    fn depth_before(&self, names_ahead: &[String]) -> usize {
+        self.route_len - names_ahead.len()
     }
+}
 
+/// What the framework asks.
+impl RouteFacts {
     pub(crate) fn danger(&self) -> Danger {
         self.danger.unwrap_or_default()
     }
 
-    /// Whether some call of it is destructive.
+    /// Whether some call of the command is destructive, with or without a switch.
     pub(crate) fn can_be_destructive(&self) -> bool {
         self.danger() == Danger::Destructive || self.has_destructive_switch
     }
 
+    /// Whether the command prints for itself. A list never does, even beneath a raw variant.
     pub(crate) fn is_raw(&self) -> bool {
-        !self.is_list() && (self.raw_variant || self.runner.is_some_and(|runner| runner.raw))
+        if self.is_list() {
+            return false;
+        }
+        self.has_raw_variant || self.runner.is_some_and(|run| run.raw)
     }
 
     pub(crate) fn is_list(&self) -> bool {
-        self.runner.is_some_and(|runner| runner.is_list)
+        self.runner.is_some_and(|run| run.is_list)
     }
 
+    /// Whether the command can be previewed, as every destructive command can.
     pub(crate) fn has_preview(&self) -> bool {
-        self.danger() == Danger::Destructive || self.runner.is_some_and(|runner| runner.has_preview)
+        self.danger() == Danger::Destructive || self.runner.is_some_and(|run| run.has_preview)
     }
 
-    /// How many items a page has unless the caller says otherwise; 0 for all.
+    /// How many items a page has unless the caller says otherwise. Zero means all of them.
     pub(crate) fn limit(&self) -> usize {
-        self.limit.unwrap_or(100)
-    }
-
-    /// What `errors =` and `requires_person` declare, each once and in the order of their exits.
-    pub(crate) fn error_codes(&self) -> Vec<&'static ErrorCode> {
-        let mut codes = if self.requires_person {
-            vec![&PERSON_REQUIRED, &ATTESTATION_MISMATCH]
-        } else {
-            Vec::new()
-        };
-        for code in self.errors.iter().rev().flat_map(|declared| declared.codes) {
-            if !codes.contains(&code) {
-                let place = codes.partition_point(|other| other.exit.code() <= code.exit.code());
-                codes.insert(place, code);
-            }
-        }
-        codes
-    }
-
-    /// What is known of `arg`, found `depth` subcommands down, if it is a secret.
-    pub(crate) fn secret_of(&self, depth: usize, arg: &clap::Arg) -> Option<&SecretField> {
-        let reaches = |declared| declared == depth || (declared < depth && arg.is_global_set());
-        self.secrets.iter().find(|secret| arg.get_id() == secret.id && reaches(secret.depth))
+        self.limit.unwrap_or(DEFAULT_LIMIT)
     }
 
     pub(crate) fn is_builtin(&self) -> bool {
         self.builtin.is_some()
     }
 
+    /// Whether the command is the built-in MCP server.
     pub(crate) fn is_server(&self) -> bool {
         self.builtin == Some(Mode::Server)
     }
 
+    /// Whether the command declares anything that depends on the base.
     pub(crate) fn touches_files(&self) -> bool {
-        !self.fields.is_empty() || !self.markers.is_empty() || self.requires_cwd
+        let has_path_arguments = !self.fields.is_empty();
+        let has_project_root = !self.markers.is_empty();
+        has_path_arguments || has_project_root || self.requires_cwd
     }
 
-    pub(crate) fn is_base(&self, arg: &clap::Arg) -> bool {
-        self.base_fields().any(|field| arg.get_id() == field.id)
+    /// The codes that `errors =` and `requires_person` declare, each once, sorted by exit code.
+    pub(crate) fn error_codes(&self) -> Vec<&'static ErrorCode> {
+        let mut codes = if self.requires_person {
+            vec![&PERSON_REQUIRED, &ATTESTATION_MISMATCH]
+        } else {
+            Vec::new()
+        };
+        for code in self.errors.iter().rev().flat_map(|error_type| error_type.codes) {
+            if !codes.contains(&code) {
+                let index = codes.partition_point(|other| other.exit.code() <= code.exit.code());
+                codes.insert(index, code);
+            }
+        }
+        codes
     }
 
-    /// The author's own spellings of `--cwd`.
+    /// The declaration of `arg` as a secret, if it is one. `arg` was found `depth` subcommands down.
+    pub(crate) fn secret_of(&self, depth: usize, arg: &clap::Arg) -> Option<&SecretField> {
+        self.secrets.iter().find(|secret| {
+            let is_inherited = secret.depth < depth && arg.is_global_set();
+            arg.get_id() == secret.id && (secret.depth == depth || is_inherited)
+        })
+    }
+
+    /// The `#[agent(cwd)]` arguments, which are the author's spellings of `--cwd`.
     pub(crate) fn base_fields(&self) -> impl Iterator<Item = &PathField> {
         self.fields.iter().filter(|field| field.role == Role::Base)
+    }
+
+    /// Whether `arg` is one of the [`base_fields`](Self::base_fields).
+    pub(crate) fn is_base(&self, arg: &clap::Arg) -> bool {
+        self.base_fields().any(|field| arg.get_id() == field.id)
     }
 }

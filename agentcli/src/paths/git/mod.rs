@@ -1,135 +1,183 @@
-//! git's work trees, as git's own files record them. Whatever is damaged counts as absent.
+//! git's work trees, as git's files record them. git itself is never run.
+//!
+//! A file that is damaged counts as absent. These are the files that are read:
+//!
+//! | File | What it holds |
+//! |---|---|
+//! | `ROOT/.git` | The git directory, or a file with the line `gitdir: PATH` |
+//! | `GIT_DIR/HEAD` | The branch. Every git directory has this file |
+//! | `GIT_DIR/commondir` | For a linked worktree, the path of the shared git directory |
+//! | `REPOSITORY/worktrees/NAME/gitdir` | The path of a linked worktree's `.git` file |
+//! | `REPOSITORY/config` | `core.bare` and `core.worktree` |
+//! | `ROOT/.gitmodules` | The paths of the submodules |
 
 mod config;
+mod files;
+mod head;
 
-use super::{has_entry, tidy};
+pub(super) use files::read_path;
+
+use super::entry::has_entry;
+use super::lexical::tidy;
 use crate::sys;
-use config::Config;
-use std::fs::{self, File};
-use std::io::{ErrorKind, Read};
+use config::GitConfig;
+use files::read_line;
+use head::has_head;
+use std::ffi::OsString;
+use std::fs;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-
-/// git follows no longer chain of symbolic refs. It may be a circle.
-const MOST_SYMBOLIC_REFS: usize = 5;
 
 /// The top of a work tree, or the directory of a bare repository.
 #[derive(Clone)]
 pub(crate) struct Site {
     pub(crate) root: PathBuf,
+    /// The git directory of this work tree. In a linked worktree it is `REPOSITORY/worktrees/NAME`.
     pub(crate) git_dir: PathBuf,
-    /// The git directory that all the checkouts of a repository share.
+    /// The git directory that all the checkouts of the repository share.
     pub(crate) repository: PathBuf,
 }
 
+/// A checkout as its repository records it. The checkout may have been moved or removed since.
+struct CheckoutRecord {
+    root: PathBuf,
+    git_dir: PathBuf,
+}
+
 impl Site {
-    /// The one that the physical `path` lies in.
-    pub(crate) fn of(path: &Path) -> Option<Self> {
-        let has_dot_git = |dir: &Path| has_entry(dir, ".git") && !has_empty_dot_git(dir);
-        Self::at(path.ancestors().find(|dir| has_dot_git(dir) || is_bare(dir))?)
-    }
-
-    /// The checkout that the physical `path` lies in.
-    pub(crate) fn checkout_of(path: &Path) -> Option<Self> {
-        Self::of(path).filter(Self::is_checkout)
-    }
-
+    /// The work tree or bare repository whose top is `dir`.
     pub(crate) fn at(dir: &Path) -> Option<Self> {
-        let entry = dir.join(".git");
-        let git_dir = match line_in(&entry) {
-            Some(link) => linked_git_dir(dir, &link)?,
-            None if is_bare(dir) => dir.to_owned(),
-            None => entry,
+        let dot_git = dir.join(".git");
+        let git_dir = match read_line(&dot_git) {
+            Some(line) => parse_dot_git_file(dir, &line)?,
+            None if is_bare_repository(dir) => dir.to_owned(),
+            None => dot_git,
         };
-        has_head(&git_dir).then_some(())?;
+        if !has_head(&git_dir) {
+            return None;
+        }
+
         let git_dir = sys::canonicalize(&git_dir).ok()?;
-        let repository = match path_in(&git_dir, "commondir") {
-            Some(common) => sys::canonicalize(&common).ok()?,
+        let repository = match read_path(&git_dir, "commondir") {
+            Some(common_dir) => sys::canonicalize(&common_dir).ok()?,
             None => git_dir.clone(),
         };
         Some(Self { root: dir.to_owned(), git_dir, repository })
     }
 
+    /// The innermost work tree or bare repository that the physical `path` lies in.
+    pub(crate) fn of(path: &Path) -> Option<Self> {
+        let has_dot_git = |dir: &Path| has_entry(dir, ".git") && !has_empty_dot_git(dir);
+        let root = path.ancestors().find(|dir| has_dot_git(dir) || is_bare_repository(dir))?;
+        Self::at(root)
+    }
+
+    /// Like [`containing`](Self::containing), but a bare repository does not count.
+    pub(crate) fn checkout_of(path: &Path) -> Option<Self> {
+        Self::of(path).filter(Self::is_checkout)
+    }
+
+    /// Whether this is a work tree, rather than a bare repository.
     pub(crate) fn is_checkout(&self) -> bool {
-        let is_bare = || self.root == self.git_dir || self.config().is_true("core", "bare");
-        self.git_dir != self.repository || !is_bare()
+        // A linked worktree has files even if its repository is bare.
+        if self.git_dir != self.repository {
+            return true;
+        }
+        let is_bare = self.root == self.git_dir || self.read_config().is_true("core", "bare");
+        !is_bare
     }
 
-    /// Whether this is another checkout of the repository of `own`.
-    fn is_beside(&self, own: &Self) -> bool {
-        self.repository == own.repository && self.root != own.root && self.is_checkout()
-    }
-
-    /// Whether the repository itself names this as a checkout. Anyone can write a `.git` file.
+    /// Whether the repository itself records this directory as a checkout. A `.git` file alone
+    /// proves nothing, since anyone can write one.
     pub(crate) fn is_listed(&self) -> bool {
         let is_linked = self.git_dir.parent() == Some(&self.repository.join("worktrees"));
-        let root = if is_linked { linked_root(&self.git_dir) } else { self.main_root() };
-        root.and_then(|root| sys::canonicalize(&root).ok()).is_some_and(|root| root == self.root)
-            && self.is_checkout()
+        let recorded = if is_linked { linked_root(&self.git_dir) } else { self.main_root() };
+        let Some(recorded) = recorded else { return false };
+        sys::canonicalize(&recorded).is_ok_and(|root| root == self.root) && self.is_checkout()
     }
 
-    /// Whether it comes of `git init --separate-git-dir`, after which the repository names no main
-    /// checkout.
+    /// Whether this checkout comes from `git init --separate-git-dir`, after which the repository
+    /// records no main checkout.
     pub(crate) fn has_separate_git_dir(&self) -> bool {
-        self.git_dir == self.repository && self.main_root().is_none() && self.is_checkout()
+        if self.git_dir != self.repository {
+            return false;
+        }
+        self.main_root().is_none() && self.is_checkout()
     }
 
-    /// The repository's checkouts that are `wanted`. Each is looked at only when it is asked for.
-    pub(crate) fn checkouts(&self, wanted: impl Fn(&Path) -> bool) -> impl Iterator<Item = Self> {
-        let records = fs::read_dir(self.repository.join("worktrees")).into_iter().flatten();
-        let mut records: Vec<_> = records.flatten().map(|record| record.file_name()).collect();
-        records.sort_unstable();
-        let linked = records.into_iter().filter_map(|name| {
-            let git_dir = self.repository.join("worktrees").join(name);
-            Some((linked_root(&git_dir)?, git_dir))
-        });
-        let main = self.main_root().map(|root| (root, self.repository.clone()));
-        let own = Some(self.clone()).filter(|own| wanted(&own.root) && own.is_checkout());
-        let others = main.into_iter().chain(linked).filter_map(move |(root, git_dir)| {
-            (wanted(&root) && has_entry(&root, ".git")).then_some(())?;
-            let site = Self::at(&sys::canonicalize(&root).ok()?)?;
-            (site.git_dir == git_dir && site.is_beside(self)).then_some(site)
-        });
-        own.into_iter().chain(others)
-    }
-
-    /// The checkouts of the `repository` that has this git directory.
-    pub(crate) fn checkouts_of(repository: &Path) -> Vec<Self> {
-        let (root, git_dir, repository) = (repository.into(), repository.into(), repository.into());
-        Self { root, git_dir, repository }.checkouts(|_| true).collect()
-    }
-
-    /// `None` if it is detached, or if the refs are kept in a table.
+    /// The branch that is checked out. `None` if `HEAD` is detached, or the refs are in a reftable.
     pub(crate) fn branch(&self) -> Option<String> {
-        let mut target = symbolic_target(&self.git_dir.join("HEAD"))?;
-        // A branch may be another name for a branch.
-        for _ in 1..MOST_SYMBOLIC_REFS {
-            match symbolic_target(&self.repository.join(sys::path_of_bytes(&target))) {
-                Some(next) => target = next,
-                None => break,
-            }
-        }
-        let name = target.strip_prefix(b"refs/heads/").filter(|name| *name != b".invalid")?;
-        Some(String::from_utf8_lossy(name).into_owned())
+        head::read_branch(&self.git_dir, &self.repository)
     }
 
-    /// A repository that was given a separate git directory does not record this.
-    fn main_root(&self) -> Option<PathBuf> {
-        match self.config().get("core", "worktree") {
-            Some(root) => Some(tidy(&self.repository.join(sys::path_of_bytes(root)))),
-            None => self
-                .repository
-                .parent()
-                .filter(|_| self.repository.ends_with(".git"))
-                .map(Into::into),
+    /// The repository's checkouts whose roots pass `is_wanted`, starting with this checkout. Each of
+    /// the others is opened only when the iterator reaches it.
+    pub(crate) fn checkouts(
+        &self,
+        is_wanted: impl Fn(&Path) -> bool,
+    ) -> impl Iterator<Item = Self> {
+        let records = self.checkout_records();
+        let this =
+            if is_wanted(&self.root) && self.is_checkout() { Some(self.clone()) } else { None };
+        let siblings = records
+            .filter(move |record| is_wanted(&record.root))
+            .filter_map(|record| self.open_sibling(&record));
+        this.into_iter().chain(siblings)
+    }
+
+    /// All checkouts of the repository whose shared git directory is `repository`.
+    pub(crate) fn checkouts_of(repository: &Path) -> Vec<Self> {
+        let as_bare = Self {
+            root: repository.to_owned(),
+            git_dir: repository.to_owned(),
+            repository: repository.to_owned(),
+        };
+        as_bare.checkouts(|_| true).collect()
+    }
+
+    /// The record of the main checkout, and then those of the linked worktrees in order of name.
+    fn checkout_records(&self) -> impl Iterator<Item = CheckoutRecord> {
+        let worktrees_dir = self.repository.join("worktrees");
+        let linked = sorted_names(&worktrees_dir).into_iter().filter_map(move |name| {
+            let git_dir = worktrees_dir.join(name);
+            Some(CheckoutRecord { root: linked_root(&git_dir)?, git_dir })
+        });
+        let main =
+            self.main_root().map(|root| CheckoutRecord { root, git_dir: self.repository.clone() });
+        main.into_iter().chain(linked)
+    }
+
+    /// The checkout that `record` names, if it is still there and is not this checkout.
+    fn open_sibling(&self, record: &CheckoutRecord) -> Option<Self> {
+        if !has_entry(&record.root, ".git") {
+            return None;
         }
+        let other = Self::at(&sys::canonicalize(&record.root).ok()?)?;
+
+        let matches_record = other.git_dir == record.git_dir && other.repository == self.repository;
+        if !matches_record || other.root == self.root {
+            return None;
+        }
+        other.is_checkout().then_some(other)
+    }
+
+    /// The root of the main checkout. A repository with a separate git directory does not record it.
+    fn main_root(&self) -> Option<PathBuf> {
+        if let Some(root) = self.read_config().get("core", "worktree") {
+            return Some(tidy(&self.repository.join(sys::path_of_bytes(root))));
+        }
+        if !self.repository.ends_with(".git") {
+            return None;
+        }
+        self.repository.parent().map(Path::to_owned)
     }
 
     /// The repository's settings for its main checkout.
-    fn config(&self) -> Config {
-        let mut config = Config::default();
-        config.add(&read(&self.repository.join("config")).unwrap_or_default());
+    fn read_config(&self) -> GitConfig {
+        let mut config = GitConfig::default();
+        config.add_file(&self.repository.join("config"));
         if config.is_true("extensions", "worktreeConfig") {
-            config.add(&read(&self.repository.join("config.worktree")).unwrap_or_default());
+            config.add_file(&self.repository.join("config.worktree"));
         }
         config
     }
@@ -137,9 +185,9 @@ impl Site {
 
 /// Whether the checkout at `root` has a submodule at `dir`, going by its `.gitmodules`.
 pub(super) fn lists_submodule(root: &Path, dir: &Path) -> bool {
-    let mut modules = Config::default();
-    modules.add(&read(&root.join(".gitmodules")).unwrap_or_default());
-    modules.all("path").any(|path| root.join(sys::path_of_bytes(path)) == dir)
+    let mut modules = GitConfig::default();
+    modules.add_file(&root.join(".gitmodules"));
+    modules.get_all("path").any(|path| root.join(sys::path_of_bytes(path)) == dir)
 }
 
 /// Whether `dir` has a directory `.git` that holds no repository. Some sandboxes leave one behind.
@@ -149,58 +197,40 @@ pub(super) fn has_empty_dot_git(dir: &Path) -> bool {
     head.is_err_and(|error| error.kind() == ErrorKind::NotFound) && dot_git.is_dir()
 }
 
-/// The repository that the worktree `dir` belonged to, before git lost its record.
-pub(super) fn former_repository(dir: &Path) -> Option<PathBuf> {
-    let record = linked_git_dir(dir, &line_in(&dir.join(".git"))?)?;
-    let records = record.parent().filter(|records| records.ends_with("worktrees"))?;
-    sys::canonicalize(records.parent()?).ok()
+/// The repository that the linked worktree at `root` belonged to, before git lost its record.
+pub(super) fn former_repository(root: &Path) -> Option<PathBuf> {
+    let git_dir = parse_dot_git_file(root, &read_line(&root.join(".git"))?)?;
+    let worktrees_dir = git_dir.parent()?;
+    if !worktrees_dir.ends_with("worktrees") {
+        return None;
+    }
+    sys::canonicalize(worktrees_dir.parent()?).ok()
 }
 
-/// The git directory that `link`, the line in the `.git` file of `dir`, names.
-fn linked_git_dir(dir: &Path, link: &[u8]) -> Option<PathBuf> {
-    Some(dir.join(sys::path_of_bytes(link.strip_prefix(b"gitdir: ")?)))
+/// The git directory that is named by `line`, the content of the `.git` file in `root`.
+fn parse_dot_git_file(root: &Path, line: &[u8]) -> Option<PathBuf> {
+    let git_dir = line.strip_prefix(b"gitdir: ")?;
+    Some(root.join(sys::path_of_bytes(git_dir)))
 }
 
-fn is_bare(dir: &Path) -> bool {
-    !dir.ends_with(".git") && dir.join("objects").is_dir() && has_head(dir)
+fn is_bare_repository(dir: &Path) -> bool {
+    // A directory called `.git` belongs to the work tree around it.
+    if dir.ends_with(".git") {
+        return false;
+    }
+    dir.join("objects").is_dir() && has_head(dir)
 }
 
-fn has_head(git_dir: &Path) -> bool {
-    let head = git_dir.join("HEAD");
-    head.is_file() || linked_ref(&head).is_some()
-}
-
-/// The name of the ref that the one at `path` stands for.
-fn symbolic_target(path: &Path) -> Option<Vec<u8>> {
-    linked_ref(path).or_else(|| Some(read(path)?.strip_prefix(b"ref:")?.trim_ascii().to_vec()))
-}
-
-/// Under `core.preferSymlinkRefs` a link holds the name. It dangles unless the ref is a file beside it.
-fn linked_ref(path: &Path) -> Option<Vec<u8>> {
-    let target = path.read_link().ok()?.into_os_string().into_encoded_bytes();
-    target.starts_with(b"refs/").then_some(target)
-}
-
-/// Where the record of a linked worktree says that it is.
+/// The root of a linked worktree, as the worktree's `git_dir` records it.
 fn linked_root(git_dir: &Path) -> Option<PathBuf> {
-    Some(tidy(path_in(git_dir, "gitdir")?.parent()?))
+    let dot_git = read_path(git_dir, "gitdir")?;
+    Some(tidy(dot_git.parent()?))
 }
 
-/// The path that the file `name` holds, taken from `dir`.
-pub(super) fn path_in(dir: &Path, name: &str) -> Option<PathBuf> {
-    Some(dir.join(sys::path_of_bytes(&line_in(&dir.join(name))?)))
-}
-
-fn line_in(path: &Path) -> Option<Vec<u8>> {
-    let mut line = read(path)?;
-    while line.pop_if(|byte| matches!(byte, b'\n' | b'\r')).is_some() {}
-    Some(line)
-}
-
-/// Opening a named pipe would block, and a damaged file may have any size.
-fn read(path: &Path) -> Option<Vec<u8>> {
-    let size = path.metadata().ok().filter(fs::Metadata::is_file)?.len().min(1 << 20);
-    let mut bytes = Vec::with_capacity(size.try_into().ok()?);
-    File::open(path).and_then(|file| file.take(size).read_to_end(&mut bytes)).ok()?;
-    Some(bytes)
+/// The names in `dir`, or none if it cannot be read.
+fn sorted_names(dir: &Path) -> Vec<OsString> {
+    let Ok(entries) = fs::read_dir(dir) else { return Vec::new() };
+    let mut names: Vec<_> = entries.flatten().map(|entry| entry.file_name()).collect();
+    names.sort_unstable();
+    names
 }

@@ -1,95 +1,73 @@
 //! A `Serializer` that passes everything through, except paths.
 //!
-//! serde shows a serializer only strings. But each nested value passes by with its type, so the
-//! adapter looks at it there, and wraps whatever is not a path to look again one level down.
+//! A path reaches a serializer only as a string. But each nested value is first handed over with its
+//! type, as in `serialize_field<T>`. The adapter tests that type, and wraps any value that is not a
+//! path, in order to test again one level down.
 
+use super::verbatim::VERBATIM;
 use crate::sys::cast;
 use serde::ser::{self, Serialize, Serializer};
 use std::fmt::Display;
 use std::path::Path;
 
-/// Writes the paths inside it as they are, instead of absolute.
-///
-/// ```
-/// # use std::path::PathBuf;
-/// #[derive(serde::Serialize)]
-/// struct Link {
-///     path: PathBuf,
-///     /// What the link holds, which is relative to the link and not to the base.
-///     target: agentcli::Verbatim<PathBuf>,
-/// }
-/// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Verbatim<T>(pub T);
-
-const VERBATIM: &str = "agentcli::Verbatim";
-
-impl<T: Serialize> Serialize for Verbatim<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_newtype_struct(VERBATIM, &self.0)
-    }
-}
-
-#[cfg(feature = "schemars")]
-impl<T: schemars::JsonSchema> schemars::JsonSchema for Verbatim<T> {
-    fn inline_schema() -> bool {
-        true
-    }
-
-    fn schema_name() -> std::borrow::Cow<'static, str> {
-        T::schema_name()
-    }
-
-    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
-        generator.subschema_for::<T>()
-    }
-}
-
-/// What to do with each path.
+/// Decides what is written for each path.
 pub(super) trait PathWriter: Copy {
     fn write<S: Serializer>(self, path: &Path, serializer: S) -> Result<S::Ok, S::Error>;
 
-    /// The writer for everything inside a [`Verbatim`].
+    /// The writer for everything inside a [`Verbatim`](super::Verbatim).
     fn verbatim(self) -> Self;
 
-    /// Hears of a number that will be written as `null`.
+    /// Called for an infinity or a NaN, which JSON will have as `null`.
     fn note_non_finite(self);
 }
 
-/// A value whose paths go to a [`PathWriter`].
-pub(super) struct Seen<'a, T: ?Sized, W>(pub(super) &'a T, pub(super) W);
+/// Serializes as `value` does, except that `writer` writes the paths.
+pub(super) struct WithPathWriter<'a, T: ?Sized, W> {
+    value: &'a T,
+    writer: W,
+}
 
-impl<T: Serialize + ?Sized, W: PathWriter> Serialize for Seen<'_, T, W> {
+impl<'a, T: ?Sized, W> WithPathWriter<'a, T, W> {
+    #[inline]
+    pub(super) fn new(value: &'a T, writer: W) -> Self {
+        Self { value, writer }
+    }
+}
+
+impl<T: Serialize + ?Sized, W: PathWriter> Serialize for WithPathWriter<'_, T, W> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match cast::as_path(self.0) {
-            Some(path) => self.1.write(path, serializer),
-            None => self.0.serialize(Adapter(serializer, self.1)),
+        match cast::as_path(self.value) {
+            Some(path) => self.writer.write(path, serializer),
+            None => self.value.serialize(Adapter { inner: serializer, writer: self.writer }),
         }
     }
 }
 
 /// Wraps a serializer, or one of its sequence, map and struct builders.
-struct Adapter<S, W>(S, W);
+struct Adapter<S, W> {
+    inner: S,
+    writer: W,
+}
 
+/// Defines the `Serializer` methods whose arguments cannot hold a path.
 macro_rules! pass_through {
     ($($method:ident($($name:ident: $type:ty),*);)*) => {$(
         fn $method(self, $($name: $type),*) -> Result<S::Ok, S::Error> {
-            self.0.$method($($name),*)
+            self.inner.$method($($name),*)
         }
     )*};
 }
 
+/// Defines the `Serializer` methods that return a builder, and wraps that builder in an [`Adapter`].
 macro_rules! wrap_builders {
     ($($method:ident($($name:ident: $type:ty),*) -> $builder:ident;)*) => {$(
         type $builder = Adapter<S::$builder, W>;
 
         fn $method(self, $($name: $type),*) -> Result<Self::$builder, S::Error> {
-            Ok(Adapter(self.0.$method($($name),*)?, self.1))
+            Ok(Adapter { inner: self.inner.$method($($name),*)?, writer: self.writer })
         }
     )*};
 }
-
-type Name = &'static str;
 
 impl<S: Serializer, W: PathWriter> Serializer for Adapter<S, W> {
     type Ok = S::Ok;
@@ -112,82 +90,94 @@ impl<S: Serializer, W: PathWriter> Serializer for Adapter<S, W> {
         serialize_bytes(value: &[u8]);
         serialize_none();
         serialize_unit();
-        serialize_unit_struct(name: Name);
-        serialize_unit_variant(name: Name, index: u32, variant: Name);
+        serialize_unit_struct(name: &'static str);
+        serialize_unit_variant(name: &'static str, index: u32, variant: &'static str);
     }
 
     wrap_builders! {
         serialize_seq(len: Option<usize>) -> SerializeSeq;
         serialize_tuple(len: usize) -> SerializeTuple;
-        serialize_tuple_struct(name: Name, len: usize) -> SerializeTupleStruct;
-        serialize_tuple_variant(name: Name, index: u32, variant: Name, len: usize) -> SerializeTupleVariant;
+        serialize_tuple_struct(name: &'static str, len: usize) -> SerializeTupleStruct;
+        serialize_tuple_variant(name: &'static str, index: u32, variant: &'static str, len: usize)
+            -> SerializeTupleVariant;
         serialize_map(len: Option<usize>) -> SerializeMap;
-        serialize_struct(name: Name, len: usize) -> SerializeStruct;
-        serialize_struct_variant(name: Name, index: u32, variant: Name, len: usize) -> SerializeStructVariant;
+        serialize_struct(name: &'static str, len: usize) -> SerializeStruct;
+        serialize_struct_variant(name: &'static str, index: u32, variant: &'static str, len: usize)
+            -> SerializeStructVariant;
     }
 
     fn serialize_f32(self, value: f32) -> Result<S::Ok, S::Error> {
         if !value.is_finite() {
-            self.1.note_non_finite();
+            self.writer.note_non_finite();
         }
-        self.0.serialize_f32(value)
+        self.inner.serialize_f32(value)
     }
 
     fn serialize_f64(self, value: f64) -> Result<S::Ok, S::Error> {
         if !value.is_finite() {
-            self.1.note_non_finite();
+            self.writer.note_non_finite();
         }
-        self.0.serialize_f64(value)
+        self.inner.serialize_f64(value)
     }
 
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result<S::Ok, S::Error> {
-        self.0.serialize_some(&Seen(value, self.1))
+        self.inner.serialize_some(&WithPathWriter::new(value, self.writer))
     }
 
     fn serialize_newtype_struct<T: Serialize + ?Sized>(
         self,
-        name: Name,
+        name: &'static str,
         value: &T,
     ) -> Result<S::Ok, S::Error> {
-        let writer = if name == VERBATIM { self.1.verbatim() } else { self.1 };
-        self.0.serialize_newtype_struct(name, &Seen(value, writer))
+        let writer = if name == VERBATIM { self.writer.verbatim() } else { self.writer };
+        self.inner.serialize_newtype_struct(name, &WithPathWriter::new(value, writer))
     }
 
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
         self,
-        name: Name,
+        name: &'static str,
         index: u32,
-        variant: Name,
+        variant: &'static str,
         value: &T,
     ) -> Result<S::Ok, S::Error> {
-        self.0.serialize_newtype_variant(name, index, variant, &Seen(value, self.1))
+        self.inner.serialize_newtype_variant(
+            name,
+            index,
+            variant,
+            &WithPathWriter::new(value, self.writer),
+        )
     }
 
     fn collect_str<T: Display + ?Sized>(self, value: &T) -> Result<S::Ok, S::Error> {
-        self.0.collect_str(value)
+        self.inner.collect_str(value)
     }
 }
 
-macro_rules! builders {
+/// Implements serde's builder traits, so that each element, key and field is examined for paths.
+macro_rules! impl_builders {
     ($($builder:ident { $($method:ident($($key:ident)?)),* })*) => {$(
         impl<S: ser::$builder, W: PathWriter> ser::$builder for Adapter<S, W> {
             type Ok = S::Ok;
             type Error = S::Error;
 
             $(
-                fn $method<T: Serialize + ?Sized>(&mut self, $($key: Name,)? value: &T) -> Result<(), S::Error> {
-                    self.0.$method($($key,)? &Seen(value, self.1))
+                fn $method<T: Serialize + ?Sized>(
+                    &mut self,
+                    $($key: &'static str,)?
+                    value: &T,
+                ) -> Result<(), S::Error> {
+                    self.inner.$method($($key,)? &WithPathWriter::new(value, self.writer))
                 }
             )*
 
             fn end(self) -> Result<S::Ok, S::Error> {
-                self.0.end()
+                self.inner.end()
             }
         }
     )*};
 }
 
-builders! {
+impl_builders! {
     SerializeSeq { serialize_element() }
     SerializeTuple { serialize_element() }
     SerializeTupleStruct { serialize_field() }
