@@ -1,10 +1,10 @@
 //! `std::process::Command`, bound to a call's base.
 
 pub(crate) mod environment;
+mod finalize;
 mod git_settings;
 pub(crate) mod git_variables;
 mod mirror;
-mod settle;
 mod transcript;
 
 pub use transcript::Transcript;

@@ -1,9 +1,7 @@
 //! Config files, found from the base.
 
-#[cfg(feature = "yaml")]
-mod merge;
+mod format;
 mod read;
-mod syntax;
 
 use crate::command::rooted::{PathSource, Problem};
 use crate::command::{Context, Rooted, Rooter};
@@ -130,7 +128,7 @@ fn load<T: DeserializeOwned + Rooted>(cx: &Context, path: &Path) -> Result<T, Er
     let path = &paths::locate(cx.cwd(), path, &[]).unwrap_or_else(|_| cx.resolve(path));
     let text = read::text(path).map_err(|invalid| invalid.in_file(path))?;
     note_source(cx, path);
-    let mut config: T = syntax::parse(path, &text).map_err(|invalid| invalid.in_file(path))?;
+    let mut config: T = format::parse(path, &text).map_err(|invalid| invalid.in_file(path))?;
 
     let dir = path.parent().unwrap_or(path);
     let mut rooter = Rooter::new(&cx.call, cx.cwd(), PathSource::Config { dir });

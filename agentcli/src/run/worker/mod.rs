@@ -5,16 +5,11 @@
 //! ([`relay`]), or collects what it prints and answers for it ([`capture`]).
 
 mod capture;
-mod intake;
 mod link;
-mod notes;
-mod printed;
 mod protection;
 mod relay;
-mod screen;
 mod start;
-mod stream;
-mod verdict;
+mod state;
 
 pub(crate) use link::{Note, Supervisor, find_supervisor, unreadable_call};
 pub(crate) use protection::Protection;

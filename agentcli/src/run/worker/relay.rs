@@ -1,7 +1,7 @@
 //! Standing in for a worker that has the caller's own streams.
 
-use super::notes::{self, Notes, START_LIMIT};
 use super::start::{Started, mark};
+use super::state::{self as notes, Notes, START_LIMIT};
 use super::{Worker, lost_track};
 use crate::call::{self, Call, Goal, StopReason};
 use crate::error::Error;

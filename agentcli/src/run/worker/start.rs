@@ -1,8 +1,8 @@
 //! Starting a worker: its directory, its environment and its brief.
 
 use super::link::Brief;
-use super::notes::Notes;
 use super::protection::Provisions;
+use super::state::Notes;
 use super::{Worker, WorkerProgram};
 use crate::call::{Call, Mode};
 use crate::child::environment;

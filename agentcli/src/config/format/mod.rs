@@ -1,5 +1,8 @@
 //! Choosing a parser, and putting its errors in one form.
 
+#[cfg(feature = "yaml")]
+mod yaml_merge;
+
 use super::Invalid;
 use serde::de::DeserializeOwned;
 use std::path::Path;
@@ -119,7 +122,7 @@ fn yaml<T: DeserializeOwned>(text: &str) -> Result<T, Invalid> {
         }
         in_text(error)
     })?;
-    let Some(merged) = super::merge::Merged::of(text, &written).map_err(in_text)? else {
+    let Some(merged) = yaml_merge::Merged::of(text, &written).map_err(in_text)? else {
         return yaml_serde::from_str(text).map_err(in_text);
     };
     yaml_serde::from_str(&merged.yaml).map_err(|error| {

@@ -1,6 +1,6 @@
 //! One output stream of a worker while it runs, which may be for ever.
 
-use super::stream::Stream;
+use super::buffer::Stream;
 use crate::call::Call;
 use crate::error::Code;
 use crate::output::{Budget, Warning};

@@ -1,7 +1,7 @@
 //! The `data` of a captured answer: what a command printed, and how it exited.
 
-use super::intake::gap;
-use super::stream::Stream;
+use super::buffer::Stream;
+use super::recorder::gap;
 use crate::call::Call;
 use crate::command::Reply;
 use crate::error::Code;

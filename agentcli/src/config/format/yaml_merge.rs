@@ -31,7 +31,7 @@ impl Merged {
     /// The line of `text` that the node at `index` came from.
     pub(super) fn line_in(&self, text: &str, index: usize) -> Option<usize> {
         let offset = self.yaml.get(..index)?.rsplit_once('#')?.1.lines().next()?.parse().ok()?;
-        text.as_bytes().get(..offset).map(super::line_after)
+        text.as_bytes().get(..offset).map(crate::config::line_after)
     }
 }
 

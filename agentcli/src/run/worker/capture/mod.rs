@@ -1,11 +1,13 @@
 //! Running a worker to its end, and answering for it.
 
-use super::intake::Intake;
-use super::notes::{self, START_LIMIT};
-use super::screen::Screen;
+mod buffer;
+mod data;
+mod outcome;
+mod recorder;
+mod screen;
+
 use super::start::{Started, mark};
-use super::stream::Stream;
-use super::verdict::{Captured, End, FindRefusal};
+use super::state::{self as notes, START_LIMIT};
 use super::{Worker, WorkerProgram, lost_track};
 use crate::args::Marks;
 use crate::call::Call;
@@ -16,6 +18,10 @@ use crate::run::Outcome;
 use crate::sys;
 use crate::sys::family::FirstSignal;
 use crate::sys::follower::{Drained, Follower};
+use buffer::Stream;
+use outcome::{Captured, End, FindRefusal};
+use recorder::Intake;
+use screen::Screen;
 use std::io::{self, IsTerminal, PipeReader, Write};
 use std::process::{Command, Stdio};
 use std::time::Instant;

@@ -1,7 +1,7 @@
 //! What the end of a worker and its output say of a command that prints for itself.
 
-use super::printed::{Ending, Printed};
-use super::stream::Stream;
+use super::buffer::Stream;
+use super::data::{Ending, Printed};
 use crate::args::{FailedExit, Marks};
 use crate::call::Call;
 use crate::error::Error;
