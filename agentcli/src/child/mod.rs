@@ -4,7 +4,7 @@ pub(crate) mod environment;
 mod finalize;
 mod git_settings;
 pub(crate) mod git_variables;
-mod mirror;
+mod stderr_mirror;
 mod transcript;
 
 pub use transcript::Transcript;
@@ -16,7 +16,7 @@ use crate::output::{Format, Warning};
 use crate::sys::family::{Family, FirstSignal, Waiter};
 use crate::sys::follower::{Drained, Follower, Sink};
 use crate::{paths, sys};
-use mirror::Mirror;
+use stderr_mirror::Mirror;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::{self, Child, CommandArgs, CommandEnvs, ExitStatus, Output, Stdio};

@@ -1,6 +1,6 @@
 //! Showing a child's output as it comes, and keeping the end of it.
 
-use super::mirror::Mirror;
+use super::stderr_mirror::Mirror;
 use crate::text::Tail;
 use std::process::ExitStatus;
 
