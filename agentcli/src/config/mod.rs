@@ -1,16 +1,29 @@
 //! Config files, found from the base.
+//!
+//! [`find`] looks for the file, [`read`] decodes it to text, and [`mod@format`] parses the text.
+//! This file then resolves the `#[rooted]` paths in the result.
+//!
+//! # Adding a format
+//!
+//! 1. In `agentcli/Cargo.toml`, add the parser as an optional dependency, and a feature for it.
+//! 2. Write `format/NAME.rs` with a function `parse`. `format/toml.rs` is the shortest model.
+//! 3. In `format/mod.rs`, declare that module under the feature, and add a variant to
+//!    `ConfigFormat`, with an arm in each of `from_extension`, `name` and `parse`.
+//! 4. Name the format in the documentation of [`Context::config`], in the table of formats in
+//!    `docs/paths.md`, in the table of features in `agentcli/GUIDE.md`, and in `CHANGELOG.md`.
+//! 5. Add the feature to the lists in `tests/Cargo.toml` and `.ci/run`, and test the format.
 
+mod error;
+mod find;
 mod format;
 mod read;
 
 use crate::command::rooted::{PathSource, Problem};
 use crate::command::{Context, Rooted, Rooter};
 use crate::error::Error;
-use crate::output::Warning;
-use crate::paths::{self, PathFault, Refusal};
+use crate::paths;
 use serde::de::DeserializeOwned;
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 impl Context {
     /// Reads the nearest file called `file_name`, at or above the base. From a git worktree inside
@@ -43,7 +56,8 @@ impl Context {
     where
         T: DeserializeOwned + Rooted,
     {
-        find(self, file_name.as_ref())?.map(|path| load(self, &path)).transpose()
+        let Some(path) = find::nearest_file(self, file_name.as_ref())? else { return Ok(None) };
+        Ok(Some(load(self, &path)?))
     }
 
     /// Reads the config file at `path`, taken from the base, as [`config`](Self::config) does.
@@ -59,95 +73,33 @@ impl Context {
     }
 }
 
-/// Why a config file cannot be used.
-struct Invalid {
-    fault: Refusal,
-    line: Option<usize>,
-}
-
-impl Invalid {
-    fn new(cause: impl Into<String>, fix: impl Into<String>) -> Self {
-        Self { fault: Refusal::new(cause, fix), line: None }
-    }
-
-    fn at(self, line: Option<usize>) -> Self {
-        Self { line, ..self }
-    }
-
-    fn in_file(self, path: &Path) -> Error {
-        Error::invalid_config(path, self.line, &self.fault)
-    }
-}
-
-/// The nearest `name` at or above the base. One that cannot be used is an error rather than skipped,
-/// since a farther file would silently take its place.
-fn find(cx: &Context, name: &Path) -> Result<Option<PathBuf>, Error> {
-    let in_home = paths::expand(name, &[]);
-    if matches!(in_home, Err(PathFault::NoHome)) {
-        return Ok(None);
-    }
-    let in_home = in_home.ok().flatten();
-    let name = in_home.as_deref().unwrap_or(name);
-    let is_there = |path: &Path| {
-        let found = path.symlink_metadata().map_err(|error| error.kind());
-        !matches!(found, Err(io::ErrorKind::NotFound | io::ErrorKind::NotADirectory))
-    };
-    let search = paths::search_up(cx.cwd(), &[name], &is_there);
-    if search.dir.as_deref() != Some(cx.cwd()) {
-        check_base_remains(cx)?;
-    }
-    let is_new = |new: &Warning| !cx.call.notes().warnings.iter().any(|old| old.is_same_as(new));
-    if let Some(warning) = Warning::of_skipped_match(&search).filter(is_new) {
-        cx.call.warn(warning);
-    }
-    match search.dir.map(|dir| paths::attach(&dir, name)) {
-        // Opening a named pipe would block.
-        Some(path) if path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) => {
-            Err(Invalid::new("it is not a regular file", "Replace it with a file").in_file(&path))
-        }
-        path => Ok(path),
-    }
-}
-
-/// A search from a worktree that has just been removed would find the files of the checkout around it.
-fn check_base_remains(cx: &Context) -> Result<(), Error> {
-    let base = cx.cwd();
-    if !base.exists() {
-        return Err(Error::base_vanished(base));
-    }
-    match paths::checkout_around_stale(base) {
-        Some(checkout) => {
-            Err(Error::stale_worktree(base, &checkout, Some(cx.call.settings.mode.wording())))
-        }
-        None => Ok(()),
-    }
-}
-
-/// Reads the file at `path`, taken from the base, and roots it.
+/// Reads and parses the file at `path`, taken from the base, and resolves the paths in it.
 fn load<T: DeserializeOwned + Rooted>(cx: &Context, path: &Path) -> Result<T, Error> {
-    let path = &paths::locate(cx.cwd(), path, &[]).unwrap_or_else(|_| cx.resolve(path));
-    let text = read::text(path).map_err(|invalid| invalid.in_file(path))?;
-    note_source(cx, path);
-    let mut config: T = format::parse(path, &text).map_err(|invalid| invalid.in_file(path))?;
-
-    let dir = path.parent().unwrap_or(path);
-    let mut rooter = Rooter::new(&cx.call, cx.cwd(), PathSource::Config { dir });
-    config.root(&mut rooter);
-    if rooter.problems.is_empty() {
-        return Ok(config);
-    }
-    let label = |problem: &Problem| format!("`{}`", problem.fields.join("."));
-    Err(Problem::report(&rooter.problems, label, |fault| Error::invalid_config(path, None, &fault)))
+    // A path that the path rules refuse is tried as it is, so the error is about the config file.
+    let path = paths::locate(cx.cwd(), path, &[]).unwrap_or_else(|_| cx.resolve(path));
+    let text = read::read_text(&path).map_err(|error| error.in_file(&path))?;
+    record_source(cx, &path);
+    let mut config: T = format::parse(&path, &text).map_err(|error| error.in_file(&path))?;
+    resolve_paths(cx, &path, &mut config)?;
+    Ok(config)
 }
 
-fn note_source(cx: &Context, path: &Path) {
+/// Lists the file at `path` in `meta.config_sources`, once.
+fn record_source(cx: &Context, path: &Path) {
     let sources = &mut cx.call.notes().config_sources;
     if !sources.iter().any(|source| source == path) {
         sources.push(path.to_owned());
     }
 }
 
-/// The line, counted from 1, on which the end of `before` lies.
-fn line_after(before: &[u8]) -> usize {
-    before.split(|byte| *byte == b'\n').count()
+/// Resolves the `#[rooted]` fields of `config` against the directory of the file at `path`.
+fn resolve_paths(cx: &Context, path: &Path, config: &mut impl Rooted) -> Result<(), Error> {
+    let dir = path.parent().unwrap_or(path);
+    let mut rooter = Rooter::new(&cx.call, cx.cwd(), PathSource::Config { dir });
+    config.root(&mut rooter);
+    if rooter.problems.is_empty() {
+        return Ok(());
+    }
+    let label = |problem: &Problem| format!("`{}`", problem.fields.join("."));
+    Err(Problem::report(&rooter.problems, label, |fault| Error::invalid_config(path, None, &fault)))
 }
