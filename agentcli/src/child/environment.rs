@@ -6,8 +6,11 @@ use std::ffi::{OsStr, OsString};
 use std::path::Path;
 use std::process::Command;
 
-/// Pagers pass text through, editors return at once, and credential prompts fail. git runs its
-/// own through the shell that it comes with.
+/// Environment variables, each as its name and its value.
+pub(crate) type EnvVars = Vec<(OsString, OsString)>;
+
+/// With these, pagers pass text through, editors return at once, and credential prompts fail. git
+/// runs its pager and its editors through a shell, so it has `cat` and `true` on Windows too.
 const UNATTENDED: [(&str, &str); 10] = [
     ("PAGER", sys::PLAIN_PAGER),
     ("GIT_PAGER", "cat"),
@@ -22,8 +25,8 @@ const UNATTENDED: [(&str, &str); 10] = [
     ("SSH_ASKPASS_REQUIRE", "force"),
 ];
 
-/// Each makes some programs write escape codes even to a pipe, unless it has one of `COLOUR_OFF`.
-const COLOUR_SWITCHES: [&str; 8] = [
+/// Each of these variables makes some programs write escape codes even to a pipe.
+const COLOUR_VARIABLES: [&str; 8] = [
     "CLICOLOR_FORCE",
     "FORCE_COLOR",
     "CARGO_TERM_COLOR",
@@ -33,9 +36,15 @@ const COLOUR_SWITCHES: [&str; 8] = [
     "RUST_LOG_STYLE",
     "npm_config_color",
 ];
-const COLOUR_OFF: [&str; 4] = ["0", "false", "never", "auto"];
+/// With one of these values, a colour variable forces nothing.
+const UNFORCED_VALUES: [&str; 4] = ["0", "false", "never", "auto"];
 
-/// Prepares a child that nobody is watching.
+/// The environment of this process.
+pub(super) fn current() -> EnvVars {
+    env::vars_os().collect()
+}
+
+/// Keeps `child` from waiting for a person, as a pager, an editor or a password prompt would.
 pub(crate) fn set_unattended(child: &mut Command) {
     child.envs(UNATTENDED);
     if env::var_os("SSH_ASKPASS").is_none() {
@@ -43,12 +52,12 @@ pub(crate) fn set_unattended(child: &mut Command) {
     }
 }
 
-/// Gives each variable its value in `child`, or removes it if it has none.
+/// Sets in `child` each variable that has a value, and removes each that has none.
 pub(crate) fn change<T: AsRef<OsStr>>(
     child: &mut Command,
-    variables: impl IntoIterator<Item = (T, Option<T>)>,
+    changes: impl IntoIterator<Item = (T, Option<T>)>,
 ) {
-    for (name, value) in variables {
+    for (name, value) in changes {
         match value {
             Some(value) => child.env(name, value),
             None => child.env_remove(name),
@@ -56,19 +65,23 @@ pub(crate) fn change<T: AsRef<OsStr>>(
     }
 }
 
-/// The variables of this process that force colour.
-pub(crate) fn forcing_colour() -> impl Iterator<Item = &'static str> {
-    let is_on = |value: OsString| !COLOUR_OFF.iter().any(|off| value == *off);
-    COLOUR_SWITCHES.into_iter().filter(move |name| env::var_os(name).is_some_and(is_on))
+/// The names of the variables of this process that force colour.
+pub(crate) fn variables_forcing_colour() -> impl Iterator<Item = &'static str> {
+    COLOUR_VARIABLES.into_iter().filter(|name| forces_colour(name))
 }
 
-/// `search_path` with its relative entries taken from `base`; `None` if it has none.
-pub(super) fn anchored(search_path: &OsStr, base: &Path) -> Option<OsString> {
-    if env::split_paths(search_path).all(|entry| entry.is_absolute()) {
+fn forces_colour(name: &str) -> bool {
+    let Some(value) = env::var_os(name) else { return false };
+    !UNFORCED_VALUES.iter().any(|unforced| value == *unforced)
+}
+
+/// A list of directories such as `PATH`, with its relative entries taken from `base`. `None` if the
+/// list needs no change, or if `base` has a character that cannot be in such a list.
+pub(super) fn absolute_path_list(list: &OsStr, base: &Path) -> Option<OsString> {
+    if env::split_paths(list).all(|entry| entry.is_absolute()) {
         return None;
     }
     // An empty entry is the current directory on Unix, and nothing on Windows.
-    let entries =
-        env::split_paths(search_path).filter(|entry| cfg!(unix) || entry != Path::new(""));
+    let entries = env::split_paths(list).filter(|entry| cfg!(unix) || entry != Path::new(""));
     env::join_paths(entries.map(|entry| paths::attach(base, &entry))).ok()
 }

@@ -1,79 +1,122 @@
 //! Giving the standard command its final program, streams and variables.
+//!
+//! These are decided only when the child starts, or the standard command is handed out, since they
+//! depend on everything that the author has set.
 
-use super::environment::{self, anchored};
-use super::{Command, git_variables};
+use super::{Command, environment, git_variables};
 use crate::sys;
 use std::ffi::{OsStr, OsString};
 use std::process::{self, Stdio};
 use std::{env, mem};
 
+/// The streams that the author has set, and the standard command does not have yet. That command may
+/// still be replaced, and its streams could not be read back from it.
+#[derive(Default)]
+pub(super) struct PendingStdio {
+    pub(super) stdin: Option<Stdio>,
+    pub(super) stdout: Option<Stdio>,
+    pub(super) stderr: Option<Stdio>,
+}
+
+/// What to do with the inherited variables that force colour.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum ForcedColour {
+    Keep,
+    Drop,
+}
+
+/// What the standard command has been told about one variable.
+enum VariableSetting<'a> {
+    Untouched,
+    Set(&'a OsStr),
+    Removed,
+}
+
 impl Command {
-    /// std's command cannot be given another program, and which one is meant can depend on the
-    /// child's own `PATH`. So it is made again when that is known.
-    pub(super) fn settle_program(&mut self) {
-        if !mem::replace(&mut self.is_final, true)
-            && cfg!(windows)
-            && let Some(program) =
-                sys::with_extension(self.get_program(), self.search_path().as_deref())
-        {
-            let earlier = mem::replace(&mut self.inner, process::Command::new(program));
-            self.inner.args(earlier.get_args()).stdin(Stdio::null());
-            self.inner.current_dir(earlier.get_current_dir().unwrap_or(&self.base));
-            if self.env_cleared {
-                self.inner.env_clear();
-            }
-            environment::change(&mut self.inner, earlier.get_envs());
+    pub(super) fn finalize_program_and_stdio(&mut self) {
+        if cfg!(windows) && !self.is_program_final {
+            self.apply_pathext();
         }
-        let [stdin, stdout, stderr] = mem::take(&mut self.streams);
-        stdin.map(|stream| self.inner.stdin(stream));
-        stdout.map(|stream| self.inner.stdout(stream));
-        stderr.map(|stream| self.inner.stderr(stream));
-    }
+        self.is_program_final = true;
 
-    /// The child's `PATH`, with its relative entries taken from the base.
-    fn search_path(&self) -> Option<OsString> {
-        let entries = self.given_search_path()?;
-        anchored(&entries, &self.base).or(Some(entries))
-    }
-
-    fn given_search_path(&self) -> Option<OsString> {
-        let inherited = env::var_os("PATH").filter(|_| !self.env_cleared);
-        self.own_variable("PATH").map_or(inherited, |own| own.map(Into::into))
-    }
-
-    pub(super) fn settle_environment(&mut self, is_captured: bool) {
-        if !self.env_cleared {
-            self.settle_inherited(is_captured);
+        if let Some(stdin) = self.pending_stdio.stdin.take() {
+            self.inner.stdin(stdin);
         }
-        if let Some(search_path) = self.given_search_path().and_then(|it| anchored(&it, &self.base))
-        {
+        if let Some(stdout) = self.pending_stdio.stdout.take() {
+            self.inner.stdout(stdout);
+        }
+        if let Some(stderr) = self.pending_stdio.stderr.take() {
+            self.inner.stderr(stderr);
+        }
+    }
+
+    /// Finds `npm.cmd` for `npm`, which depends on the child's `PATH`. A standard command cannot be
+    /// given another program, so it is replaced by a copy that has the new one.
+    fn apply_pathext(&mut self) {
+        let search_path = self.absolute_search_path().or_else(|| self.search_path());
+        let Some(program) = sys::with_extension(self.get_program(), search_path.as_deref()) else {
+            return;
+        };
+
+        let old = mem::replace(&mut self.inner, process::Command::new(program));
+        self.inner.args(old.get_args()).stdin(Stdio::null());
+        self.inner.current_dir(old.get_current_dir().unwrap_or(&self.base));
+        if self.is_env_cleared {
+            self.inner.env_clear();
+        }
+        environment::change(&mut self.inner, old.get_envs());
+    }
+
+    pub(super) fn finalize_environment(&mut self, colour: ForcedColour) {
+        if !self.is_env_cleared {
+            self.adjust_inherited_variables(colour);
+        }
+        if let Some(search_path) = self.absolute_search_path() {
             self.inner.env("PATH", search_path);
         }
     }
 
-    fn settle_inherited(&mut self, is_captured: bool) {
+    /// Changes the inherited variables that tie git to a repository, and those that force colour.
+    fn adjust_inherited_variables(&mut self, colour: ForcedColour) {
         let mut changes = if self.inherits_git_env {
-            git_variables::inherited()
-                .into_iter()
-                .map(|(name, value)| (name, Some(value)))
-                .collect()
+            let inherited = git_variables::inherited();
+            inherited.into_iter().map(|(name, value)| (name, Some(value))).collect()
         } else {
-            git_variables::changes(&env::vars_os().collect())
+            git_variables::changes_to_leave_repository(&environment::current())
         };
-        if is_captured {
-            changes.extend(environment::forcing_colour().map(|name| (name.into(), None)));
+        if colour == ForcedColour::Drop {
+            for name in environment::variables_forcing_colour() {
+                changes.push((name.into(), None));
+            }
         }
-        // What the author has set wins.
-        changes.retain(|(name, _)| self.own_variable(name).is_none());
+
+        // What the author has set or removed wins.
+        changes.retain(|(name, _)| matches!(self.setting_of(name), VariableSetting::Untouched));
         environment::change(&mut self.inner, changes);
     }
 
-    /// `Some(None)` if the variable is removed, and `None` if it is inherited.
-    #[expect(clippy::option_option, reason = "it mirrors `get_envs`")]
-    fn own_variable(&self, name: impl AsRef<OsStr>) -> Option<Option<&OsStr>> {
-        let is_named = |key: &OsStr| {
-            key == name.as_ref() || (cfg!(windows) && key.eq_ignore_ascii_case(&name))
-        };
-        self.inner.get_envs().find(|(key, _)| is_named(key)).map(|(_, value)| value)
+    /// The child's `PATH`, if it has one.
+    fn search_path(&self) -> Option<OsString> {
+        match self.setting_of("PATH".as_ref()) {
+            VariableSetting::Set(value) => Some(value.to_owned()),
+            VariableSetting::Removed => None,
+            VariableSetting::Untouched if self.is_env_cleared => None,
+            VariableSetting::Untouched => env::var_os("PATH"),
+        }
+    }
+
+    /// The child's `PATH`, with its relative entries taken from the base. `None` if it has none.
+    fn absolute_search_path(&self) -> Option<OsString> {
+        environment::absolute_path_list(&self.search_path()?, &self.base)
+    }
+
+    fn setting_of(&self, name: &OsStr) -> VariableSetting<'_> {
+        let is_same_name =
+            |key: &OsStr| if cfg!(windows) { key.eq_ignore_ascii_case(name) } else { key == name };
+        match self.inner.get_envs().find(|(key, _)| is_same_name(key)) {
+            Some((_, Some(value))) => VariableSetting::Set(value),
+            Some((_, None)) => VariableSetting::Removed,
+            None => VariableSetting::Untouched,
+        }
     }
 }

@@ -1,10 +1,15 @@
-//! `std::process::Command`, bound to a call's base.
+//! Child processes: `std::process::Command`, bound to a call's base.
+//!
+//! This file has the public builder. [`finalize`] completes the standard command inside it, and
+//! [`run`] starts the child and waits for it.
 
 pub(crate) mod environment;
 mod finalize;
 mod git_settings;
 pub(crate) mod git_variables;
+mod run;
 mod stderr_mirror;
+mod tee;
 mod transcript;
 
 pub use transcript::Transcript;
@@ -13,17 +18,17 @@ use crate::call::Call;
 use crate::command::Context;
 use crate::error::Code;
 use crate::output::{Format, Warning};
-use crate::sys::family::{Family, FirstSignal, Waiter};
-use crate::sys::follower::{Drained, Follower, Sink};
 use crate::{paths, sys};
-use stderr_mirror::Mirror;
+use finalize::{ForcedColour, PendingStdio};
+use run::DefaultOutput;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::{self, Child, CommandArgs, CommandEnvs, ExitStatus, Output, Stdio};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use std::{fmt, io};
-use transcript::{Echo, End};
+use stderr_mirror::StderrMirror;
+use tee::TeeStream;
 
 /// A child process that runs in the base, from [`Context::command`]. The methods are those of
 /// [`std::process::Command`]; the defaults differ:
@@ -53,14 +58,14 @@ pub struct Command {
     base: PathBuf,
     call: Arc<Call>,
     timeout: Option<Duration>,
-    /// stdin, stdout and stderr, until `inner` is final.
-    streams: [Option<Stdio>; 3],
-    /// `inner` may have settings that cannot be read back, so it cannot be replaced.
-    is_final: bool,
+    pending_stdio: PendingStdio,
+    /// `inner` has been lent or started. It may have settings that cannot be read back, so it can
+    /// no longer be replaced.
+    is_program_final: bool,
     inherits_git_env: bool,
-    env_cleared: bool,
-    stdout_set: bool,
-    stderr_set: bool,
+    is_env_cleared: bool,
+    is_stdout_redirected: bool,
+    is_stderr_redirected: bool,
 }
 
 impl Context {
@@ -80,22 +85,24 @@ impl Command {
             process::Command::new(program)
         };
         inner.current_dir(base).env("PWD", base).stdin(Stdio::null());
+        // The marker lets the call find and stop the child's descendants.
         inner.env(cx.call.children.marker(), "1");
         inner.envs(cx.call.notes().variables.clone());
         if !cx.call.settings.audience.can_be_asked {
             environment::set_unattended(&mut inner);
         }
+
         Self {
             inner,
             base: base.to_owned(),
             call: Arc::clone(&cx.call),
             timeout: None,
-            streams: [None, None, None],
-            is_final: false,
+            pending_stdio: PendingStdio::default(),
+            is_program_final: false,
             inherits_git_env: false,
-            env_cleared: false,
-            stdout_set: false,
-            stderr_set: false,
+            is_env_cleared: false,
+            is_stdout_redirected: false,
+            is_stderr_redirected: false,
         }
     }
 
@@ -135,7 +142,7 @@ impl Command {
     /// Removes every variable, the framework's included.
     pub fn env_clear(&mut self) -> &mut Self {
         self.inner.env_clear();
-        self.env_cleared = true;
+        self.is_env_cleared = true;
         self
     }
 
@@ -156,21 +163,21 @@ impl Command {
 
     /// Sets the child's stdin.
     pub fn stdin(&mut self, stdin: impl Into<Stdio>) -> &mut Self {
-        self.streams[0] = Some(stdin.into());
+        self.pending_stdio.stdin = Some(stdin.into());
         self
     }
 
     /// Sets the child's stdout. When inherited it goes to stderr, unless the command is `raw`.
     pub fn stdout(&mut self, stdout: impl Into<Stdio>) -> &mut Self {
-        self.streams[1] = Some(stdout.into());
-        self.stdout_set = true;
+        self.pending_stdio.stdout = Some(stdout.into());
+        self.is_stdout_redirected = true;
         self
     }
 
     /// Sets the child's stderr.
     pub fn stderr(&mut self, stderr: impl Into<Stdio>) -> &mut Self {
-        self.streams[2] = Some(stderr.into());
-        self.stderr_set = true;
+        self.pending_stdio.stderr = Some(stderr.into());
+        self.is_stderr_redirected = true;
         self
     }
 
@@ -194,12 +201,13 @@ impl Command {
     ///
     /// The message says by name whether the program or the directory is missing.
     pub fn spawn(&mut self) -> io::Result<Child> {
-        self.start(false)
+        self.start(DefaultOutput::Inherit)
     }
 
     /// Runs the child to its end.
     pub fn status(&mut self) -> io::Result<ExitStatus> {
-        self.run(false, [&mut |_| (), &mut |_| ()]).and_then(|end| self.in_time(end))
+        let exit = self.run_to_exit(DefaultOutput::Inherit, &mut |_| (), &mut |_| ())?;
+        self.status_unless_timed_out(exit)
     }
 
     /// Runs the child to its end, and collects its stdout and stderr.
@@ -207,17 +215,6 @@ impl Command {
         let output = self.collect_output()?;
         self.call.warn_of_denial_in(&output.stderr);
         Ok(output)
-    }
-
-    fn collect_output(&mut self) -> io::Result<Output> {
-        if self.timeout.is_none() {
-            let child = self.start(true)?;
-            let id = child.id();
-            return child.wait_with_output().inspect(|_| self.call.children.forget(id));
-        }
-        let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
-        let end = self.run(true, [&mut |it| stdout.extend(it), &mut |it| stderr.extend(it)])?;
-        Ok(Output { status: self.in_time(end)?, stdout, stderr })
     }
 
     /// Runs the child to its end, shows its output on stderr as it comes, and keeps the last 64 KiB
@@ -240,13 +237,21 @@ impl Command {
     /// # Ok::<(), std::io::Error>(())
     /// ```
     pub fn tee(&mut self) -> io::Result<Transcript> {
-        let mirror = Mirror::new(&self.call.progress, self.timeout)?;
-        let mut stdout = Echo::new(&mirror);
-        let mut stderr = Echo::new(&mirror);
-        let end = self.run(true, [&mut |it| stdout.push(it), &mut |it| stderr.push(it)])?;
-        let transcript = Transcript { end, stdout: stdout.finish(), stderr: stderr.finish() };
+        let mirror = StderrMirror::new(&self.call.progress, self.timeout)?;
+        let mut stdout = TeeStream::new(&mirror);
+        let mut stderr = TeeStream::new(&mirror);
+        let mut on_stdout = |bytes: &[u8]| stdout.push(bytes);
+        let mut on_stderr = |bytes: &[u8]| stderr.push(bytes);
+        let exit = self.run_to_exit(DefaultOutput::Pipe, &mut on_stdout, &mut on_stderr)?;
+        let transcript = Transcript {
+            status: exit.status,
+            timed_out: exit.timed_out,
+            stdout: stdout.finish(),
+            stderr: stderr.finish(),
+        };
+
         self.call.warn_of_denial_in(transcript.stderr());
-        // In text, the warning would go to that same stderr.
+        // With a text answer, the warning would go to the stderr that nobody is reading.
         if mirror.has_given_up() && self.call.settings.format == Format::Json {
             let program = self.get_program().display();
             let message = format!("stderr was not read in time, so it lacks output of `{program}`");
@@ -278,102 +283,16 @@ impl Command {
     /// The standard command inside, for the platform's extension traits. Set the streams and start
     /// the child through this type's own methods, or else use [`into_std`](Self::into_std).
     pub fn as_std_mut(&mut self) -> &mut process::Command {
-        self.settle_program();
+        self.finalize_program_and_stdio();
         &mut self.inner
     }
 
     /// The standard command, with the directory and the environment that this one would run with,
     /// for a library that starts the child itself. Variables that force colour are dropped.
     pub fn into_std(mut self) -> process::Command {
-        self.settle_program();
-        self.settle_environment(true);
+        self.finalize_program_and_stdio();
+        self.finalize_environment(ForcedColour::Drop);
         self.inner
-    }
-
-    /// Starts the child, with its stdout and stderr going to `sinks`.
-    pub(crate) fn follow<'a>(&mut self, sinks: [Sink<'a>; 2]) -> io::Result<Follower<'a>> {
-        Ok(Follower::of_output(self.start(true)?, sinks))
-    }
-
-    fn run(&mut self, collects: bool, sinks: [Sink<'_>; 2]) -> io::Result<End> {
-        let (family, started) = (Family::default(), Instant::now());
-        let child = match self.timeout {
-            Some(_) => {
-                family.admit(Waiter::Anyone, || self.start_marked(collects, family.marker()))?
-            }
-            None => self.start(collects)?,
-        };
-        let mut follower = Follower::of_output(child, sinks);
-        let is_overdue = || self.timeout.is_some_and(|limit| started.elapsed() >= limit);
-        let timed_out = self.timeout.is_some() && follower.wait_unless(&is_overdue)?.is_none();
-        if timed_out {
-            family.stop(FirstSignal::None, &mut |time| {
-                follower.pause(time);
-                true
-            });
-            self.call.warn_of_survivors(&family);
-        }
-        let status = follower.wait()?;
-        self.call.children.forget(follower.child.id());
-        if follower.drain(&|| is_overdue() || self.call.stop_reason().is_some())
-            == Drained::StillOpen
-        {
-            let program = format!("`{}`", self.get_program().display());
-            self.call.warn_once(Warning::output_still_open(&program));
-        }
-        Ok(End { status, timed_out })
-    }
-
-    /// Lets the orphans of this one child be told from the call's others.
-    fn start_marked(&mut self, collects: bool, marker: &str) -> io::Result<Child> {
-        if !self.env_cleared {
-            self.inner.env(marker, "1");
-        }
-        let child = self.start(collects);
-        self.inner.env_remove(marker);
-        child
-    }
-
-    fn in_time(&self, end: End) -> io::Result<ExitStatus> {
-        let Some(limit) = self.timeout.filter(|_| end.timed_out) else { return Ok(end.status) };
-        let program = self.get_program().display();
-        let message = format!("`{program}` was stopped, as it did not finish within {limit:?}");
-        Err(io::Error::new(io::ErrorKind::TimedOut, message))
-    }
-
-    fn start(&mut self, collects: bool) -> io::Result<Child> {
-        self.settle_program();
-        #[cfg(windows)]
-        sys::keep_cmd_in_directory(&mut self.inner)?;
-        let stream = if collects { Stdio::piped } else { Stdio::inherit };
-        if !self.stdout_set {
-            self.inner.stdout(stream());
-        }
-        if !self.stderr_set {
-            self.inner.stderr(stream());
-        }
-        self.settle_environment(collects || self.stdout_set || self.stderr_set);
-        self.call.spawn(Waiter::Anyone, || self.inner.spawn()).map_err(|cause| self.explain(&cause))
-    }
-
-    /// The system gives the same error for a missing program and a missing directory.
-    fn explain(&self, cause: &io::Error) -> io::Error {
-        let program = Path::new(self.get_program());
-        let dir = self.get_current_dir().unwrap_or(&self.base);
-        let why = match cause.kind() {
-            _ if dir.as_os_str().is_empty() => "the name of its directory is empty".to_owned(),
-            _ if !dir.exists() => format!("the directory {} does not exist", dir.display()),
-            _ if !dir.is_dir() => format!("{} is not a directory", dir.display()),
-            io::ErrorKind::NotFound if !program.is_absolute() => {
-                "the program was not found on PATH".to_owned()
-            }
-            io::ErrorKind::NotFound if program.exists() => {
-                "the interpreter that it names does not exist".to_owned()
-            }
-            io::ErrorKind::NotFound => "the program does not exist".to_owned(),
-            _ => cause.to_string(),
-        };
-        io::Error::new(cause.kind(), format!("cannot run `{}`: {why}", program.display()))
     }
 }
 

@@ -1,4 +1,4 @@
-//! Copying a child's output to stderr, without letting a slow reader defeat the child's time limit.
+//! Copying a child's output to stderr, without letting a slow reader defeat the child's timeout.
 
 use crate::call::Progress;
 use std::cell::Cell;
@@ -8,63 +8,69 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-/// How long the reader may take in all, after the limit, over the child's last words.
+/// How long, in all, writes may still take after the timeout. They show the child's last output.
 const OVERTIME: Duration = Duration::from_millis(500);
 
-pub(super) struct Mirror {
+pub(super) struct StderrMirror {
     progress: Arc<Progress>,
-    /// `None` if the child has no limit. It is then simply held up by a slow reader.
-    writer: Option<TimedWriter>,
+    /// `None` if the child has no timeout. A slow reader then simply holds the child up.
+    timed_writer: Option<TimedWriter>,
 }
 
-/// A blocked write has no time limit. So a thread writes, and the wait for that thread has one.
-struct TimedWriter {
-    pieces: Sender<Vec<u8>>,
-    written: Receiver<()>,
-    started: Instant,
-    limit: Duration,
-    overtime_left: Cell<Duration>,
-    has_given_up: Cell<bool>,
-}
-
-impl Mirror {
-    pub(super) fn new(progress: &Arc<Progress>, limit: Option<Duration>) -> io::Result<Self> {
-        let writer = limit.map(|limit| TimedWriter::start(Arc::clone(progress), limit));
-        Ok(Self { progress: Arc::clone(progress), writer: writer.transpose()? })
+impl StderrMirror {
+    pub(super) fn new(progress: &Arc<Progress>, timeout: Option<Duration>) -> io::Result<Self> {
+        let timed_writer = match timeout {
+            Some(timeout) => Some(TimedWriter::start(Arc::clone(progress), timeout)?),
+            None => None,
+        };
+        Ok(Self { progress: Arc::clone(progress), timed_writer })
     }
 
-    /// A bar would be drawn over an unfinished line.
+    /// Whether there is a progress bar, which would be drawn over an unfinished line.
     pub(super) fn needs_whole_lines(&self) -> bool {
         self.progress.has_bar()
     }
 
-    pub(super) fn show(&self, bytes: &[u8]) {
-        match &self.writer {
+    pub(super) fn write(&self, bytes: &[u8]) {
+        match &self.timed_writer {
             Some(writer) => writer.write(bytes),
             None => write_to_stderr(&self.progress, bytes),
         }
     }
 
+    /// Whether a write took too long, so that the output after it was not shown.
     pub(super) fn has_given_up(&self) -> bool {
-        self.writer.as_ref().is_some_and(|writer| writer.has_given_up.get())
+        self.timed_writer.as_ref().is_some_and(|writer| writer.has_given_up.get())
     }
 }
 
+/// A blocked write cannot time out. So a thread does the writing, and the wait for that thread can.
+struct TimedWriter {
+    /// Takes bytes to the thread.
+    chunks: Sender<Vec<u8>>,
+    /// The thread signals here each time that it has written a chunk.
+    written: Receiver<()>,
+    started: Instant,
+    timeout: Duration,
+    overtime_left: Cell<Duration>,
+    has_given_up: Cell<bool>,
+}
+
 impl TimedWriter {
-    fn start(progress: Arc<Progress>, limit: Duration) -> io::Result<Self> {
-        let (pieces, to_write) = mpsc::channel::<Vec<u8>>();
-        let (done, written) = mpsc::channel();
+    fn start(progress: Arc<Progress>, timeout: Duration) -> io::Result<Self> {
+        let (chunk_sender, chunk_receiver) = mpsc::channel::<Vec<u8>>();
+        let (written_sender, written_receiver) = mpsc::channel();
         thread::Builder::new().spawn(move || {
-            for piece in to_write {
-                write_to_stderr(&progress, &piece);
-                let _ = done.send(());
+            for chunk in chunk_receiver {
+                write_to_stderr(&progress, &chunk);
+                let _ = written_sender.send(());
             }
         })?;
         Ok(Self {
-            pieces,
-            written,
+            chunks: chunk_sender,
+            written: written_receiver,
             started: Instant::now(),
-            limit,
+            timeout,
             overtime_left: Cell::new(OVERTIME),
             has_given_up: Cell::new(false),
         })
@@ -74,21 +80,23 @@ impl TimedWriter {
         if self.has_given_up.get() {
             return;
         }
-        let time_left = self.limit.saturating_sub(self.started.elapsed());
+        let time_left = self.timeout.saturating_sub(self.started.elapsed());
         let overtime_left = self.overtime_left.get();
-        let since = Instant::now();
-        let _ = self.pieces.send(bytes.to_vec());
+
+        let write_started = Instant::now();
+        let _ = self.chunks.send(bytes.to_vec());
         if self.written.recv_timeout(time_left.saturating_add(overtime_left)).is_err() {
             self.has_given_up.set(true);
-            // In case the reader comes back.
-            let _ = self.pieces.send(b"\n[... the rest was not shown ...]\n".to_vec());
+            // The reader sees this notice if it ever reads on.
+            let _ = self.chunks.send(b"\n[... the rest was not shown ...]\n".to_vec());
         }
-        let overtime = since.elapsed().saturating_sub(time_left);
-        self.overtime_left.set(overtime_left.saturating_sub(overtime));
+
+        let overtime_used = write_started.elapsed().saturating_sub(time_left);
+        self.overtime_left.set(overtime_left.saturating_sub(overtime_used));
     }
 }
 
-/// That stderr is closed is no reason to fail the child.
 fn write_to_stderr(progress: &Progress, bytes: &[u8]) {
+    // A closed stderr is no reason to fail the child.
     let _ = progress.without_bar(|| io::stderr().write_all(bytes));
 }

@@ -1,9 +1,11 @@
-//! What a supervisor and the worker of a derived program tell each other.
+//! The link: the two inherited pipes between a supervisor and the worker of a derived program.
 //!
-//! The brief goes down one inherited pipe, and notes come up another.
+//! The supervisor sends one [`WorkerCall`] down the first pipe. The worker sends [`WorkerMessage`]s
+//! up the second. Each is one line of JSON.
 
 use crate::call::{Call, ProgressReport, ProtectionState, Settings};
-use crate::child::git_variables::{Variables, WITHHELD};
+use crate::child::environment::EnvVars;
+use crate::child::git_variables;
 use crate::output::{Envelope, Warning, saved, write_to_stderr};
 use crate::paths::exact;
 use crate::sys;
@@ -15,105 +17,121 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::{Instant, SystemTime};
 
-/// The exit of a worker whose link is gone, which has no other way to say so.
-pub(super) const LINK_CLOSED: u8 = 113;
+/// The exit code of a worker whose `main` has closed the link. The worker has no other way to tell
+/// its supervisor.
+pub(super) const EXIT_LINK_CLOSED: u8 = 113;
 
-/// A resolved call, as its worker is sent it.
+/// A resolved call, in the form in which a supervisor sends it to its worker.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Brief {
+pub(crate) struct WorkerCall {
     pub(super) settings: Settings,
+    /// When the call began. An `Instant` cannot be sent to another process.
     pub(super) started: SystemTime,
-    /// What resolving the call turned up.
+    /// The warnings from resolving the call.
     pub(super) warnings: Vec<Warning>,
-    /// The variable that marks the call's processes.
+    /// The name of the variable that marks the call's processes.
     pub(super) marker: String,
-    /// Where an answer is saved, if the worker's own `TMPDIR` is not the place.
+    /// Where the worker saves a long answer, if not in its `TMPDIR`.
     #[serde(with = "exact::optional")]
-    pub(super) temp_dir: Option<PathBuf>,
-    pub(super) withheld_git: Variables,
-    pub(super) protected: Option<ProtectionState>,
-    /// Where the caller typed the program's name, which a suggested command repeats.
+    pub(super) answer_dir: Option<PathBuf>,
+    /// git's variables that the supervisor has removed from the worker's environment.
+    pub(super) withheld_git_variables: EnvVars,
+    pub(super) protection: Option<ProtectionState>,
+    /// The launch directory. A suggested command repeats the program's name as it was typed there.
     #[serde(with = "exact::optional")]
     pub(crate) launch: Option<PathBuf>,
-    /// The words of an MCP call, which stand in for the command line.
+    /// The words of an MCP call, which take the place of the command line.
     pub(crate) tool_call: Option<Json>,
 }
 
-/// In the order in which they come, apart from progress.
+impl WorkerCall {
+    /// Builds the worker's [`Call`], and sets the process-wide state that goes with it.
+    pub(crate) fn accept(self) -> Call {
+        if let Some(dir) = self.answer_dir {
+            saved::save_in(dir);
+        }
+        git_variables::remember_withheld(self.withheld_git_variables);
+
+        let call = Call::new(self.settings, to_instant(self.started));
+        call.children.share_marker(self.marker);
+        call.notes().warnings = self.warnings;
+        if let Some(protection) = self.protection {
+            call.protection.get_or_init(|| protection);
+        }
+        call
+    }
+}
+
+/// Falls back to the present if the system's clock has been changed so that `time` makes no sense.
+fn to_instant(time: SystemTime) -> Instant {
+    let now = Instant::now();
+    match time.elapsed() {
+        Ok(elapsed) => now.checked_sub(elapsed).unwrap_or(now),
+        Err(_) => now,
+    }
+}
+
+/// What a worker tells its supervisor.
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Note {
-    /// The worker has reached `App::run`.
+    /// The worker has reached `App::run`. This is always the first message.
     Arrived,
-    /// It answers signals and timeouts itself from here on.
+    /// From now on the worker handles signals and the timeout itself.
     Watching,
     Progress(ProgressReport),
-    /// Their spellings, for the supervisor to keep out of the stderr that it captures.
+    /// The spellings of the call's secrets, which the supervisor redacts from captured stderr.
     Secrets(Vec<String>),
-    /// It is writing to stdout, so nobody else may.
+    /// The worker is writing to stdout, so the supervisor must not.
     Answering,
-    /// The caller may be told of a file in the private temporary directory.
+    /// The caller may be told of a file in the private temporary directory, so that must stay.
     KeepTempDir,
-    /// It is ending by itself, and should be left to.
+    /// The worker is about to end by itself, so the supervisor need not stop it.
     Ending,
+    /// The answer, for a supervisor that writes it.
     Answer(Box<Envelope>),
 }
 
 /// The supervisor, as its worker sees it.
 pub(crate) struct Supervisor {
     pub(crate) process_id: u32,
-    notes: File,
+    message_pipe: File,
 }
 
-/// `None` unless this process is a worker. One that cannot get its call must end with the code.
-pub(crate) fn find_supervisor() -> Option<Result<(Supervisor, Brief), ExitCode>> {
+impl Supervisor {
+    pub(crate) fn tell(&self, message: &Note) {
+        // If the write fails then the supervisor has gone, and there is nobody to report that to.
+        let _ = json::write_line(&mut &self.message_pipe, message);
+    }
+}
+
+/// Opens the worker's end of the link, and reads the call. `None` if this process is not a worker.
+///
+/// A worker that cannot get its call has said why on stderr, and must exit with the returned code.
+pub(crate) fn find_supervisor() -> Option<Result<(Supervisor, WorkerCall), ExitCode>> {
     let birth = sys::launch().birth.as_ref()?;
-    let Some((down, notes)) = birth.take_link() else {
+    let Some((call_pipe, message_pipe)) = birth.take_link() else {
         write_to_stderr(
             "error: this process is a worker, but the pipes from its supervisor are closed\n",
         );
-        return Some(Err(ExitCode::from(LINK_CLOSED)));
+        return Some(Err(ExitCode::from(EXIT_LINK_CLOSED)));
     };
-    Some(match read_brief(down) {
-        Ok(brief) => Ok((Supervisor { process_id: birth.supervisor, notes }, brief)),
-        Err(cause) => Err(unreadable_call(&cause)),
-    })
+    let supervisor = Supervisor { process_id: birth.supervisor, message_pipe };
+    match read_call(call_pipe) {
+        Ok(call) => Some(Ok((supervisor, call))),
+        Err(cause) => Some(Err(unreadable_call(&cause))),
+    }
 }
 
-fn read_brief(mut down: File) -> io::Result<Brief> {
+fn read_call(mut pipe: File) -> io::Result<WorkerCall> {
     let mut bytes = Vec::with_capacity(4096);
-    down.read_to_end(&mut bytes)?;
+    pipe.read_to_end(&mut bytes)?;
     Ok(serde_json::from_slice(&bytes)?)
 }
 
+/// Says on stderr that the worker does not understand its call, and returns the code to exit with.
 pub(crate) fn unreadable_call(cause: &dyn std::error::Error) -> ExitCode {
     write_to_stderr(&format!(
         "error: cannot read the call; the program may have been replaced: {cause}\n"
     ));
     ExitCode::FAILURE
-}
-
-impl Brief {
-    /// Makes this process ready for the call.
-    pub(crate) fn accept(self) -> Call {
-        if let Some(dir) = self.temp_dir {
-            saved::save_in(dir);
-        }
-        WITHHELD.get_or_init(|| self.withheld_git);
-        let now = Instant::now();
-        let started = self.started.elapsed().ok().and_then(|since| now.checked_sub(since));
-        let call = Call::new(self.settings, started.unwrap_or(now));
-        call.children.share_marker(self.marker);
-        call.notes().warnings = self.warnings;
-        if let Some(protected) = self.protected {
-            call.protection.get_or_init(|| protected);
-        }
-        call
-    }
-}
-
-impl Supervisor {
-    /// If this fails the supervisor has gone, and there is nobody to tell of that.
-    pub(crate) fn tell(&self, note: &Note) {
-        let _ = json::write_line(&mut &self.notes, note);
-    }
 }

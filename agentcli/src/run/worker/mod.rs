@@ -1,10 +1,18 @@
-//! A call that runs in a second process of this program.
+//! Running a call in a worker: a second process of this program.
 //!
-//! The worker has the base as its directory from birth, so all its code sees the base, and the
-//! launched process never changes directory. The supervisor either stands in for it invisibly
-//! ([`relay`]), or collects what it prints and answers for it ([`capture`]).
+//! The worker starts in the base, so all its code sees the base as the current directory, and the
+//! launched process never changes directory. That process, the supervisor, describes the worker
+//! with a [`Worker`], and runs it in one of three ways:
+//!
+//! - [`Worker::relay`]: the worker has the caller's streams, and writes the answer itself.
+//! - [`Worker::capture`]: the supervisor collects what the worker prints, and answers with that.
+//! - [`Worker::run_for_answer`]: the worker sends its answer to the supervisor.
+//!
+//! All three begin in [`start`]. The two processes of a derived program talk over the [`link`].
 
 mod capture;
+mod errors;
+mod follow;
 mod link;
 mod protection;
 mod relay;
@@ -17,53 +25,57 @@ pub(crate) use relay::Relayed;
 
 use crate::args::{CommandLine, Marks};
 use crate::call::Call;
-use crate::error::Error;
 use crate::text::json::Json;
 use std::ffi::OsString;
-use std::io;
 use std::path::PathBuf;
 
-/// What to start.
+/// A worker that has not been started yet.
 pub(crate) struct Worker {
-    /// It starts with the program's name.
+    /// The worker's command line, which starts with the program's name.
     argv: Vec<OsString>,
     program: WorkerProgram,
-    /// In place of the supervisor's stdin.
+    /// The worker's input. Without any, the worker shares the supervisor's stdin.
     pub(crate) stdin: Option<String>,
-    /// Variables that it gets another value of, or none.
+    /// Changes to the worker's environment. A variable without a value is removed.
     pub(crate) variables: Vec<(OsString, Option<OsString>)>,
-    pub(crate) protection: Option<Protection>,
+    pub(crate) protection: Protection,
 }
 
 enum WorkerProgram {
-    /// It is sent no brief: its line simply lacks our flags. The marks say what its exits mean.
+    /// An adopted worker has no link: its line simply lacks the framework's flags. The marks say
+    /// what its exit codes mean.
     Adopted(Marks),
-    /// With the parts of its brief that the call does not hold.
-    Derived { launch: Option<PathBuf>, tool_call: Option<Json> },
+    /// The fields are the parts of a [`link::WorkerCall`] that the [`Call`] does not hold.
+    Derived { launch_dir: Option<PathBuf>, tool_call: Option<Json> },
 }
 
 impl Worker {
-    /// For the adopted tool's own `words` on `line`.
+    /// The worker of an adopted program. `words` is `line` without the framework's flags.
     pub(crate) fn adopted(line: &CommandLine<'_>, words: Vec<OsString>) -> Self {
-        let argv = line.program.adopted().map(|tool| tool.complete(words)).unwrap_or_default();
-        Self::new(argv, WorkerProgram::Adopted(line.marks().cloned().unwrap_or_default()))
+        let argv = match line.program.adopted() {
+            Some(tool) => tool.complete(words),
+            None => words,
+        };
+        let marks = line.marks().cloned().unwrap_or_default();
+        Self::new(argv, WorkerProgram::Adopted(marks))
     }
 
-    /// The same, when its output is to be captured.
+    /// As [`adopted`](Self::adopted), for a worker whose output is to be captured. The worker also
+    /// gets the flags that make its command print JSON, if the author has declared any.
     pub(crate) fn for_envelope(line: &CommandLine<'_>, words: Vec<OsString>) -> Self {
         Self::adopted(line, line.asking_for_json(words))
     }
 
-    /// For the `line` of a derived program. The worker's `main` sees `argv`.
+    /// The worker of a derived program. The worker's `main` sees `argv`.
     pub(crate) fn derived(
         line: &CommandLine<'_>,
         call: &Call,
         argv: Vec<OsString>,
         tool_call: Option<Json>,
     ) -> Self {
-        let launch = line.program.launch.clone();
-        let mut worker = Self::new(argv, WorkerProgram::Derived { launch, tool_call });
-        // A relative value would lead elsewhere from the base.
+        let launch_dir = line.program.launch.clone();
+        let mut worker = Self::new(argv, WorkerProgram::Derived { launch_dir, tool_call });
+        // A variable that names the base may be relative, and would lead elsewhere from the base.
         for name in line.base_variables() {
             worker.variables.push((name, call.base().map(Into::into)));
         }
@@ -71,11 +83,6 @@ impl Worker {
     }
 
     fn new(argv: Vec<OsString>, program: WorkerProgram) -> Self {
-        Self { argv, program, stdin: None, variables: Vec::new(), protection: None }
+        Self { argv, program, stdin: None, variables: Vec::new(), protection: Protection::Off }
     }
-}
-
-fn lost_track(cause: &io::Error) -> Error {
-    Error::general(format!("the command was started, but could not be followed: {cause}"))
-        .with_suggestion("Check what it did before running it again")
 }

@@ -1,8 +1,11 @@
-//! Standing in for a worker that has the caller's own streams.
+//! Running a worker that has the caller's streams, and writes the answer itself.
+//!
+//! The supervisor passes signals on and waits, so that the two processes look like one. It answers
+//! only if the worker fails to.
 
-use super::start::{Started, mark};
-use super::state::{self as notes, Notes, START_LIMIT};
-use super::{Worker, lost_track};
+use super::start::{StartedWorker, set_marker};
+use super::state::{STARTUP_TIMEOUT, WorkerState};
+use super::{Worker, errors};
 use crate::call::{self, Call, Goal, StopReason};
 use crate::error::Error;
 use crate::output::Format;
@@ -13,132 +16,165 @@ use std::io::{PipeReader, Read};
 use std::process::{Child, ExitStatus};
 use std::time::{Duration, Instant};
 
-/// A worker that keeps its own time needs two graces to stop.
-const LEEWAY: Duration = GRACE.saturating_mul(3);
+/// How long the supervisor waits past the timeout for a worker that handles the timeout itself.
+/// That worker may need two grace periods to stop.
+const TIMEOUT_MARGIN: Duration = GRACE.saturating_mul(3);
 
+/// What is left for the supervisor to do after a relayed worker.
 pub(crate) enum Relayed {
-    /// The worker has said all there is to say, and the supervisor should end as it did.
+    /// There is nothing more to tell the caller. The supervisor should end as the worker did.
     Ended(ExitStatus),
+    /// The worker gave no answer, so the supervisor must give this one.
     Unanswered(Outcome),
 }
 
-/// A running worker, and what it has reported.
-struct Followed<'a> {
-    call: &'a Call,
-    child: Child,
-    pipe: Option<PipeReader>,
-    notes: Notes,
-    relay: Relay,
-    born: Instant,
-}
-
 impl Worker {
+    /// Runs the worker with the caller's stdout and stderr, until it ends or has to be stopped.
     pub(crate) fn relay(self, call: &Call) -> Result<Relayed, Error> {
-        let (Started { child, pipe, notes, held }, relay) = self.start(call, |command| {
+        let (started, relay) = self.start(call, |command| {
             if call.settings.timeout.is_some() {
-                mark(command, call);
+                set_marker(command, call);
             }
             Relay::before(command)
         })?;
-        let mut followed = Followed { call, child, pipe, notes, relay, born: Instant::now() };
-        let relayed = followed.follow();
-        held.release(&followed.notes);
-        relayed
+        let StartedWorker { child, message_pipe, state, resources } = started;
+
+        let spawned = Instant::now();
+        let mut worker = RelayedWorker { call, child, message_pipe, state, relay, spawned };
+        let result = worker.wait();
+        resources.release(&worker.state);
+        result
     }
 }
 
-impl Followed<'_> {
-    fn follow(&mut self) -> Result<Relayed, Error> {
+/// A running worker that has the caller's streams.
+struct RelayedWorker<'a> {
+    call: &'a Call,
+    child: Child,
+    /// `None` for an adopted program, and once the worker has closed the pipe.
+    message_pipe: Option<PipeReader>,
+    state: WorkerState,
+    relay: Relay,
+    spawned: Instant,
+}
+
+impl RelayedWorker<'_> {
+    fn wait(&mut self) -> Result<Relayed, Error> {
         loop {
-            let to_start = self.time_to_start();
-            let to_finish = self.time_to_finish();
-            if to_start == Some(Duration::ZERO) {
+            let time_to_start = self.time_left_to_start();
+            let time_to_finish = self.time_left_to_finish();
+
+            if time_to_start == Some(Duration::ZERO) {
                 self.call.children.stop(FirstSignal::None, &mut call::sleep);
-                self.read_notes();
+                self.read_messages();
                 if self.call.awaits_worker() {
-                    return Err(notes::stuck_in_main());
+                    return Err(errors::stuck_in_main());
                 }
+                // The worker reached `App::run` at the last moment.
                 continue;
             }
-            if let Some(limit) = self.call.settings.timeout
-                && to_finish == Some(Duration::ZERO)
+
+            if let Some(timeout) = self.call.settings.timeout
+                && time_to_finish == Some(Duration::ZERO)
             {
-                if let Some(outcome) = self.stop(StopReason::Timeout(limit)) {
-                    return Ok(Relayed::Unanswered(outcome));
+                let reason = StopReason::Timeout(timeout);
+                self.stop(reason);
+                if !self.state.is_answering {
+                    return Ok(Relayed::Unanswered(Outcome::Stopped(reason, None)));
                 }
+                // The worker answered at the last moment.
                 continue;
             }
-            let time = to_start.into_iter().chain(to_finish).min();
-            let status = self.relay.wait(&mut self.child, time).map_err(|it| lost_track(&it))?;
-            self.read_notes();
+
+            let time_left = [time_to_start, time_to_finish].into_iter().flatten().min();
+            let status = self
+                .relay
+                .wait(&mut self.child, time_left)
+                .map_err(|cause| errors::cannot_follow(&cause))?;
+            self.read_messages();
             if let Some(status) = status {
-                return self.conclude(status);
+                return self.interpret_exit(status);
             }
         }
     }
 
-    fn time_to_start(&self) -> Option<Duration> {
-        // A worker that has turned into another program has let go of the pipe.
-        let is_expected = self.call.awaits_worker() && self.pipe.is_some();
-        is_expected.then(|| START_LIMIT.saturating_sub(self.born.elapsed()))
-    }
-
-    /// How long until this process has to stop the worker.
-    fn time_to_finish(&self) -> Option<Duration> {
-        let mut limit = self.call.settings.timeout?;
-        if self.notes.is_answering {
+    /// How long the worker still has to reach `App::run`. `None` if it is not expected to.
+    fn time_left_to_start(&self) -> Option<Duration> {
+        if !self.call.awaits_worker() {
             return None;
         }
-        if self.notes.is_watching {
-            // Only the worker knows how long a person took over the question.
+        // A worker that has turned into another program, with `exec`, has closed the pipe.
+        let is_still_this_program = self.message_pipe.is_some();
+        if !is_still_this_program {
+            return None;
+        }
+        Some(STARTUP_TIMEOUT.saturating_sub(self.spawned.elapsed()))
+    }
+
+    /// How long until the supervisor has to stop the worker. `None` if it may wait for ever.
+    fn time_left_to_finish(&self) -> Option<Duration> {
+        let mut timeout = self.call.settings.timeout?;
+        if self.state.is_answering {
+            return None;
+        }
+        if self.state.handles_stops {
+            // The time that a person takes to confirm does not count, and only the worker knows it.
             if self.call.settings.goal == Goal::Ask {
                 return None;
             }
-            limit = limit.saturating_add(LEEWAY);
+            timeout = timeout.saturating_add(TIMEOUT_MARGIN);
         }
-        Some(limit.saturating_sub(self.call.clock.started.elapsed()))
+        Some(timeout.saturating_sub(self.call.clock.started.elapsed()))
     }
 
-    /// Ends the worker and its descendants. `None` if it has answered at the last moment.
-    fn stop(&mut self, stop: StopReason) -> Option<Outcome> {
-        self.call.stop_command(stop, &mut call::sleep, &|| false);
-        self.read_notes();
-        if self.notes.is_answering { None } else { Some(Outcome::Stopped(stop, None)) }
+    /// Ends the worker and its descendants, and reads the worker's last messages.
+    fn stop(&mut self, reason: StopReason) {
+        self.call.stop_command(reason, &mut call::sleep, &|| false);
+        self.read_messages();
     }
 
-    fn conclude(&mut self, status: ExitStatus) -> Result<Relayed, Error> {
-        if self.notes.is_answering {
+    /// Decides whether the caller still needs an answer, now that the worker has ended.
+    fn interpret_exit(&mut self, status: ExitStatus) -> Result<Relayed, Error> {
+        if self.state.is_answering {
             return Ok(Relayed::Ended(status));
         }
+
         let signal = Signals::first();
-        if self.call.awaits_worker()
-            && status.success()
-            && self.notes.has_turned_into_another_program()
-        {
-            // That program has done the work, as it would have after `cd`.
-            return Ok(Relayed::Ended(status));
+        if self.call.awaits_worker() {
+            if status.success() && self.state.has_called_exec() {
+                // The other program has done the work, as it would have after `cd`.
+                return Ok(Relayed::Ended(status));
+            }
+            if signal.is_none() {
+                return Err(errors::ended_in_main(status));
+            }
         }
-        if self.call.awaits_worker() && signal.is_none() {
-            return Err(notes::ended_in_main(status));
-        }
+
         if self.call.settings.format != Format::Json {
             return Ok(Relayed::Ended(status));
         }
-        // It died before it could catch the signal, or else for a reason of its own.
-        let outcome = signal.and_then(|signal| self.stop(StopReason::Signal(signal)));
-        Ok(Relayed::Unanswered(outcome.unwrap_or_else(|| notes::unanswered(status))))
+        if let Some(signal) = signal {
+            // The worker died before it could catch the signal.
+            let reason = StopReason::Signal(signal);
+            self.stop(reason);
+            if !self.state.is_answering {
+                return Ok(Relayed::Unanswered(Outcome::Stopped(reason, None)));
+            }
+        }
+        Ok(Relayed::Unanswered(errors::ended_without_answer(status)))
     }
 
-    /// The notes are few and short, so they can wait in their pipe until they matter.
-    fn read_notes(&mut self) {
-        let Some(pipe) = &mut self.pipe else { return };
-        if sys::readable(&[pipe], Duration::ZERO, Duration::ZERO) == [true] {
-            let mut bytes = [0; 256];
-            let length = pipe.read(&mut bytes).unwrap_or(0);
-            self.notes.read(&bytes[..length], self.call);
-            if length == 0 {
-                self.pipe = None;
-            }
+    /// Reads what is waiting in the pipe, without blocking. A relayed worker's messages are few and
+    /// short, so they can stay in the pipe until they matter.
+    fn read_messages(&mut self) {
+        let Some(pipe) = &mut self.message_pipe else { return };
+        if sys::readable(&[pipe], Duration::ZERO, Duration::ZERO) != [true] {
+            return;
+        }
+        let mut bytes = [0; 256];
+        match pipe.read(&mut bytes) {
+            Ok(0) | Err(_) => self.message_pipe = None,
+            Ok(length) => self.state.read_messages(&bytes[..length], self.call),
         }
     }
 }

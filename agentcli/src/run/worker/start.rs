@@ -1,137 +1,167 @@
-//! Starting a worker: its directory, its environment and its brief.
+//! Starting a worker: its directory, its environment, its stdin and its link.
 
-use super::link::Brief;
-use super::protection::Provisions;
-use super::state::Notes;
-use super::{Worker, WorkerProgram};
-use crate::call::{Call, Mode};
-use crate::child::environment;
-use crate::child::git_variables::{self, Variables};
+use super::link::WorkerCall;
+use super::protection::ProtectionGuard;
+use super::state::WorkerState;
+use super::{Worker, WorkerProgram, errors};
+use crate::call::{Call, Mode, Settings};
+use crate::child::environment::{self, EnvVars};
+use crate::child::git_variables;
 use crate::error::Error;
 use crate::output::saved;
 use crate::sys::family::Waiter;
-use crate::sys::{self, LinkEnds, Terminal, Tether, WriteRules};
-use crate::text::json::{self, Json};
+use crate::sys::{self, LinkEnds, Terminal, Tether};
+use crate::text::json;
+use std::ffi::OsString;
 use std::io::{self, PipeReader, PipeWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 use std::thread;
 use std::time::SystemTime;
 
-pub(super) struct Started {
+pub(super) struct StartedWorker {
     pub(super) child: Child,
-    /// Where the notes of a derived program come.
-    pub(super) pipe: Option<PipeReader>,
-    pub(super) notes: Notes,
-    pub(super) held: Held,
+    /// The supervisor's end of the link. An adopted program has no link.
+    pub(super) message_pipe: Option<PipeReader>,
+    pub(super) state: WorkerState,
+    pub(super) resources: WorkerResources,
 }
 
-/// To be dropped when the worker has ended, and no sooner.
-pub(super) struct Held {
+/// What must not be dropped before the worker has ended.
+pub(super) struct WorkerResources {
+    /// While this is kept, the worker dies if the supervisor does.
     _tether: Tether,
-    provisions: Option<Provisions>,
+    protection: Option<ProtectionGuard>,
 }
 
-impl Held {
-    /// Clears up after a worker that has ended, but for what its caller may want.
-    pub(super) fn release(self, notes: &Notes) {
-        if let Some(mut provisions) = self.provisions
-            && notes.keeps_temp_dir
+impl WorkerResources {
+    /// Cleans up after a worker that has ended, but keeps the files that its caller may be told of.
+    pub(super) fn release(self, state: &WorkerState) {
+        if let Some(mut protection) = self.protection
+            && state.keeps_temp_dir
         {
-            provisions.keep_temp_dir();
+            protection.keep_temp_dir();
         }
     }
 }
 
 impl Worker {
-    /// The result of `prepare` is passed on.
+    /// Starts the worker. `prepare` may change the command first, and its result is returned too.
     pub(super) fn start<T>(
         self,
         call: &Call,
         prepare: impl FnOnce(&mut Command) -> io::Result<T>,
-    ) -> Result<(Started, T), Error> {
-        self.try_start(call, prepare).map_err(|cause| cannot_start(&cause))
+    ) -> Result<(StartedWorker, T), Error> {
+        self.try_start(call, prepare).map_err(|cause| errors::cannot_start(&cause))
     }
 
     fn try_start<T>(
         self,
         call: &Call,
         prepare: impl FnOnce(&mut Command) -> io::Result<T>,
-    ) -> io::Result<(Started, T)> {
-        let mut argv = self.argv.into_iter();
-        let mut command = sys::own_program(&argv.next().unwrap_or_default())?;
-        command.args(argv);
-        // The worker runs `main` again, which must find what it found the first time.
-        command.env_clear().envs(sys::launch().variables.iter().map(|(name, value)| (name, value)));
-        let withheld_git = call.base().map(|base| place(&mut command, base)).unwrap_or_default();
+    ) -> io::Result<(StartedWorker, T)> {
+        let mut command = command_for_this_program(self.argv)?;
+        let withheld_git_variables = match call.base() {
+            Some(base) => start_in_base(&mut command, base),
+            None => EnvVars::new(),
+        };
         environment::change(&mut command, self.variables);
+
         let shares_stdin = self.stdin.is_none();
         if let Some(text) = self.stdin {
             command.stdin(filled_pipe(text.into_bytes())?);
         }
         let prepared = prepare(&mut command)?;
-        let provisions = self.protection.and_then(|rules| rules.impose(&mut command, call));
+        let protection = self.protection.enforce(&mut command, call);
 
-        let notes = Notes::new(call);
-        let (pipe, ends) = match self.program {
-            WorkerProgram::Adopted(_) => (None, None),
-            WorkerProgram::Derived { launch, tool_call } => {
-                mark(&mut command, call);
-                let brief = brief(call, launch, tool_call, withheld_git, provisions.as_ref());
-                let down = filled_pipe(json::to_line(&brief).into_bytes())?;
-                let (pipe, up) = io::pipe()?;
-                let input_hold = if shares_stdin { hold_ended_input(&mut command)? } else { None };
-                (Some(pipe), Some(LinkEnds { down, up, input_hold }))
+        let state = WorkerState::new(call);
+        let mut message_pipe = None;
+        let mut link_ends = None;
+        if let WorkerProgram::Derived { launch_dir, tool_call } = self.program {
+            set_marker(&mut command, call);
+            let worker_call = WorkerCall {
+                settings: settings_for_worker(call),
+                started: SystemTime::now() - call.clock.started.elapsed(),
+                warnings: call.notes().warnings.clone(),
+                marker: call.children.marker().to_owned(),
+                answer_dir: answer_dir(protection.as_ref()),
+                withheld_git_variables,
+                protection: call.protection.get().cloned(),
+                launch: launch_dir,
+                tool_call,
+            };
+            let (reader, mut ends) = open_link(&worker_call)?;
+            if shares_stdin {
+                ends.input_hold = replace_used_up_stdin(&mut command)?;
             }
-        };
-        // The terminal is the MCP client's, and nobody there would see a question.
-        let is_tool_call = call.settings.mode == Mode::ToolCall;
-        let terminal = if is_tool_call { Terminal::Denied } else { Terminal::Shared };
-        let mut tether = Tether::new()?;
-        let child = call.spawn(Waiter::Supervisor, || {
-            sys::spawn_worker(&mut command, terminal, ends, &mut tether)
-        })?;
-
-        // A derived program says when it has taken its call.
-        if pipe.is_none() {
-            call.past_validation.set();
+            message_pipe = Some(reader);
+            link_ends = Some(ends);
         }
-        call.has_worker.set();
-        let held = Held { _tether: tether, provisions };
-        Ok((Started { child, pipe, notes, held }, prepared))
+
+        let mut tether = Tether::new()?;
+        let child = spawn(&mut command, call, link_ends, &mut tether)?;
+        let resources = WorkerResources { _tether: tether, protection };
+        Ok((StartedWorker { child, message_pipe, state, resources }, prepared))
     }
 }
 
-fn brief(
-    call: &Call,
-    launch: Option<PathBuf>,
-    tool_call: Option<Json>,
-    withheld_git: Variables,
-    provisions: Option<&Provisions>,
-) -> Brief {
-    let temp_dir = match provisions.and_then(Provisions::dir_for_answers) {
-        Some(dir) => Some(dir.to_owned()),
-        // The worker would take it from the base.
-        None if has_relative_temp_dir() => Some(saved::temp_dir()),
-        None => None,
-    };
-    let mut brief = Brief {
-        settings: call.settings.clone(),
-        started: SystemTime::now() - call.clock.started.elapsed(),
-        warnings: call.notes().warnings.clone(),
-        marker: call.children.marker().to_owned(),
-        temp_dir,
-        withheld_git,
-        protected: call.protection.get().cloned(),
-        launch,
-        tool_call,
-    };
-    // The process that answers keeps the time.
-    if call.settings.mode.supervisor_answers() {
-        brief.settings.timeout = None;
-        brief.settings.heartbeat = None;
+/// A command that runs this program's executable again.
+fn command_for_this_program(argv: Vec<OsString>) -> io::Result<Command> {
+    let mut argv = argv.into_iter();
+    // A process can be started without a name.
+    let name = argv.next().unwrap_or_default();
+    let mut command = sys::own_program(&name)?;
+    command.args(argv);
+    // The worker runs `main` again, which must find the environment that it found the first time.
+    command.env_clear();
+    command.envs(sys::launch().variables.iter().map(|(name, value)| (name, value)));
+    Ok(command)
+}
+
+/// Has `command` start in `base`. If git's variables would lead the worker to another repository,
+/// they are removed from its environment, and returned.
+fn start_in_base(command: &mut Command, base: &Path) -> EnvVars {
+    command.current_dir(base).env("PWD", base);
+
+    let launch_environment = &sys::launch().variables;
+    let variables = git_variables::with_absolute_paths(launch_environment);
+    if variables.is_empty() {
+        return EnvVars::new();
     }
-    brief
+    if let Some(kept) = git_variables::for_worker(&variables, base) {
+        command.envs(kept);
+        return EnvVars::new();
+    }
+    environment::change(command, git_variables::changes_to_leave_repository(launch_environment));
+    variables
+}
+
+/// Sets the variable that marks the call's processes. The worker's descendants inherit it, so they
+/// can be found and stopped even after their parents have gone.
+pub(super) fn set_marker(command: &mut Command, call: &Call) {
+    command.env(call.children.marker(), "1");
+}
+
+fn settings_for_worker(call: &Call) -> Settings {
+    let mut settings = call.settings.clone();
+    // The timeout and the heartbeat belong to the process that answers.
+    if settings.mode.supervisor_answers() {
+        settings.timeout = None;
+        settings.heartbeat = None;
+    }
+    settings
+}
+
+/// Where the worker saves a long answer. `None` if its `TMPDIR` will do.
+fn answer_dir(protection: Option<&ProtectionGuard>) -> Option<PathBuf> {
+    if let Some(dir) = protection.and_then(ProtectionGuard::answer_dir) {
+        return Some(dir.to_owned());
+    }
+    // The worker would resolve a relative directory from the base.
+    if has_relative_temp_dir() {
+        return Some(saved::temp_dir());
+    }
+    None
 }
 
 fn has_relative_temp_dir() -> bool {
@@ -140,44 +170,35 @@ fn has_relative_temp_dir() -> bool {
     dirs.any(|dir| Path::new(dir).is_relative())
 }
 
-/// Has `command` start in `base`. Returns those of git's variables that would have led it elsewhere.
-fn place(command: &mut Command, base: &Path) -> Variables {
-    command.current_dir(base).env("PWD", base);
-    let variables = git_variables::among(&sys::launch().variables);
-    if variables.is_empty() {
-        return variables;
-    }
-    if let Some(kept) = git_variables::for_worker(&variables, base) {
-        command.envs(kept);
-        return Vec::new();
-    }
-    environment::change(command, git_variables::changes(&sys::launch().variables));
-    variables
+/// Makes the link's pipes, and sends `worker_call`. Returns the end from which the supervisor reads
+/// messages, and the ends that the worker inherits.
+fn open_link(worker_call: &WorkerCall) -> io::Result<(PipeReader, LinkEnds)> {
+    let down = filled_pipe(json::to_line(worker_call).into_bytes())?;
+    let (message_pipe, up) = io::pipe()?;
+    Ok((message_pipe, LinkEnds { down, up, input_hold: None }))
 }
 
-/// Lets a stop find the worker's descendants after their parents have gone.
-pub(super) fn mark(command: &mut Command, call: &Call) {
-    command.env(call.children.marker(), "1");
-}
-
-/// If our `main` has used up stdin, the worker's `main` would read nothing, and the command would run
-/// without its input. So the worker gets an empty pipe that ends only at `App::run`. A `main` that
-/// reads it is stuck, and the call fails.
-fn hold_ended_input(command: &mut Command) -> io::Result<Option<PipeWriter>> {
+/// If the supervisor's `main` has used up stdin, the worker's `main` would read nothing, and the
+/// command would run without its input. So the worker gets an empty pipe instead, which ends only at
+/// `App::run`. A `main` that reads that pipe is stuck, and the call fails.
+///
+/// Returns the writing end of the pipe, for the worker to hold until `App::run`.
+fn replace_used_up_stdin(command: &mut Command) -> io::Result<Option<PipeWriter>> {
     if !sys::may_have_used_up_input(sys::launch().input_position) {
         return Ok(None);
     }
-    let (input, hold) = io::pipe()?;
-    command.stdin(input);
-    Ok(Some(hold))
+    let (reader, writer) = io::pipe()?;
+    command.stdin(reader);
+    Ok(Some(writer))
 }
 
 /// A pipe that yields `bytes`, and then ends.
 fn filled_pipe(bytes: Vec<u8>) -> io::Result<PipeReader> {
-    /// What every system's pipes take without blocking.
-    const AT_ONCE: usize = 4096;
+    /// How many bytes a pipe takes without blocking, on every system.
+    const SMALLEST_PIPE_CAPACITY: usize = 4096;
+
     let (reader, mut writer) = io::pipe()?;
-    if bytes.len() <= AT_ONCE {
+    if bytes.len() <= SMALLEST_PIPE_CAPACITY {
         writer.write_all(&bytes)?;
     } else {
         thread::Builder::new().spawn(move || writer.write_all(&bytes))?;
@@ -185,25 +206,26 @@ fn filled_pipe(bytes: Vec<u8>) -> io::Result<PipeReader> {
     Ok(reader)
 }
 
-fn cannot_start(cause: &io::Error) -> Error {
-    if WriteRules::are_too_many_layers(cause) {
-        let message = "write protection cannot be turned on, as this process is under 16 layers of \
-            Landlock rules already, and Linux allows no more";
-        return Error::general(message).with_suggestion("Start the program inside fewer sandboxes");
-    }
-    let advice = match cause.kind() {
-        io::ErrorKind::ArgumentListTooLong => {
-            let message = "the arguments are too long for a command line";
-            return Error::argument(message, "Pass long text in a file, or on stdin");
-        }
-        io::ErrorKind::Unsupported => "Mount /proc, and run the program by its own path",
-        io::ErrorKind::WouldBlock | io::ErrorKind::OutOfMemory => {
-            "The system is out of processes or memory: end some, or raise `ulimit -u`"
-        }
-        _ if sys::lacks_descriptors(cause) => "Raise `ulimit -n`, or make fewer calls at once",
-        _ => "Check that its file is still there, and that the directory can be entered",
+/// Creates the worker's process, and records in `call` that there is a worker.
+fn spawn(
+    command: &mut Command,
+    call: &Call,
+    link_ends: Option<LinkEnds>,
+    tether: &mut Tether,
+) -> io::Result<Child> {
+    let terminal = match call.settings.mode {
+        // The terminal is the MCP client's, and nobody there would see a question.
+        Mode::ToolCall => Terminal::Denied,
+        _ => Terminal::Shared,
     };
-    let message =
-        format!("the program cannot start a copy of itself in the directory to work in: {cause}");
-    Error::general(message).with_suggestion(advice)
+    let has_link = link_ends.is_some();
+    let child =
+        call.spawn(Waiter::Supervisor, || sys::spawn_worker(command, terminal, link_ends, tether))?;
+
+    // A worker without a link cannot report that it has reached the command, so assume that it has.
+    if !has_link {
+        call.past_validation.set();
+    }
+    call.has_worker.set();
+    Ok(child)
 }

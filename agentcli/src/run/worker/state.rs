@@ -1,62 +1,64 @@
-//! What a worker has told its supervisor so far.
+//! What a supervisor knows of its worker, from the messages that it has read so far.
 
-use super::link::{LINK_CLOSED, Note};
+use super::link::Note;
 use crate::call::Call;
-use crate::error::Error;
 use crate::output::Envelope;
-use crate::run::Outcome;
 use crate::sys;
 use std::mem;
-use std::process::ExitStatus;
 use std::time::Duration;
 
 /// How long a worker's `main` may take to reach `App::run`.
-pub(super) const START_LIMIT: Duration = Duration::from_secs(10);
+pub(super) const STARTUP_TIMEOUT: Duration = Duration::from_secs(10);
 
 #[derive(Default)]
 #[expect(clippy::struct_excessive_bools, reason = "each is an independent fact")]
-pub(super) struct Notes {
-    /// How many of the call's warnings the worker was sent.
+pub(super) struct WorkerState {
+    /// How many of the call's warnings were sent to the worker.
     warnings_sent: usize,
+    /// The start of a message whose end has not come. If the worker crashes, it is never used.
     unfinished_line: Vec<u8>,
-    has_left_early: bool,
-    pub(super) is_watching: bool,
+    /// The worker's exit hook has reported an exit before `App::run`.
+    has_exited_in_main: bool,
+    /// The worker handles signals and the timeout itself.
+    pub(super) handles_stops: bool,
+    /// The worker has begun to write to stdout.
     pub(super) is_answering: bool,
+    /// The private temporary directory must outlive the call.
     pub(super) keeps_temp_dir: bool,
     pub(super) answer: Option<Box<Envelope>>,
 }
 
-impl Notes {
+impl WorkerState {
     pub(super) fn new(call: &Call) -> Self {
         Self { warnings_sent: call.notes().warnings.len(), ..Self::default() }
     }
 
-    pub(super) fn read(&mut self, bytes: &[u8], call: &Call) {
+    /// Takes the next `bytes` from the message pipe, and acts on each message that they complete.
+    pub(super) fn read_messages(&mut self, bytes: &[u8], call: &Call) {
         for piece in bytes.split_inclusive(|byte| *byte == b'\n') {
             self.unfinished_line.extend_from_slice(piece);
-            // A line that a crash has cut short counts for nothing.
             if !piece.ends_with(b"\n") {
                 continue;
             }
             let line = mem::take(&mut self.unfinished_line);
             if line == sys::LEFT_EARLY {
-                self.has_left_early = true;
-            } else if let Ok(note) = serde_json::from_slice(&line) {
-                self.take(note, call);
+                self.has_exited_in_main = true;
+            } else if let Ok(message) = serde_json::from_slice(&line) {
+                self.handle_message(message, call);
             }
         }
     }
 
-    /// For a worker that has ended before `App::run`: whether it did so after an `exec`, which
-    /// skips the exit hook.
-    pub(super) fn has_turned_into_another_program(&self) -> bool {
-        sys::HAS_EXIT_HOOK && !self.has_left_early
+    /// Whether a worker that has ended before `App::run` had turned into another program. An `exec`
+    /// skips the exit hook, which would otherwise have reported the exit.
+    pub(super) fn has_called_exec(&self) -> bool {
+        sys::HAS_EXIT_HOOK && !self.has_exited_in_main
     }
 
-    fn take(&mut self, note: Note, call: &Call) {
-        match note {
+    fn handle_message(&mut self, message: Note, call: &Call) {
+        match message {
             Note::Arrived => call.past_validation.set(),
-            Note::Watching => self.is_watching = true,
+            Note::Watching => self.handles_stops = true,
             Note::Progress(report) => {
                 call.progress.report(report.done, report.total, &report.message);
             }
@@ -65,36 +67,11 @@ impl Notes {
             Note::KeepTempDir => self.keeps_temp_dir = true,
             Note::Ending => call.clock.start_answering(),
             Note::Answer(envelope) => {
-                // They are part of that answer now.
+                // The warnings that were sent to the worker have come back in its answer.
                 let warnings = &mut call.notes().warnings;
                 warnings.drain(..self.warnings_sent.min(warnings.len()));
                 self.answer = Some(envelope);
             }
         }
     }
-}
-
-/// For a worker that is past the [`START_LIMIT`].
-pub(super) fn stuck_in_main() -> Error {
-    Error::worker_not_started(format_args!(
-        "did not reach `App::run` within {} s. It may be waiting for a lock that the first process \
-         holds, or for input that the first process has read from stdin",
-        START_LIMIT.as_secs()
-    ))
-}
-
-/// For a worker that has ended before it reached `App::run`.
-pub(super) fn ended_in_main(status: ExitStatus) -> Error {
-    if status.code() == Some(LINK_CLOSED.into()) {
-        return Error::worker_not_started("closed the descriptors that bring it the call");
-    }
-    Error::worker_not_started(format_args!("ended before it reached `App::run` ({status})"))
-}
-
-/// For a worker that has taken its call, and ended without an answer.
-pub(super) fn unanswered(status: ExitStatus) -> Outcome {
-    if sys::HAS_EXIT_HOOK || sys::fatal_signal(status).is_some() {
-        return Outcome::Failed(Error::crashed(status));
-    }
-    Outcome::of_exit(status.code())
 }

@@ -1,124 +1,92 @@
-//! The `data` of a captured answer: what a command printed, and how it exited.
+//! The `data` of a captured answer: how the command exited, and what it printed.
 
-use super::buffer::Stream;
-use super::recorder::gap;
+use super::buffer::{Decoding, OutputBuffer};
+use super::excerpt::{TextSize, escaped_len, keep_both_ends};
 use crate::call::Call;
 use crate::command::Reply;
 use crate::error::Code;
 use crate::output::Warning;
-use crate::text::json::{self, Bulk, Cut, Json, JsonForm, Object, Unit};
-use serde::{Serialize, Serializer};
+use crate::text::json::{self, Bulk, Cut, Json, JsonForm, Object};
+use serde::Serialize;
 use std::borrow::Cow;
 use std::io::{self, Write};
 use std::ops::Not;
-use std::{array, fmt};
 
-const NAMES: [&str; 2] = ["stdout", "stderr"];
-
+/// The fields of `data` that say how the command exited.
 #[derive(Serialize)]
-pub(super) struct Ending {
+pub(super) struct ExitFields {
     #[serde(rename = "partial", skip_serializing_if = "Not::not")]
     pub(super) is_partial: bool,
-    /// `None` if a signal ended it.
+    /// `None` if a signal ended the command.
     pub(super) exit_code: Option<i32>,
-    /// Of an exit that is declared to be normal.
+    /// What the exit code means, if the author has declared it to be normal.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) meaning: Option<String>,
 }
 
-pub(super) struct Printed {
-    ending: Ending,
-    streams: [Stream; 2],
-    sizes: [Size; 2],
-}
-
-/// Of a stream's text.
-#[derive(Clone, Copy, Default)]
-struct Size {
-    bytes: usize,
-    line_breaks: usize,
-}
-
+/// `data` as it is serialized. `Text` is a string, or a buffer that is read back as it is written.
 #[derive(Serialize)]
-struct Data<'a, T> {
+struct DataFields<'a, Text> {
     #[serde(flatten)]
-    ending: &'a Ending,
+    exit: &'a ExitFields,
+    /// The command's stdout, if that is the JSON which it was declared to be.
     #[serde(skip_serializing_if = "Option::is_none")]
     json: Option<Json>,
-    stdout: T,
-    stderr: T,
+    stdout: Text,
+    stderr: Text,
 }
 
-impl Printed {
-    pub(super) fn new(ending: Ending, streams: [Stream; 2]) -> Self {
-        Self { ending, streams, sizes: Default::default() }
+/// All of `data`, which may be too long for the answer.
+pub(super) struct CapturedData {
+    exit: ExitFields,
+    stdout: CapturedStream,
+    stderr: CapturedStream,
+}
+
+impl CapturedData {
+    /// Warns `call` of each stream that is not UTF-8.
+    pub(super) fn new(
+        exit: ExitFields,
+        stdout: OutputBuffer,
+        stderr: OutputBuffer,
+        call: &Call,
+    ) -> Self {
+        let stdout = CapturedStream::measure("stdout", stdout, call);
+        let stderr = CapturedStream::measure("stderr", stderr, call);
+        Self { exit, stdout, stderr }
     }
 
-    /// If a cap has to cut it, stdout is text even if it is declared to be JSON of some `form`.
-    pub(super) fn into_reply(mut self, call: &Call, form: Option<JsonForm>) -> Reply {
-        for ((stream, size), name) in self.streams.iter().zip(&mut self.sizes).zip(NAMES) {
-            let is_exact = stream.each_piece(&mut |text| {
-                size.bytes += text.len();
-                size.line_breaks += count_breaks(text);
-                Ok(())
-            });
-            if matches!(is_exact, Ok(false)) {
-                call.warn(not_utf8(name, stream));
-            }
-        }
-        let json = match self.streams.each_ref().map(Stream::whole) {
-            [Some(Cow::Borrowed(stdout)), Some(stderr)] => {
-                let json = form.and_then(|form| json::printed(stdout, form));
-                let stdout = if json.is_some() { "" } else { stdout };
-                Some(json::of(&Data { json, ..self.data([stdout, &stderr]) }))
-            }
-            [Some(stdout), Some(stderr)] => Some(json::of(&self.data([&*stdout, &stderr]))),
-            _ => None,
-        };
+    /// `json_form` is the form of JSON that the command is declared to print, if any. If a cap has
+    /// to cut the answer, stdout is given as text all the same.
+    pub(super) fn into_reply(self, json_form: Option<JsonForm>) -> Reply {
+        let json = self.json_in_memory(json_form);
         Reply { json, bulk: Some(Box::new(self)), ..Reply::default() }
     }
 
-    fn data<T>(&self, [stdout, stderr]: [T; 2]) -> Data<'_, T> {
-        Data { ending: &self.ending, json: None, stdout, stderr }
-    }
-}
+    /// All of `data` as JSON. `None` if a part of either stream is in a file.
+    fn json_in_memory(&self, json_form: Option<JsonForm>) -> Option<Json> {
+        let stdout = self.stdout.buffer.text_in_memory()?;
+        let stderr = self.stderr.buffer.text_in_memory()?;
+        let mut fields = self.fields(&*stdout, &*stderr);
 
-fn not_utf8(name: &str, stream: &Stream) -> Warning {
-    let mut context = vec![("stream", name.to_owned())];
-    let exact = match stream.save() {
-        Ok(path) => {
-            context.push(("path", path.display().to_string()));
-            format!("are in {}", path.display())
+        let is_utf8 = matches!(stdout, Cow::Borrowed(_));
+        if is_utf8 && let Some(form) = json_form {
+            fields.json = json::printed(&stdout, form);
         }
-        Err(cause) => format!("could not be saved: {cause}"),
-    };
-    let message = format!("{name} is not UTF-8, so it is shown inexactly; the exact bytes {exact}");
-    Warning::new(Code::OutputNotUtf8, message).with_context(&Object(context))
-}
+        if fields.json.is_some() {
+            fields.stdout = "";
+        }
+        Some(json::of(&fields))
+    }
 
-impl Serialize for Stream {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
+    fn fields<Text>(&self, stdout: Text, stderr: Text) -> DataFields<'_, Text> {
+        DataFields { exit: &self.exit, json: None, stdout, stderr }
     }
 }
 
-impl fmt::Display for Stream {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut written = Ok(());
-        let read = self.each_piece(&mut |text| {
-            written = f.write_str(text);
-            written.map_err(io::Error::other)
-        });
-        // `collect_str` allows for no failure but that of its own writer.
-        written?;
-        read.map(drop)
-            .or_else(|cause| write!(f, "\n[... the rest could not be read back: {cause} ...]"))
-    }
-}
-
-impl Bulk for Printed {
+impl Bulk for CapturedData {
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        json::write(out, &self.data(self.streams.each_ref()))
+        json::write(out, &self.fields(&self.stdout.buffer, &self.stderr.buffer))
     }
 
     fn says_if_partial(&self) -> bool {
@@ -126,62 +94,71 @@ impl Bulk for Printed {
     }
 
     fn fit(&self, room: usize, cuts: &mut Vec<Cut>) -> Option<Json> {
-        let spare = room.checked_sub(json::line_len(&self.data(["", ""])))?;
-        let wants = self
-            .streams
-            .each_ref()
-            .map(|stream| stream.whole().map_or(room, |text| escaped_len(&text)));
-        let each = json::fair_share(&wants, spare);
-        let texts: [String; 2] = array::from_fn(|index| match self.streams[index].whole() {
-            Some(text) if wants[index] <= each => text.into_owned(),
-            _ => {
-                let pointer = format!("/{}", NAMES[index]);
-                let (text, cut) = two_ends(&self.streams[index], self.sizes[index], each, pointer);
-                cuts.push(cut);
-                text
-            }
-        });
-        Some(json::of(&self.data(texts)))
+        let room_for_text = room.checked_sub(json::line_len(&self.fields("", "")))?;
+        // A stream that is partly in a file is longer than the cap, and wants all the room.
+        let stdout_wants = self.stdout.escaped_len_in_memory().unwrap_or(room);
+        let stderr_wants = self.stderr.escaped_len_in_memory().unwrap_or(room);
+        let share = json::fair_share(&[stdout_wants, stderr_wants], room_for_text);
+
+        let stdout = self.stdout.fit(share, cuts);
+        let stderr = self.stderr.fit(share, cuts);
+        Some(json::of(&self.fields(stdout.as_str(), stderr.as_str())))
     }
 }
 
-/// The stream's two ends within `room` bytes of JSON. They are cut between lines, unless that would
-/// lose most of one of them.
-fn two_ends(stream: &Stream, size: Size, room: usize, pointer: String) -> (String, Cut) {
-    let [head, tail] = stream.ends();
-    let unfinished = usize::from(!tail.ends_with('\n'));
-    let total = size.line_breaks + unfinished;
-    let Some(spare) = room.checked_sub(escaped_len(&gap(size.bytes, "bytes"))) else {
-        return (String::new(), Cut { pointer, returned: 0, total, unit: Unit::Items });
-    };
-    let head = &head[..fitting(head.chars(), spare / 2)];
-    let tail = &tail[tail.len() - fitting(tail.chars().rev(), spare / 2)..];
-    let first = head.rsplit_once('\n').filter(|(first, lost)| first.len() >= lost.len());
-    let last = tail.split_once('\n').filter(|(lost, last)| last.len() > lost.len());
-    let Some(((first, _), (_, last))) = first.zip(last) else {
-        let (returned, total) = (head.len() + tail.len(), size.bytes);
-        let text = [head, &gap(total.saturating_sub(returned), "bytes"), tail].concat();
-        return (text, Cut { pointer, returned, total, unit: Unit::Bytes });
-    };
-    let returned = count_breaks(head) + count_breaks(last) + unfinished;
-    let text = [first, &gap(total.saturating_sub(returned), "lines"), last].concat();
-    (text, Cut { pointer, returned, total, unit: Unit::Items })
+/// The command's stdout or stderr.
+struct CapturedStream {
+    /// The stream's key in `data`.
+    name: &'static str,
+    buffer: OutputBuffer,
+    size: TextSize,
 }
 
-/// The length of as many of `chars` as fit in `room` bytes of JSON.
-fn fitting(chars: impl Iterator<Item = char>, mut room: usize) -> usize {
-    let fits = |c: &char| {
-        room.checked_sub(escaped_len(c.encode_utf8(&mut [0; 4])))
-            .inspect(|left| room = *left)
-            .is_some()
-    };
-    chars.take_while(fits).map(char::len_utf8).sum()
-}
+impl CapturedStream {
+    /// Reads `buffer` through to find its size, and warns `call` if it is not UTF-8.
+    fn measure(name: &'static str, buffer: OutputBuffer, call: &Call) -> Self {
+        let mut size = TextSize::default();
+        let decoding = buffer.for_each_chunk(&mut |text| {
+            size.add(text);
+            Ok(())
+        });
+        let stream = Self { name, buffer, size };
+        if matches!(decoding, Ok(Decoding::Lossy)) {
+            stream.save_exact_bytes(call);
+        }
+        stream
+    }
 
-fn escaped_len(text: &str) -> usize {
-    json::line_len(&text) - "\"\"\n".len()
-}
+    /// Saves a stream that is not UTF-8 in a file, and names that file in a warning.
+    fn save_exact_bytes(&self, call: &Call) {
+        let name = self.name;
+        let mut context = vec![("stream", name.to_owned())];
+        let whereabouts = match self.buffer.save() {
+            Ok(path) => {
+                context.push(("path", path.display().to_string()));
+                format!("are in {}", path.display())
+            }
+            Err(cause) => format!("could not be saved: {cause}"),
+        };
+        let message =
+            format!("{name} is not UTF-8, so it is shown inexactly; the exact bytes {whereabouts}");
+        call.warn(Warning::new(Code::OutputNotUtf8, message).with_context(&Object(context)));
+    }
 
-fn count_breaks(text: &str) -> usize {
-    text.matches('\n').count()
+    fn escaped_len_in_memory(&self) -> Option<usize> {
+        self.buffer.text_in_memory().map(|text| escaped_len(&text))
+    }
+
+    /// As much of the text as fits in `room` bytes of JSON. If it is cut, `cuts` is told how.
+    fn fit(&self, room: usize, cuts: &mut Vec<Cut>) -> String {
+        if let Some(text) = self.buffer.text_in_memory()
+            && escaped_len(&text) <= room
+        {
+            return text.into_owned();
+        }
+        let pointer = format!("/{}", self.name);
+        let (text, cut) = keep_both_ends(&self.buffer, self.size, room, pointer);
+        cuts.push(cut);
+        text
+    }
 }

@@ -1,135 +1,111 @@
-//! Running a worker to its end, and answering for it.
+//! Running a command that prints for itself, and answering with what it printed.
+//!
+//! While the worker runs, each of its streams goes through a [`recorder`] into a [`buffer`]. stderr
+//! passes through a [`screen`] first. When the worker has ended, [`outcome`] decides whether the
+//! command has failed, and [`data`] builds the answer's `data`, which [`excerpt`] cuts to a cap.
 
 mod buffer;
 mod data;
+mod excerpt;
 mod outcome;
 mod recorder;
 mod screen;
 
-use super::start::{Started, mark};
-use super::state::{self as notes, START_LIMIT};
-use super::{Worker, WorkerProgram, lost_track};
+use super::follow::follow_to_exit;
+use super::start::{StartedWorker, set_marker};
+use super::{Worker, WorkerProgram, errors};
 use crate::args::Marks;
 use crate::call::Call;
 use crate::child::environment;
 use crate::error::Error;
-use crate::output::Warning;
 use crate::run::Outcome;
 use crate::sys;
-use crate::sys::family::FirstSignal;
-use crate::sys::follower::{Drained, Follower};
-use buffer::Stream;
-use outcome::{Captured, End, FindRefusal};
-use recorder::Intake;
+use crate::sys::follower::Follower;
+use buffer::OutputBuffer;
+use outcome::{CapturedRun, FindUsageError};
+use recorder::OutputRecorder;
 use screen::Screen;
 use std::io::{self, IsTerminal, PipeReader, Write};
 use std::process::{Command, Stdio};
-use std::time::Instant;
 
 impl Worker {
-    /// For a command that prints for itself.
-    pub(crate) fn capture(self, call: &Call, refusal: FindRefusal<'_>) -> Result<Outcome, Error> {
+    /// Runs the worker to its end with its stdout and stderr piped, and answers for it.
+    pub(crate) fn capture(
+        self,
+        call: &Call,
+        find_usage_error: FindUsageError<'_>,
+    ) -> Result<Outcome, Error> {
         let marks = match &self.program {
             WorkerProgram::Adopted(marks) => marks.clone(),
             WorkerProgram::Derived { .. } => Marks::default(),
         };
-        let (Started { child, pipe, mut notes, held }, (out, err)) =
-            self.start(call, |command| pipe_output(command, call))?;
-        let [mut stdout, mut stderr] = [(); 2].map(|()| Intake::new(&call.settings.budget));
+        let (started, pipes) = self.start(call, |command| prepare_for_capture(command, call))?;
+        let StartedWorker { child, message_pipe, mut state, resources } = started;
+
+        let mut stdout = OutputRecorder::new("stdout", &call.settings.budget);
+        let mut stderr = OutputRecorder::new("stderr", &call.settings.budget);
         let mut screen = Screen::default();
-        let mut to_stdout = |bytes: &[u8]| stdout.push(bytes);
-        let mut to_stderr = |bytes: &[u8]| stderr.push(&screen.show(bytes));
-        let mut to_notes = |bytes: &[u8]| notes.read(bytes, call);
+        let mut on_stdout = |bytes: &[u8]| stdout.push(bytes);
+        let mut on_stderr = |bytes: &[u8]| stderr.push(&screen.write(bytes));
+        let mut on_messages = |bytes: &[u8]| state.read_messages(bytes, call);
+
         let mut follower = Follower::new(child);
-        follower.read_output(out, &mut to_stdout);
-        follower.read_output(err, &mut to_stderr);
-        if let Some(pipe) = pipe {
-            follower.read_notes(pipe, &mut to_notes);
+        follower.read_output(pipes.stdout, &mut on_stdout);
+        follower.read_output(pipes.stderr, &mut on_stderr);
+        if let Some(pipe) = message_pipe {
+            follower.read_notes(pipe, &mut on_messages);
         }
-        let end = follow(follower, call)?;
+        let exit = follow_to_exit(follower, call)?;
         stderr.push(&screen.into_text());
-        // A caller that has set a cap expects only a part.
-        let is_incomplete =
-            stdout.has_lost_middle() && call.settings.budget.answer_bytes().is_none();
-        let stdout = stdout.finish("stdout", call);
-        let stderr = stderr.finish("stderr", call).without(&call.secrets);
-        let stderr = stderr.map_err(|cause| lost_track(&cause))?;
 
-        let names_temp_file = |stream: &Stream| stream.holds(call.temp_path_finder());
-        notes.keeps_temp_dir |= names_temp_file(&stdout) || names_temp_file(&stderr);
-        held.release(&notes);
+        let caller_expects_all = call.settings.budget.answer_bytes().is_none();
+        let has_lost_output = caller_expects_all && stdout.has_dropped_middle();
+        let stdout = stdout.finish(call);
+        let stderr = stderr.finish(call);
+        let stderr = stderr.redact(&call.secrets).map_err(|cause| errors::cannot_follow(&cause))?;
 
-        if let Some(answer) = notes.answer {
-            // The command never started, so this is no more than its help or some logging.
-            let _ = stderr.each_piece(&mut |text| io::stderr().write_all(text.as_bytes()));
+        if names_temp_file(&stdout, call) || names_temp_file(&stderr, call) {
+            state.keeps_temp_dir = true;
+        }
+        resources.release(&state);
+
+        if let Some(answer) = state.answer {
+            // The worker answers only if the command never started. So its stderr holds no more
+            // than help or some logging, which is passed on.
+            let _ = stderr.for_each_chunk(&mut |text| io::stderr().write_all(text.as_bytes()));
             return Ok(Outcome::HandedOver(answer));
         }
-        Ok(Captured { end, stdout, stderr, is_incomplete }.into_outcome(call, &marks, refusal))
-    }
-
-    /// For a command that returns its result. Whatever it prints goes where this process's output does.
-    pub(crate) fn ask(self, call: &Call) -> Result<Outcome, Error> {
-        let (Started { child, pipe, mut notes, held }, ()) = self.start(call, |_| Ok(()))?;
-        let mut to_notes = |bytes: &[u8]| notes.read(bytes, call);
-        let mut follower = Follower::new(child);
-        if let Some(pipe) = pipe {
-            follower.read_notes(pipe, &mut to_notes);
-        }
-        let end = follow(follower, call)?;
-        held.release(&notes);
-        match (notes.answer, end) {
-            (Some(answer), _) => Ok(Outcome::HandedOver(answer)),
-            (None, End::InMain(_, error)) => Err(error),
-            (None, End::Exited(status)) => Ok(notes::unanswered(status)),
-        }
+        let run = CapturedRun { exit, stdout, stderr, has_lost_output };
+        Ok(run.into_outcome(call, &marks, find_usage_error))
     }
 }
 
-fn pipe_output(command: &mut Command, call: &Call) -> io::Result<(PipeReader, PipeReader)> {
-    mark(command, call);
+/// The ends from which the supervisor reads the worker's output.
+struct OutputPipes {
+    stdout: PipeReader,
+    stderr: PipeReader,
+}
+
+/// Pipes the worker's output, and keeps the worker from using colour or waiting for a person.
+fn prepare_for_capture(command: &mut Command, call: &Call) -> io::Result<OutputPipes> {
+    set_marker(command, call);
     environment::set_unattended(command);
-    for name in environment::forcing_colour() {
+    for name in environment::variables_forcing_colour() {
         command.env_remove(name);
     }
     command.env("NO_COLOR", "1");
-    // Nobody would see its question.
+    // A person at the terminal would not see a prompt, and so would never answer it.
     if io::stdin().is_terminal() {
         command.stdin(Stdio::null());
     }
-    let ((out, stdout), (err, stderr)) = (sys::output_pipe()?, sys::output_pipe()?);
-    command.stdout(stdout).stderr(stderr);
-    Ok((out, err))
+
+    let (stdout_reader, stdout_writer) = sys::output_pipe()?;
+    let (stderr_reader, stderr_writer) = sys::output_pipe()?;
+    command.stdout(stdout_writer).stderr(stderr_writer);
+    Ok(OutputPipes { stdout: stdout_reader, stderr: stderr_reader })
 }
 
-/// Reads the pipes until the worker has ended, and all that it wrote is in.
-fn follow(mut follower: Follower<'_>, call: &Call) -> Result<End, Error> {
-    let lost = |cause| lost_track(&cause);
-    let born = Instant::now();
-    let ended_at_once = follower
-        .wait_unless(&|| !call.awaits_worker() || born.elapsed() >= START_LIMIT)
-        .map_err(lost)?;
-    let is_stuck = ended_at_once.is_none() && call.awaits_worker();
-    if is_stuck {
-        call.children.stop(FirstSignal::None, &mut |time| {
-            follower.pause(time);
-            true
-        });
-    }
-    let status = follower.wait().map_err(lost)?;
-    call.clock.start_answering();
-    call.children.forget(follower.child.id());
-    let is_overdue = || call.settings.timeout.is_some_and(|it| call.clock.started.elapsed() >= it);
-    if follower.drain(&|| is_overdue() || call.stop_reason().is_some()) == Drained::StillOpen {
-        call.warn(Warning::output_still_open("the command"));
-    }
-
-    if !call.awaits_worker() {
-        return Ok(End::Exited(status));
-    }
-    let error = match call.stop_reason() {
-        Some(stop) => stop.error(),
-        None if is_stuck => notes::stuck_in_main(),
-        None => notes::ended_in_main(status),
-    };
-    Ok(End::InMain(status, error))
+/// Whether `output` has a path into the private temporary directory of a protected worker.
+fn names_temp_file(output: &OutputBuffer, call: &Call) -> bool {
+    call.temp_path_finder().is_some_and(|finder| output.contains(finder))
 }

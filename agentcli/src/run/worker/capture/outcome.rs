@@ -1,68 +1,58 @@
-//! What the end of a worker and its output say of a command that prints for itself.
+//! Deciding from a worker's exit and its output whether the command has failed.
 
-use super::buffer::Stream;
-use super::data::{Ending, Printed};
+use super::buffer::OutputBuffer;
+use super::data::{CapturedData, ExitFields};
 use crate::args::{FailedExit, Marks};
 use crate::call::Call;
 use crate::error::Error;
 use crate::run::Outcome;
+use crate::run::worker::follow::WorkerExit;
 use crate::sys;
-use std::process::ExitStatus;
 
-/// Says what clap has against the command line of a worker that has failed, if anything.
-pub(super) type FindRefusal<'a> = &'a dyn Fn(&FailedExit<'_>) -> Option<Error>;
+/// Given the output of a worker that exited with a failure, says what clap has against the worker's
+/// command line, if anything.
+pub(super) type FindUsageError<'a> = &'a dyn Fn(&FailedExit<'_>) -> Option<Error>;
 
-/// How a worker ended.
-pub(super) enum End {
-    Exited(ExitStatus),
-    /// It never took its call.
-    InMain(ExitStatus, Error),
+/// A worker that has ended, and what it printed.
+pub(super) struct CapturedRun {
+    pub(super) exit: WorkerExit,
+    pub(super) stdout: OutputBuffer,
+    pub(super) stderr: OutputBuffer,
+    /// The middle of stdout was dropped, though the caller has set no cap and expects all of it.
+    pub(super) has_lost_output: bool,
 }
 
-impl End {
-    fn status(&self) -> ExitStatus {
-        let (Self::Exited(status) | Self::InMain(status, _)) = self;
-        *status
-    }
-}
-
-pub(super) struct Captured {
-    pub(super) end: End,
-    pub(super) stdout: Stream,
-    pub(super) stderr: Stream,
-    /// The middle of stdout is lost, though the caller expects all of it.
-    pub(super) is_incomplete: bool,
-}
-
-impl Captured {
+impl CapturedRun {
     pub(super) fn into_outcome(
         self,
         call: &Call,
         marks: &Marks,
-        refusal: FindRefusal<'_>,
+        find_usage_error: FindUsageError<'_>,
     ) -> Outcome {
         let exit_code = self.exit_code();
         let is_partial = exit_code.is_none() || call.stop_reason().is_some();
-        let mut meaning = exit_code.and_then(|code| marks.normal_exits.get(&code).cloned());
-        // A tool may give up on a denied write with the exit that it also has for its findings.
-        let reports_denial = self.stderr.holds(call.denial_finder());
-        let is_normal_exit = meaning.is_some() && !reports_denial;
-        // After exit 0, stdout is a result, and may quote anything.
-        let hints_at_denial =
-            reports_denial || (exit_code != Some(0) && self.stdout.holds(call.denial_finder()));
+        let declared_meaning = exit_code.and_then(|code| marks.normal_exits.get(&code));
 
-        let error = match self.failure(call, is_normal_exit, refusal) {
-            Some(error) if hints_at_denial => Some(call.blame_protection(error)),
-            None if hints_at_denial => {
-                call.warn_of_denial();
-                None
+        let stderr_reports_denial = reports_denied_write(&self.stderr, call);
+        // After exit 0, stdout is a result, and may quote anything.
+        let stdout_may_report_failure = exit_code != Some(0);
+        let may_be_denied = stderr_reports_denial
+            || (stdout_may_report_failure && reports_denied_write(&self.stdout, call));
+
+        // A tool may give up on a denied write with the exit code that it also uses for findings.
+        let is_normal_exit = declared_meaning.is_some() && !stderr_reports_denial;
+        let mut error = self.find_error(call, is_normal_exit, find_usage_error);
+        if may_be_denied {
+            match error {
+                Some(unexplained) => error = Some(call.blame_protection(unexplained)),
+                None => call.warn_of_denial(),
             }
-            error => error,
-        };
-        meaning.take_if(|_| error.is_some() || is_partial);
-        let ending = Ending { is_partial, exit_code, meaning };
-        let form = marks.json_flags.as_ref().map(|flags| flags.form);
-        let reply = Printed::new(ending, [self.stdout, self.stderr]).into_reply(call, form);
+        }
+
+        let meaning = if error.is_some() || is_partial { None } else { declared_meaning.cloned() };
+        let exit = ExitFields { is_partial, exit_code, meaning };
+        let json_form = marks.json_flags.as_ref().map(|flags| flags.form);
+        let reply = CapturedData::new(exit, self.stdout, self.stderr, call).into_reply(json_form);
         match error {
             Some(error) => Outcome::FailedWith(reply, error),
             None => Outcome::Ran(reply),
@@ -71,30 +61,42 @@ impl Captured {
 
     /// `None` after a crash.
     fn exit_code(&self) -> Option<i32> {
-        let status = self.end.status();
-        status.code().filter(|_| sys::fatal_signal(status).is_none())
+        if sys::fatal_signal(self.exit.status).is_some() {
+            return None;
+        }
+        self.exit.status.code()
     }
 
-    fn failure(
+    /// Why the call has failed, if it has. With `is_normal_exit`, a code other than 0 is no reason.
+    fn find_error(
         &self,
         call: &Call,
         is_normal_exit: bool,
-        refusal: FindRefusal<'_>,
+        find_usage_error: FindUsageError<'_>,
     ) -> Option<Error> {
-        if let End::InMain(_, error) = &self.end {
+        if let Some(error) = &self.exit.startup_error {
             return Some(error.clone());
         }
-        let Some(code) = self.exit_code() else { return Some(Error::crashed(self.end.status())) };
+        let Some(code) = self.exit_code() else { return Some(Error::crashed(self.exit.status)) };
         if code != 0 {
-            let [stdout, _] = self.stdout.ends();
-            let [stderr, _] = self.stderr.ends();
-            if let Some(refusal) = refusal(&FailedExit { stdout: &stdout, stderr: &stderr }) {
-                return Some(refusal);
+            let stdout = self.stdout.head_text();
+            let stderr = self.stderr.head_text();
+            if let Some(error) = find_usage_error(&FailedExit { stdout: &stdout, stderr: &stderr })
+            {
+                return Some(error);
             }
             if !is_normal_exit {
                 return Some(Error::command_failed(code));
             }
         }
-        self.is_incomplete.then(|| Error::output_lost(call.settings.mode.wording()))
+        if self.has_lost_output {
+            return Some(Error::output_lost(call.settings.mode.wording()));
+        }
+        None
     }
+}
+
+/// Whether the call has write protection, and `output` reads as if that has denied a write.
+fn reports_denied_write(output: &OutputBuffer, call: &Call) -> bool {
+    call.denial_finder().is_some_and(|finder| output.contains(finder))
 }

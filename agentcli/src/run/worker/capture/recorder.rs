@@ -1,68 +1,93 @@
-//! One output stream of a worker while it runs, which may be for ever.
+//! Recording a worker's stdout or stderr in bounded space, though the worker may print for ever.
 
-use super::buffer::Stream;
+use super::buffer::OutputBuffer;
+use super::excerpt::cut_marker;
 use crate::call::Call;
 use crate::error::Code;
 use crate::output::{Budget, Warning};
 use crate::text::json::{self, Object};
 use crate::text::{Tail, is_continuation};
 
-/// How much of each end is kept of a stream that passes the ceiling.
-const END: usize = 1 << 20;
+/// How much is kept of each end of a stream that is too long to keep whole.
+const KEPT_AT_EACH_END: usize = 1 << 20;
+/// A UTF-8 character has at most this many bytes after its first.
+const MOST_CONTINUATION_BYTES: usize = 3;
 
-pub(super) struct Intake {
+/// Keeps a stream whole up to [`Budget::captured_bytes`], and only its two ends beyond that.
+pub(super) struct OutputRecorder {
+    stream_name: &'static str,
     budget: Budget,
-    length: usize,
-    /// `None` past the ceiling.
-    whole: Option<Stream>,
-    /// It has one byte more, which tells whether a character would be split.
-    first: Vec<u8>,
-    last: Tail,
+    total_bytes: usize,
+    /// `None` once the stream is too long to keep whole.
+    whole: Option<OutputBuffer>,
+    /// The start of the stream, and one byte more, which shows whether a character would be split.
+    head: Vec<u8>,
+    tail: Tail,
 }
 
-impl Intake {
-    pub(super) fn new(budget: &Budget) -> Self {
-        let whole = Some(Stream::new(budget.answer_bytes()));
-        Self { budget: *budget, length: 0, whole, first: Vec::new(), last: Tail::new(END) }
+impl OutputRecorder {
+    pub(super) fn new(stream_name: &'static str, budget: &Budget) -> Self {
+        Self {
+            stream_name,
+            budget: *budget,
+            total_bytes: 0,
+            whole: Some(OutputBuffer::new(budget.answer_bytes())),
+            head: Vec::new(),
+            tail: Tail::new(KEPT_AT_EACH_END),
+        }
     }
 
     pub(super) fn push(&mut self, bytes: &[u8]) {
-        self.length = self.length.saturating_add(bytes.len());
-        self.first.extend_from_slice(&bytes[..bytes.len().min(END + 1 - self.first.len())]);
-        self.last.push(bytes);
-        self.whole.take_if(|_| self.budget.captured_bytes().is_some_and(|most| self.length > most));
-        self.whole.iter_mut().for_each(|whole| whole.push(bytes));
+        self.total_bytes = self.total_bytes.saturating_add(bytes.len());
+
+        let room_in_head = KEPT_AT_EACH_END + 1 - self.head.len();
+        self.head.extend_from_slice(&bytes[..bytes.len().min(room_in_head)]);
+        self.tail.push(bytes);
+
+        if self.budget.captured_bytes().is_some_and(|limit| self.total_bytes > limit) {
+            self.whole = None;
+        }
+        if let Some(whole) = &mut self.whole {
+            whole.push(bytes);
+        }
     }
 
-    pub(super) fn has_lost_middle(&self) -> bool {
+    pub(super) fn has_dropped_middle(&self) -> bool {
         self.whole.is_none()
     }
 
-    pub(super) fn finish(self, name: &str, call: &Call) -> Stream {
+    /// Returns what was kept. If that is only the two ends, `call` gets a warning.
+    pub(super) fn finish(self, call: &Call) -> OutputBuffer {
         if let Some(whole) = self.whole {
             return whole;
         }
-        let last = self.last.into_bytes();
-        let split = |byte: &&u8| is_continuation(**byte);
-        let first = &self.first[..END - self.first.iter().rev().take(3).take_while(split).count()];
-        let last = &last[last.iter().take(3).take_while(split).count()..];
-        let mut ends = Stream::new(self.budget.answer_bytes());
-        for piece in [first, gap(self.length - first.len() - last.len(), "bytes").as_bytes(), last]
-        {
-            ends.push(piece);
-        }
-        let message = format!(
-            "{name} has {} bytes, so only its first and last MiB were kept; for all of it, give {} 0",
-            self.length,
-            call.settings.mode.wording().name("max-output"),
-        );
-        let context = vec![("stream", json::of(name)), ("total_bytes", json::of(&self.length))];
-        call.warn(Warning::new(Code::OutputLimit, message).with_context(&Object(context)));
+
+        // Neither end keeps a part of a character.
+        let split_at_end = count_continuation_bytes(self.head.iter().rev());
+        let head = &self.head[..KEPT_AT_EACH_END - split_at_end];
+        let tail = self.tail.into_bytes();
+        let tail = &tail[count_continuation_bytes(tail.iter())..];
+
+        let mut ends = OutputBuffer::new(self.budget.answer_bytes());
+        ends.push(head);
+        ends.push(cut_marker(self.total_bytes - head.len() - tail.len(), "bytes").as_bytes());
+        ends.push(tail);
+        call.warn(too_long_warning(self.stream_name, self.total_bytes, call));
         ends
     }
 }
 
-/// What stands for the part of a stream that is not shown.
-pub(super) fn gap(count: usize, unit: &str) -> String {
-    format!("\n[... {count} {unit} cut ...]\n")
+/// How many of the first `bytes` continue a character, rather than start one.
+fn count_continuation_bytes<'a>(bytes: impl Iterator<Item = &'a u8>) -> usize {
+    bytes.take(MOST_CONTINUATION_BYTES).take_while(|byte| is_continuation(**byte)).count()
+}
+
+fn too_long_warning(stream_name: &str, total_bytes: usize, call: &Call) -> Warning {
+    let flag = call.settings.mode.wording().name("max-output");
+    let message = format!(
+        "{stream_name} has {total_bytes} bytes, so only its first and last MiB were kept; for all \
+         of it, give {flag} 0"
+    );
+    let context = vec![("stream", json::of(stream_name)), ("total_bytes", json::of(&total_bytes))];
+    Warning::new(Code::OutputLimit, message).with_context(&Object(context))
 }

@@ -23,7 +23,7 @@ pub(super) struct Screen {
 
 impl Screen {
     /// Returns the text that has scrolled off the top.
-    pub(super) fn show(&mut self, mut bytes: &[u8]) -> Vec<u8> {
+    pub(super) fn write(&mut self, mut bytes: &[u8]) -> Vec<u8> {
         while let [byte, rest @ ..] = bytes {
             match *byte {
                 _ if *byte == ESCAPE || !self.sequence.is_empty() => self.add_to_sequence(*byte),

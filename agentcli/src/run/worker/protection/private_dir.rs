@@ -5,30 +5,36 @@ use crate::sys::{self, WriteRules};
 use std::fs;
 use std::path::PathBuf;
 
+/// A directory that is removed when this is dropped, unless it holds something that must stay.
 pub(super) struct PrivateDir {
-    /// Where the worker saves an answer. It stays if it holds one.
-    pub(super) top: PathBuf,
-    /// The worker's `TMPDIR`. It is `top` itself if no answer will be saved.
+    /// The directory itself. The worker saves an answer here, and a saved answer always stays.
+    pub(super) root: PathBuf,
+    /// The worker's `TMPDIR`: either `root`, or a directory in it.
     pub(super) scratch: PathBuf,
-    /// What the worker leaves in `scratch` is to stay.
+    /// What the worker leaves in `scratch` stays too.
     is_kept: bool,
 }
 
 impl PrivateDir {
-    pub(super) fn create(holds_answers: bool) -> Option<Self> {
-        let top = saved::new_path("d");
-        sys::create_private_dir(&top).ok()?;
-        let scratch = if holds_answers { top.join("tmp") } else { top.clone() };
-        let dir = Self { top, scratch, is_kept: false };
-        if holds_answers {
-            fs::create_dir(&dir.scratch).ok()?;
-        }
+    /// Creates a directory that is all scratch space.
+    pub(super) fn for_scratch() -> Option<Self> {
+        let root = saved::new_path("d");
+        sys::create_private_dir(&root).ok()?;
+        Some(Self { scratch: root.clone(), root, is_kept: false })
+    }
+
+    /// Creates a directory whose scratch space can be removed without removing a saved answer.
+    pub(super) fn for_scratch_and_answers() -> Option<Self> {
+        let mut dir = Self::for_scratch()?;
+        dir.scratch = dir.root.join("tmp");
+        fs::create_dir(&dir.scratch).ok()?;
         Some(dir)
     }
 
-    /// Every path into it holds this, and no other path does.
+    /// The directory's name. It is random, so only a path into the directory contains it.
     pub(super) fn name(&self) -> String {
-        self.top.file_name().unwrap_or_default().to_string_lossy().into_owned()
+        let name = self.root.file_name().expect("`saved::new_path` ends in a file name");
+        name.to_string_lossy().into_owned()
     }
 
     pub(super) fn keep(&mut self) {
@@ -38,10 +44,12 @@ impl PrivateDir {
 
 impl Drop for PrivateDir {
     fn drop(&mut self) {
-        // It is usually empty.
-        if fs::remove_dir(&self.scratch).is_err() && !self.is_kept {
+        // The scratch space is usually empty, and then one system call removes it.
+        let is_removed = fs::remove_dir(&self.scratch).is_ok();
+        if !is_removed && !self.is_kept {
             WriteRules::remove_tree(&self.scratch);
         }
-        let _ = fs::remove_dir(&self.top);
+        // This fails, as it should, if anything has stayed.
+        let _ = fs::remove_dir(&self.root);
     }
 }
