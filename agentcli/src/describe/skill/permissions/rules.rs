@@ -33,12 +33,11 @@ impl PermissionRules {
     /// Adds the rules for each command that a line in this `syntax` can reach.
     fn add_commands(&mut self, program: &Program, syntax: &CallSyntax, entries: &[Entry<'_>]) {
         let patterns = PatternBuilder { program, syntax };
-        let start_entry = syntax.start_entry(entries);
         // A rule for a command matches its descendants too, so they need no rules.
         let mut last_covered: Option<&Entry<'_>> = None;
 
         for (entry, descendants) in catalog::with_descendants(entries) {
-            if !entry.is_within(start_entry) || !can_end_a_route(entry) {
+            if !syntax.reaches(entry) || !can_end_a_route(entry) {
                 continue;
             }
             if last_covered.is_some_and(|covered| entry.is_within(covered)) {
