@@ -43,6 +43,16 @@ impl Server {
             .with_instructions(with_notes(about, [USAGE].into_iter().chain(allowed.as_deref())));
         Self { info, tools, calls: Arc::new(calls) }
     }
+
+    fn unknown_tool(&self, name: &str) -> ErrorData {
+        // A caller may have taken a command's dotted name from the manifest, or from `meta.command`.
+        let is_meant = |tool: &&Arc<Tool>| tool.path == name && !tool.always_passes_switch();
+        let advice = match self.tools.iter().find(is_meant) {
+            Some(tool) => format!("that command is the tool `{}`", tool.name),
+            None => "tools/list names them all".to_owned(),
+        };
+        ErrorData::invalid_params(format!("there is no tool `{name}`; {advice}"), None)
+    }
 }
 
 impl ServerHandler for Server {
@@ -70,11 +80,8 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let by_name = self.tools.iter().find(|tool| tool.name == request.name);
-        let by_path = || self.tools.iter().find(|tool| tool.answers_to_path(&request.name));
-        let Some(tool) = by_name.or_else(by_path) else {
-            let message = format!("there is no tool `{}`; tools/list names them all", request.name);
-            return Err(ErrorData::invalid_params(message, None));
+        let Some(tool) = self.tools.iter().find(|tool| tool.name == request.name) else {
+            return Err(self.unknown_tool(&request.name));
         };
         let arguments = request.arguments.into_iter().flatten();
         let arguments = arguments

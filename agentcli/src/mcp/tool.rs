@@ -17,7 +17,7 @@ use serde_json::json;
 
 pub(super) struct Tool {
     pub(super) name: String,
-    /// The dotted name, which was once the tool's too, and still works in a call.
+    /// The dotted name of the tool's command, as `meta.command` has it.
     pub(super) path: String,
     pub(super) output_schema: Option<OutputSchema>,
     description: String,
@@ -129,9 +129,9 @@ impl Tool {
         self.levels.iter().flat_map(|level| &level.fields)
     }
 
-    /// Whether a call may name it by its command's path.
-    pub(super) fn answers_to_path(&self, path: &str) -> bool {
-        self.path == path && !self.fields().any(|field| field.is_always_given)
+    /// Whether the tool stands for its command with a switch, such as `fmt --check`.
+    pub(super) fn always_passes_switch(&self) -> bool {
+        self.fields().any(|field| field.is_always_given)
     }
 
     /// The arguments that may hold a path, though clap does not know it.

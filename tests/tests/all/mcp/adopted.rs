@@ -95,8 +95,8 @@ fn a_value_that_would_be_read_as_something_else_is_refused() {
         ("echo", json!({"split": ["a,b"]}), "`split` cannot be \"a,b\""),
         ("echo", json!({"many": ["a", "--loud"]}), "`many` cannot be \"--loud\""),
         ("echo", json!({"exec": ["a", ";", "b"]}), "`exec` cannot be \";\""),
-        ("remote.show", json!({"group": "--verbose"}), "`group` cannot be"),
-        ("remote.show", json!({"group": "purge"}), "cannot say `group`"),
+        ("remote_show", json!({"group": "--verbose"}), "`group` cannot be"),
+        ("remote_show", json!({"group": "purge"}), "cannot say `group`"),
         ("sh", json!({}), "required arguments"),
     ] {
         let answer = client.call(tool, arguments);
@@ -125,9 +125,9 @@ fn each_call_has_its_own_directory_stdin_and_cap() {
 fn a_destructive_command_needs_confirming_only_over_mcp() {
     let w = Sandbox::new(&[]);
     let mut client = serve(&w, "", &["--mcp"]);
-    client.call("remote.purge", json!({"file": "f"})).error(2, "CONFIRMATION_REQUIRED");
+    client.call("remote_purge", json!({"file": "f"})).error(2, "CONFIRMATION_REQUIRED");
     assert_eq!(
-        heard(&mut client, "remote.purge", json!({"file": "f", "confirm_destructive": true})),
+        heard(&mut client, "remote_purge", json!({"file": "f", "confirm_destructive": true})),
         "remote purge file=f"
     );
     assert!(

@@ -66,9 +66,9 @@ fn a_call_answers_as_the_command_line_does() {
         ("echo", every, line),
         ("echo", json!({"number": 4.0, "size": 5, "maybe": false}), "echo --number 4 --size 5"),
         ("remote", json!({"name": "all"}), "remote all"),
-        ("remote.add", json!({"name": "x", "verbose": 2}), "-vv remote add x"),
-        ("light.on", json!({"level": 9}), "light on 9"),
-        ("light.off", json!({}), "light off"),
+        ("remote_add", json!({"name": "x", "verbose": 2}), "-vv remote add x"),
+        ("light_on", json!({"level": 9}), "light on 9"),
+        ("light_off", json!({}), "light off"),
         ("mishap", json!({"kind": "fail"}), "mishap fail"),
     ] {
         let typed = w.command(env!("CARGO_BIN_EXE_served")).args(line.split(' ')).answer();
@@ -103,7 +103,7 @@ fn a_value_stays_a_value() {
         let arguments = json!({"profile": word, "remote_name": word, "name": word, "rest": list});
         let fields =
             json!({"profile": word, "group": word, "name": word, "rest": list, "verbose": 0});
-        assert_eq!(*client.call("remote.add", arguments).data(), fields);
+        assert_eq!(*client.call("remote_add", arguments).data(), fields);
     }
 }
 

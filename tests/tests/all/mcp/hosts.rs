@@ -30,7 +30,7 @@ fn hosts_accept_the_tools_of_every_fixture() {
 }
 
 #[test]
-fn each_name_leads_to_its_own_command_and_dotted_ones_still_do() {
+fn each_name_leads_to_its_own_command() {
     let w = Sandbox::new(&[]);
     let mut client = Client::greet(&mut offered(&w, "adopted", &["--mcp"]));
     let mut listed = tools(&mut client);
@@ -40,13 +40,13 @@ fn each_name_leads_to_its_own_command_and_dotted_ones_still_do() {
     commands.sort();
     commands.dedup();
     assert_eq!(commands.len(), 8, "{commands:?}");
+    let migrate = listed.keys().find(|name| name.starts_with("db_migrate_")).unwrap();
     for (name, command) in [
         ("remote_add", "remote_add"),
-        ("remote.add", "remote add"),
         // Clients store names, so this one may never change.
         ("remote_add_022d4890", "remote add"),
         ("remote_show", "remote show"),
-        ("db:migrate", "db:migrate"),
+        (migrate.as_str(), "db:migrate"),
     ] {
         assert_eq!(ran(name), format!("\"{command}\\n\""));
     }
@@ -55,6 +55,25 @@ fn each_name_leads_to_its_own_command_and_dotted_ones_still_do() {
     let mut narrowed =
         Client::greet(&mut offered(&w, "adopted", &["--mcp", "--only", "remote.add"]));
     assert_eq!(tools(&mut narrowed).keys().collect::<Vec<_>>(), ["remote_add_022d4890"]);
+}
+
+#[test]
+fn a_call_by_the_name_of_a_command_is_refused_with_the_name_of_its_tool() {
+    let w = Sandbox::new(&[]);
+    let mut client = Client::greet(&mut offered(&w, "adopted", &["--mcp"]));
+    let listed = tools(&mut client);
+    let migrate = listed.keys().find(|name| name.starts_with("db_migrate_")).unwrap();
+    for (name, advice) in [
+        ("remote.show", "that command is the tool `remote_show`".to_owned()),
+        // `remote_add` is another command's tool.
+        ("remote.add", "that command is the tool `remote_add_022d4890`".to_owned()),
+        ("db:migrate", format!("that command is the tool `{migrate}`")),
+        ("remote.no_such", "tools/list names them all".to_owned()),
+    ] {
+        let response = client.ask("tools/call", &json!({"name": name, "arguments": {}}));
+        assert_eq!(response["error"]["code"], -32602, "{response}");
+        assert_eq!(response["error"]["message"], format!("there is no tool `{name}`; {advice}"));
+    }
 }
 
 #[test]

@@ -35,7 +35,7 @@ fn only_and_read_only_narrow_the_list_and_the_calls() {
     let mut client = Client::start(&w, &["mcp", "--read-only"]);
     assert!(tools(&mut client).values().all(|tool| tool["annotations"]["readOnlyHint"] == true));
     client.call("light_on", json!({"level": 1})).data();
-    for name in ["remove", "remote.add"] {
+    for name in ["remove", "remote_add"] {
         let call = json!({"name": name, "arguments": {"path": "f", "confirm_destructive": true}});
         assert_eq!(client.ask("tools/call", &call)["error"]["code"], -32602);
     }
