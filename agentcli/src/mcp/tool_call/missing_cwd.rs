@@ -2,8 +2,8 @@
 //!
 //! A host starts its server wherever it likes, and the server stays behind when the agent moves.
 
-use super::fence::Fence;
 use crate::error::Error;
+use crate::mcp::tool_call::allowed_paths::Fence;
 use crate::paths::{Checkout, Site};
 use serde::Serialize;
 use std::path::{Path, PathBuf};
@@ -19,7 +19,7 @@ struct Listed {
 
 /// Whether a tool's calls must have an absolute `cwd`.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum NeedsCwd {
+pub(crate) enum NeedsCwd {
     Always,
     /// The operator has chosen a directory for the calls that name none.
     AmongCheckouts,
@@ -29,7 +29,7 @@ pub(super) enum NeedsCwd {
 
 impl NeedsCwd {
     /// Judges a call that has none. It would work in `base`.
-    pub(super) fn check(
+    pub(crate) fn check(
         self,
         servers_base: Option<&Path>,
         base: Option<&Path>,

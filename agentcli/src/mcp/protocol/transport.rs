@@ -3,10 +3,10 @@
 //! rmcp's own stdio transport reads descriptor 0, where a command could too, and leaves a line
 //! that is not JSON unanswered.
 
-use super::halt::Halt;
-use super::incoming::{self, Incoming};
-use super::result;
 use crate::call::StopReason;
+use crate::mcp::protocol::incoming::{self, Incoming};
+use crate::mcp::protocol::shutdown::Halt;
+use crate::mcp::tool_call::result;
 use crate::sys::family::GRACE;
 use crate::sys::{self, Blocking, sync};
 use rmcp::RoleServer;
@@ -23,12 +23,12 @@ use tokio::sync::mpsc as async_mpsc;
 /// The bytes that wait for the client to read them. While they are many, no request is read and no
 /// call starts.
 #[derive(Default)]
-pub(super) struct Backlog(AtomicUsize);
+pub(crate) struct Backlog(AtomicUsize);
 
 impl Backlog {
-    pub(super) const POLL: Duration = Duration::from_millis(10);
+    pub(crate) const POLL: Duration = Duration::from_millis(10);
 
-    pub(super) fn is_full(&self) -> bool {
+    pub(crate) fn is_full(&self) -> bool {
         self.0.load(Relaxed) > 4 << 20
     }
 }
@@ -49,13 +49,13 @@ impl Outbox {
     }
 }
 
-pub(super) struct Stdio {
+pub(crate) struct Stdio {
     inbox: async_mpsc::Receiver<ClientJsonRpcMessage>,
     outbox: Outbox,
     server: Arc<Halt>,
 }
 
-pub(super) struct Writer {
+pub(crate) struct Writer {
     outbox: Outbox,
     stdout: Arc<Blocking>,
     ended: mpsc::Receiver<io::Result<()>>,
@@ -64,7 +64,7 @@ pub(super) struct Writer {
 impl Stdio {
     /// From now on descriptor 0 is empty, and descriptor 1 leads to stderr. `server` is stopped
     /// when the client leaves.
-    pub(super) fn take(server: &Arc<Halt>, backlog: Arc<Backlog>) -> io::Result<(Self, Writer)> {
+    pub(crate) fn take(server: &Arc<Halt>, backlog: Arc<Backlog>) -> io::Result<(Self, Writer)> {
         let (stdin, stdout) = (sys::divert_stdin()?, Arc::new(sys::divert_stdout()?));
         let (arrivals, inbox) = async_mpsc::channel(1);
         let ((lines, departures), (end, ended)) = (mpsc::channel(), mpsc::channel());
@@ -91,7 +91,7 @@ impl Stdio {
 
 impl Writer {
     /// Waits until everything sent so far is written, for as long as the client goes on reading.
-    pub(super) fn finish(self) -> io::Result<()> {
+    pub(crate) fn finish(self) -> io::Result<()> {
         const PATIENCE: Duration = Duration::from_secs(4);
         let _ = self.outbox.lines.send(None);
         loop {

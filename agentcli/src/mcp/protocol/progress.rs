@@ -14,7 +14,7 @@ const BEAT: Duration = Duration::from_secs(10);
 const LEAST_STEP: f64 = 0.001;
 
 /// Tells `client` of each report, and of the latest again after a silence, until `answered`.
-pub(super) async fn notify(
+pub(crate) async fn notify(
     client: &Peer<RoleServer>,
     token: ProgressToken,
     mut reports: watch::Receiver<ProgressReport>,

@@ -16,12 +16,12 @@ const LONG_INTEGERS: [&str; 6] = ["int", "uint", "int64", "uint64", "int128", "u
 /// References may form a loop. `serde_json` reads no value that needs more steps than this.
 const MAX_DEPTH: usize = 1024;
 
-pub(super) struct OutputSchema(Value);
+pub(crate) struct OutputSchema(Value);
 
 impl OutputSchema {
     /// `data` is in draft 7. The result means the same in that and in 2020-12, and names neither,
     /// since clients know one or the other.
-    pub(super) fn around(data: &Value) -> Self {
+    pub(crate) fn around(data: &Value) -> Self {
         let definitions = data["definitions"].as_object().into_iter().flatten();
         let definitions = definitions.map(|(name, schema)| (name.as_str(), reduced(schema)));
         let definitions: Value = definitions.chain([(DATA, reduced(data))]).collect();
@@ -46,11 +46,11 @@ impl OutputSchema {
         }))
     }
 
-    pub(super) fn listing(&self) -> JsonObject {
+    pub(crate) fn listing(&self) -> JsonObject {
         object(self.0.clone())
     }
 
-    pub(super) fn admits(&self, envelope: &Value) -> bool {
+    pub(crate) fn admits(&self, envelope: &Value) -> bool {
         envelope["ok"] != true
             || envelope["warnings"] != json!([])
             || NOT_THE_RESULT.iter().any(|key| envelope["meta"].get(key).is_some())

@@ -1,29 +1,29 @@
 //! Which commands a server offers as tools, and on what terms.
 
-use super::directory::NeedsCwd;
-use super::names;
-use super::tool::Tool;
 use crate::args::{Program, tree};
 use crate::call::Danger;
 use crate::command::RouteFacts;
 use crate::describe::catalog::{self, Entry};
 use crate::error::Error;
+use crate::mcp::tool_call::missing_cwd::NeedsCwd;
+use crate::mcp::tools::Tool;
+use crate::mcp::tools::names;
 use std::cell::LazyCell;
 
 /// What the operator chose. The default is everything.
 #[derive(Default)]
-pub(super) struct Selection {
+pub(crate) struct Selection {
     /// Tools, by name or by dotted path. A group that cannot run stands for the tools in it.
-    pub(super) only: Vec<String>,
-    pub(super) is_read_only: bool,
+    pub(crate) only: Vec<String>,
+    pub(crate) is_read_only: bool,
     /// The server was given `--cwd`.
-    pub(super) names_base: bool,
+    pub(crate) names_base: bool,
     /// The server's `--cwd` is no default for calls, and each that may change things needs a `cwd`.
-    pub(super) requires_cwd: bool,
+    pub(crate) requires_cwd: bool,
 }
 
 impl Selection {
-    pub(super) fn tools(&self, program: &Program) -> Result<Vec<Tool>, Error> {
+    pub(crate) fn tools(&self, program: &Program) -> Result<Vec<Tool>, Error> {
         let mut root = program.own_command();
         root.build();
         let entries = catalog::entries(program, &root);

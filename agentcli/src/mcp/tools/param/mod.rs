@@ -1,29 +1,31 @@
 //! One argument of a tool: its JSON Schema, and the words that a JSON value for it stands for.
 
-use super::bounds::{Bounds, is_long_integer};
-use super::incoming::decoded;
-use super::numbers;
+pub(crate) mod bounds;
+
 use crate::args::{AgentFlag, Kind};
 use crate::describe::catalog::values::{Arity, Scalar, Takes, describe, with_notes};
 use crate::error::Error;
 use crate::hosts::Host;
+use crate::mcp::protocol::incoming::decoded;
+use crate::mcp::protocol::numbers;
+use crate::mcp::tools::param::bounds::{Bounds, is_long_integer};
 use crate::text::Wording;
 use clap::Arg;
 use rmcp::model::JsonObject;
 use serde_json::{Number, Value, json};
 use std::fmt::Display;
 
-pub(super) const STDIN: &str = "stdin";
+pub(crate) const STDIN: &str = "stdin";
 const SWITCH: Takes = Takes { arity: Arity::Switch(true), scalar: Scalar::Boolean };
 
 #[expect(clippy::struct_excessive_bools, reason = "each is an independent fact")]
-pub(super) struct Param {
-    pub(super) name: &'static str,
-    pub(super) required: bool,
+pub(crate) struct Param {
+    pub(crate) name: &'static str,
+    pub(crate) required: bool,
     /// No message may quote its value.
-    pub(super) is_secret: bool,
+    pub(crate) is_secret: bool,
     takes: Takes,
-    pub(super) description: String,
+    pub(crate) description: String,
     default: Option<Value>,
     /// Of an integer, or of each one in a list.
     range: Bounds,
@@ -39,7 +41,7 @@ pub(super) struct Param {
 
 /// What a call asks of one argument.
 #[derive(PartialEq)]
-pub(super) enum Use {
+pub(crate) enum Use {
     /// The flag alone, this many times.
     Times(u8),
     Values(Vec<String>),
@@ -47,13 +49,13 @@ pub(super) enum Use {
 
 impl Use {
     /// Its values as one, for an argument of the framework's.
-    pub(super) fn text(self) -> Option<String> {
+    pub(crate) fn text(self) -> Option<String> {
         if let Self::Values(values) = self { Some(values.join(",")) } else { None }
     }
 }
 
 impl Param {
-    pub(super) fn of_arg(name: &'static str, arg: &Arg, is_rooted: bool) -> Self {
+    pub(crate) fn of_arg(name: &'static str, arg: &Arg, is_rooted: bool) -> Self {
         let takes = Takes::of(arg, is_rooted);
         let (is_list, each_use) =
             (takes.arity == Arity::List, arg.get_num_args().unwrap_or_default());
@@ -86,23 +88,23 @@ impl Param {
     }
 
     /// Gives an option whose value is optional a second argument, under a name that is `free`.
-    pub(super) fn offer_alone(&mut self, free: impl FnOnce(String) -> &'static str) {
+    pub(crate) fn offer_alone(&mut self, free: impl FnOnce(String) -> &'static str) {
         if self.takes.arity == Arity::Optional && self.takes.scalar != Scalar::Boolean {
             self.alone = Some(free(format!("{}_alone", self.name)));
             self.required = false;
         }
     }
 
-    pub(super) fn scalar(&self) -> &Scalar {
+    pub(crate) fn scalar(&self) -> &Scalar {
         &self.takes.scalar
     }
 
-    pub(super) fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
+    pub(crate) fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
         [self.name].into_iter().chain(self.alone)
     }
 
     /// The argument that stands for `flag`, if a tool has a use for it.
-    pub(super) fn of_flag(flag: AgentFlag) -> Option<Self> {
+    pub(crate) fn of_flag(flag: AgentFlag) -> Option<Self> {
         let (row, one) = (flag.row(), |scalar| Takes { arity: Arity::One, scalar });
         let takes = match row.value.map(|(_, kind)| kind) {
             None => SWITCH,
@@ -116,11 +118,11 @@ impl Param {
         Some(Self::optional(Wording::Mcp.name(row.names[0]).leak(), takes, description))
     }
 
-    pub(super) fn show_default(&mut self, default: impl Into<Value>) {
+    pub(crate) fn show_default(&mut self, default: impl Into<Value>) {
         self.default = Some(default.into());
     }
 
-    pub(super) fn stdin() -> Self {
+    pub(crate) fn stdin() -> Self {
         let takes = Takes { arity: Arity::One, scalar: Scalar::Text };
         Self::optional(STDIN, takes, "Text for the command's standard input")
     }
@@ -143,7 +145,7 @@ impl Param {
     }
 
     /// Whether `arguments` spell out the default, in a way that clap would see.
-    pub(super) fn has_default_in(&self, arguments: &JsonObject) -> bool {
+    pub(crate) fn has_default_in(&self, arguments: &JsonObject) -> bool {
         let Ok(Some(given @ Use::Values(_))) = self.read_value(arguments) else { return false };
         self.default
             .as_ref()
@@ -151,7 +153,7 @@ impl Param {
     }
 
     /// A `null` counts as left out.
-    pub(super) fn read_from(&self, arguments: &JsonObject) -> Result<Option<Use>, Error> {
+    pub(crate) fn read_from(&self, arguments: &JsonObject) -> Result<Option<Use>, Error> {
         let value = self.read_value(arguments)?;
         let Some(alone) = self.alone else { return Ok(value) };
         match (Self::optional(alone, SWITCH, "").read_value(arguments)?, value) {
@@ -192,7 +194,7 @@ impl Param {
 
     /// Refuses what the schema rules out, for an adopted tool, whose parser would name a flag that
     /// the client has never seen. A string still goes on to a parser of numbers.
-    pub(super) fn check_against_schema(
+    pub(crate) fn check_against_schema(
         &self,
         arg: &Arg,
         arguments: &JsonObject,
@@ -215,7 +217,7 @@ impl Param {
     }
 
     /// Each has one plain type, and only keywords that all the major hosts accept.
-    pub(super) fn properties(
+    pub(crate) fn properties(
         &self,
         host: Option<Host>,
     ) -> impl Iterator<Item = (&'static str, Value)> {

@@ -5,8 +5,8 @@
 //! recast as a long option that takes any words, up to a terminator that no value may hold. Its id,
 //! parser, default, variable and rules stay, so the author's type is built as it always is.
 
-use super::param::Use;
 use crate::args::tree;
+use crate::mcp::tools::param::Use;
 use clap::builder::Resettable::Reset;
 use clap::{Arg, ArgAction, ArgGroup, Command, ValueHint};
 use serde::{Deserialize, Serialize};
@@ -21,33 +21,33 @@ type Name = Cow<'static, str>;
 
 /// How to make the command for one call from the author's tree. The root comes first.
 #[derive(Serialize, Deserialize)]
-pub(super) struct StandIn(pub(super) Vec<Level>);
+pub(crate) struct StandIn(pub(crate) Vec<Level>);
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Level {
-    pub(super) name: Name,
-    pub(super) options: Vec<Recast>,
+pub(crate) struct Level {
+    pub(crate) name: Name,
+    pub(crate) options: Vec<Recast>,
 }
 
 /// One of the author's arguments, as `--name`.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Recast {
-    pub(super) id: String,
-    pub(super) name: Name,
-    pub(super) ignores_variable: bool,
+pub(crate) struct Recast {
+    pub(crate) id: String,
+    pub(crate) name: Name,
+    pub(crate) ignores_variable: bool,
     /// The call gives it values, each of which is to stay whole.
-    pub(super) has_values: bool,
+    pub(crate) has_values: bool,
 }
 
 impl StandIn {
     /// The names of the subcommands.
-    pub(super) fn route(&self) -> Vec<String> {
+    pub(crate) fn route(&self) -> Vec<String> {
         self.0.iter().skip(1).map(|level| level.name.to_string()).collect()
     }
 
     /// `root` is built along the route. If it lacks an argument that the call gives, as when the
     /// program has been replaced, clap refuses the words for that.
-    pub(super) fn command(&self, root: &Command) -> Command {
+    pub(crate) fn command(&self, root: &Command) -> Command {
         let route = self.route();
         let levels = self.0.iter().zip(tree::levels(root, &route));
         nest(levels.map(|(level, built)| level.command(built)).collect())
@@ -55,7 +55,7 @@ impl StandIn {
 }
 
 impl Level {
-    pub(super) fn command(&self, built: &Command) -> Command {
+    pub(crate) fn command(&self, built: &Command) -> Command {
         let recast = |option: &Recast| Some(option.of(tree::arg(built, &option.id)?));
         Command::new(for_ever(&self.name))
             // An argument whose action shows the version needs one to exist.
@@ -71,7 +71,7 @@ impl Level {
 }
 
 impl Recast {
-    pub(super) fn of(&self, built: &Arg) -> Arg {
+    pub(crate) fn of(&self, built: &Arg) -> Arg {
         let arg = built.clone().long(for_ever(&self.name));
         let arg = arg.short(Reset).alias(Reset).short_alias(Reset);
         // The groups of a built command list their members already.
@@ -103,17 +103,17 @@ fn fewest_values(arg: &Arg) -> usize {
 }
 
 /// Each of `levels` as the subcommand of the one before.
-pub(super) fn nest(levels: Vec<Command>) -> Command {
+pub(crate) fn nest(levels: Vec<Command>) -> Command {
     levels.into_iter().rev().reduce(|below, parent| parent.subcommand(below)).unwrap_or_default()
 }
 
 /// A switch that has only the id of `arg`.
-pub(super) fn bare(arg: &Arg) -> Arg {
+pub(crate) fn bare(arg: &Arg) -> Arg {
     Arg::new(arg.get_id()).long("switch").num_args(0).action(ArgAction::SetTrue)
 }
 
 /// Appends the words that say `used` of the recast `option`.
-pub(super) fn write(option: &Arg, used: &Use, argv: &mut Vec<OsString>) {
+pub(crate) fn write(option: &Arg, used: &Use, argv: &mut Vec<OsString>) {
     let most = tree::most_values(option);
     let flag = format!("--{}", option.get_long().unwrap_or_default());
     let write = |values: &[String]| {

@@ -1,13 +1,21 @@
 //! One call, on its own thread: resolving it, and following its worker.
 
-use super::halt::Halt;
-use super::invocation::Invocation;
-use super::terms::Terms;
-use super::tool::Tool;
+pub(crate) mod adopted_line;
+pub(crate) mod allowed_paths;
+pub(crate) mod derived;
+pub(crate) mod invocation;
+pub(crate) mod limits;
+pub(crate) mod missing_cwd;
+pub(crate) mod result;
+
 use crate::args::Program;
 use crate::call::{Call, Danger};
 use crate::command::rooted::AsTyped;
 use crate::error::Error;
+use crate::mcp::protocol::shutdown::Halt;
+use crate::mcp::tool_call::invocation::Invocation;
+use crate::mcp::tool_call::limits::Terms;
+use crate::mcp::tools::Tool;
 use crate::run::worker::{Protection, Worker};
 use crate::run::{Outcome, Request};
 use clap::Command;
@@ -16,25 +24,25 @@ use std::path::Path;
 use std::sync::Arc;
 
 /// What all the calls of a server share.
-pub(super) struct Shared {
-    pub(super) program: Program,
-    pub(super) terms: Terms,
-    pub(super) server: Arc<Halt>,
+pub(crate) struct Shared {
+    pub(crate) program: Program,
+    pub(crate) terms: Terms,
+    pub(crate) server: Arc<Halt>,
     /// The program's tree, without its value parsers.
-    pub(super) grammar: Arc<Command>,
+    pub(crate) grammar: Arc<Command>,
 }
 
 /// One `tools/call`.
-pub(super) struct Job {
-    pub(super) tool: Arc<Tool>,
-    pub(super) arguments: JsonObject,
-    pub(super) terms: Terms,
+pub(crate) struct Job {
+    pub(crate) tool: Arc<Tool>,
+    pub(crate) arguments: JsonObject,
+    pub(crate) terms: Terms,
 }
 
 impl Job {
     /// Tells `begin` the call as soon as it is resolved. There is no outcome if `begin` says that nobody
     /// waits for it.
-    pub(super) fn run(
+    pub(crate) fn run(
         mut self,
         shared: &Shared,
         begin: impl FnOnce(Arc<Call>) -> bool,

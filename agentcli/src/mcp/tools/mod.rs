@@ -1,9 +1,12 @@
 //! A command as a tool: its arguments, and what a client is told of it.
 
-use super::directory::NeedsCwd;
-use super::names;
-use super::output_schema::OutputSchema;
-use super::param::{Param, STDIN};
+pub(crate) mod blocked_options;
+pub(crate) mod long_options;
+pub(crate) mod names;
+pub(crate) mod output_schema;
+pub(crate) mod param;
+pub(crate) mod policy;
+
 use crate::args::secrets::concealed;
 use crate::args::{AgentFlag, Program};
 use crate::call::Danger;
@@ -11,46 +14,49 @@ use crate::command::Role;
 use crate::describe::catalog::Entry;
 use crate::describe::catalog::values::{Scalar, with_notes};
 use crate::hosts::Host;
+use crate::mcp::tool_call::missing_cwd::NeedsCwd;
+use crate::mcp::tools::output_schema::OutputSchema;
+use crate::mcp::tools::param::{Param, STDIN};
 use clap::Arg;
 use rmcp::model::{self, JsonObject, ToolAnnotations};
 use serde_json::json;
 
-pub(super) struct Tool {
-    pub(super) name: String,
+pub(crate) struct Tool {
+    pub(crate) name: String,
     /// The dotted name of the tool's command, as `meta.command` has it.
-    pub(super) path: String,
-    pub(super) output_schema: Option<OutputSchema>,
+    pub(crate) path: String,
+    pub(crate) output_schema: Option<OutputSchema>,
     description: String,
-    pub(super) danger: Danger,
+    pub(crate) danger: Danger,
     /// It is `safe`, and cannot be given a file to write either.
-    pub(super) is_read_only: bool,
+    pub(crate) is_read_only: bool,
     /// The root first.
-    pub(super) levels: Vec<Level>,
-    pub(super) flags: Vec<(AgentFlag, Param)>,
-    pub(super) stdin: Option<Param>,
-    pub(super) needs_cwd: NeedsCwd,
+    pub(crate) levels: Vec<Level>,
+    pub(crate) flags: Vec<(AgentFlag, Param)>,
+    pub(crate) stdin: Option<Param>,
+    pub(crate) needs_cwd: NeedsCwd,
 }
 
-pub(super) struct Level {
-    pub(super) name: &'static str,
-    pub(super) fields: Vec<Field>,
+pub(crate) struct Level {
+    pub(crate) name: &'static str,
+    pub(crate) fields: Vec<Field>,
 }
 
 #[expect(clippy::struct_excessive_bools, reason = "each is an independent fact")]
-pub(super) struct Field {
+pub(crate) struct Field {
     /// As the author wrote it.
-    pub(super) own: Arg,
+    pub(crate) own: Arg,
     /// The name that it stands in under.
-    pub(super) name: &'static str,
+    pub(crate) name: &'static str,
     /// A global argument, which a command further down has too.
-    pub(super) is_set_below: bool,
+    pub(crate) is_set_below: bool,
     /// `None` if a call cannot set it here.
-    pub(super) param: Option<Param>,
-    pub(super) is_base: bool,
+    pub(crate) param: Option<Param>,
+    pub(crate) is_base: bool,
     /// The switch that gives the tool its danger, which every call gets.
-    pub(super) is_always_given: bool,
+    pub(crate) is_always_given: bool,
     /// A switch that would make it destructive, which another tool stands for.
-    pub(super) is_never_given: bool,
+    pub(crate) is_never_given: bool,
 }
 
 /// Claude Code cuts a longer description without a word.
@@ -58,7 +64,7 @@ const LONGEST_DESCRIPTION: usize = 2000;
 
 impl Tool {
     /// `entry` comes from the author's built tree, without the framework's flags.
-    pub(super) fn of(
+    pub(crate) fn of(
         program: &Program,
         name: &str,
         entry: &Entry<'_>,
@@ -125,33 +131,33 @@ impl Tool {
         }
     }
 
-    pub(super) fn fields(&self) -> impl Iterator<Item = &Field> {
+    pub(crate) fn fields(&self) -> impl Iterator<Item = &Field> {
         self.levels.iter().flat_map(|level| &level.fields)
     }
 
     /// Whether the tool stands for its command with a switch, such as `fmt --check`.
-    pub(super) fn always_passes_switch(&self) -> bool {
+    pub(crate) fn always_passes_switch(&self) -> bool {
         self.fields().any(|field| field.is_always_given)
     }
 
     /// The arguments that may hold a path, though clap does not know it.
-    pub(super) fn free_text(&self) -> impl Iterator<Item = &'static str> {
+    pub(crate) fn free_text(&self) -> impl Iterator<Item = &'static str> {
         let params = self.fields().filter_map(|field| field.param.as_ref());
         let is_free = |param: &&Param| matches!(param.scalar(), Scalar::Text | Scalar::Parsed);
         params.filter(is_free).map(|param| param.name)
     }
 
-    pub(super) fn params(&self) -> impl Iterator<Item = &Param> {
+    pub(crate) fn params(&self) -> impl Iterator<Item = &Param> {
         let own = self.fields().filter_map(|field| field.param.as_ref());
         own.chain(self.flags.iter().map(|(_, param)| param)).chain(&self.stdin)
     }
 
     /// The variables that its arguments read.
-    pub(super) fn variables(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn variables(&self) -> impl Iterator<Item = &str> {
         self.fields().filter_map(|field| field.own.get_env()?.to_str())
     }
 
-    pub(super) fn listing(&self, host: Option<Host>) -> model::Tool {
+    pub(crate) fn listing(&self, host: Option<Host>) -> model::Tool {
         let properties = self.params().flat_map(|param| param.properties(host));
         let required = self.params().filter(|param| param.required).map(|param| param.name);
         let schema = JsonObject::from_iter([

@@ -6,7 +6,7 @@ use std::{env, io};
 
 /// The path that it was run by, made absolute. A package manager keeps such a link across an
 /// upgrade, and removes the file behind it. `launch` is the directory that it was run from.
-pub(super) fn find(launch: Option<&Path>) -> io::Result<PathBuf> {
+pub(crate) fn find(launch: Option<&Path>) -> io::Result<PathBuf> {
     let file = sys::own_file()?;
     let Ok(physical) = sys::canonicalize(&file) else { return Ok(file) };
     for path in meanings_of_name() {

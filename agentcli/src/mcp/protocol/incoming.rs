@@ -1,6 +1,6 @@
 //! Reading one line from the client, whatever it holds.
 
-use super::numbers;
+use crate::mcp::protocol::numbers;
 use rmcp::ErrorData;
 use rmcp::model::{ClientJsonRpcMessage, RequestId};
 use serde::Deserialize;
@@ -10,14 +10,14 @@ use std::io::{self, BufRead, BufReader, Read};
 const MAX_LINE: u64 = 16 << 20;
 const BOM: &[u8] = b"\xEF\xBB\xBF";
 
-pub(super) enum Incoming {
+pub(crate) enum Incoming {
     Message(Box<ClientJsonRpcMessage>),
     Refused(ErrorData, Option<RequestId>),
     Nothing,
 }
 
 /// `None` at the end of the stream.
-pub(super) fn next(stream: &mut impl BufRead) -> io::Result<Option<Incoming>> {
+pub(crate) fn next(stream: &mut impl BufRead) -> io::Result<Option<Incoming>> {
     let mut line = Vec::new();
     let length = stream.take(MAX_LINE + 1).read_until(b'\n', &mut line)?;
     if length as u64 <= MAX_LINE || line.ends_with(b"\n") {
@@ -67,7 +67,7 @@ fn parse(line: &[u8]) -> Incoming {
 }
 
 /// Some clients send any value that is not text as its JSON text.
-pub(super) fn decoded(value: &Value) -> Option<Value> {
+pub(crate) fn decoded(value: &Value) -> Option<Value> {
     serde_json::from_str(&numbers::marked(value.as_str()?)).ok()
 }
 

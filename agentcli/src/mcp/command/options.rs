@@ -1,23 +1,23 @@
 //! The command `mcp` and its options: reading them, and writing them again for a host.
 
-use super::selection::Selection;
-use super::serve::{Action, Serve};
 use crate::args::builtin::{self, Builtin};
 use crate::args::{CargoWord, CommandLine};
 use crate::call::{Danger, Mode};
 use crate::command::Cli;
 use crate::hosts::Host;
+use crate::mcp::command::{Action, Serve};
+use crate::mcp::tools::policy::Selection;
 use clap::builder::ValueParser;
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint};
 use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-pub(super) const ALLOW: &str = "--allow";
+pub(crate) const ALLOW: &str = "--allow";
 const WORKTREES: &str = "--allow-worktrees";
 const ONLY: &str = "--only";
 const READ_ONLY: &str = "--read-only";
-pub(super) const WRITABLE: &str = "--writable";
+pub(crate) const WRITABLE: &str = "--writable";
 const REQUIRE_CWD: &str = "--require-cwd";
 
 /// For an adopted tool, where any bare word may be an argument.
@@ -120,7 +120,7 @@ fn parse(line: &CommandLine<'_>, matches: &ArgMatches) -> Result<Box<dyn Cli>, c
 
 impl Serve {
     /// The arguments that start this same server from any directory.
-    pub(super) fn args(&self, base: &Path) -> Vec<OsString> {
+    pub(crate) fn args(&self, base: &Path) -> Vec<OsString> {
         let joined = |option: &str, value: &OsStr| [option.as_ref(), value].join("=".as_ref());
         let mut args = match self.program.adopted() {
             None => vec![BUILTIN.name.into()],

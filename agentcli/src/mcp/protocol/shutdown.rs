@@ -4,14 +4,14 @@ use crate::call::{Call, StopReason};
 use std::sync::Arc;
 use tokio::sync::Notify;
 
-pub(super) struct Halt {
+pub(crate) struct Halt {
     /// The `mcp` command's own call. When that stops, all do.
-    pub(super) call: Arc<Call>,
+    pub(crate) call: Arc<Call>,
     told: Arc<Notify>,
 }
 
 impl Halt {
-    pub(super) fn of(call: &Arc<Call>) -> Arc<Self> {
+    pub(crate) fn of(call: &Arc<Call>) -> Arc<Self> {
         let told = Arc::new(Notify::new());
         let teller = Arc::clone(&told);
         call.on_cancel(move || teller.notify_waiters());
@@ -19,7 +19,7 @@ impl Halt {
     }
 
     /// The server then still answers the calls that were stopped, so it is worth waiting for.
-    pub(super) async fn stopped(&self) -> StopReason {
+    pub(crate) async fn stopped(&self) -> StopReason {
         loop {
             let told = self.told.notified();
             match self.call.poll_stop_reason() {

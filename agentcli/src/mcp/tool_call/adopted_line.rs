@@ -3,25 +3,25 @@
 //! No one spelling is right for every grammar. So a few are tried, plainest first, and each is read
 //! back with the tool's grammar. If none gives the values that the call sent, it is refused.
 
-use super::param::Use;
 use crate::args::{CommandLine, Program, tree};
 use crate::error::Error;
+use crate::mcp::tools::param::Use;
 use crate::run::worker::Worker;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use std::ffi::OsString;
 use std::{env, iter};
 
 /// One command on the route, and what the call gives it.
-pub(super) struct Level<'a> {
-    pub(super) name: &'a str,
-    pub(super) given: Vec<Given<'a>>,
+pub(crate) struct Level<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) given: Vec<Given<'a>>,
 }
 
-pub(super) struct Given<'a> {
-    pub(super) arg: &'a Arg,
+pub(crate) struct Given<'a> {
+    pub(crate) arg: &'a Arg,
     /// As the client knows it.
-    pub(super) name: &'a str,
-    pub(super) used: Use,
+    pub(crate) name: &'a str,
+    pub(crate) used: Use,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,7 +33,7 @@ enum Layout {
     Escaped,
 }
 
-pub(super) fn worker<'a>(
+pub(crate) fn worker<'a>(
     program: &Program,
     grammar: &'a Command,
     mut levels: Vec<Level<'a>>,

@@ -3,10 +3,10 @@
 //! The server has checked the arguments, and made words of them. The worker builds only the
 //! commands on their route.
 
-use super::fence::{Fence, Stdin};
-use super::stand_in::StandIn;
 use crate::args::{CommandLine, Options, Program, tree};
 use crate::call::Call;
+use crate::mcp::tool_call::allowed_paths::{Fence, Stdin};
+use crate::mcp::tools::long_options::StandIn;
 use crate::paths::PathFault;
 use crate::run::Request;
 use crate::text::Wording;
@@ -15,14 +15,14 @@ use serde_json::value::RawValue;
 use std::ffi::OsString;
 use std::path::Path;
 
-pub(super) type Admit = Box<dyn Fn(&Path) -> Result<(), PathFault>>;
+pub(crate) type Admit = Box<dyn Fn(&Path) -> Result<(), PathFault>>;
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct ToolCall<S> {
-    pub(super) stand_in: S,
-    pub(super) words: Vec<String>,
-    pub(super) fence: Fence,
-    pub(super) stdin: Stdin,
+pub(crate) struct ToolCall<S> {
+    pub(crate) stand_in: S,
+    pub(crate) words: Vec<String>,
+    pub(crate) fence: Fence,
+    pub(crate) stdin: Stdin,
 }
 
 /// A tool call, in its worker.

@@ -1,10 +1,10 @@
 //! Running calls: each followed on a thread of the pool, a bounded number at once, and all of them answered.
 
-use super::job::{Job, Shared};
-use super::result;
-use super::transport::Backlog;
 use crate::call::{Call, ProgressReport, Settings, StopReason};
 use crate::error::{Code, Error, Exit};
+use crate::mcp::protocol::transport::Backlog;
+use crate::mcp::tool_call::result;
+use crate::mcp::tool_call::{Job, Shared};
 use crate::output::Warning;
 use crate::run::Outcome;
 use rmcp::model::CallToolResult;
@@ -20,20 +20,20 @@ const MAX_RUNNING: usize = 64;
 /// How long a call waits for its turn while no other call gets one.
 const PATIENCE: Duration = Duration::from_secs(10);
 
-pub(super) struct Calls {
-    pub(super) shared: Shared,
+pub(crate) struct Calls {
+    pub(crate) shared: Shared,
     backlog: Arc<Backlog>,
     turns: Semaphore,
     turns_given: AtomicU64,
 }
 
 impl Calls {
-    pub(super) fn new(shared: Shared, backlog: Arc<Backlog>) -> Self {
+    pub(crate) fn new(shared: Shared, backlog: Arc<Backlog>) -> Self {
         Self { shared, backlog, turns: Semaphore::new(MAX_RUNNING), turns_given: AtomicU64::new(0) }
     }
 
     /// `reports` gets the call's progress. `cancelled` ends when the client cancels the call.
-    pub(super) async fn answer(
+    pub(crate) async fn answer(
         self: &Arc<Self>,
         job: Job,
         reports: Option<watch::Sender<ProgressReport>>,

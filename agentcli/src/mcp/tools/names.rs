@@ -10,7 +10,7 @@ const LONGEST: usize = 64;
 ///
 /// Where that is too long, loses a character or is another's too, a hash of the path is added. A
 /// name that needed no change is never the one to give way.
-pub(super) fn of_tools(entries: &[&Entry<'_>]) -> Vec<String> {
+pub(crate) fn of_tools(entries: &[&Entry<'_>]) -> Vec<String> {
     let plain: Vec<_> = entries.iter().map(|entry| entry.name.replace('.', "_")).collect();
     let (mut names, mut uses) = (Vec::new(), HashMap::<String, usize>::new());
     for name in &plain {
@@ -33,7 +33,7 @@ pub(super) fn of_tools(entries: &[&Entry<'_>]) -> Vec<String> {
 }
 
 /// The name of `tool` with a `switch`. It gives way to those that are `taken`.
-pub(super) fn with_switch(tool: &str, switch: &str, taken: &mut HashSet<String>) -> String {
+pub(crate) fn with_switch(tool: &str, switch: &str, taken: &mut HashSet<String>) -> String {
     let plain = format!("{tool}_{}", switch.trim_start_matches('-').replace('-', "_"));
     let (mut name, mut identity) = (plain.clone(), format!("{tool} {switch}"));
     while name.len() > LONGEST || !name.chars().all(is_allowed) || !taken.insert(name.clone()) {
@@ -44,13 +44,13 @@ pub(super) fn with_switch(tool: &str, switch: &str, taken: &mut HashSet<String>)
 }
 
 /// The name under which a host is to know the program.
-pub(super) fn of_server(program: &str) -> String {
+pub(crate) fn of_server(program: &str) -> String {
     let name = program.replace(|c| !is_allowed(c), "_");
     if name.starts_with(|c: char| c.is_ascii_alphabetic()) { name } else { format!("tool{name}") }
 }
 
 /// An argument's name has only allowed characters, but may be too long.
-pub(super) fn of_argument(name: &str) -> Cow<'_, str> {
+pub(crate) fn of_argument(name: &str) -> Cow<'_, str> {
     if name.len() <= LONGEST { name.into() } else { hashed(name, name).into() }
 }
 

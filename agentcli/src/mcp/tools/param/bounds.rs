@@ -5,17 +5,17 @@ use std::any::TypeId;
 use std::num::NonZero;
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Bounds {
-    pub(super) least: Option<i64>,
-    pub(super) most: Option<i64>,
+pub(crate) struct Bounds {
+    pub(crate) least: Option<i64>,
+    pub(crate) most: Option<i64>,
 }
 
 impl Bounds {
-    pub(super) const NOT_NEGATIVE: Self = Self { least: Some(0), most: None };
+    pub(crate) const NOT_NEGATIVE: Self = Self { least: Some(0), most: None };
 
     /// Those of the integer type that `arg` is parsed to. One that a host would round is left out,
     /// and clap does not tell a narrower `range`.
-    pub(super) fn of_integer(arg: &Arg) -> Self {
+    pub(crate) fn of_integer(arg: &Arg) -> Self {
         let parsed = arg.get_value_parser().type_id();
         let exact = |bound: Option<i64>| bound.filter(|bound| bound.unsigned_abs() < 1 << 53);
         macro_rules! find {
@@ -33,7 +33,7 @@ impl Bounds {
     }
 
     /// How many items a list for the built `arg` can have.
-    pub(super) fn of_count(arg: &Arg) -> Self {
+    pub(crate) fn of_count(arg: &Arg) -> Self {
         let count = arg.get_num_args().unwrap_or_default();
         let is_repeatable = matches!(arg.get_action(), ArgAction::Append)
             && (!arg.is_positional() || count.max_values() == 1);
@@ -47,13 +47,13 @@ impl Bounds {
         }
     }
 
-    pub(super) fn contains(self, number: i128) -> bool {
+    pub(crate) fn contains(self, number: i128) -> bool {
         self.least.is_none_or(|least| number >= least.into())
             && self.most.is_none_or(|most| number <= most.into())
     }
 
     /// As in "an integer from 0 to 255", with a space in front.
-    pub(super) fn in_words(self) -> String {
+    pub(crate) fn in_words(self) -> String {
         match (self.least, self.most) {
             (Some(least), Some(most)) => format!(" from {least} to {most}"),
             (Some(least), None) => format!(" of {least} or more"),
@@ -63,7 +63,7 @@ impl Bounds {
     }
 
     /// As in "a list of 2 items", with a space in front.
-    pub(super) fn as_count(self) -> String {
+    pub(crate) fn as_count(self) -> String {
         match (self.least, self.most) {
             (Some(least), Some(most)) if least == most => format!(" of {least} items"),
             (Some(least), Some(most)) => format!(" of {least} to {most} items"),
@@ -76,7 +76,7 @@ impl Bounds {
 }
 
 /// Whether `arg` is parsed to a type that ids have. A `usize` is a count, and so is small.
-pub(super) fn is_long_integer(arg: &Arg) -> bool {
+pub(crate) fn is_long_integer(arg: &Arg) -> bool {
     let parsed = arg.get_value_parser().type_id();
     macro_rules! is_any {
         ($($ty:ty),*) => { $(parsed == TypeId::of::<$ty>() || parsed == TypeId::of::<NonZero<$ty>>())||* };

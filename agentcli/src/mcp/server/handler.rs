@@ -1,14 +1,15 @@
 //! What the server says of itself, and which tool a request is for.
 
-use super::calls::Calls;
-use super::job::Job;
-use super::terms::Terms;
-use super::tool::Tool;
-use super::{names, progress};
 use crate::call::ProgressReport;
 use crate::describe::catalog;
 use crate::describe::catalog::values::with_notes;
 use crate::hosts::Host;
+use crate::mcp::protocol::progress;
+use crate::mcp::server::scheduler::Calls;
+use crate::mcp::tool_call::Job;
+use crate::mcp::tool_call::limits::Terms;
+use crate::mcp::tools::Tool;
+use crate::mcp::tools::names;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, Implementation, ListToolsResult,
     PaginatedRequestParams, ServerCapabilities, ServerConfig,
@@ -23,14 +24,14 @@ const USAGE: &str = "Always pass `cwd`: the absolute path of the directory that 
     Where a tool has them, `timeout` takes a duration such as 30s, `max_output` cuts an answer to that \
     many bytes, and `validate_only` checks the arguments and runs nothing.";
 
-pub(super) struct Server {
+pub(crate) struct Server {
     info: ServerConfig,
     tools: Vec<Arc<Tool>>,
     calls: Arc<Calls>,
 }
 
 impl Server {
-    pub(super) fn new(tools: Vec<Tool>, calls: Calls) -> Self {
+    pub(crate) fn new(tools: Vec<Tool>, calls: Calls) -> Self {
         let (program, fence) = (&calls.shared.program, &calls.shared.terms.fence);
         let root = program.own_command();
         let tools = tools.into_iter().map(Arc::new).collect();

@@ -11,12 +11,12 @@ const FIRST_VAGUE: f64 = 9_007_199_254_740_992.0;
 const INEXACT: &str = "agentcli inexact number";
 
 /// A request, with each number that a `Value` cannot hold wrapped so that [`inexact`] finds it.
-pub(super) fn marked(json: &str) -> Cow<'_, str> {
+pub(crate) fn marked(json: &str) -> Cow<'_, str> {
     replace_unless(json, fits_value, |number| format!(r#"{{"{INEXACT}":"{number}"}}"#))
 }
 
 /// The digits of the first such number in an argument.
-pub(super) fn inexact(value: &Value) -> Option<&str> {
+pub(crate) fn inexact(value: &Value) -> Option<&str> {
     match value {
         Value::Array(items) => items.iter().find_map(inexact),
         value => value.get(INEXACT)?.as_str(),
@@ -24,7 +24,7 @@ pub(super) fn inexact(value: &Value) -> Option<&str> {
 }
 
 /// The first number in an argument that is so large that a host may have rounded it already.
-pub(super) fn vague(value: &Value) -> Option<&Value> {
+pub(crate) fn vague(value: &Value) -> Option<&Value> {
     match value {
         Value::Array(items) => items.iter().find_map(vague),
         value => Some(value).filter(|_| value.as_f64().is_some_and(is_vague)),
@@ -32,7 +32,7 @@ pub(super) fn vague(value: &Value) -> Option<&Value> {
 }
 
 /// Makes a string of each number in a part of an answer that a host would round.
-pub(super) fn quote(json: &mut Json) {
+pub(crate) fn quote(json: &mut Json) {
     let quoted = replace_unless(json.get(), fits_host, |number| format!("\"{number}\""));
     if let Cow::Owned(quoted) = quoted
         && let Ok(quoted) = RawValue::from_string(quoted)

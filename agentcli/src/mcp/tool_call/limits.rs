@@ -1,8 +1,8 @@
 //! What a call is held to: what the operator has set, and what its host can take.
 
-use super::fence::Fence;
 use crate::args::{Options, Program};
 use crate::hosts::Host;
+use crate::mcp::tool_call::allowed_paths::Fence;
 use crate::output::Cap;
 use std::time::Duration;
 
@@ -11,23 +11,23 @@ const DEFAULT_MAX_OUTPUT: usize = 1 << 20;
 const HOSTS_MAX_OUTPUT: usize = 40_000;
 
 #[derive(Clone)]
-pub(super) struct Terms {
-    pub(super) fence: Fence,
-    pub(super) timeout: Option<Duration>,
-    pub(super) max_output: Option<usize>,
-    pub(super) host: Option<Host>,
+pub(crate) struct Terms {
+    pub(crate) fence: Fence,
+    pub(crate) timeout: Option<Duration>,
+    pub(crate) max_output: Option<usize>,
+    pub(crate) host: Option<Host>,
 }
 
 impl Terms {
     /// A call may change the operator's limits, but not lift them: models send 0 as a placeholder.
-    pub(super) fn hold(&self, options: &mut Options) {
+    pub(crate) fn hold(&self, options: &mut Options) {
         options.timeout.take_if(|limit| limit.is_zero() && self.timeout.is_some());
         options.max_output.take_if(|cap| *cap == 0 && self.max_output.is_some());
         options.timeout = options.timeout.or(self.timeout);
     }
 
     /// The cap of a call that sets none.
-    pub(super) fn default_cap(&self, program: &Program) -> Cap {
+    pub(crate) fn default_cap(&self, program: &Program) -> Cap {
         if let Some(bytes) = self.max_output {
             return Cap::default_of(bytes);
         }

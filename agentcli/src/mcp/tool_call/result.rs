@@ -1,9 +1,9 @@
 //! How a call ended, as the result that the client gets.
 
-use super::numbers;
-use super::output_schema::OutputSchema;
 use crate::call::Call;
 use crate::error::Code;
+use crate::mcp::protocol::numbers;
+use crate::mcp::tools::output_schema::OutputSchema;
 use crate::output::{Envelope, Format, Warning};
 use crate::run::Outcome;
 use crate::text::json::{self, Json};
@@ -20,7 +20,7 @@ use std::collections::BTreeMap;
 /// text. So it passes through rmcp as a string under this key, which [`to_line`] unpacks.
 const CARRIED: &str = "json";
 
-pub(super) fn of(outcome: Outcome, schema: Option<&OutputSchema>, call: &Call) -> CallToolResult {
+pub(crate) fn of(outcome: Outcome, schema: Option<&OutputSchema>, call: &Call) -> CallToolResult {
     let (mut envelope, budget) = (outcome.uncapped(call), &call.settings.budget);
     envelope.values_mut().for_each(numbers::quote);
     // An answer that will be cut is exempt, and may be huge.
@@ -45,7 +45,7 @@ pub(super) fn of(outcome: Outcome, schema: Option<&OutputSchema>, call: &Call) -
     result
 }
 
-pub(super) fn to_line(message: ServerJsonRpcMessage) -> String {
+pub(crate) fn to_line(message: ServerJsonRpcMessage) -> String {
     #[derive(Serialize)]
     struct Ordered {
         #[serde(flatten)]

@@ -3,17 +3,17 @@
 //! Such an option conflicts with the switch that the tool always passes, overrides it, or needs an
 //! option that the tool never passes. clap does not tell all those rules, so its grammar is tried.
 
-use super::param::Use;
-use super::stand_in::{self, Recast};
-use super::tool::{Field, Level, Tool};
 use crate::args::tree;
+use crate::mcp::tools::long_options::{self as stand_in, Recast};
+use crate::mcp::tools::param::Use;
+use crate::mcp::tools::{Field, Level, Tool};
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{ArgMatches, Command};
 use std::ffi::OsString;
 
 impl Tool {
     /// `grammar` is the program's tree, without its value parsers.
-    pub(super) fn withdraw_unusable_options(&mut self, grammar: &Command) {
+    pub(crate) fn withdraw_unusable_options(&mut self, grammar: &Command) {
         let route: Vec<_> = self.levels.iter().skip(1).map(|level| level.name.to_owned()).collect();
         for (level, built) in self.levels.iter_mut().zip(tree::levels(grammar, &route)) {
             let trial = Trial::new(level, built);

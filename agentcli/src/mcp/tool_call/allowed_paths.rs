@@ -7,13 +7,13 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Fence {
+pub(crate) struct Fence {
     /// The `--allow` directories. With none, every path is allowed.
     dirs: Vec<OsString>,
     /// Where those lie that are in a checkout. It is noted now, since a worktree may be removed.
     places: Vec<Place>,
     /// The same places in the other checkouts are allowed too.
-    pub(super) has_worktrees: bool,
+    pub(crate) has_worktrees: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -26,7 +26,7 @@ struct Place {
 
 /// Whether a call has text for `-` to stand for.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) enum Stdin {
+pub(crate) enum Stdin {
     Given,
     LeftOut,
     /// The tool has no argument for it.
@@ -35,7 +35,7 @@ pub(super) enum Stdin {
 
 impl Fence {
     /// Links are followed now, so that changing one later does not move the fence.
-    pub(super) fn around(dirs: &[PathBuf], has_worktrees: bool) -> Self {
+    pub(crate) fn around(dirs: &[PathBuf], has_worktrees: bool) -> Self {
         let physical = |dir: &PathBuf| sys::canonicalize(dir).unwrap_or_else(|_| dir.clone());
         let dirs: Vec<_> = dirs.iter().map(physical).collect();
         let place = |dir: &PathBuf| {
@@ -47,7 +47,7 @@ impl Fence {
         Self { dirs: dirs.into_iter().map(Into::into).collect(), places, has_worktrees }
     }
 
-    pub(super) fn admit(&self, path: &Path, stdin: Stdin) -> Result<(), PathFault> {
+    pub(crate) fn admit(&self, path: &Path, stdin: Stdin) -> Result<(), PathFault> {
         match stdin {
             _ if !paths::is_dash(path) => {}
             Stdin::Given => return Ok(()),
@@ -65,19 +65,19 @@ impl Fence {
     }
 
     /// For a path that an adopted tool gets as it is. The tool may or may not expand a `~`.
-    pub(super) fn admit_as_typed(&self, base: &Path, typed: &Path) -> Result<(), PathFault> {
+    pub(crate) fn admit_as_typed(&self, base: &Path, typed: &Path) -> Result<(), PathFault> {
         let expanded = paths::expand(typed, &[]).ok().flatten();
         let mut readings = expanded.into_iter().chain([paths::attach(base, typed)]);
         readings.try_for_each(|path| self.admit(&path, Stdin::Given))
     }
 
-    pub(super) fn is_open(&self) -> bool {
+    pub(crate) fn is_open(&self) -> bool {
         self.dirs.is_empty()
     }
 
     /// What a call in `base` may write to: the allowed places, and the git directories of the
     /// repositories that they are checkouts of. `None` for anything.
-    pub(super) fn writable(&self, base: &Path) -> Option<Vec<PathBuf>> {
+    pub(crate) fn writable(&self, base: &Path) -> Option<Vec<PathBuf>> {
         let mut dirs: Vec<_> = self.dirs.iter().map(PathBuf::from).collect();
         // A link that has taken a directory's place must not move the fence.
         let is_in_place = |dir: &PathBuf| sys::canonicalize(dir).is_ok_and(|found| found == *dir);
@@ -111,7 +111,7 @@ impl Fence {
     }
 
     /// Says of each checkout of the repository of `site` whether a call could name a place in it.
-    pub(super) fn reaches(&self, site: &Site) -> impl Fn(&Path) -> bool {
+    pub(crate) fn reaches(&self, site: &Site) -> impl Fn(&Path) -> bool {
         let is_shared = self.places.iter().any(|place| place.repository == site.repository);
         move |checkout| {
             self.is_open()
@@ -122,7 +122,7 @@ impl Fence {
     }
 
     /// The directories, for a message.
-    pub(super) fn list(&self) -> String {
+    pub(crate) fn list(&self) -> String {
         let dirs = self.dirs.iter().map(|dir| dir.to_string_lossy()).collect::<Vec<_>>().join(", ");
         if self.has_worktrees { dirs + ", or the same place in another checkout" } else { dirs }
     }

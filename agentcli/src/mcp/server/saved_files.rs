@@ -15,7 +15,7 @@ static SAVED: Mutex<Saved> = Mutex::new(Saved(VecDeque::new()));
 /// The files with their sizes, oldest first.
 struct Saved(VecDeque<(PathBuf, u64)>);
 
-pub(super) fn record(path: &Path) {
+pub(crate) fn record(path: &Path) {
     lock(&SAVED).record(path);
 }
 

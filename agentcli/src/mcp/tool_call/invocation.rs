@@ -1,16 +1,16 @@
 //! A call's arguments, as the pipeline takes them.
 
-use super::fence::Stdin;
-use super::param::{Param, Use};
-use super::real_line::{self, Given};
-use super::stand_in::{self, Recast, StandIn};
-use super::terms::Terms;
-use super::tool::{Field, Tool};
-use super::tool_call::{Admit, ToolCall};
 use crate::args::{AgentFlag, CommandLine, FailedExit, Options, Program, Usage};
 use crate::call::{Call, Mode, Settings};
 use crate::describe::catalog::values::Scalar;
 use crate::error::Error;
+use crate::mcp::tool_call::adopted_line::{self as real_line, Given};
+use crate::mcp::tool_call::allowed_paths::Stdin;
+use crate::mcp::tool_call::derived::{Admit, ToolCall};
+use crate::mcp::tool_call::limits::Terms;
+use crate::mcp::tools::long_options::{self as stand_in, Recast, StandIn};
+use crate::mcp::tools::param::{Param, Use};
+use crate::mcp::tools::{Field, Tool};
 use crate::output::Cap;
 use crate::paths::{self, PathFault};
 use crate::run::Request;
@@ -25,7 +25,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 /// It has whatever was valid, so that a refusal too says where it happened and obeys the cap.
-pub(super) struct Invocation {
+pub(crate) struct Invocation {
     program: Program,
     /// The route, and for a derived program the author's arguments.
     argv: Vec<OsString>,
@@ -36,16 +36,16 @@ pub(super) struct Invocation {
     has_stdin: Stdin,
     default_cap: Cap,
     /// The call's directory does not depend on the server's.
-    pub(super) is_anchored: bool,
-    pub(super) options: Options,
-    pub(super) stdin: Option<String>,
+    pub(crate) is_anchored: bool,
+    pub(crate) options: Options,
+    pub(crate) stdin: Option<String>,
     /// The first fault in the arguments.
-    pub(super) refusal: Option<Error>,
+    pub(crate) refusal: Option<Error>,
 }
 
 impl Invocation {
     /// `grammar` is the served program's tree, without its value parsers.
-    pub(super) fn new(
+    pub(crate) fn new(
         served: &Program,
         grammar: &Arc<Command>,
         terms: &Terms,
@@ -90,12 +90,12 @@ impl Invocation {
         }
     }
 
-    pub(super) fn request(&self) -> Request<'_> {
+    pub(crate) fn request(&self) -> Request<'_> {
         self.request_with(self.options.clone())
     }
 
     /// For a refusal that must not say where the call would have worked.
-    pub(super) fn request_nowhere(&self) -> Request<'_> {
+    pub(crate) fn request_nowhere(&self) -> Request<'_> {
         self.request_with(Options { lacks_dir: true, ..self.options.clone() })
     }
 
@@ -109,7 +109,7 @@ impl Invocation {
     }
 
     /// The worker for the resolved `call`. `None` for an adopted tool, which needs a real line.
-    pub(super) fn derived_worker(
+    pub(crate) fn derived_worker(
         &self,
         line: &CommandLine<'_>,
         call: &Call,
@@ -205,7 +205,7 @@ fn is_absolute(dir: &Value) -> bool {
 impl Tool {
     /// Models spell out defaults, and clap lets only an argument that was given conflict. So those
     /// are taken out if the call works only without them.
-    pub(super) fn drop_conflicting_defaults(&self, grammar: &Command, arguments: &mut JsonObject) {
+    pub(crate) fn drop_conflicting_defaults(&self, grammar: &Command, arguments: &mut JsonObject) {
         // A variable would take the place of a value that is left out.
         let is_free = |field: &&Field| field.own.get_env().and_then(env::var_os).is_none();
         let params = self.fields().filter(is_free).filter_map(|field| field.param.as_ref());
@@ -250,7 +250,7 @@ impl Tool {
 
     /// The worker for a call of an adopted tool, whose `grammar` has to read the arguments back.
     /// `admit` is asked about each one that clap knows to be a path.
-    pub(super) fn adopted_worker(
+    pub(crate) fn adopted_worker(
         &self,
         program: &Program,
         grammar: &Command,
@@ -281,7 +281,7 @@ impl Tool {
     }
 
     /// What an adopted tool's value parser said against a call, if that is why it came to its `exit`.
-    pub(super) fn rejected_value(
+    pub(crate) fn rejected_value(
         &self,
         arguments: &JsonObject,
         exit: &FailedExit<'_>,

@@ -1,22 +1,27 @@
 //! Starting the server, and ending it.
 
-use super::calls::Calls;
-use super::fence::Fence;
-use super::halt::Halt;
-use super::job::Shared;
-use super::options::{ALLOW, WRITABLE};
-use super::selection::Selection;
-use super::server::Server;
-use super::setup::Registration;
-use super::terms::Terms;
-use super::tool::Tool;
-use super::transport::Stdio;
-use super::{names, own_path, saved};
+pub(crate) mod options;
+pub(crate) mod program_path;
+
 use crate::args::{Options, Program, tree};
 use crate::command::rooted::Rules;
 use crate::command::{Cli, Context, Hooks, Reply, Rooter, Step};
 use crate::error::{Error, report};
 use crate::hosts::Host;
+use crate::mcp::command::options::{ALLOW, WRITABLE};
+use crate::mcp::command::program_path as own_path;
+use crate::mcp::protocol::shutdown::Halt;
+use crate::mcp::protocol::transport::Stdio;
+use crate::mcp::server::handler::Server;
+use crate::mcp::server::saved_files as saved;
+use crate::mcp::server::scheduler::Calls;
+use crate::mcp::setup::Registration;
+use crate::mcp::tool_call::Shared;
+use crate::mcp::tool_call::allowed_paths::Fence;
+use crate::mcp::tool_call::limits::Terms;
+use crate::mcp::tools::Tool;
+use crate::mcp::tools::names;
+use crate::mcp::tools::policy::Selection;
 use crate::sys::family::FirstSignal;
 use crate::{call, output, paths, sys};
 use rmcp::service::ServerInitializeError;
@@ -28,17 +33,17 @@ use std::sync::Arc;
 use std::{panic, thread};
 use tokio::runtime::{Builder, Handle};
 
-pub(super) struct Serve {
-    pub(super) program: Program,
-    pub(super) action: Action,
-    pub(super) allowed: Vec<PathBuf>,
-    pub(super) writable: Vec<PathBuf>,
-    pub(super) allows_worktrees: bool,
-    pub(super) selection: Selection,
-    pub(super) options: Options,
+pub(crate) struct Serve {
+    pub(crate) program: Program,
+    pub(crate) action: Action,
+    pub(crate) allowed: Vec<PathBuf>,
+    pub(crate) writable: Vec<PathBuf>,
+    pub(crate) allows_worktrees: bool,
+    pub(crate) selection: Selection,
+    pub(crate) options: Options,
 }
 
-pub(super) enum Action {
+pub(crate) enum Action {
     Serve,
     /// For one host, or for all.
     Setup(Option<Host>),
