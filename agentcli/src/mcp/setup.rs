@@ -1,4 +1,6 @@
 //! `mcp --setup`: the command that registers this server with a host.
+//!
+//! Each `match` on [`Host`] names every host, so that the compiler finds it when a host is added.
 
 use crate::describe::catalog::values::is_portable;
 use crate::hosts::Host;
@@ -9,90 +11,138 @@ use std::ffi::{OsStr, OsString};
 use std::fmt::Write as _;
 use std::path::PathBuf;
 
-pub(super) struct Registration {
+/// The value of `--setup`.
+#[derive(Clone, Copy)]
+pub(super) enum SetupFor {
+    Host(Host),
+    /// Every known host, and other clients too.
+    AllClients,
+}
+
+/// What a host has to know to start the server.
+pub(super) struct ServerLaunch {
+    /// The name under which the host lists the server.
     pub(super) name: String,
     pub(super) program: PathBuf,
     /// Each value is joined to its option, since opencode stores a word of digits as a number.
     pub(super) args: Vec<OsString>,
-    /// Those that the tools' arguments read. Any may hold a secret, so no value is printed.
+    /// The names of the variables that the tools' arguments read. A value may be a secret, so none
+    /// is printed.
     pub(super) variables: Vec<String>,
 }
 
-impl Registration {
-    /// For `host`, or else for all of them and for other clients.
-    pub(super) fn text(&self, host: Option<Host>) -> String {
-        if let Some(host) = host {
-            return self.command(host);
+/// What it takes for a host to pass the program's variables on to the server.
+#[derive(Default)]
+struct VariableSetup {
+    /// Shell comments to print above the command, each with its newline.
+    comments: String,
+    /// Options for the host's `mcp add`, each with a space in front.
+    options: String,
+}
+
+impl ServerLaunch {
+    pub(super) fn setup_text(&self, setup_for: SetupFor) -> String {
+        match setup_for {
+            SetupFor::Host(host) => self.add_command(host),
+            SetupFor::AllClients => {
+                let commands = Host::ALL.map(|host| self.add_command(host) + "\n").concat();
+                commands + &self.config_for_other_clients()
+            }
         }
+    }
+
+    /// The `mcp add` command of `host`, with any comments above it.
+    fn add_command(&self, host: Host) -> String {
+        let VariableSetup { comments, options } = self.variable_setup(host);
+        let mut line = format!("{} mcp add {}{options}", host.program(), self.name);
+
+        let program = self.program.as_os_str();
+        let end_of_options = OsStr::new("--");
+        let first_words = match host {
+            Host::Gemini => [program, end_of_options],
+            Host::Claude | Host::Codex | Host::Opencode | Host::Copilot => {
+                [end_of_options, program]
+            }
+        };
+        for word in first_words {
+            push_word(&mut line, word);
+        }
+        for word in &self.args {
+            push_word(&mut line, word);
+        }
+        format!("{comments}{line}\n")
+    }
+
+    fn config_for_other_clients(&self) -> String {
         let args: Vec<_> = self.args.iter().map(|arg| arg.to_string_lossy()).collect();
         let server = json!({"command": self.program.to_string_lossy(), "args": args});
-        let commands = Host::ALL.map(|host| self.command(host) + "\n").concat();
-        let needs = match &self.variables[..] {
+        let config = json!({"mcpServers": {&self.name: server}});
+
+        let requirement = match &self.variables[..] {
             [] => String::new(),
             names => format!(", which must pass on {} if set", names.join(", ")),
         };
-        format!(
-            "{commands}# For other clients{needs}:\n{:#}\n",
-            json!({"mcpServers": {&self.name: server}})
-        )
+        format!("# For other clients{requirement}:\n{config:#}\n")
     }
 
-    fn command(&self, host: Host) -> String {
-        let mut line = format!("{} mcp add {}", host.program(), self.name);
-        // Only these two drop variables.
-        let remark = match host {
-            _ if self.variables.is_empty() => String::new(),
-            Host::Codex => self.pass_variables_to_codex(&mut line),
-            Host::Gemini => self.pass_variables_to_gemini(&mut line),
-            _ => String::new(),
-        };
-        let (program, end) = (self.program.as_os_str(), OsStr::new("--"));
-        let start = if host == Host::Gemini { [program, end] } else { [end, program] };
-        for word in start.into_iter().chain(self.args.iter().map(OsString::as_os_str)) {
-            push_word(&mut line, word);
+    fn variable_setup(&self, host: Host) -> VariableSetup {
+        if self.variables.is_empty() {
+            return VariableSetup::default();
         }
-        remark + &line + "\n"
+        match host {
+            Host::Codex => self.variable_setup_for_codex(),
+            Host::Gemini => self.variable_setup_for_gemini(),
+            // These hosts pass their whole environment on.
+            Host::Claude | Host::Opencode | Host::Copilot => VariableSetup::default(),
+        }
     }
 
-    /// Adds to `line`, and returns a remark. Codex drops all but a few such as `PATH`.
-    fn pass_variables_to_codex(&self, line: &mut String) -> String {
+    /// Codex drops every variable but a few, such as `PATH`.
+    fn variable_setup_for_codex(&self) -> VariableSetup {
         let setting = format!("`env_vars = {}` in its config.toml", json!(self.variables));
-        // The shells of Windows share no way to name a variable, and a wrong one would be stored.
+
+        // The shells of Windows share no way to name a variable, and Codex would store a wrong one.
         if cfg!(windows) {
-            return format!(
+            let comments = format!(
                 "# Codex drops this program's variables, unless you give this server\n# {setting}.\n"
             );
+            return VariableSetup { comments, options: String::new() };
         }
-        for name in self.variables.iter().filter(|name| is_in_shell(name)) {
-            let _ = write!(line, r#" --env "{name}=${name}""#);
+
+        let mut options = String::new();
+        for name in self.variables.iter().filter(|name| is_set_in_shell(name)) {
+            let _ = write!(options, r#" --env "{name}=${name}""#);
         }
-        format!(
+        let comments = format!(
             "# Codex drops this program's variables, and stores any value that --env gives. To pass on\n\
              # the current values, leave out --env, and give this server\n\
              # {setting}.\n{}",
-            self.remark_on_unset()
-        )
+            self.comment_on_unset_variables()
+        );
+        VariableSetup { comments, options }
     }
 
-    /// The same. Gemini drops any whose name or value looks like a credential's.
-    fn pass_variables_to_gemini(&self, line: &mut String) -> String {
-        if !self.variables.iter().any(|name| is_in_shell(name)) {
-            return self.remark_on_unset();
+    /// Gemini drops any variable whose name or value looks like a credential's.
+    fn variable_setup_for_gemini(&self) -> VariableSetup {
+        let on_unset = self.comment_on_unset_variables();
+        if !self.variables.iter().any(|name| is_set_in_shell(name)) {
+            return VariableSetup { comments: on_unset, options: String::new() };
         }
-        // Gemini may later put the value in place of the name, so this stays out of the project.
-        *line += " --scope user";
-        for name in self.variables.iter().filter(|name| is_in_shell(name)) {
-            let _ = write!(line, " --env '{name}=${name}'");
+
+        // Gemini may later store a value in place of its name, so the entry stays out of the project.
+        let mut options = " --scope user".to_owned();
+        for name in self.variables.iter().filter(|name| is_set_in_shell(name)) {
+            let _ = write!(options, " --env '{name}=${name}'");
         }
-        format!(
-            "# Keep each variable after --env set where Gemini starts, or the server gets it empty.\n{}",
-            self.remark_on_unset()
-        )
+        let comments = format!(
+            "# Keep each variable after --env set where Gemini starts, or the server gets it empty.\n{on_unset}"
+        );
+        VariableSetup { comments, options }
     }
 
-    fn remark_on_unset(&self) -> String {
+    fn comment_on_unset_variables(&self) -> String {
         let mut unset = self.variables.clone();
-        unset.retain(|name| !is_in_shell(name));
+        unset.retain(|name| !is_set_in_shell(name));
         if unset.is_empty() {
             return String::new();
         }
@@ -104,8 +154,8 @@ impl Registration {
     }
 }
 
-/// Whether the caller's shell has the variable. A host would make any other empty, and to clap that
-/// is a value, which hides the default.
-fn is_in_shell(name: &str) -> bool {
+/// Whether the operator's shell has the variable. A host would pass an unset variable as an empty
+/// one, which clap takes for a value that hides the argument's default.
+fn is_set_in_shell(name: &str) -> bool {
     is_portable(name) && sys::launch_variable(name).is_some()
 }

@@ -1,49 +1,111 @@
-//! The command `mcp` and its options: reading them, and writing them again for a host.
+//! The options of `mcp`: their definitions, reading them, and writing them again for a host.
 
-use crate::args::builtin::{self, Builtin};
-use crate::args::{CargoWord, CommandLine};
-use crate::call::{Danger, Mode};
-use crate::command::Cli;
+use crate::args::{CommandLine, builtin};
 use crate::hosts::Host;
-use crate::mcp::command::{Action, Serve};
-use crate::mcp::tools::policy::Selection;
+use crate::mcp::setup::SetupFor;
+use crate::mcp::tool_call::CallLimits;
+use crate::mcp::tools::ToolPolicy;
 use clap::builder::ValueParser;
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint};
-use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-pub(crate) const ALLOW: &str = "--allow";
-const WORKTREES: &str = "--allow-worktrees";
+pub(super) const COMMAND_NAME: &str = "mcp";
+
+pub(super) const ALLOW: &str = "--allow";
+const ALLOW_WORKTREES: &str = "--allow-worktrees";
 const ONLY: &str = "--only";
 const READ_ONLY: &str = "--read-only";
-pub(crate) const WRITABLE: &str = "--writable";
+pub(super) const WRITABLE: &str = "--writable";
 const REQUIRE_CWD: &str = "--require-cwd";
+const SETUP: &str = "--setup";
 
-/// For an adopted tool, where any bare word may be an argument.
-pub(crate) static AS_FLAG: Builtin = Builtin { name: "--mcp", ..BUILTIN };
+pub(super) const DEFINITIONS: &[fn() -> Arg] =
+    &[allow, allow_worktrees, only, read_only, writable, require_cwd, setup];
 
-pub(crate) static BUILTIN: Builtin = Builtin {
-    name: "mcp",
-    about: "Serve the commands as MCP tools, on stdin and stdout",
-    danger: Danger::Mutating,
-    is_raw: true,
-    mode: Mode::Server,
-    options: &[allow, allow_worktrees, only, read_only, writable, require_cwd, setup],
-    subcommands: &[],
-    parse,
-};
-
-fn option(name: &'static str, help: &'static str) -> Arg {
-    Arg::new(name).long(&name["--".len()..]).help(help).action(ArgAction::SetTrue)
+/// How the operator wants the server to behave.
+pub(super) struct ServerOptions {
+    pub(super) allowed: Vec<PathBuf>,
+    pub(super) allows_worktrees: bool,
+    pub(super) writable: Vec<PathBuf>,
+    pub(super) tool_policy: ToolPolicy,
+    pub(super) limits: CallLimits,
 }
 
-fn directories(name: &'static str, help: &'static str) -> Arg {
-    option(name, help)
-        .action(ArgAction::Append)
-        .value_name("DIR")
-        .value_parser(ValueParser::os_string())
-        .value_hint(ValueHint::DirPath)
+impl ServerOptions {
+    pub(super) fn read(line: &CommandLine<'_>, matches: &ArgMatches) -> Self {
+        let values = |option: Arg| builtin::values(line, matches, option);
+        let is_given = |switch: Arg| !values(switch).is_empty();
+        let paths = |option: Arg| values(option).into_iter().map(PathBuf::from).collect();
+        let trimmed = |name: OsString| name.to_string_lossy().trim().to_owned();
+
+        Self {
+            allowed: paths(allow()),
+            allows_worktrees: is_given(allow_worktrees()),
+            writable: paths(writable()),
+            tool_policy: ToolPolicy {
+                only: values(only()).into_iter().map(trimmed).collect(),
+                is_read_only: is_given(read_only()),
+                server_has_cwd: line.names_base(),
+                requires_cwd: is_given(require_cwd()),
+            },
+            limits: CallLimits {
+                timeout: line.options.timeout,
+                max_output: line.options.max_output,
+            },
+        }
+    }
+
+    /// The words that give a server these same options, from any directory. `base` is the base of
+    /// this server.
+    pub(super) fn to_words(&self, base: &Path) -> Vec<OsString> {
+        let mut words = Vec::new();
+        if self.tool_policy.server_has_cwd {
+            words.push(joined("--cwd", base.as_ref()));
+        }
+        words.extend(self.allowed.iter().map(|dir| joined(ALLOW, dir.as_ref())));
+        words.extend(self.writable.iter().map(|dir| joined(WRITABLE, dir.as_ref())));
+        words.extend(self.tool_policy.only.iter().map(|name| joined(ONLY, name.as_ref())));
+
+        if self.allows_worktrees {
+            words.push(ALLOW_WORKTREES.into());
+        }
+        if self.tool_policy.is_read_only {
+            words.push(READ_ONLY.into());
+        }
+        if self.tool_policy.requires_cwd {
+            words.push(REQUIRE_CWD.into());
+        }
+        if let Some(timeout) = self.limits.timeout {
+            words.push(format!("--timeout={}s", timeout.as_secs_f64()).into());
+        }
+        if let Some(bytes) = self.limits.max_output {
+            words.push(format!("--max-output={bytes}").into());
+        }
+        words
+    }
+}
+
+/// The value of `--setup`, if the line has that option.
+pub(super) fn read_setup(
+    line: &CommandLine<'_>,
+    matches: &ArgMatches,
+) -> Result<Option<SetupFor>, clap::Error> {
+    let Some(name) = builtin::values(line, matches, setup()).pop() else { return Ok(None) };
+
+    // A supervisor's tree has no value parsers, so clap may not have checked the name yet.
+    let words = [COMMAND_NAME.into(), joined(SETUP, &name)];
+    Command::new(COMMAND_NAME).arg(setup()).try_get_matches_from(words)?;
+
+    match Host::named(&name) {
+        Some(host) => Ok(Some(SetupFor::Host(host))),
+        None => Ok(Some(SetupFor::AllClients)),
+    }
+}
+
+/// The one word `--option=value`.
+fn joined(option: &str, value: &OsStr) -> OsString {
+    [option.as_ref(), value].join(OsStr::new("="))
 }
 
 fn allow() -> Arg {
@@ -54,16 +116,18 @@ fn allow() -> Arg {
 }
 
 fn allow_worktrees() -> Arg {
-    option(WORKTREES, "Allow each --allow directory in its repository's other checkouts too")
+    switch(ALLOW_WORKTREES, "Allow each --allow directory in its repository's other checkouts too")
 }
 
 fn only() -> Arg {
-    let option = option(ONLY, "Offer only these tools, or those in these groups");
-    option.action(ArgAction::Append).value_name("NAME").value_delimiter(',')
+    option(ONLY, "Offer only these tools, or those in these groups")
+        .action(ArgAction::Append)
+        .value_name("NAME")
+        .value_delimiter(',')
 }
 
 fn read_only() -> Arg {
-    option(READ_ONLY, "Offer only the commands that are declared safe, and keep them from writing")
+    switch(READ_ONLY, "Offer only the commands that are declared safe, and keep them from writing")
 }
 
 fn writable() -> Arg {
@@ -74,14 +138,14 @@ fn writable() -> Arg {
 }
 
 fn require_cwd() -> Arg {
-    option(
+    switch(
         REQUIRE_CWD,
         "Do not let the server's --cwd stand in for a call's own, and need one for every change",
     )
 }
 
 fn setup() -> Arg {
-    option("--setup", "Print the command that registers this server with HOST, and serve nothing")
+    option(SETUP, "Print the command that registers this server with HOST, and serve nothing")
         .action(ArgAction::Set)
         .value_name("HOST")
         .num_args(0..=1)
@@ -89,58 +153,18 @@ fn setup() -> Arg {
         .default_missing_value("all")
 }
 
-fn parse(line: &CommandLine<'_>, matches: &ArgMatches) -> Result<Box<dyn Cli>, clap::Error> {
-    builtin::check_no_stray_option(line, matches, &BUILTIN)?;
-    let values = |option: fn() -> Arg| builtin::values(line, matches, option());
-    let host_named = |name: OsString| -> Result<Option<Host>, clap::Error> {
-        // A supervisor's tree has no value parsers, so clap may not have checked it yet.
-        let words = [BUILTIN.name.into(), ["--setup=".as_ref(), &*name].join(OsStr::new(""))];
-        Command::new(BUILTIN.name).arg(setup()).try_get_matches_from::<_, OsString>(words)?;
-        Ok(Host::named(&name))
-    };
-    let host = values(setup).pop().map(host_named).transpose()?;
-    Ok(Box::new(Serve {
-        program: line.program.subject().clone(),
-        action: host.map_or(Action::Serve, Action::Setup),
-        allowed: values(allow).into_iter().map(PathBuf::from).collect(),
-        writable: values(writable).into_iter().map(PathBuf::from).collect(),
-        allows_worktrees: !values(allow_worktrees).is_empty(),
-        selection: Selection {
-            only: values(only)
-                .iter()
-                .map(|name| name.to_string_lossy().trim().to_owned())
-                .collect(),
-            is_read_only: !values(read_only).is_empty(),
-            names_base: line.names_base(),
-            requires_cwd: !values(require_cwd).is_empty(),
-        },
-        options: line.options.clone(),
-    }))
+fn option(name: &'static str, help: &'static str) -> Arg {
+    Arg::new(name).long(&name["--".len()..]).help(help)
 }
 
-impl Serve {
-    /// The arguments that start this same server from any directory.
-    pub(crate) fn args(&self, base: &Path) -> Vec<OsString> {
-        let joined = |option: &str, value: &OsStr| [option.as_ref(), value].join("=".as_ref());
-        let mut args = match self.program.adopted() {
-            None => vec![BUILTIN.name.into()],
-            Some(tool) if tool.cargo_word == CargoWord::Absent => vec![AS_FLAG.name.into()],
-            Some(_) => env::args_os().nth(1).into_iter().chain([AS_FLAG.name.into()]).collect(),
-        };
-        args.extend(self.selection.names_base.then(|| joined("--cwd", base.as_ref())));
-        args.extend(self.allowed.iter().map(|dir| joined(ALLOW, dir.as_ref())));
-        args.extend(self.writable.iter().map(|dir| joined(WRITABLE, dir.as_ref())));
-        args.extend(self.selection.only.iter().map(|name| joined(ONLY, name.as_ref())));
-        let switches = [
-            (WORKTREES, self.allows_worktrees),
-            (READ_ONLY, self.selection.is_read_only),
-            (REQUIRE_CWD, self.selection.requires_cwd),
-        ];
-        args.extend(switches.into_iter().filter(|(_, is_on)| *is_on).map(|(name, _)| name.into()));
-        args.extend(
-            self.options.timeout.map(|limit| format!("--timeout={}s", limit.as_secs_f64()).into()),
-        );
-        args.extend(self.options.max_output.map(|cap| format!("--max-output={cap}").into()));
-        args
-    }
+fn switch(name: &'static str, help: &'static str) -> Arg {
+    option(name, help).action(ArgAction::SetTrue)
+}
+
+fn directories(name: &'static str, help: &'static str) -> Arg {
+    option(name, help)
+        .action(ArgAction::Append)
+        .value_name("DIR")
+        .value_parser(ValueParser::os_string())
+        .value_hint(ValueHint::DirPath)
 }

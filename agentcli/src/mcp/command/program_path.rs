@@ -4,27 +4,30 @@ use crate::{paths, sys};
 use std::path::{Path, PathBuf};
 use std::{env, io};
 
-/// The path that it was run by, made absolute. A package manager keeps such a link across an
-/// upgrade, and removes the file behind it. `launch` is the directory that it was run from.
-pub(crate) fn find(launch: Option<&Path>) -> io::Result<PathBuf> {
-    let file = sys::own_file()?;
-    let Ok(physical) = sys::canonicalize(&file) else { return Ok(file) };
-    for path in meanings_of_name() {
-        let path = paths::tidy(&paths::attach(launch.unwrap_or(Path::new("")), &path));
-        if !is_same_for_a_host(&path) {
+/// The path that the program was run by, made absolute, or else the path of its executable.
+///
+/// The first is often a symlink, which a package manager keeps across an upgrade while it removes
+/// the executable behind it.
+pub(super) fn find(launch_dir: Option<&Path>) -> io::Result<PathBuf> {
+    let executable = sys::own_file()?;
+    let Ok(physical) = sys::canonicalize(&executable) else { return Ok(executable) };
+
+    for candidate in candidates_for_first_word() {
+        let path = paths::tidy(&paths::attach(launch_dir.unwrap_or(Path::new("")), &candidate));
+        if !is_same_in_every_process(&path) {
             continue;
         }
-        // Whoever starts a program may give it any name.
+        // Whoever starts a program may give it any name, so the name has to be verified.
         if sys::canonicalize(&path).is_ok_and(|target| target == physical) {
             return Ok(path);
         }
     }
-    Ok(file)
+    Ok(executable)
 }
 
-/// The files that the first word of the command line may have stood for.
-fn meanings_of_name() -> Vec<PathBuf> {
-    let name = PathBuf::from(env::args_os().next().unwrap_or_default());
+/// The files that the first word of the command line may have meant.
+fn candidates_for_first_word() -> Vec<PathBuf> {
+    let Some(name) = env::args_os().next().map(PathBuf::from) else { return Vec::new() };
     if paths::has_directory(&name) {
         return vec![name];
     }
@@ -32,6 +35,7 @@ fn meanings_of_name() -> Vec<PathBuf> {
     env::split_paths(search_path).map(|dir| dir.join(&name)).collect()
 }
 
-fn is_same_for_a_host(path: &Path) -> bool {
-    path.is_absolute() && !path.starts_with("/proc") && !path.starts_with("/dev/fd")
+fn is_same_in_every_process(path: &Path) -> bool {
+    let is_per_process = path.starts_with("/proc") || path.starts_with("/dev/fd");
+    path.is_absolute() && !is_per_process
 }

@@ -1,12 +1,12 @@
-//! The protocol's two streams, moved out of the commands' reach.
+//! The protocol's two streams, each with a thread, and moved out of the commands' reach.
 //!
-//! rmcp's own stdio transport reads descriptor 0, where a command could too, and leaves a line
-//! that is not JSON unanswered.
+//! rmcp's stdio transport is not used. It reads descriptor 0, which a command could read too, and
+//! it leaves a line that is not JSON unanswered.
 
-use crate::call::StopReason;
-use crate::mcp::protocol::incoming::{self, Incoming};
-use crate::mcp::protocol::shutdown::Halt;
-use crate::mcp::tool_call::result;
+use super::backlog::Backlog;
+use super::incoming::{self, Incoming};
+use super::outgoing;
+use super::shutdown::Shutdown;
 use crate::sys::family::GRACE;
 use crate::sys::{self, Blocking, sync};
 use rmcp::RoleServer;
@@ -14,101 +14,61 @@ use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
 use rmcp::transport::Transport;
 use std::future::ready;
 use std::io::{self, BufReader, Write};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::Duration;
 use tokio::sync::mpsc as async_mpsc;
 
-/// The bytes that wait for the client to read them. While they are many, no request is read and no
-/// call starts.
-#[derive(Default)]
-pub(crate) struct Backlog(AtomicUsize);
+/// How long an ending server waits for a client that reads nothing.
+const STALLED_CLIENT_TIMEOUT: Duration = Duration::from_secs(4);
 
-impl Backlog {
-    pub(crate) const POLL: Duration = Duration::from_millis(10);
-
-    pub(crate) fn is_full(&self) -> bool {
-        self.0.load(Relaxed) > 4 << 20
-    }
+/// The end of the two streams that rmcp holds.
+pub(crate) struct StdioTransport {
+    inbox: async_mpsc::Receiver<ClientJsonRpcMessage>,
+    outbox: Outbox,
+    shutdown: Arc<Shutdown>,
 }
 
+/// A handle on the thread that writes to the client, which outlives rmcp's session.
+pub(crate) struct WriterThread {
+    outbox: Outbox,
+    stdout: Arc<Blocking>,
+    result: mpsc::Receiver<io::Result<()>>,
+}
+
+/// The queue of the writer thread.
 #[derive(Clone)]
 struct Outbox {
-    /// `None` ends the writer.
-    lines: mpsc::Sender<Option<String>>,
+    tasks: mpsc::Sender<WriterTask>,
     backlog: Arc<Backlog>,
 }
 
-impl Outbox {
-    /// If the writer has failed, it has stopped the server, and `finish` will say why.
-    fn send(&self, message: ServerJsonRpcMessage) {
-        let line = result::to_line(message) + "\n";
-        self.backlog.0.fetch_add(line.len(), Relaxed);
-        let _ = self.lines.send(Some(line));
+enum WriterTask {
+    Write(String),
+    Finish,
+}
+
+impl StdioTransport {
+    /// Takes over the two streams: from now on descriptor 0 is empty, and descriptor 1 leads to
+    /// stderr. The server is shut down when the client leaves.
+    pub(crate) fn open(
+        shutdown: &Arc<Shutdown>,
+        backlog: Arc<Backlog>,
+    ) -> io::Result<(Self, WriterThread)> {
+        let stdin = sys::divert_stdin()?;
+        let stdout = Arc::new(sys::divert_stdout()?);
+        let (task_sender, tasks) = mpsc::channel();
+        let outbox = Outbox { tasks: task_sender, backlog: Arc::clone(&backlog) };
+
+        let inbox = spawn_reader(stdin, outbox.clone(), Arc::clone(shutdown))?;
+        let result = spawn_writer(Arc::clone(&stdout), tasks, backlog, Arc::clone(shutdown))?;
+
+        let transport = Self { inbox, outbox: outbox.clone(), shutdown: Arc::clone(shutdown) };
+        Ok((transport, WriterThread { outbox, stdout, result }))
     }
 }
 
-pub(crate) struct Stdio {
-    inbox: async_mpsc::Receiver<ClientJsonRpcMessage>,
-    outbox: Outbox,
-    server: Arc<Halt>,
-}
-
-pub(crate) struct Writer {
-    outbox: Outbox,
-    stdout: Arc<Blocking>,
-    ended: mpsc::Receiver<io::Result<()>>,
-}
-
-impl Stdio {
-    /// From now on descriptor 0 is empty, and descriptor 1 leads to stderr. `server` is stopped
-    /// when the client leaves.
-    pub(crate) fn take(server: &Arc<Halt>, backlog: Arc<Backlog>) -> io::Result<(Self, Writer)> {
-        let (stdin, stdout) = (sys::divert_stdin()?, Arc::new(sys::divert_stdout()?));
-        let (arrivals, inbox) = async_mpsc::channel(1);
-        let ((lines, departures), (end, ended)) = (mpsc::channel(), mpsc::channel());
-        let outbox = Outbox { lines, backlog: Arc::clone(&backlog) };
-
-        let (refusals, call) = (outbox.clone(), Arc::clone(&server.call));
-        thread::Builder::new().spawn(move || {
-            read(&stdin, &arrivals, &refusals);
-            drop(arrivals);
-            // A script may close stdin straight after its last request, and still want the answer.
-            sync::sleep(GRACE);
-            call.cancel(StopReason::Client);
-        })?;
-        let (out, call) = (Arc::clone(&stdout), Arc::clone(&server.call));
-        thread::Builder::new().spawn(move || {
-            end.send(
-                write(&out, &departures, &backlog).inspect_err(|_| call.cancel(StopReason::Client)),
-            )
-        })?;
-        let transport = Self { inbox, outbox: outbox.clone(), server: Arc::clone(server) };
-        Ok((transport, Writer { outbox, stdout, ended }))
-    }
-}
-
-impl Writer {
-    /// Waits until everything sent so far is written, for as long as the client goes on reading.
-    pub(crate) fn finish(self) -> io::Result<()> {
-        const PATIENCE: Duration = Duration::from_secs(4);
-        let _ = self.outbox.lines.send(None);
-        loop {
-            let before = self.stdout.progress();
-            match self.ended.recv_timeout(PATIENCE) {
-                Ok(Err(error)) if error.kind() != io::ErrorKind::BrokenPipe => return Err(error),
-                Ok(_) => return Ok(()),
-                Err(_) if self.stdout.progress() == before => {
-                    return Err(io::Error::other("the client has not read its last answers"));
-                }
-                Err(_) => {}
-            }
-        }
-    }
-}
-
-impl Transport<RoleServer> for Stdio {
+impl Transport<RoleServer> for StdioTransport {
     type Error = io::Error;
 
     fn send(
@@ -122,7 +82,7 @@ impl Transport<RoleServer> for Stdio {
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
         tokio::select! {
             message = self.inbox.recv() => message,
-            _ = self.server.stopped() => None,
+            _ = self.shutdown.requested() => None,
         }
     }
 
@@ -131,28 +91,97 @@ impl Transport<RoleServer> for Stdio {
     }
 }
 
-fn read(stdin: &Blocking, arrivals: &async_mpsc::Sender<ClientJsonRpcMessage>, refusals: &Outbox) {
-    let mut lines = BufReader::new(stdin);
-    while let Ok(Some(incoming)) = incoming::next(&mut lines) {
-        match incoming {
-            Incoming::Message(message) => drop(arrivals.blocking_send(*message)),
-            Incoming::Refused(error, id) => refusals.send(ServerJsonRpcMessage::error(error, id)),
-            Incoming::Nothing => {}
-        }
-        while refusals.backlog.is_full() && !sys::writer_left(stdin) {
-            sync::sleep(Backlog::POLL);
+impl WriterThread {
+    /// Waits until everything sent so far is written, for as long as the client goes on reading.
+    pub(crate) fn finish(self) -> io::Result<()> {
+        let _ = self.outbox.tasks.send(WriterTask::Finish);
+        loop {
+            let progress_before = self.stdout.progress();
+            if let Ok(result) = self.result.recv_timeout(STALLED_CLIENT_TIMEOUT) {
+                return match result {
+                    // A client may leave without reading its last answers.
+                    Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+                    result => result,
+                };
+            }
+            if self.stdout.progress() == progress_before {
+                return Err(io::Error::other("the client has not read its last answers"));
+            }
         }
     }
 }
 
-fn write(
+impl Outbox {
+    fn send(&self, message: ServerJsonRpcMessage) {
+        let line = outgoing::serialize(message) + "\n";
+        self.backlog.add(line.len());
+        // A writer that has failed has shut the server down, and `WriterThread::finish` says why.
+        let _ = self.tasks.send(WriterTask::Write(line));
+    }
+}
+
+/// Returns the channel on which the client's messages arrive.
+fn spawn_reader(
+    stdin: Blocking,
+    outbox: Outbox,
+    shutdown: Arc<Shutdown>,
+) -> io::Result<async_mpsc::Receiver<ClientJsonRpcMessage>> {
+    let (message_sender, messages) = async_mpsc::channel(1);
+    thread::Builder::new().spawn(move || {
+        read_messages(&stdin, &message_sender, &outbox);
+        drop(message_sender);
+        // A script may close stdin straight after its last request, and still want the answer.
+        sync::sleep(GRACE);
+        shutdown.client_left();
+    })?;
+    Ok(messages)
+}
+
+/// Passes each valid message on to rmcp, and answers each invalid one, until stdin ends.
+fn read_messages(
+    stdin: &Blocking,
+    messages: &async_mpsc::Sender<ClientJsonRpcMessage>,
+    outbox: &Outbox,
+) {
+    let mut stream = BufReader::new(stdin);
+    while let Ok(Some(incoming)) = incoming::read_line(&mut stream) {
+        match incoming {
+            Incoming::Message(message) => _ = messages.blocking_send(*message),
+            Incoming::Invalid(error, id) => outbox.send(ServerJsonRpcMessage::error(error, id)),
+            Incoming::Ignored => {}
+        }
+        while outbox.backlog.is_full() && !sys::writer_left(stdin) {
+            sync::sleep(Backlog::POLL_INTERVAL);
+        }
+    }
+}
+
+/// Returns the channel on which the thread says how it has ended.
+fn spawn_writer(
+    stdout: Arc<Blocking>,
+    tasks: mpsc::Receiver<WriterTask>,
+    backlog: Arc<Backlog>,
+    shutdown: Arc<Shutdown>,
+) -> io::Result<mpsc::Receiver<io::Result<()>>> {
+    let (result_sender, result_receiver) = mpsc::channel();
+    thread::Builder::new().spawn(move || {
+        let result = write_lines(&stdout, &tasks, &backlog);
+        if result.is_err() {
+            shutdown.client_left();
+        }
+        let _ = result_sender.send(result);
+    })?;
+    Ok(result_receiver)
+}
+
+fn write_lines(
     mut stdout: &Blocking,
-    departures: &mpsc::Receiver<Option<String>>,
+    tasks: &mpsc::Receiver<WriterTask>,
     backlog: &Backlog,
 ) -> io::Result<()> {
-    while let Ok(Some(line)) = departures.recv() {
+    while let Ok(WriterTask::Write(line)) = tasks.recv() {
         stdout.write_all(line.as_bytes())?;
-        backlog.0.fetch_sub(line.len(), Relaxed);
+        backlog.remove(line.len());
     }
     Ok(())
 }

@@ -1,53 +1,46 @@
-//! What the server says of itself, and which tool a request is for.
+//! The answers to the client's requests: the server's description, `tools/list` and `tools/call`.
 
+use super::scheduler::Scheduler;
 use crate::call::ProgressReport;
 use crate::describe::catalog;
 use crate::describe::catalog::values::with_notes;
 use crate::hosts::Host;
-use crate::mcp::protocol::progress;
-use crate::mcp::server::scheduler::Calls;
-use crate::mcp::tool_call::Job;
-use crate::mcp::tool_call::limits::Terms;
-use crate::mcp::tools::Tool;
-use crate::mcp::tools::names;
+use crate::mcp::protocol::{Backlog, progress};
+use crate::mcp::tool_call::{ServerContext, ToolCall};
+use crate::mcp::tools::{Tool, names};
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, Implementation, ListToolsResult,
+    CallToolRequestParams, CallToolResponse, Implementation, JsonObject, ListToolsResult,
     PaginatedRequestParams, ServerCapabilities, ServerConfig,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use std::sync::Arc;
-use tokio::sync::{oneshot, watch};
+use tokio::sync::watch;
 
 const USAGE: &str = "Always pass `cwd`: the absolute path of the directory that you are working in now, \
     which is the worktree if you have moved to one. Every answer says where it worked, in `meta.cwd`. \
     Where a tool has them, `timeout` takes a duration such as 30s, `max_output` cuts an answer to that \
     many bytes, and `validate_only` checks the arguments and runs nothing.";
 
-pub(crate) struct Server {
+pub(super) struct RequestHandler {
     info: ServerConfig,
     tools: Vec<Arc<Tool>>,
-    calls: Arc<Calls>,
+    scheduler: Scheduler,
 }
 
-impl Server {
-    pub(crate) fn new(tools: Vec<Tool>, calls: Calls) -> Self {
-        let (program, fence) = (&calls.shared.program, &calls.shared.terms.fence);
-        let root = program.own_command();
-        let tools = tools.into_iter().map(Arc::new).collect();
-
-        let allowed = Some(fence.list()).filter(|list| !list.is_empty());
-        let allowed = allowed.map(|list| format!("Paths must lie under one of: {list}"));
-        let about = root.get_about().map(ToString::to_string).unwrap_or_default();
-        let info = ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
-            .with_server_info(Implementation::new(root.get_name(), catalog::version(&root)))
-            .with_instructions(with_notes(about, [USAGE].into_iter().chain(allowed.as_deref())));
-        Self { info, tools, calls: Arc::new(calls) }
+impl RequestHandler {
+    pub(super) fn new(server: ServerContext, tools: Vec<Tool>, backlog: Arc<Backlog>) -> Self {
+        Self {
+            info: server_info(&server),
+            tools: tools.into_iter().map(Arc::new).collect(),
+            scheduler: Scheduler::new(server, backlog),
+        }
     }
 
     fn unknown_tool(&self, name: &str) -> ErrorData {
         // A caller may have taken a command's dotted name from the manifest, or from `meta.command`.
-        let is_meant = |tool: &&Arc<Tool>| tool.path == name && !tool.always_passes_switch();
+        let is_meant =
+            |tool: &&Arc<Tool>| tool.command_name == name && !tool.always_passes_switch();
         let advice = match self.tools.iter().find(is_meant) {
             Some(tool) => format!("that command is the tool `{}`", tool.name),
             None => "tools/list names them all".to_owned(),
@@ -56,7 +49,7 @@ impl Server {
     }
 }
 
-impl ServerHandler for Server {
+impl ServerHandler for RequestHandler {
     fn get_info(&self) -> ServerConfig {
         self.info.clone()
     }
@@ -66,13 +59,14 @@ impl ServerHandler for Server {
         page: Option<PaginatedRequestParams>,
         context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        if page.and_then(|page| page.cursor).is_some_and(|cursor| !cursor.is_empty()) {
-            return Err(ErrorData::invalid_params(
-                "the tools are on one page, so leave out `cursor`",
-                None,
-            ));
+        let cursor = page.and_then(|page| page.cursor);
+        if cursor.is_some_and(|cursor| !cursor.is_empty()) {
+            let message = "the tools are on one page, so leave out `cursor`";
+            return Err(ErrorData::invalid_params(message, None));
         }
-        let listings = self.tools.iter().map(|tool| tool.listing(host_of(&context)));
+
+        let host = requesting_host(&context);
+        let listings = self.tools.iter().map(|tool| tool.listing(host));
         Ok(ListToolsResult::with_all_items(listings.collect()))
     }
 
@@ -84,30 +78,46 @@ impl ServerHandler for Server {
         let Some(tool) = self.tools.iter().find(|tool| tool.name == request.name) else {
             return Err(self.unknown_tool(&request.name));
         };
-        let arguments = request.arguments.into_iter().flatten();
-        let arguments = arguments
-            .map(|(name, value)| (names::of_argument(&name).into_owned(), value))
-            .collect();
-        let terms = Terms { host: host_of(&context), ..self.calls.shared.terms.clone() };
-        let job = Job { tool: Arc::clone(tool), arguments, terms };
-        let answer = |reports| self.calls.answer(job, reports, context.ct.cancelled());
-        let Some(token) = context.meta.get_progress_token() else {
-            return Ok(answer(None).await.into());
+        let tool_call = ToolCall {
+            tool: Arc::clone(tool),
+            arguments: with_listed_names(request.arguments.unwrap_or_default()),
+            host: requesting_host(&context),
         };
-        // The notifications end first, so that none follows the result.
-        let ((reports, latest), (answering, answered)) =
-            (watch::channel(ProgressReport::default()), oneshot::channel::<()>());
-        let answer = async {
-            let result = answer(Some(reports)).await;
-            drop(answering);
-            result
+
+        let cancelled = context.ct.cancelled();
+        let result = match context.meta.get_progress_token() {
+            Some(token) => {
+                let (report_sender, reports) = watch::channel(ProgressReport::default());
+                let running = self.scheduler.run(tool_call, Some(report_sender), cancelled);
+                progress::notify_during(running, &context.peer, token, reports).await
+            }
+            None => self.scheduler.run(tool_call, None, cancelled).await,
         };
-        let (result, ()) =
-            tokio::join!(answer, progress::notify(&context.peer, token, latest, answered));
         Ok(result.into())
     }
 }
 
-fn host_of(context: &RequestContext<RoleServer>) -> Option<Host> {
+fn server_info(server: &ServerContext) -> ServerConfig {
+    let root = server.program.own_command();
+    let about = root.get_about().map(ToString::to_string).unwrap_or_default();
+    let mut instructions = with_notes(about, [USAGE]);
+    if !server.allowed_paths.allows_everything() {
+        let rule = format!("Paths must lie under one of: {}", server.allowed_paths.description());
+        instructions = with_notes(instructions, [rule.as_str()]);
+    }
+
+    ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+        .with_server_info(Implementation::new(root.get_name(), catalog::version(&root)))
+        .with_instructions(instructions)
+}
+
+/// `None` if the client is not a host that the framework knows.
+fn requesting_host(context: &RequestContext<RoleServer>) -> Option<Host> {
     Host::with_client_name(&context.client_info()?.name)
+}
+
+/// A parameter whose name is too long is listed under a shorter one, and a call may use either.
+fn with_listed_names(arguments: JsonObject) -> JsonObject {
+    let rename = |(name, value): (String, _)| (names::param_name(&name).into_owned(), value);
+    arguments.into_iter().map(rename).collect()
 }

@@ -1,4 +1,4 @@
-//! A bound on the files in which a server saves what does not fit in its answers.
+//! A limit on the files in which a server saves what does not fit in its answers.
 
 use crate::sys::sync::lock;
 use std::collections::VecDeque;
@@ -9,31 +9,48 @@ use std::sync::Mutex;
 const MAX_FILES: usize = 1000;
 const MAX_BYTES: u64 = 512 << 20;
 
-/// A process is one server.
-static SAVED: Mutex<Saved> = Mutex::new(Saved(VecDeque::new()));
+/// The list is a static, since a process runs only one server.
+static SAVED_FILES: Mutex<SavedFiles> = Mutex::new(SavedFiles::new());
 
-/// The files with their sizes, oldest first.
-struct Saved(VecDeque<(PathBuf, u64)>);
-
-pub(crate) fn record(path: &Path) {
-    lock(&SAVED).record(path);
+/// Notes a newly saved file, and removes the oldest files if the limit is then exceeded.
+pub(super) fn record(path: &Path) {
+    lock(&SAVED_FILES).record(path);
 }
 
-impl Saved {
-    /// The newest file stays whatever its size, since its answer has yet to be read.
+struct SavedFiles {
+    oldest_first: VecDeque<FileWithSize>,
+}
+
+struct FileWithSize {
+    path: PathBuf,
+    bytes: u64,
+}
+
+impl SavedFiles {
+    const fn new() -> Self {
+        Self { oldest_first: VecDeque::new() }
+    }
+
     fn record(&mut self, path: &Path) {
-        self.0.push_back((path.to_owned(), path.metadata().map_or(0, |file| file.len())));
-        if self.is_over() {
-            // What the client has removed takes no room.
-            self.0.retain(|(path, _)| path.exists());
+        // A file that is gone takes no room.
+        let bytes = path.metadata().map_or(0, |metadata| metadata.len());
+        self.oldest_first.push_back(FileWithSize { path: path.to_owned(), bytes });
+
+        if self.is_over_limit() {
+            // The client may have removed some files itself.
+            self.oldest_first.retain(|file| file.path.exists());
         }
-        while self.0.len() > 1 && self.is_over() {
-            let _ = self.0.pop_front().map(|(oldest, _)| fs::remove_file(oldest));
+        // The newest file stays whatever its size, since its answer has yet to be read.
+        while self.oldest_first.len() > 1 && self.is_over_limit() {
+            if let Some(oldest) = self.oldest_first.pop_front() {
+                let _ = fs::remove_file(oldest.path);
+            }
         }
     }
 
-    fn is_over(&self) -> bool {
-        self.0.len() > MAX_FILES || self.0.iter().map(|(_, bytes)| bytes).sum::<u64>() > MAX_BYTES
+    fn is_over_limit(&self) -> bool {
+        let total_bytes: u64 = self.oldest_first.iter().map(|file| file.bytes).sum();
+        self.oldest_first.len() > MAX_FILES || total_bytes > MAX_BYTES
     }
 }
 
@@ -44,7 +61,9 @@ mod tests {
 
     #[test]
     fn the_oldest_go_when_the_bytes_are_too_many_but_never_the_newest() {
-        let (mut saved, mut paths) = (Saved(VecDeque::new()), Vec::new());
+        let mut saved = SavedFiles::new();
+        let mut paths = Vec::new();
+        // Saves a file of this size, and says which of all the files still exist.
         let mut add = |bytes| {
             let sparse = TempFile::create("json").unwrap();
             sparse.as_file().set_len(bytes).unwrap();

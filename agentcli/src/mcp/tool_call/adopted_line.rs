@@ -1,208 +1,305 @@
-//! The command line that an adopted tool's own parser reads as exactly a call's arguments.
+//! Writing a command line that an adopted program's parser reads as exactly a call's arguments.
 //!
-//! No one spelling is right for every grammar. So a few are tried, plainest first, and each is read
-//! back with the tool's grammar. If none gives the values that the call sent, it is refused.
+//! No one order of words is right for every grammar. So a few are tried, the plainest first, and
+//! each is parsed with the program's grammar. If none gives back the values that the call sent, the
+//! call is refused.
 
 use crate::args::{CommandLine, Program, tree};
 use crate::error::Error;
-use crate::mcp::tools::param::Use;
+use crate::mcp::tools::ArgInput;
+use crate::mcp::tools::long_options::fewest_values;
 use crate::run::worker::Worker;
 use clap::{Arg, ArgAction, ArgMatches, Command};
+use std::env;
 use std::ffi::OsString;
-use std::{env, iter};
 
-/// One command on the route, and what the call gives it.
-pub(crate) struct Level<'a> {
-    pub(crate) name: &'a str,
-    pub(crate) given: Vec<Given<'a>>,
+/// One command on the route, and the args that the call gives it.
+pub(super) struct GivenCommand<'a> {
+    pub(super) name: &'a str,
+    pub(super) args: Vec<GivenArg<'a>>,
 }
 
-pub(crate) struct Given<'a> {
-    pub(crate) arg: &'a Arg,
-    /// As the client knows it.
-    pub(crate) name: &'a str,
-    pub(crate) used: Use,
+pub(super) struct GivenArg<'a> {
+    pub(super) definition: &'a Arg,
+    /// The name by which a message refers to the arg.
+    pub(super) name: &'a str,
+    pub(super) input: ArgInput,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Layout {
+#[derive(Clone, Copy)]
+enum WordOrder {
     OptionsFirst,
     /// For an option whose list of values would swallow the positionals.
     PositionalsFirst,
-    /// For positionals that look like flags or subcommands: after `--`.
-    Escaped,
+    /// For positionals that look like flags or subcommands: they follow a `--`.
+    PositionalsEscaped,
 }
 
-pub(crate) fn worker<'a>(
+const WORD_ORDERS: [WordOrder; 3] =
+    [WordOrder::OptionsFirst, WordOrder::PositionalsFirst, WordOrder::PositionalsEscaped];
+
+/// A worker whose line says exactly what `commands` hold. `commands` begins with the root, and
+/// `grammar` is the program's tree without its value parsers.
+pub(super) fn worker<'a>(
     program: &Program,
     grammar: &'a Command,
-    mut levels: Vec<Level<'a>>,
+    mut commands: Vec<GivenCommand<'a>>,
 ) -> Result<Worker, Error> {
-    let mut unset = Vec::new();
-    let route: Vec<_> = levels[1..].iter().map(|level| level.name.to_owned()).collect();
-    for (level, built) in levels.iter_mut().zip(tree::levels(grammar, &route)) {
-        // What the call says stands, even `false` or an empty list.
-        let absent = level.given.extract_if(.., |given| given.words().is_empty());
-        unset.extend(absent.filter_map(|given| given.arg.get_env().map(OsString::from)));
-        level.fill_gaps(built);
-    }
-    for layout in [Layout::OptionsFirst, Layout::PositionalsFirst, Layout::Escaped] {
-        let argv = line(grammar, &levels, layout);
-        if let Ok(matches) = grammar.clone().try_get_matches_from(&argv)
-            && reads_back(grammar, &route, &levels, &matches)
-            && let line = CommandLine::read(program, &argv)
-            && !line.has_framework_flag()
-        {
-            let mut worker = Worker::for_envelope(&line, argv.clone());
-            worker.variables.extend(unset.into_iter().map(|name| (name, None)));
-            return Ok(worker);
+    let route: Vec<_> = commands[1..].iter().map(|command| command.name.to_owned()).collect();
+
+    let mut unset_variables = Vec::new();
+    for (command, definition) in commands.iter_mut().zip(tree::levels(grammar, &route)) {
+        // `false` and an empty list have no words, but must still override the arg's variable.
+        for wordless in command.args.extract_if(.., |arg| arg.words().is_empty()) {
+            unset_variables.extend(wordless.definition.get_env().map(OsString::from));
         }
+        command.fill_skipped_positionals(definition);
     }
-    Err(refusal(&levels))
+
+    for order in WORD_ORDERS {
+        let argv = write_line(grammar, &commands, order);
+        if !parses_as_given(grammar, &argv, &route, &commands) {
+            continue;
+        }
+        let line = CommandLine::read(program, &argv);
+        if line.has_framework_flag() {
+            continue;
+        }
+        let mut worker = Worker::for_envelope(&line, argv.clone());
+        worker.variables.extend(unset_variables.into_iter().map(|name| (name, None)));
+        return Ok(worker);
+    }
+    Err(no_line_fits(&commands))
 }
 
-fn line(grammar: &Command, levels: &[Level<'_>], layout: Layout) -> Vec<OsString> {
-    let mut argv = Vec::from_iter(env::args_os().next().filter(|_| !grammar.is_multicall_set()));
-    for (depth, level) in levels.iter().enumerate() {
-        let words = |wanted: fn(&Arg) -> bool| {
-            let mut given: Vec<_> = level.given.iter().filter(|given| wanted(given.arg)).collect();
-            // A later option closes the open list of an earlier one.
-            given.sort_by_key(|given| (given.arg.get_index(), !given.is_open_ended()));
-            given.into_iter().flat_map(Given::words).collect::<Vec<_>>()
+fn write_line(grammar: &Command, commands: &[GivenCommand<'_>], order: WordOrder) -> Vec<OsString> {
+    let mut argv = Vec::new();
+    // A multicall program takes its first word for the name of a subcommand.
+    if !grammar.is_multicall_set() {
+        argv.extend(env::args_os().next());
+    }
+
+    for (depth, command) in commands.iter().enumerate() {
+        if depth > 0 {
+            argv.push(command.name.into());
+        }
+        let is_innermost = depth + 1 == commands.len();
+        let order = match order {
+            // A `--` would turn the subcommand that follows into a value.
+            WordOrder::PositionalsEscaped if !is_innermost => WordOrder::OptionsFirst,
+            order => order,
         };
-        let options = words(|arg| !arg.is_positional());
-        let positionals = words(|arg| arg.is_positional() && !arg.is_last_set());
-        let last = words(Arg::is_last_set);
-        let escape = |is_needed: bool| Vec::from_iter(is_needed.then(|| "--".to_owned()));
-        let parts = match layout {
-            Layout::PositionalsFirst => [positionals, options, escape(!last.is_empty()), last],
-            Layout::Escaped if depth + 1 == levels.len() => {
-                [options, escape(true), positionals, last]
-            }
-            _ => [options, positionals, escape(!last.is_empty()), last],
-        };
-        argv.extend((depth > 0).then(|| level.name.into()));
-        argv.extend(parts.into_iter().flatten().map(OsString::from));
+        argv.extend(command.words(order).into_iter().map(OsString::from));
     }
     argv
 }
 
-/// Whether `matches` has the route, and on it just what was given.
-fn reads_back(
+/// Whether clap finds `route` in `argv`, and on it just the args and values of `commands`.
+fn parses_as_given(
     grammar: &Command,
+    argv: &[OsString],
     route: &[String],
-    levels: &[Level<'_>],
-    matches: &ArgMatches,
+    commands: &[GivenCommand<'_>],
 ) -> bool {
-    let agrees = |depth: usize, built: &Command, matched: &ArgMatches| {
-        // A global argument is given on the innermost command, and shows on all.
-        let mut args =
-            built.get_arguments().filter(|arg| !arg.is_global_set() || depth == route.len());
-        args.all(|arg| {
-            let given = levels[depth].given.iter().find(|given| given.arg.get_id() == arg.get_id());
-            let read = || matched.get_raw(arg.get_id().as_str()).into_iter().flatten();
-            tree::is_typed(matched, arg) == given.is_some()
-                && given.is_none_or(|given| match given.values() {
-                    [] => true,
-                    values => read().eq(values.iter().map(String::as_str)),
-                })
-        })
-    };
-    let mut pairs = tree::levels(grammar, route).zip(tree::matched_levels(matches)).enumerate();
-    tree::matched_levels(matches).filter_map(ArgMatches::subcommand_name).eq(route)
-        && pairs.all(|(depth, (built, matched))| agrees(depth, built, matched))
+    let Ok(matches) = grammar.clone().try_get_matches_from(argv) else { return false };
+    if !tree::matched_levels(&matches).filter_map(ArgMatches::subcommand_name).eq(route) {
+        return false;
+    }
+
+    let levels = tree::levels(grammar, route).zip(tree::matched_levels(&matches));
+    for (depth, (definition, matches)) in levels.enumerate() {
+        for arg in definition.get_arguments() {
+            // A global arg is given on the innermost command, but shows in the matches of all.
+            if arg.is_global_set() && depth < route.len() {
+                continue;
+            }
+            if !commands[depth].agrees_with(matches, arg) {
+                return false;
+            }
+        }
+    }
+    true
 }
 
-fn refusal(levels: &[Level<'_>]) -> Error {
-    let all = || levels.iter().flat_map(|level| &level.given);
-    let awkward = all().find_map(|given| {
-        let is_special = |value: &&String| {
-            value.starts_with('-')
-                || given.arg.get_value_delimiter().is_some_and(|mark| value.contains(mark))
-                || given.arg.get_value_terminator().is_some_and(|end| end == value.as_str())
-        };
-        let is_attached = !given.arg.is_positional()
-            && given.words().len() == given.values().len()
-            && given.arg.get_value_delimiter().is_none();
-        given
-            .values()
-            .iter()
-            .find(is_special)
-            .filter(|_| !is_attached)
-            .map(|value| (given.name, value))
-    });
-    if let Some((name, value)) = awkward {
-        return Error::argument(
-            format!(
-                "`{name}` cannot be {value:?}: this tool's command line would not read it as that one value"
-            ),
-            "Write the value another way, such as `./-name` for a file",
-        );
+fn no_line_fits(commands: &[GivenCommand<'_>]) -> Error {
+    let args: Vec<_> = commands.iter().flat_map(|command| &command.args).collect();
+    for arg in &args {
+        if let Some(value) = arg.misreadable_value() {
+            let name = arg.name;
+            return Error::argument(
+                format!(
+                    "`{name}` cannot be {value:?}: this tool's command line would not read it as that one value"
+                ),
+                "Write the value another way, such as `./-name` for a file",
+            );
+        }
     }
-    let names: Vec<_> = all().map(|given| format!("`{}`", given.name)).collect();
+
+    let names: Vec<_> = args.iter().map(|arg| format!("`{}`", arg.name)).collect();
     Error::argument(
         format!("this tool's command line cannot say {} as they were given", names.join(", ")),
         "Give every positional argument before the last one that you need, and none that overrides another",
     )
 }
 
-impl<'a> Level<'a> {
-    /// A positional can only be given after those before it, so they get their defaults.
-    fn fill_gaps(&mut self, built: &'a Command) {
-        let plain = self.given.iter().filter(|given| !given.arg.is_last_set());
-        let furthest = plain.filter_map(|given| given.arg.get_index()).max();
-        for arg in built.get_positionals().filter(|arg| arg.get_index() < furthest) {
-            let defaults =
-                arg.get_default_values().iter().map(|value| value.to_string_lossy().into_owned());
-            let filler =
-                Given { arg, name: arg.get_id().as_str(), used: Use::Values(defaults.collect()) };
-            if !filler.values().is_empty()
-                && !self.given.iter().any(|given| given.arg.get_id() == arg.get_id())
-            {
-                self.given.push(filler);
+impl<'a> GivenCommand<'a> {
+    fn find(&self, arg: &Arg) -> Option<&GivenArg<'a>> {
+        self.args.iter().find(|given| given.definition.get_id() == arg.get_id())
+    }
+
+    /// A positional can only be given after the earlier ones, so those are given their defaults.
+    fn fill_skipped_positionals(&mut self, definition: &'a Command) {
+        let before_escape = self.args.iter().filter(|arg| !arg.definition.is_last_set());
+        let highest_index = before_escape.filter_map(|arg| arg.definition.get_index()).max();
+
+        for positional in definition.get_positionals() {
+            let is_skipped =
+                positional.get_index() < highest_index && self.find(positional).is_none();
+            let defaults = positional.get_default_values();
+            if is_skipped && !defaults.is_empty() {
+                let values = defaults.iter().map(|value| value.to_string_lossy().into_owned());
+                self.args.push(GivenArg {
+                    definition: positional,
+                    name: positional.get_id().as_str(),
+                    input: ArgInput::Values(values.collect()),
+                });
             }
         }
+    }
+
+    /// The words for the command's args, without its name.
+    fn words(&self, order: WordOrder) -> Vec<String> {
+        let options = self.words_of_args(|arg| !arg.is_positional());
+        let positionals = self.words_of_args(|arg| arg.is_positional() && !arg.is_last_set());
+        // A positional that is declared `last` can only follow a `--`.
+        let last = self.words_of_args(Arg::is_last_set);
+
+        let escape = vec!["--".to_owned()];
+        let escape_for_last = if last.is_empty() { Vec::new() } else { escape.clone() };
+        let parts = match order {
+            WordOrder::OptionsFirst => [options, positionals, escape_for_last, last],
+            WordOrder::PositionalsFirst => [positionals, options, escape_for_last, last],
+            WordOrder::PositionalsEscaped => [options, escape, positionals, last],
+        };
+        parts.into_iter().flatten().collect()
+    }
+
+    fn words_of_args(&self, is_wanted: fn(&Arg) -> bool) -> Vec<String> {
+        let mut args: Vec<_> = self.args.iter().filter(|arg| is_wanted(arg.definition)).collect();
+        // An option that could take more values goes first, so that a later option ends its list.
+        args.sort_by_key(|arg| (arg.definition.get_index(), !arg.could_take_next_word()));
+        args.into_iter().flat_map(GivenArg::words).collect()
+    }
+
+    /// Whether `matches` has for `arg` what the call has given it, and nothing otherwise.
+    fn agrees_with(&self, matches: &ArgMatches, arg: &Arg) -> bool {
+        let is_on_line = tree::is_typed(matches, arg);
+        let Some(given) = self.find(arg) else { return !is_on_line };
+        if !is_on_line {
+            return false;
+        }
+        let values = given.input.values();
+        if values.is_empty() {
+            return true;
+        }
+        let parsed = matches.get_raw(arg.get_id().as_str()).into_iter().flatten();
+        parsed.eq(values.iter().map(String::as_str))
     }
 }
 
-impl Given<'_> {
-    fn values(&self) -> &[String] {
-        if let Use::Values(values) = &self.used { values } else { &[] }
-    }
-
-    fn is_open_ended(&self) -> bool {
-        self.values().len() != 1 && tree::most_values(self.arg) > self.values().len()
+impl GivenArg<'_> {
+    /// A single value does not count, since it is joined to its flag.
+    fn could_take_next_word(&self) -> bool {
+        let given = self.input.values().len();
+        given != 1 && given < tree::most_values(self.definition)
     }
 
     fn words(&self) -> Vec<String> {
-        let (arg, values, most) = (self.arg, self.values(), tree::most_values(self.arg));
-        let fewest = arg.get_num_args().map_or(0, |count| count.min_values());
-        let terminator = |given: usize| {
-            arg.get_value_terminator().filter(|_| given < most).map(ToString::to_string)
-        };
-        let joined =
-            arg.get_value_delimiter().map(|mark| values.join(mark.encode_utf8(&mut [0; 4])));
-        if arg.is_positional() {
-            let one_word = joined.filter(|_| most == 1 && !values.is_empty());
-            let end = terminator(values.len()).filter(|_| !values.is_empty());
-            return one_word
-                .map_or_else(|| values.iter().cloned().chain(end).collect(), |word| vec![word]);
+        if self.definition.is_positional() { self.positional_words() } else { self.option_words() }
+    }
+
+    fn positional_words(&self) -> Vec<String> {
+        let values = self.input.values();
+        if values.is_empty() {
+            return Vec::new();
         }
-        let flag = tree::label(arg);
-        let is_repeatable = matches!(arg.get_action(), ArgAction::Append);
-        let one_use = |values: &[String]| match values {
-            // Joined to its flag, a value can be anything.
-            [value] if fewest <= 1 => vec![format!("{flag}={value}")],
-            values => {
-                iter::once(&flag).chain(values).cloned().chain(terminator(values.len())).collect()
-            }
-        };
-        match (&self.used, joined) {
-            (Use::Times(times), _) => vec![flag; (*times).into()],
-            _ if values.is_empty() => Vec::from_iter((fewest == 0).then_some(flag)),
-            (_, Some(joined)) if fewest <= 1 => one_use(&[joined]),
-            _ if is_repeatable => values.chunks(most.max(1)).flat_map(one_use).collect(),
-            _ => one_use(values),
+        if tree::most_values(self.definition) == 1
+            && let Some(word) = self.values_joined_by_delimiter()
+        {
+            return vec![word];
         }
+        self.terminated(values)
+    }
+
+    fn option_words(&self) -> Vec<String> {
+        let flag = tree::label(self.definition);
+        let fewest = fewest_values(self.definition);
+        let values = match &self.input {
+            ArgInput::Occurrences(times) => return vec![flag; usize::from(*times)],
+            ArgInput::Values(values) => values,
+        };
+
+        if values.is_empty() {
+            return if fewest == 0 { vec![flag] } else { Vec::new() };
+        }
+        if fewest <= 1
+            && let Some(word) = self.values_joined_by_delimiter()
+        {
+            return self.occurrence(&flag, &[word]);
+        }
+        if matches!(self.definition.get_action(), ArgAction::Append) {
+            let chunks = values.chunks(tree::most_values(self.definition).max(1));
+            return chunks.flat_map(|chunk| self.occurrence(&flag, chunk)).collect();
+        }
+        self.occurrence(&flag, values)
+    }
+
+    /// The words for one occurrence of an option.
+    fn occurrence(&self, flag: &str, values: &[String]) -> Vec<String> {
+        // A value that is joined to its flag can be anything.
+        if let [value] = values
+            && fewest_values(self.definition) <= 1
+        {
+            return vec![format!("{flag}={value}")];
+        }
+        let mut words = vec![flag.to_owned()];
+        words.extend(self.terminated(values));
+        words
+    }
+
+    /// `values`, and then the arg's terminator if it has one and could take more values.
+    fn terminated(&self, values: &[String]) -> Vec<String> {
+        let mut words = values.to_vec();
+        if values.len() < tree::most_values(self.definition)
+            && let Some(terminator) = self.definition.get_value_terminator()
+        {
+            words.push(terminator.to_string());
+        }
+        words
+    }
+
+    /// `None` if the arg has no delimiter.
+    fn values_joined_by_delimiter(&self) -> Option<String> {
+        let delimiter = self.definition.get_value_delimiter()?;
+        Some(self.input.values().join(&delimiter.to_string()))
+    }
+
+    /// A value that clap may take for a flag or a terminator, or may split.
+    fn misreadable_value(&self) -> Option<&String> {
+        let values = self.input.values();
+        let delimiter = self.definition.get_value_delimiter();
+        let terminator = self.definition.get_value_terminator();
+
+        let each_is_joined_to_flag =
+            !self.definition.is_positional() && self.words().len() == values.len();
+        if each_is_joined_to_flag && delimiter.is_none() {
+            return None;
+        }
+        values.iter().find(|value| {
+            let looks_like_flag = value.starts_with('-');
+            let has_delimiter = delimiter.is_some_and(|delimiter| value.contains(delimiter));
+            let is_terminator = terminator.is_some_and(|terminator| terminator == value.as_str());
+            looks_like_flag || has_delimiter || is_terminator
+        })
     }
 }

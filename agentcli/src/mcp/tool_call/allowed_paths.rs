@@ -1,4 +1,7 @@
-//! The paths that a call may name.
+//! The paths that a call may name, as `--allow` and `--allow-worktrees` set them.
+//!
+//! The server sends these rules to a worker. They hold paths as `OsString`, which serde can
+//! serialize even if it is not UTF-8.
 
 use crate::paths::{self, PathFault, Site};
 use crate::sys;
@@ -7,123 +10,208 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Fence {
+pub(crate) struct AllowedPaths {
     /// The `--allow` directories. With none, every path is allowed.
     dirs: Vec<OsString>,
-    /// Where those lie that are in a checkout. It is noted now, since a worktree may be removed.
-    places: Vec<Place>,
-    /// The same places in the other checkouts are allowed too.
-    pub(crate) has_worktrees: bool,
+    /// Those of the directories that are in a checkout. They are looked up when the server starts,
+    /// since a worktree may be removed later.
+    dirs_in_checkouts: Vec<DirInCheckout>,
+    /// The same directories in a repository's other checkouts are allowed too.
+    allows_worktrees: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-struct Place {
+struct DirInCheckout {
+    /// The git directory that the repository's checkouts share.
     repository: OsString,
-    checkout: OsString,
-    /// From the top of the checkout.
-    within: OsString,
+    checkout_root: OsString,
+    /// The directory's path from `checkout_root`.
+    relative_path: OsString,
 }
 
-/// Whether a call has text for `-` to stand for.
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Stdin {
+/// Which checkouts an allowed directory counts in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum CheckoutScope {
+    GivenCheckout,
+    AllCheckouts,
+}
+
+/// The rules for the path arguments of one call.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct CallPathRules {
+    pub(super) allowed: AllowedPaths,
+    pub(super) stdin: StdinArgument,
+}
+
+/// Whether a call has the argument `stdin`, whose text the path `-` stands for.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) enum StdinArgument {
     Given,
     LeftOut,
-    /// The tool has no argument for it.
+    /// The tool has no such parameter.
     NotOffered,
 }
 
-impl Fence {
-    /// Links are followed now, so that changing one later does not move the fence.
-    pub(crate) fn around(dirs: &[PathBuf], has_worktrees: bool) -> Self {
-        let physical = |dir: &PathBuf| sys::canonicalize(dir).unwrap_or_else(|_| dir.clone());
-        let dirs: Vec<_> = dirs.iter().map(physical).collect();
-        let place = |dir: &PathBuf| {
-            let Site { root, repository, .. } = Site::checkout_of(dir).filter(|_| dir.is_dir())?;
-            let within = dir.strip_prefix(&root).ok()?.into();
-            Some(Place { repository: repository.into(), checkout: root.into(), within })
-        };
-        let places = dirs.iter().filter_map(place).collect();
-        Self { dirs: dirs.into_iter().map(Into::into).collect(), places, has_worktrees }
+pub(super) type PathCheck = Box<dyn Fn(&Path) -> Result<(), PathFault>>;
+
+impl CallPathRules {
+    pub(super) fn into_check(self) -> PathCheck {
+        Box::new(move |path| self.check(path))
     }
 
-    pub(crate) fn admit(&self, path: &Path, stdin: Stdin) -> Result<(), PathFault> {
-        match stdin {
-            _ if !paths::is_dash(path) => {}
-            Stdin::Given => return Ok(()),
-            _ => return Err(PathFault::NoStdin { takes_text: stdin == Stdin::LeftOut }),
+    fn check(&self, path: &Path) -> Result<(), PathFault> {
+        if !paths::is_dash(path) {
+            return self.allowed.check(path);
         }
-        if self.is_open() || self.encloses(path, self.has_worktrees) {
+        match self.stdin {
+            StdinArgument::Given => Ok(()),
+            StdinArgument::LeftOut => Err(PathFault::NoStdin { takes_text: true }),
+            StdinArgument::NotOffered => Err(PathFault::NoStdin { takes_text: false }),
+        }
+    }
+}
+
+impl AllowedPaths {
+    /// Symlinks in `dirs` are resolved now, so that changing one later changes nothing.
+    pub(crate) fn new(dirs: &[PathBuf], allows_worktrees: bool) -> Self {
+        let physical = |dir: &PathBuf| sys::canonicalize(dir).unwrap_or_else(|_| dir.clone());
+        let dirs: Vec<_> = dirs.iter().map(physical).collect();
+        Self {
+            dirs_in_checkouts: dirs.iter().filter_map(|dir| DirInCheckout::find(dir)).collect(),
+            dirs: dirs.into_iter().map(OsString::from).collect(),
+            allows_worktrees,
+        }
+    }
+
+    pub(crate) fn allows_everything(&self) -> bool {
+        self.dirs.is_empty()
+    }
+
+    /// The allowed directories, for a message.
+    pub(crate) fn description(&self) -> String {
+        let dirs: Vec<_> = self.dirs.iter().map(|dir| dir.to_string_lossy()).collect();
+        let mut description = dirs.join(", ");
+        if self.allows_worktrees {
+            description += ", or the same place in another checkout";
+        }
+        description
+    }
+
+    /// Checks a path that an adopted program gets as it was typed. That program may or may not
+    /// expand a `~`, so both readings have to be allowed.
+    pub(super) fn check_as_typed(&self, base: &Path, typed: &Path) -> Result<(), PathFault> {
+        if let Ok(Some(expanded)) = paths::expand(typed, &[]) {
+            self.check(&expanded)?;
+        }
+        self.check(&paths::attach(base, typed))
+    }
+
+    fn check(&self, path: &Path) -> Result<(), PathFault> {
+        let scope = if self.allows_worktrees {
+            CheckoutScope::AllCheckouts
+        } else {
+            CheckoutScope::GivenCheckout
+        };
+        if self.allows_everything() || self.contains(path, scope) {
             return Ok(());
         }
-        let mut allowed = self.list();
-        if !self.has_worktrees && self.encloses(path, true) {
+
+        let mut allowed = self.description();
+        if !self.allows_worktrees && self.contains(path, CheckoutScope::AllCheckouts) {
             allowed += ". That path is in another checkout of the same repository, which the user can \
                 allow by starting the server with --allow-worktrees";
         }
         Err(PathFault::NotAllowed { path: path.to_owned(), allowed })
     }
 
-    /// For a path that an adopted tool gets as it is. The tool may or may not expand a `~`.
-    pub(crate) fn admit_as_typed(&self, base: &Path, typed: &Path) -> Result<(), PathFault> {
-        let expanded = paths::expand(typed, &[]).ok().flatten();
-        let mut readings = expanded.into_iter().chain([paths::attach(base, typed)]);
-        readings.try_for_each(|path| self.admit(&path, Stdin::Given))
-    }
-
-    pub(crate) fn is_open(&self) -> bool {
-        self.dirs.is_empty()
-    }
-
-    /// What a call in `base` may write to: the allowed places, and the git directories of the
-    /// repositories that they are checkouts of. `None` for anything.
-    pub(crate) fn writable(&self, base: &Path) -> Option<Vec<PathBuf>> {
-        let mut dirs: Vec<_> = self.dirs.iter().map(PathBuf::from).collect();
-        // A link that has taken a directory's place must not move the fence.
-        let is_in_place = |dir: &PathBuf| sys::canonicalize(dir).is_ok_and(|found| found == *dir);
-        for Place { repository, within, .. } in self.places.iter().filter(|_| self.has_worktrees) {
-            let checkouts = Site::checkouts_of(repository.as_ref());
-            dirs.extend(checkouts.iter().map(|site| site.root.join(within)));
+    fn contains(&self, path: &Path, scope: CheckoutScope) -> bool {
+        if !self.contains_target(path, scope) {
+            return false;
         }
-        dirs.retain(is_in_place);
-        let named = self.dirs.iter().map(Path::new).chain([base]);
-        let is_its_own = |site: &Site| site.is_listed() || site.has_separate_git_dir();
-        dirs.extend(named.filter_map(Site::of).filter(is_its_own).map(|site| site.repository));
-        Some(dirs).filter(|_| !self.is_open())
+        // A command may act on a symlink itself, so the symlink has to be inside too.
+        match path.parent() {
+            Some(parent) if path.is_symlink() => self.contains_target(parent, scope),
+            _ => true,
+        }
     }
 
-    fn encloses(&self, path: &Path, has_worktrees: bool) -> bool {
-        let is_inside = |path| {
-            self.dirs.iter().any(|dir| paths::lies_under(path, dir.as_ref()))
-                || (has_worktrees
-                    && paths::physical(path).is_some_and(|path| self.extends_to(&path)))
-        };
-        // A command may act on a link itself, so it has to be inside as well as lead inside.
-        is_inside(path) && path.parent().filter(|_| path.is_symlink()).is_none_or(is_inside)
+    /// Whether `path` leads into an allowed directory, once its symlinks are followed.
+    fn contains_target(&self, path: &Path, scope: CheckoutScope) -> bool {
+        if self.dirs.iter().any(|dir| paths::lies_under(path, dir.as_ref())) {
+            return true;
+        }
+        scope == CheckoutScope::AllCheckouts && self.contains_in_any_checkout(path)
     }
 
-    fn extends_to(&self, physical: &Path) -> bool {
-        physical.ancestors().filter_map(Site::at).any(|site| {
-            let mut places = self.places.iter().filter(|place| place.repository == site.repository);
-            places.any(|place| physical.starts_with(site.root.join(&place.within)))
-                && site.is_listed()
+    fn contains_in_any_checkout(&self, path: &Path) -> bool {
+        let Some(physical) = paths::physical(path) else { return false };
+        physical.ancestors().filter_map(Site::at).any(|checkout| {
+            let is_in_allowed_dir = self
+                .dirs_in_repository(&checkout)
+                .any(|dir| physical.starts_with(checkout.root.join(&dir.relative_path)));
+            is_in_allowed_dir && checkout.is_listed()
         })
     }
 
-    /// Says of each checkout of the repository of `site` whether a call could name a place in it.
-    pub(crate) fn reaches(&self, site: &Site) -> impl Fn(&Path) -> bool {
-        let is_shared = self.places.iter().any(|place| place.repository == site.repository);
-        move |checkout| {
-            self.is_open()
-                || (self.has_worktrees && is_shared)
-                || self.places.iter().any(|place| place.checkout == checkout)
-                || self.dirs.iter().any(|dir| checkout.starts_with(dir))
-        }
+    /// The allowed directories that are in any checkout of the same repository as `checkout`.
+    fn dirs_in_repository(&self, checkout: &Site) -> impl Iterator<Item = &DirInCheckout> {
+        self.dirs_in_checkouts.iter().filter(|dir| dir.repository == checkout.repository)
     }
 
-    /// The directories, for a message.
-    pub(crate) fn list(&self) -> String {
-        let dirs = self.dirs.iter().map(|dir| dir.to_string_lossy()).collect::<Vec<_>>().join(", ");
-        if self.has_worktrees { dirs + ", or the same place in another checkout" } else { dirs }
+    /// Whether a call may name some path in the checkout at `root`, which belongs to the same
+    /// repository as `sibling`.
+    pub(super) fn overlaps_checkout(&self, root: &Path, sibling: &Site) -> bool {
+        if self.allows_everything() {
+            return true;
+        }
+        if self.allows_worktrees && self.dirs_in_repository(sibling).next().is_some() {
+            return true;
+        }
+        let holds_allowed_dir = self.dirs_in_checkouts.iter().any(|dir| dir.checkout_root == root);
+        let is_in_allowed_dir = self.dirs.iter().any(|dir| root.starts_with(dir));
+        holds_allowed_dir || is_in_allowed_dir
+    }
+
+    /// Where a call in `base` may write: in the allowed directories, and in the git directories of
+    /// their repositories and the base's. `None` if it may write anywhere.
+    pub(super) fn writable_dirs(&self, base: &Path) -> Option<Vec<PathBuf>> {
+        if self.allows_everything() {
+            return None;
+        }
+
+        let mut writable: Vec<_> = self.dirs.iter().map(PathBuf::from).collect();
+        if self.allows_worktrees {
+            for dir in &self.dirs_in_checkouts {
+                for checkout in Site::checkouts_of(dir.repository.as_ref()) {
+                    writable.push(checkout.root.join(&dir.relative_path));
+                }
+            }
+        }
+        // A symlink that has taken a directory's place must not make its target writable.
+        writable.retain(|dir| sys::canonicalize(dir).is_ok_and(|physical| physical == *dir));
+
+        for dir in self.dirs.iter().map(Path::new).chain([base]) {
+            let Some(checkout) = Site::of(dir) else { continue };
+            // A `.git` file can point to any repository, so the checkout has to really belong to it.
+            if checkout.is_listed() || checkout.has_separate_git_dir() {
+                writable.push(checkout.repository);
+            }
+        }
+        Some(writable)
+    }
+}
+
+impl DirInCheckout {
+    /// `None` unless the physical path `dir` is a directory in a checkout.
+    fn find(dir: &Path) -> Option<Self> {
+        let checkout = Site::checkout_of(dir)?;
+        if !dir.is_dir() {
+            return None;
+        }
+        Some(Self {
+            relative_path: dir.strip_prefix(&checkout.root).ok()?.into(),
+            repository: checkout.repository.into(),
+            checkout_root: checkout.root.into(),
+        })
     }
 }

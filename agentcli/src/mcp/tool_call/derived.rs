@@ -1,56 +1,76 @@
-//! The call of a derived program's tool, on its way from the server to a worker.
+//! Sending a call of a derived program from the server to its worker, and receiving it there.
 //!
 //! The server has checked the arguments, and made words of them. The worker builds only the
-//! commands on their route.
+//! commands on the route, and parses the words with the author's value parsers.
 
+use super::allowed_paths::{CallPathRules, PathCheck};
 use crate::args::{CommandLine, Options, Program, tree};
 use crate::call::Call;
-use crate::mcp::tool_call::allowed_paths::{Fence, Stdin};
-use crate::mcp::tools::long_options::StandIn;
-use crate::paths::PathFault;
+use crate::mcp::tools::long_options::LongOptionGrammar;
 use crate::run::Request;
-use crate::text::Wording;
+use crate::run::worker::Worker;
+use crate::text::{Wording, json};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
+use std::env;
 use std::ffi::OsString;
 use std::path::Path;
 
-pub(crate) type Admit = Box<dyn Fn(&Path) -> Result<(), PathFault>>;
-
+/// `G` is a [`LongOptionGrammar`]: borrowed in the server, and owned in the worker.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct ToolCall<S> {
-    pub(crate) stand_in: S,
-    pub(crate) words: Vec<String>,
-    pub(crate) fence: Fence,
-    pub(crate) stdin: Stdin,
+struct ToolCallMessage<G> {
+    grammar: G,
+    words: Vec<String>,
+    path_rules: CallPathRules,
 }
 
-/// A tool call, in its worker.
+/// In the server: prepares the worker for the resolved `call`.
+pub(super) fn worker(
+    line: &CommandLine<'_>,
+    call: &Call,
+    grammar: &LongOptionGrammar,
+    path_rules: &CallPathRules,
+) -> Worker {
+    let words = line.words_for_worker(call.base());
+    let message = ToolCallMessage {
+        grammar,
+        words: words.iter().map(|word| word.to_string_lossy().into_owned()).collect(),
+        path_rules: path_rules.clone(),
+    };
+    // The worker is started with the server's command line, in case the author's `main` reads it.
+    Worker::derived(line, call, env::args_os().collect(), Some(json::of(&message)))
+}
+
+/// A tool call, as its worker has it.
 pub(crate) struct Received {
+    /// The served program, with a grammar that reads `argv` in place of the author's.
     program: Program,
     argv: Vec<OsString>,
-    admit: Admit,
+    check_path: PathCheck,
 }
 
 impl Received {
-    pub(crate) fn new(served: &Program, tool_call: &RawValue) -> serde_json::Result<Self> {
-        let ToolCall::<StandIn> { stand_in, words, fence, stdin } =
-            serde_json::from_slice(tool_call.get().as_bytes())?;
-        let author = served.clone();
+    pub(crate) fn new(served: &Program, message: &RawValue) -> serde_json::Result<Self> {
+        let ToolCallMessage::<LongOptionGrammar> { grammar, words, path_rules } =
+            serde_json::from_slice(message.get().as_bytes())?;
+
+        let authors_program = served.clone();
         let program = served.standing_in(move || {
-            let mut root = author.own_command();
-            tree::build_route(&mut root, &stand_in.route());
-            stand_in.command(&root)
+            let mut root = authors_program.own_command();
+            tree::build_route(&mut root, &grammar.route());
+            grammar.rewrite(&root)
         });
-        let argv = words.into_iter().map(Into::into).collect();
-        Ok(Self { program, argv, admit: Box::new(move |path| fence.admit(path, stdin)) })
+        let argv = words.into_iter().map(OsString::from).collect();
+        Ok(Self { program, argv, check_path: path_rules.into_check() })
     }
 
     pub(crate) fn request(&self, call: Call) -> Request<'_> {
-        // It stands in for the author's own flag for the base, as `--cwd` does.
-        let dirs = Vec::from_iter(call.base().map(Path::to_owned));
-        let options = Options { dirs, ..Options::default() };
-        let read = || CommandLine::with_options(&self.program, &self.argv, Wording::Mcp, options);
-        Request::received(read, call, Some(&*self.admit))
+        // Like `--cwd` on a command line, the base gives the author's flag for the base its value.
+        let mut options = Options::default();
+        options.dirs.extend(call.base().map(Path::to_owned));
+
+        let read_line =
+            || CommandLine::with_options(&self.program, &self.argv, Wording::Mcp, options);
+        Request::received(read_line, call, Some(&*self.check_path))
     }
 }

@@ -1,71 +1,83 @@
-//! A call that has no absolute `cwd`.
+//! Deciding whether a call that has no absolute `cwd` may run.
 //!
-//! A host starts its server wherever it likes, and the server stays behind when the agent moves.
+//! A host starts its server in whichever directory it likes, and the server stays there when the
+//! agent moves to a worktree. So the server's base may well be the wrong place for a call.
 
+use super::ServerContext;
+use super::allowed_paths::AllowedPaths;
 use crate::error::Error;
-use crate::mcp::tool_call::allowed_paths::Fence;
+use crate::mcp::tools::NeedsCwd;
 use crate::paths::{Checkout, Site};
 use serde::Serialize;
 use std::path::{Path, PathBuf};
 
+/// How many checkouts a refusal lists.
 const MOST_LISTED: usize = 20;
 
+/// One of the checkouts that a refusal offers the caller.
 #[derive(Serialize)]
-struct Listed {
+struct CheckoutChoice {
     path: PathBuf,
     #[serde(skip_serializing_if = "Option::is_none")]
     branch: Option<String>,
 }
 
-/// Whether a tool's calls must have an absolute `cwd`.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum NeedsCwd {
-    Always,
-    /// The operator has chosen a directory for the calls that name none.
-    AmongCheckouts,
-    /// Its command takes no directory.
-    Never,
-}
+/// Fails if the call must say where it works. `call_base` is where it would work otherwise.
+pub(super) fn check(
+    needs_cwd: NeedsCwd,
+    call_base: Option<&Path>,
+    server: &ServerContext,
+) -> Result<(), Error> {
+    if needs_cwd == NeedsCwd::Never {
+        return Ok(());
+    }
 
-impl NeedsCwd {
-    /// Judges a call that has none. It would work in `base`.
-    pub(crate) fn check(
-        self,
-        servers_base: Option<&Path>,
-        base: Option<&Path>,
-        fence: &Fence,
-    ) -> Result<(), Error> {
-        if self == Self::Never {
-            return Ok(());
-        }
-        let has_several = |site: &Site| site.checkouts(|_| true).nth(1).is_some();
-        let dirs = servers_base.into_iter().chain(base.filter(|_| base != servers_base));
-        match dirs.flat_map(repositories_around).find(has_several) {
-            Some(site) => Err(checkout_required(&site, fence)),
-            None if self == Self::Always => Err(Error::absolute_cwd_required(None)),
-            None => Ok(()),
+    let server_base = server.program.launch.as_deref();
+    let mut bases: Vec<_> = [server_base, call_base].into_iter().flatten().collect();
+    bases.dedup();
+    for checkout in bases.into_iter().flat_map(enclosing_checkouts) {
+        let has_siblings = checkout.checkouts(|_| true).nth(1).is_some();
+        if has_siblings {
+            return Err(ambiguous_checkout(&checkout, &server.allowed_paths));
         }
     }
+
+    if needs_cwd == NeedsCwd::Always {
+        return Err(Error::absolute_cwd_required(None));
+    }
+    Ok(())
 }
 
-/// That of `dir`, and those that it is a submodule of.
-fn repositories_around(dir: &Path) -> impl Iterator<Item = Site> + use<> {
+/// The checkout that `dir` is in, and then each superproject of that checkout.
+fn enclosing_checkouts(dir: &Path) -> impl Iterator<Item = Site> + use<> {
     let superprojects = Checkout::with_superprojects(dir).skip(1);
     Site::of(dir).into_iter().chain(superprojects.filter_map(|outer| Site::at(&outer.root)))
 }
 
-fn checkout_required(site: &Site, fence: &Fence) -> Error {
-    let mut checkouts = site.checkouts(fence.reaches(site));
-    let listed = |site: Site| Listed { branch: site.branch(), path: site.root };
-    let mut listed: Vec<_> = checkouts.by_ref().take(MOST_LISTED).map(listed).collect();
-    listed.sort_unstable_by(|a, b| a.path.cmp(&b.path));
-    let shown = |Listed { path, branch }: &Listed| {
-        let branch = branch.as_ref().map(|name| format!(" (branch {name})")).unwrap_or_default();
-        format!("{}{branch}", path.display())
-    };
-    let mut names: Vec<_> = listed.iter().map(shown).collect();
-    names.extend(checkouts.next().map(|_| "and others".to_owned()));
-    let names =
-        if names.is_empty() { "none that this server allows".to_owned() } else { names.join(", ") };
-    Error::absolute_cwd_required(Some(&names)).with_context("checkouts", listed)
+/// The refusal that lists the allowed checkouts of the repository that `checkout` belongs to.
+fn ambiguous_checkout(checkout: &Site, allowed_paths: &AllowedPaths) -> Error {
+    let mut allowed = checkout.checkouts(|root| allowed_paths.overlaps_checkout(root, checkout));
+    let mut choices = Vec::new();
+    for sibling in allowed.by_ref().take(MOST_LISTED) {
+        choices.push(CheckoutChoice { branch: sibling.branch(), path: sibling.root });
+    }
+    choices.sort_unstable_by(|a, b| a.path.cmp(&b.path));
+
+    let mut labels: Vec<_> = choices.iter().map(CheckoutChoice::label).collect();
+    if allowed.next().is_some() {
+        labels.push("and others".to_owned());
+    }
+    if labels.is_empty() {
+        labels.push("none that this server allows".to_owned());
+    }
+    Error::absolute_cwd_required(Some(&labels.join(", "))).with_context("checkouts", choices)
+}
+
+impl CheckoutChoice {
+    fn label(&self) -> String {
+        match &self.branch {
+            Some(branch) => format!("{} (branch {branch})", self.path.display()),
+            None => self.path.display().to_string(),
+        }
+    }
 }

@@ -1,114 +1,131 @@
-//! One call, on its own thread: resolving it, and following its worker.
+//! One call of a tool, from its JSON arguments to its worker's outcome.
+//!
+//! Everything here may block, so the server runs it on a thread that the call has to itself.
 
-pub(crate) mod adopted_line;
-pub(crate) mod allowed_paths;
-pub(crate) mod derived;
-pub(crate) mod invocation;
-pub(crate) mod limits;
-pub(crate) mod missing_cwd;
-pub(crate) mod result;
+mod adopted;
+mod adopted_line;
+mod allowed_paths;
+mod arguments;
+mod clap_rules;
+mod derived;
+mod invocation;
+mod limits;
+mod missing_cwd;
+mod result;
 
-use crate::args::Program;
-use crate::call::{Call, Danger};
-use crate::command::rooted::AsTyped;
+pub(super) use allowed_paths::AllowedPaths;
+pub(crate) use derived::Received;
+pub(super) use limits::CallLimits;
+pub(super) use result::tool_result;
+
+use super::protocol::Shutdown;
+use super::tools::Tool;
+use crate::args::{Program, tree};
+use crate::call::Call;
 use crate::error::Error;
-use crate::mcp::protocol::shutdown::Halt;
-use crate::mcp::tool_call::invocation::Invocation;
-use crate::mcp::tool_call::limits::Terms;
-use crate::mcp::tools::Tool;
-use crate::run::worker::{Protection, Worker};
+use crate::hosts::Host;
+use crate::run::worker::Protection;
 use crate::run::{Outcome, Request};
 use clap::Command;
+use invocation::Invocation;
 use rmcp::model::JsonObject;
-use std::path::Path;
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
-/// What all the calls of a server share.
-pub(crate) struct Shared {
-    pub(crate) program: Program,
-    pub(crate) terms: Terms,
-    pub(crate) server: Arc<Halt>,
-    /// The program's tree, without its value parsers.
-    pub(crate) grammar: Arc<Command>,
+/// What all the calls of one server share.
+pub(super) struct ServerContext {
+    /// The served program. Its launch directory is the server's base.
+    pub(super) program: Program,
+    /// The program's whole tree, built, and without its value parsers.
+    grammar: Arc<Command>,
+    pub(super) allowed_paths: AllowedPaths,
+    limits: CallLimits,
+    pub(super) shutdown: Arc<Shutdown>,
 }
 
-/// One `tools/call`.
-pub(crate) struct Job {
-    pub(crate) tool: Arc<Tool>,
-    pub(crate) arguments: JsonObject,
-    pub(crate) terms: Terms,
+impl ServerContext {
+    /// `server_call` is the call of the `mcp` command itself.
+    pub(super) fn new(
+        program: Program,
+        allowed_paths: AllowedPaths,
+        limits: CallLimits,
+        server_call: &Arc<Call>,
+    ) -> Self {
+        let shutdown = Arc::new(Shutdown::new(server_call));
+        let grammar = Arc::new(tree::without_parsers(program.own_command()));
+        Self { program, grammar, allowed_paths, limits, shutdown }
+    }
 }
 
-impl Job {
-    /// Tells `begin` the call as soon as it is resolved. There is no outcome if `begin` says that nobody
-    /// waits for it.
-    pub(crate) fn run(
+/// One `tools/call` request.
+pub(super) struct ToolCall {
+    pub(super) tool: Arc<Tool>,
+    pub(super) arguments: JsonObject,
+    /// `None` if the client is not a host that the framework knows.
+    pub(super) host: Option<Host>,
+}
+
+impl ToolCall {
+    /// Resolves the call, passes it to `on_resolved`, and then runs it in a worker. If `on_resolved`
+    /// breaks, nothing runs and there is no outcome.
+    pub(super) fn run(
         mut self,
-        shared: &Shared,
-        begin: impl FnOnce(Arc<Call>) -> bool,
+        server: &ServerContext,
+        on_resolved: impl FnOnce(Arc<Call>) -> ControlFlow<()>,
     ) -> Option<Outcome> {
-        self.tool.drop_conflicting_defaults(&shared.grammar, &mut self.arguments);
-        let Self { tool, arguments, terms } = &self;
-        let invocation = Invocation::new(&shared.program, &shared.grammar, terms, tool, arguments);
-        let mut request = invocation.request();
-        let servers_base = shared.program.launch.as_deref();
-        if !invocation.is_anchored
-            && let Err(required) =
-                tool.needs_cwd.check(servers_base, request.call.base(), &terms.fence)
-        {
-            request = invocation.request_nowhere();
-            request.refuse(required);
-        }
-        // This replaces the refusal above, since the bad argument may be a misspelt `cwd`.
-        if let Some(refusal) = &invocation.refusal {
-            request.refuse(refusal.clone());
-        }
-        request.call.stop_with_server(&shared.server.call);
-        if !begin(Arc::clone(&request.call)) {
+        clap_rules::drop_conflicting_defaults(&self.tool, &server.grammar, &mut self.arguments);
+        let invocation = Invocation::new(&self, server);
+        let request = self.resolve(server, &invocation);
+
+        request.call.stop_with_server(&server.shutdown.server_call);
+        if on_resolved(Arc::clone(&request.call)).is_break() {
             return None;
         }
-        Some(self.carry_out(shared, &invocation, &request).unwrap_or_else(Outcome::Failed))
+        Some(self.run_worker(server, &invocation, &request).unwrap_or_else(Outcome::Failed))
     }
 
-    fn carry_out(
+    /// The request is a refused one if the call lacks a `cwd` that it needs, or has a bad argument.
+    fn resolve<'a>(&self, server: &ServerContext, invocation: &'a Invocation) -> Request<'a> {
+        let mut request = invocation.request();
+        if !invocation.has_absolute_cwd
+            && let Err(error) = missing_cwd::check(self.tool.needs_cwd, request.call.base(), server)
+        {
+            request = invocation.request_without_base();
+            request.refuse(error);
+        }
+        // This replaces the refusal above, since the bad argument may be a misspelt `cwd`.
+        if let Some(error) = &invocation.first_error {
+            request.refuse(error.clone());
+        }
+        request
+    }
+
+    fn run_worker(
         &self,
-        shared: &Shared,
+        server: &ServerContext,
         invocation: &Invocation,
         request: &Request<'_>,
     ) -> Result<Outcome, Error> {
-        let line = request.line()?;
         let call = &request.call;
+        let line = request.line()?;
         let base = request.base()?;
-        let mut worker = match invocation.derived_worker(line, call, &self.terms) {
-            Some(worker) => worker,
-            None => self.adopted_worker(shared, invocation, call, base)?,
+
+        let mut worker = if let Some(grammar) = &invocation.long_option_grammar {
+            derived::worker(line, call, grammar, &invocation.path_rules)
+        } else {
+            let worker = adopted::worker(self, server, call, base)?;
+            adopted::check_confirmed(&self.tool, &invocation.options)?;
+            worker
         };
         worker.stdin.clone_from(&invocation.stdin);
-        worker.protection = Protection::of(request, || self.terms.fence.writable(base));
-        if shared.program.adopted().is_some() {
-            return worker.capture(call, &|exit| self.tool.rejected_value(&self.arguments, exit));
-        }
-        if call.settings.is_raw { worker.capture(call, &|_| None) } else { worker.ask(call) }
-    }
+        worker.protection = Protection::of(request, || server.allowed_paths.writable_dirs(base));
 
-    fn adopted_worker(
-        &self,
-        shared: &Shared,
-        invocation: &Invocation,
-        call: &Call,
-        base: &Path,
-    ) -> Result<Worker, Error> {
-        let Self { tool, arguments, terms } = self;
-        let paths = AsTyped::new(call, base);
-        let admit = |path: &Path| {
-            terms.fence.admit_as_typed(base, path)?;
-            paths.check(path)
-        };
-        let worker = tool.adopted_worker(&shared.program, &shared.grammar, arguments, &admit)?;
-        if tool.danger == Danger::Destructive && !invocation.options.confirmed {
-            let advice = r#"Call again with "confirm_destructive": true"#;
-            return Err(Error::confirmation_required("confirming", advice));
+        if server.program.adopted().is_some() {
+            worker.capture(call, &|exit| adopted::rejected_value(self, exit))
+        } else if call.settings.is_raw {
+            worker.capture(call, &|_| None)
+        } else {
+            worker.ask(call)
         }
-        Ok(worker)
     }
 }

@@ -1,98 +1,109 @@
-//! The options of an adopted command that no call of one of its tools could use.
+//! Finding the options of an adopted command that no call of a given tool could use.
 //!
-//! Such an option conflicts with the switch that the tool always passes, overrides it, or needs an
-//! option that the tool never passes. clap does not tell all those rules, so its grammar is tried.
+//! An option is blocked if it conflicts with the switch that the tool always passes, overrides that
+//! switch, or requires an option that the tool never passes. clap does not expose all these rules,
+//! so they are found by parsing sample lines.
 
+use super::long_options::{self, LongOption, LongOptionCommand};
+use super::param::ArgInput;
+use super::{RouteArg, RouteCommand, Tool};
 use crate::args::tree;
-use crate::mcp::tools::long_options::{self as stand_in, Recast};
-use crate::mcp::tools::param::Use;
-use crate::mcp::tools::{Field, Level, Tool};
+use clap::Command;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
-use clap::{ArgMatches, Command};
 use std::ffi::OsString;
 
-impl Tool {
-    /// `grammar` is the program's tree, without its value parsers.
-    pub(crate) fn withdraw_unusable_options(&mut self, grammar: &Command) {
-        let route: Vec<_> = self.levels.iter().skip(1).map(|level| level.name.to_owned()).collect();
-        for (level, built) in self.levels.iter_mut().zip(tree::levels(grammar, &route)) {
-            let trial = Trial::new(level, built);
-            let is_unusable = |field: &Field| field.param.is_some() && trial.rules_out(field);
-            let unusable: Vec<_> = level.fields.iter().map(is_unusable).collect();
-            for (field, is_unusable) in level.fields.iter_mut().zip(unusable) {
-                if is_unusable {
-                    field.param = None;
-                }
+/// Removes the parameter of each blocked option. `grammar` is the program's tree without its value
+/// parsers.
+pub(super) fn remove_params(tool: &mut Tool, grammar: &Command) {
+    let route: Vec<_> = tool.commands[1..].iter().map(|command| command.name.to_owned()).collect();
+    for (command, authors) in tool.commands.iter_mut().zip(tree::levels(grammar, &route)) {
+        let blocked = OptionTester::new(command, authors).blocked_names();
+        for arg in &mut command.args {
+            if blocked.contains(&arg.name) {
+                arg.param = None;
             }
         }
     }
 }
 
-struct Trial<'a> {
-    level: &'a Level,
-    command: Command,
+/// Tries the options of one command, one at a time.
+struct OptionTester<'a> {
+    command: &'a RouteCommand,
+    /// The command with each of its args as a long option.
+    parser: Command,
 }
 
-impl<'a> Trial<'a> {
-    fn new(level: &'a Level, built: &Command) -> Self {
-        let recast = |field: &Field| Recast {
-            id: field.own.get_id().to_string(),
-            name: field.name.into(),
+impl<'a> OptionTester<'a> {
+    fn new(command: &'a RouteCommand, authors: &Command) -> Self {
+        let long_option = |arg: &RouteArg| LongOption {
+            id: arg.definition.get_id().to_string(),
+            name: arg.name.into(),
             ignores_variable: true,
             has_values: false,
         };
-        let options = level.fields.iter().map(recast).collect();
-        let command = stand_in::Level { name: level.name.into(), options }.command(built);
-        Self { level, command: command.arg_required_else_help(false) }
+        let options = command.args.iter().map(long_option).collect();
+        let parser = LongOptionCommand { name: command.name.into(), options }.rewrite(authors);
+        Self { command, parser: parser.arg_required_else_help(false) }
     }
 
-    fn rules_out(&self, option: &Field) -> bool {
-        let switch = self.level.fields.iter().find(|field| field.is_always_given);
-        let mut line = vec![self.level.name.into()];
+    fn blocked_names(&self) -> Vec<&'static str> {
+        let offered = self.command.args.iter().filter(|arg| arg.param.is_some());
+        offered.filter(|option| self.is_blocked(option)).map(|option| option.name).collect()
+    }
+
+    fn is_blocked(&self, option: &RouteArg) -> bool {
+        let switch = self.command.args.iter().find(|arg| arg.is_always_passed);
+        let mut line = vec![self.command.name.into()];
         if let Some(switch) = switch {
-            self.add(switch, &mut line);
+            self.push_sample(switch, &mut line);
         }
-        let missed_anyway = self.withheld_but_needed(&line);
-        self.add(option, &mut line);
-        if self.refusal_of(&line).is_some_and(|it| it.kind() == ErrorKind::ArgumentConflict) {
+        let missing_without_option = self.count_missing_withheld_args(&line);
+
+        self.push_sample(option, &mut line);
+        if self.parse_error(&line).is_some_and(|error| error.kind() == ErrorKind::ArgumentConflict)
+        {
             return true;
         }
-        if self.withheld_but_needed(&line) > missed_anyway {
+        if self.count_missing_withheld_args(&line) > missing_without_option {
             return true;
         }
-        let Some(switch) = switch else { return false };
-        let is_overridden = |matches: ArgMatches| !tree::is_typed(&matches, &switch.own);
-        self.command
-            .clone()
-            .ignore_errors(true)
-            .try_get_matches_from(&line)
-            .is_ok_and(is_overridden)
+        switch.is_some_and(|switch| self.is_overridden(switch, &line))
     }
 
-    fn add(&self, field: &Field, line: &mut Vec<OsString>) {
-        let Some(option) = tree::arg(&self.command, field.own.get_id().as_str()) else { return };
-        let count = option.get_num_args().unwrap_or_default();
-        let used = match count.max_values() {
-            0 => Use::Times(1),
-            _ => Use::Values(vec!["0".to_owned(); count.min_values().max(1)]),
+    /// Appends one occurrence of `arg`, with dummy values if it takes any.
+    fn push_sample(&self, arg: &RouteArg, line: &mut Vec<OsString>) {
+        let Some(option) = tree::arg(&self.parser, arg.definition.get_id().as_str()) else {
+            return;
         };
-        stand_in::write(option, &used, line);
+        let num_args = option.get_num_args().unwrap_or_default();
+        let input = match num_args.max_values() {
+            0 => ArgInput::Occurrences(1),
+            _ => ArgInput::Values(vec!["0".to_owned(); num_args.min_values().max(1)]),
+        };
+        long_options::push_words(option, &input, line);
     }
 
-    fn refusal_of(&self, line: &[OsString]) -> Option<clap::Error> {
-        self.command.clone().try_get_matches_from(line).err()
+    fn parse_error(&self, line: &[OsString]) -> Option<clap::Error> {
+        self.parser.clone().try_get_matches_from(line).err()
     }
 
-    /// How many options clap misses on `line` that the tool never passes.
-    fn withheld_but_needed(&self, line: &[OsString]) -> usize {
-        let Some(refusal) = self.refusal_of(line) else { return 0 };
-        let Some(ContextValue::Strings(missing)) = refusal.get(ContextKind::InvalidArg) else {
+    /// How many args clap finds missing from `line` that the tool has no parameter for.
+    fn count_missing_withheld_args(&self, line: &[OsString]) -> usize {
+        let Some(error) = self.parse_error(line) else { return 0 };
+        let Some(ContextValue::Strings(missing)) = error.get(ContextKind::InvalidArg) else {
             return 0;
         };
-        let is_missing = |field: &&Field| {
-            let flag = format!("--{}", field.name);
-            missing.iter().any(|shown| shown.split(' ').next() == Some(&flag))
+        // clap names a missing arg only by its usage, such as `--name <VALUE>`.
+        let is_missing = |arg: &&RouteArg| {
+            let flag = format!("--{}", arg.name);
+            missing.iter().any(|usage| usage.split(' ').next() == Some(&flag))
         };
-        self.level.fields.iter().filter(|field| field.param.is_none()).filter(is_missing).count()
+        self.command.args.iter().filter(|arg| arg.param.is_none()).filter(is_missing).count()
+    }
+
+    /// Whether clap drops `switch` from `line`, in favour of a later option.
+    fn is_overridden(&self, switch: &RouteArg, line: &[OsString]) -> bool {
+        let parsed = self.parser.clone().ignore_errors(true).try_get_matches_from(line);
+        parsed.is_ok_and(|matches| !tree::is_typed(&matches, &switch.definition))
     }
 }

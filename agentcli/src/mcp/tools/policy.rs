@@ -1,89 +1,76 @@
-//! Which commands a server offers as tools, and on what terms.
+//! Which commands a server offers as tools, and which of the tools need a `cwd`.
 
+use super::{NeedsCwd, Tool, blocked_options, build, names};
 use crate::args::{Program, tree};
 use crate::call::Danger;
 use crate::command::RouteFacts;
 use crate::describe::catalog::{self, Entry};
 use crate::error::Error;
-use crate::mcp::tool_call::missing_cwd::NeedsCwd;
-use crate::mcp::tools::Tool;
-use crate::mcp::tools::names;
 use std::cell::LazyCell;
+use std::collections::HashSet;
 
-/// What the operator chose. The default is everything.
-#[derive(Default)]
-pub(crate) struct Selection {
-    /// Tools, by name or by dotted path. A group that cannot run stands for the tools in it.
+/// The operator's options that decide what the list of tools looks like.
+pub(crate) struct ToolPolicy {
+    /// The values of `--only`. With none, every tool is offered.
     pub(crate) only: Vec<String>,
     pub(crate) is_read_only: bool,
-    /// The server was given `--cwd`.
-    pub(crate) names_base: bool,
-    /// The server's `--cwd` is no default for calls, and each that may change things needs a `cwd`.
+    /// The server was started with `--cwd`.
+    pub(crate) server_has_cwd: bool,
+    /// `--require-cwd`: the server's `--cwd` is no default for calls, and every tool that may change
+    /// things needs a `cwd`.
     pub(crate) requires_cwd: bool,
 }
 
-impl Selection {
-    pub(crate) fn tools(&self, program: &Program) -> Result<Vec<Tool>, Error> {
+impl ToolPolicy {
+    /// Whether the policy may leave tools out.
+    pub(crate) fn filters_tools(&self) -> bool {
+        self.is_read_only || !self.only.is_empty()
+    }
+
+    /// Fails if `--only` names no tool, or if `--read-only` leaves none.
+    pub(crate) fn build_tools(&self, program: &Program) -> Result<Vec<Tool>, Error> {
         let mut root = program.own_command();
         root.build();
         let entries = catalog::entries(program, &root);
-        // Named before any is left out, so that a name does not depend on how the server started.
-        let is_tool = |entry: &&Entry<'_>| entry.runs() && !entry.facts.requires_person;
-        let running: Vec<_> = entries.iter().filter(is_tool).collect();
-        let mut tools: Vec<_> = names::of_tools(&running).into_iter().zip(running).collect();
-        let (mut taken, mut forms) =
-            (tools.iter().map(|(name, _)| name.clone()).collect(), Vec::new());
-        for (tool, entry) in &tools {
-            for (switch, form) in entry.switched_forms() {
-                forms.push((names::with_switch(tool, &switch.label, &mut taken), form));
-            }
-        }
-        tools.extend(forms.iter().map(|(name, form)| (name.clone(), form)));
 
-        let means = |wanted: &String, (name, entry): &(String, &Entry<'_>)| {
-            let is_group = |group: &Entry<'_>| {
-                !group.runs()
-                    && !group.route.is_empty()
-                    && entry.route.starts_with(&group.route)
-                    && (*wanted == group.name || *wanted == group.route.join("_"))
-            };
-            // A command comes with its safe forms, and not with its destructive ones.
-            let comes_along = entry.switch.is_none() || entry.facts.danger() == Danger::Safe;
-            if let Some((_, named)) = tools.iter().find(|(name, _)| name == wanted) {
-                let is_its_form = named.switch.is_none() && named.route == entry.route;
-                return name == wanted || (is_its_form && comes_along);
-            }
-            (entry.name == *wanted && comes_along) || entries.iter().any(is_group)
-        };
-        if let Some(unknown) =
-            self.only.iter().find(|wanted| !tools.iter().any(|tool| means(wanted, tool)))
-        {
-            let known: Vec<_> = tools.iter().map(|(name, _)| name.as_str()).collect();
-            let message = format!("--only names {unknown:?}, which is not a tool");
-            return Err(Error::argument(message, format!("Choose from {}", known.join(", "))));
+        // Every tool is named before any is left out, so that no name depends on the options.
+        let mut candidates = plain_candidates(&entries);
+        let switched_forms = switched_forms(&candidates);
+        for (name, entry) in &switched_forms {
+            candidates.push(Candidate { name: name.clone(), entry });
         }
-        let is_chosen = |tool: &&(String, &Entry<'_>)| {
-            (self.only.is_empty() || self.only.iter().any(|wanted| means(wanted, tool)))
-                && (!self.is_read_only || tool.1.facts.danger() == Danger::Safe)
-        };
+        let matcher = NameMatcher { candidates: &candidates, entries: &entries };
+        for wanted in &self.only {
+            matcher.check_selects_any(wanted)?;
+        }
+
         let grammar = LazyCell::new(|| tree::without_parsers(root.clone()));
-        let mut chosen = Vec::new();
-        for (name, entry) in tools.iter().filter(is_chosen) {
-            let mut tool = Tool::of(program, name, entry, self.needs_cwd(program, &entry.facts));
-            // Such a server denies the file too.
+        let mut tools = Vec::new();
+        for candidate in candidates.iter().filter(|candidate| self.offers(candidate, &matcher)) {
+            let Candidate { name, entry } = candidate;
+            let mut tool = build::tool(program, name, entry, self.needs_cwd(program, &entry.facts));
+            // A read-only server denies a safe command its output file too.
             tool.is_read_only |= self.is_read_only;
             if entry.withholds_options() {
-                tool.withdraw_unusable_options(&grammar);
+                blocked_options::remove_params(&mut tool, &grammar);
             }
-            chosen.push(tool);
+            tools.push(tool);
         }
-        if chosen.is_empty() && self.is_read_only {
+
+        if tools.is_empty() && self.is_read_only {
             return Err(Error::argument(
                 "--read-only leaves no tool, since none of these commands is declared safe",
                 "Leave out --read-only, and name the tools that you trust with --only",
             ));
         }
-        Ok(chosen)
+        Ok(tools)
+    }
+
+    fn offers(&self, candidate: &Candidate<'_>, matcher: &NameMatcher<'_>) -> bool {
+        if self.is_read_only && !candidate.is_safe() {
+            return false;
+        }
+        self.only.is_empty() || self.only.iter().any(|wanted| matcher.selects(wanted, candidate))
     }
 
     fn needs_cwd(&self, program: &Program, facts: &RouteFacts) -> NeedsCwd {
@@ -96,10 +83,91 @@ impl Selection {
         if !program.takes_cwd(facts) {
             return NeedsCwd::Never;
         }
-        if self.names_base && !self.requires_cwd {
-            NeedsCwd::AmongCheckouts
-        } else {
-            NeedsCwd::Always
+        if self.server_has_cwd && !self.requires_cwd {
+            return NeedsCwd::AmongCheckouts;
+        }
+        NeedsCwd::Always
+    }
+}
+
+/// A tool that the server offers unless the policy leaves it out.
+struct Candidate<'a> {
+    name: String,
+    entry: &'a Entry<'a>,
+}
+
+impl Candidate<'_> {
+    fn is_safe(&self) -> bool {
+        self.entry.facts.danger() == Danger::Safe
+    }
+}
+
+/// A candidate for each command that an agent can run.
+fn plain_candidates<'a>(entries: &'a [Entry<'a>]) -> Vec<Candidate<'a>> {
+    let runnable: Vec<_> =
+        entries.iter().filter(|entry| entry.runs() && !entry.facts.requires_person).collect();
+    let names = names::tool_names(&runnable);
+    names.into_iter().zip(runnable).map(|(name, entry)| Candidate { name, entry }).collect()
+}
+
+/// Each command with a switch that changes its danger, such as `fmt --check`, and its tool's name.
+fn switched_forms<'a>(plain: &[Candidate<'a>]) -> Vec<(String, Entry<'a>)> {
+    let mut taken: HashSet<_> = plain.iter().map(|candidate| candidate.name.clone()).collect();
+    let mut forms = Vec::new();
+    for candidate in plain {
+        for (switch, form) in candidate.entry.switched_forms() {
+            let name = names::switched_tool_name(&candidate.name, &switch.label, &mut taken);
+            forms.push((name, form));
         }
     }
+    forms
+}
+
+/// Says which tools a value of `--only` selects.
+struct NameMatcher<'a> {
+    candidates: &'a [Candidate<'a>],
+    /// Every command and group of the program.
+    entries: &'a [Entry<'a>],
+}
+
+impl NameMatcher<'_> {
+    /// `wanted` is the name of a tool, or else the dotted name of a command, or the name of a group.
+    fn selects(&self, wanted: &str, candidate: &Candidate<'_>) -> bool {
+        if candidate.name == wanted {
+            return true;
+        }
+        // A command comes with its safe forms, and not with its destructive ones.
+        let comes_with_command = candidate.entry.switch.is_none() || candidate.is_safe();
+
+        if let Some(named) = self.candidates.iter().find(|other| other.name == wanted) {
+            let names_its_command =
+                named.entry.switch.is_none() && named.entry.route == candidate.entry.route;
+            return names_its_command && comes_with_command;
+        }
+        if candidate.entry.name == wanted && comes_with_command {
+            return true;
+        }
+        self.entries.iter().any(|group| {
+            candidate.entry.route.starts_with(&group.route) && is_group_named(group, wanted)
+        })
+    }
+
+    fn check_selects_any(&self, wanted: &str) -> Result<(), Error> {
+        if self.candidates.iter().any(|candidate| self.selects(wanted, candidate)) {
+            return Ok(());
+        }
+        let known: Vec<_> = self.candidates.iter().map(|tool| tool.name.as_str()).collect();
+        Err(Error::argument(
+            format!("--only names {wanted:?}, which is not a tool"),
+            format!("Choose from {}", known.join(", ")),
+        ))
+    }
+}
+
+/// A group is a subcommand that does nothing by itself. Its name may have dots or underscores.
+fn is_group_named(entry: &Entry<'_>, name: &str) -> bool {
+    if entry.runs() || entry.route.is_empty() {
+        return false;
+    }
+    name == entry.name || name == entry.route.join("_")
 }
