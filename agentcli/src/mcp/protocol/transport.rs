@@ -22,11 +22,16 @@ use tokio::sync::mpsc as async_mpsc;
 /// How long an ending server waits for a client that reads nothing.
 const STALLED_CLIENT_TIMEOUT: Duration = Duration::from_secs(4);
 
+/// How long an ending server waits for its calls. Only a hung disk needs this much.
+const STUCK_CALL_TIMEOUT: Duration = Duration::from_secs(60);
+
 /// The end of the two streams that rmcp holds.
 pub(crate) struct StdioTransport {
     inbox: async_mpsc::Receiver<ClientJsonRpcMessage>,
     outbox: Outbox,
     shutdown: Arc<Shutdown>,
+    /// Stdin has ended, or the server has been told to stop.
+    has_input_ended: bool,
 }
 
 /// A handle on the thread that writes to the client, which outlives rmcp's session.
@@ -63,7 +68,12 @@ impl StdioTransport {
         let inbox = spawn_reader(stdin, outbox.clone(), Arc::clone(shutdown))?;
         let result = spawn_writer(Arc::clone(&stdout), tasks, backlog, Arc::clone(shutdown))?;
 
-        let transport = Self { inbox, outbox: outbox.clone(), shutdown: Arc::clone(shutdown) };
+        let transport = Self {
+            inbox,
+            outbox: outbox.clone(),
+            shutdown: Arc::clone(shutdown),
+            has_input_ended: false,
+        };
         Ok((transport, WriterThread { outbox, stdout, result }))
     }
 }
@@ -80,10 +90,21 @@ impl Transport<RoleServer> for StdioTransport {
     }
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
-        tokio::select! {
-            message = self.inbox.recv() => message,
-            _ = self.shutdown.requested() => None,
+        if !self.has_input_ended {
+            tokio::select! {
+                message = self.inbox.recv() => if message.is_some() {
+                    return message;
+                },
+                _ = self.shutdown.requested() => {}
+            }
+            self.has_input_ended = true;
         }
+        // Once rmcp learns of the end, it drops any answer that takes more than 5 s. Stopping a
+        // call can take longer, so rmcp is told only when the calls have been answered. The yield
+        // lets the handler of the last request start, and be counted.
+        tokio::task::yield_now().await;
+        let _ = tokio::time::timeout(STUCK_CALL_TIMEOUT, self.shutdown.calls_answered()).await;
+        None
     }
 
     async fn close(&mut self) -> io::Result<()> {

@@ -45,6 +45,7 @@ impl Scheduler {
         progress: Option<watch::Sender<ProgressReport>>,
         cancelled: impl Future<Output = ()>,
     ) -> CallToolResult {
+        let _pending = self.server.shutdown.add_pending_call();
         let started = Instant::now();
         let command = Some(tool_call.tool.command_name.clone());
         let stop_requested = async {

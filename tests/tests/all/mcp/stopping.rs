@@ -106,6 +106,27 @@ fn closing_stdin_answers_what_is_pending_and_stops_every_child() {
 
 #[test]
 #[cfg(unix)] // Signals.
+fn a_slow_server_still_answers_what_was_pending_when_stdin_closed() {
+    let w = Sandbox::new(&[]);
+    let mut client = Client::start(&w, &["mcp"]);
+    let (slow, _) = sleeper(&mut client, &w, "running");
+    client.close_stdin();
+    std::thread::sleep(std::time::Duration::from_millis(500));
+
+    // This stands for a busy machine. rmcp alone would wait for only 5 s.
+    let server = Pid::from_child(&client.process);
+    kill_process(server, Signal::STOP).unwrap();
+    std::thread::sleep(std::time::Duration::from_secs(5));
+    kill_process(server, Signal::CONT).unwrap();
+
+    let (id, stopped) = client.answer();
+    assert_eq!(id, slow);
+    stopped.error(130, "CANCELLED");
+    assert!(client.end().success());
+}
+
+#[test]
+#[cfg(unix)] // Signals.
 fn sigterm_stops_the_calls_and_their_children_and_writes_no_envelope() {
     let w = Sandbox::new(&[]);
     let mut client = Client::start(&w, &["mcp", "--json"]);
