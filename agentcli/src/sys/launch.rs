@@ -1,7 +1,7 @@
 //! What this process was launched with, noted before `main` can change any of it.
 
-use super::birth::{self, Birth};
 use super::platform;
+use super::worker::{self, Birth};
 use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
@@ -18,11 +18,11 @@ pub(crate) struct Launch {
 }
 
 static LAUNCH: LazyLock<Launch> = LazyLock::new(|| {
-    let birth = env::var(birth::VARIABLE).ok().and_then(|text| Birth::parse(&text));
+    let birth = env::var(worker::VARIABLE).ok().and_then(|text| Birth::parse(&text));
     if let Some(birth) = &birth {
         // Whatever this process starts or turns into is no worker.
         // SAFETY: `main` has not begun, so it has started no thread.
-        unsafe { env::remove_var(birth::VARIABLE) };
+        unsafe { env::remove_var(worker::VARIABLE) };
         birth.take_effect();
     }
     Launch {

@@ -1,18 +1,18 @@
 //! Everything that differs between platforms.
 
-mod birth;
 pub(crate) mod cast;
-pub(crate) mod family;
-pub(crate) mod follower;
 #[allow(unsafe_code)]
 mod launch;
+mod original_stream;
+pub(crate) mod piped_child;
 #[cfg_attr(unix, path = "unix/mod.rs")]
 #[cfg_attr(windows, path = "windows/mod.rs")]
 #[allow(unsafe_code)]
 mod platform;
 mod process_table;
-mod stream;
+pub(crate) mod process_tree;
 pub(crate) mod sync;
+mod worker;
 #[cfg_attr(
     all(feature = "write-protection", target_os = "linux", not(agentcli_other_unix)),
     path = "unix/landlock.rs"
@@ -20,12 +20,13 @@ pub(crate) mod sync;
 #[allow(unsafe_code)]
 mod write_rules;
 
-pub(crate) use birth::{LEFT_EARLY, LinkEnds, Terminal, spawn_worker};
 pub(crate) use launch::{launch, launch_variable, value_in};
+pub(crate) use original_stream::Blocking;
 pub(crate) use platform::*;
 pub(crate) use process_table::{Process, ProcessId, ProcessTable, System};
-pub(crate) use stream::Blocking;
+pub(crate) use worker::{LEFT_EARLY, LinkEnds, Terminal, spawn_worker};
 pub(crate) use write_rules::WriteRules;
+pub(crate) use {piped_child as follower, process_tree as family};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Signal {

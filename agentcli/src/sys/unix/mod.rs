@@ -3,22 +3,22 @@
 #[cfg_attr(all(target_os = "linux", not(agentcli_other_unix)), path = "linux.rs")]
 #[cfg_attr(any(not(target_os = "linux"), agentcli_other_unix), path = "other.rs")]
 mod flavor;
+mod pipes;
 mod processes;
 mod relay;
 mod signals;
-mod worker;
 
 pub(crate) use flavor::{
     HAS_ONE_SPELLING, Tether, die_with, has_variable, number_here, own_file, own_number, processes,
     start_time,
 };
+pub(crate) use pipes::*;
 pub(crate) use processes::{
     Lineage, adopts_orphans, ask_to_end, has_children, is_running_child, kill,
 };
 pub(crate) use relay::Relay;
 pub(crate) use signals::{Signals, die_of};
 pub(crate) use std::io::pipe as output_pipe;
-pub(crate) use worker::*;
 
 use super::Blocking;
 use flavor::HALF_CLOSED;

@@ -1,15 +1,15 @@
 //! Windows.
 
 mod cmd_exe;
+mod pipes;
 mod processes;
 mod signals;
 mod stop_event;
-mod worker;
 
 pub(crate) use cmd_exe::keep_cmd_in_directory;
+pub(crate) use pipes::*;
 pub(crate) use processes::*;
 pub(crate) use signals::{Signals, die_of};
-pub(crate) use worker::*;
 
 use super::Blocking;
 use std::ffi::{OsStr, OsString};

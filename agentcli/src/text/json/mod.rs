@@ -5,11 +5,11 @@
 
 mod digest;
 mod fit;
-mod split;
+mod node;
 
 pub(crate) use digest::digest;
 pub(crate) use fit::{Bulk, Cut, Finished, Unit, fair_share};
-pub(crate) use split::{JsonForm, Node, Object, printed, text_of};
+pub(crate) use node::{JsonForm, Node, Object, printed, text_of};
 
 use serde::Serialize;
 use serde_json::ser::Formatter;

@@ -2,7 +2,7 @@
 
 use super::signals::raise_uncaught;
 use super::{millis, set_close_on_exec};
-use crate::sys::birth::InheritedPipe;
+use crate::sys::worker::InheritedPipe;
 use libc::c_int;
 use std::ffi::OsStr;
 use std::fs::File;

@@ -1,7 +1,7 @@
 //! Starting this program again, and standing in for it, on Windows.
 
 use super::Signals;
-use crate::sys::birth::InheritedPipe;
+use crate::sys::worker::InheritedPipe;
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter};
