@@ -1,10 +1,11 @@
-//! A hash for what a caller brings back later, perhaps to another build of the program.
+//! A stable hash, for tokens that a caller may bring back to another build of the program.
 //!
 //! std's hashers, and the bytes that its types feed to them, may change with the compiler.
 
 use siphasher::sip::SipHasher13;
 use std::hash::Hasher as _;
 
+/// A hash that is being computed.
 #[derive(Default)]
 pub(crate) struct Digest(SipHasher13);
 
@@ -25,7 +26,7 @@ impl Digest {
         self.0.write(&number.to_le_bytes());
     }
 
-    /// Their length counts too, so that `ab` and `c` differ from `a` and `bc`.
+    /// Adds `bytes` and their length, so that adding `ab` and `c` differs from adding `a` and `bc`.
     pub(crate) fn add_bytes(&mut self, bytes: &[u8]) {
         self.add_number(bytes.len() as u64);
         self.0.write(bytes);

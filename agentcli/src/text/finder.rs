@@ -1,37 +1,45 @@
-//! Searching text that is too long to hold.
+//! Searching text that is too long to hold in memory.
 
 use std::io;
 
-/// Looks for any of some lowercase phrases in text that comes in pieces, whatever its case.
+/// The most that is copied at a time.
+const CHUNK_SIZE: usize = 64 * 1024;
+
+/// Looks for any of several phrases in text that arrives in pieces, ignoring ASCII case.
 pub(crate) struct Finder<'a> {
     phrases: Vec<&'a str>,
-    /// The end of the last piece, where a phrase may have begun.
-    carried: Vec<u8>,
+    /// The end of the text so far, in lowercase. A phrase may begin here and end in the next piece.
+    window: Vec<u8>,
     has_found: bool,
 }
 
 impl<'a> Finder<'a> {
+    /// The `phrases` must be in lowercase.
     pub(crate) fn new(phrases: Vec<&'a str>) -> Self {
-        Self { phrases, carried: Vec::new(), has_found: false }
+        Self { phrases, window: Vec::new(), has_found: false }
     }
 
+    /// Searches the next piece of the text.
     pub(crate) fn read(&mut self, text: &[u8]) {
-        // So that a long text is not copied whole.
-        for piece in text.chunks(1 << 16) {
-            self.read_piece(piece);
+        for chunk in text.chunks(CHUNK_SIZE) {
+            self.search_chunk(chunk);
         }
-    }
-
-    fn read_piece(&mut self, piece: &[u8]) {
-        self.carried.extend(piece.iter().map(u8::to_ascii_lowercase));
-        let text = String::from_utf8_lossy(&self.carried);
-        self.has_found |= self.phrases.iter().any(|phrase| text.contains(phrase));
-        let longest = self.phrases.iter().map(|phrase| phrase.len()).max().unwrap_or(0);
-        self.carried.drain(..self.carried.len().saturating_sub(longest));
     }
 
     pub(crate) fn has_found(&self) -> bool {
         self.has_found
+    }
+
+    fn search_chunk(&mut self, chunk: &[u8]) {
+        self.window.extend(chunk.iter().map(u8::to_ascii_lowercase));
+        let text = String::from_utf8_lossy(&self.window);
+        if self.phrases.iter().any(|phrase| text.contains(phrase)) {
+            self.has_found = true;
+        }
+
+        let longest_phrase = self.phrases.iter().map(|phrase| phrase.len()).max().unwrap_or(0);
+        let excess = self.window.len().saturating_sub(longest_phrase);
+        self.window.drain(..excess);
     }
 }
 

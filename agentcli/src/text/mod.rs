@@ -1,14 +1,24 @@
-//! Text as such, with no knowledge of calls: escaping, wording, searching, hashing, and JSON.
+//! Text utilities that know nothing about calls: escaping, quoting, searching, hashing and JSON.
 
+mod case;
 mod digest;
 mod finder;
 pub(crate) mod json;
 mod shell;
 mod tail;
+mod terminal;
+mod utf8;
 mod wording;
 
+pub(crate) use case::upper_snake;
 pub(crate) use digest::Digest;
 pub(crate) use finder::Finder;
-pub(crate) use shell::*;
+pub(crate) use shell::{is_quotable, needs_no_quotes, program_word, push_word};
 pub(crate) use tail::Tail;
+pub(crate) use terminal::{is_unprintable, printable, printable_with_tabs};
+pub(crate) use utf8::is_continuation;
 pub(crate) use wording::Wording;
+
+pub(crate) fn escaped(text: &str, keep_tabs: bool) -> String {
+    if keep_tabs { printable_with_tabs(text) } else { printable(text) }
+}

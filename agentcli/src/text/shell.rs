@@ -1,115 +1,105 @@
-//! Making outside text safe for a terminal, a shell or an envelope.
+//! Quoting words for a command line that the caller may paste into a shell.
+//!
+//! On Unix the quoting is for a POSIX shell. On Windows the caller's shell is unknown, so the
+//! quoting has to suit Git Bash, PowerShell and cmd alike.
 
+use super::terminal::{is_unprintable, printable};
 use std::ffi::OsStr;
 use std::fmt::Write as _;
 
-/// Escapes whatever would command the terminal, or reorder the text around it.
-pub(crate) fn printable(text: &str) -> String {
-    escaped(text, false)
+/// Appends `word` to `line`, after a space if needed, and in quotes if needed.
+///
+/// The result is printable, so it reads the same on a terminal as in JSON.
+pub(crate) fn push_word(line: &mut String, word: &OsStr) {
+    if !line.is_empty() {
+        line.push(' ');
+    }
+    match as_printable_str(word) {
+        Some(text) if needs_no_quotes(text) => line.push_str(text),
+        _ if cfg!(windows) => line.extend(["\"", &printable(&word.to_string_lossy()), "\""]),
+        Some(text) => line.extend(["'", &text.replace('\'', r"'\''"), "'"]),
+        None => push_as_printf(line, word),
+    }
 }
 
-/// As [`printable`], with the choice to keep tabs.
-pub(crate) fn escaped(text: &str, keep_tabs: bool) -> String {
-    let mut shown = String::new();
-    for c in text.chars() {
-        let _ = if is_unprintable(c) && !(keep_tabs && c == '\t') {
-            write!(shown, "{}", c.escape_default())
+/// Appends `"$(printf '...')"`, which a POSIX shell expands to exactly the bytes of `word`. Only
+/// ASCII is appended.
+pub(super) fn push_as_printf(line: &mut String, word: &OsStr) {
+    line.push_str("\"$(printf '");
+    for &byte in word.as_encoded_bytes() {
+        // `printf` would take a leading hyphen for an option.
+        if is_safe_unquoted(byte) && byte != b'-' {
+            line.push(byte.into());
         } else {
-            shown.write_char(c)
-        };
+            let _ = write!(line, "\\{byte:03o}");
+        }
     }
-    shown
+    line.push_str("')\"");
 }
 
-pub(crate) fn is_unprintable(c: char) -> bool {
-    c.is_control()
-        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
-/// Whether [`push_word`] can write `word` so that a shell reads exactly its bytes.
-pub(crate) fn is_quotable(word: &OsStr) -> bool {
-    if cfg!(windows) {
-        as_printable(word).is_some_and(is_same_in_windows_shells)
-    } else {
-        // A shell drops the newlines at the end of what `printf` makes.
-        !word.as_encoded_bytes().ends_with(b"\n")
-    }
-}
-
-/// Whether Git Bash, PowerShell and cmd all read `text` between double quotes as it is.
-fn is_same_in_windows_shells(text: &str) -> bool {
-    !(text.is_empty()
-        || text.contains(['"', '$', '`', '%', '!', '\u{201c}', '\u{201d}', '\u{201e}'])
-        || text.contains(r"\\")
-        || text.ends_with('\\')
-        || text.starts_with('/'))
-}
-
-/// The first word of a command. `None` if it would need quotes on Windows, where PowerShell takes
-/// that for a string.
+/// Quotes `program` as the first word of a line.
+///
+/// Returns `None` if the word needs quotes on Windows, because PowerShell would read it as a string
+/// and not run it.
 pub(crate) fn program_word(program: &OsStr) -> Option<String> {
     let mut word = String::new();
     match program.to_str() {
         Some(text) if cfg!(windows) => push_word(&mut word, text.replace('\\', "/").as_ref()),
         _ => push_word(&mut word, program),
     }
-    Some(word).filter(|word| cfg!(unix) || !word.starts_with('"'))
-}
-
-fn as_printable(word: &OsStr) -> Option<&str> {
-    word.to_str().filter(|text| !text.contains(is_unprintable))
-}
-
-/// Appends `word`, quoted for a POSIX shell, or on Windows for any shell. The result is printable,
-/// so it means the same on a terminal as in JSON.
-pub(crate) fn push_word(command: &mut String, word: &OsStr) {
-    if !command.is_empty() {
-        command.push(' ');
+    if cfg!(windows) && word.starts_with('"') {
+        return None;
     }
-    match as_printable(word) {
-        Some(text) if needs_no_quotes(text) => command.push_str(text),
-        _ if cfg!(windows) => command.extend(["\"", &printable(&word.to_string_lossy()), "\""]),
-        Some(text) => command.extend(["'", &text.replace('\'', r"'\''"), "'"]),
-        None => push_as_bytes(command, word),
+    Some(word)
+}
+
+/// Whether a shell reads exactly the bytes of `word` from what [`push_shell_word`] writes.
+pub(crate) fn is_quotable(word: &OsStr) -> bool {
+    if cfg!(windows) {
+        as_printable_str(word).is_some_and(is_quotable_on_windows)
+    } else {
+        // A shell drops the newlines at the end of the output of `printf`.
+        !word.as_encoded_bytes().ends_with(b"\n")
     }
 }
 
-/// Appends what a POSIX shell turns into exactly the bytes of `word`. It is all ASCII.
-pub(crate) fn push_as_bytes(command: &mut String, word: &OsStr) {
-    command.push_str("\"$(printf '");
-    for &byte in word.as_encoded_bytes() {
-        let _ = if is_plain(byte) && byte != b'-' {
-            command.write_char(byte.into())
-        } else {
-            write!(command, "\\{byte:03o}")
-        };
+/// Whether Git Bash, PowerShell and cmd all take `text` literally between double quotes.
+fn is_quotable_on_windows(text: &str) -> bool {
+    // PowerShell treats the typographic double quotes like `"`.
+    const SPECIAL: [char; 8] = ['"', '$', '`', '%', '!', '\u{201c}', '\u{201d}', '\u{201e}'];
+
+    if text.is_empty() || text.contains(SPECIAL) {
+        return false;
     }
-    command.push_str("')\"");
+    let has_escaping_backslash = text.contains(r"\\") || text.ends_with('\\');
+    // Git Bash rewrites such a word into a Windows path.
+    let looks_like_unix_path = text.starts_with('/');
+    !has_escaping_backslash && !looks_like_unix_path
 }
 
-fn is_plain(byte: u8) -> bool {
+/// Whether a shell reads `text`, without quotes, as one literal word.
+pub(crate) fn needs_no_quotes(text: &str) -> bool {
+    // zsh expands a leading `=`, and PowerShell a leading `@`.
+    if text.is_empty() || text.starts_with(['=', '@']) {
+        return false;
+    }
+    if cfg!(windows) && is_split_by_powershell(text) {
+        return false;
+    }
+    text.bytes().all(is_safe_unquoted)
+}
+
+/// PowerShell splits a word at a comma, and at a dot or colon after a single hyphen.
+fn is_split_by_powershell(text: &str) -> bool {
+    let is_short_flag = text.starts_with('-') && !text.starts_with("--");
+    text.contains(',') || (is_short_flag && text.contains(['.', ':']))
+}
+
+fn is_safe_unquoted(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || b"-_./:=,+@".contains(&byte)
 }
 
-pub(crate) fn needs_no_quotes(text: &str) -> bool {
-    // PowerShell splits a word at a comma, and at a dot or colon after a single hyphen.
-    let is_short_flag = text.starts_with('-') && !text.starts_with("--");
-    let is_split =
-        cfg!(windows) && (text.contains(',') || (is_short_flag && text.contains(['.', ':'])));
-    text.bytes().all(is_plain) && !(text.is_empty() || text.starts_with(['=', '@']) || is_split)
-}
-
-/// Bends `code` to `^[A-Z][A-Z0-9_]+$`: a slip in an error path should not cost the answer.
-pub(crate) fn upper_snake(code: &str) -> String {
-    let bend = |c: char| if c.is_ascii_alphanumeric() { c.to_ascii_uppercase() } else { '_' };
-    let mut code: String = code.chars().map(bend).collect();
-    if code.len() < 2 || !code.as_bytes()[0].is_ascii_uppercase() {
-        code.insert_str(0, "CODE_");
-    }
-    code
-}
-
-/// Whether `byte` is part of a UTF-8 character, but not its first.
-pub(crate) fn is_continuation(byte: u8) -> bool {
-    byte & 0xC0 == 0x80
+/// Returns `None` if `word` is not UTF-8, or has an unprintable character.
+fn as_printable_str(word: &OsStr) -> Option<&str> {
+    word.to_str().filter(|text| !text.contains(is_unprintable))
 }

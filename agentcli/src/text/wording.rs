@@ -1,9 +1,10 @@
-//! How advice names an argument, which depends on how the caller wrote the call.
+//! Spelling an argument in advice the way that the caller would write it.
 
-use crate::text::{push_as_bytes, push_word};
+use super::shell::{push_as_printf, push_word};
 use std::fmt::Write as _;
 use std::path::Path;
 
+/// How the caller writes the arguments of a call.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Wording {
     /// As flags, such as `--max-output`.
@@ -23,39 +24,54 @@ impl Wording {
 
     /// How the caller writes `path` as the value of an argument.
     pub(crate) fn value(self, path: &Path) -> String {
-        if self == Self::Mcp {
-            return serde_json::to_string(&path.to_string_lossy()).unwrap_or_default();
-        }
-        let mut word = String::new();
-        push_word(&mut word, path.as_os_str());
-        word
-    }
-
-    /// As [`value`](Self::value), with escapes for what is not ASCII, which a model may not copy exactly.
-    pub(crate) fn ascii_value(self, path: &Path) -> String {
-        let value = self.value(path);
-        let mut ascii = String::new();
         match self {
-            Self::Mcp => {
-                for unit in value.encode_utf16() {
-                    match u8::try_from(unit) {
-                        Ok(byte) if byte.is_ascii() => ascii.push(byte.into()),
-                        _ => _ = write!(ascii, "\\u{unit:04x}"),
-                    }
-                }
+            Self::CommandLine => {
+                let mut word = String::new();
+                push_word(&mut word, path.as_os_str());
+                word
             }
-            // The shells of Windows have no escape in common.
-            Self::CommandLine if value.is_ascii() || cfg!(windows) => return value,
-            Self::CommandLine => push_as_bytes(&mut ascii, path.as_os_str()),
+            Self::Mcp => {
+                serde_json::to_string(&path.to_string_lossy()).expect("a string always serializes")
+            }
         }
-        ascii
     }
 
-    /// What the caller adds to a call, to have it work in `dir`.
+    /// Like [`quote_path`](Self::quote_path), but escapes the characters outside ASCII, which a
+    /// model may not copy exactly.
+    pub(crate) fn ascii_value(self, path: &Path) -> String {
+        let quoted = self.value(path);
+        match self {
+            Self::CommandLine if quoted.is_ascii() => quoted,
+            // The shells of Windows have no escape in common.
+            Self::CommandLine if cfg!(windows) => quoted,
+            Self::CommandLine => {
+                let mut word = String::new();
+                push_as_printf(&mut word, path.as_os_str());
+                word
+            }
+            Self::Mcp => escape_non_ascii(&quoted),
+        }
+    }
+
+    /// The argument that makes a call work in `dir`.
     pub(crate) fn naming_base(self, dir: &Path) -> String {
         match self {
             Self::CommandLine => format!("--cwd {}", self.value(dir)),
             Self::Mcp => format!(r#""cwd": {}"#, self.value(dir)),
         }
     }
+}
+
+/// Replaces each character outside ASCII with JSON's `\uXXXX` escapes.
+fn escape_non_ascii(json: &str) -> String {
+    let mut ascii = String::new();
+    for code_unit in json.encode_utf16() {
+        match u8::try_from(code_unit) {
+            Ok(byte) if byte.is_ascii() => ascii.push(byte.into()),
+            _ => {
+                let _ = write!(ascii, "\\u{code_unit:04x}");
+            }
+        }
+    }
+    ascii
 }

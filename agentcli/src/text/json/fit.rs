@@ -1,44 +1,49 @@
-//! Shortening JSON by cutting its lists between items.
+//! Making JSON fit a size limit, by dropping items from the ends of its lists.
 
-use super::{Json, Node, Object};
+use super::node::Node;
+use super::object::Object;
+use crate::text::json::{self, Json};
 use serde::Serialize;
 use serde_json::value::RawValue;
 use std::io::{self, Write};
 
-/// Data that can be written whole, or shortened to fit. It need not be held in memory.
+/// Data that can be written whole as JSON, or cut to fit a limit. It need not be held in memory.
 pub(crate) trait Bulk: Send {
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()>;
-    /// The data within `room` bytes, if that can be done.
+
+    /// Returns the data as at most `room` bytes of JSON, and adds what was left out to `cuts`.
+    /// Returns `None` if the data cannot be made that short.
     fn fit(&self, room: usize, cuts: &mut Vec<Cut>) -> Option<Json>;
 
-    /// Whether it has its own mark for a call that was stopped.
+    /// Whether the data has a field that says if the call was stopped before it finished.
     fn says_if_partial(&self) -> bool {
         false
     }
 
+    /// Reads all the data into memory. Returns `None` if that fails.
     fn whole(&self) -> Option<Json> {
         let mut bytes = Vec::new();
         self.write_json(&mut bytes).ok()?;
-        RawValue::from_string(String::from_utf8(bytes).ok()?).ok()
+        json::from_bytes(bytes).ok()
     }
 }
 
 impl Bulk for Json {
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        super::write(out, self)
+        json::write(out, self)
     }
 
     fn fit(&self, room: usize, cuts: &mut Vec<Cut>) -> Option<Json> {
-        fit(self, room, "", cuts)
+        fit_value(self, room, "", cuts)
     }
 }
 
-/// JSON that has just been encoded. Making a [`Json`] of it would read it all again.
+/// The output of a serializer. It is kept as bytes, because making a [`Json`] would parse it again.
 pub(crate) struct Finished(pub(crate) Vec<u8>);
 
 impl Bulk for Finished {
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        super::write_encoded(out, &self.0)
+        json::write_encoded(out, &self.0)
     }
 
     fn fit(&self, room: usize, cuts: &mut Vec<Cut>) -> Option<Json> {
@@ -46,18 +51,18 @@ impl Bulk for Finished {
     }
 }
 
-/// A list that lost its end, or a text that lost its middle.
+/// The record of a list that lost its end, or of a string that lost its middle.
 #[derive(Serialize)]
 pub(crate) struct Cut {
-    /// A JSON pointer to it.
+    /// The JSON pointer to the list or string.
     pub(crate) pointer: String,
     pub(crate) returned: usize,
     pub(crate) total: usize,
-    #[serde(skip_serializing_if = "Unit::is_items")]
+    #[serde(skip_serializing_if = "is_items")]
     pub(crate) unit: Unit,
 }
 
-/// What a [`Cut`] counts.
+/// What the numbers of a [`Cut`] count.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Unit {
@@ -65,74 +70,107 @@ pub(crate) enum Unit {
     Bytes,
 }
 
-impl Unit {
-    #[expect(clippy::trivially_copy_pass_by_ref, reason = "serde passes a reference")]
-    fn is_items(&self) -> bool {
-        *self == Self::Items
-    }
+#[expect(clippy::trivially_copy_pass_by_ref, reason = "serde passes a reference")]
+fn is_items(unit: &Unit) -> bool {
+    *unit == Unit::Items
 }
 
-/// `value` within `room` bytes. `None` if emptying every list is not enough.
-fn fit(value: &RawValue, room: usize, pointer: &str, cuts: &mut Vec<Cut>) -> Option<Json> {
-    let len = |value: &RawValue| value.get().len();
-    if len(value) <= room {
+/// Cuts `value`, which is at `pointer`, to at most `room` bytes. Returns `None` if emptying every
+/// list is not enough.
+fn fit_value(value: &RawValue, room: usize, pointer: &str, cuts: &mut Vec<Cut>) -> Option<Json> {
+    if value.get().len() <= room {
         return Some(value.to_owned());
     }
-    let spare = room.checked_sub(least(value))?;
+    let room_for_items = room.checked_sub(len_with_empty_lists(value))?;
     match Node::open(value) {
+        Node::List(items) => Some(fit_list(&items, room_for_items, pointer, cuts)),
+        Node::Object(members) => fit_object(&members, room_for_items, pointer, cuts),
         Node::Scalar => None,
-        Node::List(items) => {
-            // Each item brings a comma, except one.
-            let (mut returned, mut left) = (0, spare + 1);
-            while let Some(rest) =
-                items.get(returned).and_then(|item| left.checked_sub(len(item) + 1))
-            {
-                (returned, left) = (returned + 1, rest);
-            }
-            let (pointer, total) = (pointer.to_owned(), items.len());
-            cuts.push(Cut { pointer, returned, total, unit: Unit::Items });
-            Some(super::of(&items[..returned]))
-        }
-        Node::Object(members) => {
-            let wants: Vec<_> =
-                members.iter().map(|(_, value)| len(value) - least(value)).collect();
-            let each = fair_share(&wants, spare);
-            let mut fitted = Vec::new();
-            for ((key, value), wanted) in members.iter().zip(wants) {
-                let pointer = format!("{pointer}/{}", key.replace('~', "~0").replace('/', "~1"));
-                fitted
-                    .push((key.as_str(), fit(value, len(value) - wanted + each, &pointer, cuts)?));
-            }
-            Some(super::of(&Object(fitted)))
-        }
     }
 }
 
-/// The most that any one may take for all to fit in `spare`, so that one long list cannot starve
-/// the others.
-pub(crate) fn fair_share(wants: &[usize], spare: usize) -> usize {
-    let (mut fits, mut too_much) = (0, spare + 1);
-    while too_much - fits > 1 {
-        let each = fits.midpoint(too_much);
-        if wants.iter().map(|wanted| each.min(*wanted)).sum::<usize>() <= spare {
-            fits = each;
+/// Keeps as many of the first `items` as fit.
+fn fit_list(
+    items: &[&RawValue],
+    room_for_items: usize,
+    pointer: &str,
+    cuts: &mut Vec<Cut>,
+) -> Json {
+    // Each item is charged for a comma, but the last item has none.
+    let mut room_left = room_for_items + ",".len();
+    let mut returned = 0;
+    for item in items {
+        let cost = item.get().len() + ",".len();
+        if cost > room_left {
+            break;
+        }
+        room_left -= cost;
+        returned += 1;
+    }
+
+    cuts.push(Cut { pointer: pointer.to_owned(), returned, total: items.len(), unit: Unit::Items });
+    json::of(&items[..returned])
+}
+
+/// Keeps all the `members`, and shares the room for list items among them.
+fn fit_object(
+    members: &[(String, &RawValue)],
+    room_for_items: usize,
+    pointer: &str,
+    cuts: &mut Vec<Cut>,
+) -> Option<Json> {
+    let len_of_items = |value: &RawValue| value.get().len() - len_with_empty_lists(value);
+    let demands: Vec<_> = members.iter().map(|(_, value)| len_of_items(value)).collect();
+    let share = fair_share(&demands, room_for_items);
+
+    let mut fitted = Vec::new();
+    for ((key, value), demand) in members.iter().zip(demands) {
+        let room = value.get().len() - demand + share;
+        let value = fit_value(value, room, &member_pointer(pointer, key), cuts)?;
+        fitted.push((key.as_str(), value));
+    }
+    Some(json::of(&Object(fitted)))
+}
+
+/// The JSON pointer to the member `key` of the object at `parent`.
+fn member_pointer(parent: &str, key: &str) -> String {
+    let escaped_key = key.replace('~', "~0").replace('/', "~1");
+    format!("{parent}/{escaped_key}")
+}
+
+/// The highest limit on each of the `demands` under which they add up to at most `available`.
+///
+/// A common limit keeps one long list from crowding out the others.
+pub(crate) fn fair_share(demands: &[usize], available: usize) -> usize {
+    // This is a binary search.
+    let mut fits = 0;
+    let mut too_high = available + 1;
+    while too_high - fits > 1 {
+        let limit = usize::midpoint(fits, too_high);
+        let total: usize = demands.iter().map(|demand| limit.min(*demand)).sum();
+        if total <= available {
+            fits = limit;
         } else {
-            too_much = each;
+            too_high = limit;
         }
     }
     fits
 }
 
-/// The length of `value` with all its lists empty.
-fn least(value: &RawValue) -> usize {
+/// The shortest that cutting can make `value`.
+fn len_with_empty_lists(value: &RawValue) -> usize {
+    // A list may be long, so it is recognized without being parsed.
     if value.get().starts_with('[') {
         return "[]".len();
     }
-    let member =
-        |(key, value): &(String, &RawValue)| super::of(key).get().len() + least(value) + ":,".len();
     match Node::open(value) {
         Node::Object(members) if !members.is_empty() => {
-            1 + members.iter().map(member).sum::<usize>()
+            let commas = members.len() - 1;
+            let mut len = "{}".len() + commas;
+            for (key, member) in &members {
+                len += json::of(key).get().len() + ":".len() + len_with_empty_lists(member);
+            }
+            len
         }
         _ => value.get().len(),
     }
