@@ -1,7 +1,7 @@
-//! Recognising a few concrete types behind a generic one that need not be `'static`.
+//! Recognizing a few concrete types behind a type parameter that need not be `'static`.
 //!
-//! `typeid::of` ignores lifetimes, so each cast here either targets a type that has none, or
-//! returns a borrow that is no longer than the one it was given.
+//! `typeid::of` ignores lifetimes. To stay sound, each cast here either produces a type that has no
+//! lifetime, or returns a borrow that is no longer than the borrow it was given.
 
 #![allow(unsafe_code)]
 
@@ -13,89 +13,100 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
+/// Marks a type that [`downcast`] may produce.
+///
 /// # Safety
 ///
 /// The type must have no lifetime parameter, at any depth.
 pub(crate) unsafe trait HasNoLifetime {}
 
-// SAFETY: it is not generic.
+// SAFETY: `anyhow::Error` is not generic.
 unsafe impl HasNoLifetime for anyhow::Error {}
 
-/// `value` as a `Target`, if it is one.
+/// Returns `value` as a `Target` if `T` is that type, and otherwise gives `value` back.
 pub(crate) fn into_exact<Target: HasNoLifetime, T>(value: T) -> Result<Target, T> {
-    if typeid::of::<T>() == typeid::of::<Target>() {
-        // SAFETY: `Target` has no lifetime to get wrong, and the original is not dropped.
-        Ok(unsafe { transmute_copy::<T, Target>(&ManuallyDrop::new(value)) })
-    } else {
-        Err(value)
+    if typeid::of::<T>() != typeid::of::<Target>() {
+        return Err(value);
     }
+    // SAFETY: the types are equal, since `Target` has no lifetime in which they could differ. The
+    // original is not dropped.
+    Ok(unsafe { transmute_copy::<T, Target>(&ManuallyDrop::new(value)) })
 }
 
-/// The path that `value` is, or points to.
+/// Returns `value` as a path if `T` is a path type, or a reference or smart pointer to one.
 pub(crate) fn as_path<T: ?Sized>(value: &T) -> Option<&Path> {
-    let place = (&raw const value).cast();
-    Reference { kind: typeid::of::<&T>(), place, lifetime: PhantomData }.as_path()
+    let erased = ErasedRef {
+        type_id: typeid::of::<&T>(),
+        address: (&raw const value).cast(),
+        lifetime: PhantomData,
+    };
+    erased.as_path()
 }
 
-/// A `&'a T` without its type, so that what examines it is not compiled again for each `T`.
+/// A `&'a T` without its type, so that the code that examines it is not compiled for each `T`.
 #[derive(Clone, Copy)]
-struct Reference<'a> {
-    kind: TypeId,
-    /// Where the reference itself is kept, since it may be a wide one.
-    place: *const (),
+struct ErasedRef<'a> {
+    /// The id of `&T`.
+    type_id: TypeId,
+    /// The address of the reference itself, which may be too wide to store as a `*const ()`.
+    address: *const (),
     lifetime: PhantomData<&'a ()>,
 }
 
-impl<'a> Reference<'a> {
-    // Only when it is inlined do the comparisons fold away.
+impl<'a> ErasedRef<'a> {
+    // The compiler removes the comparisons of type ids only if this is inlined.
     #[inline(always)]
     fn as_path(self) -> Option<&'a Path> {
-        macro_rules! try_each {
-            ($($path:ty),*) => {$(
+        macro_rules! return_if_any_of {
+            ($($path_type:ty),*) => {$(
                 // SAFETY: every path type is covariant, and has no lifetime but `'a`.
-                if let Some(path) = unsafe { self.leading_to::<$path>() } {
+                if let Some(path) = unsafe { self.downcast_ref::<$path_type>() } {
                     return Some(AsRef::<Path>::as_ref(&**path));
                 }
             )*};
         }
-        // SAFETY: every path type is covariant, and has no lifetime but `'a`.
-        if let Some(path) = unsafe { self.leading_to::<Path>() } {
+
+        // SAFETY: `Path` has no lifetime.
+        if let Some(path) = unsafe { self.downcast_ref::<Path>() } {
             return Some(path);
         }
-        try_each!(PathBuf, Box<Path>, Arc<Path>, Rc<Path>, Cow<'a, Path>);
-        try_each!(Box<PathBuf>, Arc<PathBuf>, Rc<PathBuf>, Cow<'a, PathBuf>);
+        return_if_any_of!(PathBuf, Box<Path>, Arc<Path>, Rc<Path>, Cow<'a, Path>);
+        return_if_any_of!(Box<PathBuf>, Arc<PathBuf>, Rc<PathBuf>, Cow<'a, PathBuf>);
+
         #[cfg(feature = "camino")]
         {
             use camino::{Utf8Path, Utf8PathBuf};
-            // SAFETY: every path type is covariant, and has no lifetime but `'a`.
-            if let Some(path) = unsafe { self.leading_to::<Utf8Path>() } {
+            // SAFETY: `Utf8Path` has no lifetime.
+            if let Some(path) = unsafe { self.downcast_ref::<Utf8Path>() } {
                 return Some(path.as_std_path());
             }
-            try_each!(Utf8PathBuf, Box<Utf8Path>, Arc<Utf8Path>, Cow<'a, Utf8Path>);
+            return_if_any_of!(Utf8PathBuf, Box<Utf8Path>, Arc<Utf8Path>, Cow<'a, Utf8Path>);
         }
         None
     }
 
-    /// serde passes elements behind up to three further references.
+    /// Returns the `Target` that the reference leads to, directly or through up to three more
+    /// references. serde passes the elements of a collection behind that many.
     ///
     /// # Safety
     ///
-    /// `Target` must be covariant, with `'a` as its only lifetime.
+    /// `Target` must be covariant, and have no lifetime but `'a`.
     #[inline]
-    unsafe fn leading_to<Target: ?Sized + 'a>(self) -> Option<&'a Target> {
-        // SAFETY: the types are equal up to lifetimes. `T: 'a`, so shortening each of those to
-        // `'a` is plain covariance.
+    unsafe fn downcast_ref<Target: ?Sized + 'a>(self) -> Option<&'a Target> {
+        let Self { type_id, address, .. } = self;
+        // SAFETY: each cast is between types that are equal except for their lifetimes. `T: 'a`, so
+        // covariance allows shortening each of those lifetimes to `'a`.
         unsafe {
-            match self.kind {
-                kind if kind == typeid::of::<&Target>() => Some(*self.place.cast::<&Target>()),
-                kind if kind == typeid::of::<&&Target>() => Some(**self.place.cast::<&&Target>()),
-                kind if kind == typeid::of::<&&&Target>() => {
-                    Some(***self.place.cast::<&&&Target>())
-                }
-                kind if kind == typeid::of::<&&&&Target>() => {
-                    Some(****self.place.cast::<&&&&Target>())
-                }
-                _ => None,
+            if type_id == typeid::of::<&Target>() {
+                Some(*address.cast::<&Target>())
+            } else if type_id == typeid::of::<&&Target>() {
+                Some(**address.cast::<&&Target>())
+            } else if type_id == typeid::of::<&&&Target>() {
+                Some(***address.cast::<&&&Target>())
+            } else if type_id == typeid::of::<&&&&Target>() {
+                Some(****address.cast::<&&&&Target>())
+            } else {
+                None
             }
         }
     }

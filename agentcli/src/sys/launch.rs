@@ -1,36 +1,30 @@
-//! What this process was launched with, noted before `main` can change any of it.
+//! The state that this process was launched with, recorded before `main` can change any of it.
 
 use super::platform;
-use super::worker::{self, Birth};
+use super::worker::{Birth, LEFT_EARLY, WORKER_VARIABLE};
 use std::env;
 use std::ffi::{OsStr, OsString};
+use std::io::Write;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
 pub(crate) struct Launch {
-    /// `None` if it has been removed.
+    /// The launch directory. `None` if it had been removed.
     pub(crate) directory: Option<PathBuf>,
+    /// The environment.
     pub(crate) variables: Vec<(OsString, OsString)>,
-    /// How far stdin had been read, if it is a file.
+    /// How far stdin had been read, if stdin is a file.
     pub(crate) input_position: Option<u64>,
-    /// Set if this process is a worker.
+    /// `None` unless this process is a worker.
     pub(crate) birth: Option<Birth>,
 }
 
-static LAUNCH: LazyLock<Launch> = LazyLock::new(|| {
-    let birth = env::var(worker::VARIABLE).ok().and_then(|text| Birth::parse(&text));
-    if let Some(birth) = &birth {
-        // Whatever this process starts or turns into is no worker.
-        // SAFETY: `main` has not begun, so it has started no thread.
-        unsafe { env::remove_var(worker::VARIABLE) };
-        birth.take_effect();
-    }
-    Launch {
-        directory: env::current_dir().ok(),
-        variables: env::vars_os().collect(),
-        input_position: platform::input_position(),
-        birth,
-    }
+static LAUNCH_STATE: LazyLock<Launch> = LazyLock::new(|| Launch {
+    // This comes first, because it removes a variable from the environment.
+    birth: set_up_worker(),
+    directory: env::current_dir().ok(),
+    variables: env::vars_os().collect(),
+    input_position: platform::stdin_position(),
 });
 
 /// The system's loader calls each function in this section before `main`.
@@ -38,27 +32,53 @@ static LAUNCH: LazyLock<Launch> = LazyLock::new(|| {
 #[cfg_attr(windows, unsafe(link_section = ".CRT$XCU"))]
 #[cfg_attr(target_vendor = "apple", unsafe(link_section = "__DATA,__mod_init_func"))]
 #[cfg_attr(all(unix, not(target_vendor = "apple")), unsafe(link_section = ".init_array"))]
-static BEFORE_MAIN: extern "C" fn() = note_launch;
+static BEFORE_MAIN: extern "C" fn() = record_launch_state;
 
-extern "C" fn note_launch() {
-    LazyLock::force(&LAUNCH);
+extern "C" fn record_launch_state() {
+    LazyLock::force(&LAUNCH_STATE);
+}
+
+/// If this process is a worker, does the setup that its supervisor has asked for.
+fn set_up_worker() -> Option<Birth> {
+    let startup = Birth::parse(&env::var(WORKER_VARIABLE).ok()?)?;
+
+    // A program that this process spawns or execs must not take itself for a worker.
+    // SAFETY: this runs before `main`, which therefore has started no thread.
+    unsafe { env::remove_var(WORKER_VARIABLE) };
+
+    startup.apply();
+    if startup.has_pipes() {
+        platform::at_exit(report_early_exit);
+    }
+    Some(startup)
+}
+
+/// Tells the supervisor if this worker is exiting without ever having taken its pipes.
+extern "C" fn report_early_exit() {
+    let Some(startup) = &LAUNCH_STATE.birth else { return };
+    if let Some((_, mut to_supervisor)) = startup.take_link() {
+        // The write fails only if the supervisor has gone.
+        let _ = to_supervisor.write_all(LEFT_EARLY);
+    }
 }
 
 pub(crate) fn launch() -> &'static Launch {
-    &LAUNCH
+    &LAUNCH_STATE
 }
 
-/// The value that a variable had before `main`.
+/// The value that an environment variable had before `main`.
 pub(crate) fn launch_variable(name: &str) -> Option<&'static OsStr> {
-    value_in(&launch().variables, name.as_ref())
+    value_in(&LAUNCH_STATE.variables, name.as_ref())
 }
 
-/// Looks a name up as the system would: Windows ignores its case.
+/// Looks `name` up in `variables` as the system would. Windows ignores the case of the name.
 pub(crate) fn value_in<'a>(
     variables: &'a [(OsString, OsString)],
-    wanted: &OsStr,
+    name: &OsStr,
 ) -> Option<&'a OsStr> {
-    let is_wanted =
-        |name: &OsStr| name == wanted || (cfg!(windows) && name.eq_ignore_ascii_case(wanted));
-    variables.iter().find(|(name, _)| is_wanted(name)).map(|(_, value)| value.as_os_str())
+    let has_name = |key: &OsStr| {
+        if cfg!(windows) { key.eq_ignore_ascii_case(name) } else { key == name }
+    };
+    let (_, value) = variables.iter().find(|(key, _)| has_name(key))?;
+    Some(value)
 }

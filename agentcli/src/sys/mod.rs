@@ -1,6 +1,17 @@
-//! Everything that differs between platforms.
+//! The operating system: processes, pipes, signals and locks, and the `unsafe` code that they need.
+//!
+//! - `unix/` and `windows/` define the same names, and one of them is compiled as `platform`. The
+//!   rest of the crate uses those names as `sys::name`.
+//! - `launch` records the state of this process before `main` runs.
+//! - `worker` starts a worker, and tells it about its supervisor.
+//! - `process_tree` finds and stops the processes that a call has started.
+//! - `piped_child` reads a child's pipes while waiting for it to exit.
+//! - `original_stream` keeps the real stdin or stdout after it has been redirected.
+//! - `write_rules` restricts where a child may write.
+//! - `sync` has locks and a sleep, and `cast` recognizes a concrete type behind a generic one.
 
 pub(crate) mod cast;
+mod inherited_pipe;
 #[allow(unsafe_code)]
 mod launch;
 mod original_stream;
@@ -9,10 +20,13 @@ pub(crate) mod piped_child;
 #[cfg_attr(windows, path = "windows/mod.rs")]
 #[allow(unsafe_code)]
 mod platform;
+mod process;
 mod process_table;
 pub(crate) mod process_tree;
+mod signal;
 pub(crate) mod sync;
 mod worker;
+// Without Landlock, this is the stub in `write_rules.rs`.
 #[cfg_attr(
     all(feature = "write-protection", target_os = "linux", not(agentcli_other_unix)),
     path = "unix/landlock.rs"
@@ -23,30 +37,7 @@ mod write_rules;
 pub(crate) use launch::{launch, launch_variable, value_in};
 pub(crate) use original_stream::Blocking;
 pub(crate) use platform::*;
-pub(crate) use process_table::{Process, ProcessId, ProcessTable, System};
+pub(crate) use signal::Signal;
 pub(crate) use worker::{LEFT_EARLY, LinkEnds, Terminal, spawn_worker};
 pub(crate) use write_rules::WriteRules;
 pub(crate) use {piped_child as follower, process_tree as family};
-
-#[derive(Clone, Copy)]
-pub(crate) enum Signal {
-    Interrupt,
-    Terminate,
-    #[cfg(unix)]
-    HangUp,
-}
-
-impl Signal {
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Interrupt => "SIGINT",
-            Self::Terminate => "SIGTERM",
-            #[cfg(unix)]
-            Self::HangUp => "SIGHUP",
-        }
-    }
-
-    pub(crate) fn exit_code(self) -> u8 {
-        if matches!(self, Self::Interrupt) { 130 } else { 143 }
-    }
-}

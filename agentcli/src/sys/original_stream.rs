@@ -1,33 +1,36 @@
-//! A standard stream that has been moved out of the commands' reach.
+//! The real stdin or stdout, after the standard stream has been redirected away from it.
 
 use super::platform::{wait_readable, wait_writable};
 use std::fs::File;
 use std::io::{self, ErrorKind::WouldBlock, Read, Write};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-/// A longer write would hide a slow reader's progress.
-const MOST_AT_ONCE: usize = 8192;
+/// The most bytes that are written at once. A longer write would hide a slow reader's progress.
+const LONGEST_WRITE: usize = 8192;
 
-/// It waits, even if the caller handed over a non-blocking pipe, as some harnesses do.
+/// The file that stdin or stdout referred to before it was redirected.
+///
+/// Reads and writes always block, even if the caller has passed a non-blocking pipe, as some hosts
+/// do.
 pub(crate) struct Blocking {
     pub(super) file: File,
-    /// How many writes have begun, and how many have ended.
-    begun: AtomicUsize,
-    ended: AtomicUsize,
+    writes_started: AtomicUsize,
+    writes_finished: AtomicUsize,
 }
 
 impl Blocking {
     pub(super) fn new(file: File) -> Self {
-        Self { file, begun: AtomicUsize::new(0), ended: AtomicUsize::new(0) }
+        Self { file, writes_started: AtomicUsize::new(0), writes_finished: AtomicUsize::new(0) }
     }
 
-    /// A count that grows for as long as the reader takes what is written.
+    /// A count that keeps growing for as long as the reader takes what is written.
     pub(crate) fn progress(&self) -> usize {
-        self.ended.load(Relaxed)
+        self.writes_finished.load(Relaxed)
     }
 
+    /// Whether some thread is in the middle of a write.
     pub(crate) fn is_writing(&self) -> bool {
-        self.begun.load(Relaxed) != self.progress()
+        self.writes_started.load(Relaxed) != self.writes_finished.load(Relaxed)
     }
 }
 
@@ -36,7 +39,7 @@ impl Read for &Blocking {
         loop {
             match (&self.file).read(buffer) {
                 Err(error) if error.kind() == WouldBlock => wait_readable(&self.file),
-                read => return read,
+                result => return result,
             }
         }
     }
@@ -44,16 +47,17 @@ impl Read for &Blocking {
 
 impl Write for &Blocking {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.begun.fetch_add(1, Relaxed);
-        loop {
-            match (&self.file).write(&bytes[..bytes.len().min(MOST_AT_ONCE)]) {
+        let chunk = &bytes[..bytes.len().min(LONGEST_WRITE)];
+
+        self.writes_started.fetch_add(1, Relaxed);
+        let result = loop {
+            match (&self.file).write(chunk) {
                 Err(error) if error.kind() == WouldBlock => wait_writable(&self.file),
-                written => {
-                    self.ended.fetch_add(1, Relaxed);
-                    return written;
-                }
+                result => break result,
             }
-        }
+        };
+        self.writes_finished.fetch_add(1, Relaxed);
+        result
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -1,167 +1,198 @@
-//! Following a child to its end, while reading the pipes that it writes to.
+//! Waiting for a child to exit, while reading the pipes that it writes to.
+//!
+//! The end of a pipe does not show that the child has exited, nor the other way round. The child
+//! may close a pipe early, or leave it open in a process that outlives the child.
 
-use super::sync;
-use crate::sys;
+use super::{platform, sync};
 use std::io::{self, PipeReader, Read};
 use std::process::{Child, ExitStatus};
 use std::time::{Duration, Instant};
 
-/// How soon the child's end is noticed while a child of its own holds the pipes open.
-const POLL: Duration = Duration::from_millis(20);
-/// The least time for which the pipes of an ended child are read.
-const LINGER: Duration = Duration::from_millis(50);
-/// A process that outlives the child, and holds its output, is taken for a daemon after this long a
-/// silence, or after this long in all. Until then it may be a filter, such as a `tee`.
-const LONGEST_SILENCE: Duration = Duration::from_secs(2);
-const LONGEST_DRAIN: Duration = Duration::from_secs(10);
-/// The most that a pipe can hold: what the child may have left in it.
-const PIPE_CAPACITY: usize = 1 << 20;
+/// How soon the child's exit is noticed while another process holds the pipes open.
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
-/// Where the bytes of a pipe go.
+/// The shortest time for which open pipes are still read after the child has exited.
+const SHORTEST_DRAIN: Duration = Duration::from_millis(50);
+/// A process that outlives the child and holds its output open may be a filter, such as `tee`. It
+/// counts as a daemon once it has written nothing for this long.
+const LONGEST_SILENCE: Duration = Duration::from_secs(2);
+/// A process that outlives the child by this long counts as a daemon even if it keeps writing.
+const LONGEST_DRAIN: Duration = Duration::from_secs(10);
+
+/// The most that the child can have left unread: three full pipes of the largest size.
+const MOST_UNREAD_BYTES: usize = 3 * 1024 * 1024;
+const READ_BUFFER_SIZE: usize = 64 * 1024;
+
+/// Receives the bytes that are read from a pipe, and then an empty slice when the pipe ends.
 pub(crate) type Sink<'a> = &'a mut dyn FnMut(&[u8]);
 
-/// What became of the output of a child that has ended.
+/// Whether all the output of a child was read after it exited.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Drained {
-    Whole,
-    /// A process that it left behind may write more.
+    Complete,
+    /// A process that the child left behind may write more.
     StillOpen,
 }
 
+/// A child process, together with the pipes that are read from it.
 pub(crate) struct Follower<'a> {
     pub(crate) child: Child,
-    /// The pipes that have not ended.
-    feeds: Vec<Feed<'a>>,
+    /// A pipe is removed when it ends.
+    pipes: Vec<OpenPipe<'a>>,
     buffer: Vec<u8>,
-    last_heard: Instant,
+    /// When any pipe last gave bytes.
+    last_activity: Instant,
 }
 
-struct Feed<'a> {
-    pipe: PipeReader,
+struct OpenPipe<'a> {
+    reader: PipeReader,
     sink: Sink<'a>,
-    /// It is the child's stdout or stderr, which other processes may write to in its place.
+    /// Whether this is stdout or stderr, which the child's descendants may write to as well.
     is_output: bool,
 }
 
 impl<'a> Follower<'a> {
     pub(crate) fn new(child: Child) -> Self {
-        Self { child, feeds: Vec::new(), buffer: vec![0; 1 << 16], last_heard: Instant::now() }
+        let buffer = vec![0; READ_BUFFER_SIZE];
+        Self { child, pipes: Vec::new(), buffer, last_activity: Instant::now() }
     }
 
-    /// Reads whichever of the child's stdout and stderr are piped, and closes its stdin.
-    pub(crate) fn of_output(child: Child, [out, err]: [Sink<'a>; 2]) -> Self {
-        let mut follower = Self::new(child);
-        drop(follower.child.stdin.take());
-        if let Some(stdout) = follower.child.stdout.take() {
-            follower.read_output(sys::as_pipe(stdout), out);
+    /// Closes the child's stdin, and adds whichever of its stdout and stderr are piped.
+    pub(crate) fn of_output(child: Child, [stdout_sink, stderr_sink]: [Sink<'a>; 2]) -> Self {
+        let mut piped = Self::new(child);
+        drop(piped.child.stdin.take());
+        if let Some(stdout) = piped.child.stdout.take() {
+            piped.read_output(platform::into_pipe_reader(stdout), stdout_sink);
         }
-        if let Some(stderr) = follower.child.stderr.take() {
-            follower.read_output(sys::as_pipe(stderr), err);
+        if let Some(stderr) = piped.child.stderr.take() {
+            piped.read_output(platform::into_pipe_reader(stderr), stderr_sink);
         }
-        follower
+        piped
     }
 
-    pub(crate) fn read_output(&mut self, pipe: PipeReader, sink: Sink<'a>) {
-        self.feeds.push(Feed { pipe, sink, is_output: true });
+    /// Adds the pipe of the child's stdout or stderr.
+    pub(crate) fn read_output(&mut self, reader: PipeReader, sink: Sink<'a>) {
+        self.pipes.push(OpenPipe { reader, sink, is_output: true });
     }
 
-    /// For a pipe that only the child itself writes to.
-    pub(crate) fn read_notes(&mut self, pipe: PipeReader, sink: Sink<'a>) {
-        self.feeds.push(Feed { pipe, sink, is_output: false });
+    /// Adds a pipe that only the child itself writes to. [`drain`](Self::drain) does not wait for
+    /// such a pipe to end.
+    pub(crate) fn read_notes(&mut self, reader: PipeReader, sink: Sink<'a>) {
+        self.pipes.push(OpenPipe { reader, sink, is_output: false });
     }
 
-    /// Reads until the child has ended.
+    /// Reads the pipes until the child has exited.
     pub(crate) fn wait(&mut self) -> io::Result<ExitStatus> {
-        while !self.feeds.is_empty() && self.child.try_wait()?.is_none() {
-            self.read(POLL);
+        while !self.pipes.is_empty() && self.child.try_wait()?.is_none() {
+            self.read_once(POLL_INTERVAL);
         }
         self.child.wait()
     }
 
-    /// As [`wait`](Self::wait), but `None` once `gives_up`.
+    /// Like [`wait`](Self::wait), but returns `None` as soon as `should_give_up` returns true.
     pub(crate) fn wait_unless(
         &mut self,
-        gives_up: &dyn Fn() -> bool,
+        should_give_up: &dyn Fn() -> bool,
     ) -> io::Result<Option<ExitStatus>> {
-        // A child whose pipes have ended is usually about to end too.
-        let mut nap = Duration::from_micros(100);
+        // A child whose pipes have ended is usually about to exit, so the first sleeps are short.
+        let mut sleep_time = Duration::from_micros(100);
         loop {
-            let status = self.child.try_wait()?;
-            if status.is_some() || gives_up() {
-                return Ok(status);
+            if let Some(status) = self.child.try_wait()? {
+                return Ok(Some(status));
             }
-            if self.feeds.is_empty() {
-                sync::sleep(nap);
-                nap = POLL.min(nap * 2);
+            if should_give_up() {
+                return Ok(None);
+            }
+
+            if self.pipes.is_empty() {
+                sync::sleep(sleep_time);
+                sleep_time = POLL_INTERVAL.min(sleep_time * 2);
             } else {
-                self.read(POLL);
+                self.read_once(POLL_INTERVAL);
             }
         }
     }
 
-    /// Takes in the rest of the output of a child that has ended. It waits for a process that has
-    /// outlived the child, but not once `gives_up`, and not for a daemon.
-    pub(crate) fn drain(&mut self, gives_up: &dyn Fn() -> bool) -> Drained {
-        let ended = Instant::now();
-        self.last_heard = ended;
-        while self.has_open_output() && !gives_up() {
-            if self.last_heard.elapsed() >= LONGEST_SILENCE || ended.elapsed() >= LONGEST_DRAIN {
+    /// Reads the rest of the output, after the child has exited.
+    ///
+    /// If a process has outlived the child and holds the output open, this waits for that process
+    /// until it counts as a daemon, or until `should_give_up` returns true.
+    pub(crate) fn drain(&mut self, should_give_up: &dyn Fn() -> bool) -> Drained {
+        let start = Instant::now();
+        self.last_activity = start;
+        while self.has_open_output() && !should_give_up() {
+            let is_silent = self.last_activity.elapsed() >= LONGEST_SILENCE;
+            if is_silent || start.elapsed() >= LONGEST_DRAIN {
                 break;
             }
-            self.read(POLL);
+            self.read_once(POLL_INTERVAL);
         }
-        self.linger(LINGER);
-        if self.has_open_output() { Drained::StillOpen } else { Drained::Whole }
+        self.read_for(SHORTEST_DRAIN);
+
+        if self.has_open_output() { Drained::StillOpen } else { Drained::Complete }
+    }
+
+    /// Lets `duration` pass. The pipes are read meanwhile, so that a child that is being stopped
+    /// does not block on a full pipe.
+    pub(crate) fn pause(&mut self, duration: Duration) {
+        let start = Instant::now();
+        self.read_for(duration);
+        sync::sleep(duration.saturating_sub(start.elapsed()));
     }
 
     fn has_open_output(&self) -> bool {
-        self.feeds.iter().any(|feed| feed.is_output)
+        self.pipes.iter().any(|pipe| pipe.is_output)
     }
 
-    /// Reads for `time`, and then what is still waiting in the pipes.
-    fn linger(&mut self, time: Duration) {
-        let (since, mut late_bytes) = (Instant::now(), 0);
-        while !self.feeds.is_empty() {
-            let left = time.saturating_sub(since.elapsed());
-            let count = self.read(left);
-            late_bytes += count;
-            if left.is_zero() && (count == 0 || late_bytes > 3 * PIPE_CAPACITY) {
+    /// Reads for `duration`, and then reads what is still waiting in the pipes. Returns early if
+    /// every pipe ends.
+    fn read_for(&mut self, duration: Duration) {
+        let start = Instant::now();
+        let mut total_bytes = 0;
+        while !self.pipes.is_empty() {
+            let time_left = duration.saturating_sub(start.elapsed());
+            let new_bytes = self.read_once(time_left);
+            total_bytes += new_bytes;
+
+            // The limit keeps a process that writes without end from holding this loop up.
+            let has_read_backlog = new_bytes == 0 || total_bytes > MOST_UNREAD_BYTES;
+            if time_left.is_zero() && has_read_backlog {
                 break;
             }
         }
     }
 
-    /// Lets `time` pass, without leaving a child that is being stopped blocked on a full pipe.
-    pub(crate) fn pause(&mut self, time: Duration) {
-        let since = Instant::now();
-        self.linger(time);
-        sync::sleep(time.saturating_sub(since.elapsed()));
-    }
+    /// Waits up to `timeout` for a pipe to be ready, reads once from each ready pipe, and removes
+    /// the pipes that have ended. Returns how many bytes were read.
+    fn read_once(&mut self, timeout: Duration) -> usize {
+        let readers: Vec<_> = self.pipes.iter().map(|pipe| &pipe.reader).collect();
+        let idle_time = self.last_activity.elapsed();
+        let mut readiness = platform::readable(&readers, timeout, idle_time).into_iter();
 
-    /// Reads once from each pipe that is ready within `time`, drops those that have ended, and says
-    /// how many bytes came.
-    fn read(&mut self, time: Duration) -> usize {
-        let pipes: Vec<_> = self.feeds.iter().map(|feed| &feed.pipe).collect();
-        let mut ready = sys::readable(&pipes, time, self.last_heard.elapsed()).into_iter();
-        let mut total = 0;
-        self.feeds.retain_mut(|Feed { pipe, sink, .. }| {
-            if ready.next() != Some(true) {
+        let mut total_bytes = 0;
+        self.pipes.retain_mut(|pipe| {
+            let is_ready = readiness.next() == Some(true);
+            if !is_ready {
                 return true;
             }
-            let count = pipe.read(&mut self.buffer).unwrap_or(0);
-            sink(&self.buffer[..count]);
-            total += count;
-            count > 0
+            // A pipe that cannot be read counts as ended.
+            let len = pipe.reader.read(&mut self.buffer).unwrap_or(0);
+            (pipe.sink)(&self.buffer[..len]);
+            total_bytes += len;
+            len > 0
         });
-        if total > 0 {
-            self.last_heard = Instant::now();
+
+        if total_bytes > 0 {
+            self.last_activity = Instant::now();
         }
-        total
+        total_bytes
     }
 }
 
 impl Drop for Follower<'_> {
     fn drop(&mut self) {
-        self.feeds.drain(..).for_each(|feed| sys::discard_rest(feed.pipe));
+        for pipe in self.pipes.drain(..) {
+            platform::discard_in_background(pipe.reader);
+        }
     }
 }

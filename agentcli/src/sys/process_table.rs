@@ -1,68 +1,67 @@
-//! The machine's processes: listing them, and ending them.
+//! Listing and signalling the machine's processes, behind a trait that tests can fake.
 
-use super::{Signal, platform};
+use super::platform;
+use super::process::{ListedProcess, ProcessId};
+use super::signal::Signal;
 
-/// One process, and no later one that is given the same id.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct ProcessId {
-    pub(crate) number: u32,
-    /// In the system's own units; `None` where it does not tell.
-    pub(crate) started: Option<u64>,
-}
+/// What a process tree needs from the system.
+///
+/// In a Linux sandbox, `/proc` may belong to an outer PID namespace. A process then has a *listed*
+/// pid, which `/proc` shows, and a different *local* pid, which this process uses in system calls.
+/// The pids in this trait are listed pids, unless a method says otherwise.
+pub(super) trait ProcessTable {
+    /// The pid of this process.
+    fn current_pid(&self) -> u32;
 
-#[derive(Clone, Copy)]
-pub(crate) struct Process {
-    pub(crate) id: ProcessId,
-    pub(crate) parent: u32,
-}
+    /// Every live process that could descend from this one. `None` if the system refuses to say.
+    fn list(&self) -> Option<Vec<ListedProcess>>;
 
-/// What stopping needs of the system, so that tests can make one up. Its numbers are those of the
-/// list, which in a sandbox may not be the ones that this process knows.
-pub(crate) trait ProcessTable {
-    fn own_number(&self) -> u32;
-    /// Every live process that could descend from this one; `None` if the system will not say.
-    fn list(&self) -> Option<Vec<Process>>;
-    /// Whether `listed` is the `child` that [`ProcessId::of`] gave.
-    fn is_same(&self, listed: ProcessId, child: ProcessId) -> bool;
-    /// Whether the environment of `process` has an entry that starts with `prefix`.
+    /// Whether `listed` is the same process as `child`, which has a local pid.
+    fn is_same_process(&self, listed: ProcessId, child: ProcessId) -> bool;
+
+    /// Whether the environment of `process` has a `NAME=value` entry that starts with `prefix`.
     fn has_variable(&self, process: ProcessId, prefix: &str) -> bool;
-    fn ask_to_end(&self, process: ProcessId, signal: Signal);
-    /// False if the system refuses.
+
+    fn ask_to_stop(&self, process: ProcessId, signal: Signal);
+
+    /// Returns false if this process is not permitted to kill `process`.
     fn kill(&self, process: ProcessId) -> bool;
 }
 
-pub(crate) struct System;
+/// The real process table.
+pub(super) struct SystemProcessTable;
 
-impl ProcessTable for System {
-    fn own_number(&self) -> u32 {
-        platform::own_number()
+impl ProcessTable for SystemProcessTable {
+    fn current_pid(&self) -> u32 {
+        platform::current_listed_pid()
     }
 
-    fn list(&self) -> Option<Vec<Process>> {
-        platform::processes()
+    fn list(&self) -> Option<Vec<ListedProcess>> {
+        platform::list_processes()
     }
 
-    fn is_same(&self, listed: ProcessId, child: ProcessId) -> bool {
-        platform::number_here(listed.number) == Some(child.number)
-            && (child.started.is_none() || child.started == listed.started)
+    fn is_same_process(&self, listed: ProcessId, child: ProcessId) -> bool {
+        if platform::local_pid(listed.pid) != Some(child.pid) {
+            return false;
+        }
+        child.start_time.is_none() || child.start_time == listed.start_time
     }
 
     fn has_variable(&self, process: ProcessId, prefix: &str) -> bool {
-        platform::has_variable(process.number, prefix)
+        platform::has_variable(process.pid, prefix)
     }
 
-    fn ask_to_end(&self, process: ProcessId, signal: Signal) {
-        platform::number_here(process.number).inspect(|it| platform::ask_to_end(*it, signal));
+    fn ask_to_stop(&self, process: ProcessId, signal: Signal) {
+        if let Some(pid) = platform::local_pid(process.pid) {
+            platform::ask_to_stop(pid, signal);
+        }
     }
 
     fn kill(&self, process: ProcessId) -> bool {
-        platform::number_here(process.number).is_none_or(platform::kill)
-    }
-}
-
-impl ProcessId {
-    /// The process that has this id now.
-    pub(crate) fn of(number: u32) -> Self {
-        Self { number, started: platform::start_time(number) }
+        match platform::local_pid(process.pid) {
+            Some(pid) => platform::kill(pid),
+            // The process has exited already.
+            None => true,
+        }
     }
 }

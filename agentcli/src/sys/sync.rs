@@ -1,22 +1,25 @@
-//! Sharing state between threads, and making one wait.
+//! Locking, sleeping, and a flag that threads share.
 
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-/// Locks through poison: a command that panicked must still get its answer.
+/// Locks `mutex` even if it is poisoned, because a call must be answered after its command panics.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Waits for a deadline. On Linux each signal makes `thread::sleep` a little longer, so under a
-/// flood of them it may never end.
-pub(crate) fn sleep(time: Duration) {
-    let unshared = Mutex::new(());
-    drop(Condvar::new().wait_timeout_while(lock(&unshared), time, |()| true));
+/// Like `thread::sleep`, but ends on time however many signals arrive.
+///
+/// On Linux each signal makes `thread::sleep` a little longer, so under a flood of signals it may
+/// never return. A wait on a condition variable has a fixed deadline.
+pub(crate) fn sleep(duration: Duration) {
+    let mutex = Mutex::new(());
+    let never_notified = Condvar::new();
+    drop(never_notified.wait_timeout_while(lock(&mutex), duration, |()| true));
 }
 
-/// A fact that becomes true once, and that any thread may ask about.
+/// A flag that any thread can set or read, and that is never cleared.
 #[derive(Default)]
 pub(crate) struct Latch(AtomicBool);
 

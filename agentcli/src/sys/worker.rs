@@ -1,19 +1,21 @@
-//! Starting a worker, and what it does for itself before `main`.
+//! Starting a worker, and the setup that the worker does for itself before `main`.
 //!
-//! Anything done between `fork` and `exec` would rule out `posix_spawn`, which is much quicker. So
-//! one variable tells the worker what to do, and [`launch`](super::launch()) reads it.
+//! Doing that setup between `fork` and `exec` would rule out `posix_spawn`, which is much quicker.
+//! So the supervisor describes the setup in an environment variable, which `launch.rs` reads.
 
+use super::inherited_pipe::InheritedPipe;
 use super::platform::{self, Tether};
 use super::sync::lock;
 use std::fs::File;
-use std::io::{self, PipeReader, PipeWriter, Write};
+use std::io::{self, PipeReader, PipeWriter};
 use std::process::{self, Child, Command};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
-pub(super) const VARIABLE: &str = "AGENTCLI_WORKER";
+/// The environment variable that makes a process a worker. It holds an encoded [`WorkerStartup`].
+pub(super) const WORKER_VARIABLE: &str = "AGENTCLI_WORKER";
 
-/// The line that a worker sends up its link if it exits without having taken its call.
+/// The line that a worker sends to its supervisor if it exits before it has taken its pipes.
 pub(crate) const LEFT_EARLY: &[u8] = b"left early\n";
 
 /// Whether a worker may use its supervisor's terminal.
@@ -23,125 +25,148 @@ pub(crate) enum Terminal {
     Denied,
 }
 
-/// The worker's ends of its link: its brief comes down one, and its notes go up the other.
+/// The ends of pipes that a supervisor gives to the worker of a derived program.
 pub(crate) struct LinkEnds {
     pub(crate) down: PipeReader,
     pub(crate) up: PipeWriter,
-    /// The writing end of its own stdin, which it keeps open until it takes the link.
+    /// The write end of the worker's stdin. The worker keeps it open until it takes its pipes, so
+    /// that its stdin does not end before then.
     pub(crate) input_hold: Option<PipeWriter>,
 }
 
-#[derive(Clone, Copy)]
-pub(crate) struct InheritedPipe {
-    pub(super) number: usize,
-    /// What tells it from any other file that comes to have that number.
-    pub(super) identity: u64,
-}
-
-/// What a worker knows from the start.
-pub(crate) struct Birth {
-    pub(crate) supervisor: u32,
-    terminal: Terminal,
-    /// Down and up. An adopted tool has none.
-    link: Option<[InheritedPipe; 2]>,
-    /// Only a worker with a link has one.
-    input_hold: Option<InheritedPipe>,
-}
-
-/// Starts `command` as a worker. It dies with this process for as long as `tether` is kept.
+/// Starts `command` as a worker. The worker is killed if this process dies while `guard` exists.
 pub(crate) fn spawn_worker(
     command: &mut Command,
     terminal: Terminal,
-    ends: Option<LinkEnds>,
-    tether: &mut Tether,
+    pipes: Option<LinkEnds>,
+    guard: &mut Tether,
 ) -> io::Result<Child> {
-    /// Any child that starts while the ends are open to one would inherit them too.
-    static SHARING: Mutex<()> = Mutex::new(());
-    let _alone = ends.is_some().then(|| lock(&SHARING));
+    // While one worker's pipes are inheritable, any other worker that starts would get them too.
+    static INHERITABLE_PIPES: Mutex<()> = Mutex::new(());
+    let _lock = if pipes.is_some() { Some(lock(&INHERITABLE_PIPES)) } else { None };
 
-    let link = match &ends {
-        Some(ends) => Some([platform::share(&ends.down)?, platform::share(&ends.up)?]),
+    let inherited = match &pipes {
+        Some(pipes) => Some(InheritedPipes::make_inheritable(pipes)?),
         None => None,
     };
-    let input_hold = ends.as_ref().and_then(|ends| ends.input_hold.as_ref());
-    let input_hold = input_hold.map(platform::share).transpose()?;
-    command.env(VARIABLE, Birth { supervisor: process::id(), terminal, link, input_hold }.text());
+    let startup = Birth { supervisor: process::id(), terminal, pipes: inherited };
+    command.env(WORKER_VARIABLE, startup.encode());
     if terminal == Terminal::Denied {
         platform::deny_terminal(command);
     }
+
     let spawned = command.spawn();
-    drop(ends);
+    // The pipes must be closed before the lock is released, even if the spawn has failed.
+    drop(pipes);
     let child = spawned?;
-    tether.tie(&child);
+    guard.attach(&child);
     Ok(child)
 }
 
-impl Birth {
-    fn pipes(&self) -> impl Iterator<Item = InheritedPipe> {
-        self.link.into_iter().flatten().chain(self.input_hold)
-    }
+/// What a supervisor tells its worker through [`WORKER_VARIABLE`].
+pub(crate) struct Birth {
+    pub(crate) supervisor: u32,
+    terminal: Terminal,
+    /// `None` for the worker of an adopted program.
+    pipes: Option<InheritedPipes>,
+}
 
-    fn text(&self) -> String {
+impl Birth {
+    /// Formats `PID TERMINAL [FROM_SUPERVISOR TO_SUPERVISOR [STDIN_WRITER]]`.
+    fn encode(&self) -> String {
         let terminal = match self.terminal {
             Terminal::Shared => "shared",
             Terminal::Denied => "denied",
         };
-        let mut words = vec![self.supervisor.to_string(), terminal.to_owned()];
-        for pipe in self.pipes() {
-            words.push(format!("{}:{}", pipe.number, pipe.identity));
+        let mut fields = vec![self.supervisor.to_string(), terminal.to_owned()];
+        if let Some(pipes) = self.pipes {
+            for pipe in pipes.iter() {
+                fields.push(pipe.encode());
+            }
         }
-        words.join(" ")
+        fields.join(" ")
     }
 
+    /// The reverse of [`encode`](Self::encode).
     pub(super) fn parse(text: &str) -> Option<Self> {
-        let pipe = |word: &str| {
-            let (number, identity) = word.split_once(':')?;
-            Some(InheritedPipe { number: number.parse().ok()?, identity: identity.parse().ok()? })
-        };
-        let mut words = text.split(' ');
-        let supervisor = words.next()?.parse().ok()?;
-        let terminal = match words.next()? {
+        let mut fields = text.split(' ');
+        let supervisor_pid = fields.next()?;
+        let terminal = match fields.next()? {
             "shared" => Terminal::Shared,
             "denied" => Terminal::Denied,
             _ => return None,
         };
-        let link = match words.next() {
-            Some(down) => Some([pipe(down)?, pipe(words.next()?)?]),
+        let pipes = match fields.next() {
+            Some(first_pipe) => Some(InheritedPipes {
+                from_supervisor: InheritedPipe::parse(first_pipe)?,
+                to_supervisor: InheritedPipe::parse(fields.next()?)?,
+                stdin_writer: fields.next().and_then(InheritedPipe::parse),
+            }),
             None => None,
         };
-        let input_hold = words.next().and_then(pipe);
-        Some(Self { supervisor, terminal, link, input_hold })
+        Some(Self { supervisor: supervisor_pid.parse().ok()?, terminal, pipes })
     }
 
-    pub(super) fn take_effect(&self) {
-        platform::die_with(self.supervisor);
+    /// Sets this process up as a worker. This runs before `main`.
+    pub(super) fn apply(&self) {
+        platform::die_with_supervisor(self.supervisor);
         if self.terminal == Terminal::Denied {
-            platform::leave_terminal();
+            platform::detach_from_terminal();
         }
-        for pipe in self.pipes() {
-            platform::keep_from_children(pipe);
-        }
-        if self.link.is_some() {
-            platform::at_exit(report_early_exit);
+        if let Some(pipes) = self.pipes {
+            for pipe in pipes.iter() {
+                platform::make_uninheritable(pipe);
+            }
         }
     }
 
-    /// The two ends of the link, down and up. `None` if they are closed, or were taken before.
+    pub(super) fn has_pipes(&self) -> bool {
+        self.pipes.is_some()
+    }
+
+    /// Takes the pipe from the supervisor and the pipe to it, in that order, and closes the write
+    /// end of stdin. Returns `None` if the pipes are closed, or have been taken before.
     pub(crate) fn take_link(&self) -> Option<(File, File)> {
         static IS_TAKEN: AtomicBool = AtomicBool::new(false);
         if IS_TAKEN.swap(true, SeqCst) {
             return None;
         }
-        drop(self.input_hold.and_then(platform::take));
-        let [down, up] = self.link.filter(|[down, up]| down.number != up.number)?;
-        Some((platform::take(down)?, platform::take(up)?))
+        let pipes = self.pipes?;
+
+        if let Some(stdin_writer) = pipes.stdin_writer {
+            drop(platform::take_inherited(stdin_writer));
+        }
+        // A descriptor must not get two owners.
+        if pipes.from_supervisor.descriptor == pipes.to_supervisor.descriptor {
+            return None;
+        }
+        let from_supervisor = platform::take_inherited(pipes.from_supervisor)?;
+        let to_supervisor = platform::take_inherited(pipes.to_supervisor)?;
+        Some((from_supervisor, to_supervisor))
     }
 }
 
-extern "C" fn report_early_exit() {
-    let Some(birth) = &super::launch().birth else { return };
-    if let Some((_, mut up)) = birth.take_link() {
-        // If this fails the supervisor has gone.
-        let _ = up.write_all(LEFT_EARLY);
+/// Where a worker finds each of its [`WorkerPipes`].
+#[derive(Clone, Copy)]
+struct InheritedPipes {
+    from_supervisor: InheritedPipe,
+    to_supervisor: InheritedPipe,
+    stdin_writer: Option<InheritedPipe>,
+}
+
+impl InheritedPipes {
+    fn make_inheritable(pipes: &LinkEnds) -> io::Result<Self> {
+        Ok(Self {
+            from_supervisor: platform::make_inheritable(&pipes.down)?,
+            to_supervisor: platform::make_inheritable(&pipes.up)?,
+            stdin_writer: match &pipes.input_hold {
+                Some(writer) => Some(platform::make_inheritable(writer)?),
+                None => None,
+            },
+        })
+    }
+
+    fn iter(self) -> impl Iterator<Item = InheritedPipe> {
+        [self.from_supervisor, self.to_supervisor].into_iter().chain(self.stdin_writer)
     }
 }

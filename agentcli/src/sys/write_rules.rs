@@ -1,9 +1,10 @@
-//! For a system or a build that cannot restrict what a process writes.
+//! A stub of `unix/landlock.rs`, for a system or a build that cannot restrict a child's writes.
 
 use std::io;
 use std::path::Path;
 use std::process::Command;
 
+/// This type has no values, so none of its methods that take `self` can be called.
 pub(crate) enum WriteRules {}
 
 impl WriteRules {
@@ -11,22 +12,22 @@ impl WriteRules {
         None
     }
 
-    pub(crate) fn allow(&mut self, _: &Path) {
+    pub(crate) fn allow(&mut self, _path: &Path) {
         match *self {}
     }
 
-    pub(crate) fn allow_new_files_in(&mut self, _: &Path) {
+    pub(crate) fn allow_new_files_in(&mut self, _dir: &Path) {
         match *self {}
     }
 
-    pub(crate) fn impose_on(&mut self, _: &mut Command) {
+    pub(crate) fn impose_on(&mut self, _command: &mut Command) {
         match *self {}
     }
 
-    pub(crate) fn are_too_many_layers(_: &io::Error) -> bool {
+    pub(crate) fn are_too_many_layers(_error: &io::Error) -> bool {
         false
     }
 
-    /// No child has had a directory for itself.
-    pub(crate) fn remove_tree(_: &Path) {}
+    /// Does nothing, because only a restricted child gets a private directory.
+    pub(crate) fn remove_tree(_private_dir: &Path) {}
 }

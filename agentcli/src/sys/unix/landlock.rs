@@ -1,4 +1,4 @@
-//! Restricting what a child writes, with Linux's Landlock.
+//! Restricting where a child may write, with Linux's Landlock.
 
 use landlock::{
     ABI, AccessFs, BitFlags, CompatLevel, Compatible, PathBeneath, PathFd, Ruleset, RulesetAttr,
@@ -12,8 +12,8 @@ use std::path::Path;
 use std::process::Command;
 use std::{io, mem};
 
-/// The first that can forbid truncating a file.
-const NEEDED: ABI = ABI::V3;
+/// The first version of Landlock that can forbid truncating a file.
+const REQUIRED_ABI: ABI = ABI::V3;
 
 const HARMLESS_DEVICES: [&str; 8] = [
     "/dev/null",
@@ -26,103 +26,132 @@ const HARMLESS_DEVICES: [&str; 8] = [
     "/dev/pts",
 ];
 
-/// Stands for the kernel's `E2BIG`, which from `exec` would mean that the line is too long.
-const TOO_MANY_LAYERS: i32 = libc::EDOM;
+/// The `errno` by which a child reports that it is under too many rulesets already. The kernel says
+/// `E2BIG`, but from a spawn that would mean that the line is too long.
+const NESTING_LIMIT_ERRNO: i32 = libc::EDOM;
 
-/// A rule that cannot be added is left out, which only ever forbids more.
+/// The places where a child may write. Keep this value for as long as the child runs.
 ///
-/// Keep it for as long as the child runs.
+/// A rule that cannot be added is left out, which can only forbid more.
 pub(crate) struct WriteRules {
-    /// `None` once they are imposed.
+    /// `None` once the rules have been applied to a command.
     ruleset: Option<RulesetCreated>,
-    /// A rule is for an inode. 9p, as under WSL's `/mnt/c`, makes a new one for each look-up unless
-    /// the file is open.
+    /// The allowed paths that are on a 9p file system, such as WSL's `/mnt/c`. A rule is tied to an
+    /// inode, and 9p makes a new inode for each lookup unless the file is open.
     held_open: Vec<PathFd>,
 }
 
 impl WriteRules {
-    /// They allow the standard streams and the harmless devices. `None` if the kernel has none.
+    /// Rules that allow only stdout, stderr and the harmless devices. Returns `None` if the kernel
+    /// lacks the required version of Landlock.
     pub(crate) fn new() -> Option<Self> {
-        let strict = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
-        let mut ruleset = strict.handle_access(AccessFs::from_write(NEEDED)).ok()?.create().ok()?;
-        let content = AccessFs::WriteFile | AccessFs::Truncate;
-        let _ = (&mut ruleset).add_rules(path_beneath_rules(HARMLESS_DEVICES, content));
-        // They are open already, but `> /dev/stderr` opens one again.
+        let mut ruleset = Ruleset::default()
+            .set_compatibility(CompatLevel::HardRequirement)
+            .handle_access(AccessFs::from_write(REQUIRED_ABI))
+            .ok()?
+            .create()
+            .ok()?;
+
+        let write_contents = AccessFs::WriteFile | AccessFs::Truncate;
+        let _ = (&mut ruleset).add_rules(path_beneath_rules(HARMLESS_DEVICES, write_contents));
+        // The streams are open already, but `> /dev/stderr` in a script opens the file again.
         for stream in [io::stdout().as_fd(), io::stderr().as_fd()] {
-            let _ = (&mut ruleset).add_rule(PathBeneath::new(stream, content));
+            let _ = (&mut ruleset).add_rule(PathBeneath::new(stream, write_contents));
         }
         Some(Self { ruleset: Some(ruleset), held_open: Vec::new() })
     }
 
-    /// Allows a file, or all beneath a directory.
+    /// Allows writing to a file, or to everything beneath a directory.
     pub(crate) fn allow(&mut self, path: &Path) {
-        // A new device file could stand for a whole disk.
-        self.add(path, AccessFs::from_write(NEEDED) & !(AccessFs::MakeBlock | AccessFs::MakeChar));
+        // A new device file could give access to a whole disk.
+        let make_devices = AccessFs::MakeBlock | AccessFs::MakeChar;
+        self.add_rule(path, AccessFs::from_write(REQUIRED_ABI) & !make_devices);
     }
 
-    /// Allows making files beneath `dir`, and filling them. So an old file there can be written to
-    /// as well, but not emptied, renamed or removed.
+    /// Allows creating files beneath `dir`, and writing to them. An existing file there can then be
+    /// written to as well, but not truncated, renamed or removed.
     pub(crate) fn allow_new_files_in(&mut self, dir: &Path) {
-        self.add(dir, AccessFs::MakeReg | AccessFs::MakeDir | AccessFs::WriteFile);
+        self.add_rule(dir, AccessFs::MakeReg | AccessFs::MakeDir | AccessFs::WriteFile);
     }
 
-    fn add(&mut self, path: &Path, access: BitFlags<AccessFs>) {
-        // First, so that the rule gets the inode that stays.
-        self.held_open.extend(PathFd::new(path).ok().filter(is_on_9p));
+    fn add_rule(&mut self, path: &Path, access: BitFlags<AccessFs>) {
+        // The file is opened first, so that the rule is tied to the inode that stays.
+        if let Ok(file) = PathFd::new(path)
+            && is_on_9p(&file)
+        {
+            self.held_open.push(file);
+        }
         if let Some(ruleset) = &mut self.ruleset {
             let _ = ruleset.add_rules(path_beneath_rules([path], access));
         }
     }
 
-    /// A restriction binds only the thread that asks for it and what that starts. So the child
-    /// asks while it has one thread, and before it runs any of the program.
+    /// Makes the child of `command` restrict itself between `fork` and `exec`.
+    ///
+    /// Landlock binds only the thread that asks for it, and what that thread starts. So the child
+    /// must ask while it has a single thread, before any of the program runs.
     pub(crate) fn impose_on(&mut self, command: &mut Command) {
         let ruleset: Option<OwnedFd> = self.ruleset.take().and_then(Into::into);
-        let restrict = move || {
-            let ruleset = ruleset.as_ref().map_or(-1, AsRawFd::as_raw_fd);
-            // SAFETY: neither call takes a pointer.
-            let is_restricted = unsafe {
-                libc::prctl(libc::PR_SET_NO_NEW_PRIVS, 1_usize, 0_usize, 0_usize, 0_usize) == 0
-                    && libc::syscall(libc::SYS_landlock_restrict_self, ruleset, 0) == 0
-            };
-            if is_restricted {
-                return Ok(());
-            }
-            let cause = io::Error::last_os_error();
-            if cause.raw_os_error() == Some(libc::E2BIG) {
-                return Err(io::Error::from_raw_os_error(TOO_MANY_LAYERS));
-            }
-            Err(cause)
-        };
         // SAFETY: the closure only makes async-signal-safe calls.
-        unsafe { command.pre_exec(restrict) };
+        unsafe { command.pre_exec(move || restrict_self(ruleset.as_ref())) };
     }
 
-    /// Whether a child did not start because it has inherited all the rules that Linux allows.
-    pub(crate) fn are_too_many_layers(cause: &io::Error) -> bool {
-        cause.raw_os_error() == Some(TOO_MANY_LAYERS)
+    /// Whether a spawn failed because this process is under as many rulesets as Linux allows.
+    pub(crate) fn are_too_many_layers(error: &io::Error) -> bool {
+        error.raw_os_error() == Some(NESTING_LIMIT_ERRNO)
     }
 
-    /// Removes a directory that a child had for itself, even if it has made parts of it read-only.
-    pub(crate) fn remove_tree(top: &Path) {
-        // The child may have put a link in its place.
-        let mut dirs = Vec::from_iter(Some(top.to_owned()).filter(|top| !top.is_symlink()));
-        while let Some(dir) = dirs.pop() {
-            let _ = fs::set_permissions(&dir, Permissions::from_mode(0o700));
-            let entries = dir.read_dir().into_iter().flatten().flatten();
-            let inner = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
-            dirs.extend(inner.map(|entry| entry.path()));
+    /// Removes a child's private directory, even if the child has made parts of it read-only.
+    pub(crate) fn remove_tree(private_dir: &Path) {
+        // The child may have replaced the directory with a symlink.
+        if !private_dir.is_symlink() {
+            make_dirs_writable(private_dir);
         }
-        let _ = fs::remove_dir_all(top);
+        let _ = fs::remove_dir_all(private_dir);
+    }
+}
+
+/// Puts this process under `ruleset`. This runs in a forked child, so it must not allocate.
+fn restrict_self(ruleset: Option<&OwnedFd>) -> io::Result<()> {
+    // Without a ruleset the kernel refuses the invalid descriptor, so the child does not start.
+    let ruleset_fd = ruleset.map_or(-1, AsRawFd::as_raw_fd);
+    // SAFETY: neither call takes a pointer.
+    let is_restricted = unsafe {
+        libc::prctl(libc::PR_SET_NO_NEW_PRIVS, 1_usize, 0_usize, 0_usize, 0_usize) == 0
+            && libc::syscall(libc::SYS_landlock_restrict_self, ruleset_fd, 0) == 0
+    };
+    if is_restricted {
+        return Ok(());
+    }
+
+    let error = io::Error::last_os_error();
+    if error.raw_os_error() == Some(libc::E2BIG) {
+        return Err(io::Error::from_raw_os_error(NESTING_LIMIT_ERRNO));
+    }
+    Err(error)
+}
+
+/// Gives this user full access to `root`, and to every directory beneath it.
+fn make_dirs_writable(root: &Path) {
+    let mut pending = vec![root.to_owned()];
+    while let Some(dir) = pending.pop() {
+        let _ = fs::set_permissions(&dir, Permissions::from_mode(0o700));
+        let Ok(entries) = dir.read_dir() else { continue };
+        for entry in entries.flatten() {
+            if entry.file_type().is_ok_and(|file_type| file_type.is_dir()) {
+                pending.push(entry.path());
+            }
+        }
     }
 }
 
 fn is_on_9p(file: &PathFd) -> bool {
     // SAFETY: all zeroes is a valid `statfs`, and the call only fills it in.
-    let found = unsafe {
-        let mut found: libc::statfs = mem::zeroed();
-        libc::fstatfs(file.as_fd().as_raw_fd(), &raw mut found);
-        found
+    let file_system = unsafe {
+        let mut file_system: libc::statfs = mem::zeroed();
+        libc::fstatfs(file.as_fd().as_raw_fd(), &raw mut file_system);
+        file_system
     };
-    found.f_type == 0x0102_1997
+    // This is `V9FS_MAGIC`. The type of `f_type` differs between C libraries.
+    file_system.f_type == 0x0102_1997
 }

@@ -1,69 +1,73 @@
-//! The list of processes, on macOS. Its `ps` is setuid, so no sandbox lets that run.
+//! Listing processes with libproc, on macOS. `ps` is setuid there, so no sandbox lets it run.
 
-use crate::sys::{Process, ProcessId};
+use crate::sys::process::{ListedProcess, ProcessId};
 use libc::c_int;
 use std::{mem, process, ptr};
 
-/// `PROC_PIDT_SHORTBSDINFO` in `<sys/proc_info.h>`, which only the newest `libc` has.
-const SHORT_INFO: c_int = 13;
+/// This is defined in `<sys/proc_info.h>`, but only the newest `libc` crate has it.
+const PROC_PIDT_SHORTBSDINFO: c_int = 13;
 
-/// Its `proc_bsdshortinfo`. Unlike the long form, it is given for another user's process too.
+/// The C structure `proc_bsdshortinfo`. Unlike `proc_bsdinfo`, it is available for the processes of
+/// other users too.
 #[repr(C)]
-struct ShortInfo {
-    _number: u32,
-    parent: u32,
-    _rest: [u32; 14],
+struct ShortBsdInfo {
+    _pid: u32,
+    parent_pid: u32,
+    _other_fields: [u32; 14],
 }
 
 /// Every live process that a sandbox does not hide.
-pub(crate) fn processes() -> Option<Vec<Process>> {
-    let all: Vec<_> = numbers()?.into_iter().filter_map(described).collect();
-    // A list without this process says nothing of its children either.
-    let has_own = all.iter().any(|listed| listed.id.number == process::id());
-    has_own.then_some(all)
+pub(crate) fn list_processes() -> Option<Vec<ListedProcess>> {
+    let processes: Vec<_> = all_pids()?.into_iter().filter_map(look_up).collect();
+    // A list that lacks this process cannot be trusted to have its children.
+    let has_current = processes.iter().any(|listed| listed.id.pid == process::id());
+    if has_current { Some(processes) } else { None }
 }
 
-/// In microseconds. `None` for another user's process.
-pub(crate) fn start_time(number: u32) -> Option<u64> {
+/// When a process started, in microseconds. `None` for the process of another user.
+pub(crate) fn start_time(pid: u32) -> Option<u64> {
     // SAFETY: the structure holds only integers.
-    let info: libc::proc_bsdinfo = unsafe { ask(number, libc::PROC_PIDTBSDINFO) }?;
+    let info: libc::proc_bsdinfo = unsafe { pid_info(pid, libc::PROC_PIDTBSDINFO) }?;
     Some(info.pbi_start_tvsec * 1_000_000 + info.pbi_start_tvusec)
 }
 
-fn described(number: u32) -> Option<Process> {
+fn look_up(pid: u32) -> Option<ListedProcess> {
     // SAFETY: the structure holds only integers.
-    let info: ShortInfo = unsafe { ask(number, SHORT_INFO) }?;
-    Some(Process { id: ProcessId::of(number), parent: info.parent })
+    let info: ShortBsdInfo = unsafe { pid_info(pid, PROC_PIDT_SHORTBSDINFO) }?;
+    let id = ProcessId { pid, start_time: start_time(pid) };
+    Some(ListedProcess { id, parent_pid: info.parent_pid })
 }
 
-/// Empty if the system refuses.
-fn numbers() -> Option<Vec<u32>> {
-    // SAFETY: without a buffer, the call only says how many there are.
-    let expected = unsafe { libc::proc_listallpids(ptr::null_mut(), 0) };
-    // More may start meanwhile.
-    let mut numbers = vec![0_u32; usize::try_from(expected).ok()? * 2];
-    let size = c_int::try_from(size_of_val(numbers.as_slice())).ok()?;
+/// The pid of every process. The list is empty if the system refuses.
+fn all_pids() -> Option<Vec<u32>> {
+    // SAFETY: without a buffer, the call only counts the processes.
+    let expected_count = unsafe { libc::proc_listallpids(ptr::null_mut(), 0) };
+    // More processes may start before the second call.
+    let capacity = usize::try_from(expected_count).ok()? * 2;
+
+    let mut pids = vec![0_u32; capacity];
+    let size = c_int::try_from(size_of_val(pids.as_slice())).ok()?;
     // SAFETY: the pointer is to `size` live bytes, and the call writes no more than that.
-    let count = unsafe { libc::proc_listallpids(numbers.as_mut_ptr().cast(), size) };
-    numbers.truncate(usize::try_from(count).ok()?);
-    Some(numbers)
+    let count = unsafe { libc::proc_listallpids(pids.as_mut_ptr().cast(), size) };
+    pids.truncate(usize::try_from(count).ok()?);
+    Some(pids)
 }
 
-/// The structure that `flavor` names. `None` if the process has ended, even if it is still a
-/// zombie, or if the system refuses.
+/// Calls `proc_pidinfo` for the structure that `flavor` names. Returns `None` if the system
+/// refuses, or if the process has exited, even if it is still a zombie.
 ///
 /// # Safety
 ///
 /// Any bytes must be a valid `T`.
-unsafe fn ask<T>(number: u32, flavor: c_int) -> Option<T> {
+unsafe fn pid_info<T>(pid: u32, flavor: c_int) -> Option<T> {
     const NO_ZOMBIES: u64 = 0;
     let size = c_int::try_from(size_of::<T>()).ok()?;
-    // SAFETY: the caller vouches for zeroes, and for what the call writes, which is at most `size`
-    // bytes into a live local.
+    // SAFETY: the caller guarantees that zeroes, and whatever the call writes, are a valid `T`. The
+    // call writes at most `size` bytes into a live local.
     unsafe {
         let mut info: T = mem::zeroed();
         let buffer = (&raw mut info).cast();
-        let written = libc::proc_pidinfo(number.cast_signed(), flavor, NO_ZOMBIES, buffer, size);
-        (written == size).then_some(info)
+        let written = libc::proc_pidinfo(pid.cast_signed(), flavor, NO_ZOMBIES, buffer, size);
+        if written == size { Some(info) } else { None }
     }
 }

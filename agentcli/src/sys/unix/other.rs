@@ -1,24 +1,38 @@
-//! macOS and the other Unixes. `--cfg agentcli_other_unix` selects this on Linux too, for tests.
+//! What macOS and the other Unixes do differently from Linux. `linux.rs` defines the same names.
+//!
+//! `--cfg agentcli_other_unix` selects this file on Linux too, so that it can be tested there.
 
 #[cfg_attr(target_os = "macos", path = "libproc.rs")]
 #[cfg_attr(not(target_os = "macos"), path = "ps.rs")]
 mod listing;
 
+pub(crate) use listing::{list_processes, start_time};
+
+use super::terminal::is_in_foreground;
 use libc::c_int;
+use std::env;
 use std::io::{self, PipeWriter, Write};
 use std::os::unix::process::CommandExt;
-use std::process::{Child, Command, Stdio};
+use std::path::PathBuf;
+use std::process::{self, Child, Command, Stdio};
 
-pub(crate) use listing::{processes, start_time};
-pub(crate) use std::env::current_exe as own_file;
-pub(crate) use std::option::Option::Some as number_here;
-pub(crate) use std::process::id as own_number;
-
-/// A Mac's names usually ignore case.
+/// File names on a Mac usually ignore case.
 pub(crate) const HAS_ONE_SPELLING: bool = false;
-pub(super) const HALF_CLOSED: i16 = 0;
+/// `poll` has no event here for a socket whose peer has finished writing.
+pub(super) const POLL_HALF_CLOSED: i16 = 0;
 
-pub(crate) fn has_variable(_: u32, _: &str) -> bool {
+pub(crate) fn current_listed_pid() -> u32 {
+    process::id()
+}
+
+/// A process has only one pid, because there are no PID namespaces.
+#[expect(clippy::unnecessary_wraps, reason = "Linux needs the `Option`")]
+pub(crate) fn local_pid(listed_pid: u32) -> Option<u32> {
+    Some(listed_pid)
+}
+
+/// The environment of another process is not read here.
+pub(crate) fn has_variable(_listed_pid: u32, _prefix: &str) -> bool {
     false
 }
 
@@ -26,25 +40,40 @@ pub(super) fn is_subreaper() -> bool {
     false
 }
 
-/// Who sent a signal; `None` for the system. For a key, macOS names the program that draws the
-/// terminal. So a live sender in another session counts as that, while this job has the keyboard.
-pub(super) fn sender(number: u32, _code: c_int) -> Option<u32> {
+/// The pid that sent a signal, given the fields of its `siginfo_t`. `None` if the system sent it.
+pub(super) fn signal_sender(si_pid: u32, _si_code: c_int) -> Option<u32> {
+    // For a key such as Ctrl-C, macOS names the terminal emulator as the sender. So while this job
+    // is in the foreground, a sender in another session counts as the terminal.
+    let is_from_terminal = is_in_other_session(si_pid) && is_in_foreground();
+    if si_pid == 0 || is_from_terminal { None } else { Some(si_pid) }
+}
+
+/// Whether `pid` is alive, and in a different session from this process.
+fn is_in_other_session(pid: u32) -> bool {
     // SAFETY: `getsid` takes no pointer.
-    let is_in_other_session =
-        unsafe { ![-1, libc::getsid(0)].contains(&libc::getsid(number.cast_signed())) };
-    let is_terminal = is_in_other_session && super::has_keyboard();
-    (number != 0 && !is_terminal).then_some(number)
+    let current_session = unsafe { libc::getsid(0) };
+    // SAFETY: `getsid` takes no pointer.
+    let session = unsafe { libc::getsid(pid.cast_signed()) };
+    session != -1 && session != current_session
 }
 
-pub(super) fn own_command() -> io::Result<Command> {
-    own_file().map(Command::new)
+pub(crate) fn own_file() -> io::Result<PathBuf> {
+    env::current_exe()
 }
 
-/// The system cannot do this, so the supervisor has a [`Tether`].
-pub(crate) fn die_with(_supervisor: u32) {}
+/// The path by which to start this program again.
+pub(super) fn path_to_respawn() -> io::Result<PathBuf> {
+    env::current_exe()
+}
 
-/// A pipe to a shell, which kills the worker if the pipe ends before this is dropped. A thread in
-/// the worker could do the same, but not once the worker has turned into another program.
+/// Does nothing, because the system cannot do this. The supervisor uses an [`OrphanGuard`].
+pub(crate) fn die_with_supervisor(_supervisor_pid: u32) {}
+
+/// Kills a worker if this process dies before the guard is dropped.
+///
+/// A shell reads two lines from a pipe: the worker's pid, and an empty line when the guard is
+/// dropped. If the pipe ends before the second line, the shell kills the worker. A thread in the
+/// worker could do the same, but not after the worker has called `exec`.
 pub(crate) struct Tether {
     pipe: PipeWriter,
     shell: Child,
@@ -52,18 +81,21 @@ pub(crate) struct Tether {
 
 impl Tether {
     pub(crate) fn new() -> io::Result<Self> {
-        // In the background, so that it is no descendant of ours for a stop to end.
-        const WATCH: &str = r#"exec 3<&0
+        // The shell leaves a subshell in the background, and exits. The subshell is then not a
+        // descendant of this process, so stopping a call's process tree does not kill it.
+        const SCRIPT: &str = r#"exec 3<&0
             (read -r worker <&3 && { read -r ended <&3 || kill -KILL "$worker"; }) &"#;
-        let (reader, pipe) = io::pipe()?;
-        let mut shell = Command::new("/bin/sh");
-        shell.args(["-c", WATCH]).env_clear().current_dir("/").process_group(0);
-        let shell = shell.stdin(reader).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
-        Ok(Self { pipe, shell })
+
+        let (reader, writer) = io::pipe()?;
+        let mut command = Command::new("/bin/sh");
+        command.args(["-c", SCRIPT]).env_clear().current_dir("/").process_group(0);
+        command.stdin(reader).stdout(Stdio::null()).stderr(Stdio::null());
+        Ok(Self { pipe: writer, shell: command.spawn()? })
     }
 
-    pub(crate) fn tie(&mut self, worker: &Child) {
-        let _ = self.pipe.write_all(format!("{}\n", worker.id()).as_bytes());
+    pub(crate) fn attach(&mut self, worker: &Child) {
+        let line = format!("{}\n", worker.id());
+        let _ = self.pipe.write_all(line.as_bytes());
         let _ = self.shell.wait();
     }
 }

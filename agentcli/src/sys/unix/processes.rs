@@ -1,67 +1,79 @@
-//! Other processes, on Unix.
+//! Inspecting and signalling other processes, on Unix.
 
-use super::signals::{is_from_keyboard, number_of};
-use crate::sys::{ProcessId, Signal};
+use super::flavor;
+use super::signals::{signal_number, was_sent_by_terminal};
+use crate::sys::process::ProcessId;
+use crate::sys::signal::Signal;
 use libc::c_int;
-use std::process::Child;
+use std::process::{self, Child};
 use std::{io, mem};
 
-/// The system's own record of descendants. Unix keeps none, short of a process group.
+/// A stub of the job object in which Windows tracks descendants. It contains no process.
 #[derive(Default)]
-pub(crate) struct Lineage(());
+pub(crate) struct JobObject(());
 
-#[expect(clippy::unused_self, reason = "Windows uses it")]
-impl Lineage {
-    pub(crate) fn add(&self, _: &Child) {}
+#[expect(clippy::unused_self, reason = "Windows needs `self`")]
+impl JobObject {
+    pub(crate) fn add(&self, _child: &Child) {}
 
-    pub(crate) fn holds(&self, _: ProcessId) -> bool {
+    pub(crate) fn contains(&self, _process: ProcessId) -> bool {
         false
     }
 }
 
-/// Whether this process has any child. It is far cheaper than listing them.
+/// Whether this process has any child. Asking is far cheaper than listing the processes.
 pub(crate) fn has_children() -> bool {
-    peek(libc::P_ALL, 0).is_some()
+    peek_at_child(libc::P_ALL, 0).is_some()
 }
 
-/// Whether `number` is a child of this process that has not ended.
-pub(crate) fn is_running_child(number: u32) -> bool {
-    peek(libc::P_PID, number).is_some_and(|ended| ended.si_signo == 0)
+/// Whether `pid` is a child of this process, and has not exited.
+pub(crate) fn is_running_child(pid: u32) -> bool {
+    // `waitid` leaves the structure zeroed while the child is running.
+    peek_at_child(libc::P_PID, pid).is_some_and(|info| info.si_signo == 0)
 }
 
-/// What waiting would report, without reaping. `None` if there is no such child.
-fn peek(kind: libc::idtype_t, number: u32) -> Option<libc::siginfo_t> {
+/// Calls `waitid` without blocking or reaping. Returns `None` if there is no such child.
+fn peek_at_child(id_type: libc::idtype_t, pid: u32) -> Option<libc::siginfo_t> {
     let options = libc::WEXITED | libc::WNOHANG | libc::WNOWAIT;
-    // SAFETY: all zeroes is a valid `siginfo_t`, and the call only fills it in.
-    unsafe {
-        let mut ended = mem::zeroed();
-        (libc::waitid(kind, number as _, &raw mut ended, options) == 0).then_some(ended)
-    }
+    // SAFETY: all zeroes is a valid `siginfo_t`.
+    let mut info: libc::siginfo_t = unsafe { mem::zeroed() };
+    // SAFETY: the call only fills in the live local.
+    let result = unsafe { libc::waitid(id_type, pid as _, &raw mut info, options) };
+    if result == 0 { Some(info) } else { None }
 }
 
-/// Whether the system makes other processes' orphans the children of this one, as in a container.
+/// Whether the system makes orphans the children of this process, as it may in a container.
 pub(crate) fn adopts_orphans() -> bool {
-    super::flavor::is_subreaper() || std::process::id() == 1
+    flavor::is_subreaper() || process::id() == 1
 }
 
-/// Sends `signal`, unless the terminal has done so.
-pub(crate) fn ask_to_end(number: u32, signal: Signal) {
-    // SAFETY: neither call takes a pointer.
-    let is_in_this_job = || unsafe { libc::getpgid(number.cast_signed()) == libc::getpgid(0) };
-    if !(is_from_keyboard(signal) && is_in_this_job()) {
-        send(number, number_of(signal));
+/// Sends `signal` to `pid`, unless the terminal has sent it there already.
+pub(crate) fn ask_to_stop(pid: u32, signal: Signal) {
+    let has_signal_already = was_sent_by_terminal(signal) && is_in_same_group(pid);
+    if !has_signal_already {
+        send_signal(pid, signal_number(signal));
     }
-    // A stopped process would not act on it.
-    send(number, libc::SIGCONT);
+    // A suspended process would not act on the signal.
+    send_signal(pid, libc::SIGCONT);
 }
 
-/// False if the system refuses, as for a process of another user.
-pub(crate) fn kill(number: u32) -> bool {
-    send(number, libc::SIGKILL) || io::Error::last_os_error().raw_os_error() != Some(libc::EPERM)
+fn is_in_same_group(pid: u32) -> bool {
+    // SAFETY: `getpgid` takes no pointer.
+    unsafe { libc::getpgid(pid.cast_signed()) == libc::getpgid(0) }
 }
 
-pub(super) fn send(number: u32, signal: c_int) -> bool {
-    // Zero and negative ids name whole groups.
+/// Returns false if this process is not permitted to kill `pid`, which another user may own.
+pub(crate) fn kill(pid: u32) -> bool {
+    if send_signal(pid, libc::SIGKILL) {
+        return true;
+    }
+    io::Error::last_os_error().raw_os_error() != Some(libc::EPERM)
+}
+
+/// Returns whether the signal was sent.
+pub(super) fn send_signal(pid: u32, signal: c_int) -> bool {
+    // To `kill`, zero and negative pids mean whole groups of processes.
+    let Ok(pid @ 1..) = libc::pid_t::try_from(pid) else { return false };
     // SAFETY: `kill` takes no pointer.
-    matches!(number.try_into(), Ok(id @ 1..) if unsafe { libc::kill(id, signal) } == 0)
+    unsafe { libc::kill(pid, signal) == 0 }
 }

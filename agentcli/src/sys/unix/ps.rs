@@ -1,24 +1,38 @@
-//! The list of processes, on a Unix whose own interface we do not use.
+//! Listing processes by running `ps`, on a Unix other than Linux and macOS.
 
-use crate::sys::{Process, ProcessId};
+use crate::sys::process::{ListedProcess, ProcessId};
 use std::process::{Command, Stdio};
 
-/// Every live process, as `ps` lists them. A sandbox may not let it run.
-pub(crate) fn processes() -> Option<Vec<Process>> {
-    let mut ps = Command::new("/bin/ps");
-    ps.args(["-A", "-o", "pid=", "-o", "ppid=", "-o", "stat="]);
-    let ps = ps.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().ok()?;
-    let ps_number = ps.id();
-    let listing = ps.wait_with_output().ok().filter(|output| output.status.success())?.stdout;
-    let read = |line: &str| {
-        let mut fields = line.split_ascii_whitespace();
-        let id = ProcessId { number: fields.next()?.parse().ok()?, started: None };
-        let process = Process { id, parent: fields.next()?.parse().ok()? };
-        (id.number != ps_number && !fields.next()?.starts_with('Z')).then_some(process)
-    };
-    Some(String::from_utf8_lossy(&listing).lines().filter_map(read).collect())
+/// Every live process. `None` if `ps` fails, as it may in a sandbox.
+pub(crate) fn list_processes() -> Option<Vec<ListedProcess>> {
+    let mut command = Command::new("/bin/ps");
+    command.args(["-A", "-o", "pid=", "-o", "ppid=", "-o", "stat="]);
+    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
+    let ps = command.spawn().ok()?;
+    let ps_pid = ps.id();
+    let output = ps.wait_with_output().ok()?;
+    if !output.status.success() {
+        return None;
+    }
+
+    let listing = String::from_utf8_lossy(&output.stdout);
+    let processes = listing.lines().filter_map(parse_line);
+    Some(processes.filter(|process| process.id.pid != ps_pid).collect())
 }
 
-pub(crate) fn start_time(_: u32) -> Option<u64> {
+/// Parses `PID PPID STATE`. Returns `None` for a zombie, as well as on failure.
+fn parse_line(line: &str) -> Option<ListedProcess> {
+    let mut fields = line.split_ascii_whitespace();
+    let pid = fields.next()?.parse().ok()?;
+    let parent_pid = fields.next()?.parse().ok()?;
+    let is_zombie = fields.next()?.starts_with('Z');
+    if is_zombie {
+        return None;
+    }
+    Some(ListedProcess { id: ProcessId { pid, start_time: None }, parent_pid })
+}
+
+/// Start times are not read from `ps`.
+pub(crate) fn start_time(_pid: u32) -> Option<u64> {
     None
 }

@@ -1,149 +1,121 @@
-//! Starting this program again, and standing in for it, on Windows.
+//! The pipes between this process and its children, on Windows.
+//!
+//! Windows cannot wait for an anonymous pipe to be ready, so waiting means checking and sleeping.
 
-use super::Signals;
-use crate::sys::worker::InheritedPipe;
-use std::ffi::OsStr;
+use crate::sys::inherited_pipe::InheritedPipe;
 use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter};
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle, RawHandle};
-use std::process::{self, Child, Command, ExitStatus};
 use std::time::{Duration, Instant};
-use std::{env, ptr, thread};
+use std::{process, ptr, thread};
 use windows_sys::Win32::Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation};
 use windows_sys::Win32::System::Pipes::{CreatePipe, GetNamedPipeServerProcessId, PeekNamedPipe};
 
-const POLL: Duration = Duration::from_millis(1);
-const LONGEST_NAP: Duration = Duration::from_millis(100);
+const SHORTEST_SLEEP: Duration = Duration::from_millis(1);
+const LONGEST_SLEEP: Duration = Duration::from_millis(100);
+/// With the usual 4 kB, a child could write only that much during each sleep.
+const OUTPUT_PIPE_SIZE: u32 = 1024 * 1024;
 
-/// Windows offers no other name for a program than its path.
-pub(crate) fn own_program(_name: &OsStr) -> io::Result<Command> {
-    env::current_exe().map(Command::new)
-}
-
-pub(crate) fn lacks_descriptors(_: &io::Error) -> bool {
-    false
-}
-
-/// A pipe for a child's output. Pipes are polled here, so one of the usual 4 kB would crawl.
+/// Creates a pipe for a child's stdout or stderr.
 pub(crate) fn output_pipe() -> io::Result<(PipeReader, PipeWriter)> {
-    let (mut reader, mut writer) = (ptr::null_mut(), ptr::null_mut());
-    // SAFETY: the pointers are to live locals, and on success both handles are ours to close.
+    let mut reader = ptr::null_mut();
+    let mut writer = ptr::null_mut();
+    // SAFETY: the pointers are to live locals. On success, nothing else owns the two new handles.
     unsafe {
-        if CreatePipe(&raw mut reader, &raw mut writer, ptr::null(), 1 << 20) == 0 {
+        if CreatePipe(&raw mut reader, &raw mut writer, ptr::null(), OUTPUT_PIPE_SIZE) == 0 {
             return Err(io::Error::last_os_error());
         }
         Ok((PipeReader::from_raw_handle(reader), PipeWriter::from_raw_handle(writer)))
     }
 }
 
-/// A child's stdout or stderr.
-pub(crate) fn as_pipe(stream: impl Into<OwnedHandle>) -> PipeReader {
-    stream.into().into()
+/// Converts a `ChildStdout` or a `ChildStderr`.
+pub(crate) fn into_pipe_reader(stream: impl Into<OwnedHandle>) -> PipeReader {
+    PipeReader::from(stream.into())
 }
 
-/// Lets children inherit `pipe` for as long as it is open here.
-pub(crate) fn share(pipe: &impl AsRawHandle) -> io::Result<InheritedPipe> {
-    set_inherited(pipe.as_raw_handle(), true)?;
-    Ok(InheritedPipe { number: pipe.as_raw_handle().addr(), identity: process::id().into() })
-}
-
-pub(crate) fn keep_from_children(pipe: InheritedPipe) {
-    if let Some(handle) = still_open(pipe) {
-        let _ = set_inherited(handle, false);
-    }
-}
-
-/// Call it only once for each pipe.
-pub(crate) fn take(pipe: InheritedPipe) -> Option<File> {
-    let handle = still_open(pipe)?;
-    // SAFETY: it is a pipe that the supervisor opened for this call, and has no other owner.
-    Some(unsafe { File::from_raw_handle(handle) })
-}
-
-/// A pipe is known here by the process that made it.
-fn still_open(pipe: InheritedPipe) -> Option<RawHandle> {
-    let handle = ptr::without_provenance_mut(pipe.number);
-    let mut creator = 0;
-    // SAFETY: a handle that is no open pipe is refused, and the pointer is to a live local.
-    let is_pipe = unsafe { GetNamedPipeServerProcessId(handle, &raw mut creator) } != 0;
-    (is_pipe && u64::from(creator) == pipe.identity).then_some(handle)
-}
-
-fn set_inherited(handle: RawHandle, is_inherited: bool) -> io::Result<()> {
-    // SAFETY: a handle that is not open is refused.
-    let result = unsafe { SetHandleInformation(handle, HANDLE_FLAG_INHERIT, is_inherited.into()) };
-    if result == 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
-}
-
-/// Which of `pipes` can be read without blocking, after waiting up to `time` for any.
-///
-/// They have to be polled. The longer they have been `quiet_for`, the less often that is done.
-pub(crate) fn readable(pipes: &[&PipeReader], time: Duration, quiet_for: Duration) -> Vec<bool> {
-    let is_ready = |pipe: &&PipeReader| {
-        let (mut waiting, none) = (0, ptr::null_mut());
-        // SAFETY: the handle is open, and the one pointer is to a live local.
-        let peeked = unsafe {
-            PeekNamedPipe(pipe.as_raw_handle(), ptr::null_mut(), 0, none, &raw mut waiting, none)
-        };
-        // Peeking fails once the writers have gone.
-        peeked == 0 || waiting > 0
-    };
-    let since = Instant::now();
-    loop {
-        let ready: Vec<_> = pipes.iter().map(is_ready).collect();
-        if ready.contains(&true) || since.elapsed() >= time {
-            return ready;
-        }
-        thread::sleep((quiet_for / 10).clamp(POLL, LONGEST_NAP));
-    }
-}
-
-/// Stdin is left alone: any question about it waits for a process that is reading the same pipe.
-pub(crate) fn input_position() -> Option<u64> {
-    None
-}
-
-/// Not known, for the same reason.
-pub(crate) fn may_have_used_up_input(_position_at_launch: Option<u64>) -> bool {
-    false
-}
-
-/// Empties `pipe` for as long as this process lives.
-pub(crate) fn discard_rest(mut pipe: PipeReader) {
+/// Has `pipe` read and discarded for as long as this process lives.
+pub(crate) fn discard_in_background(mut pipe: PipeReader) {
     let _ = thread::Builder::new().spawn(move || io::copy(&mut pipe, &mut io::sink()));
 }
 
-/// A crash is an exit code here: an `NTSTATUS` that has the severity of an error.
-pub(crate) fn fatal_signal(status: ExitStatus) -> Option<i32> {
-    status.code().filter(|code| code.cast_unsigned() >> 28 == 0xC)
+/// Lets every new child inherit `pipe`, for as long as the pipe is open in this process.
+pub(crate) fn make_inheritable(pipe: &impl AsRawHandle) -> io::Result<InheritedPipe> {
+    let handle = pipe.as_raw_handle();
+    set_inherit_flag(handle, HANDLE_FLAG_INHERIT)?;
+    Ok(InheritedPipe { descriptor: handle.addr(), identity: process::id().into() })
 }
 
-/// Ends this process as another one ended.
-pub(crate) fn exit_like(status: ExitStatus) -> ! {
-    process::exit(status.code().unwrap_or(1))
+/// Keeps the children of a worker from inheriting `pipe` in their turn.
+pub(crate) fn make_uninheritable(pipe: InheritedPipe) {
+    if let Some(handle) = handle_if_open(pipe) {
+        let _ = set_inherit_flag(handle, 0);
+    }
 }
 
-/// The console sends its events to the worker too, so this process only has to outlive them.
-pub(crate) struct Relay(Signals);
+/// Takes ownership of `pipe`, unless it has been closed. Call this only once for each pipe.
+pub(crate) fn take_inherited(pipe: InheritedPipe) -> Option<File> {
+    let handle = handle_if_open(pipe)?;
+    // SAFETY: the supervisor opened this pipe for this call, and the handle has no other owner.
+    Some(unsafe { File::from_raw_handle(handle) })
+}
 
-impl Relay {
-    pub(crate) fn before(_: &mut Command) -> io::Result<Self> {
-        let signals = Signals::new(None)?;
-        Signals::catch();
-        Ok(Self(signals))
+/// The handle of `pipe`. `None` unless the handle is still a pipe that the supervisor has created.
+fn handle_if_open(pipe: InheritedPipe) -> Option<RawHandle> {
+    let handle = ptr::without_provenance_mut(pipe.descriptor);
+    let mut creator_pid = 0;
+    // SAFETY: the call refuses a handle that is not an open pipe. The pointer is to a live local.
+    let is_pipe = unsafe { GetNamedPipeServerProcessId(handle, &raw mut creator_pid) } != 0;
+    if is_pipe && u64::from(creator_pid) == pipe.identity { Some(handle) } else { None }
+}
+
+/// `flag` is `HANDLE_FLAG_INHERIT`, or 0 to clear that flag.
+fn set_inherit_flag(handle: RawHandle, flag: u32) -> io::Result<()> {
+    // SAFETY: the call refuses a handle that is not open.
+    let result = unsafe { SetHandleInformation(handle, HANDLE_FLAG_INHERIT, flag) };
+    if result == 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
+}
+
+/// Waits up to `timeout` for any of `pipes` to have bytes or to end. Returns, for each pipe,
+/// whether it can now be read without blocking.
+///
+/// `idle_time` is how long the pipes have given no bytes. Idle pipes are checked less often.
+pub(crate) fn readable(pipes: &[&PipeReader], timeout: Duration, idle_time: Duration) -> Vec<bool> {
+    let sleep_time = (idle_time / 10).clamp(SHORTEST_SLEEP, LONGEST_SLEEP);
+    let start = Instant::now();
+    loop {
+        let readiness: Vec<_> = pipes.iter().map(|pipe| is_readable(pipe)).collect();
+        if readiness.contains(&true) || start.elapsed() >= timeout {
+            return readiness;
+        }
+        thread::sleep(sleep_time);
     }
+}
 
-    /// Once the relay is dropped, an event goes on to the handlers of `main` by itself.
-    pub(crate) fn end() {}
+fn is_readable(pipe: &PipeReader) -> bool {
+    let mut unread_bytes = 0;
+    // SAFETY: the handle is open, and the only pointer that is not null is to a live local.
+    let result = unsafe {
+        PeekNamedPipe(
+            pipe.as_raw_handle(),
+            ptr::null_mut(),
+            0,
+            ptr::null_mut(),
+            &raw mut unread_bytes,
+            ptr::null_mut(),
+        )
+    };
+    // Peeking fails once every writer has closed the pipe.
+    let has_ended = result == 0;
+    has_ended || unread_bytes > 0
+}
 
-    /// How `worker` ended. `None` when `time` has passed, and sometimes sooner.
-    pub(crate) fn wait(
-        &self,
-        worker: &mut Child,
-        time: Option<Duration>,
-    ) -> io::Result<Option<ExitStatus>> {
-        let Some(time) = time else { return worker.wait().map(Some) };
-        self.0.wait(Some(time.min(POLL * 5)));
-        worker.try_wait()
-    }
+/// Waits until a read from the non-blocking `file` is worth trying again.
+pub(crate) fn wait_readable(_file: &File) {
+    thread::sleep(SHORTEST_SLEEP);
+}
+
+/// Waits until a write to the non-blocking `file` is worth trying again.
+pub(crate) fn wait_writable(_file: &File) {
+    thread::sleep(SHORTEST_SLEEP);
 }

@@ -1,168 +1,107 @@
-//! Other processes, on Windows. Only a worker can be asked to end. Any other is simply ended.
+//! Listing and stopping other processes, on Windows.
 
-use super::stop_event;
-use crate::sys::{Process, ProcessId, Signal};
+use super::{size_as_u32, stop_event};
+use crate::sys::process::{ListedProcess, ProcessId};
+use crate::sys::signal::Signal;
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
-use std::process::Child;
-use std::sync::OnceLock;
-use std::{io, ptr};
+use std::{io, mem, process};
 use windows_sys::Win32::Foundation::{FILETIME, INVALID_HANDLE_VALUE, STATUS_CONTROL_C_EXIT};
 use windows_sys::Win32::System::Diagnostics::ToolHelp::{
     CreateToolhelp32Snapshot, PROCESSENTRY32W, Process32FirstW, Process32NextW, TH32CS_SNAPPROCESS,
-};
-use windows_sys::Win32::System::JobObjects::{
-    AssignProcessToJobObject, CreateJobObjectW, IsProcessInJob, JOB_OBJECT_LIMIT_BREAKAWAY_OK,
-    JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE, JOBOBJECT_EXTENDED_LIMIT_INFORMATION,
-    JobObjectExtendedLimitInformation, SetInformationJobObject,
 };
 use windows_sys::Win32::System::Threading::{
     GetProcessTimes, OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION, PROCESS_TERMINATE,
     TerminateProcess,
 };
 
-/// A job object: it holds all that its members start, even once their parents have gone.
-#[derive(Default)]
-pub(crate) struct Lineage(OnceLock<Option<OwnedHandle>>);
-
-impl Lineage {
-    pub(crate) fn add(&self, child: &Child) {
-        let Some(job) = self.0.get_or_init(new_job) else { return };
-        // SAFETY: both handles are open.
-        unsafe { AssignProcessToJobObject(job.as_raw_handle(), child.as_raw_handle()) };
-    }
-
-    pub(crate) fn holds(&self, id: ProcessId) -> bool {
-        let (Some(Some(job)), mut is_member) = (self.0.get(), 0) else { return false };
-        let Some(process) = open(id.number, PROCESS_QUERY_LIMITED_INFORMATION) else {
-            return false;
-        };
-        // SAFETY: both handles are open, and the pointer is to a live local.
-        unsafe { IsProcessInJob(process.as_raw_handle(), job.as_raw_handle(), &raw mut is_member) };
-        is_member != 0
-    }
+/// Every live process that is not older than this one.
+pub(crate) fn list_processes() -> Option<Vec<ListedProcess>> {
+    let mut processes = list_all_processes()?;
+    // A process keeps the pid of its dead parent, and this process may have been given that pid.
+    let earliest_start = start_time(process::id());
+    processes.retain(|process| process.id.start_time >= earliest_start);
+    Some(processes)
 }
 
-/// A job object that kills a worker, and what that has started, if this process ends before it is
-/// dropped.
-pub(crate) struct Tether(OwnedHandle);
-
-impl Tether {
-    pub(crate) fn new() -> io::Result<Self> {
-        let job = new_job().ok_or_else(io::Error::last_os_error)?;
-        set_limits(&job, JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE);
-        Ok(Self(job))
+fn list_all_processes() -> Option<Vec<ListedProcess>> {
+    // SAFETY: the call takes no pointer.
+    let handle = unsafe { CreateToolhelp32Snapshot(TH32CS_SNAPPROCESS, 0) };
+    if handle == INVALID_HANDLE_VALUE {
+        return None;
     }
+    // SAFETY: the handle is open, and nothing else owns it.
+    let snapshot = unsafe { OwnedHandle::from_raw_handle(handle) };
 
-    pub(crate) fn tie(&mut self, worker: &Child) {
-        // SAFETY: both handles are open.
-        unsafe { AssignProcessToJobObject(self.0.as_raw_handle(), worker.as_raw_handle()) };
-    }
-}
-
-impl Drop for Tether {
-    fn drop(&mut self) {
-        // A daemon that the worker has left is meant to go on.
-        set_limits(&self.0, 0);
-    }
-}
-
-/// The supervisor has seen to that, with a [`Tether`].
-pub(crate) fn die_with(_supervisor: u32) {}
-
-fn new_job() -> Option<OwnedHandle> {
-    // SAFETY: a handle that is not null is ours to close.
-    let job = unsafe {
-        let job = Some(CreateJobObjectW(ptr::null(), ptr::null())).filter(|job| !job.is_null())?;
-        OwnedHandle::from_raw_handle(job)
-    };
-    set_limits(&job, 0);
-    Some(job)
-}
-
-fn set_limits(job: &OwnedHandle, flags: u32) {
-    let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
-    // Without this, a program that asks to leave its job would fail to start a child.
-    limits.BasicLimitInformation.LimitFlags = flags | JOB_OBJECT_LIMIT_BREAKAWAY_OK;
-    let size = size_of_val(&limits).try_into().unwrap_or_default();
-    // SAFETY: the handle is open, and the pointer is to `size` live bytes.
+    let mut processes = Vec::new();
+    // SAFETY: all zeroes is a valid entry, the entry carries its size, and the snapshot is open.
     unsafe {
-        SetInformationJobObject(
-            job.as_raw_handle(),
-            JobObjectExtendedLimitInformation,
-            (&raw const limits).cast(),
-            size,
-        );
-    }
-}
-
-pub(crate) fn processes() -> Option<Vec<Process>> {
-    let mut all = Vec::new();
-    // SAFETY: the snapshot is checked and then owned, and the entry carries its own size.
-    unsafe {
-        let snapshot = CreateToolhelp32Snapshot(TH32CS_SNAPPROCESS, 0);
-        if snapshot == INVALID_HANDLE_VALUE {
-            return None;
-        }
-        let snapshot = OwnedHandle::from_raw_handle(snapshot);
-        let size = size_of::<PROCESSENTRY32W>().try_into().unwrap_or_default();
-        let mut entry = PROCESSENTRY32W { dwSize: size, ..std::mem::zeroed() };
-        let mut more = Process32FirstW(snapshot.as_raw_handle(), &raw mut entry);
-        while more != 0 {
-            let id = ProcessId::of(entry.th32ProcessID);
-            all.push(Process { id, parent: entry.th32ParentProcessID });
-            more = Process32NextW(snapshot.as_raw_handle(), &raw mut entry);
+        let mut entry =
+            PROCESSENTRY32W { dwSize: size_as_u32::<PROCESSENTRY32W>(), ..mem::zeroed() };
+        let mut has_entry = Process32FirstW(snapshot.as_raw_handle(), &raw mut entry) != 0;
+        while has_entry {
+            let pid = entry.th32ProcessID;
+            let id = ProcessId { pid, start_time: start_time(pid) };
+            processes.push(ListedProcess { id, parent_pid: entry.th32ParentProcessID });
+            has_entry = Process32NextW(snapshot.as_raw_handle(), &raw mut entry) != 0;
         }
     }
-    // Windows keeps a dead parent's id, which this process may have been given since.
-    let started_here = start_time(std::process::id());
-    all.retain(|process| process.id.started >= started_here);
-    Some(all)
+    Some(processes)
 }
 
-/// When the process was created, if it may be asked.
-pub(crate) fn start_time(id: u32) -> Option<u64> {
-    let process = open(id, PROCESS_QUERY_LIMITED_INFORMATION)?;
-    let [mut created, mut a, mut b, mut c] = [FILETIME { dwLowDateTime: 0, dwHighDateTime: 0 }; 4];
+/// When a process was created. `None` if this process is not permitted to ask.
+pub(crate) fn start_time(pid: u32) -> Option<u64> {
+    const ZERO: FILETIME = FILETIME { dwLowDateTime: 0, dwHighDateTime: 0 };
+
+    let process = open_process(pid, PROCESS_QUERY_LIMITED_INFORMATION)?;
+    let mut creation_time = ZERO;
+    let mut exit_time = ZERO;
+    let mut kernel_time = ZERO;
+    let mut user_time = ZERO;
     // SAFETY: the handle is open, and the pointers are to live locals.
-    let asked = unsafe {
+    let result = unsafe {
         GetProcessTimes(
             process.as_raw_handle(),
-            &raw mut created,
-            &raw mut a,
-            &raw mut b,
-            &raw mut c,
+            &raw mut creation_time,
+            &raw mut exit_time,
+            &raw mut kernel_time,
+            &raw mut user_time,
         )
     };
-    (asked != 0)
-        .then_some(u64::from(created.dwHighDateTime) << 32 | u64::from(created.dwLowDateTime))
+    if result == 0 {
+        return None;
+    }
+    Some(u64::from(creation_time.dwHighDateTime) << 32 | u64::from(creation_time.dwLowDateTime))
 }
 
-fn open(id: u32, access: u32) -> Option<OwnedHandle> {
-    // SAFETY: a handle that is not null is ours to close.
-    unsafe {
-        let process = OpenProcess(access, 0, id);
-        (!process.is_null()).then(|| OwnedHandle::from_raw_handle(process))
+pub(super) fn open_process(pid: u32, access: u32) -> Option<OwnedHandle> {
+    // SAFETY: the call takes no pointer.
+    let handle = unsafe { OpenProcess(access, 0, pid) };
+    if handle.is_null() {
+        return None;
+    }
+    // SAFETY: the handle is open, and nothing else owns it.
+    Some(unsafe { OwnedHandle::from_raw_handle(handle) })
+}
+
+/// Asks a worker to stop. Any other process cannot be asked, so it is killed.
+pub(crate) fn ask_to_stop(pid: u32, signal: Signal) {
+    match signal {
+        // The console has given Ctrl-C to every process that is attached to it.
+        Signal::Interrupt => {}
+        Signal::Terminate => {
+            let is_worker = stop_event::request_stop(pid);
+            if !is_worker {
+                kill(pid);
+            }
+        }
     }
 }
 
-pub(crate) fn has_variable(_: u32, _: &str) -> bool {
-    false
-}
-
-pub(crate) fn is_running_child(_: u32) -> bool {
-    false
-}
-
-/// The console gives Ctrl-C to every process that it has.
-pub(crate) fn ask_to_end(id: u32, signal: Signal) {
-    if matches!(signal, Signal::Terminate) && !stop_event::ask(id) {
-        kill(id);
-    }
-}
-
-/// False if the system refuses. The process ends as Ctrl-C ends one, and not with an exit of its own.
-pub(crate) fn kill(id: u32) -> bool {
-    let Some(process) = open(id, PROCESS_TERMINATE) else {
+/// Returns false if this process is not permitted to kill `pid`.
+///
+/// The killed process gets the exit code of Ctrl-C, so it does not seem to have exited by itself.
+pub(crate) fn kill(pid: u32) -> bool {
+    let Some(process) = open_process(pid, PROCESS_TERMINATE) else {
         return io::Error::last_os_error().kind() != io::ErrorKind::PermissionDenied;
     };
     // SAFETY: the handle is open.
@@ -170,11 +109,32 @@ pub(crate) fn kill(id: u32) -> bool {
     true
 }
 
-/// A new program is a new process here, so it inherits no child.
+pub(crate) fn current_listed_pid() -> u32 {
+    process::id()
+}
+
+/// A process has only one pid, because there are no PID namespaces.
+#[expect(clippy::unnecessary_wraps, reason = "Linux needs the `Option`")]
+pub(crate) fn local_pid(listed_pid: u32) -> Option<u32> {
+    Some(listed_pid)
+}
+
+/// The environment of another process is not read, because a job object finds the orphans.
+pub(crate) fn has_variable(_listed_pid: u32, _prefix: &str) -> bool {
+    false
+}
+
+/// On Windows, children are found only by listing the processes.
+pub(crate) fn is_running_child(_pid: u32) -> bool {
+    false
+}
+
+/// Windows has no `exec`, so a program never starts with children that it has not spawned.
 pub(crate) fn has_children() -> bool {
     false
 }
 
+/// Windows does not give an orphan a new parent.
 pub(crate) fn adopts_orphans() -> bool {
     false
 }

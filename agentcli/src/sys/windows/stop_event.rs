@@ -1,40 +1,53 @@
-//! Asking a worker to stop. Windows has no signal for one process, so each worker has a named event.
+//! Asking a worker to stop, on Windows.
+//!
+//! Windows cannot send a signal to a single process. So each worker waits on an event that is named
+//! after its pid.
 
 use std::os::windows::io::{AsRawHandle, HandleOrNull, OwnedHandle};
-use std::{io, process, ptr, thread};
-use windows_sys::Win32::Foundation::WAIT_OBJECT_0;
+use std::{io, mem, process, ptr, thread};
+use windows_sys::Win32::Foundation::{FALSE, TRUE, WAIT_OBJECT_0};
 use windows_sys::Win32::System::Threading::{
     CreateEventW, EVENT_MODIFY_STATE, INFINITE, OpenEventW, SetEvent, WaitForSingleObject,
 };
 
-fn name(process: u32) -> Vec<u16> {
-    format!("Local\\agentcli-stop-{process}\0").encode_utf16().collect()
-}
+/// Starts a thread that calls `on_request` when [`request_stop`] is called for this process.
+pub(super) fn listen(on_request: impl FnOnce() + Send + 'static) -> io::Result<()> {
+    let name = event_name(process::id());
+    let is_reset_manually = TRUE;
+    let is_initially_set = FALSE;
+    // SAFETY: the name ends in a zero, and nothing else owns a handle that the call returns.
+    let handle = unsafe {
+        let handle = CreateEventW(ptr::null(), is_reset_manually, is_initially_set, name.as_ptr());
+        HandleOrNull::from_raw_handle(handle)
+    };
+    let event = OwnedHandle::try_from(handle).map_err(|_| io::Error::last_os_error())?;
 
-/// Has a thread call `stop` when this process is [asked](ask) to.
-pub(super) fn listen(stop: impl FnOnce() + Send + 'static) -> io::Result<()> {
-    let name = name(process::id());
-    // SAFETY: the name ends in a zero, and a handle that is not null is ours to close.
-    let event =
-        unsafe { HandleOrNull::from_raw_handle(CreateEventW(ptr::null(), 1, 0, name.as_ptr())) };
-    let event = OwnedHandle::try_from(event).map_err(|_| io::Error::last_os_error())?;
     thread::Builder::new().spawn(move || {
         // SAFETY: the handle is open.
-        if unsafe { WaitForSingleObject(event.as_raw_handle(), INFINITE) } == WAIT_OBJECT_0 {
-            stop();
+        let result = unsafe { WaitForSingleObject(event.as_raw_handle(), INFINITE) };
+        if result == WAIT_OBJECT_0 {
+            on_request();
         }
-        // It stays open, so that a second request does not find it gone and kill this process.
-        std::mem::forget(event);
+        // The event stays open. A second request that found it gone would kill this process.
+        mem::forget(event);
     })?;
     Ok(())
 }
 
-/// False if `process` does not listen.
-pub(super) fn ask(process: u32) -> bool {
-    let name = name(process);
-    // SAFETY: the name ends in a zero, and a handle that is not null is ours to close.
-    let event =
-        unsafe { HandleOrNull::from_raw_handle(OpenEventW(EVENT_MODIFY_STATE, 0, name.as_ptr())) };
+/// Asks the process `pid` to stop. Returns false if that process does not [`listen`].
+pub(super) fn request_stop(pid: u32) -> bool {
+    let name = event_name(pid);
+    // SAFETY: the name ends in a zero, and nothing else owns a handle that the call returns.
+    let handle = unsafe {
+        let handle = OpenEventW(EVENT_MODIFY_STATE, FALSE, name.as_ptr());
+        HandleOrNull::from_raw_handle(handle)
+    };
+    let Ok(event) = OwnedHandle::try_from(handle) else { return false };
     // SAFETY: the handle is open.
-    OwnedHandle::try_from(event).is_ok_and(|event| unsafe { SetEvent(event.as_raw_handle()) } != 0)
+    unsafe { SetEvent(event.as_raw_handle()) != 0 }
+}
+
+/// The name in UTF-16, with a zero at its end.
+fn event_name(pid: u32) -> Vec<u16> {
+    format!("Local\\agentcli-stop-{pid}\0").encode_utf16().collect()
 }
