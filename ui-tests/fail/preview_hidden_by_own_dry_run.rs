@@ -71,4 +71,21 @@ impl Child {
     }
 }
 
+#[derive(clap::Parser, AgentCommand)]
+struct InOptionalGroup {
+    #[command(flatten)]
+    options: Option<Box<WithoutPreview>>,
+}
+
+#[agentcli::command]
+impl InOptionalGroup {
+    fn run(&self, _: &Context) -> Result<()> {
+        todo!()
+    }
+
+    fn preview(&self, _: &Context) -> Result<()> {
+        todo!()
+    }
+}
+
 fn main() {}

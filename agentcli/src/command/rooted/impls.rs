@@ -111,6 +111,7 @@ impl_for_containers! {
 impl<T: Rooted> Rooted for Option<T> {
     const __CONTENT: Content = T::__CONTENT;
     const __DESTRUCTIVE: bool = T::__DESTRUCTIVE;
+    const __OWN_DRY_RUN: bool = T::__OWN_DRY_RUN;
 
     fn root(&mut self, rooter: &mut Rooter<'_>) {
         if let Some(inner) = self {
@@ -126,6 +127,7 @@ impl<T: Rooted> Rooted for Option<T> {
 impl<T: Rooted + ?Sized> Rooted for Box<T> {
     const __CONTENT: Content = T::__CONTENT;
     const __DESTRUCTIVE: bool = T::__DESTRUCTIVE;
+    const __OWN_DRY_RUN: bool = T::__OWN_DRY_RUN;
 
     fn root(&mut self, rooter: &mut Rooter<'_>) {
         T::root(self, rooter);
