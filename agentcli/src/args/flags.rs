@@ -40,7 +40,6 @@ pub(crate) struct Row {
     pub(super) programs: Programs,
     pub(super) commands: Commands,
     pub(super) reach: Reach,
-    pub(super) contested: Contested,
     /// Its description as an argument of an MCP tool, if it is one. A model reads that for every
     /// tool, so what all of them have is left to the server's instructions.
     pub(crate) over_mcp: Option<&'static str>,
@@ -91,17 +90,6 @@ pub(super) enum Reach {
     Leading,
 }
 
-/// Whose the word is if it could also be a value or an abbreviation of the author's, in a derived
-/// command that is `raw` or does not have the flag. Released programs rely on these.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Contested {
-    Ours,
-    OursByMainName,
-    /// Except as the first trailing argument of a command that is not destructive.
-    OursUnlessTrailing,
-    Authors,
-}
-
 const USUAL: Row = Row {
     flag: AgentFlag::Cwd,
     id: "",
@@ -111,7 +99,6 @@ const USUAL: Row = Row {
     programs: Programs::Derived,
     commands: Commands::All,
     reach: Reach::Own,
-    contested: Contested::Authors,
     over_mcp: None,
 };
 
@@ -126,7 +113,6 @@ static ROWS: [Row; 17] = [
         programs: Programs::All,
         commands: Commands::WithDirectory,
         reach: Reach::Wide,
-        contested: Contested::Ours,
         over_mcp: Some("Absolute path of the directory you work in"),
     },
     Row {
@@ -136,7 +122,6 @@ static ROWS: [Row; 17] = [
         value: Some(("FORMAT", Kind::Format)),
         help: "Answer format: text on a terminal, otherwise json",
         programs: Programs::All,
-        contested: Contested::Ours,
         ..USUAL
     },
     Row {
@@ -145,7 +130,6 @@ static ROWS: [Row; 17] = [
         names: &["json", "envelope"],
         help: "Answer with one line of JSON",
         programs: Programs::All,
-        contested: Contested::OursByMainName,
         ..USUAL
     },
     Row {
@@ -155,7 +139,6 @@ static ROWS: [Row; 17] = [
         value: Some(("DURATION", Kind::Duration)),
         help: "Give up after this long, such as 30s; 0 for never",
         programs: Programs::All,
-        contested: Contested::Ours,
         over_mcp: Some(""),
         ..USUAL
     },
@@ -166,7 +149,6 @@ static ROWS: [Row; 17] = [
         value: Some(("BYTES", Kind::Count)),
         help: "Cut a longer answer, and save it whole in a file",
         programs: Programs::All,
-        contested: Contested::Ours,
         over_mcp: Some(""),
         ..USUAL
     },
@@ -175,7 +157,6 @@ static ROWS: [Row; 17] = [
         id: "agentcli-validate-only",
         names: &["validate-only"],
         help: "Check the arguments, and run nothing",
-        contested: Contested::Ours,
         over_mcp: Some(""),
         ..USUAL
     },
@@ -185,7 +166,6 @@ static ROWS: [Row; 17] = [
         names: &["dry-run"],
         help: "Show what would be changed, and change nothing",
         commands: Commands::WithPreview,
-        contested: Contested::OursUnlessTrailing,
         over_mcp: Some("Only preview"),
         ..USUAL
     },
@@ -196,7 +176,6 @@ static ROWS: [Row; 17] = [
         help: "Go ahead with changes that cannot be undone",
         programs: Programs::All,
         commands: Commands::Destructive,
-        contested: Contested::Ours,
         over_mcp: Some("Make changes that cannot be undone"),
         ..USUAL
     },
@@ -207,7 +186,6 @@ static ROWS: [Row; 17] = [
         value: Some(("TOKEN", Kind::Token)),
         help: "Go ahead only if the preview is still the one that gave TOKEN",
         commands: Commands::Destructive,
-        contested: Contested::Ours,
         over_mcp: Some("The preview's `meta.preview_token`. Confirming needs it"),
         ..USUAL
     },
@@ -330,15 +308,6 @@ impl AgentFlag {
 
     pub(crate) fn is_for_destructive(self) -> bool {
         matches!(self.row().commands, Commands::WithPreview | Commands::Destructive)
-    }
-
-    /// Whether `--name` is ours in every derived command that has the flag, `raw` or not.
-    pub(super) fn reserves(self, name: &str) -> bool {
-        match self.row().contested {
-            Contested::Ours | Contested::OursUnlessTrailing => true,
-            Contested::OursByMainName => name == self.row().names[0],
-            Contested::Authors => false,
-        }
     }
 
     pub(crate) fn is_known_to(self, program: &Program) -> bool {

@@ -122,7 +122,8 @@ impl CommandLine<'_> {
     /// The word before which a flag of ours is sure to be understood.
     fn place_for_flags(&self) -> usize {
         let first_value = self.innermost().get_positionals().next();
-        if self.facts.is_raw() && first_value.is_some_and(tree::takes_hyphens) {
+        let is_adopted = self.program.adopted().is_some();
+        if is_adopted && self.facts.is_raw() && first_value.is_some_and(tree::takes_hyphens) {
             return self.program.first_word();
         }
         self.after_command()

@@ -163,20 +163,13 @@ impl<'a> CommandLine<'a> {
         command
     }
 
-    /// The newer flags that start as a word on the line does, which abbreviates one of the author's.
+    /// The names that an abbreviation of the author's would fit too. A flag that ends a list of
+    /// values stays among clap's words, so its name is needed.
     fn would_make_ambiguous(&self) -> impl Iterator<Item = &'static str> {
-        let words = self.argv.iter().filter_map(|word| word.to_str()?.strip_prefix("--"));
-        let abbreviations = words.filter_map(|word| word.split('=').next()).filter(|word| {
-            let mut levels = tree::levels(&self.command, &self.scan.route);
-            !word.is_empty()
-                && levels
-                    .any(|level| tree::long_arg(level, &|long| long.starts_with(word)).is_some())
-        });
-        abbreviations.flat_map(|word| {
-            AgentFlag::all().flat_map(move |flag| {
-                let names = flag.row().names.iter().copied();
-                names.filter(move |name| !flag.reserves(name) && name.starts_with(word))
-            })
+        let names = AgentFlag::all().flat_map(|flag| flag.row().names.iter().copied());
+        names.filter(|name| {
+            self.scan.abbreviated_options.iter().any(|prefix| name.starts_with(prefix))
+                && !self.scan.found.iter().any(|found| found.ends_values && found.name == *name)
         })
     }
 

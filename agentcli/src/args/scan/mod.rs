@@ -80,6 +80,8 @@ pub(crate) struct Scan<'a> {
     pub(crate) given: Vec<Given<'a>>,
     /// The author's options that are used, each with the number of subcommands before it.
     pub(super) options: Vec<(usize, Id)>,
+    /// The shortened long options of the author's that clap will accept, without their `--`.
+    pub(super) abbreviated_options: Vec<&'a str>,
     /// A flag such as `--dry-run`, which a positional that allows hyphens has taken as its value.
     pub(crate) swallowed: Option<&'static str>,
     pub(super) passed_on: Vec<PassedOn>,
@@ -215,16 +217,17 @@ impl<'a> Scanner<'a> {
     fn long<'c>(&mut self, level: &mut Level<'c>, long: &'a OsStr) -> Hyphenated<'c> {
         let (name, attached) = split_long(long);
         let command = level.command;
-        let option = || {
-            tree::long_arg(command, &|long| long == name)
-                .or_else(|| self.inferred_option(command, name))
-        };
-        let inferred = || self.inferred_subcommand(command, &format!("--{name}"));
         if let Some(flag) = self.flag_at(level, self.next - 1) {
             self.framework_flag(level, flag);
-        } else if let Some(arg) = option() {
+        } else if let Some(arg) = tree::long_arg(command, &|long| long == name) {
             self.open(level, arg, attached);
-        } else if let Some(found) = level.subcommand_flag(name).or_else(inferred) {
+        } else if let Some(arg) = self.inferred_option(command, name) {
+            self.scan.abbreviated_options.push(name);
+            self.open(level, arg, attached);
+        } else if let Some(found) = level
+            .subcommand_flag(name)
+            .or_else(|| self.inferred_subcommand(command, &format!("--{name}")))
+        {
             return Hyphenated::Subcommand(found);
         } else if let Some((arg, field)) = self.secret_from_file(command, name) {
             self.secret_file(level, arg, field, attached);

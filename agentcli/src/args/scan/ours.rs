@@ -1,10 +1,9 @@
 //! Which words of a line are the framework's. Nothing else decides that.
 
 use super::level::{Level, Open, looks_like_flag, split_long};
-use super::{Found, PassedOn, Scan, Scanner, SecretFile};
-use crate::args::flags::{Contested, Reach};
+use super::{Found, Scan, Scanner, SecretFile};
+use crate::args::flags::{Commands, Reach};
 use crate::args::{AgentFlag, Program, tree};
-use crate::call::Danger;
 use crate::command::{RouteFacts, SecretField};
 use clap::{Arg, Command};
 use clap_lex::OsStrExt as _;
@@ -25,16 +24,9 @@ impl Scan<'_> {
                 Reach::Wide => suits || !found.could_be_value,
                 Reach::Leading => found.is_leading,
             };
-            let is_passed_on = row.contested == Contested::OursUnlessTrailing
-                && (found.could_be_value && found.could_be_trailing)
-                && (facts.is_raw() && facts.danger() != Danger::Destructive);
             let is_free = (found.is_leading && program.adopted().is_some())
                 || self.taken_names.iter().all(|taken| taken.name != found.name);
-            let is_ours = applies && is_free && !is_passed_on;
-            if is_passed_on {
-                let at = found.tokens.start;
-                self.passed_on.push(PassedOn { flag: found.flag, at, values_start: at });
-            }
+            let is_ours = applies && is_free;
             if !is_ours && found.could_be_value && !found.could_be_trailing {
                 self.swallowed = self.swallowed.or(found.flag.is_safeguard().then_some(found.name));
             }
@@ -67,20 +59,23 @@ impl<'a> Scanner<'a> {
         };
         // Whoever writes `tool grep --schema` expects that nothing runs.
         let describes = flag == AgentFlag::Schema && level.position == 1;
-        let is_ours = self.wins_contest(flag, name)
+        let is_ours = self.wins_contest(flag)
             || (!is_abbreviation() && (!level.positional_takes_hyphens() || leads() || describes));
         is_ours.then_some((flag, name, attached))
     }
 
-    /// Whether `--name` is ours even if it could be a value or an abbreviation of the author's.
-    fn wins_contest(&self, flag: AgentFlag, name: &str) -> bool {
+    /// Whether `flag` is ours even if it could be a value or an abbreviation of the author's.
+    fn wins_contest(&self, flag: AgentFlag) -> bool {
         let program = self.program;
-        let is_commands_own = || {
-            let facts = program.facts(&self.scan.route);
-            !facts.is_raw() && flag.suits(program, &facts)
-        };
-        let is_reserved = flag.reserves(name) || flag == AgentFlag::Schema;
-        program.adopted().is_none() && (is_reserved || is_commands_own())
+        if program.adopted().is_some() {
+            return false;
+        }
+        // A subcommand may yet have such a flag, and if none does, the line may have to be refused.
+        if flag == AgentFlag::Cwd || flag.is_safeguard() {
+            return true;
+        }
+        flag.row().commands == Commands::All
+            || flag.suits(program, &program.facts(&self.scan.route))
     }
 
     fn is_leading(&self, index: usize) -> bool {

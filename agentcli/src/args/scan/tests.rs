@@ -258,6 +258,13 @@ fn kind<const DANGER: usize, const IS_LIST: bool>(facts: &mut RouteFacts, _: &[S
     true
 }
 
+/// Describes every route as a `raw` command with a preview.
+fn raw_kind(facts: &mut RouteFacts, route: &[String]) -> bool {
+    kind::<1, false>(facts, route);
+    facts.runs(Runner { has_preview: true, ..Runner::plain(true) }, true);
+    true
+}
+
 /// Puts each flag that the help of `route` lists after `words`, and says how many there were.
 fn check_offered_flags(program: &Program, route: &[String], words: &[&str]) -> usize {
     let shown = with_framework_flags(program, None);
@@ -282,8 +289,14 @@ fn check_offered_flags(program: &Program, route: &[String], words: &[&str]) -> u
 
 #[test]
 fn a_flag_that_the_help_offers_is_one_that_the_scan_takes() {
-    let kinds: [Describe; 5] =
-        [kind::<0, false>, kind::<0, true>, kind::<1, false>, kind::<1, true>, kind::<2, false>];
+    let kinds: [Describe; 6] = [
+        kind::<0, false>,
+        kind::<0, true>,
+        kind::<1, false>,
+        kind::<1, true>,
+        kind::<2, false>,
+        raw_kind,
+    ];
     let (mut rng, mut checked) = (fastrand::Rng::with_seed(0x0ffe), 0);
     for _ in 0..60 {
         let pick: Pick<'_> = &mut |limit| rng.usize(..limit);

@@ -65,6 +65,6 @@ fn render_with_the_context_lays_out_a_preview_of_the_same_type() {
 }
 
 #[test]
-fn a_newer_flag_does_not_make_an_abbreviation_ambiguous() {
+fn a_framework_flag_does_not_make_an_abbreviation_ambiguous() {
     assert_eq!(people(&Sandbox::new(&[]), "who --he").answer().meta()["help"], true);
 }

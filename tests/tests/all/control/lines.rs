@@ -68,10 +68,12 @@ fn anyone_else_can_and_so_can_a_call_that_changes_nothing() {
 }
 
 #[test]
-fn a_flag_that_the_command_would_take_as_a_value_stays_first() {
+fn the_flags_follow_a_raw_command_too_though_it_takes_hyphens() {
     let w = Sandbox::new(&[]);
-    let mut call = confirmed(&w, "--envelope shred", &token_for(&w, "shred"));
-    assert_eq!(call.env("AI_AGENT", "x").answer().data()["stdout"], "\n");
+    let token = token_for(&w, "shred");
+    let call = |line| confirmed(&w, line, &token).env("AI_AGENT", "x").answer();
+    call("--envelope shred").refused("before the command", " shred --envelope ");
+    assert_eq!(call("shred --envelope").data()["stdout"], "\n");
 }
 
 #[test]

@@ -15,12 +15,13 @@ fn a_flag_in_the_help_is_not_the_value_of_a_positional_that_allows_hyphens() {
 }
 
 #[test]
-fn a_raw_command_keeps_such_a_word_and_does_not_call_it_an_abbreviation() {
+fn a_raw_command_gets_a_flag_in_its_help_as_a_value_only_after_two_hyphens() {
     let w = Sandbox::new(&[]);
-    assert_eq!(run(&w, FAULTS, &["say", "--envelope"]).output().unwrap().stdout, b"--envelope\n");
-    run(&w, FAULTS, &["--json", "say", "--heartbeat-interval", "30", "hello"])
-        .answer()
-        .refused("--heartbeat-interval would be read as a value", "--help");
+    let say = |words: &[&str]| run(&w, FAULTS, &[&["say"], words].concat());
+    let answer = say(&["--envelope", "--heartbeat-interval", "30", "hello"]).answer();
+    assert_eq!(answer.data()["stdout"], "hello\n");
+    assert_eq!(say(&["--", "--envelope"]).output().unwrap().stdout, b"--envelope\n");
+    assert_eq!(say(&["--limit"]).output().unwrap().stdout, b"--limit\n");
 }
 
 #[test]

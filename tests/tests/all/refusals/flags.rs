@@ -83,11 +83,22 @@ fn a_command_that_prints_for_itself_is_refused_only_for_an_envelope() {
         let printed = follow(&w, &passed_on).answer().data()["stdout"].to_string();
         assert!(printed.contains("--cwd"), "{printed}");
     }
-    let [ours, _] = both_lines(&w, MISTAKEN, "--json pass --dry-run rm");
+    let [ours, _] = both_lines(&w, MISTAKEN, "--json pass rm --dry-run");
     assert_eq!(follow(&w, &ours).answer().meta()["dry_run"], true);
     let [_, passed_on] = both_lines(&w, ADOPTED, "--json run yarn --cwd p");
     let printed = follow(&w, &passed_on).answer().data()["stdout"].to_string();
     assert!(printed.contains("program=yarn rest=--cwd|p"), "{printed}");
+}
+
+#[test]
+fn a_raw_command_previews_when_dry_run_could_be_its_first_trailing_value() {
+    let w = Sandbox::new(&[]);
+    for line in ["pass --dry-run rm", "--json pass --dry-run rm"] {
+        let preview = launch(&w, MISTAKEN, &words(line)).answer();
+        assert!(preview.meta()["dry_run"] == true && *preview.data() == json!(["rm"]), "{line}");
+    }
+    let passed_on = launch(&w, MISTAKEN, &words("pass -- --dry-run rm")).output().unwrap();
+    assert_eq!(passed_on.stdout, b"--dry-run rm\n");
 }
 
 #[test]

@@ -40,7 +40,22 @@ enum OwnBase {
     },
 }
 
-shows_itself!(Loose, OwnBase);
+#[derive(Debug, Parser, AgentCommand)]
+#[command(infer_long_args = true)]
+struct Outline {
+    #[arg(long)]
+    outline: bool,
+    name: String,
+}
+
+shows_itself!(Loose, OwnBase, Outline);
+
+#[test]
+fn an_abbreviation_that_also_starts_a_framework_flag_is_not_blamed_for_another_mistake() {
+    let w = Sandbox::new(&[]);
+    assert!(ran::<Outline>(&w, "--out x").contains("outline: true"));
+    call::<Outline>(&w, "--out").refused("required arguments were not provided", "--help");
+}
 
 #[test]
 fn a_destructive_command_needs_confirmation_however_it_is_reached() {
