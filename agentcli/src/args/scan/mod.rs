@@ -1,8 +1,8 @@
 //! One pass over the tokens, following clap's grammar, to learn what each of them is.
 
 mod abbreviation;
-mod level;
-mod ours;
+mod ownership;
+mod state;
 #[cfg(test)]
 mod tests;
 
@@ -14,7 +14,7 @@ use super::tree;
 use crate::command::SecretField;
 use clap::{Arg, Command, Id};
 use clap_lex::OsStrExt as _;
-use level::{Level, Open, looks_like_flag, split_long, takes_as_number, takes_many};
+use state::{Level, Open, looks_like_flag, split_long, takes_as_number, takes_many};
 use std::ffi::{OsStr, OsString};
 use std::ops::Range;
 use std::path::Path;

@@ -1,5 +1,7 @@
 //! What is known of a clap tool that has no derives, and how its command line is handed on.
 
+pub(super) mod rejection;
+
 use super::scan::{Scan, scan};
 use super::{
     AgentFlag, CommandLine, FailedExit, Marks, OwnOption, Program, Usage, tree,

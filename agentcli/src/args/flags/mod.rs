@@ -1,6 +1,9 @@
 //! The flags that the framework adds. Each has one row, which holds its whole policy: the scan, the
 //! help, the manifest, the skill and MCP all read it there.
 
+pub(super) mod duration;
+pub(super) mod options;
+
 use super::Program;
 use crate::call::Danger;
 use crate::command::RouteFacts;

@@ -1,5 +1,7 @@
 //! One command line, divided between the framework and the author.
 
+pub(super) mod misread;
+
 use super::scan::{Found, Scan, scan};
 use super::tree::{self, TakenName};
 use super::{AgentFlag, Options, Program};

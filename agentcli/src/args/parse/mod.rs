@@ -1,6 +1,9 @@
 //! Having clap parse the author's part of a line.
 
-use super::decorate::with_framework_flags;
+pub(super) mod relax;
+pub(super) mod usage;
+
+use super::help::with_framework_flags;
 use super::{AgentFlag, CommandLine, Program, ProgramKind, Usage, tree};
 use crate::call::Danger;
 use crate::command::Cli;

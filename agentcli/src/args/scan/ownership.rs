@@ -1,6 +1,6 @@
 //! Which words of a line are the framework's. Nothing else decides that.
 
-use super::level::{Level, Open, looks_like_flag, split_long};
+use super::state::{Level, Open, looks_like_flag, split_long};
 use super::{Found, Scan, Scanner, SecretFile};
 use crate::args::flags::{Commands, Reach};
 use crate::args::{AgentFlag, Program, tree};

@@ -1,5 +1,7 @@
 //! The commands that errors suggest. Each keeps the caller's base, is in order, and survives a shell.
 
+pub(super) mod order;
+
 use super::{AgentFlag, CommandLine, cargo_subcommand, tree};
 use crate::output::PreviewToken;
 use crate::paths;

@@ -1,9 +1,9 @@
 //! Putting a line in the order that a host's permission rules match: the command's words first, by
 //! their real names, and our flags directly after them.
 
-use super::CommandLine;
-use super::base::is_end_of;
-use super::scan::{Found, Given};
+use crate::args::CommandLine;
+use crate::args::base::is_end_of;
+use crate::args::scan::{Found, Given};
 use crate::error::Error;
 use clap::{Arg, Id};
 use std::ffi::OsString;
@@ -38,7 +38,7 @@ impl CommandLine<'_> {
     }
 
     /// `None` if the command would take one of our flags for its own.
-    pub(super) fn words_in_order(&self) -> Option<Vec<OsString>> {
+    pub(in crate::args) fn words_in_order(&self) -> Option<Vec<OsString>> {
         if self.own_options_go_anywhere() {
             let words = self.arranged(OwnOptions::Move);
             if self.means_the_same(&words) {
@@ -49,7 +49,7 @@ impl CommandLine<'_> {
     }
 
     /// The first word after the command's own.
-    pub(super) fn after_command(&self) -> usize {
+    pub(in crate::args) fn after_command(&self) -> usize {
         self.scan.starts.last().copied().unwrap_or_default().max(self.program.first_word())
     }
 

@@ -1,6 +1,6 @@
 //! Lifting those of clap's requirements that the framework meets in another way.
 
-use super::{CommandLine, tree};
+use crate::args::{CommandLine, tree};
 use crate::paths;
 use clap::builder::Resettable::Reset;
 use clap::{Arg, Command};
@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 impl CommandLine<'_> {
     /// The author's own flag for the base, and before which word it goes, if `--cwd` was typed in
     /// its place. A group or a `requires` is satisfied only by an argument that clap has read.
-    pub(super) fn own_base_flag(&self, base: &Path) -> Option<(usize, OsString)> {
+    pub(in crate::args) fn own_base_flag(&self, base: &Path) -> Option<(usize, OsString)> {
         self.options.dirs.first()?;
         let field = self.facts.base_fields().next()?;
         let arg = self.arg(field.depth, field.id).filter(|arg| !arg.is_positional())?;
@@ -23,7 +23,7 @@ impl CommandLine<'_> {
     }
 
     /// Lifts the requirements that do not apply to this line, and unsets empty variables.
-    pub(super) fn relax(&self, root: &mut Command) {
+    pub(in crate::args) fn relax(&self, root: &mut Command) {
         if self.facts.is_builtin() {
             tree::edit(root, |root| root.subcommand_negates_reqs(true));
         }
@@ -44,7 +44,7 @@ impl CommandLine<'_> {
 
     /// A relative default of the author's own flag for the base has been applied already. In a
     /// process that stands there, its value parser must not apply it again.
-    pub(super) fn default_to_own_directory(&mut self, base: &Path) {
+    pub(in crate::args) fn default_to_own_directory(&mut self, base: &Path) {
         let has_default =
             |arg: &Arg| self.facts.is_base(arg) && !arg.get_default_values().is_empty();
         if self.facts.base_fields().next().is_some() && paths::is_own_directory(base) {

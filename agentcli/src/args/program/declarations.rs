@@ -1,6 +1,6 @@
 //! What an adopted tool's author said of its commands, checked against the tree.
 
-use super::{Adopted, tree};
+use crate::args::{Adopted, tree};
 use crate::call::Danger;
 use crate::error::Error;
 use crate::text::json::JsonForm;
@@ -20,9 +20,9 @@ pub(crate) enum Declaration {
 /// All that holds for one command.
 #[derive(Clone, Default)]
 pub(crate) struct Marks {
-    pub(super) danger: Option<Danger>,
+    pub(in crate::args) danger: Option<Danger>,
     pub(crate) is_hidden: bool,
-    pub(super) safe_switches: Vec<OwnOption>,
+    pub(in crate::args) safe_switches: Vec<OwnOption>,
     pub(crate) destructive_switches: Vec<OwnOption>,
     pub(crate) hidden_options: Vec<OwnOption>,
     /// With what each means.
@@ -33,8 +33,8 @@ pub(crate) struct Marks {
 /// The words that make a command print JSON.
 #[derive(Clone)]
 pub(crate) struct JsonFlags {
-    pub(super) words: Vec<String>,
-    pub(super) options: Vec<OwnOption>,
+    pub(in crate::args) words: Vec<String>,
+    pub(in crate::args) options: Vec<OwnOption>,
     pub(crate) form: JsonForm,
 }
 
@@ -42,12 +42,12 @@ pub(crate) struct JsonFlags {
 #[derive(Clone, PartialEq)]
 pub(crate) struct OwnOption {
     /// The number of subcommands before it; `None` if it is global.
-    pub(super) depth: Option<usize>,
+    pub(in crate::args) depth: Option<usize>,
     id: Id,
     /// As it is typed.
     pub(crate) label: String,
     /// The variable that stands in for it.
-    pub(super) variable: Option<OsString>,
+    pub(in crate::args) variable: Option<OsString>,
 }
 
 impl OwnOption {
@@ -56,7 +56,7 @@ impl OwnOption {
         self.has_id(depth, arg.get_id())
     }
 
-    pub(super) fn has_id(&self, depth: usize, id: &Id) -> bool {
+    pub(in crate::args) fn has_id(&self, depth: usize, id: &Id) -> bool {
         self.id == *id && self.depth.is_none_or(|own| own == depth)
     }
 }

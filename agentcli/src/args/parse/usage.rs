@@ -1,6 +1,6 @@
 //! clap's refusals, as errors for an agent.
 
-use super::AgentFlag;
+use crate::args::AgentFlag;
 use crate::error::Error;
 use crate::text::{Wording, escaped, is_unprintable};
 use clap::error::{ContextKind, ContextValue};

@@ -1,5 +1,7 @@
 //! A program, as plain data: its command tree, and the options that apply to all of it.
 
+pub(super) mod declarations;
+
 use super::builtin::{self, Builtin};
 use super::{Adopted, CargoWord};
 use crate::call::Settings;

@@ -1,7 +1,7 @@
 //! A flag of ours that stands where it would be read as a value, or the other way round.
 
-use super::scan::{Found, PassedOn};
-use super::{AgentFlag, CommandLine, tree};
+use crate::args::scan::{Found, PassedOn};
+use crate::args::{AgentFlag, CommandLine, tree};
 use crate::error::Error;
 use crate::output::Format;
 use crate::paths::Refusal;
@@ -10,7 +10,7 @@ use std::ops::Range;
 use std::slice;
 
 impl CommandLine<'_> {
-    pub(super) fn misread_flag(&self) -> Option<Error> {
+    pub(in crate::args) fn misread_flag(&self) -> Option<Error> {
         if self.program.adopted().is_some() {
             return self.flag_that_may_be_value().or_else(|| self.flag_among_values());
         }
@@ -22,7 +22,7 @@ impl CommandLine<'_> {
     }
 
     /// Why `--name`, which is one of the framework's, has no effect where it stands.
-    pub(super) fn misplaced(&self, name: &str) -> Refusal {
+    pub(in crate::args) fn misplaced(&self, name: &str) -> Refusal {
         let suits = |(flag, _): (AgentFlag, _)| flag.suits(self.program, &self.facts);
         if AgentFlag::named(name).is_some_and(suits) || self.is_taken(name) {
             let message = format!("--{name} would be read as a value where it stands");

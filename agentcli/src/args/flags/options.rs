@@ -1,6 +1,6 @@
 //! What a call asks of the framework, whether by flags or by a tool's arguments.
 
-use super::{AgentFlag, parse_duration};
+use crate::args::{AgentFlag, parse_duration};
 use crate::error::Error;
 use crate::output::{Format, Warning};
 use std::ffi::OsStr;
