@@ -1,140 +1,156 @@
-//! The words of a line that name the base.
+//! The words of a line that name the base: `--cwd`, and the author's `#[agent(cwd)]` arguments.
 
-use super::scan::Found;
-use super::{AgentFlag, CommandLine, tree};
+use super::flags::AgentFlag;
+use super::line::CommandLine;
+use super::parse::grammar;
+use super::tree;
 use crate::error::Error;
 use crate::paths::BaseArgument;
+use clap::{Arg, ArgMatches};
 use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-impl<'a> CommandLine<'a> {
-    /// Only clap knows for certain what the author's own flag comes to. No value parser runs, since
-    /// this process may stand in the wrong directory, and `setup` has not run.
-    pub(crate) fn parse_own_base_flag(&mut self) {
-        let has_own_flag = self.facts.base_fields().next().is_some();
-        if has_own_flag && self.scan.secret_files.is_empty() && !self.asks_for_schema() {
-            let mut grammar = tree::without_parsers(self.program.command());
-            self.grammar_matches = self.matches_in(&mut grammar).and_then(Result::ok);
-        }
-    }
-
-    pub(super) fn cwd_flags(&self) -> impl Iterator<Item = &Found<'a>> {
-        self.scan.found.iter().filter(|found| found.flag == AgentFlag::Cwd)
-    }
-
-    /// Whether the caller chose the base, on the line or through the variable of the author's flag.
-    pub(crate) fn names_base(&self) -> bool {
-        self.has_typed_base() || !self.base_variables().is_empty()
-    }
-
-    pub(super) fn has_typed_base(&self) -> bool {
-        self.base_arguments().iter().any(|argument| argument.typed)
-    }
-
-    /// Every place where the base was named. The author's own flag falls back to its `env` and its
-    /// default only when nothing was typed.
-    pub(crate) fn base_arguments(&self) -> Vec<BaseArgument> {
-        let named = |dir: &PathBuf| BaseArgument {
-            flag: self.wording.name("cwd"),
+/// Every directory that was typed as the base. If none was, then the value that the author's
+/// argument gets from its variable or its default.
+pub(super) fn arguments(line: &CommandLine<'_>) -> Vec<BaseArgument> {
+    let wording = line.wording;
+    let mut typed = Vec::new();
+    let mut fallback = None;
+    for dir in &line.options.dirs {
+        typed.push(BaseArgument {
+            flag: wording.name("cwd"),
             value: dir.clone(),
             typed: true,
-            wording: self.wording,
-        };
-        let mut base_arguments: Vec<_> = self.options.dirs.iter().map(named).collect();
-        let mut fallback = None;
-        for field in self.facts.base_fields() {
-            let Some(arg) = self.arg(field.depth, field.id) else { continue };
-            let named = |value, typed| BaseArgument {
-                flag: self.name_of(arg),
-                value,
-                typed,
-                wording: self.wording,
-            };
-            let parsed = self
-                .grammar_matches
-                .as_ref()
-                .and_then(|all| tree::matched_levels(all).nth(field.depth));
-            // clap keeps only the last use of a global option, so the scan has the others.
-            for given in self.scan.given.iter().filter(|_| parsed.is_none() || !arg.is_positional())
-            {
-                if given.is_for(field.depth, field.id) {
-                    base_arguments.push(named(Path::new(given.value).into(), true));
-                }
-            }
-            let value = match parsed {
-                Some(parsed) => {
-                    parsed.get_raw(field.id).and_then(Iterator::last).map(OsString::from)
-                }
-                None => arg
-                    .get_env()
-                    .and_then(env::var_os)
-                    .filter(|value| !value.is_empty())
-                    .or_else(|| arg.get_default_values().first().map(OsString::from)),
-            };
-            let Some(value) = value.map(PathBuf::from) else { continue };
-            if parsed.is_some_and(|parsed| tree::is_typed(parsed, arg)) {
-                base_arguments.push(named(value, true));
-            } else {
-                fallback.get_or_insert(named(value, false));
-            }
-        }
-        if base_arguments.is_empty() {
-            base_arguments.extend(fallback);
-        }
-        base_arguments
+            wording,
+        });
     }
 
-    /// The line as a worker gets it.
-    pub(crate) fn words_for_worker(&self, base: Option<&Path>) -> Vec<OsString> {
-        match base {
-            Some(base) => self.words_with_base(base),
-            None => self.argv.to_vec(),
+    for field in line.facts.base_fields() {
+        let Some(arg) = line.arg(field.depth, field.id) else { continue };
+        let matches =
+            grammar_matches(line).and_then(|root| tree::matched_levels(root).nth(field.depth));
+
+        // clap keeps only the last use of a global option, so the other uses come from the scan.
+        // About a positional, clap's answer is complete.
+        if matches.is_none() || !arg.is_positional() {
+            for value in line.scan.values_of(field.depth, field.id) {
+                let flag = line.name_of(arg);
+                typed.push(BaseArgument { flag, value: value.into(), typed: true, wording });
+            }
+        }
+
+        let Some(value) = final_value(arg, matches) else { continue };
+        let is_typed = matches.is_some_and(|matches| tree::is_typed(matches, arg));
+        let argument = BaseArgument { flag: line.name_of(arg), value, typed: is_typed, wording };
+        if is_typed {
+            typed.push(argument);
+        } else if fallback.is_none() {
+            fallback = Some(argument);
         }
     }
 
-    /// The line with `base` in place of each value that names it, so that it means the same
-    /// in any directory.
-    pub(super) fn words_with_base(&self, base: &Path) -> Vec<OsString> {
-        let mut values: Vec<_> = self.cwd_flags().filter_map(|found| found.value).collect();
-        for field in self.facts.base_fields() {
-            let given = self.scan.given.iter().filter(|given| given.is_for(field.depth, field.id));
-            values.extend(given.map(|given| given.value));
-        }
-        // Each value is a slice of the word that it was typed in.
-        let rebased = |word: &OsString| match values.iter().find(|value| is_end_of(value, word)) {
-            Some(value) => {
-                let flag = &word.as_encoded_bytes()[..word.len() - value.len()];
-                let mut rebased = OsString::from(&*String::from_utf8_lossy(flag));
-                rebased.push(base);
-                rebased
-            }
-            None => word.clone(),
-        };
-        self.argv.iter().map(rebased).collect()
-    }
-
-    /// The variables that the author's own flags for the base have their values from.
-    pub(crate) fn base_variables(&self) -> Vec<OsString> {
-        let variables = self.facts.base_fields().filter_map(|it| self.variable(it.depth, it.id));
-        variables.map(|variable| variable.name).collect()
-    }
-
-    /// Refuses a `--cwd` that this command would ignore.
-    pub(crate) fn check_cwd_applies(&self) -> Result<(), Error> {
-        match self.cwd_flags().next() {
-            Some(Found { name, .. }) if !self.program.takes_cwd(&self.facts) => {
-                let message =
-                    format!("unexpected argument '--{name}': this command takes no directory");
-                Err(Error::argument(message, format!("Leave out --{name}")))
-            }
-            _ => Ok(()),
-        }
+    match fallback {
+        Some(fallback) if typed.is_empty() => vec![fallback],
+        _ => typed,
     }
 }
 
-/// Whether the scan took `value` from the end of this very `word`, and not from an equal one.
-pub(super) fn is_end_of(value: &OsStr, word: &OsStr) -> bool {
-    let end = |text: &OsStr| text.as_encoded_bytes().as_ptr_range().end;
-    !value.is_empty() && value.len() <= word.len() && end(value) == end(word)
+/// clap's reading of the line, if clap can read it yet.
+///
+/// Only clap knows for certain what the author's argument comes to, as it may have a conditional
+/// default, or a default for a missing value.
+pub(super) fn grammar_matches<'l>(line: &'l CommandLine<'_>) -> Option<&'l ArgMatches> {
+    // A secret's file can be read only once the base is known, and `--schema` needs no valid line.
+    if !line.scan.secret_files.is_empty() || line.asks_for_schema() {
+        return None;
+    }
+    line.grammar_matches.get_or_init(|| grammar::matches(line)).as_ref()
+}
+
+/// The value that clap gave `arg`. Without `matches`, the value of its variable or its default.
+fn final_value(arg: &Arg, matches: Option<&ArgMatches>) -> Option<PathBuf> {
+    if let Some(matches) = matches {
+        return matches.get_raw(arg.get_id().as_str())?.next_back().map(PathBuf::from);
+    }
+    if let Some(value) = arg.get_env().and_then(env::var_os)
+        && !value.is_empty()
+    {
+        return Some(value.into());
+    }
+    arg.get_default_values().first().map(PathBuf::from)
+}
+
+/// Whether the caller chose the base, on the line or through the variable of the author's argument.
+pub(super) fn is_named(line: &CommandLine<'_>) -> bool {
+    arguments(line).iter().any(|argument| argument.typed) || !variables(line).is_empty()
+}
+
+/// Whether the caller chose the base on the line.
+pub(super) fn is_typed(line: &CommandLine<'_>) -> bool {
+    if has_typed_value(line) {
+        return true;
+    }
+    // The author's flag may name a directory without being given a value, but only clap knows that.
+    let is_base_field = |id| line.facts.base_fields().any(|field| id == field.id);
+    line.scan.options.iter().any(|used| is_base_field(used.id.as_str()))
+        && arguments(line).iter().any(|argument| argument.typed)
+}
+
+/// Whether a directory was typed as the value of `--cwd` or of the author's argument.
+pub(super) fn has_typed_value(line: &CommandLine<'_>) -> bool {
+    !line.options.dirs.is_empty()
+        || line.facts.base_fields().any(|field| line.scan.has_value_for(field.depth, field.id))
+}
+
+/// The environment variables that the author's arguments for the base get their values from.
+pub(super) fn variables(line: &CommandLine<'_>) -> Vec<OsString> {
+    let variables =
+        line.facts.base_fields().filter_map(|field| line.variable(field.depth, field.id));
+    variables.map(|variable| variable.name).collect()
+}
+
+/// The line with the absolute `base` in place of each value that names it, so that the line means
+/// the same in any directory. Without a base, the line is unchanged.
+pub(super) fn words_with_base(line: &CommandLine<'_>, base: Option<&Path>) -> Vec<OsString> {
+    let Some(base) = base else { return line.argv.to_vec() };
+    let cwd_flags = line.scan.flags.iter().filter(|used| used.flag == AgentFlag::Cwd);
+    let mut values: Vec<_> = cwd_flags.filter_map(|used| used.value).collect();
+    for field in line.facts.base_fields() {
+        values.extend(line.scan.values_of(field.depth, field.id));
+    }
+
+    let replace_value = |word: &OsString| {
+        let Some(value) = values.iter().find(|value| is_tail_of(value, word)) else {
+            return word.clone();
+        };
+        // This is empty, or else a flag that the value was attached to, such as `--cwd=` or `-C`.
+        let flag = &word.as_encoded_bytes()[..word.len() - value.len()];
+        let mut replaced = OsString::from(&*String::from_utf8_lossy(flag));
+        replaced.push(base);
+        replaced
+    };
+    line.argv.iter().map(replace_value).collect()
+}
+
+/// Whether the scan took `value` from the end of this very `word`, and not from an equal word.
+/// A scanned value is a slice of its word, so the two end at the same address.
+pub(super) fn is_tail_of(value: &OsStr, word: &OsStr) -> bool {
+    if value.is_empty() || value.len() > word.len() {
+        return false;
+    }
+    value.as_encoded_bytes().as_ptr_range().end == word.as_encoded_bytes().as_ptr_range().end
+}
+
+/// Refuses a `--cwd` that the command would ignore.
+pub(super) fn check_cwd_applies(line: &CommandLine<'_>) -> Result<(), Error> {
+    let Some(used) = line.scan.flags.iter().find(|used| used.flag == AgentFlag::Cwd) else {
+        return Ok(());
+    };
+    if line.program.takes_cwd(&line.facts) {
+        return Ok(());
+    }
+    let name = used.name;
+    let message = format!("unexpected argument '--{name}': this command takes no directory");
+    Err(Error::argument(message, format!("Leave out --{name}")))
 }

@@ -1,31 +1,57 @@
 //! Commands that the framework supplies, such as `manifest`.
 //!
-//! One is reached only through the function pointers that its `enable_` method stores, so a program
-//! that does not call that method links none of it.
+//! A built-in command's code is reached only through the function pointers that its `enable_`
+//! method stores. So a program that does not call that method links none of the code.
 
-use crate::args::{CommandLine, tree};
+use super::line::CommandLine;
+use super::tree;
 use crate::call::{Danger, Mode};
 use crate::command::Cli;
+use clap::error::ErrorKind;
 use clap::{Arg, ArgMatches, Command};
 use std::ffi::OsString;
 
-type Parse = fn(&CommandLine<'_>, &ArgMatches) -> Result<Box<dyn Cli>, clap::Error>;
+type ParseBuiltin = fn(&CommandLine<'_>, &ArgMatches) -> Result<Box<dyn Cli>, clap::Error>;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Builtin {
     pub(crate) name: &'static str,
     pub(crate) about: &'static str,
     pub(crate) danger: Danger,
-    /// It prints for itself. Unless it is a server, it still has an envelope if JSON is asked for.
+    /// The command prints for itself. Unless it is a server, it still gives an envelope when JSON
+    /// is asked for.
     pub(crate) is_raw: bool,
     pub(crate) mode: Mode,
     pub(crate) options: &'static [fn() -> Arg],
     pub(crate) subcommands: &'static [Builtin],
-    pub(crate) parse: Parse,
+    pub(crate) parse: ParseBuiltin,
+}
+
+impl Builtin {
+    /// The command that `route` leads to from this command.
+    pub(super) fn descendant(&'static self, route: &[String]) -> Option<&'static Self> {
+        let mut command = self;
+        for name in route {
+            command = command.subcommands.iter().find(|subcommand| subcommand.name == name)?;
+        }
+        Some(command)
+    }
+
+    /// The clap command, fit to be added beneath the author's `root`.
+    fn clap_command(&self, root: &Command) -> Command {
+        let mut command = Command::new(self.name).about(self.about);
+        for option in self.options {
+            command = command.arg(avoid_clash(root, option()));
+        }
+        for builtin in self.subcommands {
+            command = command.subcommand(builtin.clap_command(root));
+        }
+        command
+    }
 }
 
 /// `root` with those of `builtins` whose names the author has left free.
-pub(crate) fn attach(mut root: Command, builtins: &[&Builtin]) -> Command {
+pub(super) fn attach(mut root: Command, builtins: &[&Builtin]) -> Command {
     if builtins.is_empty() {
         return root;
     }
@@ -35,7 +61,7 @@ pub(crate) fn attach(mut root: Command, builtins: &[&Builtin]) -> Command {
     }
     for builtin in builtins {
         if root.find_subcommand(builtin.name).is_none() {
-            let command = builtin.command_under(&root);
+            let command = builtin.clap_command(&root);
             root = root.subcommand(command);
         }
     }
@@ -43,65 +69,54 @@ pub(crate) fn attach(mut root: Command, builtins: &[&Builtin]) -> Command {
 }
 
 /// Whether the author's `root` has no subcommands.
-pub(crate) fn is_single_command(root: &Command) -> bool {
+pub(super) fn is_single_command(root: &Command) -> bool {
     !root.has_subcommands() && !root.is_subcommand_required_set()
 }
 
-impl Builtin {
-    /// The command that `route` leads to from this one.
-    pub(crate) fn below(&'static self, route: &[String]) -> Option<&'static Self> {
-        route.iter().try_fold(self, |parent, name| {
-            parent.subcommands.iter().find(|builtin| builtin.name == name)
-        })
-    }
-
-    fn command_under(&self, root: &Command) -> Command {
-        let mut command = Command::new(self.name).about(self.about);
-        for option in self.options {
-            command = command.arg(option_under(root, option()));
-        }
-        for builtin in self.subcommands {
-            command = command.subcommand(builtin.command_under(root));
-        }
-        command
-    }
-}
-
-/// With the id of a global argument of the same name, clap keeps that one out instead of letting
-/// the two clash.
-fn option_under(root: &Command, option: Arg) -> Arg {
-    let clashes = |arg: &&Arg| {
-        arg.is_global_set() && tree::longs(arg).any(|long| Some(long) == option.get_long())
-    };
-    match root.get_arguments().find(clashes) {
+/// Gives a built-in command's `option` the id of any global argument of the same name. clap does
+/// not pass a global argument down to a command that has its id, so the two names never meet.
+fn avoid_clash(root: &Command, option: Arg) -> Arg {
+    let Some(name) = option.get_long() else { return option };
+    match root.get_arguments().find(|arg| arg.is_global_set() && tree::has_long(arg, name)) {
         Some(global) => option.id(global.get_id().clone()),
         None => option,
     }
 }
 
-/// The values typed for an `option` of the built-in command that `line` names. A switch has one.
+/// The values typed for an `option` of the built-in command that `line` names. A switch that was
+/// typed has one value.
 pub(crate) fn values(line: &CommandLine<'_>, matches: &ArgMatches, option: Arg) -> Vec<OsString> {
-    let option = option_under(&line.command, option);
-    let own = tree::matched_levels(matches).last().filter(|own| tree::is_typed(own, &option));
-    let values = own.and_then(|own| own.get_raw(option.get_id().as_str()));
-    values.into_iter().flatten().map(Into::into).collect()
+    let option = avoid_clash(&line.command, option);
+    let innermost = tree::matched_levels(matches).last().unwrap_or(matches);
+    if !tree::is_typed(innermost, &option) {
+        return Vec::new();
+    }
+    innermost.get_raw(option.get_id().as_str()).into_iter().flatten().map(Into::into).collect()
 }
 
-/// Refuses the program's own options before `server`, since they would not reach its calls.
+/// Refuses an option of the author's before `server`, since it would not reach the server's calls.
 pub(crate) fn check_no_stray_option(
     line: &CommandLine<'_>,
     matches: &ArgMatches,
     server: &Builtin,
 ) -> Result<(), clap::Error> {
     let root = &line.command;
-    let own: Vec<_> = server.options.iter().map(|option| option_under(root, option())).collect();
-    let is_stray = |arg: &&Arg| {
-        own.iter().all(|option| option.get_id() != arg.get_id())
-            && !line.facts.is_base(arg)
-            && tree::is_typed(matches, arg)
-    };
-    let Some(stray) = root.get_arguments().find(is_stray) else { return Ok(()) };
-    let (label, name) = (tree::label(stray), server.name);
-    let message = format!("`{name}` does not take {label}: give it in each call instead\n");
-    Err(clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, message))
+    let server_options: Vec<_> =
+        server.options.iter().map(|option| avoid_clash(root, option())).collect();
+
+    for arg in root.get_arguments() {
+        let is_server_option = server_options.iter().any(|option| option.get_id() == arg.get_id());
+        if is_server_option || line.facts.is_base(arg) {
+            continue;
+        }
+        if tree::is_typed(matches, arg) {
+            let message = format!(
+                "`{}` does not take {}: give it in each call instead\n",
+                server.name,
+                tree::label(arg)
+            );
+            return Err(clap::Error::raw(ErrorKind::ArgumentConflict, message));
+        }
+    }
+    Ok(())
 }

@@ -1,156 +1,214 @@
-//! Adding the framework's flags to a clap command, so that they are shown.
+//! Adding the framework's flags to a clap tree, so that help, did-you-mean and completions show them.
+//!
+//! A deferred command has its arguments only once it is built, and then it is too late to add more.
+//! So two copies of the tree are walked together: a built copy to look at, and an unbuilt copy to
+//! add the flags to.
 
-use super::Program;
-use super::flags::{AgentFlag, Commands, Programs};
+use super::flags::{AgentFlag, CommandScope, Kind, ProgramScope};
+use super::program::{Program, taken_names};
 use super::{secrets, tree};
 use crate::call::Danger;
 use crate::command::RouteFacts;
-use clap::{Arg, Command, ValueHint};
+use clap::builder::ValueParser;
+use clap::{Arg, ArgAction, Command, ValueHint};
 use std::collections::HashMap;
 
-/// The author's command tree with the flags that each command takes.
+/// The command tree of `program`, with the framework's flags that each command offers.
 ///
-/// `taken` is given when the tree is to explain one line, and has the names that are the author's
-/// there.
-pub(crate) fn with_framework_flags(program: &Program, taken: Option<&[&str]>) -> Command {
-    // A deferred command shows its arguments only once built, when it is too late to add any. So
-    // a built twin is consulted instead.
-    let mut twin = program.command();
-    twin.build();
+/// No command gets a flag under one of the `withheld` names.
+pub(crate) fn with_framework_flags(program: &Program, withheld: Option<&[&str]>) -> Command {
+    let mut built_root = program.command();
+    built_root.build();
+
     let mut root = program.command();
-    let withheld = taken.unwrap_or_default();
-    Decorator { program, withheld }.decorate(&mut root, &[&twin], &mut Vec::new());
+    let mut decorator =
+        Decorator { program, withheld: withheld.unwrap_or_default(), route: Vec::new() };
+    decorator.decorate(&mut root, &[&built_root]);
     root
 }
 
+/// `flag` as a clap argument, under those of its names that the author has left free.
+pub(super) fn flag_arg(flag: AgentFlag, long: &'static str, alias: Option<&'static str>) -> Arg {
+    let spec = flag.row();
+    let arg = Arg::new(spec.id)
+        .long(long)
+        .visible_alias(alias)
+        .help(spec.help)
+        .help_heading("Agent options")
+        .overrides_with(spec.id);
+    let Some((value_name, kind)) = spec.value else {
+        return arg.action(ArgAction::SetTrue);
+    };
+    let arg = arg.value_name(value_name);
+    match kind {
+        Kind::Directory => {
+            arg.value_parser(ValueParser::os_string()).value_hint(ValueHint::DirPath)
+        }
+        Kind::Format => arg.value_parser(["json", "text"]),
+        Kind::Duration | Kind::Count | Kind::Token | Kind::Names => {
+            arg.value_hint(ValueHint::Other)
+        }
+    }
+}
+
+/// Walks the tree, and adds the flags to each command.
 struct Decorator<'a> {
     program: &'a Program,
     withheld: &'a [&'a str],
+    /// The route of the command that the walk has reached.
+    route: Vec<String>,
 }
 
 impl Decorator<'_> {
-    /// `twins` are the built levels, from the root down to that of `level`.
-    fn decorate(&self, level: &mut Command, twins: &[&Command], route: &mut Vec<String>) {
-        let built = twins[route.len()];
+    /// Adds the flags to `level` and to everything beneath it. `built_levels` are the built copies
+    /// of the levels from the root down to `level`.
+    fn decorate(&mut self, level: &mut Command, built_levels: &[&Command]) {
+        let built = built_levels[self.route.len()];
         // clap allows no arguments beside the applets of a multicall binary.
         if !built.is_multicall_set() {
-            self.add_flags(level, twins, route);
+            let facts = self.program.facts(&self.route);
+            self.add_flags(level, built_levels, &facts);
+            add_secret_file_flags(level, built, &facts, self.route.len());
+            conceal_secrets(level, &facts, self.route.len());
         }
-        if hides_subcommands(level, built) {
+
+        if has_deferred_subcommands(level, built) {
             tree::build_level(level);
         }
-        let built_below = by_name(built);
-        for below in level.get_subcommands_mut() {
-            if let Some(&sub) = built_below.get(below.get_name()) {
-                route.push(sub.get_name().to_owned());
-                self.decorate(below, &[twins, &[sub]].concat(), route);
-                route.pop();
+        let built_subcommands = subcommands_by_name(built);
+        for subcommand in level.get_subcommands_mut() {
+            if let Some(&built_subcommand) = built_subcommands.get(subcommand.get_name()) {
+                self.route.push(built_subcommand.get_name().to_owned());
+                self.decorate(subcommand, &[built_levels, &[built_subcommand]].concat());
+                self.route.pop();
             }
         }
     }
 
-    fn add_flags(&self, level: &mut Command, twins: &[&Command], route: &mut Vec<String>) {
-        let (built, facts) = (twins[route.len()], self.program.facts(route));
-        let taken_names = tree::taken_names(twins, &facts);
-        let is_free = |name: &&str| {
-            !taken_names.iter().any(|taken| taken.name == *name)
-                && !self.withheld.contains(name)
-                && tree::long_arg(built, &|long| long == *name).is_none()
-                && !built.get_subcommands().any(|sub| sub.get_long_flag() == Some(name))
-        };
-        for flag in AgentFlag::all().filter(|flag| flag.is_known_to(self.program)) {
-            let is_offered = |facts: &RouteFacts| flag.is_offered(self.program, facts);
-            let applies = match (flag.row().programs, flag.row().commands) {
-                (Programs::Enabled, _) => route.len() < self.program.first_word(),
-                // It may stand before the subcommand that takes it.
-                (_, Commands::WithDirectory) => self.holds_beneath(built, route, &is_offered),
-                _ => is_offered(&facts),
-            };
-            let mut names = flag.row().names.iter().copied().filter(is_free);
-            if let (true, Some(long)) = (applies, names.next()) {
-                let arg = flag.arg(long, names.next());
-                let arg = match flag {
-                    AgentFlag::Output => self.output(arg, &facts),
-                    AgentFlag::Limit if facts.danger() != Danger::Safe => {
-                        arg.help(AgentFlag::LIMIT_OF_CHANGES)
-                    }
-                    _ => arg,
-                };
-                tree::edit(level, |level| level.arg(arg));
+    fn add_flags(&mut self, level: &mut Command, built_levels: &[&Command], facts: &RouteFacts) {
+        let built = built_levels[self.route.len()];
+        let mut unavailable = self.withheld.to_vec();
+        unavailable.extend(taken_names(built_levels, facts).iter().map(|taken| taken.name));
+        let is_free = |name: &&str| !unavailable.contains(name) && !uses_long_name(built, name);
+
+        for flag in AgentFlag::all() {
+            if !self.shows(flag, built, facts) {
+                continue;
+            }
+            let mut free_names = flag.row().names.iter().copied().filter(is_free);
+            let Some(long) = free_names.next() else { continue };
+            let arg = self.adapt_to_command(flag, flag_arg(flag, long, free_names.next()), facts);
+            tree::edit(level, |level| level.arg(arg));
+        }
+    }
+
+    /// Whether the help of the current command lists `flag`.
+    fn shows(&mut self, flag: AgentFlag, built: &Command, facts: &RouteFacts) -> bool {
+        if !flag.is_known_to(self.program) {
+            return false;
+        }
+        if flag.row().programs == ProgramScope::AdoptedIfEnabled {
+            // The flag is about the whole tool, which is the root, or `x` for `cargo x`.
+            return self.route.len() < self.program.first_caller_word();
+        }
+        if flag.row().commands == CommandScope::WithDirectory {
+            // `--cwd` may stand before the subcommand that takes it.
+            return self.is_offered_here_or_beneath(flag, built);
+        }
+        flag.is_offered(self.program, facts)
+    }
+
+    /// Whether the current command offers `flag`, or any of the author's commands beneath it does.
+    fn is_offered_here_or_beneath(&mut self, flag: AgentFlag, built: &Command) -> bool {
+        if flag.is_offered(self.program, &self.program.facts(&self.route)) {
+            return true;
+        }
+        for subcommand in tree::declared_subcommands(built) {
+            self.route.push(subcommand.get_name().to_owned());
+            let is_authors = self.program.builtin(&self.route).is_none();
+            let is_offered = is_authors && self.is_offered_here_or_beneath(flag, subcommand);
+            self.route.pop();
+            if is_offered {
+                return true;
             }
         }
-        show_secrets(level, built, &facts, route.len());
+        false
     }
 
-    /// `--output`, whose choices and default depend on the program.
-    fn output(&self, arg: Arg, facts: &RouteFacts) -> Arg {
-        let arg = if facts.is_list() { arg.value_parser(["json", "jsonl", "text"]) } else { arg };
-        if self.program.adopted().is_some() {
-            arg.help("Answer format; json is one line that holds the output")
-        } else if self.program.text_by_default {
-            arg.help("Answer format: text by default")
-        } else {
-            arg
+    /// Changes the help and the choices of the flags for which these depend on the command.
+    fn adapt_to_command(&self, flag: AgentFlag, mut arg: Arg, facts: &RouteFacts) -> Arg {
+        if flag == AgentFlag::Output {
+            if facts.is_list() {
+                arg = arg.value_parser(["json", "jsonl", "text"]);
+            }
+            if self.program.is_adopted() {
+                arg = arg.help("Answer format; json is one line that holds the output");
+            } else if self.program.text_by_default {
+                arg = arg.help("Answer format: text by default");
+            }
         }
-    }
-
-    /// Whether `test` holds for the command at `route`, or for one of the author's beneath it.
-    fn holds_beneath(
-        &self,
-        built: &Command,
-        route: &mut Vec<String>,
-        test: &dyn Fn(&RouteFacts) -> bool,
-    ) -> bool {
-        test(&self.program.facts(route))
-            || subcommands(built).any(|sub| {
-                route.push(sub.get_name().to_owned());
-                let holds =
-                    self.program.builtin(route).is_none() && self.holds_beneath(sub, route, test);
-                route.pop();
-                holds
-            })
+        if flag == AgentFlag::Limit && facts.danger() != Danger::Safe {
+            arg = arg.help(AgentFlag::LIMIT_OF_CHANGES);
+        }
+        arg
     }
 }
 
-/// Gives each secret of `level` its `--NAME-from-file`, and keeps its value out of the help.
-fn show_secrets(level: &mut Command, built: &Command, facts: &RouteFacts, depth: usize) {
-    for arg in built.get_arguments().filter(|arg| tree::most_values(arg) > 0) {
+/// Whether `--name` is an argument of the `built` level, or enters one of its subcommands.
+fn uses_long_name(built: &Command, name: &str) -> bool {
+    tree::find_long(built, name).is_some()
+        || built.get_subcommands().any(|subcommand| subcommand.get_long_flag() == Some(name))
+}
+
+/// Gives each secret argument of `level` its `--NAME-from-file`.
+fn add_secret_file_flags(level: &mut Command, built: &Command, facts: &RouteFacts, depth: usize) {
+    for arg in built.get_arguments().filter(|arg| tree::takes_value(arg)) {
         let Some(secret) = facts.secret_of(depth, arg) else { continue };
-        if tree::long_arg(built, &|long| long == secret.from_file).is_none() {
-            let help = format!("Read {} from this file", tree::label(arg));
-            let from_file = Arg::new(secret.from_file).long(secret.from_file).value_name("PATH");
-            let from_file = from_file.value_hint(ValueHint::FilePath).help(help);
-            tree::edit(level, |level| level.arg(from_file.hide(arg.is_hide_set())));
+        if tree::find_long(built, secret.from_file).is_some() {
+            continue;
         }
+        let from_file = Arg::new(secret.from_file)
+            .long(secret.from_file)
+            .value_name("PATH")
+            .value_hint(ValueHint::FilePath)
+            .help(format!("Read {} from this file", tree::label(arg)))
+            .hide(arg.is_hide_set());
+        tree::edit(level, |level| level.arg(from_file));
     }
-    let own = || facts.secrets.iter().filter(|secret| secret.depth == depth);
-    if own().any(|secret| tree::arg(level, secret.id).is_none()) {
+}
+
+/// Keeps the values of the secrets that `level` declares out of the help.
+fn conceal_secrets(level: &mut Command, facts: &RouteFacts, depth: usize) {
+    let secrets_here = || facts.secrets.iter().filter(|secret| secret.depth == depth);
+    let has_deferred_secret = secrets_here().any(|secret| tree::arg(level, secret.id).is_none());
+    if has_deferred_secret {
         tree::build_level(level);
     }
-    for secret in own() {
+    for secret in secrets_here() {
         let conceal =
             |arg: Arg| if arg.get_id() == secret.id { secrets::concealed(arg) } else { arg };
         tree::edit(level, |level| level.mut_args(conceal));
-        // A level that is built has handed its global arguments down already.
-        level
-            .get_subcommands_mut()
-            .for_each(|below| tree::edit(below, |below| below.mut_args(conceal)));
+        // A level that is built has passed copies of its global arguments down already.
+        for subcommand in level.get_subcommands_mut() {
+            tree::edit(subcommand, |subcommand| subcommand.mut_args(conceal));
+        }
     }
 }
 
-/// The author's subcommands of a built command.
-fn subcommands(built: &Command) -> impl Iterator<Item = &Command> {
-    built.get_subcommands().filter(|sub| !tree::is_automatic_help(built, sub.get_name()))
+/// An index of the subcommands. clap's `find_subcommand` would search them all for each name.
+fn subcommands_by_name(level: &Command) -> HashMap<&str, &Command> {
+    tree::declared_subcommands(level)
+        .map(|subcommand| (subcommand.get_name(), subcommand))
+        .collect()
 }
 
-/// clap would search all the subcommands for each name.
-fn by_name(level: &Command) -> HashMap<&str, &Command> {
-    subcommands(level).map(|sub| (sub.get_name(), sub)).collect()
-}
-
-/// Whether some subcommand beneath `level` exists only after a deferred definition has run.
-fn hides_subcommands(level: &Command, built: &Command) -> bool {
-    let known = by_name(level);
-    subcommands(built)
-        .any(|sub| known.get(sub.get_name()).is_none_or(|below| hides_subcommands(below, sub)))
+/// Whether some command beneath `level` exists only after a deferred definition has run.
+fn has_deferred_subcommands(level: &Command, built: &Command) -> bool {
+    let present = subcommands_by_name(level);
+    tree::declared_subcommands(built).any(|built_subcommand| {
+        match present.get(built_subcommand.get_name()) {
+            Some(subcommand) => has_deferred_subcommands(subcommand, built_subcommand),
+            None => true,
+        }
+    })
 }

@@ -1,33 +1,61 @@
 //! Reading the command line.
 //!
-//! The framework's flags are not handed to clap. [`scan`] finds them, reading each token as clap
-//! would, and clap parses what is left. That way they are known even when parsing fails, cannot
-//! clash with the author's, and cost nothing to register. They are added to the clap command only
-//! to be shown: in help, in did-you-mean and in completions.
+//! The framework's flags, such as `--cwd` and `--json`, are not handed to clap. A scan finds them
+//! first, reading each word as clap would, and clap parses what is left. That way the flags are
+//! known even when parsing fails, cannot clash with the author's, and cost nothing to register.
+//!
+//! ```text
+//! argv -> scan -> CommandLine -> parse     a derived program's command, ready to run
+//!                             -> adopted   the words that an adopted tool is started with
+//!                             -> suggest   a corrected line, for an error message
+//! ```
+//!
+//! What is known before there is a line:
+//!
+//! - [`flags`] lists the framework's flags, and stores their values in [`Options`]. Start there to
+//!   add a flag.
+//! - [`program`] describes the author's program, and says which flags its commands have.
+//! - [`builtin`] adds the framework's commands, such as `manifest`, to the author's.
+//! - [`help`] adds the flags to clap's tree, only so that help and completions show them.
+//! - [`tree`] answers small questions about any clap tree.
+//!
+//! Reading a line:
+//!
+//! - [`scan`] works out what each word is: a subcommand, a flag of the framework's, or an option
+//!   or a value of the author's.
+//! - [`mod@line`] makes a [`CommandLine`] from the scan, and finds mistakes in the framework's flags.
+//!
+//! Using the line. These modules hold functions that borrow it, and the rest of the crate calls
+//! them through the methods in [`facade`]:
+//!
+//! - [`base`] finds the words that name the base.
+//! - [`secrets`] finds the values of `#[agent(secret)]` arguments.
+//! - [`parse`] has clap parse the author's words, and turns clap's refusals into errors.
+//! - [`adopted`] prepares the words for an adopted tool, which parses them itself.
+//! - [`suggest`] writes the lines that errors tell the caller to run.
 
 mod adopted;
 mod base;
 pub(crate) mod builtin;
+mod facade;
 mod flags;
 mod help;
 mod line;
 mod parse;
 mod program;
 mod scan;
-mod schema;
 pub(crate) mod secrets;
 mod suggest;
 pub(crate) mod tree;
 
-pub(crate) use adopted::rejection::FailedExit;
-pub(crate) use adopted::{Adopted, CargoWord, cargo_subcommand};
-pub use flags::duration::parse_duration;
-pub(crate) use flags::options::Options;
-pub(crate) use flags::{AgentFlag, Kind};
+pub(crate) use adopted::FailedExit;
+pub use flags::parse_duration;
+pub(crate) use flags::{AgentFlag, Kind, Options};
 pub(crate) use help::with_framework_flags;
 pub(crate) use line::CommandLine;
-pub(crate) use parse::usage::Usage;
-pub(crate) use parse::{Parsed, Unparsed};
-pub(crate) use program::declarations::{Declaration, Marks, OwnOption};
-pub(crate) use program::{Kept, Program, ProgramKind, Workers, WriteProtection};
+pub(crate) use parse::{Parsed, Unparsed, Usage};
+pub(crate) use program::{
+    Adopted, CargoWord, Declaration, Kept, Marks, OwnOption, Program, ProgramKind, Workers,
+    WriteProtection, cargo_subcommand,
+};
 pub(crate) use scan::abbreviations;

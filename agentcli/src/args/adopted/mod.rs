@@ -1,216 +1,149 @@
-//! What is known of a clap tool that has no derives, and how its command line is handed on.
+//! The line of an adopted tool.
+//!
+//! The framework never parses such a line for real. It removes its flags, and starts the tool again
+//! with the remaining words. [`rejection`] then works out whether the tool refused those words.
 
-pub(super) mod rejection;
+mod rejection;
 
-use super::scan::{Scan, scan};
-use super::{
-    AgentFlag, CommandLine, FailedExit, Marks, OwnOption, Program, Usage, tree,
-    with_framework_flags,
-};
+pub(crate) use rejection::FailedExit;
+pub(super) use rejection::usage_error;
+
+use super::flags::AgentFlag;
+use super::help::with_framework_flags;
+use super::line::CommandLine;
+use super::parse::grammar;
+use super::program::{Marks, OwnOption, Program};
+use super::scan::{Scan, scan_provisionally};
 use crate::call::Danger;
-use crate::command::RouteFacts;
 use crate::error::Error;
 use crate::text::Wording;
+use clap::Command;
 use clap::builder::{FalseyValueParser, TypedValueParser};
 use clap::error::ErrorKind;
-use std::collections::BTreeMap;
 use std::env;
 use std::ffi::OsString;
-use std::path::Path;
-use std::sync::Arc;
 
-#[derive(Clone, Default)]
-pub(crate) struct Adopted {
-    /// By dotted path, with `""` for the root.
-    pub(super) marks: Arc<BTreeMap<String, Marks>>,
-    /// Those of the flags that have to be enabled.
-    pub(crate) enabled: Vec<AgentFlag>,
-    pub(crate) cargo_word: CargoWord,
-    /// A mistake in the declarations. It does not keep the tool from running.
-    pub(super) fault: Option<Error>,
-    /// One in a destructive declaration. No envelope is given then, as a command may be unguarded.
-    pub(crate) fault_in_guard: Option<Error>,
-}
-
-/// The word that cargo puts first for `cargo-WORD`.
-#[derive(Clone, Default, PartialEq, Eq)]
-pub(crate) enum CargoWord {
-    #[default]
-    Absent,
-    /// clap reads it, as a subcommand or a value.
-    InGrammar,
-    /// The tool drops it before clap sees the line, so it is left out here too.
-    Dropped(OsString),
-}
-
-/// The `x` of a line that starts with `cargo-x x`, which is what cargo runs for `cargo x`.
-pub(crate) fn cargo_subcommand(argv: &[OsString]) -> Option<&str> {
-    let [program, word, ..] = argv else { return None };
-    let name = Path::new(program).file_stem()?.to_str()?.strip_prefix("cargo-")?;
-    (word == name).then_some(name)
-}
-
-impl Program {
-    /// A derived program has none.
-    pub(crate) fn marks(&self, route: &[String]) -> Option<&Marks> {
-        self.adopted()?.marks.get(&route.join("."))
-    }
-}
-
-impl Adopted {
-    pub(super) fn facts(&self, route: &[String]) -> RouteFacts {
-        let marks = self.marks.get(&route.join("."));
-        let danger = marks.map(Marks::danger).unwrap_or_default();
-        let mut facts = RouteFacts::of_adopted(danger, !marks.is_some_and(|marks| marks.is_hidden));
-        facts.has_destructive_switch = marks.is_some_and(|it| !it.destructive_switches.is_empty());
-        facts
-    }
-
-    /// The line that the tool gets, given the one that its clap command reads.
-    pub(crate) fn complete(&self, mut argv: Vec<OsString>) -> Vec<OsString> {
-        if let CargoWord::Dropped(word) = &self.cargo_word {
-            argv.insert(1, word.clone());
+/// The danger that a call gets from a declared switch, if it has one. A destructive switch wins over
+/// a safe switch, and counts even if its environment variable turns it on.
+pub(super) fn danger_by_switch(
+    declared: &Marks,
+    scan: &Scan<'_>,
+    root: &Command,
+    wording: Wording,
+) -> Option<Danger> {
+    // The worker of an MCP call is not given these variables.
+    let reads_variables = wording == Wording::CommandLine;
+    for switch in &declared.destructive_switches {
+        if is_used(switch, scan) || (reads_variables && is_set_by_variable(switch, root)) {
+            return Some(Danger::Destructive);
         }
-        argv
     }
+    if declared.safe_switches.iter().any(|switch| is_used(switch, scan)) {
+        return Some(Danger::Safe);
+    }
+    None
 }
 
-impl CommandLine<'_> {
-    pub(crate) fn marks(&self) -> Option<&Marks> {
-        self.program.marks(&self.scan.route)
+fn is_used(option: &OwnOption, scan: &Scan<'_>) -> bool {
+    scan.options.iter().any(|used| option.has_id(used.depth, &used.id))
+}
+
+fn is_set_by_variable(switch: &OwnOption, root: &Command) -> bool {
+    let Some(value) = switch.variable.as_ref().and_then(env::var_os) else { return false };
+    // A value that cannot be read counts as on, which is the careful choice.
+    FalseyValueParser::new().parse_ref(root, None, &value).unwrap_or(true)
+}
+
+/// The line without the framework's flags. Fails if removing them changes how the tool reads the rest.
+pub(super) fn words_for_tool(line: &CommandLine<'_>) -> Result<Vec<OsString>, Error> {
+    let words = line.without_framework_flags();
+    let Some(separator) = line.scan.flags.iter().find(|used| used.ends_values) else {
+        return Ok(words);
+    };
+    let without_flags = rescan(line.program, &words);
+    if without_flags.route == line.scan.route && without_flags.values == line.scan.values {
+        return Ok(words);
+    }
+    let name = separator.name;
+    let message = format!(
+        "--{name} cannot come right after a list of values, since the next word would join that list"
+    );
+    Err(Error::argument(message, format!("Put --{name} first, before the other arguments")))
+}
+
+/// Adds to the tool's `words` those that are declared to make the command print JSON.
+///
+/// Nothing is added if the caller has chosen a format, or if the addition would change or break the
+/// rest of the line.
+pub(super) fn add_json_flags(line: &CommandLine<'_>, words: Vec<OsString>) -> Vec<OsString> {
+    let Some(json_flags) = line.marks().and_then(|declared| declared.json_flags.as_ref()) else {
+        return words;
+    };
+    if json_flags.options.iter().any(|option| is_used(option, &line.scan)) {
+        return words;
     }
 
-    fn uses(&self, option: &OwnOption) -> bool {
-        self.scan.options.iter().any(|(depth, id)| option.has_id(*depth, id))
-    }
+    // The words go after the name of the command that has the options, which for global options is
+    // the innermost command.
+    let original = rescan(line.program, &words);
+    let depth = json_flags.options.iter().filter_map(|option| option.depth).max();
+    let place = match depth.and_then(|depth| original.level_starts.get(depth)) {
+        Some(start) => *start,
+        None => original.innermost_start(),
+    };
+    let (before, after) = words.split_at(place);
 
-    /// Gives the command the danger of a declared switch that the call has. Of two, the worse counts.
-    pub(super) fn heed_switches(&mut self) {
-        let Some(marks) = self.marks() else { return };
-        let is_on = |switch| self.uses(switch) || self.is_set_by_variable(switch);
-        let danger = if marks.destructive_switches.iter().any(is_on) {
-            Danger::Destructive
-        } else if marks.safe_switches.iter().any(|switch| self.uses(switch)) {
-            Danger::Safe
-        } else {
-            return;
-        };
-        self.facts.set_danger(danger);
-    }
-
-    /// Whether the variable that stands in for `switch` turns it on. An MCP call never gets it.
-    fn is_set_by_variable(&self, switch: &OwnOption) -> bool {
-        let Some(value) = switch.variable.as_ref().and_then(env::var_os) else { return false };
-        let is_on = FalseyValueParser::new().parse_ref(&self.command, None, &value);
-        self.wording == Wording::CommandLine && is_on.unwrap_or(true)
-    }
-
-    /// The tool's own `words`, with those that are declared to ask for JSON. These are left out if
-    /// the caller has chosen a format, or if they would change or break the rest.
-    pub(crate) fn asking_for_json(&self, words: Vec<OsString>) -> Vec<OsString> {
-        let flags = self.marks().and_then(|marks| marks.json_flags.as_ref());
-        let Some(flags) = flags.filter(|flags| !flags.options.iter().any(|it| self.uses(it)))
-        else {
-            return words;
-        };
-        let before = scan(self.program, &mut self.program.command(), &words);
-        let depth = flags.options.iter().filter_map(|option| option.depth).max();
-        let start = depth.and_then(|depth| before.starts.get(depth)).or(before.starts.last());
-        let (head, tail) = words.split_at(start.map_or(words.len(), |start| *start));
-        // An option that takes several values would swallow the next word, unless it is joined.
-        let apart: Vec<_> = flags.words.iter().map(OsString::from).collect();
-        let lines =
-            [apart, vec![flags.words.join("=").into()]].map(|it| [head, &it, tail].concat());
-        let is_sound = |line: &&Vec<OsString>| {
-            let after = scan(self.program, &mut self.program.command(), line);
-            // The values must all be there in their order, so one pass finds them.
-            let mut values_after = after.given.iter();
-            after.route == before.route
-                && after.found.is_empty()
-                && before.given.iter().all(|given| values_after.any(|it| it == given))
-                && self.verdict_of_grammar(line).is_none()
-        };
-        lines.iter().find(is_sound).cloned().unwrap_or(words)
-    }
-
-    pub(crate) fn has_framework_flag(&self) -> bool {
-        !self.scan.found.is_empty()
-    }
-
-    /// The words after the program's name, less `flag` and cargo's word, if the line has that flag.
-    pub(crate) fn words_beside(&self, flag: AgentFlag) -> Option<Vec<OsString>> {
-        let found =
-            self.scan.found.iter().find(|found| found.flag == flag && found.value.is_none())?;
-        let words = self.argv.iter().enumerate().skip(self.program.first_word());
-        Some(
-            words
-                .filter(|(at, _)| !found.tokens.contains(at))
-                .map(|(_, word)| word.clone())
-                .collect(),
-        )
-    }
-
-    pub(super) fn without_framework_flags(&self) -> Vec<OsString> {
-        let is_own = |at: &usize| !self.scan.found.iter().any(|found| found.tokens.contains(at));
-        (0..self.argv.len()).filter(is_own).map(|at| self.argv[at].clone()).collect()
-    }
-
-    /// The line without the framework's flags, unless that changes how the rest is read.
-    pub(crate) fn own_words(&self) -> Result<Vec<OsString>, Error> {
-        let words = self.without_framework_flags();
-        let Some(found) = self.scan.found.iter().find(|found| found.ends_values) else {
-            return Ok(words);
-        };
-        let reads_alike =
-            |other: &Scan<'_>| other.route == self.scan.route && other.given == self.scan.given;
-        if reads_alike(&scan(self.program, &mut self.program.command(), &words)) {
-            return Ok(words);
+    // An option that takes several values would swallow the next word, unless its value is attached.
+    let apart: Vec<_> = json_flags.words.iter().map(OsString::from).collect();
+    let attached = vec![OsString::from(json_flags.words.join("="))];
+    for added in [apart, attached] {
+        let candidate = [before, &added, after].concat();
+        if only_adds_options(line.program, &original, &candidate) {
+            return candidate;
         }
-        let name = found.name;
-        let message = format!(
-            "--{name} cannot come right after a list of values, since the next word would join that list"
-        );
-        Err(Error::argument(message, format!("Put --{name} first, before the other arguments")))
     }
+    words
+}
 
-    /// What clap says of `words` when no value parser has a say.
-    pub(super) fn verdict_of_grammar(&self, words: &[OsString]) -> Option<clap::Error> {
-        tree::without_parsers(self.program.command()).try_get_matches_from(words).err()
+/// Whether the tool accepts `candidate`, and still reads in it all that the `original` line had.
+fn only_adds_options(program: &Program, original: &Scan<'_>, candidate: &[OsString]) -> bool {
+    let changed = rescan(program, candidate);
+    if changed.route != original.route {
+        return false;
     }
-
-    /// Why the tool refused `words`, if that is why it came to its `exit`.
-    pub(crate) fn refusal_of(
-        &self,
-        words: &[OsString],
-        exit: &FailedExit<'_>,
-        base: Option<&Path>,
-    ) -> Option<Error> {
-        let refusal = match self.verdict_of_grammar(words) {
-            Some(verdict) if verdict.use_stderr() => verdict,
-            _ => self.rejected_value(exit)?,
-        };
-        Some(Usage::new(refusal, self.help_command(base)).into_error(self.wording))
+    // An added word would be taken for a flag of the framework's.
+    if !changed.flags.is_empty() {
+        return false;
     }
-
-    fn rejected_value(&self, exit: &FailedExit<'_>) -> Option<clap::Error> {
-        for (depth, level) in tree::levels(&self.command, &self.scan.route).enumerate() {
-            for arg in level.get_arguments() {
-                let values = self.raw_values(depth, arg.get_id().as_str());
-                if let Some(rejection) = exit.rejection_of(arg, &arg.to_string(), &values) {
-                    return Some(rejection);
-                }
-            }
-        }
-        None
+    // The original values must all be there in their order, so one pass finds them.
+    let mut values = changed.values.iter();
+    if !original.values.iter().all(|typed| values.any(|other| other == typed)) {
+        return false;
     }
+    grammar::check(program, candidate).is_ok()
+}
 
-    /// The help that the line asks for, with the framework's flags in it.
-    pub(crate) fn help(&self) -> Option<clap::Error> {
-        let is_help = |verdict: &clap::Error| verdict.kind() == ErrorKind::DisplayHelp;
-        self.verdict_of_grammar(self.argv).filter(is_help)?;
-        with_framework_flags(self.program, None)
-            .try_get_matches_from(self.argv)
-            .err()
-            .filter(is_help)
+fn rescan<'a>(program: &'a Program, words: &'a [OsString]) -> Scan<'a> {
+    scan_provisionally(program, &mut program.command(), words)
+}
+
+/// If the line has `flag`, which stands for a built-in command: the caller's other words.
+pub(super) fn words_for_builtin(line: &CommandLine<'_>, flag: AgentFlag) -> Option<Vec<OsString>> {
+    let used = line.scan.flags.iter().find(|used| used.flag == flag && used.value.is_none())?;
+    let callers_words = line.program.first_caller_word()..line.argv.len();
+    let others = callers_words.filter(|index| !used.words.contains(index));
+    Some(others.map(|index| line.argv[index].clone()).collect())
+}
+
+/// If the line asks for help: that help, with the framework's flags in it.
+pub(super) fn requested_help(line: &CommandLine<'_>) -> Option<clap::Error> {
+    let is_help = |error: &clap::Error| error.kind() == ErrorKind::DisplayHelp;
+    // The grammar is asked first, so that no value parser runs for a line that wants no help.
+    if !grammar::check(line.program, line.argv).is_err_and(|error| is_help(&error)) {
+        return None;
+    }
+    match with_framework_flags(line.program, None).try_get_matches_from(line.argv) {
+        Err(help) if is_help(&help) => Some(help),
+        _ => None,
     }
 }

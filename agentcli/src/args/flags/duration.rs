@@ -1,4 +1,4 @@
-//! Durations such as `30s`.
+//! Parsing durations such as `30s`.
 
 use std::time::Duration;
 
@@ -6,44 +6,62 @@ use std::time::Duration;
 ///
 /// It is `const` so that `#[agent(timeout = ..)]` is checked at compile time by the same code.
 pub const fn parse_duration(text: &str) -> Option<Duration> {
-    let mut rest = text.as_bytes();
+    let mut unread = text.as_bytes();
     let mut nanos: u128 = 0;
     loop {
-        let Some((digits, scale, after)) = number(rest) else { return None };
-        let (millis, after) = match after {
+        let is_first_number = unread.len() == text.len();
+        let Some((number, after_number)) = split_decimal(unread) else { return None };
+        let (unit_millis, after_unit) = match after_number {
             [b'm', b's', after @ ..] => (1, after),
             [b's', after @ ..] => (1000, after),
             [b'm', after @ ..] => (60_000, after),
             [b'h', after @ ..] => (3_600_000, after),
-            [] if rest.len() == text.len() => (1000, after),
+            [] if is_first_number => (1000, after_number),
             _ => return None,
         };
-        nanos += digits * millis * 1_000_000 / scale;
+
+        nanos += number.digits * unit_millis * 1_000_000 / number.divisor;
         if nanos > u64::MAX as u128 {
             return None;
         }
-        if after.is_empty() {
+        if after_unit.is_empty() {
             #[expect(clippy::cast_possible_truncation, reason = "checked just above")]
             return Some(Duration::from_nanos(nanos as u64));
         }
-        rest = after;
+        unread = after_unit;
     }
 }
 
-/// A decimal number as its digits and the power of ten to divide them by, then what follows it.
-const fn number(mut rest: &[u8]) -> Option<(u128, u128, &[u8])> {
-    let (mut digits, mut scale, mut count, mut in_fraction) = (0, 1, 0, false);
+/// With no more digits than this, a number of hours fits a `u128` in nanoseconds.
+const MOST_DIGITS: usize = 18;
+
+/// The number `digits / divisor`. For `1.5` that is `15 / 10`.
+struct Decimal {
+    digits: u128,
+    divisor: u128,
+}
+
+/// The number that `text` starts with, and what follows the number.
+const fn split_decimal(mut text: &[u8]) -> Option<(Decimal, &[u8])> {
+    let mut number = Decimal { digits: 0, divisor: 1 };
+    let mut digit_count = 0;
+    let mut is_in_fraction = false;
     loop {
-        match rest {
-            [digit @ b'0'..=b'9', after @ ..] if count < 18 => {
-                digits = digits * 10 + (*digit - b'0') as u128;
-                scale *= if in_fraction { 10 } else { 1 };
-                count += 1;
-                rest = after;
+        match text {
+            [digit @ b'0'..=b'9', after @ ..] if digit_count < MOST_DIGITS => {
+                number.digits = number.digits * 10 + (*digit - b'0') as u128;
+                if is_in_fraction {
+                    number.divisor *= 10;
+                }
+                digit_count += 1;
+                text = after;
             }
-            [b'.', after @ ..] if !in_fraction => (in_fraction, rest) = (true, after),
-            _ if count == 0 => return None,
-            _ => return Some((digits, scale, rest)),
+            [b'.', after @ ..] if !is_in_fraction => {
+                is_in_fraction = true;
+                text = after;
+            }
+            _ if digit_count == 0 => return None,
+            _ => return Some((number, text)),
         }
     }
 }

@@ -1,140 +1,158 @@
-//! A flag of ours that stands where it would be read as a value, or the other way round.
+//! Refusing a line on which a flag of the framework's would be read as a value, or a value as a flag.
 
-use crate::args::scan::{Found, PassedOn};
-use crate::args::{AgentFlag, CommandLine, tree};
+use super::CommandLine;
+use crate::args::flags::AgentFlag;
+use crate::args::scan::{FlagUse, PassedOn};
+use crate::args::{base, suggest, tree};
 use crate::error::Error;
 use crate::output::Format;
 use crate::paths::Refusal;
-use clap::Arg;
 use std::ops::Range;
 use std::slice;
 
-impl CommandLine<'_> {
-    pub(in crate::args) fn misread_flag(&self) -> Option<Error> {
-        if self.program.adopted().is_some() {
-            return self.flag_that_may_be_value().or_else(|| self.flag_among_values());
-        }
+pub(super) fn check(line: &CommandLine<'_>) -> Result<(), Error> {
+    if line.program.is_adopted() {
+        check_no_flag_may_be_value(line)?;
+    } else if let Some(name) = line.scan.swallowed_safeguard {
         // Whoever writes `--dry-run` does not want a real run with that word as its argument.
-        match self.scan.swallowed {
-            Some(name) => Some(Error::refused(self.misplaced(name))),
-            None => self.flag_among_values(),
-        }
+        return Err(Error::refused(explain_misplaced(line, name)));
     }
+    check_no_flag_is_passed_on(line)
+}
 
-    /// Why `--name`, which is one of the framework's, has no effect where it stands.
-    pub(in crate::args) fn misplaced(&self, name: &str) -> Refusal {
-        let suits = |(flag, _): (AgentFlag, _)| flag.suits(self.program, &self.facts);
-        if AgentFlag::named(name).is_some_and(suits) || self.is_taken(name) {
-            let message = format!("--{name} would be read as a value where it stands");
-            return Refusal::new(message, format!("Put --{name} before the values"));
-        }
-        Refusal::new(
-            format!("unexpected argument '--{name}': this command does not have that flag"),
-            format!("Leave out --{name} only if you mean the command to run"),
-        )
+/// Says why the framework's flag `--name` has no effect where it stands.
+pub(in crate::args) fn explain_misplaced(line: &CommandLine<'_>, name: &str) -> Refusal {
+    let is_accepted = AgentFlag::from_name(name)
+        .is_some_and(|(flag, _)| flag.is_accepted(line.program, &line.facts));
+    if is_accepted || line.scan.is_taken(name) {
+        let message = format!("--{name} would be read as a value where it stands");
+        return Refusal::new(message, format!("Put --{name} before the values"));
     }
+    Refusal::new(
+        format!("unexpected argument '--{name}': this command does not have that flag"),
+        format!("Leave out --{name} only if you mean the command to run"),
+    )
+}
 
-    /// As in `tool run yarn --cwd x`, which may be meant for either program.
-    fn flag_among_values(&self) -> Option<Error> {
-        let unclear: Vec<_> = self.scan.passed_on.iter().filter(|it| self.is_unclear(it)).collect();
-        let first = unclear.iter().min_by_key(|passed_on| passed_on.at)?;
-        let name = first.flag.row().names[0];
-        let message =
-            format!("--{name} stands among the command's values, so it would only be passed on");
+/// Refuses a line such as `tool run yarn --cwd x`, whose flag may be meant for either program.
+fn check_no_flag_is_passed_on(line: &CommandLine<'_>) -> Result<(), Error> {
+    let ambiguous: Vec<_> =
+        line.scan.passed_on.iter().filter(|passed_on| is_ambiguous(line, passed_on)).collect();
+    let Some(first) = ambiguous.first() else { return Ok(()) };
 
-        let is_own = self.own_flag(name).is_some();
-        let place = if is_own { self.after_command() } else { self.place_for_flags() };
-        let words: Option<Vec<_>> = unclear.iter().map(|it| self.words_of(it)).collect();
-        let as_flag = words.and_then(|words| self.command_moving(&words, Some(place)));
-        let as_value = self.command_escaping(first.values_start, None);
-        let Some((as_flag, as_value)) = as_flag.zip(as_value) else {
-            let advice = "If it is meant for this program, put it before the values. \
-                To pass it on, put `--` before them";
-            return Some(Error::argument(message, advice));
-        };
-        let advice = format!(
+    let name = first.flag.main_name();
+    let is_authors_flag = tree::find_long(line.innermost(), name).is_some();
+    let place =
+        if is_authors_flag { line.scan.after_command(line.program) } else { place_for_flags(line) };
+    let as_flag = line_with_flags_at(line, &ambiguous, place);
+    let as_value = suggest::with_escape(line, first.values_start, None);
+
+    let message =
+        format!("--{name} stands among the command's values, so it would only be passed on");
+    let advice = match (as_flag, as_value) {
+        (Some(as_flag), Some(as_value)) => format!(
             "If it is meant for this program, run `{as_flag}`. To pass it on, run `{as_value}`"
-        );
-        Some(Error::argument(message, advice))
+        ),
+        _ => "If it is meant for this program, put it before the values. \
+              To pass it on, put `--` before them"
+            .to_owned(),
+    };
+    Err(Error::argument(message, advice))
+}
+
+/// Whether a word that is passed on may have been meant as a flag of this command.
+fn is_ambiguous(line: &CommandLine<'_>, passed_on: &PassedOn) -> bool {
+    let flag = passed_on.flag;
+    // Without an envelope, a command that prints for itself reads its values as plain clap does.
+    // But a preview token that is passed on would leave its confirmation unchecked.
+    let has_no_envelope = line.facts.is_raw() && line.options.format != Some(Format::Json);
+    if has_no_envelope && flag != AgentFlag::PreviewToken {
+        return false;
+    }
+    if line.argv[..passed_on.index].iter().any(|word| word == "--") {
+        return false;
     }
 
-    fn is_unclear(&self, &PassedOn { flag, at, .. }: &PassedOn) -> bool {
-        // Without an envelope, a command that prints for itself reads its line as plain clap does.
-        // But a token that is passed on would leave its confirmation unchecked.
-        let is_plain = self.facts.is_raw() && self.options.format != Some(Format::Json);
-        if is_plain && flag != AgentFlag::PreviewToken {
-            return false;
-        }
-        if self.argv[..at].iter().any(|word| word == "--") {
-            return false;
-        }
-        if flag == AgentFlag::Cwd && self.has_typed_base() {
-            return false;
-        }
-        let name = flag.row().names[0];
-        if let Some(own) = self.own_flag(name) {
-            return self.scan.options.iter().all(|(_, id)| id != own.get_id());
-        }
-        let has_flag = flag.is_known_to(self.program) && flag.suits(self.program, &self.facts);
-        let is_given = self.scan.found.iter().any(|found| found.flag == flag);
-        has_flag && !self.is_taken(name) && !is_given
+    // A caller who has also given the flag in its proper place means to pass this word on.
+    if flag == AgentFlag::Cwd && base::has_typed_value(line) {
+        return false;
+    }
+    if let Some(authors_flag) = tree::find_long(line.innermost(), flag.main_name()) {
+        return !line.scan.options.iter().any(|used| used.id == *authors_flag.get_id());
+    }
+    if line.scan.has_flag(flag) {
+        return false;
     }
 
-    /// The flag, and the word after it if that would be its value. `None` if it lacks a value.
-    fn words_of(&self, &PassedOn { flag, at, .. }: &PassedOn) -> Option<Range<usize>> {
-        let is_joined = self.argv[at].as_encoded_bytes().contains(&b'=');
-        let takes_next = flag.row().value.is_some() && !is_joined;
-        Some(at..at + 1 + usize::from(takes_next)).filter(|words| words.end <= self.argv.len())
-    }
+    let is_accepted = flag.is_known_to(line.program) && flag.is_accepted(line.program, &line.facts);
+    is_accepted && !line.scan.is_taken(flag.main_name())
+}
 
-    /// As in `sd old --json a b`. An adopted tool would get the line without the flag, and if that
-    /// was meant as a value, the values after it would shift.
-    fn flag_that_may_be_value(&self) -> Option<Error> {
-        self.scan.found.iter().enumerate().find_map(|(index, found)| {
-            if self.scan.found[..index].iter().any(|earlier| earlier.flag == found.flag) {
-                return Some(self.may_be_value(found, "is given twice", None));
-            }
-            if self.scan.positional_words.iter().any(|words| words.contains(&found.tokens.start)) {
-                let place = Some(self.place_for_flags());
-                return Some(self.may_be_value(found, "stands between two values", place));
-            }
-            None
-        })
+/// The line with the `passed_on` flags and their values moved before the word at `place`. `None` if
+/// a flag lacks its value, since in its new place the flag would take some other word.
+fn line_with_flags_at(
+    line: &CommandLine<'_>,
+    passed_on: &[&PassedOn],
+    place: usize,
+) -> Option<String> {
+    let mut moved: Vec<Range<usize>> = Vec::new();
+    for &&PassedOn { flag, index, .. } in passed_on {
+        let has_attached_value = line.argv[index].as_encoded_bytes().contains(&b'=');
+        let word_count = if flag.takes_value() && !has_attached_value { 2 } else { 1 };
+        if index + word_count > line.argv.len() {
+            return None;
+        }
+        moved.push(index..index + word_count);
     }
+    suggest::with_words_moved(line, &moved, Some(place))
+}
 
-    /// As a flag it belongs at `place`, or nowhere.
-    fn may_be_value(&self, found: &Found<'_>, why: &str, place: Option<usize>) -> Error {
-        let message = format!("--{} {why}, so it may be meant as a value", found.name);
-        let later_escape = (found.tokens.end..self.argv.len()).find(|at| self.argv[*at] == "--");
-        let as_flag = self.command_moving(slice::from_ref(&found.tokens), place);
-        let as_value = self.command_escaping(found.tokens.start, later_escape);
-        let Some((as_flag, as_value)) = as_flag.zip(as_value) else {
-            let advice = "If it is a flag, give it once, before the values. \
-                If it is a value, put `--` before it";
-            return Error::argument(message, advice);
-        };
-        let advice = format!(
+/// Refuses a line such as `sd old --json a b`. An adopted tool gets the line without the flag, so if
+/// the flag was meant as a value, the values after it would shift.
+fn check_no_flag_may_be_value(line: &CommandLine<'_>) -> Result<(), Error> {
+    let flags = &line.scan.flags;
+    for (count, used) in flags.iter().enumerate() {
+        if flags[..count].iter().any(|earlier| earlier.flag == used.flag) {
+            return Err(may_be_value(line, used, "is given twice", None));
+        }
+        if line.scan.positional_spans.iter().any(|span| span.contains(&used.words.start)) {
+            let place = place_for_flags(line);
+            return Err(may_be_value(line, used, "stands between two values", Some(place)));
+        }
+    }
+    Ok(())
+}
+
+/// The error for a flag that may be meant as a value. If it is a flag, it should move before the
+/// word at `place`, or be left out if there is no `place`.
+fn may_be_value(
+    line: &CommandLine<'_>,
+    used: &FlagUse<'_>,
+    reason: &str,
+    place: Option<usize>,
+) -> Error {
+    let later_escape = (used.words.end..line.argv.len()).find(|index| line.argv[*index] == "--");
+    let as_flag = suggest::with_words_moved(line, slice::from_ref(&used.words), place);
+    let as_value = suggest::with_escape(line, used.words.start, later_escape);
+
+    let message = format!("--{} {reason}, so it may be meant as a value", used.name);
+    let advice = match (as_flag, as_value) {
+        (Some(as_flag), Some(as_value)) => format!(
             "If it is a flag, run `{as_flag}`. If it is a value, put `--` before it: `{as_value}`"
-        );
-        Error::argument(message, advice)
-    }
+        ),
+        _ => "If it is a flag, give it once, before the values. \
+              If it is a value, put `--` before it"
+            .to_owned(),
+    };
+    Error::argument(message, advice)
+}
 
-    /// The word before which a flag of ours is sure to be understood.
-    fn place_for_flags(&self) -> usize {
-        let first_value = self.innermost().get_positionals().next();
-        let is_adopted = self.program.adopted().is_some();
-        if is_adopted && self.facts.is_raw() && first_value.is_some_and(tree::takes_hyphens) {
-            return self.program.first_word();
-        }
-        self.after_command()
+/// The index of the word before which a flag of the framework's is sure to be understood.
+fn place_for_flags(line: &CommandLine<'_>) -> usize {
+    let takes_hyphens = line.innermost().get_positionals().next().is_some_and(tree::takes_hyphens);
+    let would_keep_the_flag = line.program.is_adopted() && takes_hyphens;
+    if would_keep_the_flag && line.facts.is_raw() {
+        return line.program.first_caller_word();
     }
-
-    /// The command's own flag of that name.
-    fn own_flag(&self, name: &str) -> Option<&Arg> {
-        tree::long_arg(self.innermost(), &|long| long == name)
-    }
-
-    fn is_taken(&self, name: &str) -> bool {
-        self.scan.taken_names.iter().any(|taken| taken.name == name)
-    }
+    line.scan.after_command(line.program)
 }

@@ -1,261 +1,250 @@
 //! Having clap parse the author's part of a line.
+//!
+//! Most lines are parsed once, without the framework's flags, in the tree that the scan has built.
+//! If that gives no command, the line is parsed again in a tree that has the flags, so that help
+//! and did-you-mean show them. That tree costs more, since all of it has to be built.
+//!
+//! - [`words`] makes the words that clap gets, and [`relax`] adjusts clap's tree to them.
+//! - [`grammar`] parses without running the author's value parsers.
+//! - [`usage`] turns a refusal of clap's into an error, once [`redact`] has removed any secret.
+//! - [`digest`] identifies a parsed call, for cursors and preview tokens.
 
-pub(super) mod relax;
-pub(super) mod usage;
+mod digest;
+pub(super) mod grammar;
+mod redact;
+mod relax;
+mod usage;
+mod words;
 
+pub(crate) use usage::Usage;
+
+use super::flags::AgentFlag;
 use super::help::with_framework_flags;
-use super::{AgentFlag, CommandLine, Program, ProgramKind, Usage, tree};
+use super::line::{CommandLine, explain_misplaced};
+use super::program::{Program, ProgramKind};
+use super::{suggest, tree};
 use crate::call::Danger;
 use crate::command::Cli;
 use crate::error::Error;
-use crate::text::Digest;
 use clap::error::ErrorKind;
 use clap::{Arg, ArgMatches, Command};
-use std::borrow::Cow;
-use std::ffi::{OsStr, OsString};
-use std::mem;
+use std::ffi::OsString;
 use std::path::Path;
+use words::ClapWords;
 
-const USUAL_HELP_WORDS: [&str; 5] = ["--help", "-h", "help", "--version", "-V"];
+/// A line without any of these is assumed not to ask for help or the version.
+const HELP_WORDS: [&str; 5] = ["--help", "-h", "help", "--version", "-V"];
 
+/// A command that is ready for its paths to be rooted.
 pub(crate) struct Parsed {
     pub(crate) cli: Box<dyn Cli>,
-    /// For a list or a destructive command, a digest of the command, its arguments and its base.
+    /// A digest of the command, its arguments and its base. Only a list and a destructive command
+    /// have a use for it, and any other command has 0.
     pub(crate) query: u64,
 }
 
-/// Why a line gave no command to run.
+/// Why a line gave no command to run. As in clap, asking for help or the version counts as an error.
 pub(crate) enum Unparsed {
     Help(clap::Error),
     Version(clap::Error),
+    /// The caller has to correct the line.
     Refused(Usage),
-    /// What is wrong is nothing that the caller could have written otherwise.
+    /// No other line would have helped, as when the server's environment lacks a secret.
     Failed(Error),
 }
 
-impl<'a> CommandLine<'a> {
-    pub(crate) fn parse(&mut self, base: Option<&Path>) -> Result<Parsed, Unparsed> {
-        if let Some(base) = base {
-            self.default_to_own_directory(base);
+/// Parses the line into the author's command. `secret_values` are the contents of its secret files.
+///
+/// The line is mutable only for the sake of its clap tree, which is adjusted here, and which clap
+/// needs to change while it parses. Cloning the tree would slow down every call.
+pub(super) fn parse(
+    line: &mut CommandLine<'_>,
+    base: Option<&Path>,
+    secret_values: &[String],
+) -> Result<Parsed, Unparsed> {
+    if let Some(base) = base {
+        relax::reset_base_default(&mut line.command, &line.scan.route, &line.facts, base);
+    }
+
+    let mut words = ClapWords::new(line, secret_values, None);
+    if words.has_framework_flag {
+        return parse_with_framework_flags(line, &words, base);
+    }
+
+    relax::lift_requirements(&mut line.command, &line.scan.route, &line.facts, &line.options);
+    let mut matches = words.parse_on_route(&mut line.command, &line.scan.route);
+
+    // The missing argument may be the author's flag for the base, for which `--cwd` was typed.
+    let lacks_argument =
+        matches.as_ref().is_err_and(|error| error.kind() == ErrorKind::MissingRequiredArgument);
+    if lacks_argument && let Some(base_flag) = words::authors_base_flag(line, base) {
+        words = ClapWords::new(line, secret_values, Some(base_flag));
+        matches = words.parse_on_route(&mut line.command, &line.scan.route);
+    }
+
+    match matches.and_then(|matches| make_command(line, matches, base)) {
+        Ok(parsed) => Ok(parsed),
+        Err(version) if version.kind() == ErrorKind::DisplayVersion => {
+            Err(Unparsed::Version(version))
         }
-        let mut matches = self.own_matches();
-        if matches!(&matches, Some(Err(refusal)) if refusal.kind() == ErrorKind::MissingRequiredArgument)
-        {
-            self.added_word = base.and_then(|base| self.own_base_flag(base));
+        Err(_) => parse_with_framework_flags(line, &words, base),
+    }
+}
+
+/// Whether the line asks for help or the version. No value parser runs.
+pub(super) fn asks_for_help(line: &CommandLine<'_>) -> bool {
+    // Most lines can be ruled out without building the whole tree.
+    let is_help_word = |word: &OsString| HELP_WORDS.iter().any(|help_word| word == *help_word);
+    if !line.argv.iter().any(is_help_word) {
+        return false;
+    }
+    match grammar::check(line.program, &line.without_framework_flags()) {
+        Ok(()) => false,
+        Err(error) => matches!(error.kind(), ErrorKind::DisplayHelp | ErrorKind::DisplayVersion),
+    }
+}
+
+/// The route of the command that `--schema` should describe. A misspelt subcommand is refused,
+/// since its parent would otherwise be described in its place.
+pub(super) fn described_route<'l>(
+    line: &'l CommandLine<'_>,
+    base: Option<&Path>,
+) -> Result<&'l [String], Unparsed> {
+    if let Err(refusal) = grammar::check(line.program, &line.without_framework_flags())
+        && refusal.kind() == ErrorKind::InvalidSubcommand
+    {
+        return Err(refused(line, refusal, base));
+    }
+    // `cargo x` is the whole program, and not one command of it.
+    if line.scan.route.len() < line.program.first_caller_word() {
+        return Ok(&[]);
+    }
+    Ok(&line.scan.route)
+}
+
+fn parse_with_framework_flags(
+    line: &CommandLine<'_>,
+    words: &ClapWords<'_>,
+    base: Option<&Path>,
+) -> Result<Parsed, Unparsed> {
+    let mut root = tree_with_flags(line, line.program);
+    let result = words.parse_on_route(&mut root, &line.scan.route).and_then(|matches| {
+        check_no_ignored_flag(line, &root, words, &matches)?;
+        make_command(line, matches, base)
+    });
+    let mut error = match result {
+        Ok(parsed) => return Ok(parsed),
+        Err(error) => error,
+    };
+
+    // Built-in commands make clap call a stray value an unknown subcommand. That would mislead in a
+    // program that has no other subcommands, so the error is taken from a tree without them.
+    let is_refusal_at_root = line.scan.route.is_empty() && error.kind() != ErrorKind::DisplayHelp;
+    if is_refusal_at_root && let Some(program) = line.program.as_single_command() {
+        root = tree_with_flags(line, &program);
+        if let Err(plainer_error) = words.parse(&mut root) {
+            error = plainer_error;
         }
-        if self.added_word.is_some() {
-            matches = self.own_matches();
-        }
-        match matches.map(|matches| self.parsed(matches?, base)) {
-            Some(Ok(cli)) => Ok(cli),
-            Some(Err(shown)) if shown.kind() == ErrorKind::DisplayVersion => {
-                Err(Unparsed::Version(shown))
+    }
+
+    if let Some(failure) = redact::missing_server_secret(line, &error) {
+        return Err(Unparsed::Failed(failure));
+    }
+    let is_group =
+        tree::levels(&root, &line.scan.route).last().is_some_and(Command::has_subcommands);
+    Err(match error.kind() {
+        ErrorKind::DisplayHelp => Unparsed::Help(error),
+        ErrorKind::DisplayVersion => Unparsed::Version(error),
+        ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand if is_group && !line.facts.is_raw() => {
+            // Asking with `-h` gives the same text, but coloured for stdout rather than stderr.
+            match words.followed_by("-h").parse(&mut root) {
+                Err(help) if help.kind() == ErrorKind::DisplayHelp => Unparsed::Help(help),
+                _ => Unparsed::Help(error),
             }
-            // Help and refusals should know the framework's flags too.
-            _ => self.parse_with_framework_flags(base),
+        }
+        _ => refused(line, error, base),
+    })
+}
+
+fn refused(line: &CommandLine<'_>, refusal: clap::Error, base: Option<&Path>) -> Unparsed {
+    let refusal = redact::without_secrets(line, refusal);
+    Unparsed::Refused(Usage::new(refusal, suggest::help_command(line, base)))
+}
+
+/// The command tree of `program`, with those of the framework's flags that `line` may use.
+fn tree_with_flags(line: &CommandLine<'_>, program: &Program) -> Command {
+    let mut root = with_framework_flags(program, Some(&withheld_names(line)));
+    // The path arguments of a deferred command can be adjusted only once it is built.
+    if !line.facts.fields.is_empty() {
+        tree::build_route(&mut root, &line.scan.route);
+    }
+    relax::lift_requirements(&mut root, &line.scan.route, &line.facts, &line.options);
+    root
+}
+
+/// The names of the framework's flags that would change how clap reads the author's words: those
+/// that the author has taken, and those that would make an abbreviation on the line ambiguous.
+fn withheld_names(line: &CommandLine<'_>) -> Vec<&'static str> {
+    let scan = &line.scan;
+    let mut withheld: Vec<_> = scan.taken_names.iter().map(|taken| taken.name).collect();
+    for &name in AgentFlag::all().flat_map(|flag| flag.row().names) {
+        let would_clash = scan.abbreviated_options.iter().any(|prefix| name.starts_with(prefix));
+        // A flag that ends a list of values stays among clap's words, so clap has to know it.
+        let is_needed = || scan.flags.iter().any(|used| used.ends_values && used.name == name);
+        if would_clash && !is_needed() {
+            withheld.push(name);
         }
     }
+    withheld
+}
 
-    /// Whether the line asks for help or the version. No value parser runs.
-    pub(crate) fn asks_for_help(&self) -> bool {
-        // Most lines can be ruled out without building the whole tree.
-        let is_usual = |word: &OsString| USUAL_HELP_WORDS.iter().any(|usual| word == *usual);
-        self.argv.iter().any(is_usual)
-            && self.verdict_of_grammar(&self.without_framework_flags()).is_some_and(|verdict| {
-                matches!(verdict.kind(), ErrorKind::DisplayHelp | ErrorKind::DisplayVersion)
-            })
-    }
-
-    fn own_matches(&mut self) -> Option<Result<ArgMatches, clap::Error>> {
-        let mut command = mem::take(&mut self.command);
-        let matches = self.matches_in(&mut command);
-        self.command = command;
-        matches
-    }
-
-    /// Parses the line against `command`, which lacks the framework's flags. `None` if it cannot be
-    /// read without them.
-    pub(super) fn matches_in(
-        &self,
-        command: &mut Command,
-    ) -> Option<Result<ArgMatches, clap::Error>> {
-        let (words, false) = self.tokens() else { return None };
-        let tokens: Vec<&OsStr> = words.iter().map(AsRef::as_ref).collect();
-        self.relax(command);
-        Some(command.try_get_matches_from_mut(&tokens).and_then(|matches| self.on_route(matches)))
-    }
-
-    /// The line without the framework's flags. One that stands between a list of values and a
-    /// later token must stay, and the second value says whether any did.
-    fn tokens(&self) -> (Vec<Cow<'a, OsStr>>, bool) {
-        let found = |index| self.scan.found.iter().find(|found| found.tokens.contains(&index));
-        let end =
-            (0..self.argv.len()).rfind(|index| found(*index).is_none()).map_or(0, |last| last + 1);
-        let (mut tokens, mut has_framework_flag) = (Vec::with_capacity(end), false);
-        let mut added = self.added_word.clone();
-        for (index, token) in self.argv[..end].iter().enumerate() {
-            tokens.extend(added.take_if(|(at, _)| *at == index).map(|(_, word)| word.into()));
-            let mut files = self.scan.secret_files.iter();
-            if let Some(file) = files.find(|file| file.tokens.contains(&index)) {
-                tokens.extend((file.tokens.start == index).then(|| file.word().into()));
+/// Refuses a flag of the framework's that clap recognized and the scan did not, since the flag
+/// would have no effect. That happens when it is abbreviated, for example.
+fn check_no_ignored_flag(
+    line: &CommandLine<'_>,
+    root: &Command,
+    words: &ClapWords<'_>,
+    matches: &ArgMatches,
+) -> Result<(), clap::Error> {
+    let levels = tree::levels(root, &line.scan.route);
+    for (level, level_matches) in levels.zip(tree::matched_levels(matches)) {
+        for arg in level.get_arguments() {
+            if !is_only_shown(line, arg) || !tree::is_typed(level_matches, arg) {
                 continue;
             }
-            match found(index) {
-                Some(found) if !found.ends_values => continue,
-                Some(_) => has_framework_flag = true,
-                None => {}
-            }
-            tokens.push(token.into());
-        }
-        tokens.extend(added.map(|(_, word)| word.into()));
-        (tokens, has_framework_flag)
-    }
-
-    fn parse_with_framework_flags(&self, base: Option<&Path>) -> Result<Parsed, Unparsed> {
-        let (mut command, (words, _)) = (self.shown(self.program), self.tokens());
-        let mut tokens: Vec<&OsStr> = words.iter().map(AsRef::as_ref).collect();
-        let matches = command.try_get_matches_from_mut(&tokens).and_then(|matches| {
-            self.check_no_lost_flag(&command, &tokens, self.on_route(matches)?)
-        });
-        let mut refusal = match matches.and_then(|matches| self.parsed(matches, base)) {
-            Ok(cli) => return Ok(cli),
-            Err(refusal) => refusal,
-        };
-        // Built-in commands would make clap take a stray value for a subcommand.
-        if self.scan.route.is_empty()
-            && refusal.kind() != ErrorKind::DisplayHelp
-            && let Some(program) = self.program.as_single_command()
-        {
-            command = self.shown(&program);
-            refusal = command.try_get_matches_from_mut(&tokens).err().unwrap_or(refusal);
-        }
-        if let Some(error) = self.secret_for_operator(&refusal) {
-            return Err(Unparsed::Failed(error));
-        }
-        let is_group =
-            tree::levels(&command, &self.scan.route).last().is_some_and(Command::has_subcommands);
-        Err(match refusal.kind() {
-            ErrorKind::DisplayHelp => Unparsed::Help(refusal),
-            ErrorKind::DisplayVersion => Unparsed::Version(refusal),
-            ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand
-                if is_group && !self.facts.is_raw() =>
-            {
-                // The same text, but marked as help, so that clap colours it for stdout.
-                tokens.push(OsStr::new("-h"));
-                let asked = command.try_get_matches_from_mut(&tokens).err();
-                Unparsed::Help(
-                    asked.filter(|help| help.kind() == ErrorKind::DisplayHelp).unwrap_or(refusal),
-                )
-            }
-            _ => Unparsed::Refused(Usage::new(
-                self.without_secrets(refusal),
-                self.help_command(base),
-            )),
-        })
-    }
-
-    /// The command tree of `program` with those of the framework's flags that this line may use.
-    fn shown(&self, program: &Program) -> Command {
-        let taken = self.scan.taken_names.iter().map(|taken| taken.name);
-        let withheld: Vec<_> = taken.chain(self.would_make_ambiguous()).collect();
-        let mut command = with_framework_flags(program, Some(&withheld));
-        if !self.facts.fields.is_empty() {
-            tree::build_route(&mut command, &self.scan.route);
-        }
-        self.relax(&mut command);
-        command
-    }
-
-    /// The names that an abbreviation of the author's would fit too. A flag that ends a list of
-    /// values stays among clap's words, so its name is needed.
-    fn would_make_ambiguous(&self) -> impl Iterator<Item = &'static str> {
-        let names = AgentFlag::all().flat_map(|flag| flag.row().names.iter().copied());
-        names.filter(|name| {
-            self.scan.abbreviated_options.iter().any(|prefix| name.starts_with(prefix))
-                && !self.scan.found.iter().any(|found| found.ends_values && found.name == *name)
-        })
-    }
-
-    /// The danger and the fields were read from the scanned route, so no other may be used.
-    fn on_route(&self, matches: ArgMatches) -> Result<ArgMatches, clap::Error> {
-        let names = tree::matched_levels(&matches).filter_map(ArgMatches::subcommand_name);
-        if !names.eq(&self.scan.route) {
-            let message = "it is unclear which subcommand is meant: write its name in full, before any values\n";
-            return Err(clap::Error::raw(ErrorKind::InvalidSubcommand, message));
-        }
-        Ok(matches)
-    }
-
-    /// Refuses a framework flag among `words` that only clap recognised, as it would have no effect.
-    fn check_no_lost_flag(
-        &self,
-        command: &Command,
-        words: &[&OsStr],
-        matches: ArgMatches,
-    ) -> Result<ArgMatches, clap::Error> {
-        let is_kept =
-            |flag| self.scan.found.iter().any(|found| found.flag == flag && found.ends_values);
-        let is_lost = |arg: &&Arg| {
-            self.facts.secrets.iter().any(|secret| arg.get_id() == secret.from_file)
-                || tree::framework_flag(arg).is_some_and(|flag| !is_kept(flag))
-        };
-        let lost = tree::levels(command, &self.scan.route)
-            .zip(tree::matched_levels(&matches))
-            .find_map(|(level, matched)| {
-                level.get_arguments().filter(is_lost).find(|arg| tree::is_typed(matched, arg))
-            });
-        let Some(lost) = lost else { return Ok(matches) };
-        let mut names =
-            words.iter().filter_map(|word| word.to_str()?.strip_prefix("--")?.split('=').next());
-        let message = match names.find(|name| tree::longs(lost).any(|long| long == *name)) {
-            Some(name) => self.misplaced(name).message,
-            None => format!("{} cannot be abbreviated: write it in full", tree::label(lost)),
-        };
-        Err(clap::Error::raw(ErrorKind::UnknownArgument, message + "\n"))
-    }
-
-    fn parsed(&self, matches: ArgMatches, base: Option<&Path>) -> Result<Parsed, clap::Error> {
-        let needs_query = self.facts.is_list() || self.facts.danger() == Danger::Destructive;
-        let query = if needs_query { self.query(&matches, base) } else { 0 };
-        Ok(Parsed { cli: self.cli(matches)?, query })
-    }
-
-    /// A secret is left out, since a guess at it could be tested against the digest.
-    fn query(&self, matches: &ArgMatches, base: Option<&Path>) -> u64 {
-        let mut query = Digest::default();
-        query.add_bytes(self.command.get_name().as_bytes());
-        query.add_bytes(base.map(Path::as_os_str).unwrap_or_default().as_encoded_bytes());
-        query.add_number(self.scan.route.len() as u64);
-        for name in &self.scan.route {
-            query.add_bytes(name.as_bytes());
-        }
-        let mut levels = tree::levels(&self.command, &self.scan.route);
-        for (depth, matched) in tree::matched_levels(matches).enumerate() {
-            let decides =
-                |arg: &&Arg| !self.facts.is_base(arg) && self.facts.secret_of(depth, arg).is_none();
-            let ids: Vec<_> = match levels.next() {
-                Some(level) => {
-                    level.get_arguments().filter(decides).map(|arg| arg.get_id().as_str()).collect()
-                }
-                // clap's name for the words of an external subcommand.
-                None => vec![""],
+            let message = match words.long_names().find(|name| tree::has_long(arg, name)) {
+                Some(name) => explain_misplaced(line, name).message,
+                None => format!("{} cannot be abbreviated: write it in full", tree::label(arg)),
             };
-            for id in ids {
-                if let Ok(Some(values)) = matched.try_get_raw(id) {
-                    query.add_bytes(id.as_bytes());
-                    query.add_number(values.len() as u64);
-                    values.for_each(|value| query.add_bytes(value.as_encoded_bytes()));
-                }
-            }
+            return Err(clap::Error::raw(ErrorKind::UnknownArgument, message + "\n"));
         }
-        query.finish()
     }
+    Ok(())
+}
 
-    fn cli(&self, mut matches: ArgMatches) -> Result<Box<dyn Cli>, clap::Error> {
-        match (self.program.builtin(&self.scan.route), &self.program.kind) {
-            (Some(builtin), _) => (builtin.parse)(self, &matches),
-            (None, ProgramKind::Derived { parse, .. }) => parse(&mut matches),
-            (None, _) => Err(clap::Error::new(ErrorKind::InvalidSubcommand)),
-        }
+/// Whether the framework added `arg` to the tree only to be shown, and has left clap no word for it.
+fn is_only_shown(line: &CommandLine<'_>, arg: &Arg) -> bool {
+    if line.facts.secrets.iter().any(|secret| arg.get_id() == secret.from_file) {
+        return true;
     }
+    let Some(flag) = tree::framework_flag(arg) else { return false };
+    !line.scan.flags.iter().any(|used| used.flag == flag && used.ends_values)
+}
+
+/// Makes the author's command, or a built-in command, from clap's `matches`.
+fn make_command(
+    line: &CommandLine<'_>,
+    mut matches: ArgMatches,
+    base: Option<&Path>,
+) -> Result<Parsed, clap::Error> {
+    // The digest comes first, since making the command takes the values out of the matches.
+    let needs_digest = line.facts.is_list() || line.facts.danger() == Danger::Destructive;
+    let digest = if needs_digest { digest::digest_call(line, &matches, base) } else { 0 };
+
+    let cli = match (line.program.builtin(&line.scan.route), &line.program.kind) {
+        (Some(builtin), _) => (builtin.parse)(line, &matches)?,
+        (None, ProgramKind::Derived { parse, .. }) => parse(&mut matches)?,
+        (None, _) => return Err(clap::Error::new(ErrorKind::InvalidSubcommand)),
+    };
+    Ok(Parsed { cli, query: digest })
 }

@@ -1,73 +1,83 @@
-//! Lifting those of clap's requirements that the framework meets in another way.
+//! Adjusting clap's tree for the requirements and defaults that the framework meets in another way.
 
-use crate::args::{CommandLine, tree};
+use crate::args::flags::Options;
+use crate::args::tree;
+use crate::command::RouteFacts;
 use crate::paths;
 use clap::builder::Resettable::Reset;
 use clap::{Arg, Command};
 use std::any::TypeId;
 use std::env;
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-impl CommandLine<'_> {
-    /// The author's own flag for the base, and before which word it goes, if `--cwd` was typed in
-    /// its place. A group or a `requires` is satisfied only by an argument that clap has read.
-    pub(in crate::args) fn own_base_flag(&self, base: &Path) -> Option<(usize, OsString)> {
-        self.options.dirs.first()?;
-        let field = self.facts.base_fields().next()?;
-        let arg = self.arg(field.depth, field.id).filter(|arg| !arg.is_positional())?;
-        let mut word = OsString::from(tree::label(arg) + "=");
-        word.push(base);
-        let is_typed = self.scan.given.iter().any(|given| given.is_for(field.depth, field.id));
-        (!is_typed).then_some((*self.scan.starts.get(field.depth)?, word))
-    }
-
-    /// Lifts the requirements that do not apply to this line, and unsets empty variables.
-    pub(in crate::args) fn relax(&self, root: &mut Command) {
-        if self.facts.is_builtin() {
-            tree::edit(root, |root| root.subcommand_negates_reqs(true));
-        }
-        // `--cwd` stands in for an `#[agent(cwd)]` flag. The field gets the base afterwards.
-        let stands_in = |arg: &Arg| self.facts.is_base(arg) && !self.options.dirs.is_empty();
-        let is_unset = |arg: &Arg| {
-            arg.get_env().and_then(env::var_os).is_some_and(|value| value.is_empty())
-                && (self.facts.fields.iter().any(|field| arg.get_id() == field.id)
-                    || arg.get_value_parser().type_id() == TypeId::of::<PathBuf>())
-        };
-        let relaxed = |arg: Arg| match (stands_in(&arg) && arg.is_required_set(), is_unset(&arg)) {
-            (true, _) => arg.env(Reset).required(false).default_value("."),
-            (_, true) => arg.env(Reset),
-            _ => arg,
-        };
-        edit_route(root, &self.scan.route, &|arg| stands_in(arg) || is_unset(arg), &relaxed);
-    }
-
-    /// A relative default of the author's own flag for the base has been applied already. In a
-    /// process that stands there, its value parser must not apply it again.
-    pub(in crate::args) fn default_to_own_directory(&mut self, base: &Path) {
-        let has_default =
-            |arg: &Arg| self.facts.is_base(arg) && !arg.get_default_values().is_empty();
-        if self.facts.base_fields().next().is_some() && paths::is_own_directory(base) {
-            edit_route(&mut self.command, &self.scan.route, &has_default, &|arg| {
-                arg.default_value(".")
-            });
-        }
-    }
-}
-
-/// Applies `change` to each argument on `route` that `is_due`.
-fn edit_route(
+/// Lifts the requirements on `route` that do not apply to this call.
+pub(super) fn lift_requirements(
     root: &mut Command,
     route: &[String],
-    is_due: &dyn Fn(&Arg) -> bool,
-    change: &dyn Fn(Arg) -> Arg,
+    facts: &RouteFacts,
+    options: &Options,
 ) {
-    if root.get_arguments().any(is_due) {
-        tree::edit(root, |root| root.mut_args(|arg| if is_due(&arg) { change(arg) } else { arg }));
+    // A built-in command needs none of the arguments that the author's root requires.
+    if facts.is_builtin() {
+        tree::edit(root, |root| root.subcommand_negates_reqs(true));
     }
-    if let [name, rest @ ..] = route
-        && let Some(below) = root.find_subcommand_mut(name)
+
+    // `--cwd` stands in for an `#[agent(cwd)]` argument, whose field gets the base after parsing.
+    let is_given_by_cwd = |arg: &Arg| facts.is_base(arg) && !options.dirs.is_empty();
+    let needs_edit = |arg: &Arg| is_given_by_cwd(arg) || is_path_with_empty_variable(arg, facts);
+    edit_args_on_route(root, route, &needs_edit, &|arg| {
+        if is_given_by_cwd(&arg) && arg.is_required_set() {
+            arg.env(Reset).required(false).default_value(".")
+        } else if is_path_with_empty_variable(&arg, facts) {
+            arg.env(Reset)
+        } else {
+            arg
+        }
+    });
+}
+
+/// An empty variable counts as unset for a path, where clap would refuse it as an empty value.
+fn is_path_with_empty_variable(arg: &Arg, facts: &RouteFacts) -> bool {
+    let is_empty = arg.get_env().and_then(env::var_os).is_some_and(|value| value.is_empty());
+    if !is_empty {
+        return false;
+    }
+    facts.fields.iter().any(|field| arg.get_id() == field.id)
+        || arg.get_value_parser().type_id() == TypeId::of::<PathBuf>()
+}
+
+/// Makes `.` the default of the author's argument for the base, if this process stands in `base`.
+///
+/// A relative default such as `project` has been applied already, to find the base. The argument's
+/// value parser would otherwise look for `project/project`.
+pub(super) fn reset_base_default(
+    root: &mut Command,
+    route: &[String],
+    facts: &RouteFacts,
+    base: &Path,
+) {
+    if facts.base_fields().next().is_none() || !paths::is_own_directory(base) {
+        return;
+    }
+    let has_default = |arg: &Arg| facts.is_base(arg) && !arg.get_default_values().is_empty();
+    edit_args_on_route(root, route, &has_default, &|arg| arg.default_value("."));
+}
+
+/// Applies `edit` to each argument on `route` that `needs_edit`.
+fn edit_args_on_route(
+    level: &mut Command,
+    route: &[String],
+    needs_edit: &dyn Fn(&Arg) -> bool,
+    edit: &dyn Fn(Arg) -> Arg,
+) {
+    if level.get_arguments().any(needs_edit) {
+        tree::edit(level, |level| {
+            level.mut_args(|arg| if needs_edit(&arg) { edit(arg) } else { arg })
+        });
+    }
+    if let [name, route_below @ ..] = route
+        && let Some(subcommand) = level.find_subcommand_mut(name)
     {
-        edit_route(below, rest, is_due, change);
+        edit_args_on_route(subcommand, route_below, needs_edit, edit);
     }
 }

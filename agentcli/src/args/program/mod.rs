@@ -1,9 +1,16 @@
-//! A program, as plain data: its command tree, and the options that apply to all of it.
+//! The author's program, as plain data: its command tree, and the choices that apply to all of it.
 
-pub(super) mod declarations;
+mod adopted;
+mod declarations;
+mod declare;
+mod flag_scope;
+
+pub(crate) use adopted::{Adopted, CargoWord, cargo_subcommand};
+pub(crate) use declarations::{Marks, OwnOption};
+pub(crate) use declare::Declaration;
+pub(super) use flag_scope::{TakenName, taken_names};
 
 use super::builtin::{self, Builtin};
-use super::{Adopted, CargoWord};
 use crate::call::Settings;
 use crate::command::{Cli, Describe, Reply, RouteFacts, Runner};
 use crate::error::{Error, Failure};
@@ -13,35 +20,51 @@ use std::panic::{AssertUnwindSafe, RefUnwindSafe};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-type Parse = fn(&mut ArgMatches) -> Result<Box<dyn Cli>, clap::Error>;
+/// Makes the author's command type from clap's matches.
+type ParseCommand = fn(&mut ArgMatches) -> Result<Box<dyn Cli>, clap::Error>;
+/// Answers `--schema` for a route.
 type Describer = fn(&Program, &[String]) -> Result<Reply, Error>;
-/// What `App::setup` was given.
-type Setup = Arc<dyn Fn(&Path) -> Result<Kept, Failure> + Send + Sync + RefUnwindSafe>;
-/// What it returned. All that is done with it is to drop it.
+/// A function that was given to `App::setup`.
+type SetupFn = Arc<dyn Fn(&Path) -> Result<Kept, Failure> + Send + Sync + RefUnwindSafe>;
+/// What a setup function returned. It is kept until the answer has been written, and then dropped.
 pub(crate) type Kept = Box<dyn Send>;
 
 #[derive(Clone)]
 pub(crate) struct Program {
-    command: Arc<dyn Fn() -> Command + Send + Sync + RefUnwindSafe>,
+    /// Makes a fresh copy of the author's command tree.
+    make_command: Arc<dyn Fn() -> Command + Send + Sync + RefUnwindSafe>,
     pub(crate) kind: ProgramKind,
-    /// What a relative `--cwd` is taken from; `None` when the directory has been removed.
+    /// The launch directory, where a relative `--cwd` starts. `None` if it has been removed.
     pub(crate) launch: Option<PathBuf>,
+    /// Every command takes `--cwd`, even one that declares no paths.
     pub(crate) cwd_everywhere: bool,
+    /// The default for `--max-output`; 0 for no cap.
     pub(crate) max_output: usize,
     pub(crate) text_by_default: bool,
     /// A person is asked y/N about a destructive call that is not confirmed.
     pub(crate) prompts: bool,
     pub(crate) builtins: Vec<&'static Builtin>,
-    /// Answers `--schema` for a route. A pointer, as for the built-in commands.
+    /// A pointer, so that a program without `--schema` does not link the manifest.
     pub(crate) describer: Option<Describer>,
-    /// The author's own part of the skill.
+    /// The author's part of the skill.
     pub(crate) skill_notes: String,
     pub(crate) workers: Workers,
-    pub(crate) setups: Vec<Setup>,
+    pub(crate) setups: Vec<SetupFn>,
     pub(crate) protection: WriteProtection,
 }
 
-/// Which calls on the command line have a worker.
+#[derive(Clone)]
+pub(crate) enum ProgramKind {
+    /// The commands derive `AgentCommand`, and the framework parses and runs them.
+    Derived { describe: Describe, parse: ParseCommand },
+    /// A plain clap tool, which parses its line and runs by itself.
+    Adopted(Adopted),
+    /// A program with only built-in commands, which are about this other program. It answers an
+    /// adopted tool's `--mcp` and `--skill`.
+    BuiltinsFor(Arc<Program>),
+}
+
+/// Which calls on the command line run in a worker.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Workers {
     WhenNeeded,
@@ -49,36 +72,27 @@ pub(crate) enum Workers {
     Never,
 }
 
+/// Whether the system stops writes by calls that should change nothing, and the exceptions.
 #[derive(Clone, Default)]
 pub(crate) struct WriteProtection {
     pub(crate) is_enabled: bool,
-    /// The exceptions, as the author wrote them: files or directories, and those that are files.
+    /// Files or directories that stay writable, as the author wrote them.
     pub(crate) writable: Vec<PathBuf>,
+    /// Further writable paths, which are known to be files.
     pub(crate) writable_files: Vec<PathBuf>,
     /// A `--read-only` server makes no exception for a file that a call names for its output.
     pub(crate) denies_outputs: bool,
 }
 
-#[derive(Clone)]
-pub(crate) enum ProgramKind {
-    Derived {
-        describe: Describe,
-        parse: Parse,
-    },
-    Adopted(Adopted),
-    /// It has only built-in commands, which are about this other program.
-    BuiltinsFor(Arc<Program>),
-}
-
 impl Program {
     pub(crate) fn new(
-        command: impl Fn() -> Command + Send + Sync + RefUnwindSafe + 'static,
-        origin: ProgramKind,
+        make_command: impl Fn() -> Command + Send + Sync + RefUnwindSafe + 'static,
+        kind: ProgramKind,
     ) -> Self {
-        let is_adopted = matches!(origin, ProgramKind::Adopted(_));
+        let is_adopted = matches!(kind, ProgramKind::Adopted(_));
         Self {
-            command: Arc::new(command),
-            kind: origin,
+            make_command: Arc::new(make_command),
+            kind,
             launch: env::current_dir().ok(),
             cwd_everywhere: is_adopted,
             max_output: 0,
@@ -93,43 +107,10 @@ impl Program {
         }
     }
 
-    pub(crate) fn of_tree(tree: Command, origin: ProgramKind) -> Self {
+    /// A program whose command tree has been made already.
+    pub(crate) fn of_tree(tree: Command, kind: ProgramKind) -> Self {
         let tree = AssertUnwindSafe(tree);
-        Self::new(move || Command::clone(&tree), origin)
-    }
-
-    pub(crate) fn adopted(&self) -> Option<&Adopted> {
-        if let ProgramKind::Adopted(adopted) = &self.kind { Some(adopted) } else { None }
-    }
-
-    /// The program that a built-in command is about.
-    pub(crate) fn subject(&self) -> &Self {
-        if let ProgramKind::BuiltinsFor(subject) = &self.kind { subject } else { self }
-    }
-
-    /// Where the caller's own words begin: after the program's name, and any word of cargo's.
-    pub(crate) fn first_word(&self) -> usize {
-        1 + usize::from(self.adopted().is_some_and(|tool| tool.cargo_word == CargoWord::InGrammar))
-    }
-
-    /// Whether the raw command that `facts` describe gives an envelope when JSON is asked for.
-    pub(crate) fn has_envelope_for_raw(&self, facts: &RouteFacts) -> bool {
-        if facts.is_builtin() { !facts.is_server() } else { self.workers != Workers::Never }
-    }
-
-    /// Whether write protection keeps a call with these `settings` from all changes.
-    pub(crate) fn holds_read_only(&self, settings: &Settings) -> bool {
-        self.protection.is_enabled && !settings.may_change_things()
-    }
-
-    /// Fails if the author's declarations name something that the program does not have.
-    pub(crate) fn check_marks(&self) -> Result<(), Error> {
-        self.adopted().and_then(|tool| tool.fault.clone()).map_or(Ok(()), Err)
-    }
-
-    /// The command tree as the author wrote it.
-    pub(crate) fn own_command(&self) -> Command {
-        (self.command)()
+        Self::new(move || Command::clone(&tree), kind)
     }
 
     /// The same program, as if it had been launched in `dir`.
@@ -137,34 +118,80 @@ impl Program {
         Self { launch: dir, ..self.clone() }
     }
 
-    /// The same program, with its command lines read by what `command` builds.
+    /// The same program with another command tree, and without built-in commands or `--schema`.
+    /// An MCP call is read with such a tree.
     pub(crate) fn standing_in(
         &self,
-        command: impl Fn() -> Command + Send + Sync + 'static,
+        make_command: impl Fn() -> Command + Send + Sync + 'static,
     ) -> Self {
-        let command = AssertUnwindSafe(command);
-        let command = Arc::new(move || (*command)());
-        Self { command, builtins: Vec::new(), describer: None, ..self.clone() }
+        let make_command = AssertUnwindSafe(make_command);
+        Self {
+            make_command: Arc::new(move || (*make_command)()),
+            builtins: Vec::new(),
+            describer: None,
+            ..self.clone()
+        }
     }
 
-    /// The author's tree, and the built-in commands.
+    /// The same program without its built-in commands, if they are its only subcommands.
+    pub(super) fn as_single_command(&self) -> Option<Self> {
+        if self.builtins.is_empty() || !builtin::is_single_command(&self.own_command()) {
+            return None;
+        }
+        Some(Self { builtins: Vec::new(), ..self.clone() })
+    }
+
+    pub(crate) fn adopted(&self) -> Option<&Adopted> {
+        match &self.kind {
+            ProgramKind::Adopted(tool) => Some(tool),
+            _ => None,
+        }
+    }
+
+    pub(super) fn is_adopted(&self) -> bool {
+        self.adopted().is_some()
+    }
+
+    /// The program that this program's built-in commands are about.
+    pub(crate) fn subject(&self) -> &Self {
+        match &self.kind {
+            ProgramKind::BuiltinsFor(subject) => subject,
+            _ => self,
+        }
+    }
+
+    /// A fresh copy of the command tree as the author wrote it.
+    pub(crate) fn own_command(&self) -> Command {
+        (self.make_command)()
+    }
+
+    /// A fresh copy of the author's tree, with the built-in commands added.
     pub(crate) fn command(&self) -> Command {
         builtin::attach(self.own_command(), &self.builtins)
     }
 
-    /// The program without its built-in commands, if they are its only subcommands.
-    pub(crate) fn as_single_command(&self) -> Option<Self> {
-        (!self.builtins.is_empty() && builtin::is_single_command(&self.own_command()))
-            .then(|| Self { builtins: Vec::new(), ..self.clone() })
+    /// The index of the first word that the caller chose. The program's name comes before it, and
+    /// so does the `x` of `cargo-x x` if clap reads that word.
+    pub(super) fn first_caller_word(&self) -> usize {
+        match self.adopted() {
+            Some(tool) if tool.cargo_word == CargoWord::InGrammar => 2,
+            _ => 1,
+        }
     }
 
-    /// The built-in command that `route` names, unless the author has one of that name.
-    pub(crate) fn builtin(&self, route: &[String]) -> Option<&'static Builtin> {
-        let (name, rest) = route.split_first()?;
-        let builtin = self.builtins.iter().find(|builtin| builtin.name == name)?;
-        builtin.below(rest).filter(|_| self.own_command().find_subcommand(name).is_none())
+    /// The built-in command that `route` names, unless the author has a command of that name.
+    pub(super) fn builtin(&self, route: &[String]) -> Option<&'static Builtin> {
+        let (name, route_below) = route.split_first()?;
+        let top = self.builtins.iter().find(|builtin| builtin.name == name)?;
+        let builtin = top.descendant(route_below)?;
+        // This check comes last, since it makes a command tree.
+        if self.own_command().find_subcommand(name).is_some() {
+            return None;
+        }
+        Some(builtin)
     }
 
+    /// What is declared about the command at `route`.
     pub(crate) fn facts(&self, route: &[String]) -> RouteFacts {
         let describe = match &self.kind {
             ProgramKind::Adopted(tool) => return tool.facts(route),
@@ -180,7 +207,37 @@ impl Program {
         }
     }
 
+    /// What an adopted tool's author declared about the command at `route`, if anything.
+    pub(crate) fn marks(&self, route: &[String]) -> Option<&Marks> {
+        self.adopted()?.command_declarations(route)
+    }
+
+    /// Fails if an adopted tool's declarations name something that the tool does not have.
+    pub(crate) fn check_marks(&self) -> Result<(), Error> {
+        if let Some(tool) = self.adopted()
+            && let Some(error) = &tool.declaration_error
+        {
+            return Err(error.clone());
+        }
+        Ok(())
+    }
+
+    /// Whether the command that `facts` describe takes `--cwd`.
     pub(crate) fn takes_cwd(&self, facts: &RouteFacts) -> bool {
         self.cwd_everywhere || facts.touches_files() || facts.is_builtin()
+    }
+
+    /// Whether the raw command that `facts` describe gives an envelope when JSON is asked for.
+    pub(crate) fn has_envelope_for_raw(&self, facts: &RouteFacts) -> bool {
+        if facts.is_builtin() {
+            return !facts.is_server();
+        }
+        // Only a worker's output can be captured.
+        self.workers != Workers::Never
+    }
+
+    /// Whether write protection applies to a call with these `settings`.
+    pub(crate) fn holds_read_only(&self, settings: &Settings) -> bool {
+        self.protection.is_enabled && !settings.may_change_things()
     }
 }

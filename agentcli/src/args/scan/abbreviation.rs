@@ -1,52 +1,64 @@
 //! Names that clap infers from their first letters.
 //!
 //! clap has no getter for whether a command allows that. So when a word could be such a name, which
-//! is rare, clap is asked to parse the route with that word alone.
+//! is rare, clap is asked to parse the route with one more word.
 
-use super::Scanner;
-use crate::args::{Program, tree};
+use crate::args::program::Program;
+use crate::args::tree;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use std::ffi::OsStr;
+use std::iter;
 
+/// An option that is added to the tree, only to see whether clap accepts it in a shortened form.
 const PROBE: &str = "agentcli-probe";
+const ABBREVIATED_PROBE: &str = "--agentcli-prob";
 
-impl Scanner<'_> {
-    /// The subcommand whose name, or whose long flag, `token` abbreviates.
-    pub(super) fn inferred_subcommand<'c>(
-        &self,
-        command: &'c Command,
-        token: &str,
-    ) -> Option<&'c Command> {
-        let fits = |sub: &Command| match token.strip_prefix("--") {
-            Some(long) => {
-                let mut flags =
-                    sub.get_long_flag().into_iter().chain(sub.get_all_long_flag_aliases());
-                flags.any(|flag| flag.starts_with(long))
-            }
-            None => {
-                sub.get_name().starts_with(token)
-                    || sub.get_all_aliases().any(|alias| alias.starts_with(token))
-            }
-        };
-        if !command.get_subcommands().any(fits) {
-            return None;
-        }
-        let matches = probe(self.program, &self.scan.route, token)?;
-        let parent = tree::matched_levels(&matches).nth(self.scan.route.len())?;
-        // Anything else is an external subcommand, or a value.
-        command.find_subcommand(parent.subcommand_name()?).filter(|found| fits(found))
+/// The subcommand whose name or long flag `word` abbreviates. `level` is the command at `route`.
+pub(super) fn inferred_subcommand<'c>(
+    program: &Program,
+    route: &[String],
+    level: &'c Command,
+    word: &str,
+) -> Option<&'c Command> {
+    if !level.get_subcommands().any(|subcommand| could_abbreviate(word, subcommand)) {
+        return None;
     }
+    let matches = parse_after_route(program, route, word)?;
+    let name = subcommand_name_at(&matches, route.len())?;
+    // clap may also have read the word as an external subcommand, or as a value.
+    level.find_subcommand(name).filter(|subcommand| could_abbreviate(word, subcommand))
+}
 
-    /// The option that `--name` abbreviates.
-    pub(super) fn inferred_option<'c>(&self, command: &'c Command, name: &str) -> Option<&'c Arg> {
-        let fits = |arg: &&Arg| tree::longs(arg).any(|long| long.starts_with(name));
-        let mut options = command.get_arguments().filter(fits);
-        let only = options.next().filter(|_| options.next().is_none())?;
-        let matches =
-            probe(self.program, &self.scan.route, &format!("--{}", &PROBE[..PROBE.len() - 1]))?;
-        let mut levels = tree::matched_levels(&matches);
-        levels.any(|level| matches!(level.try_get_one::<u8>(PROBE), Ok(Some(1..)))).then_some(only)
+fn could_abbreviate(word: &str, subcommand: &Command) -> bool {
+    if let Some(prefix) = word.strip_prefix("--") {
+        return subcommand.get_long_flag().is_some_and(|flag| flag.starts_with(prefix))
+            || subcommand.get_all_long_flag_aliases().any(|alias| alias.starts_with(prefix));
     }
+    subcommand.get_name().starts_with(word)
+        || subcommand.get_all_aliases().any(|alias| alias.starts_with(word))
+}
+
+/// The option that `--prefix` abbreviates. `level` is the command at `route`.
+pub(super) fn inferred_option<'c>(
+    program: &Program,
+    route: &[String],
+    level: &'c Command,
+    prefix: &str,
+) -> Option<&'c Arg> {
+    let mut candidates =
+        level.get_arguments().filter(|arg| tree::longs(arg).any(|long| long.starts_with(prefix)));
+    let option = candidates.next()?;
+    let is_ambiguous = candidates.next().is_some();
+    if is_ambiguous || !infers_long_options(program, route) {
+        return None;
+    }
+    Some(option)
+}
+
+fn infers_long_options(program: &Program, route: &[String]) -> bool {
+    let Some(matches) = parse_after_route(program, route, ABBREVIATED_PROBE) else { return false };
+    tree::matched_levels(&matches)
+        .any(|level| matches!(level.try_get_one::<u8>(PROBE), Ok(Some(1..))))
 }
 
 /// Each shortened name that leads to `command`, which is a subcommand of the route `parent`.
@@ -55,26 +67,38 @@ pub(crate) fn abbreviations(
     parent: &[String],
     command: &Command,
 ) -> Vec<String> {
-    let leads_there = |word: &&str| {
-        let Some(matches) = probe(program, parent, word) else { return false };
-        let level = tree::matched_levels(&matches).nth(parent.len());
-        level.and_then(ArgMatches::subcommand_name) == Some(command.get_name())
+    let leads_to_command = |word: &str| match parse_after_route(program, parent, word) {
+        Some(matches) => subcommand_name_at(&matches, parent.len()) == Some(command.get_name()),
+        None => false,
     };
     let mut words = Vec::new();
-    for name in [command.get_name()].into_iter().chain(command.get_all_aliases()) {
-        let ever_shorter = name.char_indices().rev().map(|(end, _)| &name[..end]);
-        let ever_shorter = ever_shorter.filter(|word| !word.is_empty());
-        words.extend(ever_shorter.take_while(leads_there).map(str::to_owned));
+    for name in iter::once(command.get_name()).chain(command.get_all_aliases()) {
+        // Once a prefix is ambiguous, so is every shorter prefix.
+        for (end, _) in name.char_indices().rev() {
+            let prefix = &name[..end];
+            if prefix.is_empty() || !leads_to_command(prefix) {
+                break;
+            }
+            words.push(prefix.to_owned());
+        }
     }
     words
 }
 
-/// What clap makes of `token` right after `route`.
-fn probe(program: &Program, route: &[String], token: &str) -> Option<ArgMatches> {
-    let probe = Arg::new(PROBE).long(PROBE).global(true).action(ArgAction::Count);
-    let root = program.command().multicall(false).no_binary_name(true);
-    let root = root.args_conflicts_with_subcommands(false).ignore_errors(true).arg(probe);
-    let tokens = route.iter().map(String::as_str).chain([token]);
-    let tokens: Vec<_> = tokens.map(OsStr::new).collect();
-    tree::without_parsers(root).try_get_matches_from_mut(&tokens).ok()
+/// The subcommand that clap found after the level at `depth`.
+fn subcommand_name_at(matches: &ArgMatches, depth: usize) -> Option<&str> {
+    tree::matched_levels(matches).nth(depth)?.subcommand_name()
+}
+
+/// What clap makes of `word` directly after `route`, with the probe option added to the tree.
+fn parse_after_route(program: &Program, route: &[String], word: &str) -> Option<ArgMatches> {
+    let root = program
+        .command()
+        .multicall(false)
+        .no_binary_name(true)
+        .args_conflicts_with_subcommands(false)
+        .ignore_errors(true)
+        .arg(Arg::new(PROBE).long(PROBE).global(true).action(ArgAction::Count));
+    let words: Vec<_> = route.iter().map(String::as_str).chain([word]).map(OsStr::new).collect();
+    tree::without_parsers(root).try_get_matches_from_mut(&words).ok()
 }

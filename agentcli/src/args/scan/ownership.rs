@@ -1,162 +1,163 @@
-//! Which words of a line are the framework's. Nothing else decides that.
+//! Whether a word such as `--json` is the framework's or the author's. Nothing else decides that.
+//!
+//! A name that the author uses for an option is the author's. A word is *contested* if it has a
+//! free name, but clap would still accept it: as the first value of a positional that allows
+//! hyphens, or as an abbreviation of a longer name. The rule for a contested word is:
+//!
+//! - In a derived program, the word is the framework's if the command has the flag. The caller
+//!   puts `--` first to pass the word on.
+//! - An adopted tool keeps the word, so that its lines mean what they meant without the framework.
+//!   [`Ownership::adopted_tool_gives_up`] has the two exceptions.
+//!
+//! The command is known only at the end of the line. So [`Ownership`] claims words by the route so
+//! far, and [`release_authors_words`] then gives back those that the command turns out not to have.
 
-use super::state::{Level, Open, looks_like_flag, split_long};
-use super::{Found, Scan, Scanner, SecretFile};
-use crate::args::flags::{Commands, Reach};
-use crate::args::{AgentFlag, Program, tree};
-use crate::command::{RouteFacts, SecretField};
-use clap::{Arg, Command};
+use super::abbreviation::{inferred_option, inferred_subcommand};
+use super::findings::{FlagUse, Scan};
+use super::state::{ParserState, split_long};
+use crate::args::flags::{AgentFlag, CommandScope, Recognized};
+use crate::args::program::{Program, taken_names};
+use crate::args::tree;
+use crate::command::RouteFacts;
+use clap::Command;
 use clap_lex::OsStrExt as _;
 use std::ffi::{OsStr, OsString};
+use std::mem;
 
-/// A word that spells a flag: the name that it uses, and any value that is joined to it.
-type Spelt<'a> = (AgentFlag, &'static str, Option<&'a OsStr>);
-
-impl Scan<'_> {
-    /// Gives back the flags that turn out not to be ours, now that the whole route is known.
-    pub(crate) fn give_back(&mut self, program: &Program, facts: &RouteFacts, root: &Command) {
-        let levels: Vec<_> = tree::levels(root, &self.route).collect();
-        self.taken_names = tree::taken_names(&levels, facts);
-        self.found.retain(|found| {
-            let (row, suits) = (found.flag.row(), found.flag.suits(program, facts));
-            let applies = match row.reach {
-                Reach::Own => suits,
-                Reach::Wide => suits || !found.could_be_value,
-                Reach::Leading => found.is_leading,
-            };
-            let is_free = (found.is_leading && program.adopted().is_some())
-                || self.taken_names.iter().all(|taken| taken.name != found.name);
-            let is_ours = applies && is_free;
-            if !is_ours && found.could_be_value && !found.could_be_trailing {
-                self.swallowed = self.swallowed.or(found.flag.is_safeguard().then_some(found.name));
-            }
-            is_ours
-        });
-    }
+/// A word that spells a flag of the framework's.
+#[derive(Clone, Copy)]
+pub(super) struct FlagWord<'a> {
+    pub(super) flag: AgentFlag,
+    pub(super) name: &'static str,
+    /// The value in `--name=value`.
+    pub(super) attached: Option<&'a OsStr>,
 }
 
-impl<'a> Scanner<'a> {
-    /// The flag that the word `at` stands for, as far as the route so far can tell.
-    pub(super) fn flag_at(&self, level: &Level<'_>, at: usize) -> Option<Spelt<'a>> {
-        let (name, attached) = split_long(self.argv[at].strip_prefix("--")?);
-        let (flag, name) = AgentFlag::named(name)?;
-        let command = level.command;
-        if !flag.is_known_to(self.program)
-            || tree::long_arg(command, &|long| long == name).is_some()
-            || level.subcommand_flag(name).is_some()
-        {
+/// A view of a scan in progress, with all that is needed to say whose a word is.
+pub(super) struct Ownership<'s, 'a> {
+    pub(super) program: &'a Program,
+    pub(super) argv: &'a [OsString],
+    pub(super) scan: &'s Scan<'a>,
+    pub(super) state: &'s ParserState<'s>,
+}
+
+impl<'a> Ownership<'_, 'a> {
+    /// The word at `index` as a flag, if it is the framework's as far as the route so far can tell.
+    pub(super) fn claim(&self, index: usize) -> Option<FlagWord<'a>> {
+        let (name, attached) = split_long(self.argv[index].strip_prefix("--")?);
+        let (flag, name) = AgentFlag::from_name(name)?;
+        if !flag.is_known_to(self.program) || self.is_authors_name(name) {
             return None;
         }
-        let is_abbreviation = || {
-            self.inferred_option(command, name).is_some()
-                || self.inferred_subcommand(command, &format!("--{name}")).is_some()
-        };
-        // An adopted tool keeps every word that it could take as a value, except a leading one.
-        let leads = || {
-            let value = attached.or(self.argv.get(at + 1).map(OsString::as_os_str));
-            let is_whole = flag != AgentFlag::Output || value.is_some_and(|value| value == "json");
-            self.program.adopted().is_some() && is_whole && self.is_leading(at)
-        };
-        // Whoever writes `tool grep --schema` expects that nothing runs.
-        let describes = flag == AgentFlag::Schema && level.position == 1;
-        let is_ours = self.wins_contest(flag)
-            || (!is_abbreviation() && (!level.positional_takes_hyphens() || leads() || describes));
-        is_ours.then_some((flag, name, attached))
+
+        let word = FlagWord { flag, name, attached };
+        if !self.program.is_adopted() && self.wins_in_derived_program(flag) {
+            return Some(word);
+        }
+        if self.is_abbreviation(name) {
+            return None;
+        }
+        if !self.state.next_positional_takes_hyphens() {
+            return Some(word);
+        }
+        if self.program.is_adopted() && self.adopted_tool_gives_up(word, index) {
+            return Some(word);
+        }
+        None
     }
 
-    /// Whether `flag` is ours even if it could be a value or an abbreviation of the author's.
-    fn wins_contest(&self, flag: AgentFlag) -> bool {
-        let program = self.program;
-        if program.adopted().is_some() {
-            return false;
-        }
-        // A subcommand may yet have such a flag, and if none does, the line may have to be refused.
+    /// Whether `flag` is claimed in a derived program even where its word is contested.
+    fn wins_in_derived_program(&self, flag: AgentFlag) -> bool {
+        // A flag that decides where or whether a command runs is claimed whatever the route so far.
+        // A subcommand may yet have the flag, and if none does, the line may have to be refused.
         if flag == AgentFlag::Cwd || flag.is_safeguard() {
             return true;
         }
-        flag.row().commands == Commands::All
-            || flag.suits(program, &program.facts(&self.scan.route))
+        // The first test only saves the work of collecting the facts.
+        flag.row().commands == CommandScope::All
+            || flag.is_accepted(self.program, &self.program.facts(&self.scan.route))
     }
 
-    fn is_leading(&self, index: usize) -> bool {
-        let ours =
-            |end, found: &Found<'_>| if found.tokens.start <= end { found.tokens.end } else { end };
-        index <= self.scan.found.iter().fold(self.program.first_word(), ours)
-    }
-
-    pub(super) fn framework_flag(
-        &mut self,
-        level: &mut Level<'_>,
-        (flag, name, attached): Spelt<'a>,
-    ) {
-        let start = self.next - 1;
-        let value = attached.or_else(|| flag.row().value.and_then(|_| self.next_value()));
-        let ends_values = match level.open {
-            Open::Nothing => false,
-            Open::Option { .. } => true,
-            Open::Positional(_) => level.command.has_subcommands(),
-        };
-        level.open = Open::Nothing;
-        let could_be_value = level.positional_takes_hyphens();
-        self.scan.found.push(Found {
-            flag,
-            name,
-            value,
-            tokens: start..self.next,
-            ends_values,
-            could_be_value,
-            could_be_trailing: level.positional().is_some_and(Arg::is_trailing_var_arg_set),
-            is_leading: self.is_leading(start),
-        });
-    }
-
-    /// The next word that clap will see.
-    pub(super) fn next_own_word(&self, level: &Level<'_>) -> Option<&'a OsStr> {
-        let mut at = self.next;
-        loop {
-            let word = self.argv.get(at)?;
-            let Some((flag, _, attached)) = self.flag_at(level, at).filter(|_| !level.trailing)
-            else {
-                return Some(word);
-            };
-            at += 1 + usize::from(attached.is_none() && flag.row().value.is_some());
+    /// Whether an adopted tool loses `word`, although its next positional would take it as a value.
+    fn adopted_tool_gives_up(&self, word: FlagWord<'_>, index: usize) -> bool {
+        // Whoever writes `tool grep --schema` expects that nothing runs.
+        if word.flag == AgentFlag::Schema && self.state.position == 1 {
+            return true;
         }
+        // The flags work at the start of any line, or some tools could never be given them.
+        // But `--output` is a common word, and is claimed there only when it asks for JSON.
+        if word.flag == AgentFlag::Output {
+            let value = word.attached.or(self.argv.get(index + 1).map(OsString::as_os_str));
+            if value.is_none_or(|value| value != "json") {
+                return false;
+            }
+        }
+        self.is_leading(index)
     }
 
-    /// The secret argument that `--name` would read from a file.
-    pub(super) fn secret_from_file<'c>(
-        &self,
-        command: &'c Command,
-        name: &str,
-    ) -> Option<(&'c Arg, SecretField)> {
-        let facts = name.ends_with("-from-file").then(|| self.program.facts(&self.scan.route))?;
-        command.get_arguments().filter(|arg| tree::most_values(arg) > 0).find_map(|arg| {
-            let secret = facts.secret_of(self.scan.route.len(), arg)?;
-            (secret.from_file == name).then_some((arg, *secret))
-        })
+    /// Whether no word of the caller's comes before `index`, except flags of the framework's.
+    pub(super) fn is_leading(&self, index: usize) -> bool {
+        let mut end_of_leading_flags = self.program.first_caller_word();
+        for used in &self.scan.flags {
+            if used.words.start > end_of_leading_flags {
+                break;
+            }
+            end_of_leading_flags = used.words.end;
+        }
+        index <= end_of_leading_flags
     }
 
-    pub(super) fn secret_file(
-        &mut self,
-        level: &mut Level<'_>,
-        arg: &Arg,
-        field: SecretField,
-        attached: Option<&'a OsStr>,
-    ) {
-        let start = self.next - 1;
-        let path = attached.or_else(|| self.next_value());
-        let is_misplaced = arg.get_index().is_some_and(|index| index != level.position)
-            || (arg.is_positional() && matches!(level.open, Open::Option { .. }));
-        level.position += usize::from(arg.is_positional());
-        (level.open, level.has_args) = (Open::Nothing, true);
-        let (tokens, arg, value) = (start..self.next, arg.clone(), String::new());
-        self.scan.secret_files.push(SecretFile { field, path, tokens, arg, is_misplaced, value });
+    fn is_authors_name(&self, name: &str) -> bool {
+        tree::find_long(self.state.command, name).is_some()
+            || self.state.long_flag_subcommand(name).is_some()
     }
 
-    /// Takes the next word, unless it looks like a flag.
-    fn next_value(&mut self) -> Option<&'a OsStr> {
-        let value = self.argv.get(self.next).filter(|next| !looks_like_flag(next))?;
-        self.next += 1;
-        Some(value)
+    /// Whether clap would read `--name` as short for a longer name of the author's.
+    fn is_abbreviation(&self, name: &str) -> bool {
+        let route = &self.scan.route;
+        let level = self.state.command;
+        inferred_option(self.program, route, level, name).is_some()
+            || inferred_subcommand(self.program, route, level, &format!("--{name}")).is_some()
     }
+}
+
+/// Removes from `scan` the flags that turn out not to be the framework's, now that the command is
+/// known. clap will get their words.
+pub(super) fn release_authors_words(
+    scan: &mut Scan<'_>,
+    program: &Program,
+    facts: &RouteFacts,
+    root: &Command,
+) {
+    let levels: Vec<_> = tree::levels(root, &scan.route).collect();
+    scan.taken_names = taken_names(&levels, facts);
+
+    let mut flags = mem::take(&mut scan.flags);
+    flags.retain(|used| {
+        if is_recognized(used, program, facts) && has_free_name(used, program, scan) {
+            return true;
+        }
+        let is_swallowed = used.could_be_value && !used.precedes_trailing;
+        if is_swallowed && used.flag.is_safeguard() {
+            scan.swallowed_safeguard.get_or_insert(used.name);
+        }
+        false
+    });
+    scan.flags = flags;
+}
+
+fn is_recognized(used: &FlagUse<'_>, program: &Program, facts: &RouteFacts) -> bool {
+    match used.flag.row().recognized {
+        Recognized::InItsCommands => used.flag.is_accepted(program, facts),
+        Recognized::InAnyCommand => used.flag.is_accepted(program, facts) || !used.could_be_value,
+        Recognized::AtStartOfLine => used.is_leading,
+    }
+}
+
+fn has_free_name(used: &FlagUse<'_>, program: &Program, scan: &Scan<'_>) -> bool {
+    // An adopted tool's flags work at the start of the line even if a subcommand has the name.
+    if program.is_adopted() && used.is_leading {
+        return true;
+    }
+    !scan.is_taken(used.name)
 }

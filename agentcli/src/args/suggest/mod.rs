@@ -1,142 +1,198 @@
-//! The commands that errors suggest. Each keeps the caller's base, is in order, and survives a shell.
+//! The lines that errors tell the caller to run.
+//!
+//! Each line keeps the caller's base, has its words in [`order`], and is quoted for a shell. A
+//! function here returns `None` if there is no such line: if the caller typed a secret, which must
+//! not be repeated, or a word that cannot be quoted exactly.
 
-pub(super) mod order;
+mod order;
 
-use super::{AgentFlag, CommandLine, cargo_subcommand, tree};
+use super::flags::AgentFlag;
+use super::line::CommandLine;
+use super::program::cargo_subcommand;
+use super::{base, secrets, tree};
+use crate::error::Error;
 use crate::output::PreviewToken;
 use crate::paths;
-use crate::text::{is_quotable, program_word, push_word};
+use crate::text::{self, is_quotable, push_word};
 use std::env;
 use std::ffi::OsString;
 use std::ops::Range;
 use std::path::Path;
 
-impl CommandLine<'_> {
-    /// The command that shows the help for this line.
-    pub(super) fn help_command(&self, base: Option<&Path>) -> String {
-        let mut command = self.program_word().unwrap_or_else(|| self.command.get_name().to_owned());
-        for name in self.scan.route.iter().skip(usize::from(self.command.is_multicall_set())) {
-            push_word(&mut command, name.as_ref());
+/// The line that shows the help of the command that `line` names.
+pub(super) fn help_command(line: &CommandLine<'_>, base: Option<&Path>) -> String {
+    let mut command = program_word(line).unwrap_or_else(|| line.command.get_name().to_owned());
+    // The first subcommand of a multicall binary is the program's name.
+    let skipped = usize::from(line.command.is_multicall_set());
+    for name in line.scan.route.iter().skip(skipped) {
+        push_word(&mut command, name.as_ref());
+    }
+    if let Some(base) = base
+        && base::is_typed(line)
+        && is_quotable(base.as_os_str())
+    {
+        for word in cwd_words(line, base) {
+            push_word(&mut command, &word);
         }
-        if let Some(base) =
-            base.filter(|base| self.has_typed_base() && is_quotable(base.as_os_str()))
-        {
-            for word in self.cwd_words(base) {
-                push_word(&mut command, &word);
+    }
+    command + " --help"
+}
+
+/// The same call, confirmed, in a form that works from any directory.
+pub(super) fn confirmed(
+    line: &CommandLine<'_>,
+    base: &Path,
+    token: Option<PreviewToken>,
+) -> Option<String> {
+    let mut added = vec!["--confirm-destructive".into()];
+    if let Some(token) = token {
+        added.push("--preview-token".into());
+        added.push(token.to_string().into());
+    }
+    with_flags_replaced(line, base, &[AgentFlag::Confirm, AgentFlag::PreviewToken], &added)
+}
+
+/// The same call for a person to run. It has no flag for JSON, since then nobody would be asked.
+pub(super) fn for_person(line: &CommandLine<'_>, base: &Path) -> Option<String> {
+    use AgentFlag::{Confirm, Json, Output, PreviewToken, Stream};
+    with_flags_replaced(line, base, &[Confirm, PreviewToken, Json, Output, Stream], &[])
+}
+
+/// The same call with `base` as its `--cwd`, and with the `added` words in place of the
+/// `removed` flags.
+fn with_flags_replaced(
+    line: &CommandLine<'_>,
+    base: &Path,
+    removed: &[AgentFlag],
+    added: &[OsString],
+) -> Option<String> {
+    let cwd = cwd_words(line, base);
+    let is_removed = |flag| flag == AgentFlag::Cwd || removed.contains(&flag);
+
+    let mut words = Vec::new();
+    for (index, word) in base::words_with_base(line, Some(base)).into_iter().enumerate() {
+        let Some(used) = line.scan.flag_at(index).filter(|used| is_removed(used.flag)) else {
+            words.push(word);
+            continue;
+        };
+        // A flag that ended a list of values leaves a gap, which another flag has to fill. That
+        // would not help an adopted tool, which never sees the framework's flags.
+        let leaves_gap = used.ends_values && !line.program.is_adopted();
+        if leaves_gap && index == used.words.start {
+            let filler = if cwd.is_empty() { added } else { &cwd };
+            if filler.is_empty() {
+                return None;
+            }
+            words.extend_from_slice(filler);
+        }
+    }
+
+    let start = line.program.first_caller_word().min(words.len());
+    words.splice(start..start, [&cwd[..], added].concat());
+    to_shell_line(line, words)
+}
+
+/// The same line with the `moved` words before the word at `place`. Without a `place`, the
+/// words are left out.
+pub(super) fn with_words_moved(
+    line: &CommandLine<'_>,
+    moved: &[Range<usize>],
+    place: Option<usize>,
+) -> Option<String> {
+    let mut words = Vec::new();
+    for (index, word) in line.argv.iter().enumerate() {
+        if place == Some(index) {
+            for range in moved {
+                words.extend_from_slice(&line.argv[range.clone()]);
             }
         }
-        command + " --help"
+        if !moved.iter().any(|range| range.contains(&index)) {
+            words.push(word.clone());
+        }
+    }
+    to_shell_line(line, words)
+}
+
+/// The same line with `--` before the word at `index`, and without the `--` at `later_escape`.
+pub(super) fn with_escape(
+    line: &CommandLine<'_>,
+    index: usize,
+    later_escape: Option<usize>,
+) -> Option<String> {
+    let mut words = line.argv.to_vec();
+    if let Some(later_escape) = later_escape {
+        words.remove(later_escape);
+    }
+    words.insert(index, "--".into());
+    to_shell_line(line, words)
+}
+
+/// Refuses a line that has a flag of the framework's before the command's name, unless the flag has
+/// to be there. The error suggests the line in order.
+pub(super) fn check_command_comes_first(
+    line: &CommandLine<'_>,
+    base: Option<&Path>,
+) -> Result<(), Error> {
+    let Some(name) = order::needlessly_early_flag(line) else { return Ok(()) };
+    let message = format!(
+        "--{name} stands before the command, where the user's permission rules would not \
+         recognize the call"
+    );
+    let advice = match to_shell_line(line, base::words_with_base(line, base)) {
+        Some(in_order) => in_order,
+        None => format!("Put --{name} and the like directly after `{}`", line.scan.route.join(" ")),
+    };
+    Err(Error::argument(message, advice))
+}
+
+/// Puts `words`, which are an edited copy of `line`, in order, and quotes them.
+fn to_shell_line(line: &CommandLine<'_>, mut words: Vec<OsString>) -> Option<String> {
+    if secrets::typed_values(line).next().is_some() {
+        return None;
+    }
+    if !words.iter().all(|word| is_quotable(word)) {
+        return None;
     }
 
-    /// The same call, confirmed, in a form that works from any directory.
-    pub(crate) fn confirm_command(
-        &self,
-        base: &Path,
-        token: Option<PreviewToken>,
-    ) -> Option<String> {
-        let mut added = vec!["--confirm-destructive".into()];
-        if let Some(token) = token {
-            added.extend(["--preview-token".into(), token.to_string().into()]);
-        }
-        self.command_in(base, &[AgentFlag::Confirm, AgentFlag::PreviewToken], &added)
+    if let Some(in_order) = order::reorder(line.program, &words) {
+        words = in_order;
+    }
+    if let Some(tool) = line.program.adopted() {
+        words = tool.complete(words);
     }
 
-    /// The same call for a person to run. It has no flag for JSON, since that would prevent the question.
-    pub(crate) fn command_for_person(&self, base: &Path) -> Option<String> {
-        use AgentFlag::{Confirm, Json, Output, PreviewToken, Stream};
-        self.command_in(base, &[Confirm, PreviewToken, Json, Output, Stream], &[])
+    // Permission rules know `cargo x`, and not the path by which cargo has started `cargo-x`.
+    let mut command =
+        if is_started_by_cargo(&words) { "cargo".to_owned() } else { program_word(line)? };
+    for word in words.iter().skip(1) {
+        push_word(&mut command, word);
     }
+    Some(command)
+}
 
-    /// The same call with `base` as its `--cwd`, and the words `added` in place of the flags `removed`.
-    fn command_in(&self, base: &Path, removed: &[AgentFlag], added: &[OsString]) -> Option<String> {
-        let cwd = self.cwd_words(base);
-        let is_removed = |flag| flag == AgentFlag::Cwd || removed.contains(&flag);
-        let mut words = Vec::new();
-        for (at, word) in self.words_with_base(base).into_iter().enumerate() {
-            match self.scan.found.iter().find(|it| it.tokens.contains(&at) && is_removed(it.flag)) {
-                None => words.push(word),
-                // Some flag has to end that list of values. An adopted tool would never see one.
-                Some(found)
-                    if found.ends_values
-                        && found.tokens.start == at
-                        && self.program.adopted().is_none() =>
-                {
-                    words.extend_from_slice(
-                        [&cwd[..], added].into_iter().find(|it| !it.is_empty())?,
-                    );
-                }
-                Some(_) => {}
-            }
-        }
-        let start = self.program.first_word().min(words.len());
-        words.splice(start..start, [&cwd[..], added].concat());
-        self.command_of(words)
+/// `--cwd` and `base`, or no words if the command takes no directory.
+fn cwd_words(line: &CommandLine<'_>, base: &Path) -> Vec<OsString> {
+    if !line.program.takes_cwd(&line.facts) {
+        return Vec::new();
     }
+    // If an adopted tool has a `--cwd`, the framework's flag goes by its alias.
+    let is_taken = line.program.is_adopted() && tree::find_long(&line.command, "cwd").is_some();
+    let flag = if is_taken { "--root" } else { "--cwd" };
+    vec![flag.into(), base.into()]
+}
 
-    /// The same line with the words in `moved` before the word `place`, or else without them.
-    pub(super) fn command_moving(
-        &self,
-        moved: &[Range<usize>],
-        place: Option<usize>,
-    ) -> Option<String> {
-        let mut words = Vec::new();
-        for (at, word) in self.argv.iter().enumerate() {
-            if place == Some(at) {
-                words.extend(moved.iter().flat_map(|range| self.argv[range.clone()].to_vec()));
-            }
-            if !moved.iter().any(|range| range.contains(&at)) {
-                words.push(word.clone());
-            }
-        }
-        self.command_of(words)
+/// The quoted word that starts this program from any directory.
+fn program_word(line: &CommandLine<'_>) -> Option<String> {
+    let name = match line.argv.first() {
+        Some(typed) => Path::new(typed),
+        None => Path::new(line.command.get_name()),
+    };
+    if let Some(launch) = &line.program.launch
+        && paths::has_directory(name)
+    {
+        return text::program_word(paths::attach(launch, name).as_os_str());
     }
-
-    /// The same line with `--` before the word `at`, in place of any `later` one.
-    pub(super) fn command_escaping(&self, at: usize, later: Option<usize>) -> Option<String> {
-        let mut words = self.argv.to_vec();
-        if let Some(later) = later {
-            words.remove(later);
-        }
-        words.insert(at, "--".into());
-        self.command_of(words)
-    }
-
-    /// `None` if a word of the line is a secret, or if no shell could be told one exactly.
-    pub(super) fn command_of(&self, words: Vec<OsString>) -> Option<String> {
-        if self.typed_secrets().next().is_some() || !words.iter().all(|word| is_quotable(word)) {
-            return None;
-        }
-        let mut words =
-            CommandLine::scanned(self.program, &words).words_in_order().unwrap_or(words);
-        if let Some(tool) = self.program.adopted() {
-            words = tool.complete(words);
-        }
-        // Permission rules know `cargo x`, and not the path by which cargo has started `cargo-x`.
-        let mut command =
-            if is_started_by_cargo(&words) { "cargo".to_owned() } else { self.program_word()? };
-        for word in words.iter().skip(1) {
-            push_word(&mut command, word);
-        }
-        Some(command)
-    }
-
-    /// Nothing, if the command takes no directory.
-    fn cwd_words(&self, base: &Path) -> Vec<OsString> {
-        if !self.program.takes_cwd(&self.facts) {
-            return Vec::new();
-        }
-        // An adopted tool keeps a `--cwd` of its own.
-        let is_taken = tree::long_arg(&self.command, &|long| long == "cwd").is_some();
-        let is_adopted = self.program.adopted().is_some();
-        vec![if is_taken && is_adopted { "--root" } else { "--cwd" }.into(), base.into()]
-    }
-
-    fn program_word(&self) -> Option<String> {
-        let name = self.argv.first().map_or(Path::new(self.command.get_name()), Path::new);
-        let launch = self.program.launch.as_deref().filter(|_| paths::has_directory(name));
-        let path = launch.map_or_else(|| name.to_owned(), |launch| paths::attach(launch, name));
-        program_word(path.as_os_str())
-    }
+    text::program_word(name.as_os_str())
 }
 
 /// For `cargo x`, cargo sets `CARGO`, and runs `cargo-x x` from a directory on the `PATH`.
@@ -144,6 +200,7 @@ fn is_started_by_cargo(words: &[OsString]) -> bool {
     if cargo_subcommand(words).is_none() || env::var_os("CARGO").is_none() {
         return false;
     }
+    let program_dir = Path::new(&words[0]).parent();
     let path = env::var_os("PATH").unwrap_or_default();
-    env::split_paths(&path).any(|dir| Some(&*dir) == Path::new(&words[0]).parent())
+    env::split_paths(&path).any(|dir| Some(&*dir) == program_dir)
 }

@@ -1,136 +1,176 @@
-//! Putting a line in the order that a host's permission rules match: the command's words first, by
-//! their real names, and our flags directly after them.
+//! Putting a line in the order that a host's permission rules match: first the subcommands, by
+//! their real names, and directly after them the framework's flags.
+//!
+//! Moving words can change what a line means. So each new order is scanned again, and is used only
+//! if it reads the same.
 
-use crate::args::CommandLine;
-use crate::args::base::is_end_of;
-use crate::args::scan::{Found, Given};
-use crate::error::Error;
-use clap::{Arg, Id};
+use crate::args::base::is_tail_of;
+use crate::args::flags::AgentFlag;
+use crate::args::line::CommandLine;
+use crate::args::program::Program;
+use crate::args::scan::{self, FlagUse, Scan, TypedValue};
+use crate::args::tree;
+use crate::command::RouteFacts;
+use clap::{Arg, Command, Id};
 use std::ffi::OsString;
-use std::path::Path;
 
-/// What becomes of the author's own options that stand before the command's last word.
+/// `words` in order, or `None` if no such order means the same.
+pub(super) fn reorder(program: &Program, words: &[OsString]) -> Option<Vec<OsString>> {
+    let mut root = program.command();
+    let (scan, facts) = scan::scan(program, &mut root, words);
+    ScannedWords { program, argv: words, root: &root, scan: &scan, facts: &facts }.in_order()
+}
+
+/// The name of the first flag of the framework's that stands before the command, if the line can
+/// be put in order.
+pub(super) fn needlessly_early_flag(line: &CommandLine<'_>) -> Option<&'static str> {
+    let CommandLine { program, argv, command: root, scan, facts, .. } = line;
+    let words = ScannedWords { program, argv, root, scan, facts };
+    let early = words.movable_flags().find(|used| used.words.start < words.after_command())?;
+    if words.in_order().is_some() { Some(early.name) } else { None }
+}
+
+/// What becomes of the author's options that stand before the command's name.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum OwnOptions {
+enum EarlyOptions {
     Move,
     Stay,
 }
 
-impl CommandLine<'_> {
-    /// Refuses a line with a flag of ours before the command's words, unless it has to be there.
-    pub(crate) fn check_command_comes_first(&self, base: Option<&Path>) -> Result<(), Error> {
-        let Some(early) = self.movable_flags().find(|it| it.tokens.start < self.after_command())
-        else {
-            return Ok(());
-        };
-        if self.words_in_order().is_none() {
-            return Ok(());
-        }
-        let name = early.name;
-        let message = format!(
-            "--{name} stands before the command, where the user's permission rules would not \
-             recognize the call"
-        );
-        let advice = self.command_of(self.words_for_worker(base)).unwrap_or_else(|| {
-            format!("Put --{name} and the like directly after `{}`", self.scan.route.join(" "))
-        });
-        Err(Error::argument(message, advice))
-    }
+/// Words with their scan. They may be the caller's line, or a line that is about to be suggested.
+struct ScannedWords<'s> {
+    program: &'s Program,
+    argv: &'s [OsString],
+    root: &'s Command,
+    scan: &'s Scan<'s>,
+    facts: &'s RouteFacts,
+}
 
-    /// `None` if the command would take one of our flags for its own.
-    pub(in crate::args) fn words_in_order(&self) -> Option<Vec<OsString>> {
-        if self.own_options_go_anywhere() {
-            let words = self.arranged(OwnOptions::Move);
-            if self.means_the_same(&words) {
+impl ScannedWords<'_> {
+    fn in_order(&self) -> Option<Vec<OsString>> {
+        if self.can_move_early_options() {
+            let words = self.arrange(EarlyOptions::Move);
+            if self.means_the_same_as(&words) {
                 return Some(words);
             }
         }
-        Some(self.arranged(OwnOptions::Stay)).filter(|words| self.means_the_same(words))
+        let words = self.arrange(EarlyOptions::Stay);
+        if self.means_the_same_as(&words) { Some(words) } else { None }
     }
 
-    /// The first word after the command's own.
-    pub(in crate::args) fn after_command(&self) -> usize {
-        self.scan.starts.last().copied().unwrap_or_default().max(self.program.first_word())
-    }
-
-    /// One that ends a list of values has to stay.
-    fn movable_flags(&self) -> impl Iterator<Item = &Found<'_>> {
-        self.scan.found.iter().filter(|found| !found.ends_values)
-    }
-
-    fn arranged(&self, own_options: OwnOptions) -> Vec<OsString> {
-        let moves = own_options == OwnOptions::Move;
-        let needless = if moves { self.needless_base_words() } else { Vec::new() };
-        let [mut command, mut ours, mut rest] = [const { Vec::new() }; 3];
-        for (at, word) in self.argv.iter().enumerate() {
-            if at < self.program.first_word() {
-                command.push(word.clone());
-            } else if let Some(name) = self.command_word(at) {
-                command.push(name);
-            } else if self.movable_flags().any(|found| found.tokens.contains(&at)) {
-                ours.push(word.clone());
-            } else if at < self.after_command() && !moves {
-                command.push(word.clone());
-            } else if !needless.contains(&at) {
-                rest.push(word.clone());
-            }
-        }
-        [command, ours, rest].concat()
-    }
-
-    /// The real name of the subcommand that the word `at` enters, if it enters one.
-    fn command_word(&self, at: usize) -> Option<OsString> {
-        let mut entered = self.scan.route.iter().zip(&self.scan.starts[1..]);
-        let (name, _) = entered.find(|(_, start)| **start == at + 1)?;
-        let typed = &self.argv[at];
-        // As in `-Sy`, which holds an option too.
-        let is_cluster =
-            matches!(typed.as_encoded_bytes(), [b'-', second, _, ..] if *second != b'-');
-        Some(if is_cluster { typed.clone() } else { name.into() })
-    }
-
-    /// The author's own flag for the base and its value, before the command, if `--cwd` says the same.
-    fn needless_base_words(&self) -> Vec<usize> {
-        let mut words = Vec::new();
-        for given in self.scan.given.iter().filter(|given| self.is_said_by_cwd(&given.id)) {
-            let early = &self.argv[..self.after_command()];
-            let Some(at) = early.iter().position(|word| is_end_of(given.value, word)) else {
-                continue;
-            };
-            let is_joined = given.value != early[at];
-            words.extend(if is_joined { at..=at } else { at.saturating_sub(1)..=at });
-        }
-        words
-    }
-
-    fn is_said_by_cwd(&self, id: &Id) -> bool {
-        self.cwd_flags().next().is_some() && self.facts.base_fields().any(|field| id == field.id)
-    }
-
-    /// clap counts a global option anew for each command, so one that several have cannot move.
-    fn own_options_go_anywhere(&self) -> bool {
+    /// Whether each of the author's options before the command's name could follow it, or be left out.
+    fn can_move_early_options(&self) -> bool {
         let options = &self.scan.options;
-        let mut early = options.iter().filter(|(depth, _)| *depth < self.scan.route.len());
-        early.all(|(depth, id)| {
-            let is_global = self.arg(*depth, id.as_str()).is_some_and(Arg::is_global_set);
-            let is_elsewhere = options.iter().any(|(other, same)| same == id && other != depth);
-            self.is_said_by_cwd(id) || (is_global && !is_elsewhere)
+        let mut early_options = options.iter().filter(|used| used.depth < self.scan.route.len());
+        early_options.all(|used| {
+            if self.is_replaced_by_cwd(&used.id) {
+                return true;
+            }
+            // clap counts a global option anew at each level, so `-v sub -v` is not `sub -v -v`.
+            let is_at_other_level =
+                options.iter().any(|other| other.id == used.id && other.depth != used.depth);
+            self.is_global(used.depth, &used.id) && !is_at_other_level
         })
     }
 
-    fn means_the_same(&self, words: &[OsString]) -> bool {
-        let other = CommandLine::scanned(self.program, words);
-        other.scan.route == self.scan.route
-            && other.scan.found.len() == self.scan.found.len()
-            && other.scan.secret_files.len() == self.scan.secret_files.len()
-            && other.own_arguments() == self.own_arguments()
+    fn is_global(&self, depth: usize, id: &Id) -> bool {
+        let Some(level) = tree::levels(self.root, &self.scan.route).nth(depth) else {
+            return false;
+        };
+        tree::arg(level, id.as_str()).is_some_and(Arg::is_global_set)
     }
 
-    /// The author's options and values, in their order.
-    fn own_arguments(&self) -> (Vec<&Id>, Vec<&Given<'_>>) {
-        let options = self.scan.options.iter().map(|(_, id)| id);
-        let options = options.filter(|id| !self.is_said_by_cwd(id));
-        let values = self.scan.given.iter().filter(|given| !self.is_said_by_cwd(&given.id));
-        (options.collect(), values.collect())
+    fn arrange(&self, early_options: EarlyOptions) -> Vec<OsString> {
+        let left_out = match early_options {
+            EarlyOptions::Move => self.early_words_replaced_by_cwd(),
+            EarlyOptions::Stay => Vec::new(),
+        };
+        let mut command = Vec::new();
+        let mut flags = Vec::new();
+        let mut arguments = Vec::new();
+        for (index, word) in self.argv.iter().enumerate() {
+            if index < self.program.first_caller_word() {
+                command.push(word.clone());
+            } else if let Some(name) = self.subcommand_word(index) {
+                command.push(name);
+            } else if self.movable_flags().any(|used| used.words.contains(&index)) {
+                flags.push(word.clone());
+            } else if index < self.after_command() && early_options == EarlyOptions::Stay {
+                command.push(word.clone());
+            } else if !left_out.contains(&index) {
+                arguments.push(word.clone());
+            }
+        }
+        [command, flags, arguments].concat()
+    }
+
+    /// The framework's flags, except those that have to stay because they end a list of values.
+    fn movable_flags(&self) -> impl Iterator<Item = &FlagUse<'_>> {
+        self.scan.flags.iter().filter(|used| !used.ends_values)
+    }
+
+    fn after_command(&self) -> usize {
+        self.scan.after_command(self.program)
+    }
+
+    /// If the word at `index` enters a subcommand, the word to write for that subcommand.
+    fn subcommand_word(&self, index: usize) -> Option<OsString> {
+        let mut subcommands = self.scan.route.iter().zip(&self.scan.level_starts[1..]);
+        let (real_name, _) = subcommands.find(|(_, start)| **start == index + 1)?;
+        // A word such as `-Sy` holds an option too, so the subcommand's name cannot replace it.
+        let typed = &self.argv[index];
+        let has_several_shorts =
+            matches!(typed.as_encoded_bytes(), [b'-', second, _, ..] if *second != b'-');
+        Some(if has_several_shorts { typed.clone() } else { real_name.into() })
+    }
+
+    /// The indexes of the words, before the command's name, that `--cwd` makes needless.
+    fn early_words_replaced_by_cwd(&self) -> Vec<usize> {
+        let mut indexes = Vec::new();
+        for typed in self.scan.values.iter().filter(|typed| self.is_replaced_by_cwd(&typed.id)) {
+            let early_words = &self.argv[..self.after_command()];
+            let Some(index) = early_words.iter().position(|word| is_tail_of(typed.value, word))
+            else {
+                continue;
+            };
+            indexes.push(index);
+            // A value that is a whole word has its flag in the word before.
+            if typed.value == early_words[index] {
+                indexes.push(index.saturating_sub(1));
+            }
+        }
+        indexes
+    }
+
+    /// Whether `id` is the author's argument for the base, on a line that has `--cwd` as well.
+    fn is_replaced_by_cwd(&self, id: &Id) -> bool {
+        self.scan.has_flag(AgentFlag::Cwd) && self.facts.base_fields().any(|field| id == field.id)
+    }
+
+    fn means_the_same_as(&self, words: &[OsString]) -> bool {
+        let mut root = self.program.command();
+        let (scan, facts) = scan::scan(self.program, &mut root, words);
+        let other = ScannedWords {
+            program: self.program,
+            argv: words,
+            root: &root,
+            scan: &scan,
+            facts: &facts,
+        };
+
+        let has_same_flags = scan.flags.len() == self.scan.flags.len()
+            && scan.secret_files.len() == self.scan.secret_files.len();
+        let has_same_arguments = other.authors_options() == self.authors_options()
+            && other.authors_values() == self.authors_values();
+        scan.route == self.scan.route && has_same_flags && has_same_arguments
+    }
+
+    fn authors_options(&self) -> Vec<&Id> {
+        let ids = self.scan.options.iter().map(|used| &used.id);
+        ids.filter(|id| !self.is_replaced_by_cwd(id)).collect()
+    }
+
+    fn authors_values(&self) -> Vec<&TypedValue<'_>> {
+        self.scan.values.iter().filter(|typed| !self.is_replaced_by_cwd(&typed.id)).collect()
     }
 }
