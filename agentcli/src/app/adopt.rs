@@ -173,7 +173,7 @@ impl<F: Fn() -> Command> Adoption<F> {
     pub fn clap_command(&self) -> Command {
         let tree = (self.command)();
         let cargo_word = intercept::cargo_word(&tree, &env::args_os().collect::<Vec<_>>());
-        args::with_framework_flags(&self.options.program(tree, cargo_word), None)
+        args::with_framework_flags(&self.options.program(tree, cargo_word))
     }
 
     /// Panics if a declaration names no command or option of the tool, or if clap's own

@@ -242,7 +242,7 @@ impl App {
 
     /// The clap command with the framework's flags added, for completions and man pages.
     pub fn clap_command(&self) -> clap::Command {
-        args::with_framework_flags(&self.program, None)
+        args::with_framework_flags(&self.program)
     }
 
     /// Runs the process's command line, and answers on stdout. Return the result from `main`.

@@ -60,7 +60,7 @@ pub(super) fn arguments(line: &CommandLine<'_>) -> Vec<BaseArgument> {
 ///
 /// Only clap knows for certain what the author's argument comes to, as it may have a conditional
 /// default, or a default for a missing value.
-pub(super) fn grammar_matches<'l>(line: &'l CommandLine<'_>) -> Option<&'l ArgMatches> {
+fn grammar_matches<'l>(line: &'l CommandLine<'_>) -> Option<&'l ArgMatches> {
     // A secret's file can be read only once the base is known, and `--schema` needs no valid line.
     if !line.scan.secret_files.is_empty() || line.asks_for_schema() {
         return None;

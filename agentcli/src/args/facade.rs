@@ -17,13 +17,6 @@ use std::path::Path;
 impl CommandLine<'_> {
     // The base.
 
-    /// Has clap work out the author's argument for the base now, rather than on first use.
-    pub(crate) fn parse_own_base_flag(&self) {
-        if self.facts.base_fields().next().is_some() {
-            base::grammar_matches(self);
-        }
-    }
-
     pub(crate) fn base_arguments(&self) -> Vec<BaseArgument> {
         base::arguments(self)
     }
@@ -51,19 +44,21 @@ impl CommandLine<'_> {
     }
 
     pub(crate) fn load_secrets(
-        &mut self,
+        &self,
         base: Option<&Path>,
         secrets: &Secrets,
-    ) -> Result<(), Error> {
-        self.secret_values = secrets::load(self, base, secrets)?;
-        Ok(())
+    ) -> Result<Vec<String>, Error> {
+        secrets::load(self, base, secrets)
     }
 
     // Parsing.
 
-    pub(crate) fn parse(&mut self, base: Option<&Path>) -> Result<Parsed, Unparsed> {
-        let secret_values = std::mem::take(&mut self.secret_values);
-        parse::parse(self, base, &secret_values)
+    pub(crate) fn parse(
+        &mut self,
+        base: Option<&Path>,
+        secret_values: &[String],
+    ) -> Result<Parsed, Unparsed> {
+        parse::parse(self, base, secret_values)
     }
 
     pub(crate) fn asks_for_help(&self) -> bool {

@@ -14,15 +14,17 @@ use clap::{Arg, ArgAction, Command, ValueHint};
 use std::collections::HashMap;
 
 /// The command tree of `program`, with the framework's flags that each command offers.
-///
-/// No command gets a flag under one of the `withheld` names.
-pub(crate) fn with_framework_flags(program: &Program, withheld: Option<&[&str]>) -> Command {
+pub(crate) fn with_framework_flags(program: &Program) -> Command {
+    with_flags_except(program, &[])
+}
+
+/// As [`with_framework_flags`], but no command gets a flag under one of the `withheld` names.
+pub(super) fn with_flags_except(program: &Program, withheld: &[&str]) -> Command {
     let mut built_root = program.command();
     built_root.build();
 
     let mut root = program.command();
-    let mut decorator =
-        Decorator { program, withheld: withheld.unwrap_or_default(), route: Vec::new() };
+    let mut decorator = Decorator { program, withheld, route: Vec::new() };
     decorator.decorate(&mut root, &[&built_root]);
     root
 }

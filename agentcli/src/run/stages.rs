@@ -86,8 +86,8 @@ impl Stages<'_> {
 
         // Parse.
         let directory = DirId::current();
-        self.line.load_secrets(call.base(), &call.secrets)?;
-        let Parsed { mut cli, query } = match self.line.parse(call.base()) {
+        let secret_values = self.line.load_secrets(call.base(), &call.secrets)?;
+        let Parsed { mut cli, query } = match self.line.parse(call.base(), &secret_values) {
             Ok(parsed) => parsed,
             Err(unparsed) => return Ok(Outcome::Unparsed(unparsed)),
         };

@@ -142,7 +142,7 @@ pub(super) fn requested_help(line: &CommandLine<'_>) -> Option<clap::Error> {
     if !grammar::check(line.program, line.argv).is_err_and(|error| is_help(&error)) {
         return None;
     }
-    match with_framework_flags(line.program, None).try_get_matches_from(line.argv) {
+    match with_framework_flags(line.program).try_get_matches_from(line.argv) {
         Err(help) if is_help(&help) => Some(help),
         _ => None,
     }

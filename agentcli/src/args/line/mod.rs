@@ -45,8 +45,6 @@ pub(crate) struct CommandLine<'a> {
     pub(crate) fault: Option<Error>,
     /// A cache for [`base`](super::base), which sometimes has to ask clap.
     pub(super) grammar_matches: OnceCell<Option<ArgMatches>>,
-    /// The contents of `scan.secret_files`, once they have been read.
-    pub(super) secret_values: Vec<String>,
 }
 
 impl CommandLine<'_> {

@@ -60,7 +60,6 @@ impl<'a> CommandLine<'a> {
             options,
             fault: None,
             grammar_matches: OnceCell::new(),
-            secret_values: Vec::new(),
         };
         Self { fault: check(&line, invalid_flag).err(), ..line }
     }

@@ -19,7 +19,7 @@ mod words;
 pub(crate) use usage::Usage;
 
 use super::flags::AgentFlag;
-use super::help::with_framework_flags;
+use super::help::with_flags_except;
 use super::line::{CommandLine, explain_misplaced};
 use super::program::{Program, ProgramKind};
 use super::{suggest, tree};
@@ -173,7 +173,7 @@ fn refused(line: &CommandLine<'_>, refusal: clap::Error, base: Option<&Path>) ->
 
 /// The command tree of `program`, with those of the framework's flags that `line` may use.
 fn tree_with_flags(line: &CommandLine<'_>, program: &Program) -> Command {
-    let mut root = with_framework_flags(program, Some(&withheld_names(line)));
+    let mut root = with_flags_except(program, &withheld_names(line));
     // The path arguments of a deferred command can be adjusted only once it is built.
     if !line.facts.fields.is_empty() {
         tree::build_route(&mut root, &line.scan.route);

@@ -310,7 +310,7 @@ const COMMAND_KINDS: [Describe; 6] = [
 
 /// Puts each flag that the help of `route` lists after `words`, and says how many there were.
 fn check_offered_flags(program: &Program, route: &[String], words: &[&str]) -> usize {
-    let shown = with_framework_flags(program, None);
+    let shown = with_framework_flags(program);
     let mut count = 0;
     for arg in tree::levels(&shown, route).last().unwrap().get_arguments() {
         let Some(flag) = tree::framework_flag(arg) else { continue };

@@ -17,7 +17,7 @@ use clap::Command;
 /// Fails if the author of an adopted program has declared something that the tree does not have.
 pub(crate) fn described_tree(program: &Program) -> Result<Command, Error> {
     program.check_marks()?;
-    let mut root = with_framework_flags(program, None);
+    let mut root = with_framework_flags(program);
     root.build();
     Ok(root)
 }

@@ -31,7 +31,6 @@ pub(super) fn resolve(
     settings: &mut Settings,
     admit: Option<Admit<'_>>,
 ) -> Result<Admission, Error> {
-    line.parse_own_base_flag();
     let arguments = line.base_arguments();
     let is_named = arguments.iter().any(|argument| argument.typed);
     // A base that the caller has named must be good. A bad launch directory is no reason to

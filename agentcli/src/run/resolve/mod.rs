@@ -47,8 +47,8 @@ pub(super) fn resolve(
 
     // A bad base is reported first, then a bad flag, then a cap that is too small.
     let admission = admission?;
-    if let Some(fault) = line.fault.take() {
-        return Err(fault);
+    if let Some(fault) = &line.fault {
+        return Err(fault.clone());
     }
     budget?;
 
