@@ -62,7 +62,7 @@ impl<F: Fn() -> Command> Adoption<F> {
     /// commands and ask about the destructive ones.
     pub fn enable_skill(mut self) -> Self {
         self.options.builtins.push((AgentFlag::Skill, |tool, name, words| {
-            run_builtin(tool, &skill::AS_FLAG, name, words)
+            run_builtin(tool, &skill::BUILTIN_AS_FLAG, name, words)
         }));
         self
     }
@@ -188,7 +188,7 @@ impl<F: Fn() -> Command> Adoption<F> {
     pub fn debug_assert(self) {
         (self.command)().debug_assert();
         let program = self.options.program((self.command)(), CargoWord::Absent);
-        if let Err(fault) = program.check_marks() {
+        if let Err(fault) = program.check_declarations() {
             panic!("{fault}. {}", fault.suggestion().unwrap_or("Correct the declaration"));
         }
     }

@@ -107,7 +107,7 @@ impl Binary {
         if let Some(dir) = &self.launch_dir {
             command.current_dir(dir).env_remove("PWD");
         }
-        environment::change(&mut command, self.variables.iter().cloned());
+        environment::apply_changes(&mut command, self.variables.iter().cloned());
         command
     }
 

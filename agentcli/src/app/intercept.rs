@@ -6,8 +6,8 @@ use crate::args::{
     WriteProtection, tree,
 };
 use crate::call::{Audience, Settings};
-use crate::command::rooted::AsTyped;
-use crate::describe::catalog::values::{Scalar, Takes};
+use crate::command::rooted::AdoptedPathChecker;
+use crate::describe::catalog::values::{ArgType, Scalar};
 use crate::describe::manifest;
 use crate::error::Error;
 use crate::output::Format;
@@ -36,10 +36,10 @@ type RunBuiltin = fn(&Program, OsString, Vec<OsString>) -> ExitCode;
 impl AdoptionOptions {
     pub(super) fn program(&self, tree: Command, cargo_word: CargoWord) -> Program {
         let mut tool = Adopted::default();
-        tool.enabled = self.builtins.iter().map(|(flag, _)| *flag).collect();
+        tool.enabled_flags = self.builtins.iter().map(|(flag, _)| *flag).collect();
         tool.cargo_word = cargo_word;
-        tool.settle_marks(&tree, &self.declared);
-        let mut program = Program::of_tree(tree, ProgramKind::Adopted(tool));
+        tool.apply_declarations(&tree, &self.declared);
+        let mut program = Program::from_tree(tree, ProgramKind::Adopted(tool));
         program.describer = Some(manifest::describe);
         program.skill_notes.clone_from(&self.skill_notes);
         program.protection.clone_from(&self.protection);
@@ -51,7 +51,7 @@ impl AdoptionOptions {
 pub(super) fn may_be_for_framework(word: &OsStr) -> bool {
     match word.as_encoded_bytes() {
         b"-h" | b"--help" | b"help" => true,
-        _ => AgentFlag::given_by(word).is_some(),
+        _ => AgentFlag::from_word(word).is_some(),
     }
 }
 
@@ -67,11 +67,11 @@ pub(super) fn answer_line(tree: Command, options: &AdoptionOptions) -> Option<Ex
     let line = CommandLine::read(&program, &argv);
     if !line.has_framework_flag() {
         // The help should list the framework's flags too.
-        let help = line.help()?;
+        let help = line.requested_help()?;
         help.exit();
     }
     for (flag, run_builtin) in &options.builtins {
-        if let Some(words) = line.words_beside(*flag) {
+        if let Some(words) = line.words_for_builtin(*flag) {
             return Some(run_builtin(&program, argv[0].clone(), words));
         }
     }
@@ -103,7 +103,7 @@ fn worker_for_text(request: &Request<'_>) -> Result<Worker, Error> {
             "Add --envelope, or leave out --max-output",
         ));
     }
-    Ok(Worker::adopted(line, line.own_words()?))
+    Ok(Worker::adopted(line, line.words_for_tool()?))
 }
 
 fn answer_with_envelope(mut request: Request<'_>) -> ExitCode {
@@ -117,9 +117,9 @@ fn answer_with_envelope(mut request: Request<'_>) -> ExitCode {
 fn capture(request: &Request<'_>) -> Result<Outcome, Error> {
     let line = request.line()?;
     let call = &request.call;
-    let words = line.own_words()?;
-    let worker = Worker::for_envelope(line, words.clone());
-    worker.capture(call, &|exit| line.refusal_of(&words, exit, call.base()))
+    let words = line.words_for_tool()?;
+    let worker = Worker::adopted_for_capture(line, words.clone());
+    worker.capture(call, &|exit| line.usage_error(&words, exit, call.base()))
 }
 
 /// An envelope vouches for three things: that destructive commands are declared soundly, that the
@@ -127,13 +127,13 @@ fn capture(request: &Request<'_>) -> Result<Outcome, Error> {
 fn check_for_envelope(request: &Request<'_>) -> Result<(), Error> {
     let line = request.line()?;
     if let Some(tool) = line.program.adopted()
-        && let Some(fault) = &tool.fault_in_guard
+        && let Some(fault) = &tool.destructive_declaration_error
     {
         return Err(fault.clone());
     }
-    let paths = AsTyped::new(&request.call, request.base()?);
+    let paths = AdoptedPathChecker::new(&request.call, request.base()?);
     for (arg, value) in line.typed_values() {
-        if Takes::of(arg, false).scalar != Scalar::Path {
+        if ArgType::new(arg, false).scalar != Scalar::Path {
             continue;
         }
         if let Err(fault) = paths.check(value.as_ref()) {
@@ -167,9 +167,9 @@ pub(super) fn run_builtin(
     words: Vec<OsString>,
 ) -> ExitCode {
     let root = Command::new("").subcommand_required(true).disable_help_subcommand(true);
-    let mut program = Program::of_tree(root, ProgramKind::BuiltinsFor(tool.clone().into()));
+    let mut program = Program::from_tree(root, ProgramKind::BuiltinsFor(tool.clone().into()));
     program.builtins.push(builtin);
-    sys::Signals::take_from_main();
+    sys::Signals::remove_handlers_of_main();
     answer::hook_panics();
     let argv = [vec![name, builtin.name.into()], words].concat();
     answer::run(Request::read(&program, &argv, Settings::for_command_line()), None)

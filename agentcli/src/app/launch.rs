@@ -14,15 +14,15 @@ use std::process::ExitCode;
 pub(crate) fn run(program: &Program, fault: Option<Error>) -> ExitCode {
     answer::hook_panics();
     let argv: Vec<_> = env::args_os().collect();
-    match worker::find_supervisor() {
+    match worker::connect_to_supervisor() {
         None => run_as_launched(program, &argv, fault),
         Some(Ok((supervisor, mut brief))) => {
-            let program = program.launched_in(brief.launch.take());
+            let program = program.launched_in(brief.launch_dir.take());
             #[cfg(feature = "mcp")]
             if let Some(tool_call) = brief.tool_call.take() {
-                return run_as_servers_worker(&program, &tool_call, brief.accept(), supervisor);
+                return run_as_servers_worker(&program, &tool_call, brief.into_call(), supervisor);
             }
-            run_as_worker(&program, &argv, brief.accept(), supervisor)
+            run_as_worker(&program, &argv, brief.into_call(), supervisor)
         }
         Some(Err(code)) => code,
     }
@@ -36,7 +36,7 @@ fn run_as_launched(program: &Program, argv: &[OsString], fault: Option<Error>) -
     match request.call.settings.mode {
         Mode::Relayed => {
             let code = answer::relay(&request, worker_for(&request));
-            Relay::end();
+            Relay::restore_handlers();
             code
         }
         Mode::Captured => answer::supervise(request, |request| {
@@ -71,8 +71,8 @@ fn run_as_servers_worker(
     call: Call,
     supervisor: Supervisor,
 ) -> ExitCode {
-    match crate::mcp::Received::new(program, tool_call) {
+    match crate::mcp::WorkerToolCall::new(program, tool_call) {
         Ok(received) => answer::run(received.request(call), Some(supervisor)),
-        Err(cause) => worker::unreadable_call(&cause),
+        Err(cause) => worker::report_unreadable_call(&cause),
     }
 }

@@ -281,6 +281,6 @@ impl App {
 
 impl fmt::Debug for App {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("App").field("launch", &self.program.launch).finish_non_exhaustive()
+        f.debug_struct("App").field("launch", &self.program.launch_dir).finish_non_exhaustive()
     }
 }

@@ -17,11 +17,11 @@ pub(super) fn arguments(line: &CommandLine<'_>) -> Vec<BaseArgument> {
     let wording = line.wording;
     let mut typed = Vec::new();
     let mut fallback = None;
-    for dir in &line.options.dirs {
+    for dir in &line.options.cwd_dirs {
         typed.push(BaseArgument {
-            flag: wording.name("cwd"),
+            flag: wording.flag_name("cwd"),
             value: dir.clone(),
-            typed: true,
+            was_typed: true,
             wording,
         });
     }
@@ -36,13 +36,14 @@ pub(super) fn arguments(line: &CommandLine<'_>) -> Vec<BaseArgument> {
         if matches.is_none() || !arg.is_positional() {
             for value in line.scan.values_of(field.depth, field.id) {
                 let flag = line.name_of(arg);
-                typed.push(BaseArgument { flag, value: value.into(), typed: true, wording });
+                typed.push(BaseArgument { flag, value: value.into(), was_typed: true, wording });
             }
         }
 
         let Some(value) = final_value(arg, matches) else { continue };
         let is_typed = matches.is_some_and(|matches| tree::is_typed(matches, arg));
-        let argument = BaseArgument { flag: line.name_of(arg), value, typed: is_typed, wording };
+        let argument =
+            BaseArgument { flag: line.name_of(arg), value, was_typed: is_typed, wording };
         if is_typed {
             typed.push(argument);
         } else if fallback.is_none() {
@@ -83,7 +84,7 @@ fn final_value(arg: &Arg, matches: Option<&ArgMatches>) -> Option<PathBuf> {
 
 /// Whether the caller chose the base, on the line or through the variable of the author's argument.
 pub(super) fn is_named(line: &CommandLine<'_>) -> bool {
-    arguments(line).iter().any(|argument| argument.typed) || !variables(line).is_empty()
+    arguments(line).iter().any(|argument| argument.was_typed) || !variables(line).is_empty()
 }
 
 /// Whether the caller chose the base on the line.
@@ -94,12 +95,12 @@ pub(super) fn is_typed(line: &CommandLine<'_>) -> bool {
     // The author's flag may name a directory without being given a value, but only clap knows that.
     let is_base_field = |id| line.facts.base_fields().any(|field| id == field.id);
     line.scan.options.iter().any(|used| is_base_field(used.id.as_str()))
-        && arguments(line).iter().any(|argument| argument.typed)
+        && arguments(line).iter().any(|argument| argument.was_typed)
 }
 
 /// Whether a directory was typed as the value of `--cwd` or of the author's argument.
 pub(super) fn has_typed_value(line: &CommandLine<'_>) -> bool {
-    !line.options.dirs.is_empty()
+    !line.options.cwd_dirs.is_empty()
         || line.facts.base_fields().any(|field| line.scan.has_value_for(field.depth, field.id))
 }
 

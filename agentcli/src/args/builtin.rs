@@ -6,12 +6,13 @@
 use super::line::CommandLine;
 use super::tree;
 use crate::call::{Danger, Mode};
-use crate::command::Cli;
+use crate::command::ParsedCommand;
 use clap::error::ErrorKind;
 use clap::{Arg, ArgMatches, Command};
 use std::ffi::OsString;
 
-type ParseBuiltin = fn(&CommandLine<'_>, &ArgMatches) -> Result<Box<dyn Cli>, clap::Error>;
+type ParseBuiltin =
+    fn(&CommandLine<'_>, &ArgMatches) -> Result<Box<dyn ParsedCommand>, clap::Error>;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Builtin {
@@ -106,7 +107,7 @@ pub(crate) fn check_no_stray_option(
 
     for arg in root.get_arguments() {
         let is_server_option = server_options.iter().any(|option| option.get_id() == arg.get_id());
-        if is_server_option || line.facts.is_base(arg) {
+        if is_server_option || line.facts.is_base_argument(arg) {
             continue;
         }
         if tree::is_typed(matches, arg) {

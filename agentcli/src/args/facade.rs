@@ -6,7 +6,7 @@
 use super::adopted::{self, FailedExit};
 use super::flags::AgentFlag;
 use super::line::CommandLine;
-use super::parse::{self, Parsed, Unparsed};
+use super::parse::{self, ParseError, ParsedLine};
 use super::{base, secrets, suggest};
 use crate::error::Error;
 use crate::output::{PreviewToken, Secrets};
@@ -39,7 +39,7 @@ impl CommandLine<'_> {
 
     // Secrets.
 
-    pub(crate) fn note_secrets(&self, secrets: &Secrets) {
+    pub(crate) fn register_secrets(&self, secrets: &Secrets) {
         secrets::register(self, secrets);
     }
 
@@ -57,7 +57,7 @@ impl CommandLine<'_> {
         &mut self,
         base: Option<&Path>,
         secret_values: &[String],
-    ) -> Result<Parsed, Unparsed> {
+    ) -> Result<ParsedLine, ParseError> {
         parse::parse(self, base, secret_values)
     }
 
@@ -65,13 +65,13 @@ impl CommandLine<'_> {
         parse::asks_for_help(self)
     }
 
-    pub(crate) fn described_route(&self, base: Option<&Path>) -> Result<&[String], Unparsed> {
+    pub(crate) fn described_route(&self, base: Option<&Path>) -> Result<&[String], ParseError> {
         parse::described_route(self, base)
     }
 
     // Suggested lines.
 
-    pub(crate) fn confirm_command(
+    pub(crate) fn suggest_confirmed(
         &self,
         base: &Path,
         token: Option<PreviewToken>,
@@ -79,7 +79,7 @@ impl CommandLine<'_> {
         suggest::confirmed(self, base, token)
     }
 
-    pub(crate) fn command_for_person(&self, base: &Path) -> Option<String> {
+    pub(crate) fn suggest_for_person(&self, base: &Path) -> Option<String> {
         suggest::for_person(self, base)
     }
 
@@ -89,23 +89,23 @@ impl CommandLine<'_> {
 
     // Adopted tools.
 
-    pub(crate) fn own_words(&self) -> Result<Vec<OsString>, Error> {
+    pub(crate) fn words_for_tool(&self) -> Result<Vec<OsString>, Error> {
         adopted::words_for_tool(self)
     }
 
-    pub(crate) fn asking_for_json(&self, words: Vec<OsString>) -> Vec<OsString> {
+    pub(crate) fn add_json_flags(&self, words: Vec<OsString>) -> Vec<OsString> {
         adopted::add_json_flags(self, words)
     }
 
-    pub(crate) fn words_beside(&self, flag: AgentFlag) -> Option<Vec<OsString>> {
+    pub(crate) fn words_for_builtin(&self, flag: AgentFlag) -> Option<Vec<OsString>> {
         adopted::words_for_builtin(self, flag)
     }
 
-    pub(crate) fn help(&self) -> Option<clap::Error> {
+    pub(crate) fn requested_help(&self) -> Option<clap::Error> {
         adopted::requested_help(self)
     }
 
-    pub(crate) fn refusal_of(
+    pub(crate) fn usage_error(
         &self,
         words: &[OsString],
         exit: &FailedExit<'_>,

@@ -4,7 +4,7 @@
 //! So two copies of the tree are walked together: a built copy to look at, and an unbuilt copy to
 //! add the flags to.
 
-use super::flags::{AgentFlag, CommandScope, Kind, ProgramScope};
+use super::flags::{AgentFlag, CommandScope, FlagValueKind, ProgramScope};
 use super::program::{Program, taken_names};
 use super::{secrets, tree};
 use crate::call::Danger;
@@ -31,7 +31,7 @@ pub(super) fn with_flags_except(program: &Program, withheld: &[&str]) -> Command
 
 /// `flag` as a clap argument, under those of its names that the author has left free.
 pub(super) fn flag_arg(flag: AgentFlag, long: &'static str, alias: Option<&'static str>) -> Arg {
-    let spec = flag.row();
+    let spec = flag.spec();
     let arg = Arg::new(spec.id)
         .long(long)
         .visible_alias(alias)
@@ -43,13 +43,14 @@ pub(super) fn flag_arg(flag: AgentFlag, long: &'static str, alias: Option<&'stat
     };
     let arg = arg.value_name(value_name);
     match kind {
-        Kind::Directory => {
+        FlagValueKind::Directory => {
             arg.value_parser(ValueParser::os_string()).value_hint(ValueHint::DirPath)
         }
-        Kind::Format => arg.value_parser(["json", "text"]),
-        Kind::Duration | Kind::Count | Kind::Token | Kind::Names => {
-            arg.value_hint(ValueHint::Other)
-        }
+        FlagValueKind::Format => arg.value_parser(["json", "text"]),
+        FlagValueKind::Duration
+        | FlagValueKind::Count
+        | FlagValueKind::Token
+        | FlagValueKind::Names => arg.value_hint(ValueHint::Other),
     }
 }
 
@@ -97,7 +98,7 @@ impl Decorator<'_> {
             if !self.shows(flag, built, facts) {
                 continue;
             }
-            let mut free_names = flag.row().names.iter().copied().filter(is_free);
+            let mut free_names = flag.spec().names.iter().copied().filter(is_free);
             let Some(long) = free_names.next() else { continue };
             let arg = self.adapt_to_command(flag, flag_arg(flag, long, free_names.next()), facts);
             tree::edit(level, |level| level.arg(arg));
@@ -109,11 +110,11 @@ impl Decorator<'_> {
         if !flag.is_known_to(self.program) {
             return false;
         }
-        if flag.row().programs == ProgramScope::AdoptedIfEnabled {
+        if flag.spec().programs == ProgramScope::AdoptedIfEnabled {
             // The flag is about the whole tool, which is the root, or `x` for `cargo x`.
             return self.route.len() < self.program.first_caller_word();
         }
-        if flag.row().commands == CommandScope::WithDirectory {
+        if flag.spec().commands == CommandScope::WithDirectory {
             // `--cwd` may stand before the subcommand that takes it.
             return self.is_offered_here_or_beneath(flag, built);
         }
@@ -150,7 +151,7 @@ impl Decorator<'_> {
             }
         }
         if flag == AgentFlag::Limit && facts.danger() != Danger::Safe {
-            arg = arg.help(AgentFlag::LIMIT_OF_CHANGES);
+            arg = arg.help(AgentFlag::LIMIT_HELP_IF_NOT_SAFE);
         }
         arg
     }
@@ -165,7 +166,7 @@ fn uses_long_name(built: &Command, name: &str) -> bool {
 /// Gives each secret argument of `level` its `--NAME-from-file`.
 fn add_secret_file_flags(level: &mut Command, built: &Command, facts: &RouteFacts, depth: usize) {
     for arg in built.get_arguments().filter(|arg| tree::takes_value(arg)) {
-        let Some(secret) = facts.secret_of(depth, arg) else { continue };
+        let Some(secret) = facts.find_secret(depth, arg) else { continue };
         if tree::find_long(built, secret.from_file).is_some() {
             continue;
         }

@@ -50,12 +50,12 @@ pub(crate) mod tree;
 
 pub(crate) use adopted::FailedExit;
 pub use flags::parse_duration;
-pub(crate) use flags::{AgentFlag, Kind, Options};
+pub(crate) use flags::{AgentFlag, FlagValueKind, Options};
 pub(crate) use help::with_framework_flags;
 pub(crate) use line::CommandLine;
-pub(crate) use parse::{Parsed, Unparsed, Usage};
+pub(crate) use parse::{ParseError, ParsedLine, UsageError};
 pub(crate) use program::{
-    Adopted, CargoWord, Declaration, Kept, Marks, OwnOption, Program, ProgramKind, Workers,
-    WriteProtection, cargo_subcommand,
+    Adopted, CargoWord, CommandDeclarations, Declaration, DeclaredOption, Program, ProgramKind,
+    SetupGuard, Workers, WriteProtection, cargo_subcommand,
 };
 pub(crate) use scan::abbreviations;

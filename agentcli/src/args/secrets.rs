@@ -25,7 +25,7 @@ pub(crate) fn concealed(arg: Arg) -> Arg {
 /// differ in the tree of an MCP call.
 pub(super) fn args<'l>(line: &'l CommandLine<'_>) -> impl Iterator<Item = &'l Arg> {
     line.levels().enumerate().flat_map(move |(depth, level)| {
-        level.get_arguments().filter(move |arg| line.facts.secret_of(depth, arg).is_some())
+        level.get_arguments().filter(move |arg| line.facts.find_secret(depth, arg).is_some())
     })
 }
 
@@ -88,7 +88,7 @@ fn read_secret(file: &SecretFile<'_>, base: &Path) -> Result<String, Error> {
     }
 
     let bad_path = |fault: PathFault| Error::bad_path(&fault, &flag);
-    let path = paths::locate(base, Path::new(typed_path), &[]).map_err(bad_path)?;
+    let path = paths::make_absolute(base, Path::new(typed_path), &[]).map_err(bad_path)?;
     let bytes = read_start(&path).map_err(|cause| bad_path(PathFault::from_io(&path, cause)))?;
 
     let refuse = |problem: &str, fix: &'static str| {

@@ -24,8 +24,8 @@ pub(crate) use stopping::sleep;
 
 use crate::output::Secrets;
 use crate::output::list::Listing;
-use crate::sys::Blocking;
-use crate::sys::family::{Family, Waiter};
+use crate::sys::OriginalStream;
+use crate::sys::process_tree::{ProcessTree, ReapedBy};
 use crate::sys::sync::Latch;
 use clock::Clock;
 use notes::Notes;
@@ -50,7 +50,7 @@ pub(crate) struct Call {
     /// Set if the call should have write protection.
     pub(crate) protection: OnceLock<ProtectionState>,
     pub(crate) stdout: Stdout,
-    pub(crate) children: Family,
+    pub(crate) children: ProcessTree,
     pub(crate) progress: Arc<Progress>,
     pub(crate) secrets: Secrets,
     /// Set when the `run` of a list command starts.
@@ -63,7 +63,7 @@ pub(crate) struct Call {
 #[derive(Default)]
 pub(crate) struct Stdout {
     /// A handle to it, set while descriptor 1 is diverted to stderr. Children do not inherit it.
-    pub(crate) real: OnceLock<Blocking>,
+    pub(crate) real: OnceLock<OriginalStream>,
     /// The command prints for itself, so there will be no envelope.
     pub(crate) given_to_command: Latch,
 }
@@ -81,7 +81,7 @@ impl Call {
             is_previewing: AtomicBool::new(false),
             protection: OnceLock::new(),
             stdout: Stdout::default(),
-            children: Family::default(),
+            children: ProcessTree::default(),
             secrets,
             list: OnceLock::new(),
             stopping: Stopping::default(),
@@ -100,10 +100,10 @@ impl Call {
     /// Has `start` start a child, which is then stopped with the call.
     pub(crate) fn spawn(
         &self,
-        waiter: Waiter,
+        waiter: ReapedBy,
         start: impl FnOnce() -> io::Result<Child>,
     ) -> io::Result<Child> {
-        self.children.admit(waiter, || match self.stop_reason() {
+        self.children.spawn_member(waiter, || match self.stop_reason() {
             // Not `Interrupted`, which callers retry.
             Some(_) => Err(io::Error::other("the call has been cancelled")),
             None => start(),

@@ -3,7 +3,7 @@
 use super::Call;
 use crate::error::Code;
 use crate::output::Warning;
-use crate::paths::serialize::{Deferred, EncodingNotes};
+use crate::paths::serialize::{DeferredJson, EncodingNotes};
 use crate::sys::sync::lock;
 use crate::text::json::{self, Json};
 use std::collections::HashSet;
@@ -43,7 +43,7 @@ impl Call {
     /// Warns of what the JSON could not hold exactly.
     pub(crate) fn warn_of_inexact(&self, notes: &EncodingNotes) {
         let mut seen = HashSet::new();
-        for path in notes.lossy.iter().filter(|path| seen.insert(path.as_os_str())) {
+        for path in notes.non_utf8.iter().filter(|path| seen.insert(path.as_os_str())) {
             self.warn(Warning::not_utf8(path));
         }
         if notes.has_non_finite {
@@ -53,7 +53,7 @@ impl Call {
     }
 
     /// An error's data, or a value of its context, as JSON. What cannot be serialized becomes `null`, with a warning.
-    pub(crate) fn encode_error_part(&self, value: &Deferred) -> Json {
+    pub(crate) fn encode_error_part(&self, value: &DeferredJson) -> Json {
         match value.finish(self.base()) {
             Ok((json, notes)) => {
                 self.warn_of_inexact(&notes);

@@ -3,7 +3,7 @@
 use super::Call;
 use crate::error::{Code, Error};
 use crate::output::Warning;
-use crate::text::{Finder, Wording};
+use crate::text::{PhraseFinder, Wording};
 use serde::{Deserialize, Serialize};
 use std::fmt::Write as _;
 
@@ -42,14 +42,14 @@ impl Call {
     }
 
     /// Finds a report of a denied write. `None` if the call is not protected.
-    pub(crate) fn denial_finder(&self) -> Option<Finder<'_>> {
-        if self.is_protected() { Some(Finder::new(DENIALS.into())) } else { None }
+    pub(crate) fn denial_finder(&self) -> Option<PhraseFinder<'_>> {
+        if self.is_protected() { Some(PhraseFinder::new(DENIALS.into())) } else { None }
     }
 
     /// Finds a path in the call's private temporary directory, if it has one.
-    pub(crate) fn temp_path_finder(&self) -> Option<Finder<'_>> {
+    pub(crate) fn temp_path_finder(&self) -> Option<PhraseFinder<'_>> {
         let ProtectionState::Enforced { temp_dir, .. } = self.protection()? else { return None };
-        Some(Finder::new(vec![temp_dir.as_deref()?]))
+        Some(PhraseFinder::new(vec![temp_dir.as_deref()?]))
     }
 
     /// As [`blame_protection`](Self::blame_protection), if `error` reports a denial or gives no reason.
@@ -88,7 +88,7 @@ impl Call {
 
     fn reports_denial(&self, text: &[u8]) -> bool {
         let Some(mut finder) = self.denial_finder() else { return false };
-        finder.read(text);
+        finder.search(text);
         finder.has_found()
     }
 

@@ -4,7 +4,7 @@ use super::{Call, Danger};
 use crate::error::Error;
 use crate::output::Warning;
 use crate::paths::serialize::EncodingNotes;
-use crate::paths::{self, exists};
+use crate::paths::{self, entry_exists};
 use std::path::{Path, PathBuf};
 
 impl Call {
@@ -15,11 +15,11 @@ impl Call {
             if !self.may_look_up() {
                 break;
             }
-            if exists(&base.join(path)) {
+            if entry_exists(&base.join(path)) {
                 continue;
             }
             // This looks from the process's own directory, which need not be the base.
-            if exists(path) {
+            if entry_exists(path) {
                 return Err(Error::path_in_launch_dir(path));
             }
             let Some(root) = self.root_that_has(base, path) else { continue };
@@ -42,8 +42,8 @@ impl Call {
 
     fn root_that_has(&self, base: &Path, path: &Path) -> Option<PathBuf> {
         // git names files from the top of the repository, whatever the author's markers are.
-        let repository = paths::project_root(base, &[".git"]).dir;
+        let repository = paths::find_project_root(base, &[".git"]).dir;
         let mut roots = self.settings.project_root.clone().into_iter().chain(repository);
-        roots.find(|root| exists(&root.join(path)))
+        roots.find(|root| entry_exists(&root.join(path)))
     }
 }

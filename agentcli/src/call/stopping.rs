@@ -4,7 +4,7 @@ use super::Call;
 use super::stop_reason::StopReason;
 use crate::error::{Code, Error};
 use crate::output::Warning;
-use crate::sys::family::{Family, FirstSignal, GRACE, Pause};
+use crate::sys::process_tree::{FirstSignal, GRACE_PERIOD, Pause, ProcessTree};
 use crate::sys::sync::{self, Latch};
 use crate::sys::{self, Signal, Signals};
 use crate::text::Wording;
@@ -33,7 +33,7 @@ impl Call {
         }
         // A child can die of a signal before the thread that cancels this call has woken. So the
         // signal itself is looked for too, and so is the server's reason.
-        if let Some(signal) = Signals::first()
+        if let Some(signal) = Signals::first_received()
             && self.children.owns_process()
         {
             return Some(StopReason::Signal(signal));
@@ -90,7 +90,7 @@ impl Call {
         }
         // Meanwhile the command may have started more children, without `cx.command`.
         if self.children.owns_process() && sys::has_children() {
-            self.children.stop(FirstSignal::None, &mut pause);
+            self.children.stop(FirstSignal::Terminate, &mut pause);
         }
         self.warn_of_survivors(&self.children);
     }
@@ -125,8 +125,8 @@ impl Call {
         error.with_suggestion(format!("Check what was already done, then {timeout}"))
     }
 
-    pub(crate) fn warn_of_survivors(&self, family: &Family) {
-        if family.may_survive.is_set() {
+    pub(crate) fn warn_of_survivors(&self, family: &ProcessTree) {
+        if family.may_have_survivors.is_set() {
             let message = "the system did not let this program find or stop all that the command \
                 started, so some of it may yet change things";
             self.warn_once(Warning::new(Code::StillRunning, message));
@@ -135,21 +135,21 @@ impl Call {
 
     /// How long the command gets to return.
     fn grace(&self) -> Duration {
-        if self.stopping.is_polled.is_set() { GRACE } else { BRIEF_GRACE }
+        if self.stopping.is_polled.is_set() { GRACE_PERIOD } else { BRIEF_GRACE }
     }
 
     /// Children should get a signal only once. So if this call's children also belong to a server or
     /// to a supervisor, passing the signal on is left to that.
     fn first_signal(&self, stop: StopReason) -> FirstSignal {
         let is_captured_worker =
-            self.children.is_shared.is_set() && self.settings.mode.supervisor_answers();
+            self.children.has_supervisor_marker.is_set() && self.settings.mode.supervisor_answers();
         let is_outermost = self.children.owns_process() && !is_captured_worker;
         match stop {
             StopReason::Timeout(_) | StopReason::Client | StopReason::Signal(Signal::Terminate) => {
-                FirstSignal::None
+                FirstSignal::Terminate
             }
-            StopReason::Signal(signal) if is_outermost => FirstSignal::PassOn(signal),
-            StopReason::Signal(_) => FirstSignal::Wait,
+            StopReason::Signal(signal) if is_outermost => FirstSignal::Forward(signal),
+            StopReason::Signal(_) => FirstSignal::ForwardedElsewhere,
         }
     }
 }

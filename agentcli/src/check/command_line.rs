@@ -42,8 +42,8 @@ impl CheckedCommand {
             words.drain(marker);
         }
 
-        if paths::has_directory(program.as_ref()) {
-            words[0] = paths::attach(project, program.as_ref()).into();
+        if paths::has_directory_part(program.as_ref()) {
+            words[0] = paths::join_lexically(project, program.as_ref()).into();
         }
         let program_word_count = launchers::resolve_program_words(&mut words, project);
         Self { words, program_word_count, flag, marked_position }
@@ -198,6 +198,6 @@ pub(super) fn find_program(word: &OsStr, search_path: &OsStr, project: &Path) ->
     }
     // Joining leaves an absolute `name` as it is.
     env::split_paths(search_path)
-        .map(|dir| paths::attach(project, &dir).join(&name))
+        .map(|dir| paths::join_lexically(project, &dir).join(&name))
         .find(|file| file.is_file())
 }

@@ -58,7 +58,7 @@ pub(super) fn resolve_program_words(words: &mut [OsString], project: &Path) -> u
             return (index + 2).min(words.len());
         }
 
-        let path = paths::attach(project, word.as_ref());
+        let path = paths::join_lexically(project, word.as_ref());
         let is_file = path.is_file();
         if is_file {
             words[index] = path.into();

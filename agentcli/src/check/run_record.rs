@@ -5,7 +5,7 @@ use super::excerpt::excerpt;
 use super::output::{PatternTable, ProgramOutput};
 use super::subprocess::{RawRunOutput, RunExit};
 use super::workspace::WorkspaceChanges;
-use crate::text::push_word;
+use crate::text::push_shell_word;
 use std::cell::OnceCell;
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
@@ -109,6 +109,6 @@ fn shell_word(word: &OsStr, dirs: &CheckDirs) -> String {
 
 fn shell_quote(word: &OsStr) -> String {
     let mut quoted = String::new();
-    push_word(&mut quoted, word);
+    push_shell_word(&mut quoted, word);
     quoted
 }

@@ -4,7 +4,7 @@ use super::options::CheckOptions;
 use crate::child::Command;
 use crate::command::Context;
 use crate::error::{Error, Exit};
-use crate::sys::family::FirstSignal;
+use crate::sys::process_tree::FirstSignal;
 use std::process::ExitStatus;
 use std::time::Instant;
 use std::{fmt, io};
@@ -57,7 +57,7 @@ pub(super) fn run_unlimited(command: &mut Command) -> io::Result<RawRunOutput> {
     let mut stderr = Vec::new();
     let mut on_stdout = |bytes: &[u8]| stdout.extend_from_slice(bytes);
     let mut on_stderr = |bytes: &[u8]| stderr.extend_from_slice(bytes);
-    let mut follower = command.follow([&mut on_stdout, &mut on_stderr])?;
+    let mut follower = command.spawn_with_sinks([&mut on_stdout, &mut on_stderr])?;
 
     let status = follower.wait()?;
     follower.drain(&|| false);
@@ -81,7 +81,7 @@ pub(super) fn run_with_limits(
     let mut stderr = Vec::new();
     let mut on_stdout = |bytes: &[u8]| append_up_to_limit(&mut stdout, bytes);
     let mut on_stderr = |bytes: &[u8]| append_up_to_limit(&mut stderr, bytes);
-    let mut follower = command.follow([&mut on_stdout, &mut on_stderr])?;
+    let mut follower = command.spawn_with_sinks([&mut on_stdout, &mut on_stderr])?;
 
     let exit = match follower.wait_unless(&should_give_up)? {
         Some(status) => {
@@ -92,7 +92,7 @@ pub(super) fn run_with_limits(
     };
 
     // The descendants get some time to clean up, unless the check is being stopped.
-    cx.call.children.stop(FirstSignal::None, &mut |time| {
+    cx.call.children.stop(FirstSignal::Terminate, &mut |time| {
         follower.pause(time);
         !(options.should_stop)()
     });

@@ -12,11 +12,11 @@ pub(crate) type EnvVars = Vec<(OsString, OsString)>;
 /// With these, pagers pass text through, editors return at once, and credential prompts fail. git
 /// runs its pager and its editors through a shell, so it has `cat` and `true` on Windows too.
 const UNATTENDED: [(&str, &str); 10] = [
-    ("PAGER", sys::PLAIN_PAGER),
+    ("PAGER", sys::PASS_THROUGH_PAGER),
     ("GIT_PAGER", "cat"),
-    ("MANPAGER", sys::PLAIN_PAGER),
-    ("EDITOR", sys::IDLE_EDITOR),
-    ("VISUAL", sys::IDLE_EDITOR),
+    ("MANPAGER", sys::PASS_THROUGH_PAGER),
+    ("EDITOR", sys::NO_OP_EDITOR),
+    ("VISUAL", sys::NO_OP_EDITOR),
     ("GIT_EDITOR", "true"),
     ("GIT_SEQUENCE_EDITOR", "true"),
     ("GIT_TERMINAL_PROMPT", "0"),
@@ -53,7 +53,7 @@ pub(crate) fn set_unattended(child: &mut Command) {
 }
 
 /// Sets in `child` each variable that has a value, and removes each that has none.
-pub(crate) fn change<T: AsRef<OsStr>>(
+pub(crate) fn apply_changes<T: AsRef<OsStr>>(
     child: &mut Command,
     changes: impl IntoIterator<Item = (T, Option<T>)>,
 ) {
@@ -83,5 +83,5 @@ pub(super) fn absolute_path_list(list: &OsStr, base: &Path) -> Option<OsString> 
     }
     // An empty entry is the current directory on Unix, and nothing on Windows.
     let entries = env::split_paths(list).filter(|entry| cfg!(unix) || entry != Path::new(""));
-    env::join_paths(entries.map(|entry| paths::attach(base, &entry))).ok()
+    env::join_paths(entries.map(|entry| paths::join_lexically(base, &entry))).ok()
 }

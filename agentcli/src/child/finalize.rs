@@ -54,7 +54,8 @@ impl Command {
     /// given another program, so it is replaced by a copy that has the new one.
     fn apply_pathext(&mut self) {
         let search_path = self.absolute_search_path().or_else(|| self.search_path());
-        let Some(program) = sys::with_extension(self.get_program(), search_path.as_deref()) else {
+        let Some(program) = sys::add_program_extension(self.get_program(), search_path.as_deref())
+        else {
             return;
         };
 
@@ -64,7 +65,7 @@ impl Command {
         if self.is_env_cleared {
             self.inner.env_clear();
         }
-        environment::change(&mut self.inner, old.get_envs());
+        environment::apply_changes(&mut self.inner, old.get_envs());
     }
 
     pub(super) fn finalize_environment(&mut self, colour: ForcedColour) {
@@ -92,7 +93,7 @@ impl Command {
 
         // What the author has set or removed wins.
         changes.retain(|(name, _)| matches!(self.setting_of(name), VariableSetting::Untouched));
-        environment::change(&mut self.inner, changes);
+        environment::apply_changes(&mut self.inner, changes);
     }
 
     /// The child's `PATH`, if it has one.

@@ -16,7 +16,7 @@ pub(super) fn without_identity(settings: &OsStr) -> Option<OsString> {
         return None;
     }
     entries.retain(|entry| !is_identity(entry));
-    Some(sys::path_of_bytes(&entries.join(&b' ')).into())
+    Some(sys::path_from_bytes(&entries.join(&b' ')).into())
 }
 
 fn is_identity(entry: &[u8]) -> bool {

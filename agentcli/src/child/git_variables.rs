@@ -2,8 +2,8 @@
 
 use super::environment::{self, EnvVars};
 use super::git_settings;
-use crate::paths::{self, Site};
-use crate::sys::{self, value_in};
+use crate::paths::{self, GitRoot};
+use crate::sys::{self, find_variable};
 use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
@@ -69,7 +69,7 @@ fn names_in(environment: &EnvVars) -> Vec<OsString> {
 
     // git sets `GIT_EXEC_PATH` for whatever it runs. Without it, it is the caller who has set any
     // of the other variables, and they stay.
-    let is_run_by_git = value_in(environment, "GIT_EXEC_PATH".as_ref()).is_some();
+    let is_run_by_git = find_variable(environment, "GIT_EXEC_PATH".as_ref()).is_some();
     if !is_run_by_git {
         return names;
     }
@@ -89,16 +89,17 @@ fn names_in(environment: &EnvVars) -> Vec<OsString> {
 }
 
 fn is_commit_in_progress(environment: &EnvVars) -> bool {
-    if value_in(environment, "GIT_INDEX_FILE".as_ref()).is_some() {
+    if find_variable(environment, "GIT_INDEX_FILE".as_ref()).is_some() {
         return true;
     }
     // git itself writes a date as `@` and a number of seconds.
-    value_in(environment, "GIT_AUTHOR_DATE".as_ref()).is_some_and(|date| has_prefix(date, &["@"]))
+    find_variable(environment, "GIT_AUTHOR_DATE".as_ref())
+        .is_some_and(|date| has_prefix(date, &["@"]))
 }
 
 /// The settings from `git -c`, less those that say who commits. `None` if none says so.
 fn settings_without_identity(environment: &EnvVars) -> Option<OsString> {
-    let settings = value_in(environment, git_settings::VARIABLE.as_ref())?;
+    let settings = find_variable(environment, git_settings::VARIABLE.as_ref())?;
     git_settings::without_identity(settings)
 }
 
@@ -135,7 +136,7 @@ pub(super) fn inherited() -> EnvVars {
 pub(crate) fn with_absolute_paths(environment: &EnvVars) -> EnvVars {
     let mut variables = EnvVars::new();
     for name in names_in(environment) {
-        if let Some(value) = value_in(environment, &name) {
+        if let Some(value) = find_variable(environment, &name) {
             variables.push((name, value.to_owned()));
         }
     }
@@ -151,9 +152,9 @@ pub(crate) fn with_absolute_paths(environment: &EnvVars) -> EnvVars {
             continue;
         }
         if name == "GIT_INDEX_FILE" {
-            *value = paths::attach(&index_dir, value.as_ref()).into();
+            *value = paths::join_lexically(&index_dir, value.as_ref()).into();
         } else if has_suffix(name, &PATH_SUFFIXES) {
-            *value = paths::attach(&current_dir, value.as_ref()).into();
+            *value = paths::join_lexically(&current_dir, value.as_ref()).into();
         } else if name == "GIT_ALTERNATE_OBJECT_DIRECTORIES"
             && let Some(absolute) = environment::absolute_path_list(value, &current_dir)
         {
@@ -166,8 +167,8 @@ pub(crate) fn with_absolute_paths(environment: &EnvVars) -> EnvVars {
 /// The directory from which git takes a relative `GIT_INDEX_FILE`. When git has to find the
 /// repository by itself, it goes to the top of the checkout first.
 fn dir_for_relative_index(environment: &EnvVars, current_dir: &Path) -> PathBuf {
-    if value_in(environment, "GIT_DIR".as_ref()).is_none()
-        && let Some(checkout) = Site::checkout_of(current_dir)
+    if find_variable(environment, "GIT_DIR".as_ref()).is_none()
+        && let Some(checkout) = GitRoot::checkout_containing(current_dir)
     {
         return checkout.root;
     }
@@ -184,7 +185,7 @@ pub(crate) fn for_worker(variables: &EnvVars, base: &Path) -> Option<EnvVars> {
     }
 
     let work_tree = canonical_dir(variables, "GIT_WORK_TREE");
-    match (Site::of(&launch_dir), Site::of(base)) {
+    match (GitRoot::containing(&launch_dir), GitRoot::containing(base)) {
         (Some(at_launch), Some(at_base)) if at_launch.root == at_base.root => {
             // With `GIT_DIR` alone, git would take the base for the top of the work tree.
             if work_tree.is_none() && is_checkout_named_by_git_dir(&at_launch, variables) {
@@ -201,7 +202,7 @@ pub(crate) fn for_worker(variables: &EnvVars, base: &Path) -> Option<EnvVars> {
     }
 }
 
-fn is_checkout_named_by_git_dir(checkout: &Site, variables: &EnvVars) -> bool {
+fn is_checkout_named_by_git_dir(checkout: &GitRoot, variables: &EnvVars) -> bool {
     let git_dir = canonical_dir(variables, "GIT_DIR");
     git_dir.as_ref() == Some(&checkout.git_dir) && checkout.is_checkout()
 }

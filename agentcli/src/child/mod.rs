@@ -79,7 +79,7 @@ impl Command {
     fn new(cx: &Context, program: &OsStr) -> Self {
         let base = cx.cwd();
 
-        let mut inner = if paths::has_directory(program.as_ref()) {
+        let mut inner = if paths::has_directory_part(program.as_ref()) {
             process::Command::new(cx.resolve(program))
         } else {
             process::Command::new(program)
@@ -155,7 +155,7 @@ impl Command {
 
     /// Runs the child in `dir`, taken from the base, and sets `PWD` to match.
     pub fn current_dir(&mut self, dir: impl AsRef<Path>) -> &mut Self {
-        let dir = paths::resolve(&self.base, dir.as_ref());
+        let dir = paths::join_unless_empty(&self.base, dir.as_ref());
         let dir = sys::canonicalize(&dir).unwrap_or(dir);
         self.inner.env("PWD", &dir).current_dir(dir);
         self

@@ -3,8 +3,8 @@
 use super::Command;
 use super::finalize::ForcedColour;
 use crate::output::Warning;
-use crate::sys::family::{Family, FirstSignal, Waiter};
-use crate::sys::follower::{Drained, Follower, Sink};
+use crate::sys::piped_child::{DrainOutcome, PipedChild, Sink};
+use crate::sys::process_tree::{FirstSignal, ProcessTree, ReapedBy};
 use std::io;
 use std::path::Path;
 use std::process::{Child, ExitStatus, Output, Stdio};
@@ -36,9 +36,12 @@ pub(super) struct ChildExit {
 
 impl Command {
     /// Starts the child, with its stdout going to the first of `sinks` and its stderr to the second.
-    pub(crate) fn follow<'a>(&mut self, sinks: [Sink<'a>; 2]) -> io::Result<Follower<'a>> {
+    pub(crate) fn spawn_with_sinks<'a>(
+        &mut self,
+        sinks: [Sink<'a>; 2],
+    ) -> io::Result<PipedChild<'a>> {
         let child = self.start(DefaultOutput::Pipe)?;
-        Ok(Follower::of_output(child, sinks))
+        Ok(PipedChild::from_stdio(child, sinks))
     }
 
     /// Runs the child to its end, and collects all of its stdout and stderr.
@@ -47,7 +50,7 @@ impl Command {
             let child = self.start(DefaultOutput::Pipe)?;
             let process_id = child.id();
             let output = child.wait_with_output()?;
-            self.call.children.forget(process_id);
+            self.call.children.forget_child(process_id);
             return Ok(output);
         }
 
@@ -69,29 +72,31 @@ impl Command {
         on_stderr: Sink<'a>,
     ) -> io::Result<ChildExit> {
         // A timeout stops this child and its descendants, and not the call's other children.
-        let family = Family::default();
+        let family = ProcessTree::default();
         let started = Instant::now();
         let child = if self.timeout.is_some() {
-            family.admit(Waiter::Anyone, || self.start_with_marker(output, family.marker()))?
+            family.spawn_member(ReapedBy::Anyone, || {
+                self.start_with_marker(output, family.marker())
+            })?
         } else {
             self.start(output)?
         };
-        let mut follower = Follower::of_output(child, [on_stdout, on_stderr]);
+        let mut follower = PipedChild::from_stdio(child, [on_stdout, on_stderr]);
 
         let is_overdue = || self.timeout.is_some_and(|timeout| started.elapsed() >= timeout);
         let timed_out = self.timeout.is_some() && follower.wait_unless(&is_overdue)?.is_none();
         if timed_out {
-            family.stop(FirstSignal::None, &mut |time| {
+            family.stop(FirstSignal::Terminate, &mut |time| {
                 follower.pause(time);
                 true
             });
             self.call.warn_of_survivors(&family);
         }
         let status = follower.wait()?;
-        self.call.children.forget(follower.child.id());
+        self.call.children.forget_child(follower.child.id());
 
         let gives_up = || is_overdue() || self.call.stop_reason().is_some();
-        if follower.drain(&gives_up) == Drained::StillOpen {
+        if follower.drain(&gives_up) == DrainOutcome::StillOpen {
             let program = format!("`{}`", self.get_program().display());
             self.call.warn_once(Warning::output_still_open(&program));
         }
@@ -143,7 +148,7 @@ impl Command {
         self.finalize_environment(colour);
 
         self.call
-            .spawn(Waiter::Anyone, || self.inner.spawn())
+            .spawn(ReapedBy::Anyone, || self.inner.spawn())
             .map_err(|cause| self.explain_spawn_error(&cause))
     }
 

@@ -1,6 +1,6 @@
 //! The `Context` that each hook gets, which stands in for the process's current directory.
 
-use super::dispatch::Cli;
+use super::dispatch::ParsedCommand;
 #[cfg(feature = "tokio")]
 use super::runtime::LazyRuntime;
 use crate::call::{Call, Settings};
@@ -28,9 +28,9 @@ pub struct Context {
     base: PathBuf,
     pub(crate) call: Arc<Call>,
     /// `None` in a context that was made without a command line, as for a unit test.
-    parsed: Option<Arc<dyn Cli>>,
+    parsed: Option<Arc<dyn ParsedCommand>>,
     /// The types that `#[agent(errors = ..)]` names anywhere on the route.
-    pub(crate) errors: Vec<ErrorType>,
+    pub(crate) error_types: Vec<ErrorType>,
     #[cfg(feature = "tokio")]
     pub(super) runtime: Arc<LazyRuntime>,
 }
@@ -53,18 +53,22 @@ impl Context {
     /// [project root](Self::project_root). A relative `root` starts at the base.
     #[must_use]
     pub fn with_project_root(self, root: impl AsRef<Path>) -> Self {
-        let root = paths::attach(&self.base, root.as_ref());
+        let root = paths::join_lexically(&self.base, root.as_ref());
         let project_root = Some(sys::canonicalize(&root).unwrap_or(root));
         let settings = Settings { project_root, ..Settings::default() };
         Self { call: Arc::new(Call::new(settings, Instant::now())), ..self }
     }
 
-    pub(crate) fn for_call(base: PathBuf, call: Arc<Call>, parsed: Option<Arc<dyn Cli>>) -> Self {
+    pub(crate) fn for_call(
+        base: PathBuf,
+        call: Arc<Call>,
+        parsed: Option<Arc<dyn ParsedCommand>>,
+    ) -> Self {
         Self {
             base,
             call,
             parsed,
-            errors: Vec::new(),
+            error_types: Vec::new(),
             #[cfg(feature = "tokio")]
             runtime: Arc::default(),
         }
@@ -80,7 +84,7 @@ impl Context {
     /// An empty path stays empty, and the system refuses it, so a name that was left out never means
     /// the whole base. Write `"."` or call [`cwd`](Self::cwd) when the base is meant.
     pub fn resolve(&self, path: impl AsRef<Path>) -> PathBuf {
-        paths::resolve(&self.base, path.as_ref())
+        paths::join_unless_empty(&self.base, path.as_ref())
     }
 
     /// The nearest directory, at or above the base, that holds a marker named by
@@ -97,7 +101,7 @@ impl Context {
     }
 
     /// The command whose `run` the call is for, if it is a `T`.
-    pub(crate) fn running<T: 'static>(&self) -> Option<&T> {
+    pub(crate) fn running_command<T: 'static>(&self) -> Option<&T> {
         let steps = self.parsed.as_ref()?.steps();
         steps.last()?.value.downcast_ref()
     }

@@ -35,7 +35,7 @@ impl<T: AgentCommand> AgentCommand for Box<T> {
 /// A parsed command line, with its type erased.
 ///
 /// Every [`AgentCommand`] is one. The framework's built-in commands implement it by hand.
-pub(crate) trait Cli: Send + Sync {
+pub(crate) trait ParsedCommand: Send + Sync {
     /// Makes the paths in the arguments absolute.
     fn root_paths(&mut self, rooter: &mut Rooter<'_>);
 
@@ -43,7 +43,7 @@ pub(crate) trait Cli: Send + Sync {
     fn steps(&self) -> Vec<Step<'_>>;
 }
 
-impl<T: AgentCommand> Cli for T {
+impl<T: AgentCommand> ParsedCommand for T {
     fn root_paths(&mut self, rooter: &mut Rooter<'_>) {
         self.root(rooter);
     }

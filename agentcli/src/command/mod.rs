@@ -23,7 +23,7 @@ mod runtime;
 
 pub use context::Context;
 pub use dispatch::AgentCommand;
-pub(crate) use dispatch::Cli;
+pub(crate) use dispatch::ParsedCommand;
 #[cfg(feature = "tokio")]
 pub use hooks::block_on;
 pub use hooks::{Hooks, Step};
@@ -31,4 +31,4 @@ pub use items::Items;
 pub use reply::Reply;
 pub use rooted::{Rooted, Rooter};
 pub use route::{Declared, Role, RouteFacts, Runner};
-pub(crate) use route::{Describe, SecretField};
+pub(crate) use route::{DescribeRoute, SecretField};

@@ -5,7 +5,7 @@ use crate::call::Call;
 use crate::error::Error;
 use crate::output::{Format, PreviewToken, partial_data};
 use crate::paths::serialize::{self, EncodingNotes};
-use crate::text::json::{self, Bulk, Finished, Json, LONGEST_SHORT_ANSWER, Object};
+use crate::text::json::{self, Cuttable, EncodedJson, Json, LONGEST_SHORT_ANSWER, OrderedObject};
 use serde::Serialize;
 use std::process::ExitCode;
 
@@ -17,7 +17,7 @@ pub struct Reply {
     pub(crate) json: Option<Json>,
     /// The same data in a form that can be cut to size. It stands in for `json` if the data is too
     /// large to hold in memory, or if nothing will look into the data.
-    pub(crate) bulk: Option<Box<dyn Bulk>>,
+    pub(crate) bulk: Option<Box<dyn Cuttable>>,
     /// The text that the author's `render` made of the result.
     pub(crate) text: Option<String>,
     /// The exit code that the command returned, if it returns one.
@@ -76,11 +76,11 @@ impl Reply {
 impl Reply {
     /// The envelope's `data` must be an object, an array or null, so any other `json` is wrapped in
     /// `{"value": ..}`.
-    pub(crate) fn json(json: Json) -> Self {
+    pub(crate) fn from_json(json: Json) -> Self {
         let json = match json.get().as_bytes().first() {
             None | Some(b'n') => None,
             Some(b'{' | b'[') => Some(json),
-            Some(_) => Some(json::of(&Object(vec![("value", json)]))),
+            Some(_) => Some(json::serialize(&OrderedObject(vec![("value", json)]))),
         };
         Self { json, ..Self::default() }
     }
@@ -93,40 +93,40 @@ impl Reply {
         // A preview is read again, to compute its token.
         let is_only_copied = cx.call.settings.writes_data_unchanged() && !cx.is_preview();
         if is_long_collection && is_only_copied {
-            return Ok(Self { bulk: Some(Box::new(Finished(json))), ..Self::default() });
+            return Ok(Self { bulk: Some(Box::new(EncodedJson(json))), ..Self::default() });
         }
-        json::from_bytes(json).map(Self::json)
+        json::from_bytes(json).map(Self::from_json)
     }
 
     /// The data that `Error::with_data` has attached to `error`, if there is any.
-    pub(crate) fn of_error(error: &Error, call: &Call) -> Self {
+    pub(crate) fn from_error(error: &Error, call: &Call) -> Self {
         match error.data() {
-            Some(data) => Self::json(call.encode_error_part(data)),
+            Some(data) => Self::from_json(call.encode_error_part(data)),
             None => Self::default(),
         }
     }
 
     /// The reply to a call that asks only for validation, and passes it.
-    pub(crate) fn valid() -> Self {
-        Self::json(json::of(&Object(vec![("valid", json::of(&true))])))
+    pub(crate) fn validated() -> Self {
+        Self::from_json(json::serialize(&OrderedObject(vec![("valid", json::serialize(&true))])))
     }
 
     /// The reply to `--version`, given the `NAME VERSION` line that clap would print.
-    pub(crate) fn version(line: &str) -> Self {
+    pub(crate) fn from_version_line(line: &str) -> Self {
         let (name, version) = line.trim_ascii().split_once(' ').unwrap_or(("", line));
-        Self::json(json::of(&Object(vec![("name", name), ("version", version)])))
+        Self::from_json(json::serialize(&OrderedObject(vec![("name", name), ("version", version)])))
     }
 
     /// Marks this reply as the partial result of a call that was stopped.
-    pub(crate) fn partial(self) -> Self {
+    pub(crate) fn into_partial(self) -> Self {
         // Captured output has a mark of its own.
-        if self.bulk.as_ref().is_some_and(|bulk| bulk.says_if_partial()) {
+        if self.bulk.as_ref().is_some_and(|bulk| bulk.has_partial_field()) {
             return self;
         }
 
         let result = match (self.json, self.bulk) {
             (Some(json), _) => Some(json),
-            (None, Some(bulk)) => bulk.whole(),
+            (None, Some(bulk)) => bulk.to_json(),
             (None, None) => None,
         };
         // Without a result, a person is shown nothing rather than the mark alone.

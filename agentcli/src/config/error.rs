@@ -1,7 +1,7 @@
 //! Why a config file cannot be used.
 
 use crate::error::Error;
-use crate::paths::Refusal;
+use crate::paths::Explanation;
 use std::path::Path;
 
 const TOO_DEEP: &str = "it is nested too deeply";
@@ -40,7 +40,7 @@ impl ConfigError {
 
     /// The `CONFIG_INVALID` error for this fault in the file at `path`.
     pub(super) fn in_file(self, path: &Path) -> Error {
-        Error::invalid_config(path, self.line, &Refusal::new(self.message, self.suggestion))
+        Error::invalid_config(path, self.line, &Explanation::new(self.message, self.suggestion))
     }
 }
 

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 /// The nearest file called `name`. A file that cannot be used is an error rather than skipped, since
 /// a farther file would silently take its place.
 pub(super) fn nearest_file(cx: &Context, name: &Path) -> Result<Option<PathBuf>, Error> {
-    let name = match paths::expand(name, &[]) {
+    let name = match paths::expand_tilde(name, &[]) {
         Ok(Some(in_home)) => in_home,
         Err(PathFault::NoHome) => return Ok(None),
         Ok(None) | Err(_) => name.to_owned(),
@@ -27,7 +27,7 @@ pub(super) fn nearest_file(cx: &Context, name: &Path) -> Result<Option<PathBuf>,
     }
 
     let Some(dir) = search.dir else { return Ok(None) };
-    let path = paths::attach(&dir, &name);
+    let path = paths::join_lexically(&dir, &name);
     // Opening a named pipe would block.
     if is_special_file(&path) {
         let error = ConfigError::new("it is not a regular file", "Replace it with a file");
@@ -56,7 +56,7 @@ fn check_base_still_exists(cx: &Context) -> Result<(), Error> {
     if !base.exists() {
         return Err(Error::base_vanished(base));
     }
-    if let Some(checkout) = paths::checkout_around_stale(base) {
+    if let Some(checkout) = paths::checkout_around_removed_worktree(base) {
         let wording = cx.call.settings.mode.wording();
         return Err(Error::stale_worktree(base, &checkout, Some(wording)));
     }

@@ -18,7 +18,7 @@ mod find;
 mod format;
 mod read;
 
-use crate::command::rooted::{PathSource, Problem};
+use crate::command::rooted::{FieldFault, PathSource};
 use crate::command::{Context, Rooted, Rooter};
 use crate::error::Error;
 use crate::paths;
@@ -76,7 +76,7 @@ impl Context {
 /// Reads and parses the file at `path`, taken from the base, and resolves the paths in it.
 fn load<T: DeserializeOwned + Rooted>(cx: &Context, path: &Path) -> Result<T, Error> {
     // A path that the path rules refuse is tried as it is, so the error is about the config file.
-    let path = paths::locate(cx.cwd(), path, &[]).unwrap_or_else(|_| cx.resolve(path));
+    let path = paths::make_absolute(cx.cwd(), path, &[]).unwrap_or_else(|_| cx.resolve(path));
     let text = read::read_text(&path).map_err(|error| error.in_file(&path))?;
     record_source(cx, &path);
     let mut config: T = format::parse(&path, &text).map_err(|error| error.in_file(&path))?;
@@ -97,9 +97,11 @@ fn resolve_paths(cx: &Context, path: &Path, config: &mut impl Rooted) -> Result<
     let dir = path.parent().unwrap_or(path);
     let mut rooter = Rooter::new(&cx.call, cx.cwd(), PathSource::Config { dir });
     config.root(&mut rooter);
-    if rooter.problems.is_empty() {
+    if rooter.faults.is_empty() {
         return Ok(());
     }
-    let label = |problem: &Problem| format!("`{}`", problem.fields.join("."));
-    Err(Problem::report(&rooter.problems, label, |fault| Error::invalid_config(path, None, &fault)))
+    let label = |problem: &FieldFault| format!("`{}`", problem.field_ids.join("."));
+    Err(FieldFault::report(&rooter.faults, label, |fault| {
+        Error::invalid_config(path, None, &fault)
+    }))
 }

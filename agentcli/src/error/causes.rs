@@ -37,11 +37,11 @@ pub(crate) fn report<E: Into<Box<dyn StdError>>>(error: E) -> Error {
 /// The error that the envelope reports for a hook, which may fail with one of the `declared` types.
 pub(crate) fn report_among<E: Into<Box<dyn StdError>>>(error: E, declared: &[ErrorType]) -> Error {
     // Boxing either of these two types would hide what is inside it.
-    let error = match cast::into_exact::<anyhow::Error, _>(error) {
+    let error = match cast::downcast::<anyhow::Error, _>(error) {
         Ok(anyhow) => return summarize(anyhow.as_ref(), Some(&anyhow), declared),
         Err(error) => error,
     };
-    match cast::into_exact::<Failure, _>(error) {
+    match cast::downcast::<Failure, _>(error) {
         Ok(failure) => summarize_failure(&failure, declared),
         Err(error) => summarize(&*error.into(), None, declared),
     }

@@ -2,7 +2,7 @@
 //!
 //! Each code of the framework's is listed in docs/envelope.md, and a test checks that.
 
-use crate::text::upper_snake;
+use crate::text::to_upper_snake;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::fmt;
 
@@ -94,7 +94,7 @@ codes! {
 impl Code {
     /// The code that an author has written as `text`, in any case.
     pub(crate) fn from_author(text: &str) -> Self {
-        Self::from_name(upper_snake(text))
+        Self::from_name(to_upper_snake(text))
     }
 }
 

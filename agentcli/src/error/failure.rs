@@ -54,7 +54,7 @@ impl Failure {
 
 impl<E: Into<Box<dyn StdError + Send + Sync>>> From<E> for Failure {
     fn from(error: E) -> Self {
-        Self(match cast::into_exact(error) {
+        Self(match cast::downcast(error) {
             Ok(error) => AnyError::Anyhow(error),
             Err(error) => AnyError::Boxed(error.into()),
         })

@@ -20,7 +20,7 @@ pub use exit::Exit;
 pub use failure::{Failure, Result};
 pub(crate) use refusals::{ATTESTATION_MISMATCH, PERSON_REQUIRED};
 
-use crate::paths::serialize::Deferred;
+use crate::paths::serialize::DeferredJson;
 use serde::Serialize;
 use std::fmt::{self, Display};
 use std::panic::AssertUnwindSafe;
@@ -51,8 +51,8 @@ struct Details {
     /// The text of the underlying errors, outermost first.
     cause: Option<String>,
     suggestion: Option<String>,
-    context: Vec<(String, Deferred)>,
-    data: Option<Deferred>,
+    context: Vec<(String, DeferredJson)>,
+    data: Option<DeferredJson>,
     /// It is only ever read, so a panic cannot leave it half changed.
     source: Option<Arc<AssertUnwindSafe<Failure>>>,
     /// The failure that this error was converted from, if no code was found in it. It is searched
@@ -85,7 +85,7 @@ impl Error {
     pub fn with_context(mut self, key: impl Into<String>, value: impl Serialize) -> Self {
         let key = key.into();
         self.0.context.retain(|(earlier, _)| *earlier != key);
-        self.0.context.push((key, Deferred::new(&value)));
+        self.0.context.push((key, DeferredJson::new(&value)));
         self
     }
 
@@ -93,7 +93,7 @@ impl Error {
     /// Its paths are made absolute like those of any result.
     #[must_use]
     pub fn with_data(mut self, data: impl Serialize) -> Self {
-        self.0.data = Some(Deferred::new(&data));
+        self.0.data = Some(DeferredJson::new(&data));
         self
     }
 
@@ -160,11 +160,11 @@ impl Error {
         self.0.cause.as_deref()
     }
 
-    pub(crate) fn context(&self) -> &[(String, Deferred)] {
+    pub(crate) fn context(&self) -> &[(String, DeferredJson)] {
         &self.0.context
     }
 
-    pub(crate) fn data(&self) -> Option<&Deferred> {
+    pub(crate) fn data(&self) -> Option<&DeferredJson> {
         self.0.data.as_ref()
     }
 

@@ -3,7 +3,7 @@
 //! Each says how to get what was meant.
 
 use super::{Code, Error, ErrorCode, Exit};
-use crate::paths::{PathFault, Refusal};
+use crate::paths::{Explanation, PathFault};
 use crate::text::Wording;
 use std::fmt::Display;
 use std::path::Path;
@@ -27,7 +27,7 @@ impl Error {
             .with_suggestion(suggestion)
     }
 
-    pub(crate) fn refused(refusal: Refusal) -> Self {
+    pub(crate) fn refused(refusal: Explanation) -> Self {
         Self::argument(refusal.message, refusal.suggestion)
     }
 
@@ -45,8 +45,8 @@ impl Error {
             "the items before this cursor have changed, so its page would miss or repeat some";
         Self::coded(Exit::Conflict, Code::ListChanged, message).with_suggestion(format!(
             "Start again without {}. If the list keeps changing, raise {} to get it in one answer",
-            wording.name("cursor"),
-            wording.name("limit"),
+            wording.flag_name("cursor"),
+            wording.flag_name("limit"),
         ))
     }
 }
@@ -111,7 +111,7 @@ impl Error {
             checkout.display(),
         );
         let way = match cwd {
-            Some(wording) => format!("pass `{}`", wording.naming_base(checkout)),
+            Some(wording) => format!("pass `{}`", wording.cwd_argument(checkout)),
             None => "launch the program there".to_owned(),
         };
         let advice = format!(

@@ -1,7 +1,7 @@
 //! The errors with which the framework reports that a command could not start, or did not end well.
 
 use super::{Code, Error, Exit};
-use crate::paths::Refusal;
+use crate::paths::Explanation;
 use crate::sys;
 use crate::text::Wording;
 use std::fmt::Display;
@@ -78,7 +78,7 @@ impl Error {
         error
     }
 
-    pub(crate) fn invalid_config(path: &Path, line: Option<usize>, fault: &Refusal) -> Self {
+    pub(crate) fn invalid_config(path: &Path, line: Option<usize>, fault: &Explanation) -> Self {
         let message = match line {
             Some(line) => {
                 format!("invalid config {}, line {line}: {}", path.display(), fault.message)
@@ -143,7 +143,7 @@ impl Error {
         );
         let advice = format!(
             "Pass `{}`. For the program's author: join such a path to that root, or pass it through `cx.resolve`",
-            wording.naming_base(root)
+            wording.cwd_argument(root)
         );
         Self::coded(Exit::GeneralError, Code::PathInProjectRoot, &message)
             .with_suggestion(advice)
@@ -157,7 +157,7 @@ impl Error {
             "the command succeeded, but printed so much that the middle of stdout is lost";
         Self::coded(Exit::GeneralError, Code::OutputLimit, message).with_suggestion(format!(
             "If it is safe to run again, give {} 0 to keep all of it",
-            wording.name("max-output")
+            wording.flag_name("max-output")
         ))
     }
 }

@@ -31,4 +31,4 @@ mod tool_call;
 mod tools;
 
 pub(crate) use command::{AS_FLAG, BUILTIN};
-pub(crate) use tool_call::Received;
+pub(crate) use tool_call::WorkerToolCall;

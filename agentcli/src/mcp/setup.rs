@@ -2,10 +2,10 @@
 //!
 //! Each `match` on [`Host`] names every host, so that the compiler finds it when a host is added.
 
-use crate::describe::catalog::values::is_portable;
+use crate::describe::catalog::values::is_portable_variable_name;
 use crate::hosts::Host;
 use crate::sys;
-use crate::text::push_word;
+use crate::text::push_shell_word;
 use serde_json::json;
 use std::ffi::{OsStr, OsString};
 use std::fmt::Write as _;
@@ -65,10 +65,10 @@ impl ServerLaunch {
             }
         };
         for word in first_words {
-            push_word(&mut line, word);
+            push_shell_word(&mut line, word);
         }
         for word in &self.args {
-            push_word(&mut line, word);
+            push_shell_word(&mut line, word);
         }
         format!("{comments}{line}\n")
     }
@@ -157,5 +157,5 @@ impl ServerLaunch {
 /// Whether the operator's shell has the variable. A host would pass an unset variable as an empty
 /// one, which clap takes for a value that hides the argument's default.
 fn is_set_in_shell(name: &str) -> bool {
-    is_portable(name) && sys::launch_variable(name).is_some()
+    is_portable_variable_name(name) && sys::launch_variable(name).is_some()
 }

@@ -3,7 +3,7 @@
 use super::saved::{self, TempFile};
 use super::{Envelope, ErrorBody, Format, Meta, Overflow, Phase, Warning};
 use crate::error::Code;
-use crate::text::json::{self, Bulk, Cut, Unit};
+use crate::text::json::{self, Cut, CutUnit, Cuttable};
 use serde::Serialize;
 use std::io::{self, BufWriter, Seek};
 use std::num::NonZero;
@@ -80,7 +80,7 @@ impl Envelope {
                 let why = format!("could not be saved in {}: {cause}", saved::temp_dir().display());
                 if overflow == Overflow::File {
                     // The command must not run twice, so what is cut would be lost.
-                    self.data = whole.whole();
+                    self.data = whole.to_json();
                     let message = format!("the answer is not cut, as it {why}");
                     self.warnings.push(Warning::new(Code::OutputNotSaved, message));
                     return;
@@ -88,7 +88,7 @@ impl Envelope {
                 let advice = "for the rest, ask again for less, or with a higher cap";
                 let message = format!("the whole answer {why}; {advice}");
                 not_saved = Some(Warning::new(Code::OutputNotSaved, message));
-                json::measure(&|out| self.write_with_data(&*whole, out)) as u64
+                json::written_len(&|out| self.write_with_data(&*whole, out)) as u64
             }
         };
 
@@ -104,7 +104,7 @@ impl Envelope {
         format == Format::Json || self.data_text().len() <= cap
     }
 
-    fn take_whole_data(&mut self) -> Box<dyn Bulk> {
+    fn take_whole_data(&mut self) -> Box<dyn Cuttable> {
         match (self.bulk.take(), self.data.take()) {
             (Some(bulk), _) => bulk,
             (None, Some(data)) => Box::new(data),
@@ -113,7 +113,7 @@ impl Envelope {
     }
 
     /// Returns the file's path and its size.
-    fn save(&self, whole: &dyn Bulk) -> io::Result<(PathBuf, u64)> {
+    fn save(&self, whole: &dyn Cuttable) -> io::Result<(PathBuf, u64)> {
         let file = TempFile::create("json")?;
         let mut out = BufWriter::new(file.as_file());
         self.write_with_data(whole, &mut out)?;
@@ -141,7 +141,7 @@ impl Envelope {
     /// length of that warning depends on the cuts, so the room for `data` is found by shrinking.
     fn cut_data(
         &mut self,
-        whole: &dyn Bulk,
+        whole: &dyn Cuttable,
         cap: usize,
         format: Format,
         warning_for: &dyn Fn(&[Cut]) -> Warning,
@@ -225,8 +225,8 @@ fn truncation_warning(cuts: &[Cut], total_bytes: u64, omitted_warnings: usize) -
         #[serde(skip_serializing_if = "Option::is_none")]
         omitted_warnings: Option<NonZero<usize>>,
     }
-    let items = how_many_shown(cuts, Unit::Items, "items");
-    let bytes = how_many_shown(cuts, Unit::Bytes, "bytes");
+    let items = how_many_shown(cuts, CutUnit::Items, "items");
+    let bytes = how_many_shown(cuts, CutUnit::Bytes, "bytes");
     let message = match (items, bytes) {
         (Some(items), Some(bytes)) => format!("{items}, and {bytes}"),
         (Some(shown), None) | (None, Some(shown)) => shown,
@@ -240,7 +240,7 @@ fn truncation_warning(cuts: &[Cut], total_bytes: u64, omitted_warnings: usize) -
 }
 
 /// Such as "3 of 10 items shown". `None` if no cut counts in this `unit`.
-fn how_many_shown(cuts: &[Cut], unit: Unit, unit_name: &str) -> Option<String> {
+fn how_many_shown(cuts: &[Cut], unit: CutUnit, unit_name: &str) -> Option<String> {
     let mut returned = 0;
     let mut total = 0;
     for cut in cuts.iter().filter(|cut| cut.unit == unit) {

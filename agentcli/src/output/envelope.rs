@@ -3,7 +3,7 @@
 use super::Warning;
 use super::list::{Page, Pagination};
 use crate::error::Code;
-use crate::text::json::{self, Bulk, Json, LONGEST_SHORT_ANSWER, Object};
+use crate::text::json::{self, Cuttable, Json, LONGEST_SHORT_ANSWER, OrderedObject};
 use serde::{Deserialize, Serialize};
 use std::io::{self, BufWriter, Write};
 use std::ops::Not;
@@ -23,7 +23,7 @@ pub(crate) struct Envelope {
     pub(crate) rendered: Option<String>,
     /// The data in a form that can be cut. It stands in for `data` if that is `None`.
     #[serde(skip)]
-    pub(crate) bulk: Option<Box<dyn Bulk>>,
+    pub(crate) bulk: Option<Box<dyn Cuttable>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -102,11 +102,11 @@ pub(crate) enum Length {
 
 /// The `data` of a call that was stopped, with the `result` that the command still returned.
 pub(crate) fn partial_data(result: Option<Json>) -> Json {
-    let mut members = vec![("partial", json::of(&true))];
+    let mut members = vec![("partial", json::serialize(&true))];
     if let Some(result) = result {
         members.push(("result", result));
     }
-    json::of(&Object(members))
+    json::serialize(&OrderedObject(members))
 }
 
 impl Meta {
@@ -177,7 +177,7 @@ impl Envelope {
 
     /// What [`write_json`](Self::write_json) writes, without the newline.
     pub(crate) fn to_line(&self) -> String {
-        let mut line = json::written_by(&|out| self.write_json(out).map(drop));
+        let mut line = json::write_to_string(&|out| self.write_json(out).map(drop));
         line.pop();
         line
     }
@@ -225,7 +225,11 @@ impl Envelope {
     }
 
     /// Writes the line in the usual order, with `data` in place of the envelope's own.
-    pub(super) fn write_with_data(&self, data: &dyn Bulk, out: &mut dyn Write) -> io::Result<()> {
+    pub(super) fn write_with_data(
+        &self,
+        data: &dyn Cuttable,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
         write!(out, r#"{{"ok":{},"data":"#, self.ok)?;
         data.write_json(out)?;
         write_member(out, "error", &self.error)?;

@@ -1,7 +1,7 @@
 //! Laying `data` out as text for a person: as lines, as `key: value`, or as a table.
 
 use super::Envelope;
-use crate::text::json::{Node, text_of};
+use crate::text::json::{Node, to_plain_text};
 use crate::text::{escaped, printable};
 use serde_json::value::RawValue;
 use std::fmt::Write as _;
@@ -34,7 +34,7 @@ pub(crate) fn data_as_text(rendered: Option<&str>, data: Option<&RawValue>) -> S
 
 /// A scalar result is wrapped as `{"value": ..}`, which a person need not see.
 fn unwrapped(data: &RawValue) -> &RawValue {
-    if let Node::Object(members) = Node::open(data)
+    if let Node::Object(members) = Node::parse(data)
         && let [(key, value)] = &members[..]
         && key == "value"
     {
@@ -49,9 +49,9 @@ fn write_block(out: &mut String, json: &RawValue, indent: usize) {
         write_line(out, indent, &text);
         return;
     }
-    match Node::open(json) {
+    match Node::parse(json) {
         Node::Scalar => {
-            for line in text_of(json).lines() {
+            for line in to_plain_text(json).lines() {
                 write_line(out, indent, &escaped(line, true));
             }
         }
@@ -100,7 +100,7 @@ fn table_rows(items: &[&RawValue]) -> Option<Vec<Vec<String>>> {
     let mut keys: Vec<String> = Vec::new();
     let mut rows = Vec::new();
     for item in items {
-        let Node::Object(members) = Node::open(item) else { return None };
+        let Node::Object(members) = Node::parse(item) else { return None };
         let mut row = Vec::new();
         for (key, json) in members {
             let column = keys.iter().position(|known| *known == key).unwrap_or(keys.len());
@@ -156,7 +156,7 @@ fn as_one_line(json: &RawValue) -> Option<String> {
         return None;
     }
     // A line break in a path belongs to a name. Anywhere else it is meant as a line break.
-    let text = text_of(json);
+    let text = to_plain_text(json);
     if text.contains('\n') && !Path::new(&text).is_absolute() {
         return None;
     }
@@ -164,7 +164,7 @@ fn as_one_line(json: &RawValue) -> Option<String> {
 }
 
 fn scalar_text(json: &RawValue) -> String {
-    if json.get() == "null" { "-".to_owned() } else { printable(&text_of(json)) }
+    if json.get() == "null" { "-".to_owned() } else { printable(&to_plain_text(json)) }
 }
 
 /// How many columns of a terminal `text` takes.

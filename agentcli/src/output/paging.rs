@@ -3,7 +3,7 @@
 
 use super::list::Page;
 use super::{Budget, Envelope, Format, ListForm, Overflow, partial_data};
-use crate::text::json::{self, Bulk, Cut, Json, Node, Unit};
+use crate::text::json::{self, Cut, CutUnit, Cuttable, Json, Node};
 use serde_json::value::RawValue;
 use std::io::{self, Write};
 
@@ -70,7 +70,7 @@ impl Envelope {
     fn fill_page(&mut self, page: &Page, budget: &Budget, items: &[&RawValue]) -> usize {
         let mut count = items.len();
         loop {
-            self.data = Some(json::of(&items[..count]));
+            self.data = Some(json::serialize(&items[..count]));
             self.meta.pagination = Some(page.pagination(budget, count, items.len() - count));
             let Some(room) = budget.list_bytes(ListForm::Page) else { return count };
             let mut excess = self.len().saturating_sub(room);
@@ -107,7 +107,7 @@ impl Envelope {
 }
 
 fn items_of(array: &RawValue) -> Vec<&RawValue> {
-    match Node::open(array) {
+    match Node::parse(array) {
         Node::List(items) => items,
         Node::Object(_) | Node::Scalar => Vec::new(),
     }
@@ -122,19 +122,19 @@ struct ItemsToSave {
     streamed: usize,
 }
 
-impl Bulk for ItemsToSave {
+impl Cuttable for ItemsToSave {
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
         self.all.write_json(out)
     }
 
     fn fit(&self, room: usize, cuts: &mut Vec<Cut>) -> Option<Json> {
         let items = items_of(&self.all);
-        let data = json::of(&items[..self.most_shown]).fit(room, &mut Vec::new())?;
+        let data = json::serialize(&items[..self.most_shown]).fit(room, &mut Vec::new())?;
         cuts.push(Cut {
             pointer: String::new(),
             returned: self.streamed + items_of(&data).len(),
             total: self.streamed + items.len(),
-            unit: Unit::Items,
+            unit: CutUnit::Items,
         });
         Some(data)
     }

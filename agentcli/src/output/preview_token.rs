@@ -11,7 +11,7 @@ impl PreviewToken {
     /// `query` is a digest of the command, its arguments and its base.
     pub(crate) fn new(query: u64, preview: Option<&RawValue>, identity: &[&str]) -> Self {
         let preview = json::digest(preview.unwrap_or(RawValue::NULL), identity);
-        Self(Digest::of_numbers(&[query, preview]))
+        Self(Digest::hash_numbers(&[query, preview]))
     }
 }
 

@@ -21,7 +21,7 @@ pub(crate) struct TempFile {
 impl TempFile {
     pub(crate) fn create(extension: &str) -> io::Result<Self> {
         let path = new_path(extension);
-        Ok(Self { file: sys::create_private(&path)?, path, is_kept: false })
+        Ok(Self { file: sys::create_private_file(&path)?, path, is_kept: false })
     }
 
     /// A file that is gone once it is closed, even if this process is killed.
@@ -62,7 +62,7 @@ pub(crate) fn temp_dir() -> PathBuf {
     // `TMPDIR` may be relative, and the caller must be told an absolute path. If the process's own
     // directory is gone, nothing can be made under it anyway.
     let own_directory = env::current_dir().unwrap_or_else(|_| PathBuf::new());
-    paths::attach(&own_directory, &env::temp_dir())
+    paths::join_lexically(&own_directory, &env::temp_dir())
 }
 
 /// Where a file would be saved now.

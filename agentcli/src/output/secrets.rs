@@ -1,8 +1,8 @@
 //! The values of `#[agent(secret)]` arguments, and keeping them out of all output.
 
 use crate::sys::sync::lock;
-use crate::text::json::{self, Json, Node, Object};
-use crate::text::push_word;
+use crate::text::json::{self, Json, Node, OrderedObject};
+use crate::text::push_shell_word;
 use serde_json::value::RawValue;
 use std::ffi::{OsStr, OsString};
 use std::sync::{Arc, Mutex};
@@ -31,7 +31,7 @@ impl KnownSecrets {
             return;
         }
         let mut for_shell = String::new();
-        push_word(&mut for_shell, value);
+        push_shell_word(&mut for_shell, value);
         let unquoted = |quoted: String| quoted[1..quoted.len() - 1].to_owned();
         self.add_spelling(unquoted(format!("{text:?}")));
         self.add_spelling(unquoted(json::to_line(&text)));
@@ -113,22 +113,22 @@ fn mask(text: &mut String, spellings: &[String]) {
 }
 
 fn masked_json(value: &RawValue, spellings: &[String]) -> Json {
-    match Node::open(value) {
+    match Node::parse(value) {
         Node::List(items) => {
             let items = items.into_iter().map(|item| masked_json(item, spellings));
-            json::of(&items.collect::<Vec<_>>())
+            json::serialize(&items.collect::<Vec<_>>())
         }
         Node::Object(members) => {
             let member = |(mut key, value)| {
                 mask(&mut key, spellings);
                 (key, masked_json(value, spellings))
             };
-            json::of(&Object(members.into_iter().map(member).collect()))
+            json::serialize(&OrderedObject(members.into_iter().map(member).collect()))
         }
         Node::Scalar => {
-            let mut text = json::text_of(value);
+            let mut text = json::to_plain_text(value);
             mask(&mut text, spellings);
-            if text.contains(MASK) { json::of(&text) } else { value.to_owned() }
+            if text.contains(MASK) { json::serialize(&text) } else { value.to_owned() }
         }
     }
 }

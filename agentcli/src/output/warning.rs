@@ -2,9 +2,9 @@
 
 use super::Secrets;
 use crate::error::{Code, Error};
-use crate::paths::{Search, Skipped};
+use crate::paths::{SearchResult, SkippedMatch};
 use crate::text::Wording;
-use crate::text::json::{self, Json, Object};
+use crate::text::json::{self, Json, OrderedObject};
 use serde::{Deserialize, Serialize};
 use std::fmt::Write as _;
 use std::path::Path;
@@ -24,7 +24,7 @@ impl Warning {
     }
 
     pub(crate) fn with_context(self, context: &impl Serialize) -> Self {
-        Self { context: Some(json::of(context)), ..self }
+        Self { context: Some(json::serialize(context)), ..self }
     }
 
     pub(crate) fn redact(&mut self, secrets: &Secrets) {
@@ -46,14 +46,15 @@ impl Warning {
                 context.push((key.as_str(), json));
             }
         }
-        Self::new(error.typed_code().clone(), error.to_string()).with_context(&Object(context))
+        Self::new(error.typed_code().clone(), error.to_string())
+            .with_context(&OrderedObject(context))
     }
 
     pub(crate) fn other_project(path: &Path, project: &Path, wording: Wording) -> Self {
         let message = format!(
             "{} is in another project than the one that this call worked in; to work there, pass {}",
             path.display(),
-            wording.naming_base(project),
+            wording.cwd_argument(project),
         );
         Self::new(Code::OtherProject, message)
             .with_paths(&[("path", path), ("project_root", project)])
@@ -64,16 +65,16 @@ impl Warning {
             "{} is in another checkout of this repository, not in the one that this call worked \
              in; to work there, pass {}",
             path.display(),
-            wording.naming_base(checkout),
+            wording.cwd_argument(checkout),
         );
         Self::new(Code::OtherCheckout, message)
             .with_paths(&[("path", path), ("checkout", checkout)])
     }
 
     /// `None` unless `search` has passed over a match.
-    pub(crate) fn of_skipped_match(search: &Search) -> Option<Self> {
+    pub(crate) fn of_skipped_match(search: &SearchResult) -> Option<Self> {
         let warning = match search.skipped.as_ref()? {
-            Skipped::InOuterCheckout { path, checkout } => {
+            SkippedMatch::InOuterCheckout { path, checkout } => {
                 let message = format!(
                     "{} is in the checkout around this one, so it was not used; if it is needed, \
                      copy it into this one",
@@ -82,7 +83,7 @@ impl Warning {
                 Self::new(Code::OtherCheckout, message)
                     .with_paths(&[("path", path), ("checkout", checkout)])
             }
-            Skipped::OfOtherOwner { path } => {
+            SkippedMatch::OwnedByOtherUser { path } => {
                 let message = format!(
                     "{} belongs to another user, in a directory that anyone may write to, so it \
                      was not used",
@@ -111,11 +112,11 @@ impl Warning {
         let path = path.to_string_lossy();
         let message = format!("a path is not UTF-8, so it is shown inexactly: {path}");
         Self::new(Code::PathNotUtf8, message)
-            .with_context(&Object(vec![("path", &*path), ("bytes_hex", &hex)]))
+            .with_context(&OrderedObject(vec![("path", &*path), ("bytes_hex", &hex)]))
     }
 
     fn with_paths(self, paths: &[(&str, &Path)]) -> Self {
         let members = paths.iter().map(|(key, path)| (*key, path.to_string_lossy()));
-        self.with_context(&Object(members.collect()))
+        self.with_context(&OrderedObject(members.collect()))
     }
 }

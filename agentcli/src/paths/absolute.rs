@@ -10,8 +10,12 @@ use std::path::{Component, Path, PathBuf};
 ///
 /// A leading `~` is replaced, as [`expand_tilde`] does with `glob_dirs`. A `..` is looked up on the
 /// disk, because it may follow a symlink. Other symlinks are kept, and the path need not exist.
-pub(crate) fn locate(base: &Path, given: &Path, glob_dirs: &[&Path]) -> Result<PathBuf, PathFault> {
-    let expanded = expand(given, glob_dirs)?;
+pub(crate) fn make_absolute(
+    base: &Path,
+    given: &Path,
+    glob_dirs: &[&Path],
+) -> Result<PathBuf, PathFault> {
+    let expanded = expand_tilde(given, glob_dirs)?;
     let path = expanded.as_deref().unwrap_or(given);
 
     let mut absolute = copy_with_room_for(base, path);
@@ -40,7 +44,10 @@ pub(crate) fn locate(base: &Path, given: &Path, glob_dirs: &[&Path]) -> Result<P
 ///
 /// Also fails for a `~` if one of `glob_dirs` has an entry of that name. They are the directories in
 /// which the caller's shell may have expanded a `*`, so the `~` could mean that entry.
-pub(crate) fn expand(given: &Path, glob_dirs: &[&Path]) -> Result<Option<PathBuf>, PathFault> {
+pub(crate) fn expand_tilde(
+    given: &Path,
+    glob_dirs: &[&Path],
+) -> Result<Option<PathBuf>, PathFault> {
     check_is_path(given)?;
     let Some(below_home) = strip_tilde(given) else { return Ok(None) };
 

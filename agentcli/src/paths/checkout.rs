@@ -1,8 +1,8 @@
 //! What counts as a checkout, and which checkout of a repository a path lies in.
 
 use super::entry::has_entry;
-use super::git::{self, Site};
-use super::symlinks::physical;
+use super::git::{self, GitRoot};
+use super::symlinks::resolve_symlinks;
 use crate::sys;
 use std::iter;
 use std::path::{Path, PathBuf};
@@ -38,7 +38,7 @@ impl Checkout {
     /// The checkout whose root is `dir`.
     pub(super) fn open(dir: &Path) -> Option<Self> {
         let has_dot_git = has_entry(dir, ".git");
-        if has_dot_git && let Some(git_root) = Site::at(dir) {
+        if has_dot_git && let Some(git_root) = GitRoot::open(dir) {
             if !git_root.is_checkout() {
                 return None;
             }
@@ -110,7 +110,7 @@ impl Checkout {
         // relative path would, even if a symlink then leads into a sibling.
         let found = match self.find_in_repository(path) {
             Some(found) => found,
-            None => self.find_in_repository(&physical(path)?)?,
+            None => self.find_in_repository(&resolve_symlinks(path)?)?,
         };
 
         // git names files in the git directory for any checkout, as when it passes a commit message

@@ -9,7 +9,7 @@
 //! 4. The error's code is `ARG_ERROR`. If callers must be able to tell the new fault from others,
 //!    give it a code in `error/refusals.rs`.
 
-use super::explanation::Refusal;
+use super::explanation::Explanation;
 use super::file_url;
 use super::look_alike::LookAlike;
 use super::wrong_syntax::WrongSyntax;
@@ -107,8 +107,8 @@ impl PathFault {
     }
 
     /// The fault in words, for the argument or field that messages call `label`.
-    pub(crate) fn explain(&self, label: &str) -> Refusal {
-        Refusal::new(self.message(label), self.suggestion())
+    pub(crate) fn explain(&self, label: &str) -> Explanation {
+        Explanation::new(self.message(label), self.suggestion())
     }
 
     fn message(&self, label: &str) -> String {
@@ -244,30 +244,31 @@ fn suggest_confined_path(confined_to: &Path, cwd_argument: Option<&str>) -> Stri
 
 fn suggest_syntax(wrong: &WrongSyntax, wording: Wording) -> String {
     let advice = match &wrong.meant {
-        Some(meant) => format!("Write `{}`", wording.value(meant)),
+        Some(meant) => format!("Write `{}`", wording.quote_path(meant)),
         None => "Write the path out, as this system spells it".to_owned(),
     };
     match &wrong.literal {
         Some(literal) => {
-            format!("{advice}. If that is its real name, write `{}`", wording.value(literal))
+            format!("{advice}. If that is its real name, write `{}`", wording.quote_path(literal))
         }
         None => advice,
     }
 }
 
 fn suggest_real_name(look_alike: &LookAlike, wording: Wording) -> String {
-    let advice = format!("Write `{}`", wording.ascii_value(&look_alike.meant));
+    let advice = format!("Write `{}`", wording.quote_path_as_ascii(&look_alike.meant));
     match &look_alike.literal {
         Some(literal) => format!(
             "{advice}. If you do mean a second entry beside it, write `{}`",
-            wording.value(literal)
+            wording.quote_path(literal)
         ),
         None => advice,
     }
 }
 
 fn suggest_project(markers: &[String], wording: Wording) -> String {
-    let mut advice = format!("Pass `{}` with a directory inside the project", wording.name("cwd"));
+    let mut advice =
+        format!("Pass `{}` with a directory inside the project", wording.flag_name("cwd"));
     if !markers.is_empty() {
         advice = format!("{advice}, whose root has `{}`", markers.join("` or `"));
     }
@@ -278,11 +279,13 @@ fn suggest_checkout(other: &OtherCheckoutPath, wording: Wording) -> String {
     let advice = format!(
         "Pass `{}`, the same place in this checkout, and likewise for any other path there. \
          If you do mean the other checkout, work there with `{}`",
-        wording.value(&other.path_in_base_checkout),
-        wording.naming_base(&other.base_in_other_checkout),
+        wording.quote_path(&other.path_in_base_checkout),
+        wording.cwd_argument(&other.base_in_other_checkout),
     );
     match &other.relative {
-        Some(relative) => format!("{advice}, or give the path as `{}`", wording.value(relative)),
+        Some(relative) => {
+            format!("{advice}, or give the path as `{}`", wording.quote_path(relative))
+        }
         None => advice,
     }
 }
@@ -291,7 +294,7 @@ fn suggest_existing_checkout(relative: Option<&Path>, wording: Wording) -> Strin
     let advice = "Give a path in a checkout that exists";
     match relative {
         Some(relative) => {
-            format!("{advice}. If you do mean that place, write `{}`", wording.value(relative))
+            format!("{advice}. If you do mean that place, write `{}`", wording.quote_path(relative))
         }
         None => advice.to_owned(),
     }

@@ -8,12 +8,12 @@ pub(crate) fn is_dash(path: &Path) -> bool {
 }
 
 /// Whether `given` is absolute or starts at `~`, and so names the same file from any directory.
-pub(crate) fn is_in_full(given: &Path) -> bool {
+pub(crate) fn is_absolute_or_tilde(given: &Path) -> bool {
     given.is_absolute() || given.starts_with("~")
 }
 
 /// Whether a program's name is a path, rather than something to look for on `PATH`.
-pub(crate) fn has_directory(program: &Path) -> bool {
+pub(crate) fn has_directory_part(program: &Path) -> bool {
     program.parent().is_some_and(|dir| !dir.as_os_str().is_empty())
 }
 
@@ -26,7 +26,7 @@ pub(crate) fn ends_in_separator(path: &Path) -> bool {
 
 /// Joins `path` to `base`, dropping each `.` but keeping each `..` and a final separator. An
 /// absolute `path` is returned unchanged.
-pub(crate) fn attach(base: &Path, path: &Path) -> PathBuf {
+pub(crate) fn join_lexically(base: &Path, path: &Path) -> PathBuf {
     if path.is_absolute() {
         return path.to_owned();
     }
@@ -42,12 +42,12 @@ pub(crate) fn attach(base: &Path, path: &Path) -> PathBuf {
 ///
 /// This is for a path that the author's code supplies. There an empty path is usually a name that
 /// was left out, and must not come to mean all of `base`.
-pub(crate) fn resolve(base: &Path, path: &Path) -> PathBuf {
-    if path.as_os_str().is_empty() { PathBuf::new() } else { attach(base, path) }
+pub(crate) fn join_unless_empty(base: &Path, path: &Path) -> PathBuf {
+    if path.as_os_str().is_empty() { PathBuf::new() } else { join_lexically(base, path) }
 }
 
 /// Removes each `.` and `..`. The result is where `path` would lead if nothing were a symlink.
-pub(crate) fn tidy(path: &Path) -> PathBuf {
+pub(crate) fn normalize_lexically(path: &Path) -> PathBuf {
     let mut normalized = PathBuf::new();
     for component in path.components() {
         match component {

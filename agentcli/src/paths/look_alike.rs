@@ -4,7 +4,7 @@
 //! and writes the usual kind. Taken literally, its path would create a second entry that nobody can
 //! tell from the first. A caller who does want the second entry writes `././` in the path.
 
-use super::entry::exists;
+use super::entry::entry_exists;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
@@ -43,7 +43,7 @@ impl LookAlikeFinder {
         if !may_have_look_alike(given.as_os_str()) {
             return None;
         }
-        if is_marked_literal(given) || exists(path) {
+        if is_marked_literal(given) || entry_exists(path) {
             return None;
         }
 
@@ -76,7 +76,7 @@ impl LookAlikeFinder {
         if !dir.is_absolute() || !may_have_look_alike(name) {
             return None;
         }
-        if exists(&dir.join(name)) {
+        if entry_exists(&dir.join(name)) {
             return None;
         }
 

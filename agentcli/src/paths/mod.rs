@@ -30,19 +30,20 @@ pub(crate) mod serialize;
 mod symlinks;
 mod wrong_syntax;
 
-pub(crate) use absolute::{check_searchable, expand, locate};
+pub(crate) use absolute::{check_searchable, expand_tilde, make_absolute};
 pub(crate) use as_os_string as exact;
-pub(crate) use base::{Base, BaseArgument, is_own_directory};
+pub(crate) use base::{Base, BaseArgument, is_current_dir};
 pub(crate) use checkout::{Checkout, PathInCheckout};
-pub(crate) use entry::{exists, has_entry};
-pub(crate) use explanation::Refusal;
+pub(crate) use entry::{entry_exists, has_entry};
+pub(crate) use explanation::Explanation;
 pub(crate) use fault::{OtherCheckoutPath, PathFault};
-pub(crate) use git::Site;
+pub(crate) use git::GitRoot;
 pub(crate) use lexical::{
-    attach, ends_in_separator, has_directory, is_dash, is_in_full, relative_path, resolve, tidy,
+    ends_in_separator, has_directory_part, is_absolute_or_tilde, is_dash, join_lexically,
+    join_unless_empty, normalize_lexically, relative_path,
 };
 pub(crate) use look_alike::LookAlikeFinder;
-pub(crate) use removed_worktree::checkout_around_stale;
-pub(crate) use search::{Search, Skipped, project_root, search_up};
-pub(crate) use symlinks::{lies_under, physical, respell_under};
+pub(crate) use removed_worktree::checkout_around_removed_worktree;
+pub(crate) use search::{SearchResult, SkippedMatch, find_project_root, search_up};
+pub(crate) use symlinks::{lies_under, resolve_symlinks, respell_under};
 pub(crate) use wrong_syntax::WrongSyntax;

@@ -4,14 +4,14 @@
 //! search upwards would silently use the main checkout from its directory.
 
 use super::checkout::Checkout;
-use super::git::Site;
+use super::git::GitRoot;
 use std::path::{Path, PathBuf};
 
 /// Where hosts keep worktrees, inside the main checkout.
 const WORKTREE_FOLDERS: [&str; 2] = [".claude/worktrees", ".worktrees"];
 
 /// If `dir` is in a removed worktree, the root of the checkout that git would use from there.
-pub(crate) fn checkout_around_stale(dir: &Path) -> Option<PathBuf> {
+pub(crate) fn checkout_around_removed_worktree(dir: &Path) -> Option<PathBuf> {
     let folder = dir.ancestors().skip(1).find(|ancestor| is_worktree_folder(ancestor))?;
     let checkout = Checkout::containing(dir)?;
 
@@ -32,7 +32,7 @@ fn is_worktree_folder(dir: &Path) -> bool {
 
 /// Whether git lists a checkout anywhere beneath `dir`, or a child of `dir` is a checkout.
 fn holds_checkout(dir: &Path) -> bool {
-    if let Some(git_root) = Site::of(dir)
+    if let Some(git_root) = GitRoot::containing(dir)
         && git_root.checkouts(|root| root.starts_with(dir)).next().is_some()
     {
         return true;

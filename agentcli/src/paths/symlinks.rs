@@ -9,10 +9,10 @@ const MOST_LINKS: usize = 40;
 
 /// The physical path that writing to the absolute `path` would reach. `None` if its symlinks form a
 /// loop. Unlike `fs::canonicalize`, this works for a path that does not exist.
-pub(crate) fn physical(path: &Path) -> Option<PathBuf> {
+pub(crate) fn resolve_symlinks(path: &Path) -> Option<PathBuf> {
     let mut links_left = MOST_LINKS;
     let followed = follow_links(PathBuf::new(), path, &mut links_left)?;
-    if sys::HAS_ONE_SPELLING {
+    if sys::PATHS_HAVE_ONE_SPELLING {
         return Some(followed);
     }
     Some(canonicalize_existing_part(&followed).unwrap_or(followed))
@@ -20,8 +20,8 @@ pub(crate) fn physical(path: &Path) -> Option<PathBuf> {
 
 /// Whether writing to the absolute `path` would land in `dir` or beneath it.
 pub(crate) fn lies_under(path: &Path, dir: &Path) -> bool {
-    let Some(path) = physical(path) else { return false };
-    let Some(dir) = physical(dir) else { return false };
+    let Some(path) = resolve_symlinks(path) else { return false };
+    let Some(dir) = resolve_symlinks(dir) else { return false };
     path.starts_with(dir)
 }
 
@@ -32,7 +32,7 @@ pub(crate) fn lies_under(path: &Path, dir: &Path) -> bool {
 pub(crate) fn respell_under(dir: &Path, path: &Path) -> Option<PathBuf> {
     // `components().as_path()` drops a final separator, which would hide a symlink.
     let mut prefixes: Vec<_> = path.components().as_path().ancestors().collect();
-    if sys::HAS_ONE_SPELLING && !prefixes.iter().any(|prefix| prefix.is_symlink()) {
+    if sys::PATHS_HAVE_ONE_SPELLING && !prefixes.iter().any(|prefix| prefix.is_symlink()) {
         return None;
     }
     if path.is_symlink() {
@@ -64,7 +64,8 @@ fn follow_links(mut current: PathBuf, path: &Path, links_left: &mut usize) -> Op
             Component::Normal(name) => match current.join(name).read_link() {
                 Ok(target) => {
                     *links_left = links_left.checked_sub(1)?;
-                    current = follow_links(current, sys::simplified(&target), links_left)?;
+                    current =
+                        follow_links(current, sys::strip_verbatim_prefix(&target), links_left)?;
                 }
                 Err(_) => current.push(name),
             },

@@ -3,8 +3,8 @@
 //! Taken literally, such a path would create a directory with an absurd name. A caller who does
 //! mean that name writes `./` before the odd component.
 
-use super::entry::exists;
-use super::lexical::attach;
+use super::entry::entry_exists;
+use super::lexical::join_lexically;
 use crate::sys;
 use std::env;
 use std::ffi::OsStr;
@@ -46,7 +46,7 @@ impl WrongSyntax {
     /// framework will expand it.
     pub(crate) fn detect(base: &Path, given: &Path) -> Option<Self> {
         if let Some(meant) = windows_drive_path(given)
-            && !exists(&attach(base, given))
+            && !entry_exists(&join_lexically(base, given))
         {
             return Some(Self {
                 given: given.to_owned(),
@@ -118,7 +118,7 @@ fn find_mistake(base: &Path, given: &Path) -> Option<SyntaxMistake> {
         if mistake == SyntaxMistake::SetVariable {
             return Some(mistake);
         }
-        if !exists(&attach(base, prefix)) {
+        if !entry_exists(&join_lexically(base, prefix)) {
             return Some(mistake);
         }
     }

@@ -26,17 +26,17 @@ use crate::error::{Error, report_among};
 pub type Steps<'a> = Vec<Step<'a>>;
 
 pub fn variant<'a>(rooter: &mut Rooter<'a>, root: impl FnOnce(&mut Rooter<'a>)) {
-    rooter.variant(root);
+    rooter.root_variant(root);
 }
 
 /// Turns whatever a hook failed with into the error that the envelope reports.
 pub fn reporter<E: Into<Box<dyn std::error::Error>>>(cx: &Context) -> impl FnOnce(E) -> Error {
-    |error| report_among(error, &cx.errors)
+    |error| report_among(error, &cx.error_types)
 }
 
 /// The text that `render` makes with the command that is running.
 pub fn render_with<T: 'static>(cx: &Context, render: impl FnOnce(&T) -> String) -> String {
-    cx.running().map(render).unwrap_or_default()
+    cx.running_command().map(render).unwrap_or_default()
 }
 
 /// The items of a preview, each on its own line.

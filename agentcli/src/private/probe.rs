@@ -33,7 +33,7 @@ impl<T: Rooted> Probe<T> {
     }
 
     pub fn root(value: &mut T, rooter: &mut Rooter<'_>, id: &'static str, rules: Rules) {
-        rooter.field(value, id, rules);
+        rooter.root_field(value, id, rules);
     }
 
     pub fn describe(facts: &mut RouteFacts, ahead: &[String]) -> bool {
@@ -45,7 +45,7 @@ impl<T: HoldsBase> Probe<T> {
     pub const HOLDS_BASE: bool = true;
 
     pub fn set_base(value: &mut T, rooter: &mut Rooter<'_>, id: &'static str) {
-        rooter.base_field(value, id);
+        rooter.set_base_field(value, id);
     }
 }
 

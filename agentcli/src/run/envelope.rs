@@ -4,7 +4,7 @@ use crate::call::{Call, Danger, ProtectionState};
 use crate::command::Reply;
 use crate::error::{Code, Error, Exit};
 use crate::output::{Envelope, ErrorBody, Meta, Phase, Warning, partial_data};
-use crate::text::json::{self, Json, Object};
+use crate::text::json::{self, Json, OrderedObject};
 use std::mem;
 use std::path::Path;
 
@@ -22,7 +22,7 @@ pub(super) fn build(call: &Call, reply: Reply, error: Option<&Error>, meta: Meta
     let mut text = |path: &Path| path_text(path, &mut warnings);
     let meta = Meta {
         cwd: call.base().map(&mut text),
-        cwd_arg: settings.base.as_ref().and_then(|base| base.arg.as_deref()).map(&mut text),
+        cwd_arg: settings.base.as_ref().and_then(|base| base.as_given.as_deref()).map(&mut text),
         duration_ms: duration_ms(call),
         command: settings.command.clone(),
         project_root: settings.project_root.as_deref().map(&mut text),
@@ -107,7 +107,7 @@ fn error_context(error: &Error, call: &Call) -> Option<Json> {
     for (key, value) in error.context() {
         members.push((key.as_str(), call.encode_error_part(value)));
     }
-    let mut context = json::of(&Object(members));
+    let mut context = json::serialize(&OrderedObject(members));
     call.secrets.redact_json(&mut context);
     Some(context)
 }

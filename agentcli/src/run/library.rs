@@ -37,5 +37,5 @@ pub(crate) fn call(program: &Program, mut argv: Vec<OsString>) -> Response {
         }
         request.run(&|| ())
     });
-    Response::new(&outcome.unless_stopped(&call).seal(&call))
+    Response::new(&outcome.or_stopped(&call).into_envelope(&call))
 }

@@ -7,7 +7,7 @@ use crate::command::Reply;
 use crate::error::{Code, Error};
 use crate::output::list::{Cursor, Listing, Page};
 use crate::output::{Envelope, Format, ListForm, Meta, Warning};
-use crate::text::json::Object;
+use crate::text::json::OrderedObject;
 use std::io;
 
 /// How a list command ended.
@@ -108,7 +108,7 @@ pub(super) fn close(
     }
 
     meta.narrowed = listing.form == ListForm::Page && !listing.fields.is_empty();
-    let mut envelope = envelope::build(call, Reply::json(items), error.as_ref(), meta);
+    let mut envelope = envelope::build(call, Reply::from_json(items), error.as_ref(), meta);
     envelope.page = Some(Page {
         start: listing.start,
         checksums: tally.checksums,
@@ -123,6 +123,6 @@ pub(super) fn close(
 fn warn_of_unknown_fields(listing: &Listing, call: &Call) {
     for name in listing.unknown_fields() {
         let warning = Warning::new(Code::UnknownField, format!("no item has the field `{name}`"));
-        call.warn(warning.with_context(&Object(vec![("field", name)])));
+        call.warn(warning.with_context(&OrderedObject(vec![("field", name)])));
     }
 }

@@ -2,7 +2,7 @@
 
 use super::envelope;
 use super::list::{self, ListEnd};
-use crate::args::Unparsed;
+use crate::args::ParseError;
 use crate::call::{Call, StopReason};
 use crate::command::Reply;
 use crate::error::Error;
@@ -15,11 +15,11 @@ pub(crate) enum Outcome {
     /// A failure that has data, such as the preview of a call that was not confirmed.
     FailedWith(Reply, Error),
     /// A worker's answer, not yet capped.
-    HandedOver(Box<Envelope>),
+    WorkerAnswer(Box<Envelope>),
     /// `--validate-only` found nothing wrong.
     Validated,
     /// The line asked for help or the version, or clap refused it.
-    Unparsed(Unparsed),
+    Unparsed(ParseError),
     Failed(Error),
     /// The call was told to stop. The outcome is what the command returned after that, if it did.
     Stopped(StopReason, Option<Box<Outcome>>),
@@ -27,7 +27,7 @@ pub(crate) enum Outcome {
 
 impl Outcome {
     /// The outcome of a command that called `process::exit`.
-    pub(crate) fn of_exit(status: Option<i32>) -> Self {
+    pub(crate) fn from_process_exit(status: Option<i32>) -> Self {
         match status {
             Some(0) => Self::Failed(Error::exited_early()),
             _ => Self::Failed(Error::exited_with_failure(status)),
@@ -35,7 +35,7 @@ impl Outcome {
     }
 
     /// What a command returned is only a partial result, if it was told to stop first.
-    pub(crate) fn unless_stopped(self, call: &Call) -> Self {
+    pub(crate) fn or_stopped(self, call: &Call) -> Self {
         match call.stop_reason() {
             Some(stop) => Self::Stopped(stop, Some(Box::new(self))),
             None => self,
@@ -46,15 +46,15 @@ impl Outcome {
     pub(crate) fn is_short(&self) -> bool {
         let data = match self {
             Self::Ran(reply) => reply.json.as_ref(),
-            Self::HandedOver(envelope) => envelope.data.as_ref(),
+            Self::WorkerAnswer(envelope) => envelope.data.as_ref(),
             _ => None,
         };
         data.is_some_and(|data| data.get().len() <= LONGEST_SHORT_ANSWER)
     }
 
     /// The final envelope, within the call's budget.
-    pub(crate) fn seal(self, call: &Call) -> Envelope {
-        let mut envelope = self.uncapped(call);
+    pub(crate) fn into_envelope(self, call: &Call) -> Envelope {
+        let mut envelope = self.into_uncapped_envelope(call);
         if !call.command_owns_stdout() {
             envelope.fit(&call.settings.budget, call.settings.format);
         }
@@ -62,11 +62,11 @@ impl Outcome {
     }
 
     /// The whole envelope, which has yet to be brought within the budget.
-    pub(crate) fn uncapped(self, call: &Call) -> Envelope {
+    pub(crate) fn into_uncapped_envelope(self, call: &Call) -> Envelope {
         call.progress.finish();
         let mut meta = Meta::default();
         let (reply, error) = match self {
-            Self::HandedOver(envelope) => return envelope::from_worker(*envelope, call, None),
+            Self::WorkerAnswer(envelope) => return envelope::from_worker(*envelope, call, None),
             Self::Stopped(reason, late) => return stopped(call, reason, late.map(|late| *late)),
             Self::Ran(reply) => (reply, None),
             Self::Previewed(reply) => {
@@ -76,19 +76,21 @@ impl Outcome {
             Self::FailedWith(reply, error) => (reply, Some(error)),
             Self::Validated => {
                 meta.validate_only = true;
-                (Reply::valid(), None)
+                (Reply::validated(), None)
             }
-            Self::Unparsed(Unparsed::Help(_)) => {
+            Self::Unparsed(ParseError::Help(_)) => {
                 meta.help = true;
                 (Reply::default(), None)
             }
-            Self::Unparsed(Unparsed::Version(text)) => (Reply::version(&text.to_string()), None),
-            Self::Unparsed(Unparsed::Refused(usage)) => {
+            Self::Unparsed(ParseError::Version(text)) => {
+                (Reply::from_version_line(&text.to_string()), None)
+            }
+            Self::Unparsed(ParseError::Refused(usage)) => {
                 (Reply::default(), Some(usage.into_error(call.settings.mode.wording())))
             }
-            Self::Failed(error) | Self::Unparsed(Unparsed::Failed(error)) => {
+            Self::Failed(error) | Self::Unparsed(ParseError::Failed(error)) => {
                 let error = call.blame_protection_if_likely(error);
-                (Reply::of_error(&error, call), Some(error))
+                (Reply::from_error(&error, call), Some(error))
             }
         };
         match call.list.get() {
@@ -103,7 +105,7 @@ fn stopped(call: &Call, reason: StopReason, late: Option<Outcome>) -> Envelope {
     let error = call.stop_error(reason);
     let mut cause = None;
     let reply = match late {
-        Some(Outcome::HandedOver(envelope)) => {
+        Some(Outcome::WorkerAnswer(envelope)) => {
             return envelope::from_worker(*envelope, call, Some(&error));
         }
         Some(Outcome::Ran(reply) | Outcome::Previewed(reply) | Outcome::FailedWith(reply, _)) => {
@@ -114,13 +116,13 @@ fn stopped(call: &Call, reason: StopReason, late: Option<Outcome>) -> Envelope {
             if late.typed_code() != error.typed_code() {
                 cause = Some(late.summary());
             }
-            Reply::of_error(&late, call)
+            Reply::from_error(&late, call)
         }
         _ => Reply::default(),
     };
     let error = error.with_cause(cause);
     match call.list.get() {
         Some(listing) => list::close(listing, call, Some(error), ListEnd::Stopped),
-        None => envelope::build(call, reply.partial(), Some(&error), Meta::default()),
+        None => envelope::build(call, reply.into_partial(), Some(&error), Meta::default()),
     }
 }

@@ -3,9 +3,9 @@
 use super::Outcome;
 use super::resolve::{Admission, resolve};
 use super::stages::Stages;
-use crate::args::{CommandLine, Kept, Program};
+use crate::args::{CommandLine, Program, SetupGuard};
 use crate::call::{Call, Settings};
-use crate::command::rooted::Admit;
+use crate::command::rooted::PathPolicy;
 use crate::error::{Error, panics};
 use crate::paths;
 use std::ffi::OsString;
@@ -32,7 +32,7 @@ impl<'a> Request<'a> {
     pub(crate) fn new(
         read_line: impl FnOnce() -> CommandLine<'a>,
         mut settings: Settings,
-        admit: Option<Admit<'a>>,
+        admit: Option<PathPolicy<'a>>,
     ) -> Self {
         let started = Instant::now();
         let mut stages = panics::catch(|| {
@@ -51,11 +51,11 @@ impl<'a> Request<'a> {
     pub(crate) fn received(
         read_line: impl FnOnce() -> CommandLine<'a>,
         call: Call,
-        admit: Option<Admit<'a>>,
+        admit: Option<PathPolicy<'a>>,
     ) -> Self {
         let stages = panics::catch(|| {
             if let Some(base) = call.base()
-                && !paths::is_own_directory(base)
+                && !paths::is_current_dir(base)
             {
                 return Err(Error::main_changed_directory(base));
             }
@@ -91,7 +91,7 @@ impl<'a> Request<'a> {
 
     /// Runs what `App::setup` was given, and hands each result to `keep`. If that fails, so does
     /// the request.
-    pub(crate) fn set_up(&mut self, keep: &dyn Fn(Kept)) {
+    pub(crate) fn set_up(&mut self, keep: &dyn Fn(SetupGuard)) {
         let Ok(stages) = &mut self.stages else { return };
         if let Err(error) = panics::catch(|| stages.set_up(&self.call, keep)) {
             self.refuse(error);

@@ -2,14 +2,14 @@
 
 use crate::args::CommandLine;
 use crate::call::Call;
-use crate::command::rooted::{Admit, Input, PathSource, Problem};
-use crate::command::{Cli, Rooter};
+use crate::command::rooted::{FieldFault, InputKind, PathPolicy, PathSource};
+use crate::command::{ParsedCommand, Rooter};
 use crate::error::Error;
 use std::path::{Path, PathBuf};
 
 pub(super) struct ArgumentRooter<'a> {
     pub(super) line: &'a CommandLine<'a>,
-    pub(super) admit: Option<Admit<'a>>,
+    pub(super) admit: Option<PathPolicy<'a>>,
     pub(super) call: &'a Call,
     pub(super) base: &'a Path,
 }
@@ -20,41 +20,41 @@ pub(super) struct RootedArguments {
     pub(super) refusal: Option<Error>,
     /// A `#[rooted(stdout)]` field was given `-`.
     pub(super) wants_stdout: bool,
-    pub(super) input: Input,
+    pub(super) input: InputKind,
 }
 
 impl ArgumentRooter<'_> {
-    pub(super) fn root(&self, cli: &mut dyn Cli) -> RootedArguments {
+    pub(super) fn root(&self, cli: &mut dyn ParsedCommand) -> RootedArguments {
         self.with_rooter(|rooter| {
             cli.root_paths(rooter);
             RootedArguments {
-                refusal: self.refusal_of(&rooter.problems),
+                refusal: self.refusal_of(&rooter.faults),
                 wants_stdout: rooter.wants_stdout,
                 input: rooter.input,
             }
         })
     }
 
-    fn refusal_of(&self, problems: &[Problem]) -> Option<Error> {
+    fn refusal_of(&self, problems: &[FieldFault]) -> Option<Error> {
         if problems.is_empty() {
             return None;
         }
-        let label = |problem: &Problem| {
-            self.line.label(problem.depth, problem.fields.first().unwrap_or(&"argument"))
+        let label = |problem: &FieldFault| {
+            self.line.label(problem.depth, problem.field_ids.first().unwrap_or(&"argument"))
         };
-        Some(Problem::report(problems, label, Error::refused))
+        Some(FieldFault::report(problems, label, Error::refused))
     }
 
     /// The files that the `#[rooted(stdout)]` fields name, less those that rooting will refuse.
     pub(super) fn output_files(&self) -> Vec<PathBuf> {
         let warnings_before = self.call.notes().warnings.len();
         let mut files = Vec::new();
-        for field in &self.line.facts.outputs {
+        for field in &self.line.facts.output_fields {
             for value in self.line.raw_values(field.depth, field.id) {
                 let mut path = PathBuf::from(value);
                 let is_file = self.with_rooter(|rooter| {
-                    rooter.field(&mut path, field.id, field.rules);
-                    rooter.problems.is_empty() && !rooter.wants_stdout
+                    rooter.root_field(&mut path, field.id, field.rules);
+                    rooter.faults.is_empty() && !rooter.wants_stdout
                 });
                 if is_file {
                     files.push(path);
@@ -69,10 +69,10 @@ impl ArgumentRooter<'_> {
     fn with_rooter<T>(&self, work: impl FnOnce(&mut Rooter<'_>) -> T) -> T {
         let line = self.line;
         let source = PathSource::Arguments {
-            launch: line.program.launch.as_deref(),
+            launch: line.program.launch_dir.as_deref(),
             markers: line.facts.markers,
             typed: &|value| line.was_typed(value),
-            is_output: &|id| line.is_output(id),
+            is_output: &|id| line.is_output_option(id),
             admit: self.admit,
             variable: &|depth, id| line.variable(depth, id),
         };

@@ -4,10 +4,10 @@ use super::confirm::{self, Confirmation, Decision};
 use super::resolve::Admission;
 use super::rooting::ArgumentRooter;
 use super::{Outcome, list};
-use crate::args::{CommandLine, Kept, Parsed};
+use crate::args::{CommandLine, ParsedLine, SetupGuard};
 use crate::call::{Call, Goal, Mode, Settings};
-use crate::command::rooted::{Admit, Input};
-use crate::command::{Cli, Context, Hooks, Reply, Step};
+use crate::command::rooted::{InputKind, PathPolicy};
+use crate::command::{Context, Hooks, ParsedCommand, Reply, Step};
 use crate::error::{Error, report_among};
 use crate::output::Format;
 use crate::output::list::Listing;
@@ -18,13 +18,13 @@ use std::sync::Arc;
 
 pub(super) struct Stages<'a> {
     pub(super) line: CommandLine<'a>,
-    pub(super) admit: Option<Admit<'a>>,
+    pub(super) admit: Option<PathPolicy<'a>>,
     pub(super) admission: Admission,
 }
 
 impl Stages<'_> {
     /// Runs what `App::setup` was given, and hands each result to `keep`.
-    pub(super) fn set_up(&mut self, call: &Call, keep: &dyn Fn(Kept)) -> Result<(), Error> {
+    pub(super) fn set_up(&mut self, call: &Call, keep: &dyn Fn(SetupGuard)) -> Result<(), Error> {
         let setups = &self.line.program.setups;
         if setups.is_empty() || self.line.facts.is_builtin() {
             return Ok(());
@@ -38,7 +38,7 @@ impl Stages<'_> {
             return Ok(());
         }
 
-        self.line.note_secrets(&call.secrets);
+        self.line.register_secrets(&call.secrets);
         let directory = DirId::current();
         for setup in setups {
             match setup(base) {
@@ -49,7 +49,7 @@ impl Stages<'_> {
             }
         }
         check_still_in(directory.as_ref())?;
-        self.line.rebuild();
+        self.line.read_again();
         self.check_same_command(&call.settings)
     }
 
@@ -87,10 +87,11 @@ impl Stages<'_> {
         // Parse.
         let directory = DirId::current();
         let secret_values = self.line.load_secrets(call.base(), &call.secrets)?;
-        let Parsed { mut cli, query } = match self.line.parse(call.base(), &secret_values) {
-            Ok(parsed) => parsed,
-            Err(unparsed) => return Ok(Outcome::Unparsed(unparsed)),
-        };
+        let ParsedLine { mut cli, call_digest: query } =
+            match self.line.parse(call.base(), &secret_values) {
+                Ok(parsed) => parsed,
+                Err(unparsed) => return Ok(Outcome::Unparsed(unparsed)),
+            };
         let base = self.base(call)?;
         let mut listing = None;
         if self.line.facts.is_list() {
@@ -100,7 +101,7 @@ impl Stages<'_> {
         // Root.
         let arguments = self.rooter(call, base).root(&mut *cli);
         let input = arguments.input;
-        if input == Input::Stdin {
+        if input == InputKind::Stdin {
             call.reads_stdin.set();
         }
         let prints = settings.is_raw || arguments.wants_stdout;
@@ -116,9 +117,9 @@ impl Stages<'_> {
         confirm::check_token_can_be_used(input, settings)?;
 
         // Validate.
-        let cli: Arc<dyn Cli> = cli.into();
+        let cli: Arc<dyn ParsedCommand> = cli.into();
         let mut cx = Context::for_call(base.to_owned(), Arc::clone(call), Some(Arc::clone(&cli)));
-        cx.errors.clone_from(&self.line.facts.errors);
+        cx.error_types.clone_from(&self.line.facts.errors);
         let steps = cli.steps();
         let validated = steps.iter().try_for_each(|step| step.hooks().validate(&cx));
         check_still_in(directory.as_ref())?;

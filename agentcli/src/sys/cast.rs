@@ -24,7 +24,7 @@ pub(crate) unsafe trait HasNoLifetime {}
 unsafe impl HasNoLifetime for anyhow::Error {}
 
 /// Returns `value` as a `Target` if `T` is that type, and otherwise gives `value` back.
-pub(crate) fn into_exact<Target: HasNoLifetime, T>(value: T) -> Result<Target, T> {
+pub(crate) fn downcast<Target: HasNoLifetime, T>(value: T) -> Result<Target, T> {
     if typeid::of::<T>() != typeid::of::<Target>() {
         return Err(value);
     }

@@ -1,30 +1,30 @@
 //! The state that this process was launched with, recorded before `main` can change any of it.
 
 use super::platform;
-use super::worker::{Birth, LEFT_EARLY, WORKER_VARIABLE};
+use super::worker::{EARLY_EXIT_LINE, WORKER_VARIABLE, WorkerStartup};
 use std::env;
 use std::ffi::{OsStr, OsString};
 use std::io::Write;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
-pub(crate) struct Launch {
+pub(crate) struct LaunchState {
     /// The launch directory. `None` if it had been removed.
     pub(crate) directory: Option<PathBuf>,
     /// The environment.
     pub(crate) variables: Vec<(OsString, OsString)>,
     /// How far stdin had been read, if stdin is a file.
-    pub(crate) input_position: Option<u64>,
+    pub(crate) stdin_position: Option<u64>,
     /// `None` unless this process is a worker.
-    pub(crate) birth: Option<Birth>,
+    pub(crate) worker: Option<WorkerStartup>,
 }
 
-static LAUNCH_STATE: LazyLock<Launch> = LazyLock::new(|| Launch {
+static LAUNCH_STATE: LazyLock<LaunchState> = LazyLock::new(|| LaunchState {
     // This comes first, because it removes a variable from the environment.
-    birth: set_up_worker(),
+    worker: set_up_worker(),
     directory: env::current_dir().ok(),
     variables: env::vars_os().collect(),
-    input_position: platform::stdin_position(),
+    stdin_position: platform::stdin_position(),
 });
 
 /// The system's loader calls each function in this section before `main`.
@@ -39,8 +39,8 @@ extern "C" fn record_launch_state() {
 }
 
 /// If this process is a worker, does the setup that its supervisor has asked for.
-fn set_up_worker() -> Option<Birth> {
-    let startup = Birth::parse(&env::var(WORKER_VARIABLE).ok()?)?;
+fn set_up_worker() -> Option<WorkerStartup> {
+    let startup = WorkerStartup::parse(&env::var(WORKER_VARIABLE).ok()?)?;
 
     // A program that this process spawns or execs must not take itself for a worker.
     // SAFETY: this runs before `main`, which therefore has started no thread.
@@ -55,24 +55,24 @@ fn set_up_worker() -> Option<Birth> {
 
 /// Tells the supervisor if this worker is exiting without ever having taken its pipes.
 extern "C" fn report_early_exit() {
-    let Some(startup) = &LAUNCH_STATE.birth else { return };
-    if let Some((_, mut to_supervisor)) = startup.take_link() {
+    let Some(startup) = &LAUNCH_STATE.worker else { return };
+    if let Some((_, mut to_supervisor)) = startup.take_pipes() {
         // The write fails only if the supervisor has gone.
-        let _ = to_supervisor.write_all(LEFT_EARLY);
+        let _ = to_supervisor.write_all(EARLY_EXIT_LINE);
     }
 }
 
-pub(crate) fn launch() -> &'static Launch {
+pub(crate) fn launch_state() -> &'static LaunchState {
     &LAUNCH_STATE
 }
 
 /// The value that an environment variable had before `main`.
 pub(crate) fn launch_variable(name: &str) -> Option<&'static OsStr> {
-    value_in(&LAUNCH_STATE.variables, name.as_ref())
+    find_variable(&LAUNCH_STATE.variables, name.as_ref())
 }
 
 /// Looks `name` up in `variables` as the system would. Windows ignores the case of the name.
-pub(crate) fn value_in<'a>(
+pub(crate) fn find_variable<'a>(
     variables: &'a [(OsString, OsString)],
     name: &OsStr,
 ) -> Option<&'a OsStr> {

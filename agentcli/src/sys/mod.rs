@@ -34,10 +34,10 @@ mod worker;
 #[allow(unsafe_code)]
 mod write_rules;
 
-pub(crate) use launch::{launch, launch_variable, value_in};
-pub(crate) use original_stream::Blocking;
+pub(crate) use launch::{find_variable, launch_state, launch_variable};
+pub(crate) use original_stream::OriginalStream;
 pub(crate) use platform::*;
 pub(crate) use signal::Signal;
-pub(crate) use worker::{LEFT_EARLY, LinkEnds, Terminal, spawn_worker};
+pub(crate) use worker::{EARLY_EXIT_LINE, Terminal, WorkerPipes, spawn_worker};
 pub(crate) use write_rules::WriteRules;
 pub(crate) use {piped_child as follower, process_tree as family};

@@ -12,13 +12,13 @@ const LONGEST_WRITE: usize = 8192;
 ///
 /// Reads and writes always block, even if the caller has passed a non-blocking pipe, as some hosts
 /// do.
-pub(crate) struct Blocking {
+pub(crate) struct OriginalStream {
     pub(super) file: File,
     writes_started: AtomicUsize,
     writes_finished: AtomicUsize,
 }
 
-impl Blocking {
+impl OriginalStream {
     pub(super) fn new(file: File) -> Self {
         Self { file, writes_started: AtomicUsize::new(0), writes_finished: AtomicUsize::new(0) }
     }
@@ -34,7 +34,7 @@ impl Blocking {
     }
 }
 
-impl Read for &Blocking {
+impl Read for &OriginalStream {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         loop {
             match (&self.file).read(buffer) {
@@ -45,7 +45,7 @@ impl Read for &Blocking {
     }
 }
 
-impl Write for &Blocking {
+impl Write for &OriginalStream {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let chunk = &bytes[..bytes.len().min(LONGEST_WRITE)];
 

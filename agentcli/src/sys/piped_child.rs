@@ -28,14 +28,14 @@ pub(crate) type Sink<'a> = &'a mut dyn FnMut(&[u8]);
 
 /// Whether all the output of a child was read after it exited.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Drained {
+pub(crate) enum DrainOutcome {
     Complete,
     /// A process that the child left behind may write more.
     StillOpen,
 }
 
 /// A child process, together with the pipes that are read from it.
-pub(crate) struct Follower<'a> {
+pub(crate) struct PipedChild<'a> {
     pub(crate) child: Child,
     /// A pipe is removed when it ends.
     pipes: Vec<OpenPipe<'a>>,
@@ -51,33 +51,33 @@ struct OpenPipe<'a> {
     is_output: bool,
 }
 
-impl<'a> Follower<'a> {
+impl<'a> PipedChild<'a> {
     pub(crate) fn new(child: Child) -> Self {
         let buffer = vec![0; READ_BUFFER_SIZE];
         Self { child, pipes: Vec::new(), buffer, last_activity: Instant::now() }
     }
 
     /// Closes the child's stdin, and adds whichever of its stdout and stderr are piped.
-    pub(crate) fn of_output(child: Child, [stdout_sink, stderr_sink]: [Sink<'a>; 2]) -> Self {
+    pub(crate) fn from_stdio(child: Child, [stdout_sink, stderr_sink]: [Sink<'a>; 2]) -> Self {
         let mut piped = Self::new(child);
         drop(piped.child.stdin.take());
         if let Some(stdout) = piped.child.stdout.take() {
-            piped.read_output(platform::into_pipe_reader(stdout), stdout_sink);
+            piped.add_output_pipe(platform::into_pipe_reader(stdout), stdout_sink);
         }
         if let Some(stderr) = piped.child.stderr.take() {
-            piped.read_output(platform::into_pipe_reader(stderr), stderr_sink);
+            piped.add_output_pipe(platform::into_pipe_reader(stderr), stderr_sink);
         }
         piped
     }
 
     /// Adds the pipe of the child's stdout or stderr.
-    pub(crate) fn read_output(&mut self, reader: PipeReader, sink: Sink<'a>) {
+    pub(crate) fn add_output_pipe(&mut self, reader: PipeReader, sink: Sink<'a>) {
         self.pipes.push(OpenPipe { reader, sink, is_output: true });
     }
 
     /// Adds a pipe that only the child itself writes to. [`drain`](Self::drain) does not wait for
     /// such a pipe to end.
-    pub(crate) fn read_notes(&mut self, reader: PipeReader, sink: Sink<'a>) {
+    pub(crate) fn add_message_pipe(&mut self, reader: PipeReader, sink: Sink<'a>) {
         self.pipes.push(OpenPipe { reader, sink, is_output: false });
     }
 
@@ -117,7 +117,7 @@ impl<'a> Follower<'a> {
     ///
     /// If a process has outlived the child and holds the output open, this waits for that process
     /// until it counts as a daemon, or until `should_give_up` returns true.
-    pub(crate) fn drain(&mut self, should_give_up: &dyn Fn() -> bool) -> Drained {
+    pub(crate) fn drain(&mut self, should_give_up: &dyn Fn() -> bool) -> DrainOutcome {
         let start = Instant::now();
         self.last_activity = start;
         while self.has_open_output() && !should_give_up() {
@@ -129,7 +129,7 @@ impl<'a> Follower<'a> {
         }
         self.read_for(SHORTEST_DRAIN);
 
-        if self.has_open_output() { Drained::StillOpen } else { Drained::Complete }
+        if self.has_open_output() { DrainOutcome::StillOpen } else { DrainOutcome::Complete }
     }
 
     /// Lets `duration` pass. The pipes are read meanwhile, so that a child that is being stopped
@@ -167,7 +167,7 @@ impl<'a> Follower<'a> {
     fn read_once(&mut self, timeout: Duration) -> usize {
         let readers: Vec<_> = self.pipes.iter().map(|pipe| &pipe.reader).collect();
         let idle_time = self.last_activity.elapsed();
-        let mut readiness = platform::readable(&readers, timeout, idle_time).into_iter();
+        let mut readiness = platform::poll_readable(&readers, timeout, idle_time).into_iter();
 
         let mut total_bytes = 0;
         self.pipes.retain_mut(|pipe| {
@@ -189,7 +189,7 @@ impl<'a> Follower<'a> {
     }
 }
 
-impl Drop for Follower<'_> {
+impl Drop for PipedChild<'_> {
     fn drop(&mut self) {
         for pipe in self.pipes.drain(..) {
             platform::discard_in_background(pipe.reader);

@@ -4,7 +4,7 @@
 //! So the supervisor describes the setup in an environment variable, which `launch.rs` reads.
 
 use super::inherited_pipe::InheritedPipe;
-use super::platform::{self, Tether};
+use super::platform::{self, OrphanGuard};
 use super::sync::lock;
 use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter};
@@ -16,7 +16,7 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 pub(super) const WORKER_VARIABLE: &str = "AGENTCLI_WORKER";
 
 /// The line that a worker sends to its supervisor if it exits before it has taken its pipes.
-pub(crate) const LEFT_EARLY: &[u8] = b"left early\n";
+pub(crate) const EARLY_EXIT_LINE: &[u8] = b"left early\n";
 
 /// Whether a worker may use its supervisor's terminal.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,20 +26,20 @@ pub(crate) enum Terminal {
 }
 
 /// The ends of pipes that a supervisor gives to the worker of a derived program.
-pub(crate) struct LinkEnds {
-    pub(crate) down: PipeReader,
-    pub(crate) up: PipeWriter,
+pub(crate) struct WorkerPipes {
+    pub(crate) from_supervisor: PipeReader,
+    pub(crate) to_supervisor: PipeWriter,
     /// The write end of the worker's stdin. The worker keeps it open until it takes its pipes, so
     /// that its stdin does not end before then.
-    pub(crate) input_hold: Option<PipeWriter>,
+    pub(crate) stdin_writer: Option<PipeWriter>,
 }
 
 /// Starts `command` as a worker. The worker is killed if this process dies while `guard` exists.
 pub(crate) fn spawn_worker(
     command: &mut Command,
     terminal: Terminal,
-    pipes: Option<LinkEnds>,
-    guard: &mut Tether,
+    pipes: Option<WorkerPipes>,
+    guard: &mut OrphanGuard,
 ) -> io::Result<Child> {
     // While one worker's pipes are inheritable, any other worker that starts would get them too.
     static INHERITABLE_PIPES: Mutex<()> = Mutex::new(());
@@ -49,7 +49,7 @@ pub(crate) fn spawn_worker(
         Some(pipes) => Some(InheritedPipes::make_inheritable(pipes)?),
         None => None,
     };
-    let startup = Birth { supervisor: process::id(), terminal, pipes: inherited };
+    let startup = WorkerStartup { supervisor_pid: process::id(), terminal, pipes: inherited };
     command.env(WORKER_VARIABLE, startup.encode());
     if terminal == Terminal::Denied {
         platform::deny_terminal(command);
@@ -64,21 +64,21 @@ pub(crate) fn spawn_worker(
 }
 
 /// What a supervisor tells its worker through [`WORKER_VARIABLE`].
-pub(crate) struct Birth {
-    pub(crate) supervisor: u32,
+pub(crate) struct WorkerStartup {
+    pub(crate) supervisor_pid: u32,
     terminal: Terminal,
     /// `None` for the worker of an adopted program.
     pipes: Option<InheritedPipes>,
 }
 
-impl Birth {
+impl WorkerStartup {
     /// Formats `PID TERMINAL [FROM_SUPERVISOR TO_SUPERVISOR [STDIN_WRITER]]`.
     fn encode(&self) -> String {
         let terminal = match self.terminal {
             Terminal::Shared => "shared",
             Terminal::Denied => "denied",
         };
-        let mut fields = vec![self.supervisor.to_string(), terminal.to_owned()];
+        let mut fields = vec![self.supervisor_pid.to_string(), terminal.to_owned()];
         if let Some(pipes) = self.pipes {
             for pipe in pipes.iter() {
                 fields.push(pipe.encode());
@@ -104,12 +104,12 @@ impl Birth {
             }),
             None => None,
         };
-        Some(Self { supervisor: supervisor_pid.parse().ok()?, terminal, pipes })
+        Some(Self { supervisor_pid: supervisor_pid.parse().ok()?, terminal, pipes })
     }
 
     /// Sets this process up as a worker. This runs before `main`.
     pub(super) fn apply(&self) {
-        platform::die_with_supervisor(self.supervisor);
+        platform::die_with_supervisor(self.supervisor_pid);
         if self.terminal == Terminal::Denied {
             platform::detach_from_terminal();
         }
@@ -126,7 +126,7 @@ impl Birth {
 
     /// Takes the pipe from the supervisor and the pipe to it, in that order, and closes the write
     /// end of stdin. Returns `None` if the pipes are closed, or have been taken before.
-    pub(crate) fn take_link(&self) -> Option<(File, File)> {
+    pub(crate) fn take_pipes(&self) -> Option<(File, File)> {
         static IS_TAKEN: AtomicBool = AtomicBool::new(false);
         if IS_TAKEN.swap(true, SeqCst) {
             return None;
@@ -155,11 +155,11 @@ struct InheritedPipes {
 }
 
 impl InheritedPipes {
-    fn make_inheritable(pipes: &LinkEnds) -> io::Result<Self> {
+    fn make_inheritable(pipes: &WorkerPipes) -> io::Result<Self> {
         Ok(Self {
-            from_supervisor: platform::make_inheritable(&pipes.down)?,
-            to_supervisor: platform::make_inheritable(&pipes.up)?,
-            stdin_writer: match &pipes.input_hold {
+            from_supervisor: platform::make_inheritable(&pipes.from_supervisor)?,
+            to_supervisor: platform::make_inheritable(&pipes.to_supervisor)?,
+            stdin_writer: match &pipes.stdin_writer {
                 Some(writer) => Some(platform::make_inheritable(writer)?),
                 None => None,
             },

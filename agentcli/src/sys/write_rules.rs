@@ -20,14 +20,14 @@ impl WriteRules {
         match *self {}
     }
 
-    pub(crate) fn impose_on(&mut self, _command: &mut Command) {
+    pub(crate) fn apply_to(&mut self, _command: &mut Command) {
         match *self {}
     }
 
-    pub(crate) fn are_too_many_layers(_error: &io::Error) -> bool {
+    pub(crate) fn is_nesting_limit_error(_error: &io::Error) -> bool {
         false
     }
 
     /// Does nothing, because only a restricted child gets a private directory.
-    pub(crate) fn remove_tree(_private_dir: &Path) {}
+    pub(crate) fn remove_private_dir(_private_dir: &Path) {}
 }

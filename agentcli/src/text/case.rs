@@ -3,7 +3,7 @@
 /// Changes `name` so that it matches `^[A-Z][A-Z0-9_]+$`.
 ///
 /// Every input is accepted, because a misspelt error code should not cost the caller its answer.
-pub(crate) fn upper_snake(name: &str) -> String {
+pub(crate) fn to_upper_snake(name: &str) -> String {
     let convert = |c: char| if c.is_ascii_alphanumeric() { c.to_ascii_uppercase() } else { '_' };
     let mut converted: String = name.chars().map(convert).collect();
 

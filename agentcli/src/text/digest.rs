@@ -10,11 +10,11 @@ use std::hash::Hasher as _;
 pub(crate) struct Digest(SipHasher13);
 
 impl Digest {
-    pub(crate) fn of_bytes(bytes: &[u8]) -> u64 {
+    pub(crate) fn hash_bytes(bytes: &[u8]) -> u64 {
         SipHasher13::new().hash(bytes)
     }
 
-    pub(crate) fn of_numbers(numbers: &[u64]) -> u64 {
+    pub(crate) fn hash_numbers(numbers: &[u64]) -> u64 {
         let mut digest = Self::default();
         for number in numbers {
             digest.add_number(*number);

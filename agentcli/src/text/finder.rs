@@ -6,21 +6,21 @@ use std::io;
 const CHUNK_SIZE: usize = 64 * 1024;
 
 /// Looks for any of several phrases in text that arrives in pieces, ignoring ASCII case.
-pub(crate) struct Finder<'a> {
+pub(crate) struct PhraseFinder<'a> {
     phrases: Vec<&'a str>,
     /// The end of the text so far, in lowercase. A phrase may begin here and end in the next piece.
     window: Vec<u8>,
     has_found: bool,
 }
 
-impl<'a> Finder<'a> {
+impl<'a> PhraseFinder<'a> {
     /// The `phrases` must be in lowercase.
     pub(crate) fn new(phrases: Vec<&'a str>) -> Self {
         Self { phrases, window: Vec::new(), has_found: false }
     }
 
     /// Searches the next piece of the text.
-    pub(crate) fn read(&mut self, text: &[u8]) {
+    pub(crate) fn search(&mut self, text: &[u8]) {
         for chunk in text.chunks(CHUNK_SIZE) {
             self.search_chunk(chunk);
         }
@@ -43,9 +43,9 @@ impl<'a> Finder<'a> {
     }
 }
 
-impl io::Write for Finder<'_> {
+impl io::Write for PhraseFinder<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.read(bytes);
+        self.search(bytes);
         Ok(bytes.len())
     }
 

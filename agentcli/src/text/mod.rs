@@ -10,13 +10,13 @@ mod terminal;
 mod utf8;
 mod wording;
 
-pub(crate) use case::upper_snake;
+pub(crate) use case::to_upper_snake;
 pub(crate) use digest::Digest;
-pub(crate) use finder::Finder;
-pub(crate) use shell::{is_quotable, needs_no_quotes, program_word, push_word};
+pub(crate) use finder::PhraseFinder;
+pub(crate) use shell::{is_quotable, needs_no_quotes, push_shell_word, quote_program};
 pub(crate) use tail::Tail;
 pub(crate) use terminal::{is_unprintable, printable, printable_with_tabs};
-pub(crate) use utf8::is_continuation;
+pub(crate) use utf8::is_utf8_continuation;
 pub(crate) use wording::Wording;
 
 pub(crate) fn escaped(text: &str, keep_tabs: bool) -> String {

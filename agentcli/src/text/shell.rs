@@ -10,7 +10,7 @@ use std::fmt::Write as _;
 /// Appends `word` to `line`, after a space if needed, and in quotes if needed.
 ///
 /// The result is printable, so it reads the same on a terminal as in JSON.
-pub(crate) fn push_word(line: &mut String, word: &OsStr) {
+pub(crate) fn push_shell_word(line: &mut String, word: &OsStr) {
     if !line.is_empty() {
         line.push(' ');
     }
@@ -41,11 +41,11 @@ pub(super) fn push_as_printf(line: &mut String, word: &OsStr) {
 ///
 /// Returns `None` if the word needs quotes on Windows, because PowerShell would read it as a string
 /// and not run it.
-pub(crate) fn program_word(program: &OsStr) -> Option<String> {
+pub(crate) fn quote_program(program: &OsStr) -> Option<String> {
     let mut word = String::new();
     match program.to_str() {
-        Some(text) if cfg!(windows) => push_word(&mut word, text.replace('\\', "/").as_ref()),
-        _ => push_word(&mut word, program),
+        Some(text) if cfg!(windows) => push_shell_word(&mut word, text.replace('\\', "/").as_ref()),
+        _ => push_shell_word(&mut word, program),
     }
     if cfg!(windows) && word.starts_with('"') {
         return None;

@@ -1,6 +1,6 @@
 //! Spelling an argument in advice the way that the caller would write it.
 
-use super::shell::{push_as_printf, push_word};
+use super::shell::{push_as_printf, push_shell_word};
 use std::fmt::Write as _;
 use std::path::Path;
 
@@ -15,7 +15,7 @@ pub(crate) enum Wording {
 
 impl Wording {
     /// How the caller writes the flag `--long`.
-    pub(crate) fn name(self, long: &str) -> String {
+    pub(crate) fn flag_name(self, long: &str) -> String {
         match self {
             Self::CommandLine => ["--", long].concat(),
             Self::Mcp => long.replace('-', "_"),
@@ -23,11 +23,11 @@ impl Wording {
     }
 
     /// How the caller writes `path` as the value of an argument.
-    pub(crate) fn value(self, path: &Path) -> String {
+    pub(crate) fn quote_path(self, path: &Path) -> String {
         match self {
             Self::CommandLine => {
                 let mut word = String::new();
-                push_word(&mut word, path.as_os_str());
+                push_shell_word(&mut word, path.as_os_str());
                 word
             }
             Self::Mcp => {
@@ -38,8 +38,8 @@ impl Wording {
 
     /// Like [`quote_path`](Self::quote_path), but escapes the characters outside ASCII, which a
     /// model may not copy exactly.
-    pub(crate) fn ascii_value(self, path: &Path) -> String {
-        let quoted = self.value(path);
+    pub(crate) fn quote_path_as_ascii(self, path: &Path) -> String {
+        let quoted = self.quote_path(path);
         match self {
             Self::CommandLine if quoted.is_ascii() => quoted,
             // The shells of Windows have no escape in common.
@@ -54,10 +54,10 @@ impl Wording {
     }
 
     /// The argument that makes a call work in `dir`.
-    pub(crate) fn naming_base(self, dir: &Path) -> String {
+    pub(crate) fn cwd_argument(self, dir: &Path) -> String {
         match self {
-            Self::CommandLine => format!("--cwd {}", self.value(dir)),
-            Self::Mcp => format!(r#""cwd": {}"#, self.value(dir)),
+            Self::CommandLine => format!("--cwd {}", self.quote_path(dir)),
+            Self::Mcp => format!(r#""cwd": {}"#, self.quote_path(dir)),
         }
     }
 }

@@ -12,7 +12,7 @@ use super::flags::AgentFlag;
 use super::help::with_framework_flags;
 use super::line::CommandLine;
 use super::parse::grammar;
-use super::program::{Marks, OwnOption, Program};
+use super::program::{CommandDeclarations, DeclaredOption, Program};
 use super::scan::{Scan, scan_provisionally};
 use crate::call::Danger;
 use crate::error::Error;
@@ -26,7 +26,7 @@ use std::ffi::OsString;
 /// The danger that a call gets from a declared switch, if it has one. A destructive switch wins over
 /// a safe switch, and counts even if its environment variable turns it on.
 pub(super) fn danger_by_switch(
-    declared: &Marks,
+    declared: &CommandDeclarations,
     scan: &Scan<'_>,
     root: &Command,
     wording: Wording,
@@ -44,11 +44,11 @@ pub(super) fn danger_by_switch(
     None
 }
 
-fn is_used(option: &OwnOption, scan: &Scan<'_>) -> bool {
+fn is_used(option: &DeclaredOption, scan: &Scan<'_>) -> bool {
     scan.options.iter().any(|used| option.has_id(used.depth, &used.id))
 }
 
-fn is_set_by_variable(switch: &OwnOption, root: &Command) -> bool {
+fn is_set_by_variable(switch: &DeclaredOption, root: &Command) -> bool {
     let Some(value) = switch.variable.as_ref().and_then(env::var_os) else { return false };
     // A value that cannot be read counts as on, which is the careful choice.
     FalseyValueParser::new().parse_ref(root, None, &value).unwrap_or(true)
@@ -76,7 +76,8 @@ pub(super) fn words_for_tool(line: &CommandLine<'_>) -> Result<Vec<OsString>, Er
 /// Nothing is added if the caller has chosen a format, or if the addition would change or break the
 /// rest of the line.
 pub(super) fn add_json_flags(line: &CommandLine<'_>, words: Vec<OsString>) -> Vec<OsString> {
-    let Some(json_flags) = line.marks().and_then(|declared| declared.json_flags.as_ref()) else {
+    let Some(json_flags) = line.declarations().and_then(|declared| declared.json_flags.as_ref())
+    else {
         return words;
     };
     if json_flags.options.iter().any(|option| is_used(option, &line.scan)) {

@@ -5,7 +5,7 @@
 //! only the worker may run them. Such a rejection is recognized in what clap printed there.
 
 use crate::args::line::CommandLine;
-use crate::args::parse::{Usage, grammar};
+use crate::args::parse::{UsageError, grammar};
 use crate::args::suggest;
 use crate::error::Error;
 use clap::Arg;
@@ -31,14 +31,14 @@ pub(in crate::args) fn usage_error(
         Err(refusal) if refusal.use_stderr() => refusal,
         _ => find_rejected_value(line, exit)?,
     };
-    Some(Usage::new(refusal, suggest::help_command(line, base)).into_error(line.wording))
+    Some(UsageError::new(refusal, suggest::help_command(line, base)).into_error(line.wording))
 }
 
 fn find_rejected_value(line: &CommandLine<'_>, exit: &FailedExit<'_>) -> Option<clap::Error> {
     for (depth, level) in line.levels().enumerate() {
         for arg in level.get_arguments() {
             let values = line.raw_values(depth, arg.get_id().as_str());
-            if let Some(rejection) = exit.rejection_of(arg, &arg.to_string(), &values) {
+            if let Some(rejection) = exit.rejected_value(arg, &arg.to_string(), &values) {
                 return Some(rejection);
             }
         }
@@ -51,7 +51,7 @@ impl FailedExit<'_> {
     ///
     /// The complaint must be about one of the `values` that the call gave. Any other complaint may
     /// come from a child of the tool, after side effects.
-    pub(crate) fn rejection_of(
+    pub(crate) fn rejected_value(
         &self,
         arg: &Arg,
         name: &str,

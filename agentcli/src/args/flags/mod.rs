@@ -67,7 +67,7 @@ pub(crate) struct FlagSpec {
     /// The long names without their `--`: the main name, and at most one alias.
     pub(crate) names: &'static [&'static str],
     /// What the help calls the flag's value, and the value's type. A switch has none.
-    pub(crate) value: Option<(&'static str, Kind)>,
+    pub(crate) value: Option<(&'static str, FlagValueKind)>,
     pub(super) help: &'static str,
     pub(super) programs: ProgramScope,
     pub(super) commands: CommandScope,
@@ -76,7 +76,7 @@ pub(crate) struct FlagSpec {
     ///
     /// A model reads this once for each tool. So it is empty for a flag that every tool has, and
     /// the server's instructions explain that flag instead.
-    pub(crate) over_mcp: Option<&'static str>,
+    pub(crate) mcp_description: Option<&'static str>,
 }
 
 /// Sets the ids of the framework's flags apart from the author's.
@@ -84,7 +84,7 @@ pub(super) const ID_PREFIX: &str = "agentcli-";
 
 /// The type of a flag's value.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum FlagValueKind {
     Directory,
     Format,
     Duration,
@@ -140,32 +140,32 @@ const DEFAULT: FlagSpec = FlagSpec {
     programs: ProgramScope::Derived,
     commands: CommandScope::All,
     recognized: Recognized::InItsCommands,
-    over_mcp: None,
+    mcp_description: None,
 };
 
 impl AgentFlag {
     /// The help of `--limit` on a command that changes things. There the usual help could be read
     /// as a limit on the changes.
-    pub(crate) const LIMIT_OF_CHANGES: &str =
+    pub(crate) const LIMIT_HELP_IF_NOT_SAFE: &str =
         "Show at most this many items; 0 for all. The command still does all its work";
 
     #[expect(clippy::too_many_lines, reason = "it is a table")]
-    pub(crate) fn row(self) -> &'static FlagSpec {
+    pub(crate) fn spec(self) -> &'static FlagSpec {
         match self {
             Self::Cwd => &FlagSpec {
                 id: "agentcli-cwd",
                 names: &["cwd", "root"],
-                value: Some(("DIR", Kind::Directory)),
+                value: Some(("DIR", FlagValueKind::Directory)),
                 help: "Work as if launched in DIR",
                 programs: ProgramScope::All,
                 commands: CommandScope::WithDirectory,
                 recognized: Recognized::InAnyCommand,
-                over_mcp: Some("Absolute path of the directory you work in"),
+                mcp_description: Some("Absolute path of the directory you work in"),
             },
             Self::Output => &FlagSpec {
                 id: "agentcli-output",
                 names: &["output", "format"],
-                value: Some(("FORMAT", Kind::Format)),
+                value: Some(("FORMAT", FlagValueKind::Format)),
                 help: "Answer format: text on a terminal, otherwise json",
                 programs: ProgramScope::All,
                 ..DEFAULT
@@ -180,26 +180,26 @@ impl AgentFlag {
             Self::Timeout => &FlagSpec {
                 id: "agentcli-timeout",
                 names: &["timeout"],
-                value: Some(("DURATION", Kind::Duration)),
+                value: Some(("DURATION", FlagValueKind::Duration)),
                 help: "Give up after this long, such as 30s; 0 for never",
                 programs: ProgramScope::All,
-                over_mcp: Some(""),
+                mcp_description: Some(""),
                 ..DEFAULT
             },
             Self::MaxOutput => &FlagSpec {
                 id: "agentcli-max-output",
                 names: &["max-output"],
-                value: Some(("BYTES", Kind::Count)),
+                value: Some(("BYTES", FlagValueKind::Count)),
                 help: "Cut a longer answer, and save it whole in a file",
                 programs: ProgramScope::All,
-                over_mcp: Some(""),
+                mcp_description: Some(""),
                 ..DEFAULT
             },
             Self::ValidateOnly => &FlagSpec {
                 id: "agentcli-validate-only",
                 names: &["validate-only"],
                 help: "Check the arguments, and run nothing",
-                over_mcp: Some(""),
+                mcp_description: Some(""),
                 ..DEFAULT
             },
             Self::DryRun => &FlagSpec {
@@ -207,7 +207,7 @@ impl AgentFlag {
                 names: &["dry-run"],
                 help: "Show what would be changed, and change nothing",
                 commands: CommandScope::WithPreview,
-                over_mcp: Some("Only preview"),
+                mcp_description: Some("Only preview"),
                 ..DEFAULT
             },
             Self::Confirm => &FlagSpec {
@@ -216,43 +216,43 @@ impl AgentFlag {
                 help: "Go ahead with changes that cannot be undone",
                 programs: ProgramScope::All,
                 commands: CommandScope::Destructive,
-                over_mcp: Some("Make changes that cannot be undone"),
+                mcp_description: Some("Make changes that cannot be undone"),
                 ..DEFAULT
             },
             Self::PreviewToken => &FlagSpec {
                 id: "agentcli-preview-token",
                 names: &["preview-token"],
-                value: Some(("TOKEN", Kind::Token)),
+                value: Some(("TOKEN", FlagValueKind::Token)),
                 help: "Go ahead only if the preview is still the one that gave TOKEN",
                 commands: CommandScope::Destructive,
-                over_mcp: Some("The preview's `meta.preview_token`. Confirming needs it"),
+                mcp_description: Some("The preview's `meta.preview_token`. Confirming needs it"),
                 ..DEFAULT
             },
             Self::Limit => &FlagSpec {
                 id: "agentcli-limit",
                 names: &["limit"],
-                value: Some(("N", Kind::Count)),
+                value: Some(("N", FlagValueKind::Count)),
                 help: "Return at most N items; 0 for all",
                 commands: CommandScope::Lists,
-                over_mcp: Some("0 for as many as fit"),
+                mcp_description: Some("0 for as many as fit"),
                 ..DEFAULT
             },
             Self::Cursor => &FlagSpec {
                 id: "agentcli-cursor",
                 names: &["cursor"],
-                value: Some(("TOKEN", Kind::Token)),
+                value: Some(("TOKEN", FlagValueKind::Token)),
                 help: "Continue a list where an earlier answer ended",
                 commands: CommandScope::SafeLists,
-                over_mcp: Some("The last `next_cursor`, with the same arguments"),
+                mcp_description: Some("The last `next_cursor`, with the same arguments"),
                 ..DEFAULT
             },
             Self::Fields => &FlagSpec {
                 id: "agentcli-fields",
                 names: &["fields"],
-                value: Some(("NAMES", Kind::Names)),
+                value: Some(("NAMES", FlagValueKind::Names)),
                 help: "Keep only these fields of each item, as in a,b",
                 commands: CommandScope::Lists,
-                over_mcp: Some("Keys to keep"),
+                mcp_description: Some("Keys to keep"),
                 ..DEFAULT
             },
             Self::Stream => &FlagSpec {
@@ -266,7 +266,7 @@ impl AgentFlag {
             Self::Heartbeat => &FlagSpec {
                 id: "agentcli-heartbeat",
                 names: &["heartbeat-interval"],
-                value: Some(("SECONDS", Kind::Duration)),
+                value: Some(("SECONDS", FlagValueKind::Duration)),
                 help: "Write a line to stderr this often while running",
                 ..DEFAULT
             },
@@ -302,7 +302,7 @@ impl AgentFlag {
     /// The flag that has the long `name`, and that name as a `'static` string.
     pub(super) fn from_name(name: &str) -> Option<(Self, &'static str)> {
         for flag in Self::all() {
-            if let Some(known) = flag.row().names.iter().find(|known| **known == name) {
+            if let Some(known) = flag.spec().names.iter().find(|known| **known == name) {
                 return Some((flag, known));
             }
         }
@@ -310,7 +310,7 @@ impl AgentFlag {
     }
 
     /// The flag that `word` spells as `--name` or `--name=value`, and that name.
-    pub(crate) fn given_by(word: &OsStr) -> Option<(Self, &'static str)> {
+    pub(crate) fn from_word(word: &OsStr) -> Option<(Self, &'static str)> {
         let long = word.as_encoded_bytes().strip_prefix(b"--")?;
         let name = long.split(|byte| *byte == b'=').next()?;
         Self::from_name(str::from_utf8(name).ok()?)
@@ -318,26 +318,26 @@ impl AgentFlag {
 
     /// The name in `word`, if the word spells a [safeguard](Self::is_safeguard).
     pub(super) fn safeguard_in(word: &str) -> Option<&'static str> {
-        let (flag, name) = Self::given_by(word.as_ref())?;
+        let (flag, name) = Self::from_word(word.as_ref())?;
         flag.is_safeguard().then_some(name)
     }
 
     pub(super) fn main_name(self) -> &'static str {
-        self.row().names[0]
+        self.spec().names[0]
     }
 
     pub(super) fn takes_value(self) -> bool {
-        self.row().value.is_some()
+        self.spec().value.is_some()
     }
 
     /// Whether this is one of the flags that preview or confirm a destructive command.
-    pub(crate) fn is_for_destructive(self) -> bool {
-        matches!(self.row().commands, CommandScope::WithPreview | CommandScope::Destructive)
+    pub(crate) fn previews_or_confirms(self) -> bool {
+        matches!(self.spec().commands, CommandScope::WithPreview | CommandScope::Destructive)
     }
 
     /// Whether this flag decides if a command changes anything.
     pub(super) fn is_safeguard(self) -> bool {
-        self.is_for_destructive() || self == Self::ValidateOnly
+        self.previews_or_confirms() || self == Self::ValidateOnly
     }
 
     /// Whether ignoring this flag would run a command against the caller's wish, or in the wrong

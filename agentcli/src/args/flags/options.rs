@@ -16,10 +16,10 @@ use std::time::Duration;
 pub(crate) struct Options {
     /// The value of each `--cwd`. All are kept, since only the disk can tell whether two spellings
     /// name the same directory.
-    pub(crate) dirs: Vec<PathBuf>,
+    pub(crate) cwd_dirs: Vec<PathBuf>,
     /// The call will be refused, and its answer must not claim the launch directory as the base.
     /// That is so when `--cwd` lacks its value, or an MCP call has no usable `cwd`.
-    pub(crate) lacks_dir: bool,
+    pub(crate) base_is_unknown: bool,
     /// The format that `--output`, `--json` or `--stream` asks for.
     pub(crate) format: Option<Format>,
     /// The value of `--output`, kept to refuse `--output json --output jsonl`, whose formats agree.
@@ -58,12 +58,12 @@ impl Options {
         name: &str,
         value: Option<&OsStr>,
     ) -> Result<(), Error> {
-        let value = match (flag.row().value, value) {
+        let value = match (flag.spec().value, value) {
             (Some(_), Some(value)) => FlagValue { name, value },
             (None, None) => FlagValue { name, value: OsStr::new("") },
             (Some((value_name, _)), None) => {
                 if flag == AgentFlag::Cwd {
-                    self.lacks_dir = true;
+                    self.base_is_unknown = true;
                 }
                 let message = format!("{name} needs a value, but none was given");
                 return Err(Error::argument(message, format!("Write {name} {value_name}")));
@@ -75,7 +75,7 @@ impl Options {
         };
 
         match flag {
-            AgentFlag::Cwd => self.dirs.push(value.path()),
+            AgentFlag::Cwd => self.cwd_dirs.push(value.path()),
             AgentFlag::Output => self.set_output(value.output()?, name)?,
             AgentFlag::Json => self.set_format(Format::Json, name)?,
             AgentFlag::Timeout => {

@@ -6,7 +6,7 @@ use crate::args::scan::{FlagUse, PassedOn};
 use crate::args::{base, suggest, tree};
 use crate::error::Error;
 use crate::output::Format;
-use crate::paths::Refusal;
+use crate::paths::Explanation;
 use std::ops::Range;
 use std::slice;
 
@@ -21,14 +21,14 @@ pub(super) fn check(line: &CommandLine<'_>) -> Result<(), Error> {
 }
 
 /// Says why the framework's flag `--name` has no effect where it stands.
-pub(in crate::args) fn explain_misplaced(line: &CommandLine<'_>, name: &str) -> Refusal {
+pub(in crate::args) fn explain_misplaced(line: &CommandLine<'_>, name: &str) -> Explanation {
     let is_accepted = AgentFlag::from_name(name)
         .is_some_and(|(flag, _)| flag.is_accepted(line.program, &line.facts));
     if is_accepted || line.scan.is_taken(name) {
         let message = format!("--{name} would be read as a value where it stands");
-        return Refusal::new(message, format!("Put --{name} before the values"));
+        return Explanation::new(message, format!("Put --{name} before the values"));
     }
-    Refusal::new(
+    Explanation::new(
         format!("unexpected argument '--{name}': this command does not have that flag"),
         format!("Leave out --{name} only if you mean the command to run"),
     )

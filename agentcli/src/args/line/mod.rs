@@ -9,11 +9,11 @@ mod read;
 pub(super) use misread::explain_misplaced;
 
 use super::flags::{AgentFlag, Options};
-use super::program::{Marks, Program};
+use super::program::{CommandDeclarations, Program};
 use super::scan::{self, Scan};
 use super::tree;
 use crate::command::RouteFacts;
-use crate::command::rooted::Variable;
+use crate::command::rooted::EnvValue;
 use crate::error::Error;
 use crate::text::Wording;
 use clap::{Arg, ArgMatches, Command};
@@ -42,7 +42,7 @@ pub(crate) struct CommandLine<'a> {
     pub(crate) options: Options,
     /// The first mistake in the framework's part of the line. It is kept rather than returned,
     /// because the valid flags still decide how the mistake is reported.
-    pub(crate) fault: Option<Error>,
+    pub(crate) flag_error: Option<Error>,
     /// A cache for [`base`](super::base), which sometimes has to ask clap.
     pub(super) grammar_matches: OnceCell<Option<ArgMatches>>,
 }
@@ -52,7 +52,7 @@ impl CommandLine<'_> {
     pub(crate) fn command_name(&self) -> Option<String> {
         let name = if !self.scan.route.is_empty() {
             self.scan.route.join(".")
-        } else if self.facts.runner.is_some() {
+        } else if self.facts.run_facts.is_some() {
             self.command.get_name().to_owned()
         } else {
             return None;
@@ -71,8 +71,8 @@ impl CommandLine<'_> {
     }
 
     /// What an adopted tool's author declared about the command, if anything.
-    pub(crate) fn marks(&self) -> Option<&Marks> {
-        self.program.marks(&self.scan.route)
+    pub(crate) fn declarations(&self) -> Option<&CommandDeclarations> {
+        self.program.declarations(&self.scan.route)
     }
 
     pub(crate) fn has_framework_flag(&self) -> bool {
@@ -96,7 +96,7 @@ impl CommandLine<'_> {
     /// What the caller calls `arg`.
     pub(super) fn name_of(&self, arg: &Arg) -> String {
         match arg.get_long() {
-            Some(long) => self.wording.name(long),
+            Some(long) => self.wording.flag_name(long),
             None => tree::label(arg),
         }
     }
@@ -112,14 +112,14 @@ impl CommandLine<'_> {
     }
 
     /// The environment variable that an argument gets its value from, if no value was typed.
-    pub(crate) fn variable(&self, depth: usize, id: &str) -> Option<Variable> {
+    pub(crate) fn variable(&self, depth: usize, id: &str) -> Option<EnvValue> {
         let arg = self.arg(depth, id)?;
         let name = arg.get_env()?;
         let value = env::var_os(name)?;
         if value.is_empty() || self.scan.has_value_for(depth, id) {
             return None;
         }
-        Some(Variable { name: name.to_owned(), value, delimiter: arg.get_value_delimiter() })
+        Some(EnvValue { name: name.to_owned(), value, delimiter: arg.get_value_delimiter() })
     }
 
     /// The values that an argument's parser will get: those that were typed, or else those of its
@@ -157,7 +157,7 @@ impl CommandLine<'_> {
     }
 
     /// Whether `id` is an option of the author's that is called `--output`.
-    pub(crate) fn is_output(&self, id: &str) -> bool {
+    pub(crate) fn is_output_option(&self, id: &str) -> bool {
         self.scan.taken_names.iter().any(|taken| taken.name == "output" && taken.id == id)
     }
 }

@@ -17,11 +17,11 @@ use std::mem;
 impl<'a> CommandLine<'a> {
     /// Reads `argv`, which starts with the program's name.
     pub(crate) fn read(program: &'a Program, argv: &'a [OsString]) -> Self {
-        Self::with_options(program, argv, Wording::CommandLine, Options::default())
+        Self::read_with_options(program, argv, Wording::CommandLine, Options::default())
     }
 
     /// Reads a call whose `options` come apart from its words, as those of an MCP call do.
-    pub(crate) fn with_options(
+    pub(crate) fn read_with_options(
         program: &'a Program,
         argv: &'a [OsString],
         wording: Wording,
@@ -30,7 +30,7 @@ impl<'a> CommandLine<'a> {
         let mut command = program.command();
         let (mut scan, mut facts) = scan::scan(program, &mut command, argv);
 
-        if let Some(declared) = program.marks(&scan.route)
+        if let Some(declared) = program.declarations(&scan.route)
             && let Some(danger) = adopted::danger_by_switch(declared, &scan, &command, wording)
         {
             facts.set_danger(danger);
@@ -58,16 +58,17 @@ impl<'a> CommandLine<'a> {
             scan,
             facts,
             options,
-            fault: None,
+            flag_error: None,
             grammar_matches: OnceCell::new(),
         };
-        Self { fault: check(&line, invalid_flag).err(), ..line }
+        Self { flag_error: check(&line, invalid_flag).err(), ..line }
     }
 
     /// Reads the line again with a fresh clap tree. A tree holds the values that its environment
     /// variables had when it was made, and `setup` may have changed those.
-    pub(crate) fn rebuild(&mut self) {
-        let fresh = Self::with_options(self.program, self.argv, self.wording, Options::default());
+    pub(crate) fn read_again(&mut self) {
+        let fresh =
+            Self::read_with_options(self.program, self.argv, self.wording, Options::default());
         *self = Self { options: mem::take(&mut self.options), ..fresh };
     }
 }
@@ -84,7 +85,7 @@ fn matters_to_schema(used: &FlagUse<'_>) -> bool {
 fn set_options(options: &mut Options, scan: &Scan<'_>, wording: Wording) -> Result<(), Error> {
     let mut first_result = Ok(());
     for used in &scan.flags {
-        let result = options.set(used.flag, &wording.name(used.name), used.value);
+        let result = options.set(used.flag, &wording.flag_name(used.name), used.value);
         if first_result.is_ok() {
             first_result = result;
         }
@@ -117,7 +118,7 @@ fn check_no_reserved_name(scan: &Scan<'_>, facts: &RouteFacts) -> Result<(), Err
     for taken in &scan.taken_names {
         let fix = match AgentFlag::from_name(taken.name) {
             Some((AgentFlag::Cwd, "cwd")) => "mark the field `#[agent(cwd)]`, or rename the flag",
-            Some((flag, _)) if flag.is_for_destructive() && is_destructive => {
+            Some((flag, _)) if flag.previews_or_confirms() && is_destructive => {
                 "remove the flag: a destructive command gets it from agentcli"
             }
             _ => continue,

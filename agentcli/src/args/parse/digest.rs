@@ -32,7 +32,7 @@ pub(super) fn digest_call(
         for arg in level.get_arguments() {
             // The base has been added, however it was spelt. A secret is left out, since a guess
             // at the secret could be tested against the digest.
-            if !line.facts.is_base(arg) && line.facts.secret_of(depth, arg).is_none() {
+            if !line.facts.is_base_argument(arg) && line.facts.find_secret(depth, arg).is_none() {
                 add_values(&mut digest, level_matches, arg.get_id().as_str());
             }
         }

@@ -16,7 +16,7 @@ mod relax;
 mod usage;
 mod words;
 
-pub(crate) use usage::Usage;
+pub(crate) use usage::UsageError;
 
 use super::flags::AgentFlag;
 use super::help::with_flags_except;
@@ -24,7 +24,7 @@ use super::line::{CommandLine, explain_misplaced};
 use super::program::{Program, ProgramKind};
 use super::{suggest, tree};
 use crate::call::Danger;
-use crate::command::Cli;
+use crate::command::ParsedCommand;
 use crate::error::Error;
 use clap::error::ErrorKind;
 use clap::{Arg, ArgMatches, Command};
@@ -36,19 +36,19 @@ use words::ClapWords;
 const HELP_WORDS: [&str; 5] = ["--help", "-h", "help", "--version", "-V"];
 
 /// A command that is ready for its paths to be rooted.
-pub(crate) struct Parsed {
-    pub(crate) cli: Box<dyn Cli>,
+pub(crate) struct ParsedLine {
+    pub(crate) cli: Box<dyn ParsedCommand>,
     /// A digest of the command, its arguments and its base. Only a list and a destructive command
     /// have a use for it, and any other command has 0.
-    pub(crate) query: u64,
+    pub(crate) call_digest: u64,
 }
 
 /// Why a line gave no command to run. As in clap, asking for help or the version counts as an error.
-pub(crate) enum Unparsed {
+pub(crate) enum ParseError {
     Help(clap::Error),
     Version(clap::Error),
     /// The caller has to correct the line.
-    Refused(Usage),
+    Refused(UsageError),
     /// No other line would have helped, as when the server's environment lacks a secret.
     Failed(Error),
 }
@@ -61,7 +61,7 @@ pub(super) fn parse(
     line: &mut CommandLine<'_>,
     base: Option<&Path>,
     secret_values: &[String],
-) -> Result<Parsed, Unparsed> {
+) -> Result<ParsedLine, ParseError> {
     if let Some(base) = base {
         relax::reset_base_default(&mut line.command, &line.scan.route, &line.facts, base);
     }
@@ -85,7 +85,7 @@ pub(super) fn parse(
     match matches.and_then(|matches| make_command(line, matches, base)) {
         Ok(parsed) => Ok(parsed),
         Err(version) if version.kind() == ErrorKind::DisplayVersion => {
-            Err(Unparsed::Version(version))
+            Err(ParseError::Version(version))
         }
         Err(_) => parse_with_framework_flags(line, &words, base),
     }
@@ -109,7 +109,7 @@ pub(super) fn asks_for_help(line: &CommandLine<'_>) -> bool {
 pub(super) fn described_route<'l>(
     line: &'l CommandLine<'_>,
     base: Option<&Path>,
-) -> Result<&'l [String], Unparsed> {
+) -> Result<&'l [String], ParseError> {
     if let Err(refusal) = grammar::check(line.program, &line.without_framework_flags())
         && refusal.kind() == ErrorKind::InvalidSubcommand
     {
@@ -126,7 +126,7 @@ fn parse_with_framework_flags(
     line: &CommandLine<'_>,
     words: &ClapWords<'_>,
     base: Option<&Path>,
-) -> Result<Parsed, Unparsed> {
+) -> Result<ParsedLine, ParseError> {
     let mut root = tree_with_flags(line, line.program);
     let result = words.parse_on_route(&mut root, &line.scan.route).and_then(|matches| {
         check_no_ignored_flag(line, &root, words, &matches)?;
@@ -148,34 +148,34 @@ fn parse_with_framework_flags(
     }
 
     if let Some(failure) = redact::missing_server_secret(line, &error) {
-        return Err(Unparsed::Failed(failure));
+        return Err(ParseError::Failed(failure));
     }
     let is_group =
         tree::levels(&root, &line.scan.route).last().is_some_and(Command::has_subcommands);
     Err(match error.kind() {
-        ErrorKind::DisplayHelp => Unparsed::Help(error),
-        ErrorKind::DisplayVersion => Unparsed::Version(error),
+        ErrorKind::DisplayHelp => ParseError::Help(error),
+        ErrorKind::DisplayVersion => ParseError::Version(error),
         ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand if is_group && !line.facts.is_raw() => {
             // Asking with `-h` gives the same text, but coloured for stdout rather than stderr.
             match words.followed_by("-h").parse(&mut root) {
-                Err(help) if help.kind() == ErrorKind::DisplayHelp => Unparsed::Help(help),
-                _ => Unparsed::Help(error),
+                Err(help) if help.kind() == ErrorKind::DisplayHelp => ParseError::Help(help),
+                _ => ParseError::Help(error),
             }
         }
         _ => refused(line, error, base),
     })
 }
 
-fn refused(line: &CommandLine<'_>, refusal: clap::Error, base: Option<&Path>) -> Unparsed {
+fn refused(line: &CommandLine<'_>, refusal: clap::Error, base: Option<&Path>) -> ParseError {
     let refusal = redact::without_secrets(line, refusal);
-    Unparsed::Refused(Usage::new(refusal, suggest::help_command(line, base)))
+    ParseError::Refused(UsageError::new(refusal, suggest::help_command(line, base)))
 }
 
 /// The command tree of `program`, with those of the framework's flags that `line` may use.
 fn tree_with_flags(line: &CommandLine<'_>, program: &Program) -> Command {
     let mut root = with_flags_except(program, &withheld_names(line));
     // The path arguments of a deferred command can be adjusted only once it is built.
-    if !line.facts.fields.is_empty() {
+    if !line.facts.path_fields.is_empty() {
         tree::build_route(&mut root, &line.scan.route);
     }
     relax::lift_requirements(&mut root, &line.scan.route, &line.facts, &line.options);
@@ -187,7 +187,7 @@ fn tree_with_flags(line: &CommandLine<'_>, program: &Program) -> Command {
 fn withheld_names(line: &CommandLine<'_>) -> Vec<&'static str> {
     let scan = &line.scan;
     let mut withheld: Vec<_> = scan.taken_names.iter().map(|taken| taken.name).collect();
-    for &name in AgentFlag::all().flat_map(|flag| flag.row().names) {
+    for &name in AgentFlag::all().flat_map(|flag| flag.spec().names) {
         let would_clash = scan.abbreviated_options.iter().any(|prefix| name.starts_with(prefix));
         // A flag that ends a list of values stays among clap's words, so clap has to know it.
         let is_needed = || scan.flags.iter().any(|used| used.ends_values && used.name == name);
@@ -236,7 +236,7 @@ fn make_command(
     line: &CommandLine<'_>,
     mut matches: ArgMatches,
     base: Option<&Path>,
-) -> Result<Parsed, clap::Error> {
+) -> Result<ParsedLine, clap::Error> {
     // The digest comes first, since making the command takes the values out of the matches.
     let needs_digest = line.facts.is_list() || line.facts.danger() == Danger::Destructive;
     let digest = if needs_digest { digest::digest_call(line, &matches, base) } else { 0 };
@@ -246,5 +246,5 @@ fn make_command(
         (None, ProgramKind::Derived { parse, .. }) => parse(&mut matches)?,
         (None, _) => return Err(clap::Error::new(ErrorKind::InvalidSubcommand)),
     };
-    Ok(Parsed { cli, query: digest })
+    Ok(ParsedLine { cli, call_digest: digest })
 }

@@ -23,7 +23,7 @@ pub(super) fn lift_requirements(
     }
 
     // `--cwd` stands in for an `#[agent(cwd)]` argument, whose field gets the base after parsing.
-    let is_given_by_cwd = |arg: &Arg| facts.is_base(arg) && !options.dirs.is_empty();
+    let is_given_by_cwd = |arg: &Arg| facts.is_base_argument(arg) && !options.cwd_dirs.is_empty();
     let needs_edit = |arg: &Arg| is_given_by_cwd(arg) || is_path_with_empty_variable(arg, facts);
     edit_args_on_route(root, route, &needs_edit, &|arg| {
         if is_given_by_cwd(&arg) && arg.is_required_set() {
@@ -42,7 +42,7 @@ fn is_path_with_empty_variable(arg: &Arg, facts: &RouteFacts) -> bool {
     if !is_empty {
         return false;
     }
-    facts.fields.iter().any(|field| arg.get_id() == field.id)
+    facts.path_fields.iter().any(|field| arg.get_id() == field.id)
         || arg.get_value_parser().type_id() == TypeId::of::<PathBuf>()
 }
 
@@ -56,10 +56,11 @@ pub(super) fn reset_base_default(
     facts: &RouteFacts,
     base: &Path,
 ) {
-    if facts.base_fields().next().is_none() || !paths::is_own_directory(base) {
+    if facts.base_fields().next().is_none() || !paths::is_current_dir(base) {
         return;
     }
-    let has_default = |arg: &Arg| facts.is_base(arg) && !arg.get_default_values().is_empty();
+    let has_default =
+        |arg: &Arg| facts.is_base_argument(arg) && !arg.get_default_values().is_empty();
     edit_args_on_route(root, route, &has_default, &|arg| arg.default_value("."));
 }
 

@@ -10,13 +10,13 @@ use std::io::{self, Write};
 const ESCAPE: u8 = 0x1b;
 
 /// A command line that clap refused.
-pub(crate) struct Usage {
+pub(crate) struct UsageError {
     refusal: clap::Error,
     /// The command that shows the relevant help.
     help_command: String,
 }
 
-impl Usage {
+impl UsageError {
     pub(crate) fn new(mut refusal: clap::Error, help_command: String) -> Self {
         // clap would propose passing an unexpected `--dry-run` as a value, which means a real run.
         if let Some(word) = refusal.get(ContextKind::InvalidArg)

@@ -116,7 +116,7 @@ fn secret_word(file: &SecretFile<'_>, value: &str) -> OsString {
 /// place. A group or a `requires` is satisfied only by an argument that clap has read.
 pub(super) fn authors_base_flag(line: &CommandLine<'_>, base: Option<&Path>) -> Option<AddedWord> {
     let base = base?;
-    if line.options.dirs.is_empty() {
+    if line.options.cwd_dirs.is_empty() {
         return None;
     }
     let field = line.facts.base_fields().next()?;

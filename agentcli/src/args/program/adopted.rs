@@ -1,6 +1,6 @@
 //! What the framework knows about an adopted tool: a clap program that has no derives.
 
-use super::declarations::Marks;
+use super::declarations::CommandDeclarations;
 use super::declare::{self, Declaration};
 use crate::args::flags::AgentFlag;
 use crate::call::Danger;
@@ -15,15 +15,15 @@ use std::sync::Arc;
 #[derive(Clone, Default)]
 pub(crate) struct Adopted {
     /// Each command's declarations by its dotted name, with `""` for the root.
-    declarations: Arc<BTreeMap<String, Marks>>,
+    declarations: Arc<BTreeMap<String, CommandDeclarations>>,
     /// The flags that the author has enabled, of `--mcp` and `--skill`.
-    pub(crate) enabled: Vec<AgentFlag>,
+    pub(crate) enabled_flags: Vec<AgentFlag>,
     pub(crate) cargo_word: CargoWord,
     /// The first mistake in the declarations. It does not keep the tool from running.
     pub(super) declaration_error: Option<Error>,
     /// The first mistake in a declaration of something destructive. A destructive command may then
     /// run without confirmation, so every call that asks for an envelope is refused.
-    pub(crate) fault_in_guard: Option<Error>,
+    pub(crate) destructive_declaration_error: Option<Error>,
 }
 
 /// What the tool does with the `x` that cargo puts first when it runs `cargo-x x` for `cargo x`.
@@ -48,7 +48,11 @@ pub(crate) fn cargo_subcommand(argv: &[OsString]) -> Option<&str> {
 impl Adopted {
     /// Checks the author's declarations against the tool's `tree`, and works out what holds for
     /// each command. Each declaration comes with the command or option that it names.
-    pub(crate) fn settle_marks(&mut self, tree: &Command, declared: &[(String, Declaration)]) {
+    pub(crate) fn apply_declarations(
+        &mut self,
+        tree: &Command,
+        declared: &[(String, Declaration)],
+    ) {
         if declared.is_empty() {
             return;
         }
@@ -59,28 +63,28 @@ impl Adopted {
         for (target, declaration) in declared {
             let Err(error) = table.declare(target, declaration) else { continue };
             if matches!(declaration, Declaration::Danger(Danger::Destructive)) {
-                self.fault_in_guard.get_or_insert(error.clone());
+                self.destructive_declaration_error.get_or_insert(error.clone());
             }
             self.declaration_error.get_or_insert(error);
         }
         self.declarations = Arc::new(table.finish());
     }
 
-    pub(super) fn command_declarations(&self, route: &[String]) -> Option<&Marks> {
+    pub(super) fn command_declarations(&self, route: &[String]) -> Option<&CommandDeclarations> {
         self.declarations.get(&route.join("."))
     }
 
     pub(super) fn facts(&self, route: &[String]) -> RouteFacts {
-        let undeclared = Marks::default();
+        let undeclared = CommandDeclarations::default();
         let declared = self.command_declarations(route).unwrap_or(&undeclared);
         let is_offered = !declared.is_hidden;
-        let mut facts = RouteFacts::of_adopted(declared.danger(), is_offered);
+        let mut facts = RouteFacts::for_adopted_command(declared.danger(), is_offered);
         facts.has_destructive_switch = !declared.destructive_switches.is_empty();
         facts
     }
 
     /// Puts back a [dropped](CargoWord::Dropped) word, to make the line that the tool is started with.
-    pub(crate) fn complete(&self, mut argv: Vec<OsString>) -> Vec<OsString> {
+    pub(crate) fn restore_cargo_word(&self, mut argv: Vec<OsString>) -> Vec<OsString> {
         if let CargoWord::Dropped(word) = &self.cargo_word {
             argv.insert(1, word.clone());
         }

@@ -9,16 +9,16 @@ use std::ffi::OsString;
 
 /// All that is declared for one command, including what it inherits from its parents.
 #[derive(Clone, Default)]
-pub(crate) struct Marks {
+pub(crate) struct CommandDeclarations {
     pub(super) danger: Option<Danger>,
     /// Agents are not offered the command.
     pub(crate) is_hidden: bool,
     /// Switches that make a call of the command safe.
-    pub(in crate::args) safe_switches: Vec<OwnOption>,
+    pub(in crate::args) safe_switches: Vec<DeclaredOption>,
     /// Switches that make a call of the command destructive.
-    pub(crate) destructive_switches: Vec<OwnOption>,
+    pub(crate) destructive_switches: Vec<DeclaredOption>,
     /// Options that agents are not offered.
-    pub(crate) hidden_options: Vec<OwnOption>,
+    pub(crate) hidden_options: Vec<DeclaredOption>,
     /// Exit codes that are no failure, each with its meaning.
     pub(crate) normal_exits: BTreeMap<i32, String>,
     pub(crate) json_flags: Option<JsonFlags>,
@@ -30,13 +30,13 @@ pub(crate) struct JsonFlags {
     /// The words to add to the line, such as `--format json`.
     pub(in crate::args) words: Vec<String>,
     /// The options that those words use.
-    pub(in crate::args) options: Vec<OwnOption>,
+    pub(in crate::args) options: Vec<DeclaredOption>,
     pub(crate) form: JsonForm,
 }
 
 /// An option of the adopted tool, which a declaration names.
 #[derive(Clone, PartialEq)]
-pub(crate) struct OwnOption {
+pub(crate) struct DeclaredOption {
     /// The depth of the option's command, or `None` if the option is global.
     pub(in crate::args) depth: Option<usize>,
     id: Id,
@@ -46,7 +46,7 @@ pub(crate) struct OwnOption {
     pub(in crate::args) variable: Option<OsString>,
 }
 
-impl OwnOption {
+impl DeclaredOption {
     /// The option `arg` of the command at `depth`.
     pub(super) fn new(depth: usize, arg: &Arg) -> Self {
         Self {
@@ -58,7 +58,7 @@ impl OwnOption {
     }
 
     /// Whether this option is `arg` of the command at `depth`.
-    pub(crate) fn is(&self, depth: usize, arg: &Arg) -> bool {
+    pub(crate) fn matches(&self, depth: usize, arg: &Arg) -> bool {
         self.has_id(depth, arg.get_id())
     }
 
@@ -67,14 +67,14 @@ impl OwnOption {
     }
 }
 
-impl Marks {
+impl CommandDeclarations {
     /// The danger of a call that has none of the declared switches.
     pub(crate) fn danger(&self) -> Danger {
         self.danger.unwrap_or_default()
     }
 
     /// Each switch that changes the command's danger, with the danger that it gives.
-    pub(crate) fn switches(&self) -> impl Iterator<Item = (&OwnOption, Danger)> {
+    pub(crate) fn switches(&self) -> impl Iterator<Item = (&DeclaredOption, Danger)> {
         let safe = self.safe_switches.iter().map(|switch| (switch, Danger::Safe));
         let destructive =
             self.destructive_switches.iter().map(|switch| (switch, Danger::Destructive));
@@ -101,7 +101,7 @@ impl Marks {
         notes
     }
 
-    pub(super) fn add_switch(&mut self, switch: OwnOption, danger: Danger) {
+    pub(super) fn add_switch(&mut self, switch: DeclaredOption, danger: Danger) {
         let switches = match danger {
             Danger::Safe => &mut self.safe_switches,
             Danger::Mutating | Danger::Destructive => &mut self.destructive_switches,

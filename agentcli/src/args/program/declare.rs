@@ -1,6 +1,6 @@
 //! Checking an adopted tool's declarations against its command tree, and sorting them by command.
 
-use super::declarations::{JsonFlags, Marks, OwnOption};
+use super::declarations::{CommandDeclarations, DeclaredOption, JsonFlags};
 use crate::args::tree;
 use crate::call::Danger;
 use crate::error::Error;
@@ -24,7 +24,7 @@ pub(crate) enum Declaration {
 pub(super) struct DeclarationTable<'a> {
     /// For every command of the tool, the levels from the root down to that command.
     levels: BTreeMap<String, Vec<&'a Command>>,
-    declared: BTreeMap<String, Marks>,
+    declared: BTreeMap<String, CommandDeclarations>,
 }
 
 impl<'a> DeclarationTable<'a> {
@@ -104,7 +104,7 @@ impl<'a> DeclarationTable<'a> {
     }
 
     /// Each command's declarations, once it has inherited those of its parents.
-    pub(super) fn finish(mut self) -> BTreeMap<String, Marks> {
+    pub(super) fn finish(mut self) -> BTreeMap<String, CommandDeclarations> {
         // A parent sorts before its subcommands, so it has inherited by the time that they do.
         for (name, levels) in &self.levels {
             let [.., parent, command] = &levels[..] else { continue };
@@ -128,7 +128,7 @@ fn parent_name<'n>(name: &'n str, command: &Command) -> &'n str {
 }
 
 /// The options among `words`, which may also hold their values.
-fn options_used_by(levels: &[&Command], words: &[String]) -> Result<Vec<OwnOption>, Error> {
+fn options_used_by(levels: &[&Command], words: &[String]) -> Result<Vec<DeclaredOption>, Error> {
     let mut options = Vec::new();
     for word in words.iter().filter(|word| word.starts_with('-')) {
         let flag = word.split('=').next().unwrap_or(word);
@@ -139,12 +139,12 @@ fn options_used_by(levels: &[&Command], words: &[String]) -> Result<Vec<OwnOptio
 }
 
 /// The option that `word` spells, on the innermost of `levels` that has it.
-fn find_option<'a>(levels: &[&'a Command], word: &str) -> Result<(OwnOption, &'a Arg), Error> {
+fn find_option<'a>(levels: &[&'a Command], word: &str) -> Result<(DeclaredOption, &'a Arg), Error> {
     let mut other_options = Vec::new();
     for (depth, level) in levels.iter().enumerate().rev() {
         for arg in level.get_arguments() {
             if is_spelt_as(arg, word) {
-                return Ok((OwnOption::new(depth, arg), arg));
+                return Ok((DeclaredOption::new(depth, arg), arg));
             }
             if !arg.is_positional() {
                 other_options.push(arg);

@@ -10,19 +10,19 @@ use clap::{Command, Id};
 impl AgentFlag {
     /// Whether `program` has this flag at all.
     pub(crate) fn is_known_to(self, program: &Program) -> bool {
-        match self.row().programs {
+        match self.spec().programs {
             ProgramScope::All => true,
             ProgramScope::Derived => !program.is_adopted(),
             ProgramScope::WithSchema => program.describer.is_some(),
             ProgramScope::AdoptedIfEnabled => {
-                program.adopted().is_some_and(|tool| tool.enabled.contains(&self))
+                program.adopted().is_some_and(|tool| tool.enabled_flags.contains(&self))
             }
         }
     }
 
     /// Whether the command that `facts` describe accepts this flag, provided that `program` has it.
     pub(in crate::args) fn is_accepted(self, program: &Program, facts: &RouteFacts) -> bool {
-        match self.row().commands {
+        match self.spec().commands {
             CommandScope::All => true,
             CommandScope::WithDirectory => program.takes_cwd(facts),
             CommandScope::WithPreview => facts.has_preview(),
@@ -34,7 +34,7 @@ impl AgentFlag {
     /// Whether the command's help and schema list this flag. They leave out a flag that the command
     /// accepts only to explain why it has no effect.
     pub(crate) fn is_offered(self, program: &Program, facts: &RouteFacts) -> bool {
-        let has_effect = match self.row().commands {
+        let has_effect = match self.spec().commands {
             CommandScope::SafeLists => facts.danger() == Danger::Safe,
             CommandScope::Destructive => !facts.requires_person,
             _ => true,
@@ -56,7 +56,7 @@ pub(in crate::args) fn taken_names(levels: &[&Command], facts: &RouteFacts) -> V
     for arg in levels.iter().flat_map(|level| level.get_arguments()) {
         for (flag, name) in tree::longs(arg).filter_map(AgentFlag::from_name) {
             // An `#[agent(cwd)]` flag means what the framework's would, so both can have the name.
-            let is_shared = flag == AgentFlag::Cwd && facts.is_base(arg);
+            let is_shared = flag == AgentFlag::Cwd && facts.is_base_argument(arg);
             if !is_shared {
                 taken_names.push(TakenName { name, id: arg.get_id().clone() });
             }

@@ -6,13 +6,13 @@ mod declare;
 mod flag_scope;
 
 pub(crate) use adopted::{Adopted, CargoWord, cargo_subcommand};
-pub(crate) use declarations::{Marks, OwnOption};
+pub(crate) use declarations::{CommandDeclarations, DeclaredOption};
 pub(crate) use declare::Declaration;
 pub(super) use flag_scope::{TakenName, taken_names};
 
 use super::builtin::{self, Builtin};
 use crate::call::Settings;
-use crate::command::{Cli, Describe, Reply, RouteFacts, Runner};
+use crate::command::{DescribeRoute, ParsedCommand, Reply, RouteFacts, Runner};
 use crate::error::{Error, Failure};
 use clap::{ArgMatches, Command};
 use std::env;
@@ -21,13 +21,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// Makes the author's command type from clap's matches.
-type ParseCommand = fn(&mut ArgMatches) -> Result<Box<dyn Cli>, clap::Error>;
+type ParseCommand = fn(&mut ArgMatches) -> Result<Box<dyn ParsedCommand>, clap::Error>;
 /// Answers `--schema` for a route.
 type Describer = fn(&Program, &[String]) -> Result<Reply, Error>;
 /// A function that was given to `App::setup`.
-type SetupFn = Arc<dyn Fn(&Path) -> Result<Kept, Failure> + Send + Sync + RefUnwindSafe>;
+type SetupFn = Arc<dyn Fn(&Path) -> Result<SetupGuard, Failure> + Send + Sync + RefUnwindSafe>;
 /// What a setup function returned. It is kept until the answer has been written, and then dropped.
-pub(crate) type Kept = Box<dyn Send>;
+pub(crate) type SetupGuard = Box<dyn Send>;
 
 #[derive(Clone)]
 pub(crate) struct Program {
@@ -35,7 +35,7 @@ pub(crate) struct Program {
     make_command: Arc<dyn Fn() -> Command + Send + Sync + RefUnwindSafe>,
     pub(crate) kind: ProgramKind,
     /// The launch directory, where a relative `--cwd` starts. `None` if it has been removed.
-    pub(crate) launch: Option<PathBuf>,
+    pub(crate) launch_dir: Option<PathBuf>,
     /// Every command takes `--cwd`, even one that declares no paths.
     pub(crate) cwd_everywhere: bool,
     /// The default for `--max-output`; 0 for no cap.
@@ -56,7 +56,7 @@ pub(crate) struct Program {
 #[derive(Clone)]
 pub(crate) enum ProgramKind {
     /// The commands derive `AgentCommand`, and the framework parses and runs them.
-    Derived { describe: Describe, parse: ParseCommand },
+    Derived { describe: DescribeRoute, parse: ParseCommand },
     /// A plain clap tool, which parses its line and runs by itself.
     Adopted(Adopted),
     /// A program with only built-in commands, which are about this other program. It answers an
@@ -93,7 +93,7 @@ impl Program {
         Self {
             make_command: Arc::new(make_command),
             kind,
-            launch: env::current_dir().ok(),
+            launch_dir: env::current_dir().ok(),
             cwd_everywhere: is_adopted,
             max_output: 0,
             text_by_default: false,
@@ -108,19 +108,19 @@ impl Program {
     }
 
     /// A program whose command tree has been made already.
-    pub(crate) fn of_tree(tree: Command, kind: ProgramKind) -> Self {
+    pub(crate) fn from_tree(tree: Command, kind: ProgramKind) -> Self {
         let tree = AssertUnwindSafe(tree);
         Self::new(move || Command::clone(&tree), kind)
     }
 
     /// The same program, as if it had been launched in `dir`.
     pub(crate) fn launched_in(&self, dir: Option<PathBuf>) -> Self {
-        Self { launch: dir, ..self.clone() }
+        Self { launch_dir: dir, ..self.clone() }
     }
 
     /// The same program with another command tree, and without built-in commands or `--schema`.
     /// An MCP call is read with such a tree.
-    pub(crate) fn standing_in(
+    pub(crate) fn with_command_tree(
         &self,
         make_command: impl Fn() -> Command + Send + Sync + 'static,
     ) -> Self {
@@ -135,7 +135,7 @@ impl Program {
 
     /// The same program without its built-in commands, if they are its only subcommands.
     pub(super) fn as_single_command(&self) -> Option<Self> {
-        if self.builtins.is_empty() || !builtin::is_single_command(&self.own_command()) {
+        if self.builtins.is_empty() || !builtin::is_single_command(&self.authors_command()) {
             return None;
         }
         Some(Self { builtins: Vec::new(), ..self.clone() })
@@ -161,13 +161,13 @@ impl Program {
     }
 
     /// A fresh copy of the command tree as the author wrote it.
-    pub(crate) fn own_command(&self) -> Command {
+    pub(crate) fn authors_command(&self) -> Command {
         (self.make_command)()
     }
 
     /// A fresh copy of the author's tree, with the built-in commands added.
     pub(crate) fn command(&self) -> Command {
-        builtin::attach(self.own_command(), &self.builtins)
+        builtin::attach(self.authors_command(), &self.builtins)
     }
 
     /// The index of the first word that the caller chose. The program's name comes before it, and
@@ -185,7 +185,7 @@ impl Program {
         let top = self.builtins.iter().find(|builtin| builtin.name == name)?;
         let builtin = top.descendant(route_below)?;
         // This check comes last, since it makes a command tree.
-        if self.own_command().find_subcommand(name).is_some() {
+        if self.authors_command().find_subcommand(name).is_some() {
             return None;
         }
         Some(builtin)
@@ -201,19 +201,23 @@ impl Program {
         match self.builtin(route) {
             Some(builtin) => {
                 let runner = Runner::plain(builtin.is_raw);
-                RouteFacts::of(describe, &[]).into_builtin(builtin.danger, runner, builtin.mode)
+                RouteFacts::for_route(describe, &[]).into_builtin(
+                    builtin.danger,
+                    runner,
+                    builtin.mode,
+                )
             }
-            None => RouteFacts::of(describe, route),
+            None => RouteFacts::for_route(describe, route),
         }
     }
 
     /// What an adopted tool's author declared about the command at `route`, if anything.
-    pub(crate) fn marks(&self, route: &[String]) -> Option<&Marks> {
+    pub(crate) fn declarations(&self, route: &[String]) -> Option<&CommandDeclarations> {
         self.adopted()?.command_declarations(route)
     }
 
     /// Fails if an adopted tool's declarations name something that the tool does not have.
-    pub(crate) fn check_marks(&self) -> Result<(), Error> {
+    pub(crate) fn check_declarations(&self) -> Result<(), Error> {
         if let Some(tool) = self.adopted()
             && let Some(error) = &tool.declaration_error
         {
@@ -237,7 +241,7 @@ impl Program {
     }
 
     /// Whether write protection applies to a call with these `settings`.
-    pub(crate) fn holds_read_only(&self, settings: &Settings) -> bool {
+    pub(crate) fn is_write_protected(&self, settings: &Settings) -> bool {
         self.protection.is_enabled && !settings.may_change_things()
     }
 }

@@ -74,7 +74,7 @@ impl<'a> Ownership<'_, 'a> {
             return true;
         }
         // The first test only saves the work of collecting the facts.
-        flag.row().commands == CommandScope::All
+        flag.spec().commands == CommandScope::All
             || flag.is_accepted(self.program, &self.program.facts(&self.scan.route))
     }
 
@@ -147,7 +147,7 @@ pub(super) fn release_authors_words(
 }
 
 fn is_recognized(used: &FlagUse<'_>, program: &Program, facts: &RouteFacts) -> bool {
-    match used.flag.row().recognized {
+    match used.flag.spec().recognized {
         Recognized::InItsCommands => used.flag.is_accepted(program, facts),
         Recognized::InAnyCommand => used.flag.is_accepted(program, facts) || !used.could_be_value,
         Recognized::AtStartOfLine => used.is_leading,

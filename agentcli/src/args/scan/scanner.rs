@@ -286,7 +286,7 @@ impl<'a> Scanner<'a> {
         }
         let facts = self.program.facts(&self.scan.route);
         for arg in command.get_arguments().filter(|arg| tree::takes_value(arg)) {
-            if let Some(secret) = facts.secret_of(self.depth(), arg)
+            if let Some(secret) = facts.find_secret(self.depth(), arg)
                 && secret.from_file == name
             {
                 return Some((arg, *secret));
@@ -475,7 +475,7 @@ impl<'a> Scanner<'a> {
 
     /// Records the value at `index` if it spells a flag that is unsafe to ignore.
     fn record_if_passed_on(&mut self, index: usize, values_start: usize) {
-        let Some((flag, name)) = AgentFlag::given_by(&self.argv[index]) else { return };
+        let Some((flag, name)) = AgentFlag::from_word(&self.argv[index]) else { return };
         // The alias `--root` is an option of many other programs, so it is passed on freely.
         if flag.is_unsafe_to_ignore() && name == flag.main_name() {
             self.scan.passed_on.push(PassedOn { flag, index, values_start });

@@ -5,7 +5,7 @@ use crate::args::{
     Adopted, AgentFlag, CommandLine, Program, ProgramKind, tree, with_framework_flags,
 };
 use crate::call::Danger;
-use crate::command::{Declared, Describe, RouteFacts, Runner};
+use crate::command::{Declared, DescribeRoute, RouteFacts, Runner};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use std::ffi::OsString;
 
@@ -83,7 +83,7 @@ fn random_line(pick: Pick<'_>) -> Vec<OsString> {
 }
 
 fn adopted(root: Command) -> Program {
-    Program::of_tree(root, ProgramKind::Adopted(Adopted::default()))
+    Program::from_tree(root, ProgramKind::Adopted(Adopted::default()))
 }
 
 fn parse(root: &Command, argv: &[OsString]) -> Result<ArgMatches, clap::Error> {
@@ -164,7 +164,7 @@ fn check_one_grammar(pick: Pick<'_>, checked: &mut CheckedLines) {
             continue;
         }
 
-        let Ok(tools_words) = line.own_words() else { continue };
+        let Ok(tools_words) = line.words_for_tool() else { continue };
         let Ok(expected) = parse(&oracle, &argv) else { continue };
         if is_comparable(&line, &tools_words)
             && let Ok(matches) = parse(&tool, &tools_words)
@@ -299,7 +299,7 @@ fn prints_for_itself() -> Runner {
 }
 
 /// Each describes every route as a command of one kind.
-const COMMAND_KINDS: [Describe; 6] = [
+const COMMAND_KINDS: [DescribeRoute; 6] = [
     |facts, _| declare(facts, Danger::Safe, returns_value()),
     |facts, _| declare(facts, Danger::Safe, returns_list()),
     |facts, _| declare(facts, Danger::Mutating, returns_value()),
@@ -345,7 +345,7 @@ fn a_flag_that_the_help_offers_is_one_that_the_scan_takes() {
         let mut root =
             random_level("tool", 0, pick).args(longer_names).infer_long_args(pick(2) == 0);
         let kind = ProgramKind::Derived { describe, parse: |_| unreachable!() };
-        let mut program = Program::of_tree(root.clone(), kind);
+        let mut program = Program::from_tree(root.clone(), kind);
         program.describer = Some(|_, _| unreachable!());
 
         root.build();

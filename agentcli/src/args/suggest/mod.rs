@@ -13,7 +13,7 @@ use super::{base, secrets, tree};
 use crate::error::Error;
 use crate::output::PreviewToken;
 use crate::paths;
-use crate::text::{self, is_quotable, push_word};
+use crate::text::{self, is_quotable, push_shell_word};
 use std::env;
 use std::ffi::OsString;
 use std::ops::Range;
@@ -25,14 +25,14 @@ pub(super) fn help_command(line: &CommandLine<'_>, base: Option<&Path>) -> Strin
     // The first subcommand of a multicall binary is the program's name.
     let skipped = usize::from(line.command.is_multicall_set());
     for name in line.scan.route.iter().skip(skipped) {
-        push_word(&mut command, name.as_ref());
+        push_shell_word(&mut command, name.as_ref());
     }
     if let Some(base) = base
         && base::is_typed(line)
         && is_quotable(base.as_os_str())
     {
         for word in cwd_words(line, base) {
-            push_word(&mut command, &word);
+            push_shell_word(&mut command, &word);
         }
     }
     command + " --help"
@@ -158,14 +158,14 @@ fn to_shell_line(line: &CommandLine<'_>, mut words: Vec<OsString>) -> Option<Str
         words = in_order;
     }
     if let Some(tool) = line.program.adopted() {
-        words = tool.complete(words);
+        words = tool.restore_cargo_word(words);
     }
 
     // Permission rules know `cargo x`, and not the path by which cargo has started `cargo-x`.
     let mut command =
         if is_started_by_cargo(&words) { "cargo".to_owned() } else { program_word(line)? };
     for word in words.iter().skip(1) {
-        push_word(&mut command, word);
+        push_shell_word(&mut command, word);
     }
     Some(command)
 }
@@ -187,12 +187,12 @@ fn program_word(line: &CommandLine<'_>) -> Option<String> {
         Some(typed) => Path::new(typed),
         None => Path::new(line.command.get_name()),
     };
-    if let Some(launch) = &line.program.launch
-        && paths::has_directory(name)
+    if let Some(launch) = &line.program.launch_dir
+        && paths::has_directory_part(name)
     {
-        return text::program_word(paths::attach(launch, name).as_os_str());
+        return text::quote_program(paths::join_lexically(launch, name).as_os_str());
     }
-    text::program_word(name.as_os_str())
+    text::quote_program(name.as_os_str())
 }
 
 /// For `cargo x`, cargo sets `CARGO`, and runs `cargo-x x` from a directory on the `PATH`.

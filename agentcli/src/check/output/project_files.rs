@@ -1,7 +1,7 @@
 //! Whether a string from the output, taken as a relative path, names something in the project.
 
 use crate::check::dirs::{CheckDirs, LaunchFrom};
-use crate::paths::tidy;
+use crate::paths::normalize_lexically;
 use std::collections::HashSet;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
@@ -33,7 +33,7 @@ impl<'a> ProjectFileLookup<'a> {
             // The text is empty, or it is a `.` that names the project itself.
             None => !text.is_empty(),
             Some(Component::ParentDir) => {
-                let from_launch_dir = tidy(&self.launch_dir.join(path));
+                let from_launch_dir = normalize_lexically(&self.launch_dir.join(path));
                 from_launch_dir.starts_with(&self.dirs.project) || exists_in(&self.dirs.original)
             }
             Some(Component::Normal(first_name)) => {

@@ -1,6 +1,6 @@
 //! Resolving and joining paths that need not exist.
 
-use crate::paths::tidy;
+use crate::paths::normalize_lexically;
 use crate::sys;
 use std::path::{Path, PathBuf};
 
@@ -27,7 +27,7 @@ fn resolve_with_limit(path: &Path, symlinks_left: &mut u8) -> PathBuf {
             *symlinks_left -= 1;
             resolve_with_limit(&parent.join(target), symlinks_left)
         }
-        _ => tidy(&path),
+        _ => normalize_lexically(&path),
     }
 }
 

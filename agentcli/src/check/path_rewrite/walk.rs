@@ -2,7 +2,7 @@
 
 use super::resolve::resolve_symlinks;
 use crate::check::dirs::CheckDirs;
-use crate::paths::tidy;
+use crate::paths::normalize_lexically;
 use std::ffi::OsStr;
 use std::path::PathBuf;
 
@@ -31,7 +31,7 @@ impl<'a> ProjectWalk<'a> {
 
     pub(super) fn follow(&mut self, name: &OsStr) -> WalkProgress {
         let was_inside = self.dirs.is_in_original(&self.current);
-        let unresolved = tidy(&self.current.join(name));
+        let unresolved = normalize_lexically(&self.current.join(name));
         self.current = resolve_symlinks(&unresolved);
 
         if !self.dirs.is_in_original(&self.current) {

@@ -8,7 +8,7 @@ use super::processes::{
 use super::strace_log::TracedSyscall;
 use crate::check::dirs::{CheckDirs, LaunchFrom};
 use crate::check::workspace::VERSION_FILES;
-use crate::paths::tidy;
+use crate::paths::normalize_lexically;
 use std::path::{Path, PathBuf};
 
 /// What interpreters and the dynamic loader look for, in vain, wherever they are started.
@@ -173,7 +173,7 @@ impl<'a> TraceReplay<'a> {
 
     fn absolute_path(&self, process: &TracedProcess, access: &SyscallAccess) -> PathBuf {
         let path = start_dir(process, access).join(&access.path);
-        tidy(&self.resolve_proc_link(process, &path).unwrap_or(path))
+        normalize_lexically(&self.resolve_proc_link(process, &path).unwrap_or(path))
     }
 
     /// Where `path` leads, if it goes through `/proc/ID/cwd` or `/proc/ID/root`.

@@ -1,7 +1,7 @@
 //! Taking the JSON of one item apart.
 
 use crate::sys::sync::Latch;
-use crate::text::json::{self, Node, Object};
+use crate::text::json::{self, Node, OrderedObject};
 use crate::text::printable;
 use serde_json::value::RawValue;
 use std::borrow::Cow;
@@ -10,7 +10,7 @@ use std::borrow::Cow;
 ///
 /// The latch of each field that `item` has is set, so that a field which no item has can be reported.
 pub(super) fn select_fields(item: &[u8], fields: &[(String, Latch)]) -> Option<String> {
-    let Node::Object(mut members) = Node::open(serde_json::from_slice(item).ok()?) else {
+    let Node::Object(mut members) = Node::parse(serde_json::from_slice(item).ok()?) else {
         return None;
     };
     members.retain(|(key, _)| {
@@ -23,7 +23,7 @@ pub(super) fn select_fields(item: &[u8], fields: &[(String, Latch)]) -> Option<S
         }
         is_selected
     });
-    Some(json::to_line(&Object(members)))
+    Some(json::to_line(&OrderedObject(members)))
 }
 
 /// The JSON that tells `item` from other items: its members, at any depth, that have one of `keys`.
@@ -48,11 +48,11 @@ fn members_with_keys(item: &[u8], keys: &[&str]) -> Option<Vec<u8>> {
     if members.is_empty() {
         return None;
     }
-    Some(json::to_line(&Object(members)).into_bytes())
+    Some(json::to_line(&OrderedObject(members)).into_bytes())
 }
 
 fn collect_members<'a>(json: &'a RawValue, keys: &[&str], found: &mut Vec<(String, &'a RawValue)>) {
-    match Node::open(json) {
+    match Node::parse(json) {
         Node::List(values) => {
             for value in values {
                 collect_members(value, keys, found);
@@ -75,7 +75,7 @@ fn collect_members<'a>(json: &'a RawValue, keys: &[&str], found: &mut Vec<(Strin
 /// cannot be aligned.
 pub(super) fn to_text_row(item: &[u8]) -> String {
     let Ok(item) = serde_json::from_slice(item) else { return String::new() };
-    let values = match Node::open(item) {
+    let values = match Node::parse(item) {
         Node::Object(members) => members.into_iter().map(|(_, value)| value).collect(),
         Node::List(values) => values,
         Node::Scalar => vec![item],
@@ -87,6 +87,6 @@ pub(super) fn to_text_row(item: &[u8]) -> String {
 fn to_text_cell(value: &RawValue) -> String {
     match value.get() {
         "null" => "-".to_owned(),
-        _ => printable(&json::text_of(value)),
+        _ => printable(&json::to_plain_text(value)),
     }
 }

@@ -132,7 +132,7 @@ impl ItemEncoder {
     /// Turns the notes into warnings. Each path is warned of once, however many items have it.
     fn warn_of_inexact(&mut self, call: &Call) {
         let mut notes = mem::take(&mut self.notes);
-        notes.lossy.retain(|path| {
+        notes.non_utf8.retain(|path| {
             let has_room = self.warned_paths.len() < MOST_NON_UTF8_WARNINGS;
             has_room && self.warned_paths.insert(path.clone())
         });

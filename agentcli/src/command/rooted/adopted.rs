@@ -6,14 +6,14 @@ use crate::paths::{self, LookAlikeFinder, PathFault, WrongSyntax};
 use std::path::Path;
 
 /// Checks the paths of one call for the mistakes that the adopted program could not notice.
-pub(crate) struct AsTyped<'a> {
+pub(crate) struct AdoptedPathChecker<'a> {
     call: &'a Call,
     base: &'a Path,
     locations: LocationChecker<'a>,
     look_alikes: LookAlikeFinder,
 }
 
-impl<'a> AsTyped<'a> {
+impl<'a> AdoptedPathChecker<'a> {
     pub(crate) fn new(call: &'a Call, base: &'a Path) -> Self {
         Self {
             call,
@@ -30,7 +30,9 @@ impl<'a> AsTyped<'a> {
         if let Some(wrong) = WrongSyntax::detect_including_tilde(self.base, given) {
             return Err(PathFault::WrongSyntax(Box::new(wrong), wording));
         }
-        if let Some(look_alike) = self.look_alikes.find(&paths::attach(self.base, given), given) {
+        if let Some(look_alike) =
+            self.look_alikes.find(&paths::join_lexically(self.base, given), given)
+        {
             return Err(PathFault::LookAlike(Box::new(look_alike), wording));
         }
 
@@ -38,7 +40,7 @@ impl<'a> AsTyped<'a> {
             return Ok(());
         }
         // Anything else that is wrong with the path is for the adopted program to report.
-        let Ok(path) = paths::locate(self.base, given, &[]) else { return Ok(()) };
+        let Ok(path) = paths::make_absolute(self.base, given, &[]) else { return Ok(()) };
         if let Some(checkout) = self.locations.check_checkout(&path, Some(self.base))? {
             self.locations.warn_of_other_checkout(&path, &checkout);
         }

@@ -8,7 +8,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
 /// An environment variable that an argument has its value from.
-pub(crate) struct Variable {
+pub(crate) struct EnvValue {
     pub(crate) name: OsString,
     pub(crate) value: OsString,
     /// The character at which clap splits the value into several.
@@ -17,13 +17,13 @@ pub(crate) struct Variable {
 
 /// Collects the paths from one variable while its field is being rooted.
 pub(super) struct EnvRewrite {
-    variable: Variable,
+    variable: EnvValue,
     given_paths: Vec<OsString>,
     absolute_paths: Vec<OsString>,
 }
 
 impl EnvRewrite {
-    pub(super) fn new(variable: Variable) -> Self {
+    pub(super) fn new(variable: EnvValue) -> Self {
         Self { variable, given_paths: Vec::new(), absolute_paths: Vec::new() }
     }
 

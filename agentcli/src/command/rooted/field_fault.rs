@@ -1,19 +1,19 @@
 //! A bad path together with its field, and the one error that reports all of them.
 
 use crate::error::Error;
-use crate::paths::{PathFault, Refusal};
+use crate::paths::{Explanation, PathFault};
 use std::collections::BTreeSet;
 
 /// A path that rooting has refused, and the field that holds it.
-pub(crate) struct Problem {
+pub(crate) struct FieldFault {
     /// The number of subcommands above the field.
     pub(crate) depth: usize,
     /// The id of the outermost field, and then those of the nested fields that lead to the path.
-    pub(crate) fields: Vec<&'static str>,
+    pub(crate) field_ids: Vec<&'static str>,
     pub(super) fault: PathFault,
 }
 
-impl Problem {
+impl FieldFault {
     /// One error for all of `faults`, each of which is named by its `label`.
     ///
     /// The error has the code of the first fault that has a code of its own. If none has, it has the
@@ -21,20 +21,21 @@ impl Problem {
     pub(crate) fn report(
         faults: &[Self],
         label: impl Fn(&Self) -> String,
-        to_error: impl FnOnce(Refusal) -> Error,
+        to_error: impl FnOnce(Explanation) -> Error,
     ) -> Error {
         let mut messages = Vec::new();
         let mut suggestions = Vec::new();
         let mut already_suggested = BTreeSet::new();
         for field_fault in faults {
-            let Refusal { message, suggestion } = field_fault.fault.explain(&label(field_fault));
+            let Explanation { message, suggestion } =
+                field_fault.fault.explain(&label(field_fault));
             messages.push(message);
             if already_suggested.insert(suggestion.clone()) {
                 suggestions.push(suggestion);
             }
         }
 
-        let mut error = to_error(Refusal::new(messages.join("; "), suggestions.join(". ")));
+        let mut error = to_error(Explanation::new(messages.join("; "), suggestions.join(". ")));
         // Each code replaces the one before, so the first fault is applied last.
         for field_fault in faults.iter().rev() {
             error = error.with_code_of(&field_fault.fault);

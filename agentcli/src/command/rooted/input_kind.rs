@@ -10,14 +10,14 @@ const DESCRIPTOR_DIRS: [&str; 2] = ["/dev/fd", "/proc/self/fd"];
 /// What the path arguments read from. A later variant is harder to read twice, and the hardest of
 /// the arguments counts for the call.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Input {
+pub(crate) enum InputKind {
     Files,
     Stdin,
     /// A named pipe, or a pipe that the shell has made, as for `<(..)`.
     Pipe,
 }
 
-impl Input {
+impl InputKind {
     /// What the path `given` reads from, in a field that has `rules`.
     pub(super) fn classify(given: &Path, absolute: &Path, rules: Rules) -> Self {
         if STDIN_PATHS.iter().any(|stdin| given.starts_with(stdin)) {

@@ -57,7 +57,8 @@ impl<'a> LocationChecker<'a> {
             return Err(PathFault::InOtherCheckout(Box::new(other), self.wording()));
         }
 
-        if !only_warns && path.parent().and_then(paths::checkout_around_stale).is_some() {
+        if !only_warns && path.parent().and_then(paths::checkout_around_removed_worktree).is_some()
+        {
             return Err(PathFault::InStaleWorktree {
                 path: path.to_owned(),
                 relative: relative_to.and_then(|dir| paths::relative_path(dir, path)),
@@ -78,7 +79,9 @@ impl<'a> LocationChecker<'a> {
         self.project_searches.set(searches + 1);
 
         let existing_part = path.ancestors().find_map(|part| sys::canonicalize(part).ok())?;
-        paths::project_root(&existing_part, markers).dir.filter(|project| project != base_project)
+        paths::find_project_root(&existing_part, markers)
+            .dir
+            .filter(|project| project != base_project)
     }
 
     /// Warns of the first path in another checkout.

@@ -17,12 +17,12 @@ mod rooter;
 mod source;
 
 pub use super::path_rules::{Anchor, Expect, Rules};
-pub(crate) use adopted::AsTyped;
-pub(crate) use env_value::Variable;
-pub(crate) use field_fault::Problem;
-pub(crate) use input_kind::Input;
+pub(crate) use adopted::AdoptedPathChecker;
+pub(crate) use env_value::EnvValue;
+pub(crate) use field_fault::FieldFault;
+pub(crate) use input_kind::InputKind;
 pub use rooter::Rooter;
-pub(crate) use source::{Admit, PathSource};
+pub(crate) use source::{PathPolicy, PathSource};
 
 use super::route::RouteFacts;
 use std::path::Path;

@@ -30,9 +30,9 @@ impl PathResolver<'_> {
         self.check_not_meant_as_format(given)?;
         self.check_syntax(given, start_dir)?;
 
-        let mut path = paths::locate(start_dir, given, &self.glob_dirs(given, start_dir))?;
+        let mut path = paths::make_absolute(start_dir, given, &self.glob_dirs(given, start_dir))?;
         let is_argument = matches!(self.source, PathSource::Arguments { .. });
-        let is_absolute_argument = is_argument && paths::is_in_full(given);
+        let is_absolute_argument = is_argument && paths::is_absolute_or_tilde(given);
         if is_absolute_argument {
             path = self.respell_under_base(path);
         }
@@ -62,7 +62,7 @@ impl PathResolver<'_> {
             return Ok(root);
         }
         // An absolute path needs no project root, unless it must stay inside the project.
-        if paths::is_in_full(given) && !self.rules.confined {
+        if paths::is_absolute_or_tilde(given) && !self.rules.confined {
             return Ok(self.base);
         }
         Err(PathFault::NoProjectRoot {
@@ -158,7 +158,7 @@ impl PathResolver<'_> {
         PathFault::NotConfined {
             path: path.to_owned(),
             confined_to: start_dir.to_owned(),
-            cwd_argument: other_root.map(|root| self.wording().naming_base(root)),
+            cwd_argument: other_root.map(|root| self.wording().cwd_argument(root)),
         }
     }
 

@@ -1,8 +1,8 @@
 //! Walking a value's fields, and collecting what becomes of each path in them.
 
-use super::env_value::{EnvRewrite, Variable};
-use super::field_fault::Problem;
-use super::input_kind::Input;
+use super::env_value::{EnvRewrite, EnvValue};
+use super::field_fault::FieldFault;
+use super::input_kind::InputKind;
 use super::location::LocationChecker;
 use super::resolver::PathResolver;
 use super::source::PathSource;
@@ -31,11 +31,11 @@ pub struct Rooter<'a> {
     env_rewrite: Option<EnvRewrite>,
 
     /// The paths that have been refused so far.
-    pub(crate) problems: Vec<Problem>,
+    pub(crate) faults: Vec<FieldFault>,
     /// A `#[rooted(stdout)]` field has named stdout.
     pub(crate) wants_stdout: bool,
     /// What the paths so far read from.
-    pub(crate) input: Input,
+    pub(crate) input: InputKind,
 }
 
 /// The walk over the fields.
@@ -51,14 +51,14 @@ impl<'a> Rooter<'a> {
             field_ids: Vec::new(),
             rules: Rules::default(),
             env_rewrite: None,
-            problems: Vec::new(),
+            faults: Vec::new(),
             wants_stdout: false,
-            input: Input::Files,
+            input: InputKind::Files,
         }
     }
 
     /// Roots the `value` of a `#[rooted]` field.
-    pub(crate) fn field<T: Rooted>(&mut self, value: &mut T, id: &'static str, rules: Rules) {
+    pub(crate) fn root_field<T: Rooted>(&mut self, value: &mut T, id: &'static str, rules: Rules) {
         // This function is compiled for each type of field, so the work is in two that are not.
         let outer_rules = self.rules;
         self.enter_field(id, rules);
@@ -67,7 +67,7 @@ impl<'a> Rooter<'a> {
     }
 
     /// Sets the `value` of an `#[agent(cwd)]` field to the base.
-    pub(crate) fn base_field<T: HoldsBase>(&mut self, value: &mut T, id: &'static str) {
+    pub(crate) fn set_base_field<T: HoldsBase>(&mut self, value: &mut T, id: &'static str) {
         if let Some(variable) = self.env_value(id) {
             self.call.notes().variables.push((variable.name, self.base.into()));
         }
@@ -76,12 +76,12 @@ impl<'a> Rooter<'a> {
             *value = base;
         } else {
             let fault = PathFault::NotUtf8(self.base.to_owned());
-            self.problems.push(Problem { depth: self.depth, fields: vec![id], fault });
+            self.faults.push(FieldFault { depth: self.depth, field_ids: vec![id], fault });
         }
     }
 
     /// Calls `root_fields` to root the fields of an enum's variant.
-    pub(crate) fn variant(&mut self, root_fields: impl FnOnce(&mut Self)) {
+    pub(crate) fn root_variant(&mut self, root_fields: impl FnOnce(&mut Self)) {
         let outer_depth = self.depth;
         // The variant is a subcommand, unless its enum is data inside a marked field.
         if !self.is_inside_field() {
@@ -115,7 +115,7 @@ impl<'a> Rooter<'a> {
 
     /// The variable that the field `id` has its value from. Only an outermost field is an argument,
     /// and so can have a variable.
-    fn env_value(&self, id: &str) -> Option<Variable> {
+    fn env_value(&self, id: &str) -> Option<EnvValue> {
         match self.source {
             PathSource::Arguments { variable, .. } if !self.is_inside_field() => {
                 variable(self.depth, id)
@@ -148,7 +148,7 @@ impl Rooter<'_> {
             }
         };
 
-        self.input = self.input.max(Input::classify(given, &path, self.rules));
+        self.input = self.input.max(InputKind::classify(given, &path, self.rules));
         if let Some(rewrite) = &mut self.env_rewrite {
             rewrite.add_path(given, &path);
         }
@@ -160,17 +160,21 @@ impl Rooter<'_> {
         // The advice for the first path in another checkout covers all such paths.
         let is_other_checkout = |fault: &PathFault| matches!(fault, PathFault::InOtherCheckout(..));
         if is_other_checkout(&fault)
-            && self.problems.iter().any(|earlier| is_other_checkout(&earlier.fault))
+            && self.faults.iter().any(|earlier| is_other_checkout(&earlier.fault))
         {
             return;
         }
-        self.problems.push(Problem { depth: self.depth, fields: self.field_ids.clone(), fault });
+        self.faults.push(FieldFault {
+            depth: self.depth,
+            field_ids: self.field_ids.clone(),
+            fault,
+        });
     }
 
     /// Notes which stream the `-` in the current field stands for.
     fn accept_dash(&mut self, dash: &Path) {
         if self.rules.stdin {
-            self.input = self.input.max(Input::Stdin);
+            self.input = self.input.max(InputKind::Stdin);
         }
         if self.rules.stdout {
             self.wants_stdout = true;

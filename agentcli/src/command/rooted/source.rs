@@ -1,12 +1,12 @@
 //! Where the paths that are being rooted came from: the command line, or a config file.
 
-use super::env_value::Variable;
+use super::env_value::EnvValue;
 use crate::paths::PathFault;
 use std::path::Path;
 
 /// A limit on the paths that a call may name, such as the MCP server's `--allow`. It is asked about
 /// each absolute path, and about a `-` that stands for stdin.
-pub(crate) type Admit<'a> = &'a dyn Fn(&Path) -> Result<(), PathFault>;
+pub(crate) type PathPolicy<'a> = &'a dyn Fn(&Path) -> Result<(), PathFault>;
 
 /// Where the values that are being rooted came from.
 #[derive(Clone, Copy)]
@@ -22,9 +22,9 @@ pub(crate) enum PathSource<'a> {
         typed: &'a dyn Fn(&Path) -> bool,
         /// Whether an id is that of the author's `--output`.
         is_output: &'a dyn Fn(&str) -> bool,
-        admit: Option<Admit<'a>>,
+        admit: Option<PathPolicy<'a>>,
         /// The environment variable that an argument has its value from, by depth and id.
-        variable: &'a dyn Fn(usize, &str) -> Option<Variable>,
+        variable: &'a dyn Fn(usize, &str) -> Option<EnvValue>,
     },
     /// A config file in `dir`.
     Config { dir: &'a Path },

@@ -20,7 +20,7 @@ const DEFAULT_LIMIT: usize = 100;
 /// the subcommand names that are still ahead on the route.
 ///
 /// It returns false if the type is an enum that has no variant for the next name.
-pub(crate) type Describe = fn(&mut RouteFacts, &[String]) -> bool;
+pub(crate) type DescribeRoute = fn(&mut RouteFacts, &[String]) -> bool;
 
 /// Everything that the types on one route declare.
 ///
@@ -40,9 +40,9 @@ pub struct RouteFacts {
     pub(crate) markers: &'static [&'static str],
     pub(crate) timeout: Option<Duration>,
     /// `None` if the route ends in a group of commands, which has nothing to run.
-    pub(crate) runner: Option<Runner>,
-    pub(crate) fields: Vec<PathField>,
-    pub(crate) outputs: Vec<OutputField>,
+    pub(crate) run_facts: Option<Runner>,
+    pub(crate) path_fields: Vec<PathField>,
+    pub(crate) output_fields: Vec<OutputField>,
     pub(crate) secrets: Vec<SecretField>,
     /// The types that `errors =` names, innermost first.
     pub errors: Vec<ErrorType>,
@@ -60,7 +60,7 @@ pub struct RouteFacts {
 /// How the framework gets the facts.
 impl RouteFacts {
     /// The facts of a derived program's `route`. `describe` is that of the root command.
-    pub(crate) fn of(describe: Describe, route: &[String]) -> Self {
+    pub(crate) fn for_route(describe: DescribeRoute, route: &[String]) -> Self {
         let mut facts = Self { route_len: route.len(), ..Self::default() };
         describe(&mut facts, route);
         facts
@@ -68,9 +68,9 @@ impl RouteFacts {
 
     /// The facts of an adopted program's command, which is always raw since it prints for itself.
     /// A command that is not offered to callers has nothing to run.
-    pub(crate) fn of_adopted(danger: Danger, is_offered: bool) -> Self {
+    pub(crate) fn for_adopted_command(danger: Danger, is_offered: bool) -> Self {
         let run = is_offered.then_some(Runner::plain(true));
-        Self { danger: Some(danger), runner: run, ..Self::default() }
+        Self { danger: Some(danger), run_facts: run, ..Self::default() }
     }
 
     /// The facts of a built-in command that follows the author's command on the line. Of the
@@ -78,8 +78,8 @@ impl RouteFacts {
     pub(crate) fn into_builtin(self, danger: Danger, run: Runner, mode: Mode) -> Self {
         Self {
             danger: Some(danger),
-            runner: Some(run),
-            fields: self.fields,
+            run_facts: Some(run),
+            path_fields: self.path_fields,
             secrets: self.secrets,
             builtin: Some(mode),
             ..Self::default()
@@ -113,13 +113,13 @@ impl RouteFacts {
     /// Adds a `#[rooted]` or `#[agent(cwd)]` argument.
     pub fn field(&mut self, names_ahead: &[String], id: &'static str, role: Role) {
         let depth = self.depth_before(names_ahead);
-        self.fields.push(PathField { depth, id, role });
+        self.path_fields.push(PathField { depth, id, role });
     }
 
     /// Adds a `#[rooted(stdout)]` argument, which has been added as a path argument too.
     pub fn output(&mut self, names_ahead: &[String], id: &'static str, rules: Rules) {
         let depth = self.depth_before(names_ahead);
-        self.outputs.push(OutputField { depth, id, rules });
+        self.output_fields.push(OutputField { depth, id, rules });
     }
 
     /// Adds an `#[agent(secret)]` argument.
@@ -133,8 +133,8 @@ impl RouteFacts {
     /// A leaf dispatches no further, so its `run` always wins. Any other type runs only if nothing
     /// beneath it does, as when an optional subcommand is left out.
     pub fn runs(&mut self, run: Runner, is_leaf: bool) {
-        if is_leaf || self.runner.is_none() {
-            self.runner = Some(run);
+        if is_leaf || self.run_facts.is_none() {
+            self.run_facts = Some(run);
         }
     }
 
@@ -159,16 +159,16 @@ impl RouteFacts {
         if self.is_list() {
             return false;
         }
-        self.has_raw_variant || self.runner.is_some_and(|run| run.raw)
+        self.has_raw_variant || self.run_facts.is_some_and(|run| run.raw)
     }
 
     pub(crate) fn is_list(&self) -> bool {
-        self.runner.is_some_and(|run| run.is_list)
+        self.run_facts.is_some_and(|run| run.is_list)
     }
 
     /// Whether the command can be previewed, as every destructive command can.
     pub(crate) fn has_preview(&self) -> bool {
-        self.danger() == Danger::Destructive || self.runner.is_some_and(|run| run.has_preview)
+        self.danger() == Danger::Destructive || self.run_facts.is_some_and(|run| run.has_preview)
     }
 
     /// How many items a page has unless the caller says otherwise. Zero means all of them.
@@ -187,7 +187,7 @@ impl RouteFacts {
 
     /// Whether the command declares anything that depends on the base.
     pub(crate) fn touches_files(&self) -> bool {
-        let has_path_arguments = !self.fields.is_empty();
+        let has_path_arguments = !self.path_fields.is_empty();
         let has_project_root = !self.markers.is_empty();
         has_path_arguments || has_project_root || self.requires_cwd
     }
@@ -209,7 +209,7 @@ impl RouteFacts {
     }
 
     /// The declaration of `arg` as a secret, if it is one. `arg` was found `depth` subcommands down.
-    pub(crate) fn secret_of(&self, depth: usize, arg: &clap::Arg) -> Option<&SecretField> {
+    pub(crate) fn find_secret(&self, depth: usize, arg: &clap::Arg) -> Option<&SecretField> {
         self.secrets.iter().find(|secret| {
             let is_inherited = secret.depth < depth && arg.is_global_set();
             arg.get_id() == secret.id && (secret.depth == depth || is_inherited)
@@ -218,11 +218,11 @@ impl RouteFacts {
 
     /// The `#[agent(cwd)]` arguments, which are the author's spellings of `--cwd`.
     pub(crate) fn base_fields(&self) -> impl Iterator<Item = &PathField> {
-        self.fields.iter().filter(|field| field.role == Role::Base)
+        self.path_fields.iter().filter(|field| field.role == Role::Base)
     }
 
     /// Whether `arg` is one of the [`base_fields`](Self::base_fields).
-    pub(crate) fn is_base(&self, arg: &clap::Arg) -> bool {
+    pub(crate) fn is_base_argument(&self, arg: &clap::Arg) -> bool {
         self.base_fields().any(|field| arg.get_id() == field.id)
     }
 }

@@ -1,8 +1,8 @@
 //! One command of the catalog, and the questions that can be asked about it.
 
 use super::data_schema;
-use super::values::Takes;
-use crate::args::{Marks, OwnOption, Program, tree};
+use super::values::ArgType;
+use crate::args::{CommandDeclarations, DeclaredOption, Program, tree};
 use crate::call::Danger;
 use crate::command::{Role, RouteFacts};
 use clap::{Arg, Command};
@@ -12,7 +12,7 @@ use serde_json::Value;
 ///
 /// Some methods take an `arg` and a `depth`. The argument belongs to `levels[depth]`, so it may be
 /// an argument of a parent command.
-pub(crate) struct Entry<'a> {
+pub(crate) struct CatalogEntry<'a> {
     /// The route joined by dots. For the root, this is the program's name.
     pub(crate) name: String,
     pub(crate) route: Vec<String>,
@@ -20,12 +20,12 @@ pub(crate) struct Entry<'a> {
     pub(crate) levels: Vec<&'a Command>,
     pub(crate) facts: RouteFacts,
     /// What the author of an adopted program has declared. A derived program has no marks.
-    pub(crate) marks: Marks,
+    pub(crate) marks: CommandDeclarations,
     /// Set if the entry stands for the command as called with this switch.
-    pub(crate) switch: Option<OwnOption>,
+    pub(crate) switch: Option<DeclaredOption>,
 }
 
-impl<'a> Entry<'a> {
+impl<'a> CatalogEntry<'a> {
     pub(super) fn root(program: &Program, root: &'a Command) -> Self {
         // The root's name must differ from the name of every other entry.
         let mut name = root.get_name().to_owned();
@@ -49,7 +49,7 @@ impl<'a> Entry<'a> {
     }
 
     fn new(program: &Program, name: String, route: Vec<String>, levels: Vec<&'a Command>) -> Self {
-        let marks = program.marks(&route).cloned().unwrap_or_default();
+        let marks = program.declarations(&route).cloned().unwrap_or_default();
         let facts = program.facts(&route);
         Self { name, route, levels, facts, marks, switch: None }
     }
@@ -69,7 +69,7 @@ impl<'a> Entry<'a> {
     }
 
     /// Whether the command is `ancestor`, or is beneath `ancestor` at any depth.
-    pub(crate) fn is_within(&self, ancestor: &Entry<'_>) -> bool {
+    pub(crate) fn is_within(&self, ancestor: &CatalogEntry<'_>) -> bool {
         self.route.starts_with(&ancestor.route)
     }
 
@@ -91,13 +91,13 @@ impl<'a> Entry<'a> {
     }
 
     /// Whether the command does something without a further subcommand.
-    pub(crate) fn runs(&self) -> bool {
-        self.facts.runner.is_some() && !self.command().is_subcommand_required_set()
+    pub(crate) fn is_runnable(&self) -> bool {
+        self.facts.run_facts.is_some() && !self.command().is_subcommand_required_set()
     }
 
     /// Each switch that changes the command's danger, and an entry for the command as called with
     /// that switch. A destructive switch that is hidden from agents is left out.
-    pub(crate) fn switched_forms(&self) -> impl Iterator<Item = (&OwnOption, Self)> {
+    pub(crate) fn entries_with_switch(&self) -> impl Iterator<Item = (&DeclaredOption, Self)> {
         self.marks
             .switches()
             .filter(|(switch, danger)| {
@@ -106,13 +106,13 @@ impl<'a> Entry<'a> {
             .map(|(switch, danger)| (switch, self.with_switch(switch, danger)))
     }
 
-    fn with_switch(&self, switch: &OwnOption, danger: Danger) -> Self {
+    fn with_switch(&self, switch: &DeclaredOption, danger: Danger) -> Self {
         let is_offered = true;
         Self {
             name: self.name.clone(),
             route: self.route.clone(),
             levels: self.levels.clone(),
-            facts: RouteFacts::of_adopted(danger, is_offered),
+            facts: RouteFacts::for_adopted_command(danger, is_offered),
             marks: self.marks.clone(),
             switch: Some(switch.clone()),
         }
@@ -135,7 +135,7 @@ impl<'a> Entry<'a> {
     }
 
     /// Whether a caller should be told about `arg`.
-    pub(crate) fn offers(&self, depth: usize, arg: &Arg) -> bool {
+    pub(crate) fn offers_arg(&self, depth: usize, arg: &Arg) -> bool {
         if tree::only_prints(arg) {
             return false;
         }
@@ -144,18 +144,18 @@ impl<'a> Entry<'a> {
             return false;
         }
         let mut withheld = self.marks.hidden_options.iter().chain(&self.switch);
-        !withheld.any(|option| option.is(depth, arg))
+        !withheld.any(|option| option.matches(depth, arg))
     }
 
     /// Whether passing `arg` makes the command destructive when it otherwise is not.
     pub(crate) fn is_made_destructive_by(&self, depth: usize, arg: &Arg) -> bool {
         self.facts.danger() != Danger::Destructive
-            && self.marks.destructive_switches.iter().any(|switch| switch.is(depth, arg))
+            && self.marks.destructive_switches.iter().any(|switch| switch.matches(depth, arg))
     }
 
     /// The kind of path that `arg` holds, if the author has marked it as a path.
-    pub(crate) fn role(&self, depth: usize, arg: &Arg) -> Option<Role> {
-        for field in &self.facts.fields {
+    pub(crate) fn path_role(&self, depth: usize, arg: &Arg) -> Option<Role> {
+        for field in &self.facts.path_fields {
             let is_inherited = field.depth < depth && arg.is_global_set();
             if arg.get_id() == field.id && (field.depth == depth || is_inherited) {
                 return Some(field.role);
@@ -165,14 +165,14 @@ impl<'a> Entry<'a> {
     }
 
     /// The type of `arg`, which belongs to the command itself.
-    pub(crate) fn arg_type(&self, arg: &Arg) -> Takes {
-        let is_rooted = self.role(self.depth(), arg).is_some();
-        Takes::of(arg, is_rooted)
+    pub(crate) fn arg_type(&self, arg: &Arg) -> ArgType {
+        let is_rooted = self.path_role(self.depth(), arg).is_some();
+        ArgType::new(arg, is_rooted)
     }
 
     /// If `arg` is a secret, the long name of the flag that reads the secret from a file.
     pub(crate) fn secret_file_flag(&self, depth: usize, arg: &Arg) -> Option<&'static str> {
-        self.facts.secret_of(depth, arg).map(|secret| secret.from_file)
+        self.facts.find_secret(depth, arg).map(|secret| secret.from_file)
     }
 
     /// If `file_flag` reads a secret from a file, the argument that is the secret.
@@ -184,15 +184,15 @@ impl<'a> Entry<'a> {
 
     /// The JSON Schema of the envelope's `data`, if the type of the command's result has a schema.
     pub(crate) fn data_schema(&self) -> Option<Value> {
-        if !self.runs() || self.facts.is_raw() {
+        if !self.is_runnable() || self.facts.is_raw() {
             return None;
         }
-        let result_schema = (self.facts.runner?.output_schema)()?;
+        let result_schema = (self.facts.run_facts?.output_schema)()?;
         Some(data_schema::from_result_schema(result_schema))
     }
 
     /// A sentence that names the keys of the result or of its items, if a schema gives them.
-    pub(crate) fn result_keys(&self) -> Option<String> {
+    pub(crate) fn result_keys_sentence(&self) -> Option<String> {
         data_schema::keys_sentence(&self.data_schema()?)
     }
 }

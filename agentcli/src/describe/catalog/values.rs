@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 /// How many values an argument takes, and of which type.
 #[derive(Clone)]
-pub(crate) struct Takes {
+pub(crate) struct ArgType {
     pub(crate) arity: Arity,
     pub(crate) scalar: Scalar,
 }
@@ -41,16 +41,16 @@ pub(crate) enum Scalar {
     Parsed,
 }
 
-impl Takes {
+impl ArgType {
     /// The type of `arg`, which must be built. `is_rooted` says that the author has marked the
     /// argument as a path, whatever its parser is.
-    pub(crate) fn of(arg: &Arg, is_rooted: bool) -> Self {
+    pub(crate) fn new(arg: &Arg, is_rooted: bool) -> Self {
         let scalar = if is_rooted { Scalar::Path } else { Scalar::from_arg(arg) };
         Self { arity: Arity::from_arg(arg), scalar }
     }
 
     /// The value that `arg` has when it is left out, unless the author hides the default.
-    pub(crate) fn default(&self, arg: &Arg) -> Option<Value> {
+    pub(crate) fn default_value(&self, arg: &Arg) -> Option<Value> {
         if arg.is_hide_default_value_set() {
             return None;
         }
@@ -177,12 +177,12 @@ pub(crate) fn help(arg: &Arg) -> String {
 }
 
 /// The help of `arg`, followed by each of `notes` as a further sentence.
-pub(crate) fn describe<'a>(arg: &Arg, notes: impl IntoIterator<Item = &'a str>) -> String {
-    with_notes(help(arg), notes)
+pub(crate) fn help_with_notes<'a>(arg: &Arg, notes: impl IntoIterator<Item = &'a str>) -> String {
+    append_sentences(help(arg), notes)
 }
 
 /// Appends `sentences` to `text`, and adds any full stop that is missing before one of them.
-pub(crate) fn with_notes<'a>(
+pub(crate) fn append_sentences<'a>(
     mut text: String,
     sentences: impl IntoIterator<Item = &'a str>,
 ) -> String {
@@ -203,11 +203,11 @@ pub(crate) fn env_variable(arg: &Arg) -> Option<&str> {
     if arg.is_hide_env_set() {
         return None;
     }
-    arg.get_env()?.to_str().filter(|name| is_portable(name))
+    arg.get_env()?.to_str().filter(|name| is_portable_variable_name(name))
 }
 
 /// Whether every shell can set an environment variable called `name`.
-pub(crate) fn is_portable(name: &str) -> bool {
+pub(crate) fn is_portable_variable_name(name: &str) -> bool {
     name.starts_with(|c: char| !c.is_ascii_digit())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }

@@ -1,8 +1,8 @@
 //! A command's flags and positionals, as the manifest writes them.
 
-use crate::args::{AgentFlag, Kind, tree};
-use crate::describe::catalog::Entry;
-use crate::describe::catalog::values::{Arity, Scalar, Takes, describe, env_variable};
+use crate::args::{AgentFlag, FlagValueKind, tree};
+use crate::describe::catalog::CatalogEntry;
+use crate::describe::catalog::values::{ArgType, Arity, Scalar, env_variable, help_with_notes};
 use clap::Arg;
 use serde::Serialize;
 use serde_json::Value;
@@ -66,10 +66,10 @@ struct ManifestVariable {
 }
 
 /// The flags that the command offers.
-pub(super) fn flags(entry: &Entry<'_>) -> FlagTable {
+pub(super) fn flags(entry: &CatalogEntry<'_>) -> FlagTable {
     let mut flags = FlagTable::new();
     for arg in entry.command().get_arguments() {
-        if arg.is_positional() || !entry.offers(entry.depth(), arg) {
+        if arg.is_positional() || !entry.offers_arg(entry.depth(), arg) {
             continue;
         }
         // The spec keeps secrets off the command line, so only `--NAME-from-file` is listed.
@@ -98,7 +98,7 @@ fn flag_names(arg: &Arg) -> Vec<String> {
 }
 
 impl ManifestFlag {
-    fn new(entry: &Entry<'_>, arg: &Arg) -> Self {
+    fn new(entry: &CatalogEntry<'_>, arg: &Arg) -> Self {
         let arg_type = arg_type(entry, arg);
         let value_type = match arg_type.arity {
             Arity::Switch(_) | Arity::Count => ManifestType::Boolean,
@@ -118,7 +118,7 @@ impl ManifestFlag {
     }
 }
 
-fn is_flag_required(entry: &Entry<'_>, arg: &Arg) -> bool {
+fn is_flag_required(entry: &CatalogEntry<'_>, arg: &Arg) -> bool {
     // `--NAME-from-file` is required if the manifest shows no other way to give a required secret.
     if let Some(secret) = entry.secret_read_by(arg) {
         let has_other_source = secret.get_env().is_some() || secret.is_positional();
@@ -130,7 +130,7 @@ fn is_flag_required(entry: &Entry<'_>, arg: &Arg) -> bool {
 }
 
 /// The flag's help, followed by the facts for which the spec has no key.
-fn flag_description(entry: &Entry<'_>, arg: &Arg, arity: Arity) -> String {
+fn flag_description(entry: &CatalogEntry<'_>, arg: &Arg, arity: Arity) -> String {
     let mut notes = Vec::new();
     if arg.get_long().is_none() {
         notes.push("It has only the short form.");
@@ -151,17 +151,17 @@ fn flag_description(entry: &Entry<'_>, arg: &Arg, arity: Arity) -> String {
     if is_local && subcommand_may_follow {
         notes.push("It goes before the subcommand.");
     }
-    describe(arg, notes)
+    help_with_notes(arg, notes)
 }
 
-fn flag_default(entry: &Entry<'_>, arg: &Arg, arg_type: &Takes) -> Option<Value> {
+fn flag_default(entry: &CatalogEntry<'_>, arg: &Arg, arg_type: &ArgType) -> Option<Value> {
     if tree::framework_flag(arg) == Some(AgentFlag::Limit) {
         return Some(entry.facts.limit().into());
     }
     match arg_type.arity {
         Arity::Switch(_) | Arity::Count => Some(Value::Bool(false)),
-        Arity::List => arg_type.default(arg),
-        Arity::One | Arity::Optional => match arg_type.default(arg)? {
+        Arity::List => arg_type.default_value(arg),
+        Arity::One | Arity::Optional => match arg_type.default_value(arg)? {
             // A flag that takes `true` or `false` is listed as an enum of these two words.
             Value::Bool(default) => Some(Value::String(default.to_string())),
             default => Some(default),
@@ -169,17 +169,17 @@ fn flag_default(entry: &Entry<'_>, arg: &Arg, arg_type: &Takes) -> Option<Value>
     }
 }
 
-fn is_global_at_root(entry: &Entry<'_>, arg: &Arg) -> bool {
+fn is_global_at_root(entry: &CatalogEntry<'_>, arg: &Arg) -> bool {
     let root = entry.levels[0];
     root.get_arguments().any(|other| other.is_global_set() && other.get_id() == arg.get_id())
 }
 
 /// The positionals that the command offers, in order.
-pub(super) fn positionals(entry: &Entry<'_>) -> Vec<ManifestPositional> {
+pub(super) fn positionals(entry: &CatalogEntry<'_>) -> Vec<ManifestPositional> {
     let mut args: Vec<_> = entry.command().get_positionals().collect();
     args.sort_by_key(|arg| arg.get_index());
     // Hidden positionals are dropped only from the end, since a gap would shift the later ones.
-    while args.last().is_some_and(|arg| !entry.offers(entry.depth(), arg)) {
+    while args.last().is_some_and(|arg| !entry.offers_arg(entry.depth(), arg)) {
         args.pop();
     }
 
@@ -201,9 +201,9 @@ pub(super) fn positionals(entry: &Entry<'_>) -> Vec<ManifestPositional> {
 
 /// The positional's help, followed by the facts for which the spec has no key.
 fn positional_description(
-    entry: &Entry<'_>,
+    entry: &CatalogEntry<'_>,
     arg: &Arg,
-    arg_type: &Takes,
+    arg_type: &ArgType,
     is_variadic: bool,
 ) -> String {
     let mut notes = Vec::new();
@@ -219,10 +219,10 @@ fn positional_description(
     if arg.is_last_set() {
         notes.push("It goes after `--`.".to_owned());
     }
-    if let Some(default) = arg_type.default(arg) {
+    if let Some(default) = arg_type.default_value(arg) {
         notes.push(format!("The default is {default}."));
     }
-    describe(arg, notes.iter().map(String::as_str))
+    help_with_notes(arg, notes.iter().map(String::as_str))
 }
 
 /// Converts `id` to a name that matches the spec's pattern, `^[a-z][a-z0-9_-]*$`.
@@ -236,7 +236,7 @@ fn positional_name(id: &str) -> String {
 }
 
 /// The environment variables that hold the secrets of the command and of its parents.
-pub(super) fn secret_variables(entry: &Entry<'_>) -> Vec<String> {
+pub(super) fn secret_variables(entry: &CatalogEntry<'_>) -> Vec<String> {
     let secrets = &entry.facts.secrets;
     secrets
         .iter()
@@ -247,10 +247,10 @@ pub(super) fn secret_variables(entry: &Entry<'_>) -> Vec<String> {
 }
 
 /// The type of `arg`. clap does not know that some of the framework's flags take an integer.
-fn arg_type(entry: &Entry<'_>, arg: &Arg) -> Takes {
+fn arg_type(entry: &CatalogEntry<'_>, arg: &Arg) -> ArgType {
     let mut arg_type = entry.arg_type(arg);
     if let Some(flag) = tree::framework_flag(arg)
-        && let Some((_, Kind::Count)) = flag.row().value
+        && let Some((_, FlagValueKind::Count)) = flag.spec().value
     {
         arg_type.scalar = Scalar::Integer;
     }

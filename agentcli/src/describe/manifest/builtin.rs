@@ -5,7 +5,7 @@ use super::document::Manifest;
 use crate::args::Program;
 use crate::args::builtin::{self, Builtin};
 use crate::call::{Danger, Mode};
-use crate::command::{Cli, Context, Hooks, Reply, Rooter, Step};
+use crate::command::{Context, Hooks, ParsedCommand, Reply, Rooter, Step};
 use crate::describe::catalog;
 use crate::error::{Code, Error, Exit};
 use crate::text::json;
@@ -40,7 +40,7 @@ struct ManifestCall {
     cached_etag: Option<OsString>,
 }
 
-impl Cli for ManifestCall {
+impl ParsedCommand for ManifestCall {
     fn root_paths(&mut self, _: &mut Rooter<'_>) {}
 
     fn steps(&self) -> Vec<Step<'_>> {
@@ -50,7 +50,7 @@ impl Cli for ManifestCall {
 
 impl Hooks for ManifestCall {
     fn run(&self, cx: &Context) -> Result<Reply, Error> {
-        let root = catalog::described_tree(&self.program)?;
+        let root = catalog::build_tree(&self.program)?;
         let entries = catalog::entries(&self.program, &root);
         let manifest = Manifest::new(&self.program, &entries);
 
@@ -58,22 +58,22 @@ impl Hooks for ManifestCall {
             cx.call.notes().not_modified = true;
             return Ok(Reply::default());
         }
-        Ok(Reply::json(json::of(&manifest)))
+        Ok(Reply::from_json(json::serialize(&manifest)))
     }
 }
 
 /// Answers `--schema` for the command at `route`. The root answers with the whole manifest.
 pub(crate) fn describe(program: &Program, route: &[String]) -> Result<Reply, Error> {
-    let root = catalog::described_tree(program)?;
+    let root = catalog::build_tree(program)?;
     let entries = catalog::entries(program, &root);
     if route.is_empty() {
-        return Ok(Reply::json(json::of(&Manifest::new(program, &entries))));
+        return Ok(Reply::from_json(json::serialize(&Manifest::new(program, &entries))));
     }
 
     for (entry, descendants) in catalog::with_descendants(&entries) {
         if entry.route == route {
             let command = ManifestCommand::standalone(program, entry, descendants);
-            return Ok(Reply::json(json::of(&command)));
+            return Ok(Reply::from_json(json::serialize(&command)));
         }
     }
 

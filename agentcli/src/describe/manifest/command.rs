@@ -4,8 +4,8 @@ use super::arguments::{self, FlagTable, ManifestPositional};
 use super::exit_codes::{self, ExitTable};
 use crate::args::Program;
 use crate::call::Danger;
-use crate::describe::catalog::Entry;
-use crate::describe::catalog::values::with_notes;
+use crate::describe::catalog::CatalogEntry;
+use crate::describe::catalog::values::append_sentences;
 use crate::error::ErrorCode;
 use serde::Serialize;
 use std::ops::Not;
@@ -59,7 +59,11 @@ struct ManifestError {
 
 impl ManifestCommand {
     /// The command as a part of the manifest.
-    pub(super) fn new(program: &Program, entry: &Entry<'_>, descendants: &[Entry<'_>]) -> Self {
+    pub(super) fn new(
+        program: &Program,
+        entry: &CatalogEntry<'_>,
+        descendants: &[CatalogEntry<'_>],
+    ) -> Self {
         let facts = &entry.facts;
         let danger = danger_level(entry, descendants);
         let children = descendants.iter().filter(|other| other.depth() == entry.depth() + 1);
@@ -85,8 +89,8 @@ impl ManifestCommand {
     /// that the manifest lists once for all commands.
     pub(super) fn standalone(
         program: &Program,
-        entry: &Entry<'_>,
-        descendants: &[Entry<'_>],
+        entry: &CatalogEntry<'_>,
+        descendants: &[CatalogEntry<'_>],
     ) -> Self {
         let mut command = Self::new(program, entry, descendants);
         for (number, exit) in exit_codes::shared(program) {
@@ -100,24 +104,24 @@ impl ManifestCommand {
 }
 
 /// A group is as dangerous as the most dangerous of the author's commands in it.
-fn danger_level(entry: &Entry<'_>, descendants: &[Entry<'_>]) -> Danger {
-    if entry.runs() {
+fn danger_level(entry: &CatalogEntry<'_>, descendants: &[CatalogEntry<'_>]) -> Danger {
+    if entry.is_runnable() {
         return entry.facts.danger();
     }
     descendants
         .iter()
-        .filter(|other| other.runs() && !other.facts.is_builtin())
+        .filter(|other| other.is_runnable() && !other.facts.is_builtin())
         .map(|other| other.facts.danger())
         .max()
         .unwrap_or(entry.facts.danger())
 }
 
 /// The author's description, followed by the facts for which the spec has no key.
-fn description(program: &Program, entry: &Entry<'_>) -> String {
+fn description(program: &Program, entry: &CatalogEntry<'_>) -> String {
     let command = entry.command();
     let about = command.get_about().or(command.get_long_about());
     let about = about.map(ToString::to_string).unwrap_or_default();
-    if !entry.runs() {
+    if !entry.is_runnable() {
         return about;
     }
 
@@ -133,10 +137,10 @@ fn description(program: &Program, entry: &Entry<'_>) -> String {
         }
     }
     // An error that has no description leaves a colon at the end of its note.
-    with_notes(about, notes.iter().map(|note| note.trim_end_matches([':', ' '])))
+    append_sentences(about, notes.iter().map(|note| note.trim_end_matches([':', ' '])))
 }
 
-fn raw_output_note(program: &Program, entry: &Entry<'_>) -> &'static str {
+fn raw_output_note(program: &Program, entry: &CatalogEntry<'_>) -> &'static str {
     if program.has_envelope_for_raw(&entry.facts) {
         "It writes its own output, with no envelope unless a flag asks for JSON."
     } else {

@@ -4,7 +4,7 @@ use super::arguments::{self, FlagTable};
 use super::command::ManifestCommand;
 use super::exit_codes::{self, ExitTable};
 use crate::args::Program;
-use crate::describe::catalog::{self, Entry};
+use crate::describe::catalog::{self, CatalogEntry};
 use crate::text::json;
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -35,7 +35,7 @@ struct ManifestBody {
 }
 
 impl Manifest {
-    pub(super) fn new(program: &Program, entries: &[Entry<'_>]) -> Self {
+    pub(super) fn new(program: &Program, entries: &[CatalogEntry<'_>]) -> Self {
         let mut commands = CommandTable::new();
         for (entry, descendants) in catalog::with_descendants(entries) {
             if entry.is_root() && !is_root_listed(entry) {
@@ -50,7 +50,7 @@ impl Manifest {
         Self {
             schema_version: SCHEMA_VERSION,
             framework_version: catalog::version(root).to_owned(),
-            etag: catalog::fingerprint(json::of(&body).get().as_bytes()),
+            etag: catalog::fingerprint(json::serialize(&body).get().as_bytes()),
             body,
         }
     }
@@ -61,8 +61,8 @@ impl Manifest {
 }
 
 /// The root is listed among the commands if it runs, or has arguments that only it takes.
-fn is_root_listed(root: &Entry<'_>) -> bool {
-    root.runs()
+fn is_root_listed(root: &CatalogEntry<'_>) -> bool {
+    root.is_runnable()
         || !arguments::positionals(root).is_empty()
         || arguments::flags(root).values().any(|flag| !flag.goes_anywhere)
 }

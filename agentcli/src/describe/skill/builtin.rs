@@ -8,12 +8,12 @@ use crate::args::builtin::{self, Builtin};
 use crate::args::{CommandLine, Program};
 use crate::call::{Danger, Mode};
 use crate::command::rooted::Rules;
-use crate::command::{Cli, Context, Hooks, Reply, Rooter, Step};
+use crate::command::{Context, Hooks, ParsedCommand, Reply, Rooter, Step};
 use crate::describe::catalog;
 use crate::error::{Error, report};
 use crate::output::Warning;
 use crate::paths;
-use crate::text::push_word;
+use crate::text::push_shell_word;
 use clap::builder::ValueParser;
 use clap::{Arg, ArgAction, ArgMatches, ValueHint};
 use std::ffi::{OsStr, OsString};
@@ -23,7 +23,7 @@ use std::path::PathBuf;
 const TO_FLAG: &str = "--to";
 
 /// The same command as a flag, for an adopted program.
-pub(crate) static AS_FLAG: Builtin = Builtin { name: SKILL_FLAG, ..BUILTIN };
+pub(crate) static BUILTIN_AS_FLAG: Builtin = Builtin { name: SKILL_FLAG, ..BUILTIN };
 
 pub(crate) static BUILTIN: Builtin = Builtin {
     name: SKILL_COMMAND,
@@ -123,11 +123,13 @@ enum SkillAction {
     Permissions { host_name: Option<OsString> },
 }
 
-impl Cli for SkillCall {
+impl ParsedCommand for SkillCall {
     fn root_paths(&mut self, rooter: &mut Rooter<'_>) {
         // `--to` is two subcommands down, as in `skill install`, and each `variant` descends one.
-        rooter.variant(|rooter| {
-            rooter.variant(|rooter| rooter.field(&mut self.named_dirs, TO_FLAG, Rules::default()));
+        rooter.root_variant(|rooter| {
+            rooter.root_variant(|rooter| {
+                rooter.root_field(&mut self.named_dirs, TO_FLAG, Rules::default())
+            });
         });
     }
 
@@ -193,7 +195,7 @@ impl SkillCall {
             Some(name) => vec![HostFormat::named(name)?],
             None => HostFormat::all(),
         };
-        let root = catalog::described_tree(&self.program)?;
+        let root = catalog::build_tree(&self.program)?;
         let entries = catalog::entries_with_hidden(&self.program, &root);
         let syntax = CallSyntax::new(&self.program, self.argv0.as_deref(), &entries);
         let permissions = Permissions::new(&self.program, &syntax, &entries, &formats);
@@ -220,7 +222,7 @@ impl SkillCall {
 
     /// The project root, if the root command has markers and one is found. Otherwise the base.
     fn project_dir(&self, cx: &Context) -> PathBuf {
-        let search = paths::project_root(cx.cwd(), self.program.facts(&[]).markers);
+        let search = paths::find_project_root(cx.cwd(), self.program.facts(&[]).markers);
         if let Some(warning) = Warning::of_skipped_match(&search) {
             cx.call.warn(warning);
         }
@@ -230,10 +232,10 @@ impl SkillCall {
     /// The command line that installs the same copies, from any directory.
     fn install_command(&self, document: &SkillDocument, cx: &Context) -> String {
         let mut command = format!("{} install --cwd", document.skill_command);
-        push_word(&mut command, cx.cwd().as_os_str());
+        push_shell_word(&mut command, cx.cwd().as_os_str());
         for dir in &self.named_dirs {
-            push_word(&mut command, TO_FLAG.as_ref());
-            push_word(&mut command, dir.as_os_str());
+            push_shell_word(&mut command, TO_FLAG.as_ref());
+            push_shell_word(&mut command, dir.as_os_str());
         }
         command
     }

@@ -5,9 +5,9 @@
 
 use crate::args::{AgentFlag, CargoWord, Program, tree};
 use crate::command::Role;
-use crate::describe::catalog::Entry;
+use crate::describe::catalog::CatalogEntry;
 use crate::sys;
-use crate::text::push_word;
+use crate::text::push_shell_word;
 use clap::Command;
 use std::ffi::OsStr;
 
@@ -33,7 +33,11 @@ pub(super) struct CallSyntax {
 
 impl CallSyntax {
     /// `argv0` is the program's file as the caller named it, and `entries` is its catalog.
-    pub(super) fn new(program: &Program, argv0: Option<&OsStr>, entries: &[Entry<'_>]) -> Self {
+    pub(super) fn new(
+        program: &Program,
+        argv0: Option<&OsStr>,
+        entries: &[CatalogEntry<'_>],
+    ) -> Self {
         let root = entries[0].command();
         let file_name = argv0.and_then(|argv0| sys::program_name(argv0.as_ref()));
         let file_name = file_name.as_deref().and_then(OsStr::to_str).unwrap_or(root.get_name());
@@ -56,7 +60,7 @@ impl CallSyntax {
         let commands: Vec<_> = if syntax.is_adopted {
             vec![syntax.start_entry(entries)]
         } else {
-            entries.iter().filter(|entry| entry.runs()).collect()
+            entries.iter().filter(|entry| entry.is_runnable()).collect()
         };
         for flag in AgentFlag::all() {
             if let Some(name) = most_accepted_name(flag, &commands) {
@@ -90,14 +94,17 @@ impl CallSyntax {
     }
 
     /// The entry that `start_words` lead to: the subcommand `x` of `cargo-x`, or else the root.
-    pub(super) fn start_entry<'e, 'a>(&self, entries: &'e [Entry<'a>]) -> &'e Entry<'a> {
+    pub(super) fn start_entry<'e, 'a>(
+        &self,
+        entries: &'e [CatalogEntry<'a>],
+    ) -> &'e CatalogEntry<'a> {
         let start = entries.iter().find(|entry| entry.route == self.start_route());
         // A hidden `x` has no entry.
         start.unwrap_or(&entries[0])
     }
 
     /// Whether a line that begins with `start_words` can name `entry`.
-    pub(super) fn reaches(&self, entry: &Entry<'_>) -> bool {
+    pub(super) fn reaches(&self, entry: &CatalogEntry<'_>) -> bool {
         entry.route.starts_with(self.start_route())
     }
 
@@ -107,7 +114,7 @@ impl CallSyntax {
     }
 
     /// The subcommands that a caller types after `start_words`, to reach `entry`.
-    pub(super) fn typed_route<'e>(&self, entry: &'e Entry<'_>) -> &'e [String] {
+    pub(super) fn typed_route<'e>(&self, entry: &'e CatalogEntry<'_>) -> &'e [String] {
         entry.route.get(self.start_depth..).unwrap_or_default()
     }
 
@@ -115,7 +122,7 @@ impl CallSyntax {
     pub(super) fn line(&self, words: &[&str]) -> String {
         let mut line = String::new();
         for word in &self.start_words {
-            push_word(&mut line, word.as_ref());
+            push_shell_word(&mut line, word.as_ref());
         }
         for word in words.iter().filter(|word| !word.is_empty()) {
             if !line.is_empty() {
@@ -127,7 +134,7 @@ impl CallSyntax {
     }
 
     /// The command line that names `entry`, without any argument.
-    pub(super) fn line_to(&self, entry: &Entry<'_>) -> String {
+    pub(super) fn line_to(&self, entry: &CatalogEntry<'_>) -> String {
         let route: Vec<_> = self.typed_route(entry).iter().map(String::as_str).collect();
         self.line(&route)
     }
@@ -143,7 +150,11 @@ impl CallSyntax {
     }
 
     /// `flag` as a caller types it, if other commands accept the flag but `entry` does not.
-    pub(super) fn flag_to_leave_out(&self, entry: &Entry<'_>, flag: AgentFlag) -> Option<String> {
+    pub(super) fn flag_to_leave_out(
+        &self,
+        entry: &CatalogEntry<'_>,
+        flag: AgentFlag,
+    ) -> Option<String> {
         let name = self.flag_name(flag)?;
         // In an adopted program, such a flag still works before the subcommand.
         if self.is_adopted || accepts_flag(entry, flag, name) {
@@ -154,7 +165,7 @@ impl CallSyntax {
 
     /// A phrase that names the framework's flags which must go before an adopted subcommand, since
     /// that subcommand would read them as its arguments. `None` if there are no such flags.
-    pub(super) fn flags_to_put_first(&self, entry: &Entry<'_>) -> Option<String> {
+    pub(super) fn flags_to_put_first(&self, entry: &CatalogEntry<'_>) -> Option<String> {
         if !self.is_adopted || self.typed_route(entry).is_empty() {
             return None;
         }
@@ -169,7 +180,7 @@ impl CallSyntax {
             }
         }
         if entry.facts.can_be_destructive() {
-            taught_flags.push((AgentFlag::Confirm, AgentFlag::Confirm.row().names[0]));
+            taught_flags.push((AgentFlag::Confirm, AgentFlag::Confirm.spec().names[0]));
         }
 
         let clashing: Vec<_> = taught_flags
@@ -186,10 +197,10 @@ impl CallSyntax {
 }
 
 /// The long name of `flag` that the most of `commands` accept. The main name wins a tie.
-fn most_accepted_name(flag: AgentFlag, commands: &[&Entry<'_>]) -> Option<&'static str> {
+fn most_accepted_name(flag: AgentFlag, commands: &[&CatalogEntry<'_>]) -> Option<&'static str> {
     let mut best_name = None;
     let mut best_count = 0;
-    for &name in flag.row().names {
+    for &name in flag.spec().names {
         let count = commands.iter().filter(|entry| accepts_flag(entry, flag, name)).count();
         if count > best_count {
             best_name = Some(name);
@@ -200,11 +211,11 @@ fn most_accepted_name(flag: AgentFlag, commands: &[&Entry<'_>]) -> Option<&'stat
 }
 
 /// Whether `--NAME` means the framework's `flag` in the command of `entry`.
-fn accepts_flag(entry: &Entry<'_>, flag: AgentFlag, name: &str) -> bool {
+fn accepts_flag(entry: &CatalogEntry<'_>, flag: AgentFlag, name: &str) -> bool {
     entry.command().get_arguments().any(|arg| {
         // An `#[agent(cwd)]` argument of the author's does what the framework's `--cwd` does.
         let is_authors_cwd =
-            flag == AgentFlag::Cwd && entry.role(entry.depth(), arg) == Some(Role::Base);
+            flag == AgentFlag::Cwd && entry.path_role(entry.depth(), arg) == Some(Role::Base);
         let means_flag = tree::framework_flag(arg) == Some(flag) || is_authors_cwd;
         means_flag && tree::longs(arg).any(|long| long == name)
     })

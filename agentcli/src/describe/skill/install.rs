@@ -160,7 +160,7 @@ fn has_same_lines(content: &[u8], text: &str) -> bool {
 /// Writes a temporary file and renames it, so that an agent never reads half a skill.
 fn write_atomically(path: &Path, text: &str) -> io::Result<()> {
     // One copy is often a symlink to the other, so the link is kept and its target is replaced.
-    let path = paths::physical(path).unwrap_or_else(|| path.to_owned());
+    let path = paths::resolve_symlinks(path).unwrap_or_else(|| path.to_owned());
     if let Some(parent) = path.parent() {
         fs::create_dir_all(parent)?;
     }

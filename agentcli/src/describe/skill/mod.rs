@@ -11,5 +11,5 @@ mod install;
 mod name;
 mod permissions;
 
-pub(crate) use builtin::{AS_FLAG, BUILTIN};
+pub(crate) use builtin::{BUILTIN, BUILTIN_AS_FLAG};
 pub(crate) use document::add_notes;

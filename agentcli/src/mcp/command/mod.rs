@@ -11,7 +11,7 @@ use crate::args::builtin::{self, Builtin};
 use crate::args::{CargoWord, CommandLine, Program};
 use crate::call::{Danger, Mode};
 use crate::command::rooted::Rules;
-use crate::command::{Cli, Context, Hooks, Reply, Rooter, Step};
+use crate::command::{Context, Hooks, ParsedCommand, Reply, Rooter, Step};
 use crate::error::{Error, report};
 use crate::{output, paths, sys};
 use clap::ArgMatches;
@@ -43,7 +43,10 @@ struct McpCommand {
     setup_for: Option<SetupFor>,
 }
 
-fn parse(line: &CommandLine<'_>, matches: &ArgMatches) -> Result<Box<dyn Cli>, clap::Error> {
+fn parse(
+    line: &CommandLine<'_>,
+    matches: &ArgMatches,
+) -> Result<Box<dyn ParsedCommand>, clap::Error> {
     builtin::check_no_stray_option(line, matches, &BUILTIN)?;
     Ok(Box::new(McpCommand {
         setup_for: options::read_setup(line, matches)?,
@@ -52,12 +55,12 @@ fn parse(line: &CommandLine<'_>, matches: &ArgMatches) -> Result<Box<dyn Cli>, c
     }))
 }
 
-impl Cli for McpCommand {
+impl ParsedCommand for McpCommand {
     fn root_paths(&mut self, rooter: &mut Rooter<'_>) {
         let rules = Rules { any_checkout: true, ..Rules::default() };
-        rooter.variant(|rooter| {
-            rooter.field(&mut self.options.allowed, ALLOW, rules);
-            rooter.field(&mut self.options.writable, WRITABLE, rules);
+        rooter.root_variant(|rooter| {
+            rooter.root_field(&mut self.options.allowed, ALLOW, rules);
+            rooter.root_field(&mut self.options.writable, WRITABLE, rules);
         });
     }
 
@@ -71,7 +74,7 @@ impl Hooks for McpCommand {
         let options = &self.options;
 
         // A fault in the author's marks is not the operator's mistake, so `run` reports it.
-        if options.tool_policy.filters_tools() && self.program.check_marks().is_ok() {
+        if options.tool_policy.filters_tools() && self.program.check_declarations().is_ok() {
             options.tool_policy.build_tools(&self.program)?;
         }
         if options.allows_worktrees && options.allowed.is_empty() {
@@ -90,7 +93,7 @@ impl Hooks for McpCommand {
     }
 
     fn run(&self, cx: &Context) -> Result<Reply, Error> {
-        self.program.check_marks()?;
+        self.program.check_declarations()?;
         let tools = self.options.tool_policy.build_tools(&self.program)?;
         match self.setup_for {
             Some(setup_for) => self.print_setup(setup_for, &tools, cx)?,
@@ -131,8 +134,8 @@ impl McpCommand {
         args.extend(self.options.to_words(cx.cwd()));
         let variables: BTreeSet<_> = tools.iter().flat_map(Tool::variables).collect();
         let launch = ServerLaunch {
-            name: names::server_name(self.program.own_command().get_name()),
-            program: program_path::find(self.program.launch.as_deref()).map_err(report)?,
+            name: names::server_name(self.program.authors_command().get_name()),
+            program: program_path::find(self.program.launch_dir.as_deref()).map_err(report)?,
             args,
             variables: variables.into_iter().map(str::to_owned).collect(),
         };

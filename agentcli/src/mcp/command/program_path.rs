@@ -9,11 +9,14 @@ use std::{env, io};
 /// The first is often a symlink, which a package manager keeps across an upgrade while it removes
 /// the executable behind it.
 pub(super) fn find(launch_dir: Option<&Path>) -> io::Result<PathBuf> {
-    let executable = sys::own_file()?;
+    let executable = sys::current_exe()?;
     let Ok(physical) = sys::canonicalize(&executable) else { return Ok(executable) };
 
     for candidate in candidates_for_first_word() {
-        let path = paths::tidy(&paths::attach(launch_dir.unwrap_or(Path::new("")), &candidate));
+        let path = paths::normalize_lexically(&paths::join_lexically(
+            launch_dir.unwrap_or(Path::new("")),
+            &candidate,
+        ));
         if !is_same_in_every_process(&path) {
             continue;
         }
@@ -28,7 +31,7 @@ pub(super) fn find(launch_dir: Option<&Path>) -> io::Result<PathBuf> {
 /// The files that the first word of the command line may have meant.
 fn candidates_for_first_word() -> Vec<PathBuf> {
     let Some(name) = env::args_os().next().map(PathBuf::from) else { return Vec::new() };
-    if paths::has_directory(&name) {
+    if paths::has_directory_part(&name) {
         return vec![name];
     }
     let Some(search_path) = sys::launch_variable("PATH") else { return Vec::new() };

@@ -7,8 +7,8 @@ use super::backlog::Backlog;
 use super::incoming::{self, Incoming};
 use super::outgoing;
 use super::shutdown::Shutdown;
-use crate::sys::family::GRACE;
-use crate::sys::{self, Blocking, sync};
+use crate::sys::process_tree::GRACE_PERIOD;
+use crate::sys::{self, OriginalStream, sync};
 use rmcp::RoleServer;
 use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
 use rmcp::transport::Transport;
@@ -37,7 +37,7 @@ pub(crate) struct StdioTransport {
 /// A handle on the thread that writes to the client, which outlives rmcp's session.
 pub(crate) struct WriterThread {
     outbox: Outbox,
-    stdout: Arc<Blocking>,
+    stdout: Arc<OriginalStream>,
     result: mpsc::Receiver<io::Result<()>>,
 }
 
@@ -143,7 +143,7 @@ impl Outbox {
 
 /// Returns the channel on which the client's messages arrive.
 fn spawn_reader(
-    stdin: Blocking,
+    stdin: OriginalStream,
     outbox: Outbox,
     shutdown: Arc<Shutdown>,
 ) -> io::Result<async_mpsc::Receiver<ClientJsonRpcMessage>> {
@@ -152,7 +152,7 @@ fn spawn_reader(
         read_messages(&stdin, &message_sender, &outbox);
         drop(message_sender);
         // A script may close stdin straight after its last request, and still want the answer.
-        sync::sleep(GRACE);
+        sync::sleep(GRACE_PERIOD);
         shutdown.client_left();
     })?;
     Ok(messages)
@@ -160,7 +160,7 @@ fn spawn_reader(
 
 /// Passes each valid message on to rmcp, and answers each invalid one, until stdin ends.
 fn read_messages(
-    stdin: &Blocking,
+    stdin: &OriginalStream,
     messages: &async_mpsc::Sender<ClientJsonRpcMessage>,
     outbox: &Outbox,
 ) {
@@ -171,7 +171,7 @@ fn read_messages(
             Incoming::Invalid(error, id) => outbox.send(ServerJsonRpcMessage::error(error, id)),
             Incoming::Ignored => {}
         }
-        while outbox.backlog.is_full() && !sys::writer_left(stdin) {
+        while outbox.backlog.is_full() && !sys::writer_has_closed(stdin) {
             sync::sleep(Backlog::POLL_INTERVAL);
         }
     }
@@ -179,7 +179,7 @@ fn read_messages(
 
 /// Returns the channel on which the thread says how it has ended.
 fn spawn_writer(
-    stdout: Arc<Blocking>,
+    stdout: Arc<OriginalStream>,
     tasks: mpsc::Receiver<WriterTask>,
     backlog: Arc<Backlog>,
     shutdown: Arc<Shutdown>,
@@ -196,7 +196,7 @@ fn spawn_writer(
 }
 
 fn write_lines(
-    mut stdout: &Blocking,
+    mut stdout: &OriginalStream,
     tasks: &mpsc::Receiver<WriterTask>,
     backlog: &Backlog,
 ) -> io::Result<()> {

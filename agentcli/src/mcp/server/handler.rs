@@ -3,7 +3,7 @@
 use super::scheduler::Scheduler;
 use crate::call::ProgressReport;
 use crate::describe::catalog;
-use crate::describe::catalog::values::with_notes;
+use crate::describe::catalog::values::append_sentences;
 use crate::hosts::Host;
 use crate::mcp::protocol::{Backlog, progress};
 use crate::mcp::tool_call::{ServerContext, ToolCall};
@@ -98,12 +98,12 @@ impl ServerHandler for RequestHandler {
 }
 
 fn server_info(server: &ServerContext) -> ServerConfig {
-    let root = server.program.own_command();
+    let root = server.program.authors_command();
     let about = root.get_about().map(ToString::to_string).unwrap_or_default();
-    let mut instructions = with_notes(about, [USAGE]);
+    let mut instructions = append_sentences(about, [USAGE]);
     if !server.allowed_paths.allows_everything() {
         let rule = format!("Paths must lie under one of: {}", server.allowed_paths.description());
-        instructions = with_notes(instructions, [rule.as_str()]);
+        instructions = append_sentences(instructions, [rule.as_str()]);
     }
 
     ServerConfig::new(ServerCapabilities::builder().enable_tools().build())

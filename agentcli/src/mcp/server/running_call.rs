@@ -71,7 +71,7 @@ impl RunningCall {
 
     async fn answer(self, outcome: Outcome) -> Result<CallToolResult, Error> {
         // This check runs on the thread that handles signals, so no signal is still on its way.
-        let outcome = outcome.unless_stopped(&self.call);
+        let outcome = outcome.or_stopped(&self.call);
 
         // Handing a short answer to another thread would take longer than making it.
         if outcome.is_short() {

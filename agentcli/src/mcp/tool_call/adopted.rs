@@ -7,7 +7,7 @@ use super::adopted_line::{self, GivenArg, GivenCommand};
 use super::{ServerContext, ToolCall, clap_rules};
 use crate::args::{FailedExit, Options};
 use crate::call::{Call, Danger};
-use crate::command::rooted::AsTyped;
+use crate::command::rooted::AdoptedPathChecker;
 use crate::describe::catalog::values::Scalar;
 use crate::error::Error;
 use crate::mcp::tools::{ArgInput, RouteArg, RouteCommand, Tool, long_options};
@@ -45,7 +45,7 @@ pub(super) fn worker(
     base: &Path,
 ) -> Result<Worker, Error> {
     let ToolCall { tool, arguments, .. } = tool_call;
-    let typed_paths = AsTyped::new(call, base);
+    let typed_paths = AdoptedPathChecker::new(call, base);
     let check_path = |path: &Path| {
         server.allowed_paths.check_as_typed(base, path)?;
         typed_paths.check(path)
@@ -112,7 +112,7 @@ pub(super) fn rejected_value(tool_call: &ToolCall, exit: &FailedExit<'_>) -> Opt
             Some(ArgInput::Values(values)) => values.into_iter().map(OsString::from).collect(),
             Some(ArgInput::Occurrences(_)) | None => Vec::from_iter(arg.variable_value()),
         };
-        exit.rejection_of(&arg.definition, param.name, &values)
+        exit.rejected_value(&arg.definition, param.name, &values)
     };
     tool_call.tool.args().find_map(rejection).map(clap_rules::reword_for_client)
 }

@@ -65,7 +65,7 @@ pub(super) fn worker<'a>(
         if line.has_framework_flag() {
             continue;
         }
-        let mut worker = Worker::for_envelope(&line, argv.clone());
+        let mut worker = Worker::adopted_for_capture(&line, argv.clone());
         worker.variables.extend(unset_variables.into_iter().map(|name| (name, None)));
         return Ok(worker);
     }

@@ -3,7 +3,7 @@
 //! The server sends these rules to a worker. They hold paths as `OsString`, which serde can
 //! serialize even if it is not UTF-8.
 
-use crate::paths::{self, PathFault, Site};
+use crate::paths::{self, GitRoot, PathFault};
 use crate::sys;
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
@@ -100,10 +100,10 @@ impl AllowedPaths {
     /// Checks a path that an adopted program gets as it was typed. That program may or may not
     /// expand a `~`, so both readings have to be allowed.
     pub(super) fn check_as_typed(&self, base: &Path, typed: &Path) -> Result<(), PathFault> {
-        if let Ok(Some(expanded)) = paths::expand(typed, &[]) {
+        if let Ok(Some(expanded)) = paths::expand_tilde(typed, &[]) {
             self.check(&expanded)?;
         }
-        self.check(&paths::attach(base, typed))
+        self.check(&paths::join_lexically(base, typed))
     }
 
     fn check(&self, path: &Path) -> Result<(), PathFault> {
@@ -144,23 +144,23 @@ impl AllowedPaths {
     }
 
     fn contains_in_any_checkout(&self, path: &Path) -> bool {
-        let Some(physical) = paths::physical(path) else { return false };
-        physical.ancestors().filter_map(Site::at).any(|checkout| {
+        let Some(physical) = paths::resolve_symlinks(path) else { return false };
+        physical.ancestors().filter_map(GitRoot::open).any(|checkout| {
             let is_in_allowed_dir = self
                 .dirs_in_repository(&checkout)
                 .any(|dir| physical.starts_with(checkout.root.join(&dir.relative_path)));
-            is_in_allowed_dir && checkout.is_listed()
+            is_in_allowed_dir && checkout.is_recorded_checkout()
         })
     }
 
     /// The allowed directories that are in any checkout of the same repository as `checkout`.
-    fn dirs_in_repository(&self, checkout: &Site) -> impl Iterator<Item = &DirInCheckout> {
+    fn dirs_in_repository(&self, checkout: &GitRoot) -> impl Iterator<Item = &DirInCheckout> {
         self.dirs_in_checkouts.iter().filter(|dir| dir.repository == checkout.repository)
     }
 
     /// Whether a call may name some path in the checkout at `root`, which belongs to the same
     /// repository as `sibling`.
-    pub(super) fn overlaps_checkout(&self, root: &Path, sibling: &Site) -> bool {
+    pub(super) fn overlaps_checkout(&self, root: &Path, sibling: &GitRoot) -> bool {
         if self.allows_everything() {
             return true;
         }
@@ -182,7 +182,7 @@ impl AllowedPaths {
         let mut writable: Vec<_> = self.dirs.iter().map(PathBuf::from).collect();
         if self.allows_worktrees {
             for dir in &self.dirs_in_checkouts {
-                for checkout in Site::checkouts_of(dir.repository.as_ref()) {
+                for checkout in GitRoot::all_checkouts(dir.repository.as_ref()) {
                     writable.push(checkout.root.join(&dir.relative_path));
                 }
             }
@@ -191,9 +191,9 @@ impl AllowedPaths {
         writable.retain(|dir| sys::canonicalize(dir).is_ok_and(|physical| physical == *dir));
 
         for dir in self.dirs.iter().map(Path::new).chain([base]) {
-            let Some(checkout) = Site::of(dir) else { continue };
+            let Some(checkout) = GitRoot::containing(dir) else { continue };
             // A `.git` file can point to any repository, so the checkout has to really belong to it.
-            if checkout.is_listed() || checkout.has_separate_git_dir() {
+            if checkout.is_recorded_checkout() || checkout.has_separate_git_dir() {
                 writable.push(checkout.repository);
             }
         }
@@ -204,7 +204,7 @@ impl AllowedPaths {
 impl DirInCheckout {
     /// `None` unless the physical path `dir` is a directory in a checkout.
     fn find(dir: &Path) -> Option<Self> {
-        let checkout = Site::checkout_of(dir)?;
+        let checkout = GitRoot::checkout_containing(dir)?;
         if !dir.is_dir() {
             return None;
         }

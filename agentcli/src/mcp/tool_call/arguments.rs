@@ -46,7 +46,7 @@ impl<'a> ArgumentReader<'a> {
     pub(super) fn read_options(&mut self, server_base: Option<&Path>) -> Options {
         let mut options = Options::default();
         if self.directory_arguments().is_empty() {
-            options.dirs.extend(server_base.map(Path::to_owned));
+            options.cwd_dirs.extend(server_base.map(Path::to_owned));
         }
 
         for FlagParam { flag, param } in &self.tool.flags {
@@ -54,7 +54,7 @@ impl<'a> ArgumentReader<'a> {
                 None | Some(ArgInput::Occurrences(0)) => {
                     // A `cwd` that was sent but could not be read leaves the base unknown.
                     if *flag == AgentFlag::Cwd && self.non_null_argument(param.name).is_some() {
-                        options.lacks_dir = true;
+                        options.base_is_unknown = true;
                     }
                 }
                 Some(input) => {
@@ -136,5 +136,5 @@ impl<'a> ArgumentReader<'a> {
 /// The author's flag for the base may take a list, whose first item then decides.
 fn is_absolute_path(argument: &Value) -> bool {
     let path = argument.get(0).unwrap_or(argument);
-    path.as_str().is_some_and(|path| paths::is_in_full(path.as_ref()))
+    path.as_str().is_some_and(|path| paths::is_absolute_or_tilde(path.as_ref()))
 }

@@ -1,7 +1,7 @@
 //! Checking a call against the rules between the author's args, such as `conflicts_with`.
 
 use super::arguments::ArgumentReader;
-use crate::args::Usage;
+use crate::args::UsageError;
 use crate::error::Error;
 use crate::mcp::tools::Tool;
 use crate::text::Wording;
@@ -18,7 +18,7 @@ pub(super) fn broken_rule(tool: &Tool, grammar: &Command, arguments: &JsonObject
 }
 
 pub(super) fn reword_for_client(error: clap::Error) -> Error {
-    Usage::new(error, String::new()).into_error(Wording::Mcp)
+    UsageError::new(error, String::new()).into_error(Wording::Mcp)
 }
 
 /// Removes arguments that only repeat their defaults, if the call works only without them.

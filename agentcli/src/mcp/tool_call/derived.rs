@@ -38,25 +38,25 @@ pub(super) fn worker(
         path_rules: path_rules.clone(),
     };
     // The worker is started with the server's command line, in case the author's `main` reads it.
-    Worker::derived(line, call, env::args_os().collect(), Some(json::of(&message)))
+    Worker::derived(line, call, env::args_os().collect(), Some(json::serialize(&message)))
 }
 
 /// A tool call, as its worker has it.
-pub(crate) struct Received {
+pub(crate) struct WorkerToolCall {
     /// The served program, with a grammar that reads `argv` in place of the author's.
     program: Program,
     argv: Vec<OsString>,
     check_path: PathCheck,
 }
 
-impl Received {
+impl WorkerToolCall {
     pub(crate) fn new(served: &Program, message: &RawValue) -> serde_json::Result<Self> {
         let ToolCallMessage::<LongOptionGrammar> { grammar, words, path_rules } =
             serde_json::from_slice(message.get().as_bytes())?;
 
         let authors_program = served.clone();
-        let program = served.standing_in(move || {
-            let mut root = authors_program.own_command();
+        let program = served.with_command_tree(move || {
+            let mut root = authors_program.authors_command();
             tree::build_route(&mut root, &grammar.route());
             grammar.rewrite(&root)
         });
@@ -67,10 +67,10 @@ impl Received {
     pub(crate) fn request(&self, call: Call) -> Request<'_> {
         // Like `--cwd` on a command line, the base gives the author's flag for the base its value.
         let mut options = Options::default();
-        options.dirs.extend(call.base().map(Path::to_owned));
+        options.cwd_dirs.extend(call.base().map(Path::to_owned));
 
         let read_line =
-            || CommandLine::with_options(&self.program, &self.argv, Wording::Mcp, options);
+            || CommandLine::read_with_options(&self.program, &self.argv, Wording::Mcp, options);
         Request::received(read_line, call, Some(&*self.check_path))
     }
 }

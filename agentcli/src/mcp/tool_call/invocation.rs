@@ -44,19 +44,19 @@ impl Invocation {
         let mut reader = ArgumentReader::new(tool, arguments);
         reader.check_names();
         let stdin = reader.read_stdin();
-        let mut options = reader.read_options(server.program.launch.as_deref());
+        let mut options = reader.read_options(server.program.launch_dir.as_deref());
         server.limits.apply_to(&mut options);
 
         let mut argv = Vec::new();
         let mut long_option_grammar = None;
         let program = if server.program.adopted().is_some() {
             let route_only = adopted::route_only_grammar(tool, &mut argv);
-            server.program.standing_in(move || route_only.clone())
+            server.program.with_command_tree(move || route_only.clone())
         } else {
             let grammar = Arc::new(reader.read_as_long_options(&mut argv));
             long_option_grammar = Some(Arc::clone(&grammar));
             let authors_root = Arc::clone(&server.grammar);
-            server.program.standing_in(move || grammar.rewrite(&authors_root))
+            server.program.with_command_tree(move || grammar.rewrite(&authors_root))
         };
 
         let path_rules = CallPathRules {
@@ -88,7 +88,7 @@ impl Invocation {
 
     /// A request for a refusal that must not say where the call would have worked.
     pub(super) fn request_without_base(&self) -> Request<'_> {
-        self.request_with_options(Options { lacks_dir: true, ..self.options.clone() })
+        self.request_with_options(Options { base_is_unknown: true, ..self.options.clone() })
     }
 
     fn request_with_options(&self, options: Options) -> Request<'_> {
@@ -99,7 +99,7 @@ impl Invocation {
             ..Settings::default()
         };
         let read_line =
-            || CommandLine::with_options(&self.program, &self.argv, Wording::Mcp, options);
+            || CommandLine::read_with_options(&self.program, &self.argv, Wording::Mcp, options);
         Request::new(read_line, settings, Some(&*self.check_path))
     }
 }

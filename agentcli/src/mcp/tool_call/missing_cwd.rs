@@ -7,7 +7,7 @@ use super::ServerContext;
 use super::allowed_paths::AllowedPaths;
 use crate::error::Error;
 use crate::mcp::tools::NeedsCwd;
-use crate::paths::{Checkout, Site};
+use crate::paths::{Checkout, GitRoot};
 use serde::Serialize;
 use std::path::{Path, PathBuf};
 
@@ -32,7 +32,7 @@ pub(super) fn check(
         return Ok(());
     }
 
-    let server_base = server.program.launch.as_deref();
+    let server_base = server.program.launch_dir.as_deref();
     let mut bases: Vec<_> = [server_base, call_base].into_iter().flatten().collect();
     bases.dedup();
     for checkout in bases.into_iter().flat_map(enclosing_checkouts) {
@@ -49,13 +49,15 @@ pub(super) fn check(
 }
 
 /// The checkout that `dir` is in, and then each superproject of that checkout.
-fn enclosing_checkouts(dir: &Path) -> impl Iterator<Item = Site> + use<> {
+fn enclosing_checkouts(dir: &Path) -> impl Iterator<Item = GitRoot> + use<> {
     let superprojects = Checkout::with_superprojects(dir).skip(1);
-    Site::of(dir).into_iter().chain(superprojects.filter_map(|outer| Site::at(&outer.root)))
+    GitRoot::containing(dir)
+        .into_iter()
+        .chain(superprojects.filter_map(|outer| GitRoot::open(&outer.root)))
 }
 
 /// The refusal that lists the allowed checkouts of the repository that `checkout` belongs to.
-fn ambiguous_checkout(checkout: &Site, allowed_paths: &AllowedPaths) -> Error {
+fn ambiguous_checkout(checkout: &GitRoot, allowed_paths: &AllowedPaths) -> Error {
     let mut allowed = checkout.checkouts(|root| allowed_paths.overlaps_checkout(root, checkout));
     let mut choices = Vec::new();
     for sibling in allowed.by_ref().take(MOST_LISTED) {

@@ -14,7 +14,7 @@ mod missing_cwd;
 mod result;
 
 pub(super) use allowed_paths::AllowedPaths;
-pub(crate) use derived::Received;
+pub(crate) use derived::WorkerToolCall;
 pub(super) use limits::CallLimits;
 pub(super) use result::tool_result;
 
@@ -52,7 +52,7 @@ impl ServerContext {
         server_call: &Arc<Call>,
     ) -> Self {
         let shutdown = Arc::new(Shutdown::new(server_call));
-        let grammar = Arc::new(tree::without_parsers(program.own_command()));
+        let grammar = Arc::new(tree::without_parsers(program.authors_command()));
         Self { program, grammar, allowed_paths, limits, shutdown }
     }
 }
@@ -125,7 +125,7 @@ impl ToolCall {
         } else if call.settings.is_raw {
             worker.capture(call, &|_| None)
         } else {
-            worker.ask(call)
+            worker.run_for_answer(call)
         }
     }
 }

@@ -32,7 +32,7 @@ pub(crate) fn tool_result(
 
 fn final_envelope(outcome: Outcome, schema: Option<&OutputSchema>, call: &Call) -> Envelope {
     let budget = &call.settings.budget;
-    let mut envelope = outcome.uncapped(call);
+    let mut envelope = outcome.into_uncapped_envelope(call);
     for value in envelope.values_mut() {
         numbers::quote_for_host(value);
     }

@@ -8,8 +8,8 @@ use crate::args::secrets::concealed;
 use crate::args::{AgentFlag, Program};
 use crate::call::Danger;
 use crate::command::Role;
-use crate::describe::catalog::Entry;
-use crate::describe::catalog::values::with_notes;
+use crate::describe::catalog::CatalogEntry;
+use crate::describe::catalog::values::append_sentences;
 use clap::Arg;
 
 /// Claude Code silently cuts a longer description.
@@ -19,7 +19,12 @@ const LONGEST_DESCRIPTION: usize = 2000;
 ///
 /// Where two parameters want one name, the first of these keeps it: a reserved flag of the
 /// framework's, an arg of the command, an arg of a parent, and any other flag of the framework's.
-pub(super) fn tool(program: &Program, name: &str, entry: &Entry<'_>, needs_cwd: NeedsCwd) -> Tool {
+pub(super) fn tool(
+    program: &Program,
+    name: &str,
+    entry: &CatalogEntry<'_>,
+    needs_cwd: NeedsCwd,
+) -> Tool {
     let danger = entry.facts.danger();
     let is_adopted = program.adopted().is_some();
 
@@ -38,7 +43,7 @@ pub(super) fn tool(program: &Program, name: &str, entry: &Entry<'_>, needs_cwd: 
     flags.retain(|FlagParam { flag, param }| {
         is_reserved(*flag, danger) || !taken.contains(param.name)
     });
-    let has_input = entry.facts.fields.iter().any(|field| field.role == Role::Input);
+    let has_input = entry.facts.path_fields.iter().any(|field| field.role == Role::Input);
     let offers_stdin = is_adopted || (has_input && !taken.contains(STDIN));
 
     // These switches are named last, so that they take no name from an arg of the author's.
@@ -53,7 +58,7 @@ pub(super) fn tool(program: &Program, name: &str, entry: &Entry<'_>, needs_cwd: 
         command_name: entry.name.clone(),
         description: description(entry),
         danger,
-        is_read_only: danger == Danger::Safe && entry.facts.outputs.is_empty(),
+        is_read_only: danger == Danger::Safe && entry.facts.output_fields.is_empty(),
         needs_cwd,
         commands,
         flags,
@@ -64,10 +69,10 @@ pub(super) fn tool(program: &Program, name: &str, entry: &Entry<'_>, needs_cwd: 
 
 /// Whether the flag's parameter keeps its name even if the author has an arg of that name.
 fn is_reserved(flag: AgentFlag, danger: Danger) -> bool {
-    flag == AgentFlag::Cwd || (flag.is_for_destructive() && danger == Danger::Destructive)
+    flag == AgentFlag::Cwd || (flag.previews_or_confirms() && danger == Danger::Destructive)
 }
 
-fn flag_params(program: &Program, entry: &Entry<'_>, needs_cwd: NeedsCwd) -> Vec<FlagParam> {
+fn flag_params(program: &Program, entry: &CatalogEntry<'_>, needs_cwd: NeedsCwd) -> Vec<FlagParam> {
     let mut flags = Vec::new();
     for flag in AgentFlag::all().filter(|flag| tool_has_flag(program, entry, *flag)) {
         let Some(mut param) = Param::for_flag(flag) else { continue };
@@ -79,7 +84,7 @@ fn flag_params(program: &Program, entry: &Entry<'_>, needs_cwd: NeedsCwd) -> Vec
             AgentFlag::Limit => {
                 param.default = Some(entry.facts.limit().into());
                 if entry.facts.danger() != Danger::Safe {
-                    param.description = AgentFlag::LIMIT_OF_CHANGES.into();
+                    param.description = AgentFlag::LIMIT_HELP_IF_NOT_SAFE.into();
                 }
             }
             _ => {}
@@ -89,7 +94,7 @@ fn flag_params(program: &Program, entry: &Entry<'_>, needs_cwd: NeedsCwd) -> Vec
     flags
 }
 
-fn tool_has_flag(program: &Program, entry: &Entry<'_>, flag: AgentFlag) -> bool {
+fn tool_has_flag(program: &Program, entry: &CatalogEntry<'_>, flag: AgentFlag) -> bool {
     if flag == AgentFlag::Cwd {
         return true;
     }
@@ -101,7 +106,7 @@ fn tool_has_flag(program: &Program, entry: &Entry<'_>, flag: AgentFlag) -> bool 
 }
 
 /// Returns the root first, but names the args from the innermost command outwards.
-fn route_commands(entry: &Entry<'_>, taken: &mut TakenParamNames) -> Vec<RouteCommand> {
+fn route_commands(entry: &CatalogEntry<'_>, taken: &mut TakenParamNames) -> Vec<RouteCommand> {
     let mut commands = Vec::new();
     for (depth, command) in entry.levels.iter().enumerate().rev() {
         let subcommand = commands.last();
@@ -117,7 +122,7 @@ fn route_commands(entry: &Entry<'_>, taken: &mut TakenParamNames) -> Vec<RouteCo
 
 /// `arg` belongs to the command at `depth`, and `subcommand` is the next command on the route.
 fn route_arg(
-    entry: &Entry<'_>,
+    entry: &CatalogEntry<'_>,
     depth: usize,
     arg: &Arg,
     subcommand: Option<&RouteCommand>,
@@ -128,9 +133,9 @@ fn route_arg(
         && subcommand.is_some_and(|subcommand| {
             subcommand.args.iter().any(|inner| inner.definition.get_id() == arg.get_id())
         });
-    let is_tools_switch = entry.switch.as_ref().is_some_and(|switch| switch.is(depth, arg));
+    let is_tools_switch = entry.switch.as_ref().is_some_and(|switch| switch.matches(depth, arg));
     let is_never_passed = entry.is_made_destructive_by(depth, arg);
-    let is_settable = entry.offers(depth, arg) && !is_set_on_subcommand && !is_never_passed;
+    let is_settable = entry.offers_arg(depth, arg) && !is_set_on_subcommand && !is_never_passed;
 
     let mut wanted_name = to_identifier(arg.get_id().as_str());
     if !is_settable {
@@ -144,19 +149,24 @@ fn route_arg(
         name,
         param: if is_settable { arg_param(entry, depth, arg, name) } else { None },
         is_set_on_subcommand,
-        is_base: entry.role(depth, arg) == Some(Role::Base),
+        is_base: entry.path_role(depth, arg) == Some(Role::Base),
         is_always_passed: is_tools_switch && !is_set_on_subcommand,
         is_never_passed,
     }
 }
 
 /// The parameter for an `arg` of the command at `depth`, unless a call has no use for one.
-fn arg_param(entry: &Entry<'_>, depth: usize, arg: &Arg, name: &'static str) -> Option<Param> {
+fn arg_param(
+    entry: &CatalogEntry<'_>,
+    depth: usize,
+    arg: &Arg,
+    name: &'static str,
+) -> Option<Param> {
     let command = entry.levels[depth];
     let is_of_parent = depth < entry.route.len();
-    let role = entry.role(depth, arg);
+    let role = entry.path_role(depth, arg);
     let is_base = role == Some(Role::Base);
-    let is_secret = entry.facts.secret_of(depth, arg).is_some();
+    let is_secret = entry.facts.find_secret(depth, arg).is_some();
 
     if is_of_parent && command.is_args_conflicts_with_subcommands_set() {
         return None;
@@ -183,7 +193,7 @@ fn to_identifier(text: &str) -> String {
     text.replace(|c: char| !c.is_ascii_alphanumeric(), "_")
 }
 
-fn description(entry: &Entry<'_>) -> String {
+fn description(entry: &CatalogEntry<'_>) -> String {
     let mut text = about(entry);
     if let Some(switch) = &entry.switch {
         let effect = match entry.facts.danger() {
@@ -194,17 +204,18 @@ fn description(entry: &Entry<'_>) -> String {
     }
 
     // No host shows a model the output schema, so the description names the result's keys.
-    let result_keys = entry.result_keys().filter(|keys| keys.len() < LONGEST_DESCRIPTION / 2);
+    let result_keys =
+        entry.result_keys_sentence().filter(|keys| keys.len() < LONGEST_DESCRIPTION / 2);
     let mut room = LONGEST_DESCRIPTION;
     if let Some(keys) = &result_keys {
         room -= keys.len() + ". ".len();
     }
     shorten(&mut text, room);
-    with_notes(text, result_keys.as_deref())
+    append_sentences(text, result_keys.as_deref())
 }
 
 /// What the command does. The text is never empty, since Bedrock refuses an empty description.
-fn about(entry: &Entry<'_>) -> String {
+fn about(entry: &CatalogEntry<'_>) -> String {
     let command = entry.command();
     for about in [command.get_long_about(), command.get_about()].into_iter().flatten() {
         let about = about.to_string();

@@ -1,6 +1,6 @@
 //! Names that every host accepts. Several hosts refuse the whole list of tools for one bad name.
 
-use crate::describe::catalog::{Entry, fingerprint};
+use crate::describe::catalog::{CatalogEntry, fingerprint};
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
@@ -10,7 +10,7 @@ const LONGEST_NAME: usize = 64;
 ///
 /// A name that is too long, has a refused character, or is another command's too gets a hash of the
 /// route. Of two commands that share a name, one that had no dots to replace keeps it.
-pub(super) fn tool_names(entries: &[&Entry<'_>]) -> Vec<String> {
+pub(super) fn tool_names(entries: &[&CatalogEntry<'_>]) -> Vec<String> {
     let plain_names: Vec<_> = entries.iter().map(|entry| entry.name.replace('.', "_")).collect();
     let mut uses = HashMap::<String, usize>::new();
     for plain in &plain_names {

@@ -4,7 +4,7 @@ use super::{NeedsCwd, Tool, blocked_options, build, names};
 use crate::args::{Program, tree};
 use crate::call::Danger;
 use crate::command::RouteFacts;
-use crate::describe::catalog::{self, Entry};
+use crate::describe::catalog::{self, CatalogEntry};
 use crate::error::Error;
 use std::cell::LazyCell;
 use std::collections::HashSet;
@@ -29,7 +29,7 @@ impl ToolPolicy {
 
     /// Fails if `--only` names no tool, or if `--read-only` leaves none.
     pub(crate) fn build_tools(&self, program: &Program) -> Result<Vec<Tool>, Error> {
-        let mut root = program.own_command();
+        let mut root = program.authors_command();
         root.build();
         let entries = catalog::entries(program, &root);
 
@@ -93,7 +93,7 @@ impl ToolPolicy {
 /// A tool that the server offers unless the policy leaves it out.
 struct Candidate<'a> {
     name: String,
-    entry: &'a Entry<'a>,
+    entry: &'a CatalogEntry<'a>,
 }
 
 impl Candidate<'_> {
@@ -103,19 +103,21 @@ impl Candidate<'_> {
 }
 
 /// A candidate for each command that an agent can run.
-fn plain_candidates<'a>(entries: &'a [Entry<'a>]) -> Vec<Candidate<'a>> {
-    let runnable: Vec<_> =
-        entries.iter().filter(|entry| entry.runs() && !entry.facts.requires_person).collect();
+fn plain_candidates<'a>(entries: &'a [CatalogEntry<'a>]) -> Vec<Candidate<'a>> {
+    let runnable: Vec<_> = entries
+        .iter()
+        .filter(|entry| entry.is_runnable() && !entry.facts.requires_person)
+        .collect();
     let names = names::tool_names(&runnable);
     names.into_iter().zip(runnable).map(|(name, entry)| Candidate { name, entry }).collect()
 }
 
 /// Each command with a switch that changes its danger, such as `fmt --check`, and its tool's name.
-fn switched_forms<'a>(plain: &[Candidate<'a>]) -> Vec<(String, Entry<'a>)> {
+fn switched_forms<'a>(plain: &[Candidate<'a>]) -> Vec<(String, CatalogEntry<'a>)> {
     let mut taken: HashSet<_> = plain.iter().map(|candidate| candidate.name.clone()).collect();
     let mut forms = Vec::new();
     for candidate in plain {
-        for (switch, form) in candidate.entry.switched_forms() {
+        for (switch, form) in candidate.entry.entries_with_switch() {
             let name = names::switched_tool_name(&candidate.name, &switch.label, &mut taken);
             forms.push((name, form));
         }
@@ -127,7 +129,7 @@ fn switched_forms<'a>(plain: &[Candidate<'a>]) -> Vec<(String, Entry<'a>)> {
 struct NameMatcher<'a> {
     candidates: &'a [Candidate<'a>],
     /// Every command and group of the program.
-    entries: &'a [Entry<'a>],
+    entries: &'a [CatalogEntry<'a>],
 }
 
 impl NameMatcher<'_> {
@@ -165,8 +167,8 @@ impl NameMatcher<'_> {
 }
 
 /// A group is a subcommand that does nothing by itself. Its name may have dots or underscores.
-fn is_group_named(entry: &Entry<'_>, name: &str) -> bool {
-    if entry.runs() || entry.route.is_empty() {
+fn is_group_named(entry: &CatalogEntry<'_>, name: &str) -> bool {
+    if entry.is_runnable() || entry.route.is_empty() {
         return false;
     }
     name == entry.name || name == entry.route.join("_")

@@ -42,9 +42,9 @@ impl RunningChecksum {
     }
 
     pub(super) fn current(&self) -> Checksum {
-        let mut sum = Digest::of_numbers(&[self.earlier_items]);
+        let mut sum = Digest::hash_numbers(&[self.earlier_items]);
         for part in self.last_item.split(|byte| matches!(byte, b',' | b'{' | b'}' | b'[' | b']')) {
-            sum = sum.wrapping_add(Digest::of_bytes(part));
+            sum = sum.wrapping_add(Digest::hash_bytes(part));
         }
         Checksum((sum >> 32) as u32)
     }
@@ -72,7 +72,7 @@ impl Cursor {
     /// letter in front keeps clients from taking it for a number.
     pub(super) fn token(self) -> String {
         let Self { query, offset, checksum: Checksum(checksum) } = self;
-        let check = Digest::of_numbers(&[query, offset, checksum.into()]) >> 16;
+        let check = Digest::hash_numbers(&[query, offset, checksum.into()]) >> 16;
         format!("c{check:012x}x{offset:x}m{checksum:08x}")
     }
 }

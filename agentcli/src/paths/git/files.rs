@@ -34,5 +34,5 @@ pub(super) fn read_line(path: &Path) -> Option<Vec<u8>> {
 /// The path that is written in the file `dir/name`. A relative path is taken from `dir`.
 pub(in crate::paths) fn read_path(dir: &Path, name: &str) -> Option<PathBuf> {
     let line = read_line(&dir.join(name))?;
-    Some(dir.join(sys::path_of_bytes(&line)))
+    Some(dir.join(sys::path_from_bytes(&line)))
 }

@@ -21,7 +21,7 @@ pub(super) fn read_branch(git_dir: &Path, repository: &Path) -> Option<String> {
     let mut target = read_symbolic_ref(&git_dir.join("HEAD"))?;
     // A branch may be another name for a branch.
     for _ in 1..MOST_SYMBOLIC_REFS {
-        match read_symbolic_ref(&repository.join(sys::path_of_bytes(&target))) {
+        match read_symbolic_ref(&repository.join(sys::path_from_bytes(&target))) {
             Some(next) => target = next,
             None => break,
         }

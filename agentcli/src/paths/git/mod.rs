@@ -18,7 +18,7 @@ mod head;
 pub(super) use files::read_path;
 
 use super::entry::has_entry;
-use super::lexical::tidy;
+use super::lexical::normalize_lexically;
 use crate::sys;
 use config::GitConfig;
 use files::read_line;
@@ -30,7 +30,7 @@ use std::path::{Path, PathBuf};
 
 /// The top of a work tree, or the directory of a bare repository.
 #[derive(Clone)]
-pub(crate) struct Site {
+pub(crate) struct GitRoot {
     pub(crate) root: PathBuf,
     /// The git directory of this work tree. In a linked worktree it is `REPOSITORY/worktrees/NAME`.
     pub(crate) git_dir: PathBuf,
@@ -44,9 +44,9 @@ struct CheckoutRecord {
     git_dir: PathBuf,
 }
 
-impl Site {
+impl GitRoot {
     /// The work tree or bare repository whose top is `dir`.
-    pub(crate) fn at(dir: &Path) -> Option<Self> {
+    pub(crate) fn open(dir: &Path) -> Option<Self> {
         let dot_git = dir.join(".git");
         let git_dir = match read_line(&dot_git) {
             Some(line) => parse_dot_git_file(dir, &line)?,
@@ -66,15 +66,15 @@ impl Site {
     }
 
     /// The innermost work tree or bare repository that the physical `path` lies in.
-    pub(crate) fn of(path: &Path) -> Option<Self> {
+    pub(crate) fn containing(path: &Path) -> Option<Self> {
         let has_dot_git = |dir: &Path| has_entry(dir, ".git") && !has_empty_dot_git(dir);
         let root = path.ancestors().find(|dir| has_dot_git(dir) || is_bare_repository(dir))?;
-        Self::at(root)
+        Self::open(root)
     }
 
     /// Like [`containing`](Self::containing), but a bare repository does not count.
-    pub(crate) fn checkout_of(path: &Path) -> Option<Self> {
-        Self::of(path).filter(Self::is_checkout)
+    pub(crate) fn checkout_containing(path: &Path) -> Option<Self> {
+        Self::containing(path).filter(Self::is_checkout)
     }
 
     /// Whether this is a work tree, rather than a bare repository.
@@ -89,7 +89,7 @@ impl Site {
 
     /// Whether the repository itself records this directory as a checkout. A `.git` file alone
     /// proves nothing, since anyone can write one.
-    pub(crate) fn is_listed(&self) -> bool {
+    pub(crate) fn is_recorded_checkout(&self) -> bool {
         let is_linked = self.git_dir.parent() == Some(&self.repository.join("worktrees"));
         let recorded = if is_linked { linked_root(&self.git_dir) } else { self.main_root() };
         let Some(recorded) = recorded else { return false };
@@ -126,7 +126,7 @@ impl Site {
     }
 
     /// All checkouts of the repository whose shared git directory is `repository`.
-    pub(crate) fn checkouts_of(repository: &Path) -> Vec<Self> {
+    pub(crate) fn all_checkouts(repository: &Path) -> Vec<Self> {
         let as_bare = Self {
             root: repository.to_owned(),
             git_dir: repository.to_owned(),
@@ -152,7 +152,7 @@ impl Site {
         if !has_entry(&record.root, ".git") {
             return None;
         }
-        let other = Self::at(&sys::canonicalize(&record.root).ok()?)?;
+        let other = Self::open(&sys::canonicalize(&record.root).ok()?)?;
 
         let matches_record = other.git_dir == record.git_dir && other.repository == self.repository;
         if !matches_record || other.root == self.root {
@@ -164,7 +164,7 @@ impl Site {
     /// The root of the main checkout. A repository with a separate git directory does not record it.
     fn main_root(&self) -> Option<PathBuf> {
         if let Some(root) = self.read_config().get("core", "worktree") {
-            return Some(tidy(&self.repository.join(sys::path_of_bytes(root))));
+            return Some(normalize_lexically(&self.repository.join(sys::path_from_bytes(root))));
         }
         if !self.repository.ends_with(".git") {
             return None;
@@ -187,7 +187,7 @@ impl Site {
 pub(super) fn lists_submodule(root: &Path, dir: &Path) -> bool {
     let mut modules = GitConfig::default();
     modules.add_file(&root.join(".gitmodules"));
-    modules.get_all("path").any(|path| root.join(sys::path_of_bytes(path)) == dir)
+    modules.get_all("path").any(|path| root.join(sys::path_from_bytes(path)) == dir)
 }
 
 /// Whether `dir` has a directory `.git` that holds no repository. Some sandboxes leave one behind.
@@ -210,7 +210,7 @@ pub(super) fn former_repository(root: &Path) -> Option<PathBuf> {
 /// The git directory that is named by `line`, the content of the `.git` file in `root`.
 fn parse_dot_git_file(root: &Path, line: &[u8]) -> Option<PathBuf> {
     let git_dir = line.strip_prefix(b"gitdir: ")?;
-    Some(root.join(sys::path_of_bytes(git_dir)))
+    Some(root.join(sys::path_from_bytes(git_dir)))
 }
 
 fn is_bare_repository(dir: &Path) -> bool {
@@ -224,7 +224,7 @@ fn is_bare_repository(dir: &Path) -> bool {
 /// The root of a linked worktree, as the worktree's `git_dir` records it.
 fn linked_root(git_dir: &Path) -> Option<PathBuf> {
     let dot_git = read_path(git_dir, "gitdir")?;
-    Some(tidy(dot_git.parent()?))
+    Some(normalize_lexically(dot_git.parent()?))
 }
 
 /// The names in `dir`, or none if it cannot be read.

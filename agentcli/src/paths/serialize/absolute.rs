@@ -2,8 +2,8 @@
 
 use super::adapter::{PathWriter, WithPathWriter};
 use super::notes::EncodingNotes;
-use crate::paths::lexical::{is_dash, resolve};
-use crate::text::json::OneLine;
+use crate::paths::lexical::{is_dash, join_unless_empty};
+use crate::text::json::OneLineFormatter;
 use serde::{Serialize, Serializer};
 use serde_json::ser::Formatter;
 use std::cell::RefCell;
@@ -30,7 +30,7 @@ struct RawValuesOnOneLine;
 
 impl Formatter for RawValuesOnOneLine {
     fn write_raw_fragment<W: Write + ?Sized>(&mut self, out: &mut W, json: &str) -> io::Result<()> {
-        OneLine.write_raw_fragment(out, json)
+        OneLineFormatter.write_raw_fragment(out, json)
     }
 }
 
@@ -51,7 +51,7 @@ impl PathWriter for AbsolutePathWriter<'_, '_> {
                 if relative.len() < EncodingNotes::MOST_RELATIVE {
                     relative.push(path.to_owned());
                 }
-                joined = resolve(base, path);
+                joined = join_unless_empty(base, path);
                 &joined
             }
             _ => path,
@@ -60,7 +60,7 @@ impl PathWriter for AbsolutePathWriter<'_, '_> {
         if let Some(text) = path.to_str() {
             return serializer.serialize_str(text);
         }
-        self.notes.borrow_mut().lossy.push(path.to_owned());
+        self.notes.borrow_mut().non_utf8.push(path.to_owned());
         serializer.serialize_str(&path.to_string_lossy())
     }
 

@@ -16,7 +16,7 @@ const PLACEHOLDER: &[u8] = b"\"\"";
 
 /// A serialized value whose paths are still to be made absolute.
 #[derive(Clone)]
-pub(crate) struct Deferred {
+pub(crate) struct DeferredJson {
     /// The error says why the value could not be serialized.
     template: Result<JsonTemplate, String>,
 }
@@ -38,7 +38,7 @@ struct PathGap {
     is_verbatim: bool,
 }
 
-impl Deferred {
+impl DeferredJson {
     pub(crate) fn new(value: &impl Serialize) -> Self {
         let template = RefCell::default();
         let writer = TemplateWriter { template: &template, is_verbatim: false };

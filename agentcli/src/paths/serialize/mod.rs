@@ -11,6 +11,6 @@ mod notes;
 mod verbatim;
 
 pub(crate) use absolute::encode_into;
-pub(crate) use deferred::Deferred;
+pub(crate) use deferred::DeferredJson;
 pub(crate) use notes::EncodingNotes;
 pub use verbatim::Verbatim;

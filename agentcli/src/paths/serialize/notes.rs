@@ -6,7 +6,7 @@ use std::path::PathBuf;
 #[derive(Clone, Default)]
 pub(crate) struct EncodingNotes {
     /// The paths that are not UTF-8, and so were written with replacement characters.
-    pub(crate) lossy: Vec<PathBuf>,
+    pub(crate) non_utf8: Vec<PathBuf>,
     /// The first few paths that were relative, as they were before they were joined to the base.
     pub(crate) relative: Vec<PathBuf>,
     /// An infinity or a NaN was written as `null`.
@@ -19,6 +19,6 @@ impl EncodingNotes {
 
     #[inline]
     pub(crate) fn is_empty(&self) -> bool {
-        self.lossy.is_empty() && self.relative.is_empty() && !self.has_non_finite
+        self.non_utf8.is_empty() && self.relative.is_empty() && !self.has_non_finite
     }
 }

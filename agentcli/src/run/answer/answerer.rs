@@ -1,13 +1,13 @@
 //! Seeing that a process gives exactly one answer, from whichever thread gets there first.
 
 use super::write::AnswerWriter;
-use crate::args::Kept;
+use crate::args::SetupGuard;
 use crate::call::Call;
 use crate::error::panics;
 use crate::run::worker::Supervisor;
 use crate::run::{Outcome, Request};
 use crate::sys;
-use crate::sys::family::GRACE;
+use crate::sys::process_tree::GRACE_PERIOD;
 use crate::sys::sync::{self, lock};
 use std::process::ExitCode;
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
@@ -19,7 +19,7 @@ pub(super) struct Answerer {
     state: Mutex<AnswerState>,
     state_changed: Condvar,
     /// What `setup` returned, which is dropped once the answer is written.
-    setup_guards: Mutex<Vec<Kept>>,
+    setup_guards: Mutex<Vec<SetupGuard>>,
 }
 
 enum AnswerState {
@@ -66,7 +66,7 @@ impl Answerer {
         match *state {
             AnswerState::Answered | AnswerState::Returning(_) => return None,
             // Ctrl-C reaches children too, and the command may fail of that before the watcher wakes.
-            AnswerState::Running if sys::Signals::first().is_none() => {
+            AnswerState::Running if sys::Signals::first_received().is_none() => {
                 *state = AnswerState::Answered;
                 drop(state);
                 return Some(self.writer.write(outcome));
@@ -117,7 +117,7 @@ impl Answerer {
 
 /// What `setup` returned.
 impl Answerer {
-    pub(super) fn keep_setup_guard(&self, guard: Kept) {
+    pub(super) fn keep_setup_guard(&self, guard: SetupGuard) {
         lock(&self.setup_guards).push(guard);
     }
 
@@ -136,7 +136,7 @@ impl Answerer {
             return;
         }
         let _ = thread::Builder::new().spawn(move || {
-            sync::sleep(GRACE);
+            sync::sleep(GRACE_PERIOD);
             sys::exit_now(code)
         });
         let _ = panics::catch(|| {

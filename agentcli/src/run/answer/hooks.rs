@@ -30,7 +30,8 @@ pub(crate) fn hook_panics() {
     let earlier_hook = panic::take_hook();
     panic::set_hook(Box::new(move |info| {
         panics::remember(info);
-        let is_broken_pipe = panics::is_failed_print(info.payload()) && sys::stdout_reader_left();
+        let is_broken_pipe =
+            panics::is_failed_print(info.payload()) && sys::stdout_reader_has_closed();
         if !is_broken_pipe {
             match redacted_report(info) {
                 Some(report) => write_to_stderr(&report),
@@ -71,7 +72,7 @@ fn answer_for_exit(status: Option<i32>) {
         answerer.drop_setup_guards_or_exit(code.unwrap_or(1));
         return;
     }
-    if answerer.answer_once(Outcome::of_exit(status)).is_some() {
+    if answerer.answer_once(Outcome::from_process_exit(status)).is_some() {
         answerer.drop_setup_guards_or_exit(1);
         sys::exit_now(1);
     }

@@ -10,7 +10,7 @@ mod write;
 
 pub(crate) use hooks::{exit_number, hook_panics};
 
-use super::worker::{Note, Relayed, Supervisor, Worker};
+use super::worker::{RelayOutcome, Supervisor, Worker, WorkerMessage};
 use super::{Outcome, Request};
 use crate::call::Call;
 use crate::error::{Code, Error};
@@ -24,7 +24,7 @@ use write::AnswerWriter;
 /// Runs the request's command in this process, which is a worker if it has a `supervisor`.
 pub(crate) fn run(mut request: Request<'_>, supervisor: Option<Supervisor>) -> ExitCode {
     let answerer = take_over_process(&request.call, supervisor);
-    answerer.writer.tell_supervisor(&Note::Arrived);
+    answerer.writer.tell_supervisor(&WorkerMessage::ReachedRun);
     request.set_up(&|guard| answerer.keep_setup_guard(guard));
     start_threads(&answerer, &mut request);
     let outcome = request.run(&|| answerer.writer.give_stdout_to_command());
@@ -47,7 +47,7 @@ pub(crate) fn supervise<'a>(
     request: Request<'a>,
     capture: impl FnOnce(&Request<'a>) -> Result<Outcome, Error>,
 ) -> ExitCode {
-    sys::Signals::take_from_main();
+    sys::Signals::remove_handlers_of_main();
     with_outcome_of(request, |request| capture(request).unwrap_or_else(Outcome::Failed))
 }
 
@@ -58,8 +58,8 @@ pub(crate) fn relay(request: &Request<'_>, worker: Result<Worker, Error>) -> Exi
     // This diverts stdout, so that nothing which `main` prints from here on follows the answer.
     let writer = AnswerWriter::new(call, None);
     let outcome = match relayed {
-        Ok(Relayed::Ended(status)) => return end_like(status),
-        Ok(Relayed::Unanswered(outcome)) => outcome,
+        Ok(RelayOutcome::Ended(status)) => return end_like(status),
+        Ok(RelayOutcome::Unanswered(outcome)) => outcome,
         Err(error) => Outcome::Failed(error),
     };
     // In text, stdout was the worker's, and the failure goes to stderr alone.
@@ -73,14 +73,14 @@ pub(crate) fn relay(request: &Request<'_>, worker: Result<Worker, Error>) -> Exi
 fn end_like(status: ExitStatus) -> ExitCode {
     match status.code().map(u8::try_from) {
         Some(Ok(code)) => ExitCode::from(code),
-        _ => sys::exit_like(status),
+        _ => sys::exit_with_status(status),
     }
 }
 
 /// Takes stdout, the children and the exit hook. It starts no thread, since `setup` comes first.
 fn take_over_process(call: &Arc<Call>, supervisor: Option<Supervisor>) -> Arc<Answerer> {
     let answerer = Arc::new(Answerer::new(call, supervisor));
-    call.children.own_process();
+    call.children.take_over_process();
     hooks::install(&answerer);
     answerer
 }
@@ -97,9 +97,10 @@ fn start_threads(answerer: &Arc<Answerer>, request: &mut Request<'_>) {
     }
     match answerer.writer.answering_supervisor().cloned() {
         Some(supervisor) => {
-            call.progress.send_to(move |report| supervisor.tell(&Note::Progress(report.clone())));
+            call.progress
+                .send_to(move |report| supervisor.send(&WorkerMessage::Progress(report.clone())));
         }
-        None => answerer.writer.tell_supervisor(&Note::Watching),
+        None => answerer.writer.tell_supervisor(&WorkerMessage::HandlingStops),
     }
     call.progress.start();
 }

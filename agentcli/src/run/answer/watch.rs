@@ -3,9 +3,9 @@
 use super::answerer::Answerer;
 use crate::call::{Call, StopReason};
 use crate::run::Outcome;
-use crate::run::worker::Note;
-use crate::sys::family::GRACE;
-use crate::sys::{self, Blocking, Signals};
+use crate::run::worker::WorkerMessage;
+use crate::sys::process_tree::GRACE_PERIOD;
+use crate::sys::{self, OriginalStream, Signals};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use std::{io, thread};
@@ -33,7 +33,7 @@ fn watch(answerer: &Arc<Answerer>, signals: &Signals) {
         exit_once_answered(answerer, signals, reason, Urgency::MayWait);
     }
     if let Some(supervisor) = answerer.writer.answering_supervisor() {
-        supervisor.tell(&Note::Ending);
+        supervisor.send(&WorkerMessage::Exiting);
     }
 
     let mut urgency = Urgency::MayWait;
@@ -104,7 +104,7 @@ fn exit_once_answered(
         }
     }
     let call = answerer.call();
-    let progress = || call.stdout.real.get().map(Blocking::progress);
+    let progress = || call.stdout.real.get().map(OriginalStream::progress);
     loop {
         let progress_before = progress();
         let was_composing = answerer.writer.is_composing();
@@ -122,7 +122,7 @@ fn exit_once_answered(
 fn wait_out_grace(signals: &Signals) -> Urgency {
     let since = Instant::now();
     let mut urgency = Urgency::MayWait;
-    while let Some(time_left) = GRACE.checked_sub(since.elapsed()) {
+    while let Some(time_left) = GRACE_PERIOD.checked_sub(since.elapsed()) {
         if signals.wait(Some(time_left)).is_some() {
             urgency = Urgency::Hurry;
         }
@@ -135,7 +135,7 @@ fn exit(call: &Call, reason: StopReason) -> ! {
     if let StopReason::Signal(signal) = reason
         && call.settings.audience.can_be_asked
     {
-        sys::die_of(signal);
+        sys::exit_by_signal(signal);
     }
     sys::exit_now(reason.error().exit_code())
 }

@@ -1,12 +1,12 @@
 //! Writing the answer in the form that the caller asked for, or handing it to the supervisor.
 
-use crate::args::Unparsed;
+use crate::args::ParseError;
 use crate::call::{Call, Danger, Mode, Settings};
 use crate::hosts;
 use crate::output::{Envelope, Format, Length, write_to_stderr};
 use crate::run::Outcome;
-use crate::run::worker::{Note, Supervisor};
-use crate::sys::{self, Blocking, sync};
+use crate::run::worker::{Supervisor, WorkerMessage};
+use crate::sys::{self, OriginalStream, sync};
 use crate::text::json;
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -41,9 +41,9 @@ impl AnswerWriter {
         }
     }
 
-    pub(super) fn tell_supervisor(&self, note: &Note) {
+    pub(super) fn tell_supervisor(&self, note: &WorkerMessage) {
         if let Some(supervisor) = &self.supervisor {
-            supervisor.tell(note);
+            supervisor.send(note);
         }
     }
 
@@ -54,18 +54,20 @@ impl AnswerWriter {
 
     /// Whether the answer is being made, and so waits for no reader of stdout.
     pub(super) fn is_composing(&self) -> bool {
-        let is_writing = || self.call.stdout.real.get().is_some_and(Blocking::is_writing);
+        let is_writing = || self.call.stdout.real.get().is_some_and(OriginalStream::is_writing);
         self.is_composing.load(SeqCst) && !is_writing()
     }
 
     /// For a command that prints for itself.
     pub(super) fn give_stdout_to_command(&self) {
         match self.answering_supervisor() {
-            Some(supervisor) => supervisor.tell(&Note::Secrets(self.call.secrets.spellings())),
+            Some(supervisor) => {
+                supervisor.send(&WorkerMessage::Secrets(self.call.secrets.spellings()))
+            }
             // Nothing will read the output here, so it may name any temporary file.
-            None => self.tell_supervisor(&Note::KeepTempDir),
+            None => self.tell_supervisor(&WorkerMessage::KeepTempDir),
         }
-        self.tell_supervisor(&Note::Answering);
+        self.tell_supervisor(&WorkerMessage::Answering);
         self.restore_stdout();
     }
 
@@ -79,8 +81,8 @@ impl AnswerWriter {
 
     pub(super) fn write(&self, outcome: Outcome) -> ExitCode {
         match self.answering_supervisor() {
-            Some(supervisor) => supervisor.tell(&Note::Ending),
-            None => self.tell_supervisor(&Note::Answering),
+            Some(supervisor) => supervisor.send(&WorkerMessage::Exiting),
+            None => self.tell_supervisor(&WorkerMessage::Answering),
         }
         let (code, written) = match self.call.stdout.real.get() {
             Some(mut real) => self.write_to(&mut real, outcome),
@@ -102,23 +104,25 @@ impl AnswerWriter {
         let call = &self.call;
         let Settings { mode, format, asked_format, .. } = call.settings;
         match &outcome {
-            Outcome::Unparsed(Unparsed::Version(text)) if asked_format != Some(Format::Json) => {
+            Outcome::Unparsed(ParseError::Version(text)) if asked_format != Some(Format::Json) => {
                 (ExitCode::SUCCESS, self.print_clap_text(text, stdout))
             }
-            Outcome::Unparsed(Unparsed::Help(help)) if format == Format::Text => {
+            Outcome::Unparsed(ParseError::Help(help)) if format == Format::Text => {
                 (ExitCode::SUCCESS, self.print_clap_text(help, stdout))
             }
-            Outcome::Unparsed(Unparsed::Help(help)) => {
+            Outcome::Unparsed(ParseError::Help(help)) => {
                 write_to_stderr(&help.render().to_string());
                 self.write_envelope(stdout, outcome)
             }
-            Outcome::Failed(_) | Outcome::Stopped(..) | Outcome::Unparsed(Unparsed::Refused(_))
+            Outcome::Failed(_)
+            | Outcome::Stopped(..)
+            | Outcome::Unparsed(ParseError::Refused(_))
                 if mode == Mode::Server && asked_format != Some(Format::Text) =>
             {
                 (report_server_failure(outcome, call), Ok(()))
             }
             // A raw command still looks like plain clap.
-            Outcome::Unparsed(Unparsed::Refused(usage)) if call.command_owns_stdout() => {
+            Outcome::Unparsed(ParseError::Refused(usage)) if call.command_owns_stdout() => {
                 let _ = usage.print();
                 (ExitCode::from(2), Ok(()))
             }
@@ -133,13 +137,13 @@ impl AnswerWriter {
         call.progress.finish();
         self.is_composing.store(true, SeqCst);
         let is_stopped = matches!(outcome, Outcome::Stopped(..));
-        let mut envelope = outcome.uncapped(call);
+        let mut envelope = outcome.into_uncapped_envelope(call);
         let code = ExitCode::from(envelope.meta.exit_code);
         if may_name_temp_file(&envelope, call) {
-            self.tell_supervisor(&Note::KeepTempDir);
+            self.tell_supervisor(&WorkerMessage::KeepTempDir);
         }
         if let Some(supervisor) = self.answering_supervisor() {
-            supervisor.tell(&Note::Answer(Box::new(envelope)));
+            supervisor.send(&WorkerMessage::Answer(Box::new(envelope)));
             self.is_composing.store(false, SeqCst);
             return (code, Ok(()));
         }
@@ -177,7 +181,7 @@ fn may_name_temp_file(envelope: &Envelope, call: &Call) -> bool {
     }
     let _ = envelope.write_json(&mut finder);
     if let Some(rendered) = &envelope.rendered {
-        finder.read(rendered.as_bytes());
+        finder.search(rendered.as_bytes());
     }
     finder.has_found()
 }
@@ -214,7 +218,7 @@ fn give_reader_time() {
 fn conclude_raw(outcome: Outcome, call: &Call) -> Written {
     let returned_code = match &outcome {
         Outcome::Ran(reply) => reply.exit,
-        Outcome::Failed(error) if error.is_broken_pipe() && sys::stdout_reader_left() => {
+        Outcome::Failed(error) if error.is_broken_pipe() && sys::stdout_reader_has_closed() => {
             // A command that changes things has not done all that it was asked.
             let code = if call.settings.danger == Danger::Safe { 0 } else { SIGPIPE_EXIT };
             return (ExitCode::from(code), Ok(()));
@@ -222,7 +226,7 @@ fn conclude_raw(outcome: Outcome, call: &Call) -> Written {
         _ => None,
     };
     let is_stopped = matches!(outcome, Outcome::Stopped(..));
-    let envelope = outcome.seal(call);
+    let envelope = outcome.into_envelope(call);
     if !is_stopped {
         write_to_stderr(&envelope.data_text());
     }
@@ -234,7 +238,7 @@ fn conclude_raw(outcome: Outcome, call: &Call) -> Written {
 
 /// A client shows the server's stderr to a person, and a program can read its last line.
 fn report_server_failure(outcome: Outcome, call: &Call) -> ExitCode {
-    let envelope = outcome.uncapped(call);
+    let envelope = outcome.into_uncapped_envelope(call);
     write_to_stderr(&format!("{}{}\n", envelope.diagnostics_text(), json::to_line(&envelope)));
     ExitCode::from(envelope.meta.exit_code)
 }

@@ -3,7 +3,7 @@
 use super::stdin::can_be_read_twice;
 use crate::args::CommandLine;
 use crate::command::Context;
-use crate::command::rooted::Input;
+use crate::command::rooted::InputKind;
 use crate::error::Error;
 use crate::output::PreviewToken;
 use crate::text::Wording;
@@ -13,7 +13,7 @@ pub(in crate::run) fn adopted_confirmation_required(
     line: &CommandLine<'_>,
     base: Option<&Path>,
 ) -> Error {
-    let command = base.and_then(|base| line.confirm_command(base, None));
+    let command = base.and_then(|base| line.suggest_confirmed(base, None));
     let advice = command.unwrap_or_else(|| flags_to_add(None));
     Error::confirmation_required("--confirm-destructive", &advice)
 }
@@ -21,7 +21,7 @@ pub(in crate::run) fn adopted_confirmation_required(
 pub(super) fn confirmation_required(
     line: &CommandLine<'_>,
     cx: &Context,
-    input: Input,
+    input: InputKind,
     token: Option<PreviewToken>,
 ) -> Error {
     let needs = match cx.call.settings.mode.wording() {
@@ -34,7 +34,7 @@ pub(super) fn confirmation_required(
 pub(super) fn preview_changed(
     line: &CommandLine<'_>,
     cx: &Context,
-    input: Input,
+    input: InputKind,
     token: Option<PreviewToken>,
 ) -> Error {
     // A caller might run a bare command without a look at what has changed.
@@ -42,13 +42,13 @@ pub(super) fn preview_changed(
     Error::preview_changed(&format!("Only if the new preview is what you mean to do: {advice}"))
 }
 
-pub(super) fn person_required(line: &CommandLine<'_>, cx: &Context, input: Input) -> Error {
-    let advice = match (input, line.command_for_person(cx.cwd())) {
-        (Input::Files, Some(command)) => {
+pub(super) fn person_required(line: &CommandLine<'_>, cx: &Context, input: InputKind) -> Error {
+    let advice = match (input, line.suggest_for_person(cx.cwd())) {
+        (InputKind::Files, Some(command)) => {
             format!("Ask a person to run this in their own terminal: {command}")
         }
-        (Input::Files, None) => "Ask a person to run it in their own terminal".to_owned(),
-        (Input::Stdin | Input::Pipe, _) => {
+        (InputKind::Files, None) => "Ask a person to run it in their own terminal".to_owned(),
+        (InputKind::Stdin | InputKind::Pipe, _) => {
             "Ask a person to run it in their own terminal, with its input in a file".to_owned()
         }
     };
@@ -58,7 +58,7 @@ pub(super) fn person_required(line: &CommandLine<'_>, cx: &Context, input: Input
 fn how_to_confirm(
     line: &CommandLine<'_>,
     cx: &Context,
-    input: Input,
+    input: InputKind,
     token: Option<PreviewToken>,
 ) -> String {
     let mode = cx.call.settings.mode;
@@ -71,13 +71,13 @@ fn how_to_confirm(
             None => advice.to_owned(),
         };
     }
-    match (input, line.confirm_command(cx.cwd(), token)) {
-        (Input::Files, Some(command)) => command,
-        (Input::Stdin, Some(command)) => {
+    match (input, line.suggest_confirmed(cx.cwd(), token)) {
+        (InputKind::Files, Some(command)) => command,
+        (InputKind::Stdin, Some(command)) => {
             format!("Send the same input on stdin again, to: {command}")
         }
         // The name that the shell gave a pipe will not be there again.
-        (Input::Pipe, _) | (_, None) => flags_to_add(token),
+        (InputKind::Pipe, _) | (_, None) => flags_to_add(token),
     }
 }
 

@@ -7,7 +7,7 @@ mod stdin;
 use super::Outcome;
 use crate::args::CommandLine;
 use crate::call::{Danger, Goal, Mode, Settings};
-use crate::command::rooted::Input;
+use crate::command::rooted::InputKind;
 use crate::command::{Context, Hooks, Reply};
 use crate::error::Error;
 use crate::output::PreviewToken;
@@ -20,7 +20,7 @@ pub(super) struct Confirmation<'a> {
     pub(super) cx: &'a Context,
     /// A digest of the command, its arguments and its base.
     pub(super) query: u64,
-    pub(super) input: Input,
+    pub(super) input: InputKind,
 }
 
 pub(super) enum Decision {
@@ -30,7 +30,7 @@ pub(super) enum Decision {
 }
 
 /// Checking a token makes the preview again, so the call's `input` has to be there twice.
-pub(super) fn check_token_can_be_used(input: Input, settings: &Settings) -> Result<(), Error> {
+pub(super) fn check_token_can_be_used(input: InputKind, settings: &Settings) -> Result<(), Error> {
     if settings.goal == Goal::RunIfUnchanged && !stdin::can_be_read_twice(input, settings.mode) {
         return Err(Error::input_read_once());
     }
@@ -46,7 +46,7 @@ impl Confirmation<'_> {
             Goal::Preview => Decision::Answer(Outcome::Previewed(self.preview()?)),
             Goal::RunIfUnchanged => self.check_token()?,
             // If the input comes on stdin or from a pipe, it could not be read again after a yes.
-            Goal::Ask if self.input == Input::Files => self.ask()?,
+            Goal::Ask if self.input == InputKind::Files => self.ask()?,
             Goal::Ask | Goal::Refuse => self.refuse()?,
         };
         if let Decision::Run = decision {
@@ -95,7 +95,8 @@ impl Confirmation<'_> {
             self.preview()
         };
         // A preview may put a question of its own to a person, who answers on stdin.
-        let is_persons_stdin = call.settings.audience.can_be_asked && self.input == Input::Files;
+        let is_persons_stdin =
+            call.settings.audience.can_be_asked && self.input == InputKind::Files;
         let preview = if is_persons_stdin || call.settings.mode == Mode::Library {
             self.preview()?
         } else {

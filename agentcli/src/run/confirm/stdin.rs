@@ -1,7 +1,7 @@
 //! Making a preview that leaves stdin whole for the run after it.
 
 use crate::call::Mode;
-use crate::command::rooted::Input;
+use crate::command::rooted::InputKind;
 use crate::error::{Error, panics};
 use crate::output::saved::TempFile;
 use crate::sys;
@@ -17,17 +17,20 @@ struct PreviewRun<T> {
 }
 
 /// Whether both the preview and the run can have the call's `input`.
-pub(super) fn can_be_read_twice(input: Input, mode: Mode) -> bool {
+pub(super) fn can_be_read_twice(input: InputKind, mode: Mode) -> bool {
     match input {
-        Input::Files => true,
+        InputKind::Files => true,
         // `App::call` shares stdin with the rest of its process, and must leave it as it is.
-        Input::Stdin => mode != Mode::Library,
-        Input::Pipe => false,
+        InputKind::Stdin => mode != Mode::Library,
+        InputKind::Pipe => false,
     }
 }
 
 /// This may make the preview more than once.
-pub(super) fn preview_keeping_stdin<T>(input: Input, preview: Preview<'_, T>) -> Result<T, Error> {
+pub(super) fn preview_keeping_stdin<T>(
+    input: InputKind,
+    preview: Preview<'_, T>,
+) -> Result<T, Error> {
     match try_keeping_stdin(input, preview) {
         Ok(result) => result,
         Err(cause) => Err(Error::input_not_kept(&cause)),
@@ -35,11 +38,11 @@ pub(super) fn preview_keeping_stdin<T>(input: Input, preview: Preview<'_, T>) ->
 }
 
 /// The outer error is about stdin, and the inner one is the preview's.
-fn try_keeping_stdin<T>(input: Input, preview: Preview<'_, T>) -> io::Result<Result<T, Error>> {
+fn try_keeping_stdin<T>(input: InputKind, preview: Preview<'_, T>) -> io::Result<Result<T, Error>> {
     if let Some(file) = sys::stdin_file() {
         return Ok(run_and_rewind(&file, preview)?.result);
     }
-    if input == Input::Stdin {
+    if input == InputKind::Stdin {
         return Ok(run_and_rewind(&copy_of_stdin()?, preview)?.result);
     }
 

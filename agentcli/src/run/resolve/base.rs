@@ -3,10 +3,10 @@
 use super::Admission;
 use crate::args::CommandLine;
 use crate::call::{Danger, Settings};
-use crate::command::rooted::Admit;
+use crate::command::rooted::PathPolicy;
 use crate::error::Error;
 use crate::output::Warning;
-use crate::paths::{self, Base, BaseArgument, Search};
+use crate::paths::{self, Base, BaseArgument, SearchResult};
 use crate::sys;
 use crate::sys::sync::lock;
 use std::path::{Path, PathBuf};
@@ -20,7 +20,7 @@ const LEAST_TIME_FOR_DISK: Duration = Duration::from_secs(1);
 /// What the disk says of the base.
 struct Located {
     base: Base,
-    project_root: Search,
+    project_root: SearchResult,
     /// The checkout around the base, if the base is what a removed worktree has left behind.
     around_stale_worktree: Option<PathBuf>,
 }
@@ -29,19 +29,19 @@ struct Located {
 pub(super) fn resolve(
     line: &mut CommandLine<'_>,
     settings: &mut Settings,
-    admit: Option<Admit<'_>>,
+    admit: Option<PathPolicy<'_>>,
 ) -> Result<Admission, Error> {
     let arguments = line.base_arguments();
-    let is_named = arguments.iter().any(|argument| argument.typed);
+    let is_named = arguments.iter().any(|argument| argument.was_typed);
     // A base that the caller has named must be good. A bad launch directory is no reason to
     // withhold `--help`.
     let refuse = |error| if is_named { Err(error) } else { Ok(Admission::HelpOnly(error)) };
 
     // The caller wrote a relative `--cwd` before `main` had any chance to change directory.
     let launch = if is_named && settings.mode.is_command_line() {
-        sys::launch().directory.clone()
+        sys::launch_state().directory.clone()
     } else {
-        line.program.launch.clone()
+        line.program.launch_dir.clone()
     };
     let markers = line.facts.markers;
     let look = move || locate(launch.as_deref(), &arguments, markers);
@@ -50,7 +50,7 @@ pub(super) fn resolve(
         Err(error) => return refuse(error),
     };
     // Such a call is refused for its flag, and must not name a base that was not meant.
-    if line.options.lacks_dir {
+    if line.options.base_is_unknown {
         return Ok(Admission::Admitted);
     }
 
@@ -58,7 +58,7 @@ pub(super) fn resolve(
     let wording = settings.mode.wording();
     let base = settings.base.insert(located.base);
     if let Some(admit) = admit {
-        admit(&base.path).map_err(|fault| Error::bad_path(&fault, &wording.name("cwd")))?;
+        admit(&base.path).map_err(|fault| Error::bad_path(&fault, &wording.flag_name("cwd")))?;
     }
     if let Some(checkout) = located.around_stale_worktree
         && works_in_base(line)
@@ -76,10 +76,10 @@ fn locate(
     arguments: &[BaseArgument],
     markers: &'static [&'static str],
 ) -> Result<Located, Error> {
-    let base = Base::establish(launch, arguments).map_err(Error::refused)?;
-    let project_root = paths::project_root(&base.path, markers);
+    let base = Base::from_arguments(launch, arguments).map_err(Error::refused)?;
+    let project_root = paths::find_project_root(&base.path, markers);
     // This comes after the search, in case the worktree is being removed just now.
-    let around_stale_worktree = paths::checkout_around_stale(&base.path);
+    let around_stale_worktree = paths::checkout_around_removed_worktree(&base.path);
     Ok(Located { base, project_root, around_stale_worktree })
 }
 

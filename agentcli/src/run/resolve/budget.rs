@@ -20,7 +20,7 @@ pub(super) fn resolve(line: &CommandLine<'_>, settings: &Settings) -> Result<Bud
     if let Cap::Asked(bytes) = cap
         && bytes < envelope_bytes
     {
-        let flag = settings.mode.wording().name("max-output");
+        let flag = settings.mode.wording().flag_name("max-output");
         let message = format!("{flag} {bytes} leaves no room for the envelope itself");
         return Err(Error::argument(message, format!("Give {flag} at least {envelope_bytes}")));
     }

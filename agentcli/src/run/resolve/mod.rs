@@ -9,7 +9,7 @@ mod mode;
 use super::list;
 use crate::args::CommandLine;
 use crate::call::{Danger, Goal, Mode, Settings};
-use crate::command::rooted::Admit;
+use crate::command::rooted::PathPolicy;
 use crate::error::Error;
 use crate::output::{Format, ListForm};
 
@@ -25,7 +25,7 @@ pub(super) enum Admission {
 pub(super) fn resolve(
     line: &mut CommandLine<'_>,
     settings: &mut Settings,
-    admit: Option<Admit<'_>>,
+    admit: Option<PathPolicy<'_>>,
 ) -> Result<Admission, Error> {
     settings.danger = line.facts.danger();
     settings.goal = goal(line, settings.mode);
@@ -47,7 +47,7 @@ pub(super) fn resolve(
 
     // A bad base is reported first, then a bad flag, then a cap that is too small.
     let admission = admission?;
-    if let Some(fault) = &line.fault {
+    if let Some(fault) = &line.flag_error {
         return Err(fault.clone());
     }
     budget?;

@@ -40,7 +40,7 @@ fn needs_worker(line: &CommandLine<'_>, settings: &Settings) -> bool {
     if has_other_base(settings) {
         return true;
     }
-    if line.program.holds_read_only(settings) {
+    if line.program.is_write_protected(settings) {
         return true;
     }
     // `setup` runs before any thread, so only another process can keep the time meanwhile.
@@ -48,5 +48,5 @@ fn needs_worker(line: &CommandLine<'_>, settings: &Settings) -> bool {
 }
 
 fn has_other_base(settings: &Settings) -> bool {
-    settings.base_path().is_some_and(|base| !paths::is_own_directory(base))
+    settings.base_path().is_some_and(|base| !paths::is_current_dir(base))
 }

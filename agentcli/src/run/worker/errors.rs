@@ -10,7 +10,7 @@ use std::process::ExitStatus;
 
 /// The worker's process could not be created.
 pub(super) fn cannot_start(cause: &io::Error) -> Error {
-    if WriteRules::are_too_many_layers(cause) {
+    if WriteRules::is_nesting_limit_error(cause) {
         let message = "write protection cannot be turned on, as this process is under 16 layers of \
             Landlock rules already, and Linux allows no more";
         return Error::general(message).with_suggestion("Start the program inside fewer sandboxes");
@@ -25,7 +25,7 @@ pub(super) fn cannot_start(cause: &io::Error) -> Error {
         io::ErrorKind::WouldBlock | io::ErrorKind::OutOfMemory => {
             "The system is out of processes or memory: end some, or raise `ulimit -u`"
         }
-        _ if sys::lacks_descriptors(cause) => "Raise `ulimit -n`, or make fewer calls at once",
+        _ if sys::is_out_of_descriptors(cause) => "Raise `ulimit -n`, or make fewer calls at once",
         _ => "Check that its file is still there, and that the directory can be entered",
     };
     let message =
@@ -62,5 +62,5 @@ pub(super) fn ended_without_answer(status: ExitStatus) -> Outcome {
     if sys::HAS_EXIT_HOOK || sys::fatal_signal(status).is_some() {
         return Outcome::Failed(Error::crashed(status));
     }
-    Outcome::of_exit(status.code())
+    Outcome::from_process_exit(status.code())
 }

@@ -7,8 +7,8 @@ use crate::call::Call;
 use crate::error::Error;
 use crate::output::Warning;
 use crate::run::Outcome;
-use crate::sys::family::FirstSignal;
-use crate::sys::follower::{Drained, Follower};
+use crate::sys::piped_child::{DrainOutcome, PipedChild};
+use crate::sys::process_tree::FirstSignal;
 use std::process::ExitStatus;
 use std::time::Instant;
 
@@ -22,20 +22,20 @@ pub(super) struct WorkerExit {
 impl Worker {
     /// Runs a command that returns its result, which the worker sends back over the link. Whatever
     /// the command prints goes to the supervisor's stdout and stderr.
-    pub(crate) fn ask(self, call: &Call) -> Result<Outcome, Error> {
+    pub(crate) fn run_for_answer(self, call: &Call) -> Result<Outcome, Error> {
         let (started, ()) = self.start(call, |_| Ok(()))?;
         let StartedWorker { child, message_pipe, mut state, resources } = started;
 
         let mut on_messages = |bytes: &[u8]| state.read_messages(bytes, call);
-        let mut follower = Follower::new(child);
+        let mut follower = PipedChild::new(child);
         if let Some(pipe) = message_pipe {
-            follower.read_notes(pipe, &mut on_messages);
+            follower.add_message_pipe(pipe, &mut on_messages);
         }
         let exit = follow_to_exit(follower, call)?;
         resources.release(&state);
 
         if let Some(answer) = state.answer {
-            return Ok(Outcome::HandedOver(answer));
+            return Ok(Outcome::WorkerAnswer(answer));
         }
         if let Some(error) = exit.startup_error {
             return Err(error);
@@ -45,7 +45,10 @@ impl Worker {
 }
 
 /// Reads the worker's pipes until the worker has ended, and all that it wrote has been read.
-pub(super) fn follow_to_exit(mut follower: Follower<'_>, call: &Call) -> Result<WorkerExit, Error> {
+pub(super) fn follow_to_exit(
+    mut follower: PipedChild<'_>,
+    call: &Call,
+) -> Result<WorkerExit, Error> {
     let cannot_follow = |cause| errors::cannot_follow(&cause);
 
     let spawned = Instant::now();
@@ -53,7 +56,7 @@ pub(super) fn follow_to_exit(mut follower: Follower<'_>, call: &Call) -> Result<
     let early_status = follower.wait_unless(&is_startup_over).map_err(cannot_follow)?;
     let is_stuck = early_status.is_none() && call.awaits_worker();
     if is_stuck {
-        call.children.stop(FirstSignal::None, &mut |time| {
+        call.children.stop(FirstSignal::Terminate, &mut |time| {
             follower.pause(time);
             true
         });
@@ -61,7 +64,7 @@ pub(super) fn follow_to_exit(mut follower: Follower<'_>, call: &Call) -> Result<
 
     let status = follower.wait().map_err(cannot_follow)?;
     call.clock.start_answering();
-    call.children.forget(follower.child.id());
+    call.children.forget_child(follower.child.id());
     drain_output(&mut follower, call);
 
     if !call.awaits_worker() {
@@ -76,11 +79,11 @@ pub(super) fn follow_to_exit(mut follower: Follower<'_>, call: &Call) -> Result<
 }
 
 /// Reads what is left in the pipes of a worker that has ended. Its children may still hold them.
-fn drain_output(follower: &mut Follower<'_>, call: &Call) {
+fn drain_output(follower: &mut PipedChild<'_>, call: &Call) {
     let is_overdue =
         || call.settings.timeout.is_some_and(|timeout| call.clock.started.elapsed() >= timeout);
     let gives_up = || is_overdue() || call.stop_reason().is_some();
-    if follower.drain(&gives_up) == Drained::StillOpen {
+    if follower.drain(&gives_up) == DrainOutcome::StillOpen {
         call.warn(Warning::output_still_open("the command"));
     }
 }

@@ -39,21 +39,21 @@ pub(crate) struct WorkerCall {
     pub(super) protection: Option<ProtectionState>,
     /// The launch directory. A suggested command repeats the program's name as it was typed there.
     #[serde(with = "exact::optional")]
-    pub(crate) launch: Option<PathBuf>,
+    pub(crate) launch_dir: Option<PathBuf>,
     /// The words of an MCP call, which take the place of the command line.
     pub(crate) tool_call: Option<Json>,
 }
 
 impl WorkerCall {
     /// Builds the worker's [`Call`], and sets the process-wide state that goes with it.
-    pub(crate) fn accept(self) -> Call {
+    pub(crate) fn into_call(self) -> Call {
         if let Some(dir) = self.answer_dir {
             saved::save_in(dir);
         }
         git_variables::remember_withheld(self.withheld_git_variables);
 
         let call = Call::new(self.settings, to_instant(self.started));
-        call.children.share_marker(self.marker);
+        call.children.use_supervisor_marker(self.marker);
         call.notes().warnings = self.warnings;
         if let Some(protection) = self.protection {
             call.protection.get_or_init(|| protection);
@@ -73,11 +73,11 @@ fn to_instant(time: SystemTime) -> Instant {
 
 /// What a worker tells its supervisor.
 #[derive(Serialize, Deserialize)]
-pub(crate) enum Note {
+pub(crate) enum WorkerMessage {
     /// The worker has reached `App::run`. This is always the first message.
-    Arrived,
+    ReachedRun,
     /// From now on the worker handles signals and the timeout itself.
-    Watching,
+    HandlingStops,
     Progress(ProgressReport),
     /// The spellings of the call's secrets, which the supervisor redacts from captured stderr.
     Secrets(Vec<String>),
@@ -86,7 +86,7 @@ pub(crate) enum Note {
     /// The caller may be told of a file in the private temporary directory, so that must stay.
     KeepTempDir,
     /// The worker is about to end by itself, so the supervisor need not stop it.
-    Ending,
+    Exiting,
     /// The answer, for a supervisor that writes it.
     Answer(Box<Envelope>),
 }
@@ -98,7 +98,7 @@ pub(crate) struct Supervisor {
 }
 
 impl Supervisor {
-    pub(crate) fn tell(&self, message: &Note) {
+    pub(crate) fn send(&self, message: &WorkerMessage) {
         // If the write fails then the supervisor has gone, and there is nobody to report that to.
         let _ = json::write_line(&mut &self.message_pipe, message);
     }
@@ -107,18 +107,18 @@ impl Supervisor {
 /// Opens the worker's end of the link, and reads the call. `None` if this process is not a worker.
 ///
 /// A worker that cannot get its call has said why on stderr, and must exit with the returned code.
-pub(crate) fn find_supervisor() -> Option<Result<(Supervisor, WorkerCall), ExitCode>> {
-    let birth = sys::launch().birth.as_ref()?;
-    let Some((call_pipe, message_pipe)) = birth.take_link() else {
+pub(crate) fn connect_to_supervisor() -> Option<Result<(Supervisor, WorkerCall), ExitCode>> {
+    let birth = sys::launch_state().worker.as_ref()?;
+    let Some((call_pipe, message_pipe)) = birth.take_pipes() else {
         write_to_stderr(
             "error: this process is a worker, but the pipes from its supervisor are closed\n",
         );
         return Some(Err(ExitCode::from(EXIT_LINK_CLOSED)));
     };
-    let supervisor = Supervisor { process_id: birth.supervisor, message_pipe };
+    let supervisor = Supervisor { process_id: birth.supervisor_pid, message_pipe };
     match read_call(call_pipe) {
         Ok(call) => Some(Ok((supervisor, call))),
-        Err(cause) => Some(Err(unreadable_call(&cause))),
+        Err(cause) => Some(Err(report_unreadable_call(&cause))),
     }
 }
 
@@ -129,7 +129,7 @@ fn read_call(mut pipe: File) -> io::Result<WorkerCall> {
 }
 
 /// Says on stderr that the worker does not understand its call, and returns the code to exit with.
-pub(crate) fn unreadable_call(cause: &dyn std::error::Error) -> ExitCode {
+pub(crate) fn report_unreadable_call(cause: &dyn std::error::Error) -> ExitCode {
     write_to_stderr(&format!(
         "error: cannot read the call; the program may have been replaced: {cause}\n"
     ));

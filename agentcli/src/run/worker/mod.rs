@@ -19,11 +19,11 @@ mod relay;
 mod start;
 mod state;
 
-pub(crate) use link::{Note, Supervisor, find_supervisor, unreadable_call};
+pub(crate) use link::{Supervisor, WorkerMessage, connect_to_supervisor, report_unreadable_call};
 pub(crate) use protection::Protection;
-pub(crate) use relay::Relayed;
+pub(crate) use relay::RelayOutcome;
 
-use crate::args::{CommandLine, Marks};
+use crate::args::{CommandDeclarations, CommandLine};
 use crate::call::Call;
 use crate::text::json::Json;
 use std::ffi::OsString;
@@ -44,7 +44,7 @@ pub(crate) struct Worker {
 enum WorkerProgram {
     /// An adopted worker has no link: its line simply lacks the framework's flags. The marks say
     /// what its exit codes mean.
-    Adopted(Marks),
+    Adopted(CommandDeclarations),
     /// The fields are the parts of a [`link::WorkerCall`] that the [`Call`] does not hold.
     Derived { launch_dir: Option<PathBuf>, tool_call: Option<Json> },
 }
@@ -53,17 +53,17 @@ impl Worker {
     /// The worker of an adopted program. `words` is `line` without the framework's flags.
     pub(crate) fn adopted(line: &CommandLine<'_>, words: Vec<OsString>) -> Self {
         let argv = match line.program.adopted() {
-            Some(tool) => tool.complete(words),
+            Some(tool) => tool.restore_cargo_word(words),
             None => words,
         };
-        let marks = line.marks().cloned().unwrap_or_default();
+        let marks = line.declarations().cloned().unwrap_or_default();
         Self::new(argv, WorkerProgram::Adopted(marks))
     }
 
     /// As [`adopted`](Self::adopted), for a worker whose output is to be captured. The worker also
     /// gets the flags that make its command print JSON, if the author has declared any.
-    pub(crate) fn for_envelope(line: &CommandLine<'_>, words: Vec<OsString>) -> Self {
-        Self::adopted(line, line.asking_for_json(words))
+    pub(crate) fn adopted_for_capture(line: &CommandLine<'_>, words: Vec<OsString>) -> Self {
+        Self::adopted(line, line.add_json_flags(words))
     }
 
     /// The worker of a derived program. The worker's `main` sees `argv`.
@@ -73,7 +73,7 @@ impl Worker {
         argv: Vec<OsString>,
         tool_call: Option<Json>,
     ) -> Self {
-        let launch_dir = line.program.launch.clone();
+        let launch_dir = line.program.launch_dir.clone();
         let mut worker = Self::new(argv, WorkerProgram::Derived { launch_dir, tool_call });
         // A variable that names the base may be relative, and would lead elsewhere from the base.
         for name in line.base_variables() {

@@ -10,7 +10,7 @@ use crate::call::{self, Call, Goal, StopReason};
 use crate::error::Error;
 use crate::output::Format;
 use crate::run::Outcome;
-use crate::sys::family::{FirstSignal, GRACE};
+use crate::sys::process_tree::{FirstSignal, GRACE_PERIOD};
 use crate::sys::{self, Relay, Signals};
 use std::io::{PipeReader, Read};
 use std::process::{Child, ExitStatus};
@@ -18,10 +18,10 @@ use std::time::{Duration, Instant};
 
 /// How long the supervisor waits past the timeout for a worker that handles the timeout itself.
 /// That worker may need two grace periods to stop.
-const TIMEOUT_MARGIN: Duration = GRACE.saturating_mul(3);
+const TIMEOUT_MARGIN: Duration = GRACE_PERIOD.saturating_mul(3);
 
 /// What is left for the supervisor to do after a relayed worker.
-pub(crate) enum Relayed {
+pub(crate) enum RelayOutcome {
     /// There is nothing more to tell the caller. The supervisor should end as the worker did.
     Ended(ExitStatus),
     /// The worker gave no answer, so the supervisor must give this one.
@@ -30,12 +30,12 @@ pub(crate) enum Relayed {
 
 impl Worker {
     /// Runs the worker with the caller's stdout and stderr, until it ends or has to be stopped.
-    pub(crate) fn relay(self, call: &Call) -> Result<Relayed, Error> {
+    pub(crate) fn relay(self, call: &Call) -> Result<RelayOutcome, Error> {
         let (started, relay) = self.start(call, |command| {
             if call.settings.timeout.is_some() {
                 set_marker(command, call);
             }
-            Relay::before(command)
+            Relay::prepare(command)
         })?;
         let StartedWorker { child, message_pipe, state, resources } = started;
 
@@ -59,13 +59,13 @@ struct RelayedWorker<'a> {
 }
 
 impl RelayedWorker<'_> {
-    fn wait(&mut self) -> Result<Relayed, Error> {
+    fn wait(&mut self) -> Result<RelayOutcome, Error> {
         loop {
             let time_to_start = self.time_left_to_start();
             let time_to_finish = self.time_left_to_finish();
 
             if time_to_start == Some(Duration::ZERO) {
-                self.call.children.stop(FirstSignal::None, &mut call::sleep);
+                self.call.children.stop(FirstSignal::Terminate, &mut call::sleep);
                 self.read_messages();
                 if self.call.awaits_worker() {
                     return Err(errors::stuck_in_main());
@@ -80,7 +80,7 @@ impl RelayedWorker<'_> {
                 let reason = StopReason::Timeout(timeout);
                 self.stop(reason);
                 if !self.state.is_answering {
-                    return Ok(Relayed::Unanswered(Outcome::Stopped(reason, None)));
+                    return Ok(RelayOutcome::Unanswered(Outcome::Stopped(reason, None)));
                 }
                 // The worker answered at the last moment.
                 continue;
@@ -134,16 +134,16 @@ impl RelayedWorker<'_> {
     }
 
     /// Decides whether the caller still needs an answer, now that the worker has ended.
-    fn interpret_exit(&mut self, status: ExitStatus) -> Result<Relayed, Error> {
+    fn interpret_exit(&mut self, status: ExitStatus) -> Result<RelayOutcome, Error> {
         if self.state.is_answering {
-            return Ok(Relayed::Ended(status));
+            return Ok(RelayOutcome::Ended(status));
         }
 
-        let signal = Signals::first();
+        let signal = Signals::first_received();
         if self.call.awaits_worker() {
             if status.success() && self.state.has_called_exec() {
                 // The other program has done the work, as it would have after `cd`.
-                return Ok(Relayed::Ended(status));
+                return Ok(RelayOutcome::Ended(status));
             }
             if signal.is_none() {
                 return Err(errors::ended_in_main(status));
@@ -151,24 +151,24 @@ impl RelayedWorker<'_> {
         }
 
         if self.call.settings.format != Format::Json {
-            return Ok(Relayed::Ended(status));
+            return Ok(RelayOutcome::Ended(status));
         }
         if let Some(signal) = signal {
             // The worker died before it could catch the signal.
             let reason = StopReason::Signal(signal);
             self.stop(reason);
             if !self.state.is_answering {
-                return Ok(Relayed::Unanswered(Outcome::Stopped(reason, None)));
+                return Ok(RelayOutcome::Unanswered(Outcome::Stopped(reason, None)));
             }
         }
-        Ok(Relayed::Unanswered(errors::ended_without_answer(status)))
+        Ok(RelayOutcome::Unanswered(errors::ended_without_answer(status)))
     }
 
     /// Reads what is waiting in the pipe, without blocking. A relayed worker's messages are few and
     /// short, so they can stay in the pipe until they matter.
     fn read_messages(&mut self) {
         let Some(pipe) = &mut self.message_pipe else { return };
-        if sys::readable(&[pipe], Duration::ZERO, Duration::ZERO) != [true] {
+        if sys::poll_readable(&[pipe], Duration::ZERO, Duration::ZERO) != [true] {
             return;
         }
         let mut bytes = [0; 256];

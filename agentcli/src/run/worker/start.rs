@@ -9,8 +9,8 @@ use crate::child::environment::{self, EnvVars};
 use crate::child::git_variables;
 use crate::error::Error;
 use crate::output::saved;
-use crate::sys::family::Waiter;
-use crate::sys::{self, LinkEnds, Terminal, Tether};
+use crate::sys::process_tree::ReapedBy;
+use crate::sys::{self, OrphanGuard, Terminal, WorkerPipes};
 use crate::text::json;
 use std::ffi::OsString;
 use std::io::{self, PipeReader, PipeWriter, Write};
@@ -30,7 +30,7 @@ pub(super) struct StartedWorker {
 /// What must not be dropped before the worker has ended.
 pub(super) struct WorkerResources {
     /// While this is kept, the worker dies if the supervisor does.
-    _tether: Tether,
+    _tether: OrphanGuard,
     protection: Option<ProtectionGuard>,
 }
 
@@ -65,7 +65,7 @@ impl Worker {
             Some(base) => start_in_base(&mut command, base),
             None => EnvVars::new(),
         };
-        environment::change(&mut command, self.variables);
+        environment::apply_changes(&mut command, self.variables);
 
         let shares_stdin = self.stdin.is_none();
         if let Some(text) = self.stdin {
@@ -87,18 +87,18 @@ impl Worker {
                 answer_dir: answer_dir(protection.as_ref()),
                 withheld_git_variables,
                 protection: call.protection.get().cloned(),
-                launch: launch_dir,
+                launch_dir: launch_dir,
                 tool_call,
             };
             let (reader, mut ends) = open_link(&worker_call)?;
             if shares_stdin {
-                ends.input_hold = replace_used_up_stdin(&mut command)?;
+                ends.stdin_writer = replace_used_up_stdin(&mut command)?;
             }
             message_pipe = Some(reader);
             link_ends = Some(ends);
         }
 
-        let mut tether = Tether::new()?;
+        let mut tether = OrphanGuard::new()?;
         let child = spawn(&mut command, call, link_ends, &mut tether)?;
         let resources = WorkerResources { _tether: tether, protection };
         Ok((StartedWorker { child, message_pipe, state, resources }, prepared))
@@ -110,11 +110,11 @@ fn command_for_this_program(argv: Vec<OsString>) -> io::Result<Command> {
     let mut argv = argv.into_iter();
     // A process can be started without a name.
     let name = argv.next().unwrap_or_default();
-    let mut command = sys::own_program(&name)?;
+    let mut command = sys::current_exe_command(&name)?;
     command.args(argv);
     // The worker runs `main` again, which must find the environment that it found the first time.
     command.env_clear();
-    command.envs(sys::launch().variables.iter().map(|(name, value)| (name, value)));
+    command.envs(sys::launch_state().variables.iter().map(|(name, value)| (name, value)));
     Ok(command)
 }
 
@@ -123,7 +123,7 @@ fn command_for_this_program(argv: Vec<OsString>) -> io::Result<Command> {
 fn start_in_base(command: &mut Command, base: &Path) -> EnvVars {
     command.current_dir(base).env("PWD", base);
 
-    let launch_environment = &sys::launch().variables;
+    let launch_environment = &sys::launch_state().variables;
     let variables = git_variables::with_absolute_paths(launch_environment);
     if variables.is_empty() {
         return EnvVars::new();
@@ -132,7 +132,10 @@ fn start_in_base(command: &mut Command, base: &Path) -> EnvVars {
         command.envs(kept);
         return EnvVars::new();
     }
-    environment::change(command, git_variables::changes_to_leave_repository(launch_environment));
+    environment::apply_changes(
+        command,
+        git_variables::changes_to_leave_repository(launch_environment),
+    );
     variables
 }
 
@@ -172,10 +175,10 @@ fn has_relative_temp_dir() -> bool {
 
 /// Makes the link's pipes, and sends `worker_call`. Returns the end from which the supervisor reads
 /// messages, and the ends that the worker inherits.
-fn open_link(worker_call: &WorkerCall) -> io::Result<(PipeReader, LinkEnds)> {
+fn open_link(worker_call: &WorkerCall) -> io::Result<(PipeReader, WorkerPipes)> {
     let down = filled_pipe(json::to_line(worker_call).into_bytes())?;
     let (message_pipe, up) = io::pipe()?;
-    Ok((message_pipe, LinkEnds { down, up, input_hold: None }))
+    Ok((message_pipe, WorkerPipes { from_supervisor: down, to_supervisor: up, stdin_writer: None }))
 }
 
 /// If the supervisor's `main` has used up stdin, the worker's `main` would read nothing, and the
@@ -184,7 +187,7 @@ fn open_link(worker_call: &WorkerCall) -> io::Result<(PipeReader, LinkEnds)> {
 ///
 /// Returns the writing end of the pipe, for the worker to hold until `App::run`.
 fn replace_used_up_stdin(command: &mut Command) -> io::Result<Option<PipeWriter>> {
-    if !sys::may_have_used_up_input(sys::launch().input_position) {
+    if !sys::may_have_consumed_stdin(sys::launch_state().stdin_position) {
         return Ok(None);
     }
     let (reader, writer) = io::pipe()?;
@@ -210,8 +213,8 @@ fn filled_pipe(bytes: Vec<u8>) -> io::Result<PipeReader> {
 fn spawn(
     command: &mut Command,
     call: &Call,
-    link_ends: Option<LinkEnds>,
-    tether: &mut Tether,
+    link_ends: Option<WorkerPipes>,
+    tether: &mut OrphanGuard,
 ) -> io::Result<Child> {
     let terminal = match call.settings.mode {
         // The terminal is the MCP client's, and nobody there would see a question.
@@ -219,8 +222,8 @@ fn spawn(
         _ => Terminal::Shared,
     };
     let has_link = link_ends.is_some();
-    let child =
-        call.spawn(Waiter::Supervisor, || sys::spawn_worker(command, terminal, link_ends, tether))?;
+    let child = call
+        .spawn(ReapedBy::Supervisor, || sys::spawn_worker(command, terminal, link_ends, tether))?;
 
     // A worker without a link cannot report that it has reached the command, so assume that it has.
     if !has_link {

@@ -1,6 +1,6 @@
 //! What a supervisor knows of its worker, from the messages that it has read so far.
 
-use super::link::Note;
+use super::link::WorkerMessage;
 use crate::call::Call;
 use crate::output::Envelope;
 use crate::sys;
@@ -41,7 +41,7 @@ impl WorkerState {
                 continue;
             }
             let line = mem::take(&mut self.unfinished_line);
-            if line == sys::LEFT_EARLY {
+            if line == sys::EARLY_EXIT_LINE {
                 self.has_exited_in_main = true;
             } else if let Ok(message) = serde_json::from_slice(&line) {
                 self.handle_message(message, call);
@@ -55,18 +55,18 @@ impl WorkerState {
         sys::HAS_EXIT_HOOK && !self.has_exited_in_main
     }
 
-    fn handle_message(&mut self, message: Note, call: &Call) {
+    fn handle_message(&mut self, message: WorkerMessage, call: &Call) {
         match message {
-            Note::Arrived => call.past_validation.set(),
-            Note::Watching => self.handles_stops = true,
-            Note::Progress(report) => {
+            WorkerMessage::ReachedRun => call.past_validation.set(),
+            WorkerMessage::HandlingStops => self.handles_stops = true,
+            WorkerMessage::Progress(report) => {
                 call.progress.report(report.done, report.total, &report.message);
             }
-            Note::Secrets(spellings) => call.secrets.add_spellings(spellings),
-            Note::Answering => self.is_answering = true,
-            Note::KeepTempDir => self.keeps_temp_dir = true,
-            Note::Ending => call.clock.start_answering(),
-            Note::Answer(envelope) => {
+            WorkerMessage::Secrets(spellings) => call.secrets.add_spellings(spellings),
+            WorkerMessage::Answering => self.is_answering = true,
+            WorkerMessage::KeepTempDir => self.keeps_temp_dir = true,
+            WorkerMessage::Exiting => call.clock.start_answering(),
+            WorkerMessage::Answer(envelope) => {
                 // The warnings that were sent to the worker have come back in its answer.
                 let warnings = &mut call.notes().warnings;
                 warnings.drain(..self.warnings_sent.min(warnings.len()));

@@ -18,7 +18,7 @@ use std::sync::{LazyLock, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 /// How long a child, or a command that checks `cancelled()`, gets to finish when it is stopped.
-pub(crate) const GRACE: Duration = Duration::from_secs(2);
+pub(crate) const GRACE_PERIOD: Duration = Duration::from_secs(2);
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
 /// Killing is repeated up to this many times, to catch a process that forks while it is killed.
 const KILL_ROUNDS: usize = 10;
@@ -39,16 +39,16 @@ pub(crate) type Pause<'a> = &'a mut dyn FnMut(Duration) -> bool;
 #[derive(Clone, Copy)]
 pub(crate) enum FirstSignal {
     /// Start with SIGTERM.
-    None,
+    Terminate,
     /// Start by forwarding the signal that this process has received.
-    PassOn(Signal),
+    Forward(Signal),
     /// Another call or process forwards the signal, so start by waiting for it to work.
-    Wait,
+    ForwardedElsewhere,
 }
 
 /// Who reaps a child, and so frees its pid for another process.
 #[derive(Clone, Copy)]
-pub(crate) enum Waiter {
+pub(crate) enum ReapedBy {
     /// The tree may not be told when the child is reaped, so it records the child's start time too.
     Anyone,
     /// The child is a worker, and the call is over once it is reaped. The pid is then enough, and
@@ -58,18 +58,18 @@ pub(crate) enum Waiter {
 
 /// The processes that a call has started, directly or not. They are the tree's *members*.
 #[derive(Default)]
-pub(crate) struct Family {
+pub(crate) struct ProcessTree {
     /// The name of the marker. It is chosen on first use.
     marker: OnceLock<String>,
     /// Set if this process is a worker, and uses the marker of its supervisor's call.
-    pub(crate) is_shared: Latch,
+    pub(crate) has_supervisor_marker: Latch,
     /// The direct children that were spawned through this tree.
     children: Mutex<Vec<ProcessId>>,
     job: JobObject,
     /// Set if the call owns this whole process.
     ownership: OnceLock<ProcessOwnership>,
     /// Set if a stop could not list the members, or was not permitted to kill one.
-    pub(crate) may_survive: Latch,
+    pub(crate) may_have_survivors: Latch,
 }
 
 /// What tells the children that the command has started, perhaps through a library, from the other
@@ -89,9 +89,9 @@ impl ProcessOwnership {
     }
 }
 
-impl Family {
+impl ProcessTree {
     /// Makes every future child of this process a member, however that child is started.
-    pub(crate) fn own_process(&self) {
+    pub(crate) fn take_over_process(&self) {
         let mut preexisting = Vec::new();
         if platform::has_children()
             && let Some(processes) = SystemProcessTable.list()
@@ -117,15 +117,15 @@ impl Family {
     }
 
     /// Makes a worker use its supervisor's `marker`, which all the worker's children inherit.
-    pub(crate) fn share_marker(&self, marker: String) {
+    pub(crate) fn use_supervisor_marker(&self, marker: String) {
         let _ = self.marker.set(marker);
-        self.is_shared.set();
+        self.has_supervisor_marker.set();
     }
 
     /// Calls `spawn`, and makes the new child a member.
-    pub(crate) fn admit(
+    pub(crate) fn spawn_member(
         &self,
-        reaped_by: Waiter,
+        reaped_by: ReapedBy,
         spawn: impl FnOnce() -> io::Result<Child>,
     ) -> io::Result<Child> {
         // The lock is held during the spawn, so that a stop that has begun cannot miss the child.
@@ -135,15 +135,15 @@ impl Family {
 
         let pid = child.id();
         let start_time = match reaped_by {
-            Waiter::Anyone => platform::start_time(pid),
-            Waiter::Supervisor => None,
+            ReapedBy::Anyone => platform::start_time(pid),
+            ReapedBy::Supervisor => None,
         };
         children.push(ProcessId { pid, start_time });
         Ok(child)
     }
 
     /// Removes a child that has been reaped.
-    pub(crate) fn forget(&self, pid: u32) {
+    pub(crate) fn forget_child(&self, pid: u32) {
         lock(&self.children).retain(|child| child.pid != pid);
     }
 
@@ -158,12 +158,12 @@ impl Family {
     fn stop_in(&self, table: &dyn ProcessTable, first_signal: FirstSignal, pause: Pause<'_>) {
         let mut members = self.live_members(table, &[]);
         match first_signal {
-            FirstSignal::None => {}
-            FirstSignal::PassOn(signal) => {
+            FirstSignal::Terminate => {}
+            FirstSignal::Forward(signal) => {
                 ask_all_to_stop(table, &members, signal);
                 self.wait_for_exits(table, &mut members, pause);
             }
-            FirstSignal::Wait => self.wait_for_exits(table, &mut members, pause),
+            FirstSignal::ForwardedElsewhere => self.wait_for_exits(table, &mut members, pause),
         }
 
         ask_all_to_stop(table, &members, Signal::Terminate);
@@ -182,7 +182,7 @@ impl Family {
         pause: Pause<'_>,
     ) {
         let start = Instant::now();
-        while !members.is_empty() && start.elapsed() < GRACE {
+        while !members.is_empty() && start.elapsed() < GRACE_PERIOD {
             let may_keep_waiting = pause(POLL_INTERVAL);
             if !may_keep_waiting {
                 return;
@@ -200,7 +200,7 @@ impl Family {
             for member in &members {
                 let is_permitted = table.kill(*member);
                 if !is_permitted {
-                    self.may_survive.set();
+                    self.may_have_survivors.set();
                 }
             }
             pause(POLL_INTERVAL / 4);
@@ -220,7 +220,7 @@ impl Family {
         let Some(processes) = table.list() else {
             // Without a listing, only the recorded children can be found.
             if self.marker.get().is_some() || platform::has_children() {
-                self.may_survive.set();
+                self.may_have_survivors.set();
             }
             children.retain(|child| platform::is_running_child(child.pid));
             return children;

@@ -1,6 +1,6 @@
 //! Which processes a stop signals, tested against a fake process table.
 
-use super::{Family, FirstSignal, MARKER_PREFIX, ProcessOwnership};
+use super::{FirstSignal, MARKER_PREFIX, ProcessOwnership, ProcessTree};
 use crate::sys::Signal;
 use crate::sys::process::{ListedProcess, ProcessId};
 use crate::sys::process_table::ProcessTable;
@@ -32,8 +32,8 @@ impl FakeProcessTable {
     }
 
     /// Stops `tree`, and returns the pids that were asked to stop and then killed.
-    fn stopped_by(&self, tree: &Family) -> Vec<u32> {
-        tree.stop_in(self, FirstSignal::None, &mut |_| false);
+    fn stopped_by(&self, tree: &ProcessTree) -> Vec<u32> {
+        tree.stop_in(self, FirstSignal::Terminate, &mut |_| false);
         let mut asked = self.asked.take();
         let mut killed = self.killed.take();
         asked.sort_unstable();
@@ -74,12 +74,12 @@ impl ProcessTable for FakeProcessTable {
     }
 }
 
-fn tree_with_children(children: &[ProcessId]) -> Family {
-    Family { children: children.to_vec().into(), ..Family::default() }
+fn tree_with_children(children: &[ProcessId]) -> ProcessTree {
+    ProcessTree { children: children.to_vec().into(), ..ProcessTree::default() }
 }
 
-fn tree_that_owns_process(ownership: ProcessOwnership) -> Family {
-    Family { ownership: ownership.into(), ..Family::default() }
+fn tree_that_owns_process(ownership: ProcessOwnership) -> ProcessTree {
+    ProcessTree { ownership: ownership.into(), ..ProcessTree::default() }
 }
 
 #[test]
@@ -89,7 +89,7 @@ fn a_call_stops_its_descendants_and_orphans_but_not_those_of_another_call() {
     table.add(102, 6, 101, "");
     table.add(103, 6, INIT, tree.marker());
     table.add(104, 7, 103, "");
-    table.add(201, 5, SELF, Family::default().marker());
+    table.add(201, 5, SELF, ProcessTree::default().marker());
     table.add(202, 5, INIT, &format!("{}0", tree.marker()));
     assert_eq!(table.stopped_by(&tree), [101, 102, 103, 104]);
 }
@@ -122,7 +122,7 @@ fn a_later_holder_of_a_pid_is_spared() {
     let tree = tree_with_children(&[table.add(101, 5, SELF, ""), table.add(102, 5, SELF, "")]);
     table.add(101, 8, SELF, "");
     table.add(103, 2, 102, "");
-    tree.stop_in(&table, FirstSignal::None, &mut |_| {
+    tree.stop_in(&table, FirstSignal::Terminate, &mut |_| {
         table.add(102, 9, INIT, "");
         true
     });
@@ -143,7 +143,7 @@ fn a_member_stays_a_member_after_its_parent_has_gone() {
     let table = FakeProcessTable::default();
     let tree = tree_with_children(&[table.add(101, 5, SELF, "")]);
     table.add(102, 6, 101, "");
-    tree.stop_in(&table, FirstSignal::None, &mut |_| {
+    tree.stop_in(&table, FirstSignal::Terminate, &mut |_| {
         if table.killed.borrow().is_empty() {
             table.remove(101);
             table.add(102, 6, INIT, "");

@@ -59,7 +59,7 @@ pub(crate) fn exit_now(code: u8) -> ! {
 }
 
 /// Ends this process with the exit code or the signal that ended another process.
-pub(crate) fn exit_like(status: ExitStatus) -> ! {
+pub(crate) fn exit_with_status(status: ExitStatus) -> ! {
     let code = match status.signal() {
         Some(signal) => {
             // The other process has written the core dump that matters.

@@ -27,7 +27,7 @@ pub(crate) fn canonicalize(path: &Path) -> io::Result<PathBuf> {
 }
 
 /// Returns `path`, because only Windows has verbatim prefixes.
-pub(crate) fn simplified(path: &Path) -> &Path {
+pub(crate) fn strip_verbatim_prefix(path: &Path) -> &Path {
     path
 }
 
@@ -37,7 +37,7 @@ pub(crate) fn home_dir() -> Option<PathBuf> {
 }
 
 /// Decodes a path that git has written in a file.
-pub(crate) fn path_of_bytes(bytes: &[u8]) -> PathBuf {
+pub(crate) fn path_from_bytes(bytes: &[u8]) -> PathBuf {
     OsStr::from_bytes(bytes).into()
 }
 
@@ -46,20 +46,20 @@ pub(crate) fn is_pipe(path: &Path) -> bool {
 }
 
 /// Whether every user may create files in `dir`, as in `/tmp`.
-pub(crate) fn is_open_to_all(dir: &Path) -> bool {
+pub(crate) fn is_world_writable(dir: &Path) -> bool {
     const WRITABLE_BY_OTHERS: u32 = 0o002;
     dir.metadata().is_ok_and(|metadata| metadata.mode() & WRITABLE_BY_OTHERS != 0)
 }
 
 /// Whether another user owns `path`. A symlink is not followed.
-pub(crate) fn has_other_owner(path: &Path) -> bool {
+pub(crate) fn is_owned_by_other_user(path: &Path) -> bool {
     // SAFETY: `geteuid` has no preconditions.
     let user = unsafe { libc::geteuid() };
     path.symlink_metadata().is_ok_and(|metadata| metadata.uid() != user)
 }
 
 /// Creates a new file that only this user can read or write.
-pub(crate) fn create_private(path: &Path) -> io::Result<File> {
+pub(crate) fn create_private_file(path: &Path) -> io::Result<File> {
     OpenOptions::new().read(true).write(true).create_new(true).mode(0o600).open(path)
 }
 
@@ -69,6 +69,6 @@ pub(crate) fn create_private_dir(path: &Path) -> io::Result<()> {
 }
 
 /// Whether `error` says that this process, or the system, has too many open files.
-pub(crate) fn lacks_descriptors(error: &io::Error) -> bool {
+pub(crate) fn is_out_of_descriptors(error: &io::Error) -> bool {
     matches!(error.raw_os_error(), Some(libc::EMFILE | libc::ENFILE))
 }

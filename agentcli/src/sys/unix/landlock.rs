@@ -90,19 +90,19 @@ impl WriteRules {
     ///
     /// Landlock binds only the thread that asks for it, and what that thread starts. So the child
     /// must ask while it has a single thread, before any of the program runs.
-    pub(crate) fn impose_on(&mut self, command: &mut Command) {
+    pub(crate) fn apply_to(&mut self, command: &mut Command) {
         let ruleset: Option<OwnedFd> = self.ruleset.take().and_then(Into::into);
         // SAFETY: the closure only makes async-signal-safe calls.
         unsafe { command.pre_exec(move || restrict_self(ruleset.as_ref())) };
     }
 
     /// Whether a spawn failed because this process is under as many rulesets as Linux allows.
-    pub(crate) fn are_too_many_layers(error: &io::Error) -> bool {
+    pub(crate) fn is_nesting_limit_error(error: &io::Error) -> bool {
         error.raw_os_error() == Some(NESTING_LIMIT_ERRNO)
     }
 
     /// Removes a child's private directory, even if the child has made parts of it read-only.
-    pub(crate) fn remove_tree(private_dir: &Path) {
+    pub(crate) fn remove_private_dir(private_dir: &Path) {
         // The child may have replaced the directory with a symlink.
         if !private_dir.is_symlink() {
             make_dirs_writable(private_dir);

@@ -14,7 +14,7 @@ use std::time::Duration;
 use std::{env, fs, io};
 
 /// Whether a file's name can be written in only one way, as when names are case-sensitive.
-pub(crate) const HAS_ONE_SPELLING: bool = true;
+pub(crate) const PATHS_HAVE_ONE_SPELLING: bool = true;
 /// The `poll` event of a socket whose peer has finished writing.
 pub(super) const POLL_HALF_CLOSED: i16 = libc::POLLRDHUP;
 
@@ -146,7 +146,7 @@ pub(super) fn signal_sender(si_pid: u32, si_code: c_int) -> Option<u32> {
 }
 
 /// Like `env::current_exe`, but fails with an explanation where that would give a wrong answer.
-pub(crate) fn own_file() -> io::Result<PathBuf> {
+pub(crate) fn current_exe() -> io::Result<PathBuf> {
     let unsupported = |why| io::Error::new(io::ErrorKind::Unsupported, why);
     let Ok(path) = env::current_exe() else {
         return Err(unsupported("it cannot find its own file, since /proc is not mounted"));
@@ -166,7 +166,7 @@ pub(crate) fn own_file() -> io::Result<PathBuf> {
 pub(super) fn path_to_respawn() -> io::Result<PathBuf> {
     // The real path is preferred. Through `/proc/self/exe`, `ps` would call the worker `exe`, and
     // under valgrind that symlink leads to valgrind.
-    let path = own_file()?;
+    let path = current_exe()?;
     if path.exists() {
         return Ok(path);
     }
@@ -186,10 +186,10 @@ pub(crate) fn die_with_supervisor(supervisor_pid: u32) {
 
 /// On other systems, this kills a worker whose supervisor has died. On Linux it does nothing,
 /// because the worker calls [`die_with_supervisor`].
-pub(crate) struct Tether;
+pub(crate) struct OrphanGuard;
 
 #[expect(clippy::unused_self, clippy::unnecessary_wraps, reason = "other systems need them")]
-impl Tether {
+impl OrphanGuard {
     pub(crate) fn new() -> io::Result<Self> {
         Ok(Self)
     }

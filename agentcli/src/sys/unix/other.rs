@@ -17,7 +17,7 @@ use std::path::PathBuf;
 use std::process::{self, Child, Command, Stdio};
 
 /// File names on a Mac usually ignore case.
-pub(crate) const HAS_ONE_SPELLING: bool = false;
+pub(crate) const PATHS_HAVE_ONE_SPELLING: bool = false;
 /// `poll` has no event here for a socket whose peer has finished writing.
 pub(super) const POLL_HALF_CLOSED: i16 = 0;
 
@@ -57,7 +57,7 @@ fn is_in_other_session(pid: u32) -> bool {
     session != -1 && session != current_session
 }
 
-pub(crate) fn own_file() -> io::Result<PathBuf> {
+pub(crate) fn current_exe() -> io::Result<PathBuf> {
     env::current_exe()
 }
 
@@ -74,12 +74,12 @@ pub(crate) fn die_with_supervisor(_supervisor_pid: u32) {}
 /// A shell reads two lines from a pipe: the worker's pid, and an empty line when the guard is
 /// dropped. If the pipe ends before the second line, the shell kills the worker. A thread in the
 /// worker could do the same, but not after the worker has called `exec`.
-pub(crate) struct Tether {
+pub(crate) struct OrphanGuard {
     pipe: PipeWriter,
     shell: Child,
 }
 
-impl Tether {
+impl OrphanGuard {
     pub(crate) fn new() -> io::Result<Self> {
         // The shell leaves a subshell in the background, and exits. The subshell is then not a
         // descendant of this process, so stopping a call's process tree does not kill it.
@@ -100,7 +100,7 @@ impl Tether {
     }
 }
 
-impl Drop for Tether {
+impl Drop for OrphanGuard {
     fn drop(&mut self) {
         let _ = self.pipe.write_all(b"\n");
         let _ = self.shell.wait();

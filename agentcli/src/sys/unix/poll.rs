@@ -18,7 +18,7 @@ pub(crate) fn wait_writable(file: &File) {
 
 /// Waits up to `timeout` for any of `pipes` to have bytes or to end. Returns, for each pipe,
 /// whether it can now be read without blocking. Only Windows needs the `idle_time`.
-pub(crate) fn readable(
+pub(crate) fn poll_readable(
     pipes: &[&PipeReader],
     timeout: Duration,
     _idle_time: Duration,

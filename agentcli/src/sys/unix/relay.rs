@@ -48,7 +48,7 @@ pub(crate) struct Relay {
 
 impl Relay {
     /// Starts catching signals. Call this before spawning `command`, so that no signal is lost.
-    pub(crate) fn before(command: &mut Command) -> io::Result<Self> {
+    pub(crate) fn prepare(command: &mut Command) -> io::Result<Self> {
         let signals = Signals::new(None)?;
 
         let mut previous_actions = lock(&PREVIOUS_ACTIONS);
@@ -69,7 +69,7 @@ impl Relay {
     }
 
     /// Gives each signal its previous action, for a `main` that goes on after the worker has ended.
-    pub(crate) fn end() {
+    pub(crate) fn restore_handlers() {
         for (signal, action) in lock(&PREVIOUS_ACTIONS).drain(..) {
             restore_action(signal, &action);
         }

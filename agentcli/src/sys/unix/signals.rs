@@ -98,7 +98,7 @@ impl Signals {
 
     /// In a supervisor, removes the handlers that `main` has installed. They are meant for the
     /// worker, which runs `main` again.
-    pub(crate) fn take_from_main() {
+    pub(crate) fn remove_handlers_of_main() {
         for signal in STOP_SIGNALS {
             if current_handler(signal) != libc::SIG_IGN {
                 set_handler(signal, libc::SIG_DFL);
@@ -108,7 +108,7 @@ impl Signals {
     }
 
     /// The first stop signal that has arrived, even if no thread has read it from the pipe yet.
-    pub(crate) fn first() -> Option<Signal> {
+    pub(crate) fn first_received() -> Option<Signal> {
         stop_signal(FIRST_STOP_SIGNAL.load(SeqCst))
     }
 
@@ -179,7 +179,7 @@ impl Signals {
 /// code.
 ///
 /// For SIGHUP this returns, because the exit code must then be 143 and not the signal's 129.
-pub(crate) fn die_of(signal: Signal) {
+pub(crate) fn exit_by_signal(signal: Signal) {
     if !matches!(signal, Signal::HangUp) {
         raise_with_default_action(signal_number(signal));
     }

@@ -2,7 +2,7 @@
 
 use super::flavor::POLL_HALF_CLOSED;
 use super::poll::poll;
-use crate::sys::original_stream::Blocking;
+use crate::sys::original_stream::OriginalStream;
 use libc::c_int;
 use std::fs::File;
 use std::io::{self, IsTerminal};
@@ -11,38 +11,38 @@ use std::os::unix::fs::FileTypeExt;
 use std::time::Duration;
 
 /// Redirects stdout to stderr, and returns the original stdout.
-pub(crate) fn divert_stdout() -> io::Result<Blocking> {
+pub(crate) fn divert_stdout() -> io::Result<OriginalStream> {
     redirect(io::stdout().as_fd(), io::stderr().as_fd())
 }
 
-pub(crate) fn restore_stdout(original: &Blocking) {
+pub(crate) fn restore_stdout(original: &OriginalStream) {
     let _ = redirect(io::stdout().as_fd(), original.file.as_fd());
 }
 
 /// Redirects stdin to `/dev/null`, and returns the original stdin.
-pub(crate) fn divert_stdin() -> io::Result<Blocking> {
+pub(crate) fn divert_stdin() -> io::Result<OriginalStream> {
     replace_stdin(&File::open("/dev/null")?)
 }
 
 /// Redirects stdin to `input`, and returns the original stdin.
-pub(crate) fn replace_stdin(input: &impl AsFd) -> io::Result<Blocking> {
+pub(crate) fn replace_stdin(input: &impl AsFd) -> io::Result<OriginalStream> {
     redirect(io::stdin().as_fd(), input.as_fd())
 }
 
-pub(crate) fn restore_stdin(original: &Blocking) -> io::Result<()> {
+pub(crate) fn restore_stdin(original: &OriginalStream) -> io::Result<()> {
     replace_stdin(&original.file)?;
     Ok(())
 }
 
 /// Makes `stream` refer to the same file as `target`, and returns what it referred to before.
-fn redirect(stream: BorrowedFd<'_>, target: BorrowedFd<'_>) -> io::Result<Blocking> {
+fn redirect(stream: BorrowedFd<'_>, target: BorrowedFd<'_>) -> io::Result<OriginalStream> {
     let original = duplicate(stream)?;
     // SAFETY: the descriptor stays open throughout. Only the file that it refers to changes.
     let result = unsafe { libc::dup2(target.as_raw_fd(), stream.as_raw_fd()) };
     if result < 0 {
         return Err(io::Error::last_os_error());
     }
-    Ok(Blocking::new(original))
+    Ok(OriginalStream::new(original))
 }
 
 fn duplicate(stream: BorrowedFd<'_>) -> io::Result<File> {
@@ -60,13 +60,13 @@ pub(crate) fn stderr_has_room() -> bool {
 }
 
 /// Whether stdout is a pipe whose reader has closed it.
-pub(crate) fn stdout_reader_left() -> bool {
+pub(crate) fn stdout_reader_has_closed() -> bool {
     let events = poll(libc::STDOUT_FILENO, libc::POLLOUT, Some(Duration::ZERO));
     events & (libc::POLLERR | libc::POLLHUP) != 0
 }
 
 /// Whether `stream` is a pipe whose writer has closed it. The pipe may still hold unread bytes.
-pub(crate) fn writer_left(stream: &Blocking) -> bool {
+pub(crate) fn writer_has_closed(stream: &OriginalStream) -> bool {
     let fd = stream.file.as_raw_fd();
     let events = poll(fd, libc::POLLIN | POLL_HALF_CLOSED, Some(Duration::ZERO));
     events & (POLL_HALF_CLOSED | libc::POLLHUP) != 0
@@ -91,7 +91,7 @@ pub(crate) fn stdin_position() -> Option<u64> {
 /// Whether this process may have read stdin to its end.
 ///
 /// This is also true of a pipe or a socket that was empty from the start, which looks the same.
-pub(crate) fn may_have_used_up_input(position_at_launch: Option<u64>) -> bool {
+pub(crate) fn may_have_consumed_stdin(position_at_launch: Option<u64>) -> bool {
     let Ok(stdin) = duplicate(io::stdin().as_fd()) else { return false };
     let Ok(metadata) = stdin.metadata() else { return false };
     let file_type = metadata.file_type();

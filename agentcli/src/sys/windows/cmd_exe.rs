@@ -2,7 +2,7 @@
 //!
 //! When cmd.exe is started in a UNC directory, it moves to the Windows directory and carries on.
 
-use super::files::{canonicalize, simplified};
+use super::files::{canonicalize, strip_verbatim_prefix};
 use super::size_as_u32;
 use std::ffi::CStr;
 use std::path::{Component, Path, PathBuf, Prefix};
@@ -18,7 +18,7 @@ use windows_sys::Win32::System::Registry::{
 pub(crate) fn keep_cmd_in_directory(command: &mut Command) -> io::Result<()> {
     let program = Path::new(command.get_program());
     let Some(dir) = command.get_current_dir() else { return Ok(()) };
-    let is_cmd_in_unc_dir = is_run_by_cmd(program) && is_unc(simplified(dir));
+    let is_cmd_in_unc_dir = is_run_by_cmd(program) && is_unc(strip_verbatim_prefix(dir));
     if !is_cmd_in_unc_dir || is_unc_check_disabled() {
         return Ok(());
     }

@@ -14,7 +14,7 @@ pub(crate) fn exit_now(code: u8) -> ! {
 }
 
 /// Ends this process with the exit code of another process.
-pub(crate) fn exit_like(status: ExitStatus) -> ! {
+pub(crate) fn exit_with_status(status: ExitStatus) -> ! {
     process::exit(status.code().unwrap_or(1))
 }
 

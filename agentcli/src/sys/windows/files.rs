@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{env, io};
 
 /// File names ignore case, and may have a short form such as `PROGRA~1`.
-pub(crate) const HAS_ONE_SPELLING: bool = false;
+pub(crate) const PATHS_HAVE_ONE_SPELLING: bool = false;
 
 /// Identifies a directory. The path is enough, because Windows lets nobody rename or remove the
 /// current directory of a process.
@@ -32,7 +32,7 @@ pub(crate) fn canonicalize(path: &Path) -> io::Result<PathBuf> {
 }
 
 /// Removes the `\\?\` prefix from `path`, if the path means the same without it.
-pub(crate) fn simplified(path: &Path) -> &Path {
+pub(crate) fn strip_verbatim_prefix(path: &Path) -> &Path {
     dunce::simplified(path)
 }
 
@@ -41,7 +41,7 @@ pub(crate) fn home_dir() -> Option<PathBuf> {
 }
 
 /// Decodes a path that git has written in a file.
-pub(crate) fn path_of_bytes(bytes: &[u8]) -> PathBuf {
+pub(crate) fn path_from_bytes(bytes: &[u8]) -> PathBuf {
     String::from_utf8_lossy(bytes).into_owned().into()
 }
 
@@ -51,17 +51,17 @@ pub(crate) fn is_pipe(path: &Path) -> bool {
 }
 
 /// Access control lists are not read. Windows does not share a temporary directory between users.
-pub(crate) fn is_open_to_all(_dir: &Path) -> bool {
+pub(crate) fn is_world_writable(_dir: &Path) -> bool {
     false
 }
 
 /// The owners of files are not read.
-pub(crate) fn has_other_owner(_path: &Path) -> bool {
+pub(crate) fn is_owned_by_other_user(_path: &Path) -> bool {
     false
 }
 
 /// Creates a new file. No permissions are set, because the user's temporary directory is private.
-pub(crate) fn create_private(path: &Path) -> io::Result<File> {
+pub(crate) fn create_private_file(path: &Path) -> io::Result<File> {
     OpenOptions::new().read(true).write(true).create_new(true).open(path)
 }
 
@@ -71,6 +71,6 @@ pub(crate) fn create_private_dir(path: &Path) -> io::Result<()> {
 }
 
 /// Windows has no limit like `ulimit -n`.
-pub(crate) fn lacks_descriptors(_error: &io::Error) -> bool {
+pub(crate) fn is_out_of_descriptors(_error: &io::Error) -> bool {
     false
 }

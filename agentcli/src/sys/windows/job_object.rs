@@ -44,11 +44,11 @@ impl JobObject {
 }
 
 /// Kills a worker and its descendants if this process dies before the guard is dropped.
-pub(crate) struct Tether {
+pub(crate) struct OrphanGuard {
     job: OwnedHandle,
 }
 
-impl Tether {
+impl OrphanGuard {
     pub(crate) fn new() -> io::Result<Self> {
         let job = create_job().ok_or_else(io::Error::last_os_error)?;
         set_limits(&job, JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE);
@@ -60,7 +60,7 @@ impl Tether {
     }
 }
 
-impl Drop for Tether {
+impl Drop for OrphanGuard {
     fn drop(&mut self) {
         // Closing the job must not kill a daemon that the worker has left running.
         set_limits(&self.job, NO_LIMITS);

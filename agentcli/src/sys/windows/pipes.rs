@@ -80,7 +80,11 @@ fn set_inherit_flag(handle: RawHandle, flag: u32) -> io::Result<()> {
 /// whether it can now be read without blocking.
 ///
 /// `idle_time` is how long the pipes have given no bytes. Idle pipes are checked less often.
-pub(crate) fn readable(pipes: &[&PipeReader], timeout: Duration, idle_time: Duration) -> Vec<bool> {
+pub(crate) fn poll_readable(
+    pipes: &[&PipeReader],
+    timeout: Duration,
+    idle_time: Duration,
+) -> Vec<bool> {
     let sleep_time = (idle_time / 10).clamp(SHORTEST_SLEEP, LONGEST_SLEEP);
     let start = Instant::now();
     loop {

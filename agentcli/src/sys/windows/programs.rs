@@ -7,16 +7,19 @@ use std::process::Command;
 use std::{env, io};
 
 /// A pager that prints its input without waiting for a key.
-pub(crate) const PLAIN_PAGER: &str = "cmd /c more";
+pub(crate) const PASS_THROUGH_PAGER: &str = "cmd /c more";
 /// An editor that exits at once, and changes nothing.
-pub(crate) const IDLE_EDITOR: &str = "cmd /c rem";
+pub(crate) const NO_OP_EDITOR: &str = "cmd /c rem";
 
 /// The extensions that `Command` can start, but does not add by itself as it adds `exe`.
 const EXTENSIONS_TO_ADD: [&str; 3] = ["bat", "cmd", "com"];
 
 /// Returns `program` with the extension that a search by `PATHEXT` finds for it. Returns `None` if
 /// `program` should stay as it is.
-pub(crate) fn with_extension(program: &OsStr, search_path: Option<&OsStr>) -> Option<OsString> {
+pub(crate) fn add_program_extension(
+    program: &OsStr,
+    search_path: Option<&OsStr>,
+) -> Option<OsString> {
     let found = which::which_in(program, search_path, "").ok()?;
     let extension = found.extension()?;
     if !EXTENSIONS_TO_ADD.iter().any(|known| extension.eq_ignore_ascii_case(known)) {
@@ -40,11 +43,11 @@ pub(crate) fn program_name(arg0: &Path) -> Option<OsString> {
     }
 }
 
-pub(crate) fn own_file() -> io::Result<PathBuf> {
+pub(crate) fn current_exe() -> io::Result<PathBuf> {
     env::current_exe()
 }
 
 /// A command that starts this program again. On Windows, the first word is always the path.
-pub(crate) fn own_program(_arg0: &OsStr) -> io::Result<Command> {
+pub(crate) fn current_exe_command(_arg0: &OsStr) -> io::Result<Command> {
     env::current_exe().map(Command::new)
 }

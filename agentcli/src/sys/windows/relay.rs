@@ -16,14 +16,14 @@ pub(crate) struct Relay {
 
 impl Relay {
     /// Starts catching console events. Call this before spawning the worker.
-    pub(crate) fn before(_command: &mut Command) -> io::Result<Self> {
+    pub(crate) fn prepare(_command: &mut Command) -> io::Result<Self> {
         let signals = Signals::new(None)?;
         Signals::catch();
         Ok(Self { signals })
     }
 
     /// Does nothing. Once the relay is dropped, Windows passes events on to the handlers of `main`.
-    pub(crate) fn end() {}
+    pub(crate) fn restore_handlers() {}
 
     /// Returns the status of `worker` if it has ended, and otherwise `None`, at the latest after
     /// the `timeout`.

@@ -40,10 +40,10 @@ impl Signals {
 
     /// Does nothing, because Windows calls the framework's handler before those that `main` has
     /// installed earlier.
-    pub(crate) fn take_from_main() {}
+    pub(crate) fn remove_handlers_of_main() {}
 
     /// The first signal that has arrived, even if no thread has received it yet.
-    pub(crate) fn first() -> Option<Signal> {
+    pub(crate) fn first_received() -> Option<Signal> {
         FIRST_SIGNAL.get().copied()
     }
 
@@ -80,4 +80,4 @@ fn deliver(signal: Signal) -> bool {
 }
 
 /// Does nothing, because a process on Windows can only end with an exit code.
-pub(crate) fn die_of(_signal: Signal) {}
+pub(crate) fn exit_by_signal(_signal: Signal) {}

@@ -59,7 +59,7 @@ impl JsonHasher<'_> {
         {
             return hashes;
         }
-        ValueHashes { whole: Digest::of_bytes(text.as_bytes()), identity: None }
+        ValueHashes { whole: Digest::hash_bytes(text.as_bytes()), identity: None }
     }
 }
 
@@ -107,7 +107,7 @@ impl<'de> Visitor<'de> for JsonHasher<'_> {
         let mut has_identity = false;
         while let Some((key, value)) = members.next_entry::<String, _>()? {
             let hashes = member_hasher.hash(value);
-            let key_hash = Digest::of_bytes(key.as_bytes());
+            let key_hash = Digest::hash_bytes(key.as_bytes());
             whole = whole.wrapping_add(hash_pair(key_hash, hashes.whole));
 
             let is_identity_key = self.identity_keys.contains(&key.as_str());
@@ -127,5 +127,5 @@ impl<'de> Visitor<'de> for JsonHasher<'_> {
 
 /// A hash of two numbers, in which their order counts.
 fn hash_pair(first: impl Into<u64>, second: u64) -> u64 {
-    Digest::of_numbers(&[first.into(), second])
+    Digest::hash_numbers(&[first.into(), second])
 }

@@ -1,14 +1,14 @@
 //! Making JSON fit a size limit, by dropping items from the ends of its lists.
 
 use super::node::Node;
-use super::object::Object;
+use super::object::OrderedObject;
 use crate::text::json::{self, Json};
 use serde::Serialize;
 use serde_json::value::RawValue;
 use std::io::{self, Write};
 
 /// Data that can be written whole as JSON, or cut to fit a limit. It need not be held in memory.
-pub(crate) trait Bulk: Send {
+pub(crate) trait Cuttable: Send {
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()>;
 
     /// Returns the data as at most `room` bytes of JSON, and adds what was left out to `cuts`.
@@ -16,19 +16,19 @@ pub(crate) trait Bulk: Send {
     fn fit(&self, room: usize, cuts: &mut Vec<Cut>) -> Option<Json>;
 
     /// Whether the data has a field that says if the call was stopped before it finished.
-    fn says_if_partial(&self) -> bool {
+    fn has_partial_field(&self) -> bool {
         false
     }
 
     /// Reads all the data into memory. Returns `None` if that fails.
-    fn whole(&self) -> Option<Json> {
+    fn to_json(&self) -> Option<Json> {
         let mut bytes = Vec::new();
         self.write_json(&mut bytes).ok()?;
         json::from_bytes(bytes).ok()
     }
 }
 
-impl Bulk for Json {
+impl Cuttable for Json {
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
         json::write(out, self)
     }
@@ -39,15 +39,15 @@ impl Bulk for Json {
 }
 
 /// The output of a serializer. It is kept as bytes, because making a [`Json`] would parse it again.
-pub(crate) struct Finished(pub(crate) Vec<u8>);
+pub(crate) struct EncodedJson(pub(crate) Vec<u8>);
 
-impl Bulk for Finished {
+impl Cuttable for EncodedJson {
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
         json::write_encoded(out, &self.0)
     }
 
     fn fit(&self, room: usize, cuts: &mut Vec<Cut>) -> Option<Json> {
-        self.whole()?.fit(room, cuts)
+        self.to_json()?.fit(room, cuts)
     }
 }
 
@@ -59,20 +59,20 @@ pub(crate) struct Cut {
     pub(crate) returned: usize,
     pub(crate) total: usize,
     #[serde(skip_serializing_if = "is_items")]
-    pub(crate) unit: Unit,
+    pub(crate) unit: CutUnit,
 }
 
 /// What the numbers of a [`Cut`] count.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Unit {
+pub(crate) enum CutUnit {
     Items,
     Bytes,
 }
 
 #[expect(clippy::trivially_copy_pass_by_ref, reason = "serde passes a reference")]
-fn is_items(unit: &Unit) -> bool {
-    *unit == Unit::Items
+fn is_items(unit: &CutUnit) -> bool {
+    *unit == CutUnit::Items
 }
 
 /// Cuts `value`, which is at `pointer`, to at most `room` bytes. Returns `None` if emptying every
@@ -82,7 +82,7 @@ fn fit_value(value: &RawValue, room: usize, pointer: &str, cuts: &mut Vec<Cut>) 
         return Some(value.to_owned());
     }
     let room_for_items = room.checked_sub(len_with_empty_lists(value))?;
-    match Node::open(value) {
+    match Node::parse(value) {
         Node::List(items) => Some(fit_list(&items, room_for_items, pointer, cuts)),
         Node::Object(members) => fit_object(&members, room_for_items, pointer, cuts),
         Node::Scalar => None,
@@ -108,8 +108,13 @@ fn fit_list(
         returned += 1;
     }
 
-    cuts.push(Cut { pointer: pointer.to_owned(), returned, total: items.len(), unit: Unit::Items });
-    json::of(&items[..returned])
+    cuts.push(Cut {
+        pointer: pointer.to_owned(),
+        returned,
+        total: items.len(),
+        unit: CutUnit::Items,
+    });
+    json::serialize(&items[..returned])
 }
 
 /// Keeps all the `members`, and shares the room for list items among them.
@@ -129,7 +134,7 @@ fn fit_object(
         let value = fit_value(value, room, &member_pointer(pointer, key), cuts)?;
         fitted.push((key.as_str(), value));
     }
-    Some(json::of(&Object(fitted)))
+    Some(json::serialize(&OrderedObject(fitted)))
 }
 
 /// The JSON pointer to the member `key` of the object at `parent`.
@@ -163,12 +168,12 @@ fn len_with_empty_lists(value: &RawValue) -> usize {
     if value.get().starts_with('[') {
         return "[]".len();
     }
-    match Node::open(value) {
+    match Node::parse(value) {
         Node::Object(members) if !members.is_empty() => {
             let commas = members.len() - 1;
             let mut len = "{}".len() + commas;
             for (key, member) in &members {
-                len += json::of(key).get().len() + ":".len() + len_with_empty_lists(member);
+                len += json::serialize(key).get().len() + ":".len() + len_with_empty_lists(member);
             }
             len
         }

@@ -11,13 +11,14 @@ mod one_line;
 mod program_output;
 
 pub(crate) use digest::digest;
-pub(crate) use fit::{Bulk, Cut, Finished, Unit, fair_share};
-pub(crate) use node::{Node, text_of};
-pub(crate) use object::Object;
+pub(crate) use fit::{Cut, CutUnit, Cuttable, EncodedJson, fair_share};
+pub(crate) use node::{Node, to_plain_text};
+pub(crate) use object::OrderedObject;
 pub(crate) use one_line::{
-    OneLine, line_len, measure, to_line, write, write_encoded, write_line, written_by,
+    OneLineFormatter, line_len, to_line, write, write_encoded, write_line, write_to_string,
+    written_len,
 };
-pub(crate) use program_output::{JsonForm, printed};
+pub(crate) use program_output::{JsonForm, parse_program_output};
 
 use serde::Serialize;
 use serde_json::value::RawValue;
@@ -31,7 +32,7 @@ pub(crate) const LONGEST_SHORT_ANSWER: usize = 8000;
 /// Serializes one of the framework's values.
 ///
 /// Never pass an author's value, whose `Serialize` may fail, or a `Path`, which may not be UTF-8.
-pub(crate) fn of(value: &(impl Serialize + ?Sized)) -> Json {
+pub(crate) fn serialize(value: &(impl Serialize + ?Sized)) -> Json {
     serde_json::value::to_raw_value(value).expect("the framework's values always serialize")
 }
 

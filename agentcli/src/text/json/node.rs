@@ -1,6 +1,6 @@
 //! Parsing only the outermost level of a JSON value.
 
-use super::object::Object;
+use super::object::OrderedObject;
 use serde_json::value::RawValue;
 
 /// The outermost level of a JSON value. Its items or members stay unparsed.
@@ -12,7 +12,7 @@ pub(crate) enum Node<'a> {
 }
 
 impl<'a> Node<'a> {
-    pub(crate) fn open(json: &'a RawValue) -> Self {
+    pub(crate) fn parse(json: &'a RawValue) -> Self {
         let text = json.get();
         match text.as_bytes().first() {
             Some(b'[') => match serde_json::from_str(text) {
@@ -20,7 +20,7 @@ impl<'a> Node<'a> {
                 Err(_) => Self::Scalar,
             },
             Some(b'{') => match serde_json::from_str(text) {
-                Ok(Object(members)) => Self::Object(members),
+                Ok(OrderedObject(members)) => Self::Object(members),
                 Err(_) => Self::Scalar,
             },
             _ => Self::Scalar,
@@ -29,6 +29,6 @@ impl<'a> Node<'a> {
 }
 
 /// The contents of a JSON string, without quotes and escapes. Any other value stays JSON.
-pub(crate) fn text_of(json: &RawValue) -> String {
+pub(crate) fn to_plain_text(json: &RawValue) -> String {
     serde_json::from_str(json.get()).unwrap_or_else(|_| json.get().to_owned())
 }

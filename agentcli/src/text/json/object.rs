@@ -6,15 +6,15 @@ use serde_json::value::RawValue;
 use std::fmt;
 
 /// The keys and values of an object, in order.
-pub(crate) struct Object<K, V>(pub(crate) Vec<(K, V)>);
+pub(crate) struct OrderedObject<K, V>(pub(crate) Vec<(K, V)>);
 
-impl<K: Serialize, V: Serialize> Serialize for Object<K, V> {
+impl<K: Serialize, V: Serialize> Serialize for OrderedObject<K, V> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.0.iter().map(|(key, value)| (key, value)))
     }
 }
 
-impl<'de> Deserialize<'de> for Object<String, &'de RawValue> {
+impl<'de> Deserialize<'de> for OrderedObject<String, &'de RawValue> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_map(MembersVisitor).map(Self)
     }

@@ -9,7 +9,7 @@ const LINE_BREAKS: [char; 5] = ['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}'];
 
 /// Writes `value` without any line break.
 pub(crate) fn write(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
-    let mut serializer = serde_json::Serializer::with_formatter(out, OneLine);
+    let mut serializer = serde_json::Serializer::with_formatter(out, OneLineFormatter);
     value.serialize(&mut serializer)?;
     Ok(())
 }
@@ -29,16 +29,16 @@ pub(crate) fn write_encoded(out: &mut (impl Write + ?Sized), json: &[u8]) -> io:
     if json.is_ascii() {
         return out.write_all(json);
     }
-    OneLine.write_raw_fragment(out, &String::from_utf8_lossy(json))
+    OneLineFormatter.write_raw_fragment(out, &String::from_utf8_lossy(json))
 }
 
 /// Returns what [`write()`] writes for one of the framework's values.
 pub(crate) fn to_line(value: &impl Serialize) -> String {
-    written_by(&|out| write(out, value))
+    write_to_string(&|out| write(out, value))
 }
 
 /// Returns the JSON that `write_json` writes for one of the framework's values.
-pub(crate) fn written_by(write_json: &dyn Fn(&mut dyn Write) -> io::Result<()>) -> String {
+pub(crate) fn write_to_string(write_json: &dyn Fn(&mut dyn Write) -> io::Result<()>) -> String {
     // This is enough for a short envelope, for which the vector would otherwise grow five times.
     let mut bytes = Vec::with_capacity(256);
     // The framework's values always serialize, and writing to a vector cannot fail.
@@ -48,11 +48,11 @@ pub(crate) fn written_by(write_json: &dyn Fn(&mut dyn Write) -> io::Result<()>) 
 
 /// How many bytes [`write_line`] writes.
 pub(crate) fn line_len(value: &impl Serialize) -> usize {
-    measure(&|out| write(out, value)) + "\n".len()
+    written_len(&|out| write(out, value)) + "\n".len()
 }
 
 /// How many bytes `write_json` writes.
-pub(crate) fn measure(write_json: &dyn Fn(&mut dyn Write) -> io::Result<()>) -> usize {
+pub(crate) fn written_len(write_json: &dyn Fn(&mut dyn Write) -> io::Result<()>) -> usize {
     let mut counter = ByteCounter(0);
     let _ = write_json(&mut counter);
     counter.0
@@ -73,9 +73,9 @@ impl Write for ByteCounter {
 }
 
 /// Formats compact JSON that has none of the [`LINE_BREAKS`].
-pub(crate) struct OneLine;
+pub(crate) struct OneLineFormatter;
 
-impl Formatter for OneLine {
+impl Formatter for OneLineFormatter {
     fn write_string_fragment<W: Write + ?Sized>(
         &mut self,
         out: &mut W,

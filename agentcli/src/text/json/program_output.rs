@@ -15,7 +15,7 @@ pub(crate) enum JsonForm {
 }
 
 /// Turns a program's `output` into compact JSON. Returns `None` unless it is JSON of this `form`.
-pub(crate) fn printed(output: &str, form: JsonForm) -> Option<Json> {
+pub(crate) fn parse_program_output(output: &str, form: JsonForm) -> Option<Json> {
     let output = output.trim_start_matches(BYTE_ORDER_MARK);
     let parsed = match form {
         JsonForm::Document => serde_json::from_str(output).ok()?,
@@ -33,7 +33,7 @@ fn parse_lines(output: &str) -> serde_json::Result<Json> {
             items.push(serde_json::from_str(line)?);
         }
     }
-    Ok(json::of(&items))
+    Ok(json::serialize(&items))
 }
 
 fn remove_whitespace_outside_strings(json: &mut String) {

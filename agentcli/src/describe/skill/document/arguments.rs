@@ -3,20 +3,23 @@
 use super::prose::{one_line, sentence};
 use super::usage::arg_usage;
 use crate::args::tree;
-use crate::describe::catalog::Entry;
+use crate::describe::catalog::CatalogEntry;
 use crate::describe::catalog::values::{self, Arity, Scalar};
 use clap::Arg;
 use serde_json::Value;
 
 /// A line of Markdown for each of the author's arguments of `entry`.
-pub(super) fn argument_lines(entry: &Entry<'_>, descendants: &[Entry<'_>]) -> Vec<String> {
+pub(super) fn argument_lines(
+    entry: &CatalogEntry<'_>,
+    descendants: &[CatalogEntry<'_>],
+) -> Vec<String> {
     let mut lines = Vec::new();
     for arg in entry.command().get_arguments() {
         if !is_listed(entry, arg) {
             continue;
         }
         let sentences = explain(entry, descendants, arg);
-        let is_in_heading = entry.runs() && arg.is_positional();
+        let is_in_heading = entry.is_runnable() && arg.is_positional();
         if is_in_heading && sentences.is_empty() {
             continue;
         }
@@ -33,19 +36,19 @@ pub(super) fn argument_lines(entry: &Entry<'_>, descendants: &[Entry<'_>]) -> Ve
 }
 
 /// Only the author's arguments are listed, and a global one only where it is declared.
-fn is_listed(entry: &Entry<'_>, arg: &Arg) -> bool {
+fn is_listed(entry: &CatalogEntry<'_>, arg: &Arg) -> bool {
     let is_added_by_framework =
         tree::framework_flag(arg).is_some() || entry.secret_read_by(arg).is_some();
-    entry.offers(entry.depth(), arg) && !is_added_by_framework && !is_inherited(entry, arg)
+    entry.offers_arg(entry.depth(), arg) && !is_added_by_framework && !is_inherited(entry, arg)
 }
 
-fn is_inherited(entry: &Entry<'_>, arg: &Arg) -> bool {
+fn is_inherited(entry: &CatalogEntry<'_>, arg: &Arg) -> bool {
     let [.., parent, _] = &entry.levels[..] else { return false };
     arg.is_global_set() && tree::arg(parent, arg.get_id().as_str()).is_some()
 }
 
 /// The author's help for `arg`, and a sentence for each other fact that an agent needs.
-fn explain(entry: &Entry<'_>, descendants: &[Entry<'_>], arg: &Arg) -> Vec<String> {
+fn explain(entry: &CatalogEntry<'_>, descendants: &[CatalogEntry<'_>], arg: &Arg) -> Vec<String> {
     let mut sentences = Vec::new();
     let help = sentence(&values::help(arg));
     if !help.is_empty() {
@@ -57,7 +60,7 @@ fn explain(entry: &Entry<'_>, descendants: &[Entry<'_>], arg: &Arg) -> Vec<Strin
         sentences.push(format!("One of `{}`.", choices.join("`, `")));
     }
     let takes_value = !matches!(arg_type.arity, Arity::Switch(_) | Arity::Count);
-    if takes_value && let Some(default) = arg_type.default(arg) {
+    if takes_value && let Some(default) = arg_type.default_value(arg) {
         sentences.push(format!("The default is `{}`.", as_words(&default)));
     }
     if let Some(repetition) = explain_repetition(arg, arg_type.arity) {
@@ -71,7 +74,7 @@ fn explain(entry: &Entry<'_>, descendants: &[Entry<'_>], arg: &Arg) -> Vec<Strin
         sentences.push(format!("Without it, the variable `{name}` is used."));
     }
 
-    let subcommand_may_follow = descendants.iter().any(Entry::runs)
+    let subcommand_may_follow = descendants.iter().any(CatalogEntry::is_runnable)
         && !entry.command().is_args_conflicts_with_subcommands_set();
     if subcommand_may_follow && !arg.is_global_set() {
         sentences.push("It goes before the subcommand.".to_owned());

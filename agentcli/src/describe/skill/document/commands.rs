@@ -5,7 +5,7 @@ use super::prose::{full_description, one_line, summary};
 use super::usage::usage_line;
 use crate::args::AgentFlag;
 use crate::call::Danger;
-use crate::describe::catalog::{self, Entry};
+use crate::describe::catalog::{self, CatalogEntry};
 use crate::describe::skill::call_syntax::CallSyntax;
 use std::fmt::Write as _;
 
@@ -13,7 +13,11 @@ use std::fmt::Write as _;
 const MAX_DETAILED_BYTES: usize = 16_000;
 
 /// The most detailed form of the section that fits in `max_lines`.
-pub(super) fn render(syntax: &CallSyntax, entries: &[Entry<'_>], max_lines: usize) -> String {
+pub(super) fn render(
+    syntax: &CallSyntax,
+    entries: &[CatalogEntry<'_>],
+    max_lines: usize,
+) -> String {
     let detailed = detailed_list(syntax, entries);
     if detailed.len() <= MAX_DETAILED_BYTES && detailed.lines().count() <= max_lines {
         return detailed;
@@ -26,11 +30,11 @@ pub(super) fn render(syntax: &CallSyntax, entries: &[Entry<'_>], max_lines: usiz
 }
 
 /// A subsection for each command, and for each group that declares arguments.
-fn detailed_list(syntax: &CallSyntax, entries: &[Entry<'_>]) -> String {
+fn detailed_list(syntax: &CallSyntax, entries: &[CatalogEntry<'_>]) -> String {
     let mut text = String::from("## Commands\n");
     for (entry, descendants) in catalog::with_descendants(entries) {
         let arguments = argument_lines(entry, descendants);
-        if entry.runs() {
+        if entry.is_runnable() {
             let _ = write!(text, "\n### `{}`\n", usage_line(syntax, entry));
             let _ = write!(text, "\n{}\n", description(syntax, entry));
         } else if !arguments.is_empty() {
@@ -45,10 +49,10 @@ fn detailed_list(syntax: &CallSyntax, entries: &[Entry<'_>]) -> String {
 }
 
 /// The paragraph under a command's heading.
-fn description(syntax: &CallSyntax, entry: &Entry<'_>) -> String {
+fn description(syntax: &CallSyntax, entry: &CatalogEntry<'_>) -> String {
     let mut parts = vec![format!("**{}.**", labels(syntax, entry))];
     parts.push(full_description(entry.command()));
-    if let Some(keys) = entry.result_keys() {
+    if let Some(keys) = entry.result_keys_sentence() {
         parts.push(keys);
     }
     parts.extend(entry.marks.notes());
@@ -56,9 +60,9 @@ fn description(syntax: &CallSyntax, entry: &Entry<'_>) -> String {
 }
 
 /// A line for each command, without its options.
-fn brief_list(syntax: &CallSyntax, entries: &[Entry<'_>]) -> String {
+fn brief_list(syntax: &CallSyntax, entries: &[CatalogEntry<'_>]) -> String {
     let mut text = shortened_heading(syntax, "Their options are not shown here.");
-    for entry in entries.iter().filter(|entry| entry.runs()) {
+    for entry in entries.iter().filter(|entry| entry.is_runnable()) {
         let usage = usage_line(syntax, entry);
         let labels = labels(syntax, entry);
         let summary = summary(entry.command());
@@ -70,12 +74,12 @@ fn brief_list(syntax: &CallSyntax, entries: &[Entry<'_>]) -> String {
 }
 
 /// A line of command names for each danger, and for each fact that changes how to call a command.
-fn names_only_list(syntax: &CallSyntax, entries: &[Entry<'_>]) -> String {
+fn names_only_list(syntax: &CallSyntax, entries: &[CatalogEntry<'_>]) -> String {
     let mut text = shortened_heading(syntax, "Only their names are shown here.");
-    let mut push_line = |label: &str, applies_to: &dyn Fn(&Entry<'_>) -> bool| {
+    let mut push_line = |label: &str, applies_to: &dyn Fn(&CatalogEntry<'_>) -> bool| {
         let names: Vec<_> = entries
             .iter()
-            .filter(|entry| entry.runs() && applies_to(entry))
+            .filter(|entry| entry.is_runnable() && applies_to(entry))
             .map(|entry| format!("`{}`", one_line(&syntax.typed_route(entry).join(" "))))
             .collect();
         if !names.is_empty() {
@@ -101,7 +105,7 @@ fn shortened_heading(syntax: &CallSyntax, omission: &str) -> String {
 }
 
 /// The command's danger, and each way in which the command differs from what the guide teaches.
-fn labels(syntax: &CallSyntax, entry: &Entry<'_>) -> String {
+fn labels(syntax: &CallSyntax, entry: &CatalogEntry<'_>) -> String {
     let facts = &entry.facts;
     let mut labels = vec![facts.danger().name().to_owned()];
     if facts.requires_person {

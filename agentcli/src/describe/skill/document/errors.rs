@@ -1,7 +1,7 @@
 //! The skill's section of errors: the codes that the author declares, and which commands give them.
 
 use super::prose::{one_line, sentence};
-use crate::describe::catalog::Entry;
+use crate::describe::catalog::CatalogEntry;
 use crate::describe::skill::call_syntax::CallSyntax;
 use crate::error::ErrorCode;
 use std::collections::{BTreeMap, BTreeSet};
@@ -14,11 +14,11 @@ const MAX_LINES: usize = 150;
 struct ListedError<'a> {
     error: &'static ErrorCode,
     /// The outermost commands that have the error. Their descendants are not listed.
-    commands: Vec<&'a Entry<'a>>,
+    commands: Vec<&'a CatalogEntry<'a>>,
 }
 
 /// The section, which is empty if the author declares no error.
-pub(super) fn render(syntax: &CallSyntax, entries: &[Entry<'_>]) -> String {
+pub(super) fn render(syntax: &CallSyntax, entries: &[CatalogEntry<'_>]) -> String {
     let errors = collect_errors(entries);
     if errors.is_empty() {
         return String::new();
@@ -36,7 +36,7 @@ pub(super) fn render(syntax: &CallSyntax, entries: &[Entry<'_>]) -> String {
 }
 
 /// Each declared error once, in the order of first appearance.
-fn collect_errors<'a>(entries: &'a [Entry<'a>]) -> Vec<ListedError<'a>> {
+fn collect_errors<'a>(entries: &'a [CatalogEntry<'a>]) -> Vec<ListedError<'a>> {
     let mut errors: Vec<ListedError<'a>> = Vec::new();
     for entry in entries {
         for error in entry.facts.error_codes() {
@@ -76,7 +76,7 @@ fn detailed_list(syntax: &CallSyntax, errors: &[ListedError<'_>]) -> String {
 }
 
 /// How a heading names the command. The name is empty if `entry` stands for the whole program.
-fn command_name(syntax: &CallSyntax, entry: &Entry<'_>) -> String {
+fn command_name(syntax: &CallSyntax, entry: &CatalogEntry<'_>) -> String {
     if syntax.typed_route(entry).is_empty() {
         return String::new();
     }

@@ -1,14 +1,18 @@
 //! The YAML at the top of a skill, which an agent reads to decide whether it needs the skill.
 
 use super::prose::{escape_shell_triggers, one_line, summary};
-use crate::describe::catalog::Entry;
+use crate::describe::catalog::CatalogEntry;
 use crate::describe::skill::call_syntax::CallSyntax;
 use std::fmt::Write as _;
 
 /// The format's limit, in characters.
 const MAX_DESCRIPTION: usize = 1024;
 
-pub(super) fn render(skill_name: &str, syntax: &CallSyntax, entries: &[Entry<'_>]) -> String {
+pub(super) fn render(
+    skill_name: &str,
+    syntax: &CallSyntax,
+    entries: &[CatalogEntry<'_>],
+) -> String {
     let name = if needs_quotes(skill_name) { quote(skill_name) } else { skill_name.to_owned() };
 
     let mut text = String::from("---\n");
@@ -22,12 +26,12 @@ pub(super) fn render(skill_name: &str, syntax: &CallSyntax, entries: &[Entry<'_>
 }
 
 /// What the program does and when to use it, with as much about its commands as fits.
-fn description(syntax: &CallSyntax, entries: &[Entry<'_>]) -> String {
+fn description(syntax: &CallSyntax, entries: &[CatalogEntry<'_>]) -> String {
     let mut names = Vec::new();
     let mut names_with_summaries = Vec::new();
     for entry in entries {
         let route = syntax.typed_route(entry);
-        if !entry.runs() || route.is_empty() {
+        if !entry.is_runnable() || route.is_empty() {
             continue;
         }
         let name = one_line(&route.join(" "));
@@ -48,7 +52,7 @@ fn description(syntax: &CallSyntax, entries: &[Entry<'_>]) -> String {
 }
 
 /// What the program does, and when to use it.
-fn purpose(syntax: &CallSyntax, entries: &[Entry<'_>]) -> String {
+fn purpose(syntax: &CallSyntax, entries: &[CatalogEntry<'_>]) -> String {
     let start = syntax.line(&[]);
     let program = one_line(if start.is_empty() { &syntax.program_name } else { &start });
     let about = shorten(&summary(syntax.start_entry(entries).command()), MAX_DESCRIPTION / 2);

@@ -5,7 +5,7 @@
 use super::prose::{full_description, one_line};
 use crate::args::{AgentFlag, Program, Workers};
 use crate::call::Danger;
-use crate::describe::catalog::Entry;
+use crate::describe::catalog::CatalogEntry;
 use crate::describe::skill::call_syntax::CallSyntax;
 use crate::error::Code;
 use std::fmt::Write as _;
@@ -14,10 +14,14 @@ use std::fmt::Write as _;
 /// command that succeeds.
 const SUGGESTED_CAP: usize = 20_000;
 
-pub(super) fn render(program: &Program, syntax: &CallSyntax, entries: &[Entry<'_>]) -> String {
+pub(super) fn render(
+    program: &Program,
+    syntax: &CallSyntax,
+    entries: &[CatalogEntry<'_>],
+) -> String {
     let mut guide = Guide {
         syntax,
-        commands: entries.iter().filter(|entry| entry.runs()).collect(),
+        commands: entries.iter().filter(|entry| entry.is_runnable()).collect(),
         captures_raw_output: program.workers != Workers::Never,
         text: String::new(),
     };
@@ -30,7 +34,7 @@ pub(super) fn render(program: &Program, syntax: &CallSyntax, entries: &[Entry<'_
 struct Guide<'a> {
     syntax: &'a CallSyntax,
     /// The entries that run, without the groups.
-    commands: Vec<&'a Entry<'a>>,
+    commands: Vec<&'a CatalogEntry<'a>>,
     /// A worker can put the output of a raw command in an envelope.
     captures_raw_output: bool,
     /// The Markdown that has been written so far.
@@ -38,7 +42,7 @@ struct Guide<'a> {
 }
 
 impl Guide<'_> {
-    fn write_title(&mut self, start_entry: &Entry<'_>) {
+    fn write_title(&mut self, start_entry: &CatalogEntry<'_>) {
         self.paragraph(&format!("# {}", one_line(&self.syntax.program_name)));
         let about = full_description(start_entry.command());
         if !about.is_empty() {
@@ -320,7 +324,7 @@ impl Guide<'_> {
         self.any_command(|entry| entry.facts.is_list())
     }
 
-    fn any_command(&self, predicate: impl Fn(&Entry<'_>) -> bool) -> bool {
+    fn any_command(&self, predicate: impl Fn(&CatalogEntry<'_>) -> bool) -> bool {
         self.commands.iter().any(|entry| predicate(entry))
     }
 }

@@ -34,7 +34,7 @@ pub(super) struct SkillDocument {
 impl SkillDocument {
     /// `argv0` is the program's file, as the caller named it.
     pub(super) fn new(program: &Program, argv0: Option<&OsStr>) -> Result<Self, Error> {
-        let root = catalog::described_tree(program)?;
+        let root = catalog::build_tree(program)?;
         let mut entries = catalog::entries(program, &root);
         entries.retain(|entry| !entry.facts.is_builtin());
         let syntax = CallSyntax::new(program, argv0, &entries);

@@ -2,12 +2,12 @@
 
 use super::prose::one_line;
 use crate::command::Role;
-use crate::describe::catalog::Entry;
+use crate::describe::catalog::CatalogEntry;
 use crate::describe::skill::call_syntax::CallSyntax;
 use clap::Arg;
 
 /// The command line of `entry`, with its positionals and with the options that are required.
-pub(super) fn usage_line(syntax: &CallSyntax, entry: &Entry<'_>) -> String {
+pub(super) fn usage_line(syntax: &CallSyntax, entry: &CatalogEntry<'_>) -> String {
     let mut words = Vec::new();
     for (depth, level) in entry.levels.iter().enumerate() {
         if depth > syntax.start_depth {
@@ -31,15 +31,15 @@ pub(super) fn usage_line(syntax: &CallSyntax, entry: &Entry<'_>) -> String {
 
 /// `arg` as an agent should write it. A secret is written as a file, to keep it out of the agent's
 /// transcript.
-pub(super) fn arg_usage(entry: &Entry<'_>, depth: usize, arg: &Arg) -> String {
+pub(super) fn arg_usage(entry: &CatalogEntry<'_>, depth: usize, arg: &Arg) -> String {
     match entry.secret_file_flag(depth, arg) {
         Some(flag) => format!("--{flag} <PATH>"),
         None => arg.to_string(),
     }
 }
 
-fn is_in_usage(entry: &Entry<'_>, depth: usize, arg: &Arg) -> bool {
-    if !entry.offers(depth, arg) {
+fn is_in_usage(entry: &CatalogEntry<'_>, depth: usize, arg: &Arg) -> bool {
+    if !entry.offers_arg(depth, arg) {
         return false;
     }
     if depth == entry.depth() {
@@ -52,9 +52,9 @@ fn is_in_usage(entry: &Entry<'_>, depth: usize, arg: &Arg) -> bool {
 }
 
 /// Whether `arg` is required, and has to come from the command's own part of the line.
-fn must_be_typed(entry: &Entry<'_>, depth: usize, arg: &Arg) -> bool {
+fn must_be_typed(entry: &CatalogEntry<'_>, depth: usize, arg: &Arg) -> bool {
     // The guide has already told the agent to pass the base.
-    if entry.role(depth, arg) == Some(Role::Base) {
+    if entry.path_role(depth, arg) == Some(Role::Base) {
         return false;
     }
     // A secret is better left in its environment variable.

@@ -17,7 +17,7 @@ pub(super) use host_support::{HostFormat, list_hosts};
 use super::call_syntax::CallSyntax;
 use super::name::skill_name;
 use crate::args::Program;
-use crate::describe::catalog::Entry;
+use crate::describe::catalog::CatalogEntry;
 use crate::hosts::Host;
 use host_support::{RuleLocation, RuleSupport, rule_support};
 use rules::PermissionRules;
@@ -46,7 +46,7 @@ impl Permissions {
     pub(super) fn new(
         program: &Program,
         syntax: &CallSyntax,
-        entries: &[Entry<'_>],
+        entries: &[CatalogEntry<'_>],
         formats: &[HostFormat],
     ) -> Self {
         let rules = PermissionRules::new(program, syntax, entries);

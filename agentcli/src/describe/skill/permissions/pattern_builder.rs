@@ -2,7 +2,7 @@
 
 use super::pattern::{Continuation, Interruption, LinePattern, WordChoices};
 use crate::args::{self, AgentFlag, Program, tree};
-use crate::describe::catalog::Entry;
+use crate::describe::catalog::CatalogEntry;
 use crate::describe::skill::call_syntax::CallSyntax;
 use clap::Command;
 use std::ops::Range;
@@ -14,7 +14,7 @@ pub(super) struct PatternBuilder<'a> {
 
 impl PatternBuilder<'_> {
     /// The words that name `entry`, from the start of the line, with the aliases of each.
-    pub(super) fn command_words(&self, entry: &Entry<'_>) -> Vec<WordChoices> {
+    pub(super) fn command_words(&self, entry: &CatalogEntry<'_>) -> Vec<WordChoices> {
         let mut words = self.start_words();
         for depth in self.parent_depths(entry) {
             words.push(name_and_aliases(entry.levels[depth + 1]));
@@ -23,7 +23,7 @@ impl PatternBuilder<'_> {
     }
 
     /// Like [`command_words`](Self::command_words), with the abbreviations that clap accepts too.
-    fn command_words_with_abbreviations(&self, entry: &Entry<'_>) -> Vec<WordChoices> {
+    fn command_words_with_abbreviations(&self, entry: &CatalogEntry<'_>) -> Vec<WordChoices> {
         let mut words = self.start_words();
         for depth in self.parent_depths(entry) {
             let subcommand = entry.levels[depth + 1];
@@ -39,13 +39,13 @@ impl PatternBuilder<'_> {
     }
 
     /// The depth of the parent of each subcommand that a caller types to reach `entry`.
-    fn parent_depths(&self, entry: &Entry<'_>) -> Range<usize> {
+    fn parent_depths(&self, entry: &CatalogEntry<'_>) -> Range<usize> {
         self.syntax.start_depth..entry.depth()
     }
 
     /// Patterns for every line that runs `entry`. For `tool db drop` they are `tool db drop ...`,
     /// `tool -... drop ...` and `tool db -... drop ...`.
-    pub(super) fn lines_that_run(&self, entry: &Entry<'_>) -> Vec<LinePattern> {
+    pub(super) fn lines_that_run(&self, entry: &CatalogEntry<'_>) -> Vec<LinePattern> {
         let words = self.command_words_with_abbreviations(entry);
         let mut patterns =
             vec![LinePattern { start: words.clone(), continuation: Continuation::Anything }];
@@ -78,7 +78,7 @@ impl PatternBuilder<'_> {
     /// subcommand on the route to `entry`. For the root of such a program there is no pattern.
     pub(super) fn lines_with_flag(
         &self,
-        entry: &Entry<'_>,
+        entry: &CatalogEntry<'_>,
         flag: &'static str,
     ) -> Option<LinePattern> {
         let length = self.syntax.start_words.len().max(1);
@@ -103,7 +103,7 @@ impl PatternBuilder<'_> {
             let replaces_command =
                 matches!(flag, AgentFlag::Schema | AgentFlag::Mcp | AgentFlag::Skill);
             if flag.is_known_to(self.program) && !replaces_command {
-                options.extend(flag.row().names.iter().map(|long| format!("--{long}")));
+                options.extend(flag.spec().names.iter().map(|long| format!("--{long}")));
             }
         }
         for arg in parent.get_arguments() {

@@ -4,7 +4,7 @@ use super::pattern::{LinePattern, WordChoices};
 use super::pattern_builder::PatternBuilder;
 use crate::args::Program;
 use crate::call::Danger;
-use crate::describe::catalog::{self, Entry};
+use crate::describe::catalog::{self, CatalogEntry};
 use crate::describe::skill::call_syntax::{CallSyntax, SKILL_FLAG};
 
 const CONFIRM_FLAG: &str = "--confirm-destructive";
@@ -21,7 +21,11 @@ pub(super) struct PermissionRules {
 }
 
 impl PermissionRules {
-    pub(super) fn new(program: &Program, syntax: &CallSyntax, entries: &[Entry<'_>]) -> Self {
+    pub(super) fn new(
+        program: &Program,
+        syntax: &CallSyntax,
+        entries: &[CatalogEntry<'_>],
+    ) -> Self {
         let mut rules = Self::default();
         rules.add_commands(program, syntax, entries);
         if let Some(cargo_syntax) = syntax.through_cargo(entries[0].command()) {
@@ -31,10 +35,15 @@ impl PermissionRules {
     }
 
     /// Adds the rules for each command that a line in this `syntax` can reach.
-    fn add_commands(&mut self, program: &Program, syntax: &CallSyntax, entries: &[Entry<'_>]) {
+    fn add_commands(
+        &mut self,
+        program: &Program,
+        syntax: &CallSyntax,
+        entries: &[CatalogEntry<'_>],
+    ) {
         let patterns = PatternBuilder { program, syntax };
         // A rule for a command matches its descendants too, so they need no rules.
-        let mut last_covered: Option<&Entry<'_>> = None;
+        let mut last_covered: Option<&CatalogEntry<'_>> = None;
 
         for (entry, descendants) in catalog::with_descendants(entries) {
             if !syntax.reaches(entry) || !can_end_a_route(entry) {
@@ -64,8 +73,8 @@ impl PermissionRules {
     fn add_exceptions(
         &mut self,
         patterns: &PatternBuilder<'_>,
-        entry: &Entry<'_>,
-        descendants: &[Entry<'_>],
+        entry: &CatalogEntry<'_>,
+        descendants: &[CatalogEntry<'_>],
     ) {
         // The built-in commands of an adopted program are flags, so they are not in the catalog.
         let is_whole_program = patterns.syntax.typed_route(entry).is_empty();
@@ -86,33 +95,33 @@ impl PermissionRules {
 }
 
 /// Whether a line can name this command without naming one of the subcommands in the catalog.
-fn can_end_a_route(entry: &Entry<'_>) -> bool {
+fn can_end_a_route(entry: &CatalogEntry<'_>) -> bool {
     !entry.command().is_subcommand_required_set() || takes_external_subcommands(entry)
 }
 
 /// Whether every line that starts with this command is safe, apart from the exceptions.
-fn can_be_allowed(entry: &Entry<'_>, descendants: &[Entry<'_>]) -> bool {
+fn can_be_allowed(entry: &CatalogEntry<'_>, descendants: &[CatalogEntry<'_>]) -> bool {
     if entry.is_hidden() || !is_safe_with_any_arguments(entry) {
         return false;
     }
     // `add_exceptions` deals with the built-in commands beneath a command of the author's.
     let is_left_to_exceptions =
-        |descendant: &Entry<'_>| descendant.facts.is_builtin() && !entry.facts.is_builtin();
+        |descendant: &CatalogEntry<'_>| descendant.facts.is_builtin() && !entry.facts.is_builtin();
     descendants
         .iter()
         .filter(|descendant| can_end_a_route(descendant) && !is_left_to_exceptions(descendant))
         .all(is_safe_with_any_arguments)
 }
 
-fn is_safe_with_any_arguments(entry: &Entry<'_>) -> bool {
-    if !entry.runs() || entry.facts.danger() != Danger::Safe {
+fn is_safe_with_any_arguments(entry: &CatalogEntry<'_>) -> bool {
+    if !entry.is_runnable() || entry.facts.danger() != Danger::Safe {
         return false;
     }
     if entry.facts.has_destructive_switch {
         return false;
     }
     // An argument may name a file for the command to write.
-    if !entry.facts.outputs.is_empty() {
+    if !entry.facts.output_fields.is_empty() {
         return false;
     }
     // The author has not vouched for external subcommands, or for what is hidden from agents.
@@ -120,6 +129,6 @@ fn is_safe_with_any_arguments(entry: &Entry<'_>) -> bool {
     !takes_external_subcommands(entry) && !hides_something
 }
 
-fn takes_external_subcommands(entry: &Entry<'_>) -> bool {
+fn takes_external_subcommands(entry: &CatalogEntry<'_>) -> bool {
     entry.command().is_allow_external_subcommands_set()
 }

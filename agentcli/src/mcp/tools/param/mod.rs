@@ -5,9 +5,9 @@ mod read;
 mod schema;
 
 use super::names::TakenParamNames;
-use crate::args::{AgentFlag, Kind};
+use crate::args::{AgentFlag, FlagValueKind};
 use crate::command::Role;
-use crate::describe::catalog::values::{Arity, Scalar, Takes, describe};
+use crate::describe::catalog::values::{ArgType, Arity, Scalar, help_with_notes};
 use crate::mcp::protocol::numbers;
 use crate::text::Wording;
 use bounds::Bounds;
@@ -17,7 +17,7 @@ use serde_json::Value;
 /// The name of the parameter whose text the command reads on stdin.
 pub(super) const STDIN: &str = "stdin";
 
-const SWITCH: Takes = Takes { arity: Arity::Switch(true), scalar: Scalar::Boolean };
+const SWITCH: ArgType = ArgType { arity: Arity::Switch(true), scalar: Scalar::Boolean };
 
 #[expect(clippy::struct_excessive_bools, reason = "each is an independent fact")]
 pub(crate) struct Param {
@@ -28,7 +28,7 @@ pub(crate) struct Param {
     pub(super) is_secret: bool,
     /// The default that the schema shows.
     pub(super) default: Option<Value>,
-    takes: Takes,
+    takes: ArgType,
     /// The bounds of an integer, or of each integer in a list.
     integer_bounds: Bounds,
     /// The parameter takes integers of 64 bits or more, which a call may have to send as strings.
@@ -71,7 +71,7 @@ impl Param {
     /// The parameter for a built `arg` of the author's. An arg that has a `role` is a rooted path.
     pub(super) fn for_arg(name: &'static str, arg: &Arg, role: Option<Role>) -> Self {
         let is_rooted = role.is_some();
-        let takes = Takes::of(arg, is_rooted);
+        let takes = ArgType::new(arg, is_rooted);
         let is_integer = takes.scalar == Scalar::Integer;
         let is_list = takes.arity == Arity::List;
         let num_args = arg.get_num_args().unwrap_or_default();
@@ -91,10 +91,10 @@ impl Param {
 
         // A default that a host would show rounded is left out.
         let default =
-            takes.default(arg).filter(|value| find_large_integer(&takes, value).is_none());
+            takes.default_value(arg).filter(|value| find_large_integer(&takes, value).is_none());
         Self {
             name,
-            description: describe(arg, notes.iter().map(String::as_str)),
+            description: help_with_notes(arg, notes.iter().map(String::as_str)),
             is_required: arg.is_required_set(),
             is_secret: false,
             default,
@@ -109,27 +109,27 @@ impl Param {
 
     /// The parameter for a flag of the framework's, unless the flag has no use over MCP.
     pub(super) fn for_flag(flag: AgentFlag) -> Option<Self> {
-        let row = flag.row();
-        let description = row.over_mcp?;
-        let one = |scalar| Takes { arity: Arity::One, scalar };
+        let row = flag.spec();
+        let description = row.mcp_description?;
+        let one = |scalar| ArgType { arity: Arity::One, scalar };
         let takes = match row.value {
             None => SWITCH,
-            Some((_, Kind::Directory)) => one(Scalar::Path),
-            Some((_, Kind::Duration)) => one(Scalar::Parsed),
-            Some((_, Kind::Count)) => one(Scalar::Integer),
-            Some((_, Kind::Token | Kind::Format)) => one(Scalar::Text),
-            Some((_, Kind::Names)) => Takes { arity: Arity::List, scalar: Scalar::Text },
+            Some((_, FlagValueKind::Directory)) => one(Scalar::Path),
+            Some((_, FlagValueKind::Duration)) => one(Scalar::Parsed),
+            Some((_, FlagValueKind::Count)) => one(Scalar::Integer),
+            Some((_, FlagValueKind::Token | FlagValueKind::Format)) => one(Scalar::Text),
+            Some((_, FlagValueKind::Names)) => ArgType { arity: Arity::List, scalar: Scalar::Text },
         };
-        Some(Self::optional(Wording::Mcp.name(row.names[0]).leak(), takes, description))
+        Some(Self::optional(Wording::Mcp.flag_name(row.names[0]).leak(), takes, description))
     }
 
     pub(super) fn for_stdin() -> Self {
-        let takes = Takes { arity: Arity::One, scalar: Scalar::Text };
+        let takes = ArgType { arity: Arity::One, scalar: Scalar::Text };
         Self::optional(STDIN, takes, "Text for the command's standard input")
     }
 
     /// A parameter that the framework adds. None of them takes a negative integer.
-    fn optional(name: &'static str, takes: Takes, description: &str) -> Self {
+    fn optional(name: &'static str, takes: ArgType, description: &str) -> Self {
         let is_integer = takes.scalar == Scalar::Integer;
         Self {
             name,
@@ -171,7 +171,7 @@ impl Param {
 }
 
 /// A number in `value` that a host may round, if `takes` is a type whose every digit counts.
-fn find_large_integer<'a>(takes: &Takes, value: &'a Value) -> Option<&'a Value> {
+fn find_large_integer<'a>(takes: &ArgType, value: &'a Value) -> Option<&'a Value> {
     match takes.scalar {
         Scalar::Integer | Scalar::Parsed => numbers::find_too_large_for_host(value),
         _ => None,

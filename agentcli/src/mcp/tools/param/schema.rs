@@ -2,7 +2,7 @@
 
 use super::Param;
 use super::bounds::Bounds;
-use crate::describe::catalog::values::{Arity, Scalar, Takes, with_notes};
+use crate::describe::catalog::values::{ArgType, Arity, Scalar, append_sentences};
 use crate::hosts::Host;
 use serde_json::{Value, json};
 
@@ -30,8 +30,11 @@ impl Param {
             notes.push(format!("The default is {default}."));
         }
         Self {
-            takes: Takes { scalar: Scalar::Text, ..self.takes },
-            description: with_notes(self.description.clone(), notes.iter().map(String::as_str)),
+            takes: ArgType { scalar: Scalar::Text, ..self.takes },
+            description: append_sentences(
+                self.description.clone(),
+                notes.iter().map(String::as_str),
+            ),
             default: None,
             integer_bounds: Bounds::NONE,
             ..*self

@@ -2,7 +2,7 @@
 
 use crate::output::Secrets;
 use crate::output::saved::TempFile;
-use crate::text::Finder;
+use crate::text::PhraseFinder;
 use serde::{Serialize, Serializer};
 use std::borrow::Cow;
 use std::fmt;
@@ -128,7 +128,7 @@ impl OutputBuffer {
     }
 
     /// Whether `finder` finds anything in the bytes that can be read back.
-    pub(super) fn contains(&self, mut finder: Finder<'_>) -> bool {
+    pub(super) fn contains(&self, mut finder: PhraseFinder<'_>) -> bool {
         if let Ok(mut reader) = self.reader() {
             let _ = io::copy(&mut reader, &mut finder);
         }

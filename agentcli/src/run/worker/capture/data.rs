@@ -6,7 +6,7 @@ use crate::call::Call;
 use crate::command::Reply;
 use crate::error::Code;
 use crate::output::Warning;
-use crate::text::json::{self, Bulk, Cut, Json, JsonForm, Object};
+use crate::text::json::{self, Cut, Cuttable, Json, JsonForm, OrderedObject};
 use serde::Serialize;
 use std::borrow::Cow;
 use std::io::{self, Write};
@@ -71,12 +71,12 @@ impl CapturedData {
 
         let is_utf8 = matches!(stdout, Cow::Borrowed(_));
         if is_utf8 && let Some(form) = json_form {
-            fields.json = json::printed(&stdout, form);
+            fields.json = json::parse_program_output(&stdout, form);
         }
         if fields.json.is_some() {
             fields.stdout = "";
         }
-        Some(json::of(&fields))
+        Some(json::serialize(&fields))
     }
 
     fn fields<Text>(&self, stdout: Text, stderr: Text) -> DataFields<'_, Text> {
@@ -84,12 +84,12 @@ impl CapturedData {
     }
 }
 
-impl Bulk for CapturedData {
+impl Cuttable for CapturedData {
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
         json::write(out, &self.fields(&self.stdout.buffer, &self.stderr.buffer))
     }
 
-    fn says_if_partial(&self) -> bool {
+    fn has_partial_field(&self) -> bool {
         true
     }
 
@@ -102,7 +102,7 @@ impl Bulk for CapturedData {
 
         let stdout = self.stdout.fit(share, cuts);
         let stderr = self.stderr.fit(share, cuts);
-        Some(json::of(&self.fields(stdout.as_str(), stderr.as_str())))
+        Some(json::serialize(&self.fields(stdout.as_str(), stderr.as_str())))
     }
 }
 
@@ -142,7 +142,7 @@ impl CapturedStream {
         };
         let message =
             format!("{name} is not UTF-8, so it is shown inexactly; the exact bytes {whereabouts}");
-        call.warn(Warning::new(Code::OutputNotUtf8, message).with_context(&Object(context)));
+        call.warn(Warning::new(Code::OutputNotUtf8, message).with_context(&OrderedObject(context)));
     }
 
     fn escaped_len_in_memory(&self) -> Option<usize> {

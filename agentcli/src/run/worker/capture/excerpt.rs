@@ -1,7 +1,7 @@
 //! Cutting the middle out of a captured stream, so that its two ends fit in an answer.
 
 use super::buffer::OutputBuffer;
-use crate::text::json::{self, Cut, Unit};
+use crate::text::json::{self, Cut, CutUnit};
 
 /// The size of a stream's whole text.
 #[derive(Clone, Copy, Default)]
@@ -37,7 +37,7 @@ pub(super) fn keep_both_ends(
 
     let longest_marker = escaped_len(&cut_marker(size.bytes, "bytes"));
     let Some(room_for_ends) = room.checked_sub(longest_marker) else {
-        let cut = Cut { pointer, returned: 0, total: total_lines, unit: Unit::Items };
+        let cut = Cut { pointer, returned: 0, total: total_lines, unit: CutUnit::Items };
         return (String::new(), cut);
     };
     let head = &head[..length_that_fits(head.chars(), room_for_ends / 2)];
@@ -48,13 +48,13 @@ pub(super) fn keep_both_ends(
     {
         let returned = count_line_breaks(head) + count_line_breaks(last_lines) + unterminated_lines;
         let marker = cut_marker(total_lines.saturating_sub(returned), "lines");
-        let cut = Cut { pointer, returned, total: total_lines, unit: Unit::Items };
+        let cut = Cut { pointer, returned, total: total_lines, unit: CutUnit::Items };
         return ([first_lines, &marker, last_lines].concat(), cut);
     }
 
     let returned = head.len() + tail.len();
     let marker = cut_marker(size.bytes.saturating_sub(returned), "bytes");
-    let cut = Cut { pointer, returned, total: size.bytes, unit: Unit::Bytes };
+    let cut = Cut { pointer, returned, total: size.bytes, unit: CutUnit::Bytes };
     ([head, &marker, tail].concat(), cut)
 }
 

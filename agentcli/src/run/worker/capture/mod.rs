@@ -14,13 +14,13 @@ mod screen;
 use super::follow::follow_to_exit;
 use super::start::{StartedWorker, set_marker};
 use super::{Worker, WorkerProgram, errors};
-use crate::args::Marks;
+use crate::args::CommandDeclarations;
 use crate::call::Call;
 use crate::child::environment;
 use crate::error::Error;
 use crate::run::Outcome;
 use crate::sys;
-use crate::sys::follower::Follower;
+use crate::sys::piped_child::PipedChild;
 use buffer::OutputBuffer;
 use outcome::{CapturedRun, FindUsageError};
 use recorder::OutputRecorder;
@@ -37,7 +37,7 @@ impl Worker {
     ) -> Result<Outcome, Error> {
         let marks = match &self.program {
             WorkerProgram::Adopted(marks) => marks.clone(),
-            WorkerProgram::Derived { .. } => Marks::default(),
+            WorkerProgram::Derived { .. } => CommandDeclarations::default(),
         };
         let (started, pipes) = self.start(call, |command| prepare_for_capture(command, call))?;
         let StartedWorker { child, message_pipe, mut state, resources } = started;
@@ -49,11 +49,11 @@ impl Worker {
         let mut on_stderr = |bytes: &[u8]| stderr.push(&screen.write(bytes));
         let mut on_messages = |bytes: &[u8]| state.read_messages(bytes, call);
 
-        let mut follower = Follower::new(child);
-        follower.read_output(pipes.stdout, &mut on_stdout);
-        follower.read_output(pipes.stderr, &mut on_stderr);
+        let mut follower = PipedChild::new(child);
+        follower.add_output_pipe(pipes.stdout, &mut on_stdout);
+        follower.add_output_pipe(pipes.stderr, &mut on_stderr);
         if let Some(pipe) = message_pipe {
-            follower.read_notes(pipe, &mut on_messages);
+            follower.add_message_pipe(pipe, &mut on_messages);
         }
         let exit = follow_to_exit(follower, call)?;
         stderr.push(&screen.into_text());
@@ -73,7 +73,7 @@ impl Worker {
             // The worker answers only if the command never started. So its stderr holds no more
             // than help or some logging, which is passed on.
             let _ = stderr.for_each_chunk(&mut |text| io::stderr().write_all(text.as_bytes()));
-            return Ok(Outcome::HandedOver(answer));
+            return Ok(Outcome::WorkerAnswer(answer));
         }
         let run = CapturedRun { exit, stdout, stderr, has_lost_output };
         Ok(run.into_outcome(call, &marks, find_usage_error))

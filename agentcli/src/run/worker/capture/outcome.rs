@@ -2,7 +2,7 @@
 
 use super::buffer::OutputBuffer;
 use super::data::{CapturedData, ExitFields};
-use crate::args::{FailedExit, Marks};
+use crate::args::{CommandDeclarations, FailedExit};
 use crate::call::Call;
 use crate::error::Error;
 use crate::run::Outcome;
@@ -26,7 +26,7 @@ impl CapturedRun {
     pub(super) fn into_outcome(
         self,
         call: &Call,
-        marks: &Marks,
+        marks: &CommandDeclarations,
         find_usage_error: FindUsageError<'_>,
     ) -> Outcome {
         let exit_code = self.exit_code();

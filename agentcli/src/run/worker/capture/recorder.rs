@@ -5,8 +5,8 @@ use super::excerpt::cut_marker;
 use crate::call::Call;
 use crate::error::Code;
 use crate::output::{Budget, Warning};
-use crate::text::json::{self, Object};
-use crate::text::{Tail, is_continuation};
+use crate::text::json::{self, OrderedObject};
+use crate::text::{Tail, is_utf8_continuation};
 
 /// How much is kept of each end of a stream that is too long to keep whole.
 const KEPT_AT_EACH_END: usize = 1 << 20;
@@ -79,15 +79,18 @@ impl OutputRecorder {
 
 /// How many of the first `bytes` continue a character, rather than start one.
 fn count_continuation_bytes<'a>(bytes: impl Iterator<Item = &'a u8>) -> usize {
-    bytes.take(MOST_CONTINUATION_BYTES).take_while(|byte| is_continuation(**byte)).count()
+    bytes.take(MOST_CONTINUATION_BYTES).take_while(|byte| is_utf8_continuation(**byte)).count()
 }
 
 fn too_long_warning(stream_name: &str, total_bytes: usize, call: &Call) -> Warning {
-    let flag = call.settings.mode.wording().name("max-output");
+    let flag = call.settings.mode.wording().flag_name("max-output");
     let message = format!(
         "{stream_name} has {total_bytes} bytes, so only its first and last MiB were kept; for all \
          of it, give {flag} 0"
     );
-    let context = vec![("stream", json::of(stream_name)), ("total_bytes", json::of(&total_bytes))];
-    Warning::new(Code::OutputLimit, message).with_context(&Object(context))
+    let context = vec![
+        ("stream", json::serialize(stream_name)),
+        ("total_bytes", json::serialize(&total_bytes)),
+    ];
+    Warning::new(Code::OutputLimit, message).with_context(&OrderedObject(context))
 }

@@ -2,7 +2,7 @@
 //!
 //! The screen works on bytes, so that text which is not UTF-8 passes unchanged. It wraps no line.
 
-use crate::text::is_continuation;
+use crate::text::is_utf8_continuation;
 use anstyle_parse::state::{Action, State, state_change};
 
 /// How many of the latest bytes can still be redrawn.
@@ -108,7 +108,7 @@ impl Screen {
         if self.cursor == self.text.len() {
             self.text.extend_from_slice(text);
         } else {
-            let characters = text.iter().filter(|byte| !is_continuation(**byte)).count();
+            let characters = text.iter().filter(|byte| !is_utf8_continuation(**byte)).count();
             let end = self.offset_to_right(characters);
             self.text.splice(self.cursor..end, text.iter().copied());
         }
@@ -146,7 +146,7 @@ impl Screen {
     /// Moves left, but not past the start of the line.
     fn move_left(&mut self, characters: usize) {
         let line = (0..self.cursor).rev().take_while(|offset| self.text[*offset] != b'\n');
-        let character_starts = line.filter(|offset| !is_continuation(self.text[*offset]));
+        let character_starts = line.filter(|offset| !is_utf8_continuation(self.text[*offset]));
         if let Some(offset) = character_starts.take(characters).last() {
             self.cursor = offset;
         }
@@ -180,8 +180,8 @@ impl Screen {
 
     /// The offset that many `characters` to the right of the cursor, or else the end of the line.
     fn offset_to_right(&self, characters: usize) -> usize {
-        let character_starts =
-            (self.cursor..self.text.len()).filter(|offset| !is_continuation(self.text[*offset]));
+        let character_starts = (self.cursor..self.text.len())
+            .filter(|offset| !is_utf8_continuation(self.text[*offset]));
         for (passed, offset) in character_starts.enumerate() {
             if passed == characters || self.text[offset] == b'\n' {
                 return offset;

@@ -124,7 +124,7 @@ impl WriteLimits {
         if !self.is_about_shared_memory(command, call) {
             rules.allow(Path::new(SHARED_MEMORY));
         }
-        rules.impose_on(command);
+        rules.apply_to(command);
 
         let temp_dir = private_dir.as_ref().map(PrivateDir::name);
         call.protection.get_or_init(|| ProtectionState::Enforced { temp_dir, missing });
@@ -155,7 +155,7 @@ impl ProtectionGuard {
 /// The kernel can only allow a path that exists. Creating a new file beforehand would mislead a
 /// command that looks whether the file is there, so the rule for a new file is on its directory.
 fn allow_output_file(file: &Path, rules: &mut WriteRules) {
-    let Some(file) = paths::physical(file) else { return };
+    let Some(file) = paths::resolve_symlinks(file) else { return };
     let Some(existing) = file.ancestors().find(|path| path.exists()) else { return };
     if existing != file {
         rules.allow_new_files_in(existing);

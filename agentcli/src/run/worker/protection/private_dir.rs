@@ -47,7 +47,7 @@ impl Drop for PrivateDir {
         // The scratch space is usually empty, and then one system call removes it.
         let is_removed = fs::remove_dir(&self.scratch).is_ok();
         if !is_removed && !self.is_kept {
-            WriteRules::remove_tree(&self.scratch);
+            WriteRules::remove_private_dir(&self.scratch);
         }
         // This fails, as it should, if anything has stayed.
         let _ = fs::remove_dir(&self.root);

@@ -40,15 +40,15 @@ pub(super) fn allow_declared(
 
 /// The absolute path that `declared_path` means. `None` if there is none that is safe to allow.
 fn resolve(declared_path: &Path, base: Option<&Path>) -> Option<PathBuf> {
-    let in_home = paths::expand(declared_path, &[]).ok()?;
+    let in_home = paths::expand_tilde(declared_path, &[]).ok()?;
     let path = in_home.unwrap_or_else(|| declared_path.to_owned());
     if path.is_absolute() {
         return Some(path);
     }
 
-    let path = paths::tidy(&base?.join(path));
+    let path = paths::normalize_lexically(&base?.join(path));
     // A symlink in the project could lead anywhere.
-    let crosses_symlink = paths::physical(&path)? != path;
+    let crosses_symlink = paths::resolve_symlinks(&path)? != path;
     if crosses_symlink { None } else { Some(path) }
 }
 
@@ -57,7 +57,7 @@ fn is_meant_as_directory(declared_path: &Path) -> bool {
         return true;
     }
     // To guess that a relative path is a directory would leave a new one in every project.
-    if !paths::is_in_full(declared_path) {
+    if !paths::is_absolute_or_tilde(declared_path) {
         return false;
     }
     let name_has_dot =
