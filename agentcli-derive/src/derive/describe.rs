@@ -76,13 +76,15 @@ fn describe_case(input: &Input<'_>, case: &Case<'_>) -> TokenStream {
 fn describe_field(field: &Field<'_>) -> TokenStream {
     let id = &field.clap_id;
     if let Some(flag) = &field.secret_file_flag {
-        return quote!(__facts.secret(__ahead, #id, #flag););
+        return quote!(__facts.add_secret_field(__ahead, #id, #flag););
     }
 
     let field_probe = probe(field.ty());
     match &field.role {
         FieldRole::Rooted(options) => describe_path_field(id, options),
-        FieldRole::Base => quote!(__facts.field(__ahead, #id, ::agentcli::__private::Role::Base);),
+        FieldRole::Base => {
+            quote!(__facts.add_path_field(__ahead, #id, ::agentcli::__private::PathRole::Base);)
+        }
         FieldRole::Subcommand { is_optional: true } => {
             quote!(if !__ahead.is_empty() { #field_probe::describe(__facts, __ahead); })
         }
@@ -96,11 +98,12 @@ fn describe_field(field: &Field<'_>) -> TokenStream {
 }
 
 fn describe_path_field(id: &TokenStream, options: &RootedOptions) -> TokenStream {
-    let role = if options.stdin.is_present() { quote!(Input) } else { quote!(Rooted) };
-    let mut statements = quote!(__facts.field(__ahead, #id, ::agentcli::__private::Role::#role););
+    let role = if options.stdin.is_present() { quote!(FileOrStdin) } else { quote!(Plain) };
+    let mut statements =
+        quote!(__facts.add_path_field(__ahead, #id, ::agentcli::__private::PathRole::#role););
     if options.stdout.is_present() {
         let rules = path_rules(options);
-        statements.extend(quote!(__facts.output(__ahead, #id, #rules);));
+        statements.extend(quote!(__facts.add_output_field(__ahead, #id, #rules);));
     }
     statements
 }
@@ -127,7 +130,7 @@ fn finish_case(input: &Input<'_>, case: &Case<'_>) -> TokenStream {
 fn declare_own_run(input: &Input<'_>, is_leaf: &TokenStream) -> TokenStream {
     let self_probe = probe_self();
     let raw = input.options.raw.is_present();
-    quote!(__facts.runs(#self_probe::runner(#raw), #is_leaf);)
+    quote!(__facts.offer_run(#self_probe::run_facts(#raw), #is_leaf);)
 }
 
 /// Statements that record the options of an `#[agent(..)]`.
@@ -159,7 +162,7 @@ fn declare_options(options: &AgentOptions, declared_on: DeclaredOn) -> TokenStre
     let requires_person = options.requires_person.is_present();
     quote! {
         #declare_errors
-        __facts.declare(&#private::Declared {
+        __facts.declare(&#private::AgentAttribute {
             danger: #danger,
             markers: &[#(#markers),*],
             timeout: #timeout,
@@ -172,7 +175,7 @@ fn declare_options(options: &AgentOptions, declared_on: DeclaredOn) -> TokenStre
     }
 }
 
-/// Whether any option is set that the runtime's `Declared` passes on to subcommands, `raw` aside.
+/// Whether any option is set that the runtime's `AgentAttribute` passes on to subcommands, `raw` aside.
 fn has_inherited_option(options: &AgentOptions) -> bool {
     danger(options).is_some()
         || options.project_root.is_some()
@@ -196,7 +199,7 @@ fn danger(options: &AgentOptions) -> Option<TokenStream> {
     Some(quote!(::agentcli::__private::Danger::#variant))
 }
 
-/// An expression for the runtime's `Rules`, which hold the options of a `#[rooted(..)]`.
+/// An expression for the runtime's `PathRules`, which hold the options of a `#[rooted(..)]`.
 pub(super) fn path_rules(options: &RootedOptions) -> TokenStream {
     let private = quote!(::agentcli::__private);
     let expect = option_expr(expected_file_type(options));
@@ -209,7 +212,7 @@ pub(super) fn path_rules(options: &RootedOptions) -> TokenStream {
     let confined = options.confined.is_present();
     let any_checkout = options.any_checkout.is_present();
     quote! {
-        #private::Rules {
+        #private::PathRules {
             expect: #expect,
             stdin: #stdin,
             stdout: #stdout,
@@ -220,7 +223,7 @@ pub(super) fn path_rules(options: &RootedOptions) -> TokenStream {
     }
 }
 
-/// An expression for the runtime's `Expect`, if the path must exist.
+/// An expression for the runtime's `ExpectedEntry`, if the path must exist.
 fn expected_file_type(options: &RootedOptions) -> Option<TokenStream> {
     let variant = if options.dir.is_present() {
         quote!(Dir)
@@ -231,7 +234,7 @@ fn expected_file_type(options: &RootedOptions) -> Option<TokenStream> {
     } else {
         return None;
     };
-    Some(quote!(::agentcli::__private::Expect::#variant))
+    Some(quote!(::agentcli::__private::ExpectedEntry::#variant))
 }
 
 /// The expression `Some(value)` or `None`.

@@ -33,8 +33,8 @@ pub(super) fn expand(input: &Input<'_>, generics: &Generics) -> TokenStream {
             const __ANY_PREVIEW: bool =
                 (#self_probe::HAS_BODY && #self_probe::HAS_PREVIEW) #(|| #subcommand_probes::ANY_PREVIEW)*;
 
-            fn __steps<'__a>(&'__a self, __steps: &mut ::agentcli::__private::Steps<'__a>) {
-                __steps.push(::agentcli::__private::Step { value: self, hooks: #self_probe::hooks(self) });
+            fn __steps<'__a>(&'__a self, __steps: &mut ::agentcli::__private::RouteSteps<'__a>) {
+                __steps.push(::agentcli::__private::RouteStep { value: self, hooks: #self_probe::hooks(self) });
                 match *self { #(#arms)* }
             }
         }

@@ -44,7 +44,7 @@ fn try_expand(node: &DeriveInput, derive: Derive) -> darling::Result<TokenStream
     };
     Ok(quote! {
         const _: () = {
-            use ::agentcli::__private::Otherwise as _;
+            use ::agentcli::__private::ProbeFallback as _;
             #rooted_impl
             #command_impl
             #(#assertions)*
@@ -63,7 +63,7 @@ fn fallback(node: &DeriveInput, derive: Derive, errors: &TokenStream) -> TokenSt
     let mut expansion = quote! {
         #errors
         impl #impl_generics ::agentcli::Rooted for #ident #type_generics #where_clause {
-            const __CONTENT: ::agentcli::__private::Content = ::agentcli::__private::Content::DERIVED;
+            const __CONTENT: ::agentcli::__private::PathContent = ::agentcli::__private::PathContent::DERIVED;
             fn root(&mut self, _: &mut ::agentcli::Rooter<'_>) {}
         }
     };
@@ -71,7 +71,7 @@ fn fallback(node: &DeriveInput, derive: Derive, errors: &TokenStream) -> TokenSt
         expansion.extend(quote! {
             impl #impl_generics ::agentcli::AgentCommand for #ident #type_generics #where_clause {
                 const __PREVIEWS: bool = true;
-                fn __steps<'__a>(&'__a self, _: &mut ::agentcli::__private::Steps<'__a>) {}
+                fn __steps<'__a>(&'__a self, _: &mut ::agentcli::__private::RouteSteps<'__a>) {}
             }
             impl #impl_generics ::agentcli::__private::Raw for #ident #type_generics #where_clause {}
         });

@@ -30,9 +30,9 @@ pub(super) fn expand(input: &Input<'_>, generics: &Generics) -> TokenStream {
         #[automatically_derived]
         #[allow(deprecated)]
         impl #impl_generics ::agentcli::Rooted for #ident #type_generics #where_clause {
-            const __CONTENT: ::agentcli::__private::Content = ::agentcli::__private::Content {
-                paths: #has_paths #(|| #nested::CONTENT.paths)*,
-                derived: true
+            const __CONTENT: ::agentcli::__private::PathContent = ::agentcli::__private::PathContent {
+                has_paths: #has_paths #(|| #nested::CONTENT.has_paths)*,
+                is_derived: true
             };
             const __DESTRUCTIVE: bool = #is_destructive #(|| #nested::DESTRUCTIVE)*;
             const __OWN_DRY_RUN: bool = #(#dry_run_conditions ||)* false;

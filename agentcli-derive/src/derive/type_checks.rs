@@ -127,11 +127,11 @@ impl TypeCheckBuilder<'_, '_> {
         let type_name = types::display(ty);
         let field_probe = probe(ty);
         let rooted_trait = quote!(::agentcli::Rooted);
-        let derives_rooted = quote!(#field_probe::CONTENT.derived);
+        let derives_rooted = quote!(#field_probe::CONTENT.is_derived);
 
         match field.role {
             FieldRole::Rooted(_) => {
-                let holds_paths = quote!(#field_probe::CONTENT.paths || #derives_rooted);
+                let holds_paths = quote!(#field_probe::CONTENT.has_paths || #derives_rooted);
                 let message = format!(
                     "`#[rooted]` needs a path, and `{type_name}` is not one: use `PathBuf`, remove `#[rooted]`, \
                      or implement `Rooted` for your own type"
@@ -178,7 +178,7 @@ impl TypeCheckBuilder<'_, '_> {
             .filter(|ty| !self.uses_generics(ty))
             .map(probe)
             .collect();
-        let has_no_path = quote!((true #(&& !#probes::CONTENT.paths)*));
+        let has_no_path = quote!((true #(&& !#probes::CONTENT.has_paths)*));
 
         let field_name = match &field.node.ident {
             Some(ident) => format!("`{ident}`"),

@@ -92,7 +92,7 @@ fn trait_method(hook: &Hook<'_>, hooks: &Hooks<'_>) -> Option<TokenStream> {
     let mut body = quote_spanned! {span=>
         #open_list
         let __result: ::core::result::Result<_, _> = #call;
-        let __value = __result.map_err(#private::reporter(__cx))?;
+        let __value = __result.map_err(#private::to_error(__cx))?;
         #make_reply
         ::core::result::Result::Ok(__reply)
     };
@@ -159,8 +159,8 @@ fn render_preview(render: &Hook<'_>, run: &Hook<'_>) -> TokenStream {
         #render_cfg
         #run_cfg
         let __reply = {
-            use #private::{Alike as _, Unlike as _};
-            let __output = &#private::Output(::core::marker::PhantomData);
+            use #private::{OtherThanResult as _, SameAsResult as _};
+            let __output = &#private::ResultType(::core::marker::PhantomData);
             ::core::mem::drop(#infer_output);
             match (&&#private::Previewed(&__value, __output)).as_result() {
                 ::core::option::Option::Some(__result) => __reply.rendered(__cx, || #text),
@@ -190,7 +190,7 @@ fn open_list(hooks: &Hooks<'_>) -> TokenStream {
     });
 
     quote! {
-        let __output = &#private::Output(::core::marker::PhantomData);
+        let __output = &#private::ResultType(::core::marker::PhantomData);
         #(#infer_item_type)*
         let __items = __output.open(__cx)?;
         #(#attach_render)*
@@ -225,7 +225,7 @@ fn output_schema(run: &Hook<'_>) -> TokenStream {
         #cfg
         fn output_schema() -> ::core::option::Option<#private::serde_json::Value> {
             use #private::{WithSchema as _, WithoutSchema as _};
-            let __output = &#private::Output(::core::marker::PhantomData);
+            let __output = &#private::ResultType(::core::marker::PhantomData);
             let _ = |__this: &'static Self, __cx: &'static ::agentcli::Context| #infer_output;
             (&__output).schema()
         }

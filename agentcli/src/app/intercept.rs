@@ -7,7 +7,7 @@ use crate::args::{
 };
 use crate::call::{Audience, Settings};
 use crate::command::rooted::AdoptedPathChecker;
-use crate::describe::catalog::values::{ArgType, Scalar};
+use crate::describe::catalog::values::Scalar;
 use crate::describe::manifest;
 use crate::error::Error;
 use crate::output::Format;
@@ -133,7 +133,7 @@ fn check_for_envelope(request: &Request<'_>) -> Result<(), Error> {
     }
     let paths = AdoptedPathChecker::new(&request.call, request.base()?);
     for (arg, value) in line.typed_values() {
-        if ArgType::new(arg, false).scalar != Scalar::Path {
+        if Scalar::from_arg(arg) != Scalar::Path {
             continue;
         }
         if let Err(fault) = paths.check(value.as_ref()) {

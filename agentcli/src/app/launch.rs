@@ -3,7 +3,7 @@
 use crate::args::{CommandLine, Program};
 use crate::call::{Call, Mode, Settings};
 use crate::error::Error;
-use crate::run::worker::{self, Protection, Supervisor, Worker};
+use crate::run::worker::{self, Protection, Supervisor, Worker, WriteScope};
 use crate::run::{Request, answer};
 use crate::sys::Relay;
 use std::env;
@@ -16,13 +16,18 @@ pub(crate) fn run(program: &Program, fault: Option<Error>) -> ExitCode {
     let argv: Vec<_> = env::args_os().collect();
     match worker::connect_to_supervisor() {
         None => run_as_launched(program, &argv, fault),
-        Some(Ok((supervisor, mut brief))) => {
-            let program = program.launched_in(brief.launch_dir.take());
+        Some(Ok((supervisor, mut worker_call))) => {
+            let program = program.launched_in(worker_call.launch_dir.take());
             #[cfg(feature = "mcp")]
-            if let Some(tool_call) = brief.tool_call.take() {
-                return run_as_servers_worker(&program, &tool_call, brief.into_call(), supervisor);
+            if let Some(tool_call) = worker_call.tool_call.take() {
+                return run_as_servers_worker(
+                    &program,
+                    &tool_call,
+                    worker_call.into_call(),
+                    supervisor,
+                );
             }
-            run_as_worker(&program, &argv, brief.into_call(), supervisor)
+            run_as_worker(&program, &argv, worker_call.into_call(), supervisor)
         }
         Some(Err(code)) => code,
     }
@@ -50,7 +55,7 @@ fn worker_for(request: &Request<'_>) -> Result<Worker, Error> {
     let line = request.line()?;
     let argv = line.words_for_worker(request.call.base());
     let mut worker = Worker::derived(line, &request.call, argv, None);
-    worker.protection = Protection::of(request, || None);
+    worker.protection = Protection::for_request(request, || WriteScope::Anywhere);
     Ok(worker)
 }
 

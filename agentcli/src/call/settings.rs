@@ -5,7 +5,7 @@ use crate::output::Budget;
 use crate::output::Cap;
 use crate::output::Format;
 use crate::output::ListForm;
-use crate::paths::{Base, exact};
+use crate::paths::{Base, as_os_string};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -28,7 +28,7 @@ pub(crate) struct Settings {
     pub(crate) command: Option<String>,
     pub(crate) danger: Danger,
     pub(crate) base: Option<Base>,
-    #[serde(with = "exact::optional")]
+    #[serde(with = "as_os_string::optional")]
     pub(crate) project_root: Option<PathBuf>,
     pub(crate) timeout: Option<Duration>,
     pub(crate) heartbeat: Option<Duration>,

@@ -125,8 +125,8 @@ impl Call {
         error.with_suggestion(format!("Check what was already done, then {timeout}"))
     }
 
-    pub(crate) fn warn_of_survivors(&self, family: &ProcessTree) {
-        if family.may_have_survivors.is_set() {
+    pub(crate) fn warn_of_survivors(&self, tree: &ProcessTree) {
+        if tree.may_have_survivors.is_set() {
             let message = "the system did not let this program find or stop all that the command \
                 started, so some of it may yet change things";
             self.warn_once(Warning::new(Code::StillRunning, message));

@@ -57,11 +57,11 @@ pub(super) fn run_unlimited(command: &mut Command) -> io::Result<RawRunOutput> {
     let mut stderr = Vec::new();
     let mut on_stdout = |bytes: &[u8]| stdout.extend_from_slice(bytes);
     let mut on_stderr = |bytes: &[u8]| stderr.extend_from_slice(bytes);
-    let mut follower = command.spawn_with_sinks([&mut on_stdout, &mut on_stderr])?;
+    let mut piped_child = command.spawn_with_sinks([&mut on_stdout, &mut on_stderr])?;
 
-    let status = follower.wait()?;
-    follower.drain(&|| false);
-    drop(follower);
+    let status = piped_child.wait()?;
+    piped_child.drain(&|| false);
+    drop(piped_child);
     Ok(RawRunOutput { exit: RunExit::Finished(status), stdout, stderr })
 }
 
@@ -81,11 +81,11 @@ pub(super) fn run_with_limits(
     let mut stderr = Vec::new();
     let mut on_stdout = |bytes: &[u8]| append_up_to_limit(&mut stdout, bytes);
     let mut on_stderr = |bytes: &[u8]| append_up_to_limit(&mut stderr, bytes);
-    let mut follower = command.spawn_with_sinks([&mut on_stdout, &mut on_stderr])?;
+    let mut piped_child = command.spawn_with_sinks([&mut on_stdout, &mut on_stderr])?;
 
-    let exit = match follower.wait_unless(&should_give_up)? {
+    let exit = match piped_child.wait_unless(&should_give_up)? {
         Some(status) => {
-            follower.drain(&should_give_up);
+            piped_child.drain(&should_give_up);
             RunExit::Finished(status)
         }
         None => RunExit::TimedOut,
@@ -93,16 +93,16 @@ pub(super) fn run_with_limits(
 
     // The descendants get some time to clean up, unless the check is being stopped.
     cx.call.children.stop(FirstSignal::Terminate, &mut |time| {
-        follower.pause(time);
+        piped_child.pause(time);
         !(options.should_stop)()
     });
     // Killing and waiting do nothing if the program has ended by itself.
-    if follower.child.kill().is_ok() {
-        let _ = follower.child.wait();
+    if piped_child.child.kill().is_ok() {
+        let _ = piped_child.child.wait();
     }
     // Take what is left in the pipes, without waiting for more.
-    follower.drain(&|| true);
-    drop(follower);
+    piped_child.drain(&|| true);
+    drop(piped_child);
     Ok(RawRunOutput { exit, stdout, stderr })
 }
 

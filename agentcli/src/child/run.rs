@@ -72,31 +72,29 @@ impl Command {
         on_stderr: Sink<'a>,
     ) -> io::Result<ChildExit> {
         // A timeout stops this child and its descendants, and not the call's other children.
-        let family = ProcessTree::default();
+        let tree = ProcessTree::default();
         let started = Instant::now();
         let child = if self.timeout.is_some() {
-            family.spawn_member(ReapedBy::Anyone, || {
-                self.start_with_marker(output, family.marker())
-            })?
+            tree.spawn_member(ReapedBy::Anyone, || self.start_with_marker(output, tree.marker()))?
         } else {
             self.start(output)?
         };
-        let mut follower = PipedChild::from_stdio(child, [on_stdout, on_stderr]);
+        let mut piped_child = PipedChild::from_stdio(child, [on_stdout, on_stderr]);
 
         let is_overdue = || self.timeout.is_some_and(|timeout| started.elapsed() >= timeout);
-        let timed_out = self.timeout.is_some() && follower.wait_unless(&is_overdue)?.is_none();
+        let timed_out = self.timeout.is_some() && piped_child.wait_unless(&is_overdue)?.is_none();
         if timed_out {
-            family.stop(FirstSignal::Terminate, &mut |time| {
-                follower.pause(time);
+            tree.stop(FirstSignal::Terminate, &mut |time| {
+                piped_child.pause(time);
                 true
             });
-            self.call.warn_of_survivors(&family);
+            self.call.warn_of_survivors(&tree);
         }
-        let status = follower.wait()?;
-        self.call.children.forget_child(follower.child.id());
+        let status = piped_child.wait()?;
+        self.call.children.forget_child(piped_child.child.id());
 
         let gives_up = || is_overdue() || self.call.stop_reason().is_some();
-        if follower.drain(&gives_up) == DrainOutcome::StillOpen {
+        if piped_child.drain(&gives_up) == DrainOutcome::StillOpen {
             let program = format!("`{}`", self.get_program().display());
             self.call.warn_once(Warning::output_still_open(&program));
         }

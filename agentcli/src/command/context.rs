@@ -1,17 +1,23 @@
 //! The `Context` that each hook gets, which stands in for the process's current directory.
 
-use super::dispatch::ParsedCommand;
 #[cfg(feature = "tokio")]
 use super::runtime::LazyRuntime;
 use crate::call::{Call, Settings};
 use crate::error::{Code, ErrorType};
 use crate::output::Warning;
 use crate::{paths, sys};
+use std::any::Any;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
+
+/// What a context needs of the parsed command line.
+pub(crate) trait CommandsOnRoute: Send + Sync {
+    /// The author's values, from the root to the command that runs.
+    fn commands(&self) -> Vec<&dyn Any>;
+}
 
 /// Where a command works, and how it reaches the framework. Clones share the same call.
 ///
@@ -28,7 +34,7 @@ pub struct Context {
     base: PathBuf,
     pub(crate) call: Arc<Call>,
     /// `None` in a context that was made without a command line, as for a unit test.
-    parsed: Option<Arc<dyn ParsedCommand>>,
+    parsed: Option<Arc<dyn CommandsOnRoute>>,
     /// The types that `#[agent(errors = ..)]` names anywhere on the route.
     pub(crate) error_types: Vec<ErrorType>,
     #[cfg(feature = "tokio")]
@@ -62,7 +68,7 @@ impl Context {
     pub(crate) fn for_call(
         base: PathBuf,
         call: Arc<Call>,
-        parsed: Option<Arc<dyn ParsedCommand>>,
+        parsed: Option<Arc<dyn CommandsOnRoute>>,
     ) -> Self {
         Self {
             base,
@@ -96,14 +102,12 @@ impl Context {
     /// The invoked command, or a command above it, that has the type `T`. Its paths are already
     /// absolute. This is how a subcommand reads the options of its parent.
     pub fn cli<T: 'static>(&self) -> Option<&T> {
-        let steps = self.parsed.as_ref()?.steps();
-        steps.into_iter().find_map(|step| step.value.downcast_ref())
+        self.parsed.as_ref()?.commands().into_iter().find_map(|command| command.downcast_ref())
     }
 
     /// The command whose `run` the call is for, if it is a `T`.
     pub(crate) fn running_command<T: 'static>(&self) -> Option<&T> {
-        let steps = self.parsed.as_ref()?.steps();
-        steps.last()?.value.downcast_ref()
+        self.parsed.as_ref()?.commands().pop()?.downcast_ref()
     }
 
     /// Says how far the work has come. Call it as often as you like, from any thread.

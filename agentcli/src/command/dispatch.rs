@@ -1,7 +1,9 @@
 //! Finding the commands on the route in a parsed command line.
 
-use super::hooks::Step;
+use super::context::CommandsOnRoute;
+use super::hooks::RouteStep;
 use super::rooted::{Rooted, Rooter};
+use std::any::Any;
 
 /// A command, or a group of commands. Use [`derive(AgentCommand)`](macro@crate::AgentCommand); it
 /// cannot be implemented by hand.
@@ -20,14 +22,14 @@ pub trait AgentCommand: Rooted + Send + Sync + 'static {
 
     /// Appends a step for this value, and then one for each subcommand that it dispatches to.
     #[doc(hidden)]
-    fn __steps<'a>(&'a self, steps: &mut Vec<Step<'a>>);
+    fn __steps<'a>(&'a self, steps: &mut Vec<RouteStep<'a>>);
 }
 
 impl<T: AgentCommand> AgentCommand for Box<T> {
     const __PREVIEWS: bool = T::__PREVIEWS;
     const __ANY_PREVIEW: bool = T::__ANY_PREVIEW;
 
-    fn __steps<'a>(&'a self, steps: &mut Vec<Step<'a>>) {
+    fn __steps<'a>(&'a self, steps: &mut Vec<RouteStep<'a>>) {
         T::__steps(self, steps);
     }
 }
@@ -40,7 +42,13 @@ pub(crate) trait ParsedCommand: Send + Sync {
     fn root_paths(&mut self, rooter: &mut Rooter<'_>);
 
     /// The commands on the route, from the root to the command that runs.
-    fn steps(&self) -> Vec<Step<'_>>;
+    fn steps(&self) -> Vec<RouteStep<'_>>;
+}
+
+impl CommandsOnRoute for Box<dyn ParsedCommand> {
+    fn commands(&self) -> Vec<&dyn Any> {
+        self.steps().iter().map(|step| step.value).collect()
+    }
 }
 
 impl<T: AgentCommand> ParsedCommand for T {
@@ -48,7 +56,7 @@ impl<T: AgentCommand> ParsedCommand for T {
         self.root(rooter);
     }
 
-    fn steps(&self) -> Vec<Step<'_>> {
+    fn steps(&self) -> Vec<RouteStep<'_>> {
         let mut steps = Vec::new();
         self.__steps(&mut steps);
         steps

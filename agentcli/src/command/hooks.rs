@@ -45,14 +45,14 @@ fn missing_hook(hook: &str) -> Error {
 
 /// One of the author's parsed values on the route: the root command, or a subcommand.
 #[doc(hidden)]
-pub struct Step<'a> {
+pub struct RouteStep<'a> {
     /// The value, for `Context::cli` to downcast.
     pub value: &'a dyn Any,
     /// `None` if the value's type has no `#[agentcli::command]`.
     pub hooks: Option<&'a dyn Hooks>,
 }
 
-impl<'a> Step<'a> {
+impl<'a> RouteStep<'a> {
     /// The value's hooks, or the default hooks if it has none.
     pub(crate) fn hooks(&self) -> &'a dyn Hooks {
         self.hooks.unwrap_or(&())

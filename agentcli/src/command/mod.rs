@@ -26,9 +26,9 @@ pub use dispatch::AgentCommand;
 pub(crate) use dispatch::ParsedCommand;
 #[cfg(feature = "tokio")]
 pub use hooks::block_on;
-pub use hooks::{Hooks, Step};
+pub use hooks::{Hooks, RouteStep};
 pub use items::Items;
 pub use reply::Reply;
 pub use rooted::{Rooted, Rooter};
-pub use route::{Declared, Role, RouteFacts, Runner};
+pub use route::{AgentAttribute, PathRole, RouteFacts, RunFacts};
 pub(crate) use route::{DescribeRoute, SecretField};

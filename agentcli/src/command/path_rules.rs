@@ -4,9 +4,9 @@
 #[derive(Clone, Copy, Default)]
 #[doc(hidden)]
 #[expect(clippy::struct_excessive_bools, reason = "each is an option of the attribute")]
-pub struct Rules {
+pub struct PathRules {
     /// What must be at the path. `None` if the path need not exist.
-    pub expect: Option<Expect>,
+    pub expect: Option<ExpectedEntry>,
     /// `-` is accepted, and stands for stdin.
     pub stdin: bool,
     /// `-` is accepted, and stands for stdout.
@@ -23,7 +23,7 @@ pub struct Rules {
 /// The options `exists`, `file` and `dir`. Where nested fields disagree, the later variant wins.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 #[doc(hidden)]
-pub enum Expect {
+pub enum ExpectedEntry {
     /// Anything, even a dangling symlink.
     Exists,
     /// Anything but a directory.
@@ -39,7 +39,7 @@ pub enum Anchor {
     ProjectRoot,
 }
 
-impl Rules {
+impl PathRules {
     /// The rules for a field that has these options, inside a field whose rules are `outer`.
     pub(super) fn nested_in(self, outer: Self) -> Self {
         Self {

@@ -17,7 +17,7 @@ pub struct Reply {
     pub(crate) json: Option<Json>,
     /// The same data in a form that can be cut to size. It stands in for `json` if the data is too
     /// large to hold in memory, or if nothing will look into the data.
-    pub(crate) bulk: Option<Box<dyn Cuttable>>,
+    pub(crate) cuttable: Option<Box<dyn Cuttable>>,
     /// The text that the author's `render` made of the result.
     pub(crate) text: Option<String>,
     /// The exit code that the command returned, if it returns one.
@@ -93,7 +93,7 @@ impl Reply {
         // A preview is read again, to compute its token.
         let is_only_copied = cx.call.settings.writes_data_unchanged() && !cx.is_preview();
         if is_long_collection && is_only_copied {
-            return Ok(Self { bulk: Some(Box::new(EncodedJson(json))), ..Self::default() });
+            return Ok(Self { cuttable: Some(Box::new(EncodedJson(json))), ..Self::default() });
         }
         json::from_bytes(json).map(Self::from_json)
     }
@@ -120,13 +120,13 @@ impl Reply {
     /// Marks this reply as the partial result of a call that was stopped.
     pub(crate) fn into_partial(self) -> Self {
         // Captured output has a mark of its own.
-        if self.bulk.as_ref().is_some_and(|bulk| bulk.has_partial_field()) {
+        if self.cuttable.as_ref().is_some_and(|cuttable| cuttable.has_partial_field()) {
             return self;
         }
 
-        let result = match (self.json, self.bulk) {
+        let result = match (self.json, self.cuttable) {
             (Some(json), _) => Some(json),
-            (None, Some(bulk)) => bulk.to_json(),
+            (None, Some(cuttable)) => cuttable.to_json(),
             (None, None) => None,
         };
         // Without a result, a person is shown nothing rather than the mark alone.

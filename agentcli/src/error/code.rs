@@ -1,6 +1,7 @@
 //! The codes of errors and warnings, which callers branch on.
 //!
-//! Each code of the framework's is listed in docs/envelope.md, and a test checks that.
+//! Each code of the framework's is listed in docs/envelope.md. One that an author's command can end
+//! with is also listed under its exit, in `describe/manifest/framework_codes.rs`. Tests check both.
 
 use crate::text::to_upper_snake;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};

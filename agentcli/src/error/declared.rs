@@ -11,7 +11,7 @@ use std::sync::Arc;
 )]
 pub trait Coded: StdError {
     /// One code for each variant.
-    fn codes() -> &'static [ErrorCode]
+    fn codes() -> &'static [DeclaredCode]
     where
         Self: Sized;
 
@@ -20,7 +20,7 @@ pub trait Coded: StdError {
 }
 
 impl Coded for Error {
-    fn codes() -> &'static [ErrorCode] {
+    fn codes() -> &'static [DeclaredCode] {
         &[]
     }
 
@@ -31,7 +31,7 @@ impl Coded for Error {
 
 /// What is declared for one variant, or for a struct.
 #[derive(PartialEq, Eq)]
-pub struct ErrorCode {
+pub struct DeclaredCode {
     /// For `error.code`.
     pub code: &'static str,
     /// For the process.
@@ -43,7 +43,7 @@ pub struct ErrorCode {
 /// A type to look for in a chain of causes.
 #[derive(Clone, Copy)]
 pub struct ErrorType {
-    pub(crate) codes: &'static [ErrorCode],
+    pub(crate) codes: &'static [DeclaredCode],
     pub(super) in_link: for<'a> fn(&'a (dyn StdError + 'static)) -> Option<&'a dyn Coded>,
     pub(super) in_anyhow: fn(&anyhow::Error) -> Option<&dyn Coded>,
 }

@@ -15,7 +15,7 @@ mod run_failures;
 pub use causes::convert;
 pub(crate) use causes::{report, report_among};
 pub(crate) use code::Code;
-pub use declared::{Coded, ErrorCode, ErrorType, Registration};
+pub use declared::{Coded, DeclaredCode, ErrorType, Registration};
 pub use exit::Exit;
 pub use failure::{Failure, Result};
 pub(crate) use refusals::{ATTESTATION_MISMATCH, PERSON_REQUIRED};

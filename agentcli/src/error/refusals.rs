@@ -2,19 +2,19 @@
 //!
 //! Each says how to get what was meant.
 
-use super::{Code, Error, ErrorCode, Exit};
+use super::{Code, DeclaredCode, Error, Exit};
 use crate::paths::{Explanation, PathFault};
 use crate::text::Wording;
 use std::fmt::Display;
 use std::path::Path;
 
 /// The manifest and the skill list these two with each command that requires a person.
-pub(crate) static PERSON_REQUIRED: ErrorCode = ErrorCode {
+pub(crate) static PERSON_REQUIRED: DeclaredCode = DeclaredCode {
     code: Code::PersonRequired.name(),
     exit: Exit::Precondition,
     description: "Only a person at a terminal can run this command.",
 };
-pub(crate) static ATTESTATION_MISMATCH: ErrorCode = ErrorCode {
+pub(crate) static ATTESTATION_MISMATCH: DeclaredCode = DeclaredCode {
     code: Code::AttestationMismatch.name(),
     exit: Exit::Precondition,
     description: "The person did not type the word that was asked for.",

@@ -64,7 +64,7 @@ impl Envelope {
     /// If the answer is longer than `cap`, saves it whole in a file, and cuts it.
     pub(super) fn apply_cap(&mut self, cap: usize, overflow: Overflow, format: Format) {
         self.rendered.take_if(|text| text.len() > cap);
-        let has_all_data = self.data.is_some() || self.bulk.is_none();
+        let has_all_data = self.data.is_some() || self.cuttable.is_none();
         if has_all_data && self.len() <= cap && self.text_fits(cap, format) {
             return;
         }
@@ -105,8 +105,8 @@ impl Envelope {
     }
 
     fn take_whole_data(&mut self) -> Box<dyn Cuttable> {
-        match (self.bulk.take(), self.data.take()) {
-            (Some(bulk), _) => bulk,
+        match (self.cuttable.take(), self.data.take()) {
+            (Some(cuttable), _) => cuttable,
             (None, Some(data)) => Box::new(data),
             (None, None) => Box::new(json::null()),
         }

@@ -23,7 +23,7 @@ pub(crate) struct Envelope {
     pub(crate) rendered: Option<String>,
     /// The data in a form that can be cut. It stands in for `data` if that is `None`.
     #[serde(skip)]
-    pub(crate) bulk: Option<Box<dyn Cuttable>>,
+    pub(crate) cuttable: Option<Box<dyn Cuttable>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -132,7 +132,7 @@ impl Envelope {
             meta,
             page: None,
             rendered: None,
-            bulk: None,
+            cuttable: None,
         }
     }
 
@@ -200,7 +200,7 @@ impl Envelope {
         // Long data is ruled out first, so that it is not serialized twice.
         let has_long_data = match &self.data {
             Some(data) => data.get().len() > LONGEST_SHORT_ANSWER,
-            None => self.bulk.is_some(),
+            None => self.cuttable.is_some(),
         };
         if has_long_data {
             return None;
@@ -216,8 +216,8 @@ impl Envelope {
         write_member(out, "error", &self.error)?;
         write_member(out, "warnings", &self.warnings)?;
         out.write_all(br#","data":"#)?;
-        match (&self.data, &self.bulk) {
-            (None, Some(bulk)) => bulk.write_json(out)?,
+        match (&self.data, &self.cuttable) {
+            (None, Some(cuttable)) => cuttable.write_json(out)?,
             (data, _) => json::write(out, data)?,
         }
         out.write_all(b"}\n")?;
@@ -239,7 +239,7 @@ impl Envelope {
     }
 }
 
-/// Writes a further member of an object. serde cannot write the whole, since a [`Bulk`] is a stream.
+/// Writes a further member of an object. serde cannot write the whole, since a [`Cuttable`] is a stream.
 fn write_member(out: &mut dyn Write, key: &str, value: &impl Serialize) -> io::Result<()> {
     write!(out, r#","{key}":"#)?;
     json::write(out, value)

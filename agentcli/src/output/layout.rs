@@ -2,7 +2,7 @@
 
 use super::Envelope;
 use crate::text::json::{Node, to_plain_text};
-use crate::text::{escaped, printable};
+use crate::text::{printable, printable_with_tabs};
 use serde_json::value::RawValue;
 use std::fmt::Write as _;
 use std::path::Path;
@@ -52,7 +52,7 @@ fn write_block(out: &mut String, json: &RawValue, indent: usize) {
     match Node::parse(json) {
         Node::Scalar => {
             for line in to_plain_text(json).lines() {
-                write_line(out, indent, &escaped(line, true));
+                write_line(out, indent, &printable_with_tabs(line));
             }
         }
         Node::Object(members) => write_members(out, &members, indent),

@@ -86,7 +86,7 @@ impl Envelope {
 
     /// Saves all the `items`, unless `data` has them all and the answer fits in `room`.
     fn save_items(&mut self, items: ItemsToSave, room: Option<usize>) {
-        self.bulk = Some(Box::new(items));
+        self.cuttable = Some(Box::new(items));
         self.apply_cap(room.unwrap_or(usize::MAX), Overflow::File, Format::Json);
     }
 

@@ -8,10 +8,10 @@ use std::fmt;
 pub(crate) struct PreviewToken(u64);
 
 impl PreviewToken {
-    /// `query` is a digest of the command, its arguments and its base.
-    pub(crate) fn new(query: u64, preview: Option<&RawValue>, identity: &[&str]) -> Self {
+    /// `call_digest` is a digest of the command, its arguments and its base.
+    pub(crate) fn new(call_digest: u64, preview: Option<&RawValue>, identity: &[&str]) -> Self {
         let preview = json::digest(preview.unwrap_or(RawValue::NULL), identity);
-        Self(Digest::hash_numbers(&[query, preview]))
+        Self(Digest::hash_numbers(&[call_digest, preview]))
     }
 }
 

@@ -31,7 +31,6 @@ mod symlinks;
 mod wrong_syntax;
 
 pub(crate) use absolute::{check_searchable, expand_tilde, make_absolute};
-pub(crate) use as_os_string as exact;
 pub(crate) use base::{Base, BaseArgument, is_current_dir};
 pub(crate) use checkout::{Checkout, PathInCheckout};
 pub(crate) use entry::{entry_exists, has_entry};

@@ -9,12 +9,13 @@ pub use crate::args::parse_duration;
 pub use crate::call::Danger;
 #[cfg(feature = "tokio")]
 pub use crate::command::block_on;
-pub use crate::command::rooted::{Anchor, Content, Expect, HoldsBase, Rules};
-pub use crate::command::{Declared, Hooks, Reply, Role, RouteFacts, Runner, Step};
-pub use crate::error::{Coded, ErrorCode, ErrorType, Registration, convert};
-pub use probe::{DeclaredHooks, Otherwise, Probe};
+pub use crate::command::rooted::{Anchor, ExpectedEntry, HoldsBase, PathContent, PathRules};
+pub use crate::command::{AgentAttribute, Hooks, PathRole, Reply, RouteFacts, RouteStep, RunFacts};
+pub use crate::error::{Coded, DeclaredCode, ErrorType, Registration, convert};
+pub use probe::{DeclaredHooks, Probe, ProbeFallback};
 pub use returned::{
-    Alike, AsData, AsDiscarded, AsExitCode, Output, Previewed, Raw, Returned, Unlike,
+    AsData, AsDiscarded, AsExitCode, OtherThanResult, Previewed, Raw, ResultType, Returned,
+    SameAsResult,
 };
 #[cfg(feature = "schemars")]
 pub use returned::{WithSchema, WithoutSchema};
@@ -23,20 +24,20 @@ pub use {inventory, serde, serde_json};
 use crate::command::{Context, Rooter};
 use crate::error::{Error, report_among};
 
-pub type Steps<'a> = Vec<Step<'a>>;
+pub type RouteSteps<'a> = Vec<RouteStep<'a>>;
 
 pub fn variant<'a>(rooter: &mut Rooter<'a>, root: impl FnOnce(&mut Rooter<'a>)) {
     rooter.root_variant(root);
 }
 
 /// Turns whatever a hook failed with into the error that the envelope reports.
-pub fn reporter<E: Into<Box<dyn std::error::Error>>>(cx: &Context) -> impl FnOnce(E) -> Error {
+pub fn to_error<E: Into<Box<dyn std::error::Error>>>(cx: &Context) -> impl FnOnce(E) -> Error {
     |error| report_among(error, &cx.error_types)
 }
 
 /// The text that `render` makes with the command that is running.
 pub fn render_with<T: 'static>(cx: &Context, render: impl FnOnce(&T) -> String) -> String {
-    cx.running_command().map(render).unwrap_or_default()
+    render(cx.running_command().expect("only the `run` of the running command asks for this"))
 }
 
 /// The items of a preview, each on its own line.

@@ -1,11 +1,11 @@
 //! Asking whether a type implements a trait, without an error when it does not.
 //!
-//! `Probe::<T>::X` finds the inherent item where its bound holds, and [`Otherwise`]'s where it does
+//! `Probe::<T>::X` finds the inherent item where its bound holds, and [`ProbeFallback`]'s where it does
 //! not. So generated code always compiles, and each mistake is reported once, by an assertion that
 //! is worded for the author.
 
-use crate::command::rooted::{Content, HoldsBase, Rules};
-use crate::command::{AgentCommand, Hooks, Rooted, Rooter, RouteFacts, Runner, Step};
+use crate::command::rooted::{HoldsBase, PathContent, PathRules};
+use crate::command::{AgentCommand, Hooks, Rooted, Rooter, RouteFacts, RouteStep, RunFacts};
 use crate::error::{Coded, Error, ErrorType};
 use std::marker::PhantomData;
 
@@ -24,7 +24,7 @@ pub struct Probe<T: ?Sized>(PhantomData<T>);
 
 impl<T: Rooted> Probe<T> {
     pub const IS_ROOTED: bool = true;
-    pub const CONTENT: Content = T::__CONTENT;
+    pub const CONTENT: PathContent = T::__CONTENT;
     pub const DESTRUCTIVE: bool = T::__DESTRUCTIVE;
     pub const OWN_DRY_RUN: bool = T::__OWN_DRY_RUN;
 
@@ -32,7 +32,7 @@ impl<T: Rooted> Probe<T> {
         value.root(rooter);
     }
 
-    pub fn root(value: &mut T, rooter: &mut Rooter<'_>, id: &'static str, rules: Rules) {
+    pub fn root(value: &mut T, rooter: &mut Rooter<'_>, id: &'static str, rules: PathRules) {
         rooter.root_field(value, id, rules);
     }
 
@@ -54,7 +54,7 @@ impl<T: AgentCommand> Probe<T> {
     pub const PREVIEWS: bool = T::__PREVIEWS;
     pub const ANY_PREVIEW: bool = T::__ANY_PREVIEW;
 
-    pub fn steps<'a>(value: &'a T, steps: &mut Vec<Step<'a>>) {
+    pub fn steps<'a>(value: &'a T, steps: &mut Vec<RouteStep<'a>>) {
         value.__steps(steps);
     }
 }
@@ -69,8 +69,8 @@ impl<T: DeclaredHooks> Probe<T> {
         Some(value)
     }
 
-    pub fn runner(raw: bool) -> Runner {
-        Runner { raw, is_list: T::LIST, has_preview: T::PREVIEW, output_schema: T::output_schema }
+    pub fn run_facts(raw: bool) -> RunFacts {
+        RunFacts { raw, is_list: T::LIST, has_preview: T::PREVIEW, output_schema: T::output_schema }
     }
 }
 
@@ -106,9 +106,9 @@ impl<T: serde::Serialize> Probe<T> {
 
 /// The answers for a type that lacks the trait. Those about previews are lenient, because the
 /// missing trait is reported already.
-pub trait Otherwise<T: ?Sized> {
+pub trait ProbeFallback<T: ?Sized> {
     const IS_ROOTED: bool = false;
-    const CONTENT: Content = Content::PLAIN;
+    const CONTENT: PathContent = PathContent::PLAIN;
     const DESTRUCTIVE: bool = false;
     const HOLDS_BASE: bool = false;
     const IS_COMMAND: bool = false;
@@ -134,7 +134,7 @@ pub trait Otherwise<T: ?Sized> {
 
     fn descend(_: &mut T, _: &mut Rooter<'_>) {}
 
-    fn root(_: &mut T, _: &mut Rooter<'_>, _: &'static str, _: Rules) {}
+    fn root(_: &mut T, _: &mut Rooter<'_>, _: &'static str, _: PathRules) {}
 
     fn describe(_: &mut RouteFacts, _: &[String]) -> bool {
         false
@@ -142,19 +142,19 @@ pub trait Otherwise<T: ?Sized> {
 
     fn set_base(_: &mut T, _: &mut Rooter<'_>, _: &'static str) {}
 
-    fn steps<'a>(_: &'a T, _: &mut Vec<Step<'a>>) {}
+    fn steps<'a>(_: &'a T, _: &mut Vec<RouteStep<'a>>) {}
 
     fn hooks(_: &T) -> Option<&dyn Hooks> {
         None
     }
 
-    fn runner(raw: bool) -> Runner {
-        Runner::plain(raw)
+    fn run_facts(raw: bool) -> RunFacts {
+        RunFacts::plain(raw)
     }
 }
 
-impl<T: ?Sized> Otherwise<T> for Probe<T> {}
+impl<T: ?Sized> ProbeFallback<T> for Probe<T> {}
 
 impl Probe<std::path::Path> {
-    pub const CONTENT: Content = Content::PATH;
+    pub const CONTENT: PathContent = PathContent::PATH;
 }

@@ -42,13 +42,13 @@ impl<'a, Command, T> AsData<'a, T> for Returned<'a, Command, T> {
 }
 
 /// The type of `run`'s value, inferred from a call that is never made.
-pub struct Output<T>(pub PhantomData<T>);
+pub struct ResultType<T>(pub PhantomData<T>);
 
-impl<T> Output<T> {
+impl<T> ResultType<T> {
     pub fn is_that_of<E>(&self, _: &Result<T, E>) {}
 }
 
-impl<T> Output<Vec<T>> {
+impl<T> ResultType<Vec<T>> {
     pub fn items(&self) -> Items<T> {
         Items::new()
     }
@@ -59,32 +59,32 @@ impl<T> Output<Vec<T>> {
 }
 
 /// What `preview` returned. Its `as_result` is `Some` if that has the type of `run`'s value.
-pub struct Previewed<'a, P, T>(pub &'a P, pub &'a Output<T>);
+pub struct Previewed<'a, P, T>(pub &'a P, pub &'a ResultType<T>);
 
-pub trait Alike<'a, T> {
+pub trait SameAsResult<'a, T> {
     fn as_result(&self) -> Option<&'a T>;
 }
 
-impl<'a, T> Alike<'a, T> for &Previewed<'a, T, T> {
+impl<'a, T> SameAsResult<'a, T> for &Previewed<'a, T, T> {
     fn as_result(&self) -> Option<&'a T> {
         Some(self.0)
     }
 }
 
-pub trait Unlike<'a, T> {
+pub trait OtherThanResult<'a, T> {
     fn as_result(&self) -> Option<&'a T> {
         None
     }
 }
 
-impl<P, T> Unlike<'_, T> for Previewed<'_, P, T> {}
+impl<P, T> OtherThanResult<'_, T> for Previewed<'_, P, T> {}
 
 #[cfg(feature = "schemars")]
 pub use schema::{WithSchema, WithoutSchema};
 
 #[cfg(feature = "schemars")]
 mod schema {
-    use super::Output;
+    use super::ResultType;
     use schemars::JsonSchema;
     use schemars::generate::SchemaSettings;
     use serde_json::Value;
@@ -93,7 +93,7 @@ mod schema {
         fn schema(&self) -> Option<Value>;
     }
 
-    impl<T: JsonSchema> WithSchema for &Output<T> {
+    impl<T: JsonSchema> WithSchema for &ResultType<T> {
         fn schema(&self) -> Option<Value> {
             let generator = SchemaSettings::draft07().for_serialize().into_generator();
             Some(generator.into_root_schema_for::<T>().to_value())
@@ -106,5 +106,5 @@ mod schema {
         }
     }
 
-    impl<T> WithoutSchema for Output<T> {}
+    impl<T> WithoutSchema for ResultType<T> {}
 }

@@ -36,7 +36,7 @@ pub(super) fn build(call: &Call, reply: Reply, error: Option<&Error>, meta: Meta
     let mut envelope = Envelope::new(meta, warnings);
     envelope.data = reply.json;
     envelope.rendered = reply.text;
-    envelope.bulk = reply.bulk;
+    envelope.cuttable = reply.cuttable;
     if let Some((body, exit_code)) = failure {
         envelope.fail(body, exit_code);
     }

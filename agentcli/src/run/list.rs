@@ -34,10 +34,10 @@ pub(super) fn request(options: &Options, format: Format) -> ListRequest {
     }
 }
 
-/// `query` is the digest that a cursor must have been made for.
+/// `call_digest` is the digest that a cursor must have been made for.
 pub(super) fn open(
     settings: &Settings,
-    query: u64,
+    call_digest: u64,
     identity: &'static [&'static str],
 ) -> Result<Listing, Error> {
     let ListRequest { form, cursor, fields } = &settings.list;
@@ -46,18 +46,18 @@ pub(super) fn open(
         return Err(Error::argument(message, "Follow the cursors, or pass --limit 0"));
     }
     let start = match cursor {
-        Some(token) => read_cursor(token, query, settings)?,
-        None => Cursor::start(query),
+        Some(token) => read_cursor(token, call_digest, settings)?,
+        None => Cursor::start(call_digest),
     };
     Ok(Listing::new(start, *form, fields, identity, settings.budget))
 }
 
-fn read_cursor(token: &str, query: u64, settings: &Settings) -> Result<Cursor, Error> {
+fn read_cursor(token: &str, call_digest: u64, settings: &Settings) -> Result<Cursor, Error> {
     if !settings.budget.has_cursor() {
         let message = "this command changes things, so it has no cursor: it would run again";
         return Err(Error::argument(message, "Read the rest from the file in `meta.full_output`"));
     }
-    Cursor::from_token(token, query).ok_or_else(|| {
+    Cursor::from_token(token, call_digest).ok_or_else(|| {
         Error::argument(
             "this cursor was not made for these arguments in this directory",
             "Repeat the call that gave the cursor, changing nothing else; or leave it out to start again",

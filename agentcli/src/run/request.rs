@@ -32,17 +32,18 @@ impl<'a> Request<'a> {
     pub(crate) fn new(
         read_line: impl FnOnce() -> CommandLine<'a>,
         mut settings: Settings,
-        admit: Option<PathPolicy<'a>>,
+        policy: Option<PathPolicy<'a>>,
     ) -> Self {
         let started = Instant::now();
-        let mut stages = panics::catch(|| {
-            let mut line = read_line();
-            let admission = resolve(&mut line, &mut settings, admit)?;
-            Ok(Stages { line, admit, admission })
+        let mut warnings = Vec::new();
+        let stages = panics::catch(|| {
+            let line = read_line();
+            let admission = resolve(&line, &mut settings, &mut warnings, policy)?;
+            Ok(Stages { line, policy, admission })
         });
         let call = Arc::new(Call::new(settings, started));
-        if let Ok(stages) = &mut stages {
-            call.notes().warnings.append(&mut stages.line.options.warnings);
+        if stages.is_ok() {
+            call.notes().warnings = warnings;
         }
         Self { call, stages }
     }
@@ -51,7 +52,7 @@ impl<'a> Request<'a> {
     pub(crate) fn received(
         read_line: impl FnOnce() -> CommandLine<'a>,
         call: Call,
-        admit: Option<PathPolicy<'a>>,
+        policy: Option<PathPolicy<'a>>,
     ) -> Self {
         let stages = panics::catch(|| {
             if let Some(base) = call.base()
@@ -59,7 +60,7 @@ impl<'a> Request<'a> {
             {
                 return Err(Error::main_changed_directory(base));
             }
-            let stages = Stages { line: read_line(), admit, admission: Admission::Admitted };
+            let stages = Stages { line: read_line(), policy, admission: Admission::Admitted };
             stages.check_same_command(&call.settings)?;
             Ok(stages)
         });

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 pub(super) struct ArgumentRooter<'a> {
     pub(super) line: &'a CommandLine<'a>,
-    pub(super) admit: Option<PathPolicy<'a>>,
+    pub(super) policy: Option<PathPolicy<'a>>,
     pub(super) call: &'a Call,
     pub(super) base: &'a Path,
 }
@@ -35,14 +35,14 @@ impl ArgumentRooter<'_> {
         })
     }
 
-    fn refusal_of(&self, problems: &[FieldFault]) -> Option<Error> {
-        if problems.is_empty() {
+    fn refusal_of(&self, faults: &[FieldFault]) -> Option<Error> {
+        if faults.is_empty() {
             return None;
         }
-        let label = |problem: &FieldFault| {
-            self.line.label(problem.depth, problem.field_ids.first().unwrap_or(&"argument"))
+        let label = |fault: &FieldFault| {
+            self.line.label(fault.depth, fault.field_ids.first().unwrap_or(&"argument"))
         };
-        Some(FieldFault::report(problems, label, Error::refused))
+        Some(FieldFault::report(faults, label, Error::refused))
     }
 
     /// The files that the `#[rooted(stdout)]` fields name, less those that rooting will refuse.
@@ -69,12 +69,12 @@ impl ArgumentRooter<'_> {
     fn with_rooter<T>(&self, work: impl FnOnce(&mut Rooter<'_>) -> T) -> T {
         let line = self.line;
         let source = PathSource::Arguments {
-            launch: line.program.launch_dir.as_deref(),
+            launch_dir: line.program.launch_dir.as_deref(),
             markers: line.facts.markers,
-            typed: &|value| line.was_typed(value),
+            was_typed: &|value| line.was_typed(value),
             is_output: &|id| line.is_output_option(id),
-            admit: self.admit,
-            variable: &|depth, id| line.variable(depth, id),
+            policy: self.policy,
+            env_value: &|depth, id| line.variable(depth, id),
         };
         work(&mut Rooter::new(self.call, self.base, source))
     }

@@ -7,7 +7,7 @@ use super::{Outcome, list};
 use crate::args::{CommandLine, ParsedLine, SetupGuard};
 use crate::call::{Call, Goal, Mode, Settings};
 use crate::command::rooted::{InputKind, PathPolicy};
-use crate::command::{Context, Hooks, ParsedCommand, Reply, Step};
+use crate::command::{Context, Hooks, Reply, RouteStep};
 use crate::error::{Error, report_among};
 use crate::output::Format;
 use crate::output::list::Listing;
@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 pub(super) struct Stages<'a> {
     pub(super) line: CommandLine<'a>,
-    pub(super) admit: Option<PathPolicy<'a>>,
+    pub(super) policy: Option<PathPolicy<'a>>,
     pub(super) admission: Admission,
 }
 
@@ -87,15 +87,15 @@ impl Stages<'_> {
         // Parse.
         let directory = DirId::current();
         let secret_values = self.line.load_secrets(call.base(), &call.secrets)?;
-        let ParsedLine { mut cli, call_digest: query } =
-            match self.line.parse(call.base(), &secret_values) {
-                Ok(parsed) => parsed,
-                Err(unparsed) => return Ok(Outcome::Unparsed(unparsed)),
-            };
+        let ParsedLine { mut cli, call_digest } = match self.line.parse(call.base(), &secret_values)
+        {
+            Ok(parsed) => parsed,
+            Err(unparsed) => return Ok(Outcome::Unparsed(unparsed)),
+        };
         let base = self.base(call)?;
         let mut listing = None;
         if self.line.facts.is_list() {
-            listing = Some(list::open(settings, query, self.line.facts.identity)?);
+            listing = Some(list::open(settings, call_digest, self.line.facts.identity)?);
         }
 
         // Root.
@@ -117,8 +117,8 @@ impl Stages<'_> {
         confirm::check_token_can_be_used(input, settings)?;
 
         // Validate.
-        let cli: Arc<dyn ParsedCommand> = cli.into();
-        let mut cx = Context::for_call(base.to_owned(), Arc::clone(call), Some(Arc::clone(&cli)));
+        let cli = Arc::new(cli);
+        let mut cx = Context::for_call(base.to_owned(), Arc::clone(call), Some(cli.clone()));
         cx.error_types.clone_from(&self.line.facts.errors);
         let steps = cli.steps();
         let validated = steps.iter().try_for_each(|step| step.hooks().validate(&cx));
@@ -133,8 +133,8 @@ impl Stages<'_> {
 
         // Confirm and run.
         call.past_validation.set();
-        let hooks = steps.last().map_or(&() as _, Step::hooks);
-        let confirmation = Confirmation { line: &self.line, hooks, cx: &cx, query, input };
+        let hooks = steps.last().map_or(&() as _, RouteStep::hooks);
+        let confirmation = Confirmation { line: &self.line, hooks, cx: &cx, call_digest, input };
         let confirm_and_run = || {
             for step in &steps {
                 step.hooks().before(&cx)?;
@@ -181,7 +181,7 @@ impl Stages<'_> {
     }
 
     fn rooter<'r>(&'r self, call: &'r Call, base: &'r Path) -> ArgumentRooter<'r> {
-        ArgumentRooter { line: &self.line, admit: self.admit, call, base }
+        ArgumentRooter { line: &self.line, policy: self.policy, call, base }
     }
 }
 

@@ -40,4 +40,3 @@ pub(crate) use platform::*;
 pub(crate) use signal::Signal;
 pub(crate) use worker::{EARLY_EXIT_LINE, Terminal, WorkerPipes, spawn_worker};
 pub(crate) use write_rules::WriteRules;
-pub(crate) use {piped_child as follower, process_tree as family};

@@ -36,3 +36,16 @@ impl Digest {
         self.0.finish()
     }
 }
+
+/// The FNV-1a hash of `bytes`, as 16 hex digits. Etags and names are made from it, so it cannot be
+/// one of std's hashers, which may change from one compiler to the next.
+pub(crate) fn fingerprint(bytes: &[u8]) -> String {
+    const OFFSET_BASIS: u64 = 0xcbf2_9ce4_8422_2325;
+    const PRIME: u64 = 0x0100_0000_01b3;
+
+    let mut hash = OFFSET_BASIS;
+    for &byte in bytes {
+        hash = (hash ^ u64::from(byte)).wrapping_mul(PRIME);
+    }
+    format!("{hash:016x}")
+}

@@ -11,14 +11,10 @@ mod utf8;
 mod wording;
 
 pub(crate) use case::to_upper_snake;
-pub(crate) use digest::Digest;
+pub(crate) use digest::{Digest, fingerprint};
 pub(crate) use finder::PhraseFinder;
 pub(crate) use shell::{is_quotable, needs_no_quotes, push_shell_word, quote_program};
 pub(crate) use tail::Tail;
 pub(crate) use terminal::{is_unprintable, printable, printable_with_tabs};
 pub(crate) use utf8::is_utf8_continuation;
 pub(crate) use wording::Wording;
-
-pub(crate) fn escaped(text: &str, keep_tabs: bool) -> String {
-    if keep_tabs { printable_with_tabs(text) } else { printable(text) }
-}

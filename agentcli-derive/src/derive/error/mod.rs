@@ -43,7 +43,7 @@ fn impls(node: &DeriveInput, cases: &[ErrorCase<'_>], to_error_body: &TokenStrea
     let from_where_clause = types::replace_self(quote!(#where_clause), &error_type);
 
     let codes = cases.iter().map(|ErrorCase { code, exit, description, .. }| {
-        quote!(#private::ErrorCode { code: #code, exit: #exit, description: #description })
+        quote!(#private::DeclaredCode { code: #code, exit: #exit, description: #description })
     });
     let registration = registration(node);
     let assertions = assertions(node, cases);
@@ -51,12 +51,12 @@ fn impls(node: &DeriveInput, cases: &[ErrorCase<'_>], to_error_body: &TokenStrea
     quote! {
         #[allow(deprecated)]
         const _: () = {
-            use #private::Otherwise as _;
-            const __CODES: &[#private::ErrorCode] = &[#(#codes),*];
+            use #private::ProbeFallback as _;
+            const __CODES: &[#private::DeclaredCode] = &[#(#codes),*];
 
             #[automatically_derived]
             impl #impl_generics #private::Coded for #error_type #where_clause {
-                fn codes() -> &'static [#private::ErrorCode] { __CODES }
+                fn codes() -> &'static [#private::DeclaredCode] { __CODES }
                 fn to_error(&self) -> ::agentcli::Error { #to_error_body }
             }
 

@@ -3,7 +3,7 @@
 use super::AgentFlag;
 use super::duration::parse_duration;
 use crate::error::Error;
-use crate::output::{Format, Warning};
+use crate::output::Format;
 use std::ffi::OsStr;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -36,8 +36,6 @@ pub(crate) struct Options {
     /// Set by `--stream` and by `--output jsonl`.
     pub(crate) streams: bool,
     pub(crate) heartbeat: Option<Duration>,
-    /// Warnings that arise before the call exists. They become its first warnings.
-    pub(crate) warnings: Vec<Warning>,
 }
 
 /// A value of `--output`.

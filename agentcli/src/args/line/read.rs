@@ -6,7 +6,7 @@ use crate::args::flags::{AgentFlag, Options};
 use crate::args::program::Program;
 use crate::args::scan::{self, FlagUse, Scan};
 use crate::call::{Danger, Mode};
-use crate::command::{RouteFacts, Runner};
+use crate::command::{RouteFacts, RunFacts};
 use crate::error::Error;
 use crate::output::Format;
 use crate::text::Wording;
@@ -42,7 +42,7 @@ impl<'a> CommandLine<'a> {
         if asks_for_schema {
             scan.flags.retain(matters_to_schema);
             scan.secret_files.clear();
-            facts = facts.into_builtin(Danger::Safe, Runner::plain(false), Mode::Direct);
+            facts = facts.into_builtin(Danger::Safe, RunFacts::plain(false), Mode::Direct);
         }
 
         let invalid_flag = set_options(&mut options, &scan, wording).err();

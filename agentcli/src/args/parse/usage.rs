@@ -2,7 +2,7 @@
 
 use crate::args::flags::AgentFlag;
 use crate::error::Error;
-use crate::text::{Wording, escaped, is_unprintable};
+use crate::text::{Wording, is_unprintable, printable_with_tabs};
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use std::env;
 use std::io::{self, Write};
@@ -38,7 +38,7 @@ impl UsageError {
             return self.refusal.print();
         }
         for line in text.split_terminator('\n') {
-            writeln!(io::stderr(), "{}", escaped(line, true))?;
+            writeln!(io::stderr(), "{}", printable_with_tabs(line))?;
         }
         Ok(())
     }

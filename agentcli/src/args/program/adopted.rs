@@ -77,8 +77,11 @@ impl Adopted {
     pub(super) fn facts(&self, route: &[String]) -> RouteFacts {
         let undeclared = CommandDeclarations::default();
         let declared = self.command_declarations(route).unwrap_or(&undeclared);
-        let is_offered = !declared.is_hidden;
-        let mut facts = RouteFacts::for_adopted_command(declared.danger(), is_offered);
+        let mut facts = RouteFacts::for_adopted_command(declared.danger());
+        // Agents are offered only what has something to run.
+        if declared.is_hidden {
+            facts.run_facts = None;
+        }
         facts.has_destructive_switch = !declared.destructive_switches.is_empty();
         facts
     }

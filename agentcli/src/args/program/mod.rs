@@ -12,7 +12,7 @@ pub(super) use flag_scope::{TakenName, taken_names};
 
 use super::builtin::{self, Builtin};
 use crate::call::Settings;
-use crate::command::{DescribeRoute, ParsedCommand, Reply, RouteFacts, Runner};
+use crate::command::{DescribeRoute, ParsedCommand, Reply, RouteFacts, RunFacts};
 use crate::error::{Error, Failure};
 use clap::{ArgMatches, Command};
 use std::env;
@@ -200,7 +200,7 @@ impl Program {
         };
         match self.builtin(route) {
             Some(builtin) => {
-                let runner = Runner::plain(builtin.is_raw);
+                let runner = RunFacts::plain(builtin.is_raw);
                 RouteFacts::for_route(describe, &[]).into_builtin(
                     builtin.danger,
                     runner,

@@ -5,7 +5,7 @@ use crate::args::{
     Adopted, AgentFlag, CommandLine, Program, ProgramKind, tree, with_framework_flags,
 };
 use crate::call::Danger;
-use crate::command::{Declared, DescribeRoute, RouteFacts, Runner};
+use crate::command::{AgentAttribute, DescribeRoute, RouteFacts, RunFacts};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use std::ffi::OsString;
 
@@ -271,8 +271,8 @@ fn a_word_is_a_negative_number_only_if_it_is_one_to_clap() {
 }
 
 /// Declares a command that has a preview.
-fn declare(facts: &mut RouteFacts, danger: Danger, runner: Runner) -> bool {
-    facts.declare(&Declared {
+fn declare(facts: &mut RouteFacts, danger: Danger, runner: RunFacts) -> bool {
+    facts.declare(&AgentAttribute {
         danger: Some(danger),
         markers: &[".git"],
         timeout: None,
@@ -282,20 +282,20 @@ fn declare(facts: &mut RouteFacts, danger: Danger, runner: Runner) -> bool {
         requires_person: false,
         raw: false,
     });
-    facts.runs(Runner { has_preview: true, ..runner }, false);
+    facts.offer_run(RunFacts { has_preview: true, ..runner }, false);
     true
 }
 
-fn returns_value() -> Runner {
-    Runner::plain(false)
+fn returns_value() -> RunFacts {
+    RunFacts::plain(false)
 }
 
-fn returns_list() -> Runner {
-    Runner { is_list: true, ..returns_value() }
+fn returns_list() -> RunFacts {
+    RunFacts { is_list: true, ..returns_value() }
 }
 
-fn prints_for_itself() -> Runner {
-    Runner::plain(true)
+fn prints_for_itself() -> RunFacts {
+    RunFacts::plain(true)
 }
 
 /// Each describes every route as a command of one kind.

@@ -1,6 +1,6 @@
 //! `Rooted` and `HoldsBase` for the path types, and for the standard containers.
 
-use super::{Content, HoldsBase, Rooted, Rooter};
+use super::{HoldsBase, PathContent, Rooted, Rooter};
 use crate::command::route::RouteFacts;
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
@@ -72,7 +72,7 @@ impl<T: HoldsBase> HoldsBase for Vec<T> {
 macro_rules! impl_for_plain_types {
     ($($plain:ty),*) => {$(
         impl Rooted for $plain {
-            const __CONTENT: Content = Content::PLAIN;
+            const __CONTENT: PathContent = PathContent::PLAIN;
 
             fn root(&mut self, _: &mut Rooter<'_>) {}
         }
@@ -86,7 +86,7 @@ impl_for_plain_types!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, i
 macro_rules! impl_for_containers {
     ($([$($generics:tt)*] $container:ty => $items:ident;)*) => {$(
         impl<T: Rooted, $($generics)*> Rooted for $container {
-            const __CONTENT: Content = T::__CONTENT;
+            const __CONTENT: PathContent = T::__CONTENT;
 
             fn root(&mut self, rooter: &mut Rooter<'_>) {
                 for item in self.$items() {
@@ -109,7 +109,7 @@ impl_for_containers! {
 // pass on what the derive says about the command inside.
 
 impl<T: Rooted> Rooted for Option<T> {
-    const __CONTENT: Content = T::__CONTENT;
+    const __CONTENT: PathContent = T::__CONTENT;
     const __DESTRUCTIVE: bool = T::__DESTRUCTIVE;
     const __OWN_DRY_RUN: bool = T::__OWN_DRY_RUN;
 
@@ -125,7 +125,7 @@ impl<T: Rooted> Rooted for Option<T> {
 }
 
 impl<T: Rooted + ?Sized> Rooted for Box<T> {
-    const __CONTENT: Content = T::__CONTENT;
+    const __CONTENT: PathContent = T::__CONTENT;
     const __DESTRUCTIVE: bool = T::__DESTRUCTIVE;
     const __OWN_DRY_RUN: bool = T::__OWN_DRY_RUN;
 
@@ -141,7 +141,7 @@ impl<T: Rooted + ?Sized> Rooted for Box<T> {
 // Rooting an item changes its order and its hash, so a set is built again.
 
 impl<T: Rooted + Ord> Rooted for BTreeSet<T> {
-    const __CONTENT: Content = T::__CONTENT;
+    const __CONTENT: PathContent = T::__CONTENT;
 
     fn root(&mut self, rooter: &mut Rooter<'_>) {
         *self = mem::take(self).into_iter().map(|item| into_rooted(item, rooter)).collect();
@@ -149,7 +149,7 @@ impl<T: Rooted + Ord> Rooted for BTreeSet<T> {
 }
 
 impl<T: Rooted + Eq + Hash, S: BuildHasher> Rooted for HashSet<T, S> {
-    const __CONTENT: Content = T::__CONTENT;
+    const __CONTENT: PathContent = T::__CONTENT;
 
     fn root(&mut self, rooter: &mut Rooter<'_>) {
         let items: Vec<T> = self.drain().map(|item| into_rooted(item, rooter)).collect();
@@ -165,7 +165,7 @@ fn into_rooted<T: Rooted>(mut item: T, rooter: &mut Rooter<'_>) -> T {
 macro_rules! impl_for_tuples {
     ($(($($element:ident $index:tt),*))*) => {$(
         impl<$($element: Rooted),*> Rooted for ($($element,)*) {
-            const __CONTENT: Content = Content::PLAIN$(.and($element::__CONTENT))*;
+            const __CONTENT: PathContent = PathContent::PLAIN$(.and($element::__CONTENT))*;
 
             fn root(&mut self, rooter: &mut Rooter<'_>) {
                 $(self.$index.root(rooter);)*

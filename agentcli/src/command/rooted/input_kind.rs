@@ -1,6 +1,6 @@
 //! Whether a call's input can be read twice, as it must be to preview a command and then run it.
 
-use crate::command::path_rules::Rules;
+use crate::command::path_rules::PathRules;
 use crate::sys;
 use std::path::Path;
 
@@ -19,7 +19,7 @@ pub(crate) enum InputKind {
 
 impl InputKind {
     /// What the path `given` reads from, in a field that has `rules`.
-    pub(super) fn classify(given: &Path, absolute: &Path, rules: Rules) -> Self {
+    pub(super) fn classify(given: &Path, absolute: &Path, rules: PathRules) -> Self {
         if STDIN_PATHS.iter().any(|stdin| given.starts_with(stdin)) {
             return Self::Stdin;
         }

@@ -16,7 +16,7 @@ mod resolver;
 mod rooter;
 mod source;
 
-pub use super::path_rules::{Anchor, Expect, Rules};
+pub use super::path_rules::{Anchor, ExpectedEntry, PathRules};
 pub(crate) use adopted::AdoptedPathChecker;
 pub(crate) use env_value::EnvValue;
 pub(crate) use field_fault::FieldFault;
@@ -54,7 +54,7 @@ pub trait Rooted {
 
     /// What this type holds. A type that implements `Rooted` by hand is taken to be a path.
     #[doc(hidden)]
-    const __CONTENT: Content = Content::PATH;
+    const __CONTENT: PathContent = PathContent::PATH;
 
     /// Whether a variant at or beneath this type is declared destructive.
     #[doc(hidden)]
@@ -75,22 +75,25 @@ pub trait Rooted {
 /// that no `#[rooted]` is on a field without a path.
 #[derive(Clone, Copy)]
 #[doc(hidden)]
-pub struct Content {
+pub struct PathContent {
     /// The type is a path, or has a path that rooting will reach.
-    pub paths: bool,
+    pub has_paths: bool,
     /// The type derives `Rooted`, so its fields carry their own marks.
-    pub derived: bool,
+    pub is_derived: bool,
 }
 
-impl Content {
-    pub const PATH: Self = Self { paths: true, derived: false };
-    pub const DERIVED: Self = Self { paths: false, derived: true };
-    pub const PLAIN: Self = Self { paths: false, derived: false };
+impl PathContent {
+    pub const PATH: Self = Self { has_paths: true, is_derived: false };
+    pub const DERIVED: Self = Self { has_paths: false, is_derived: true };
+    pub const PLAIN: Self = Self { has_paths: false, is_derived: false };
 
     /// The content of a tuple that holds both.
     #[must_use]
     pub const fn and(self, other: Self) -> Self {
-        Self { paths: self.paths || other.paths, derived: self.derived || other.derived }
+        Self {
+            has_paths: self.has_paths || other.has_paths,
+            is_derived: self.is_derived || other.is_derived,
+        }
     }
 }
 

@@ -6,7 +6,7 @@
 use super::location::LocationChecker;
 use super::source::PathSource;
 use crate::call::Call;
-use crate::command::path_rules::{Anchor, Expect, Rules};
+use crate::command::path_rules::{Anchor, ExpectedEntry, PathRules};
 use crate::paths::{self, LookAlikeFinder, PathFault, WrongSyntax};
 use crate::text::Wording;
 use std::path::{Path, PathBuf};
@@ -16,7 +16,7 @@ pub(super) struct PathResolver<'a> {
     pub(super) call: &'a Call,
     pub(super) base: &'a Path,
     pub(super) source: PathSource<'a>,
-    pub(super) rules: Rules,
+    pub(super) rules: PathRules,
     /// The id of the outermost field that holds the path.
     pub(super) argument_id: Option<&'static str>,
     pub(super) locations: &'a LocationChecker<'a>,
@@ -74,7 +74,7 @@ impl PathResolver<'_> {
 
     /// Refuses `--output json` where the author's `--output` takes a path.
     fn check_not_meant_as_format(&self, given: &Path) -> Result<(), PathFault> {
-        let PathSource::Arguments { typed: was_typed, is_output, .. } = self.source else {
+        let PathSource::Arguments { was_typed, is_output, .. } = self.source else {
             return Ok(());
         };
         let is_output_json = given.as_os_str() == "json" && self.argument_id.is_some_and(is_output);
@@ -93,7 +93,7 @@ impl PathResolver<'_> {
 
     /// The directories in which a shell's `*` may have produced the `~` that `given` starts with.
     fn glob_dirs<'b>(&'b self, given: &Path, start_dir: &'b Path) -> Vec<&'b Path> {
-        let PathSource::Arguments { launch: launch_dir, typed: was_typed, .. } = self.source else {
+        let PathSource::Arguments { launch_dir, was_typed, .. } = self.source else {
             return Vec::new();
         };
         if !given.starts_with("~") {
@@ -176,8 +176,8 @@ impl PathResolver<'_> {
         let metadata = path.symlink_metadata().map_err(|error| PathFault::from_io(path, error))?;
         let is_dir = || if metadata.is_symlink() { path.is_dir() } else { metadata.is_dir() };
         match expected {
-            Expect::File if is_dir() => Err(PathFault::IsDirectory(path.to_owned())),
-            Expect::Dir if !is_dir() => Err(PathFault::NotDirectory(path.to_owned())),
+            ExpectedEntry::File if is_dir() => Err(PathFault::IsDirectory(path.to_owned())),
+            ExpectedEntry::Dir if !is_dir() => Err(PathFault::NotDirectory(path.to_owned())),
             _ => Ok(()),
         }
     }

@@ -8,7 +8,7 @@ use super::resolver::PathResolver;
 use super::source::PathSource;
 use super::{HoldsBase, Rooted};
 use crate::call::Call;
-use crate::command::path_rules::Rules;
+use crate::command::path_rules::PathRules;
 use crate::paths::{self, LookAlikeFinder, PathFault};
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -26,7 +26,7 @@ pub struct Rooter<'a> {
     /// The ids of the fields that the walk is inside, outermost first.
     field_ids: Vec<&'static str>,
     /// The combined rules of the fields that the walk is inside.
-    rules: Rules,
+    rules: PathRules,
     /// Set while the walk is inside an argument that has its value from a variable.
     env_rewrite: Option<EnvRewrite>,
 
@@ -49,7 +49,7 @@ impl<'a> Rooter<'a> {
             look_alikes: LookAlikeFinder::default(),
             depth: 0,
             field_ids: Vec::new(),
-            rules: Rules::default(),
+            rules: PathRules::default(),
             env_rewrite: None,
             faults: Vec::new(),
             wants_stdout: false,
@@ -58,7 +58,12 @@ impl<'a> Rooter<'a> {
     }
 
     /// Roots the `value` of a `#[rooted]` field.
-    pub(crate) fn root_field<T: Rooted>(&mut self, value: &mut T, id: &'static str, rules: Rules) {
+    pub(crate) fn root_field<T: Rooted>(
+        &mut self,
+        value: &mut T,
+        id: &'static str,
+        rules: PathRules,
+    ) {
         // This function is compiled for each type of field, so the work is in two that are not.
         let outer_rules = self.rules;
         self.enter_field(id, rules);
@@ -91,7 +96,7 @@ impl<'a> Rooter<'a> {
         self.depth = outer_depth;
     }
 
-    fn enter_field(&mut self, id: &'static str, rules: Rules) {
+    fn enter_field(&mut self, id: &'static str, rules: PathRules) {
         if let Some(variable) = self.env_value(id) {
             self.env_rewrite = Some(EnvRewrite::new(variable));
         }
@@ -99,7 +104,7 @@ impl<'a> Rooter<'a> {
         self.field_ids.push(id);
     }
 
-    fn leave_field(&mut self, outer_rules: Rules) {
+    fn leave_field(&mut self, outer_rules: PathRules) {
         self.field_ids.pop();
         self.rules = outer_rules;
         if !self.is_inside_field()
@@ -117,8 +122,8 @@ impl<'a> Rooter<'a> {
     /// and so can have a variable.
     fn env_value(&self, id: &str) -> Option<EnvValue> {
         match self.source {
-            PathSource::Arguments { variable, .. } if !self.is_inside_field() => {
-                variable(self.depth, id)
+            PathSource::Arguments { env_value, .. } if !self.is_inside_field() => {
+                env_value(self.depth, id)
             }
             _ => None,
         }

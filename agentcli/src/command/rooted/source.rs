@@ -15,16 +15,16 @@ pub(crate) enum PathSource<'a> {
     /// module cannot read.
     Arguments {
         /// The launch directory, if it still exists.
-        launch: Option<&'a Path>,
+        launch_dir: Option<&'a Path>,
         /// The names that mark a project root.
         markers: &'a [&'a str],
         /// Whether the caller typed a value, rather than its coming from a default or a variable.
-        typed: &'a dyn Fn(&Path) -> bool,
+        was_typed: &'a dyn Fn(&Path) -> bool,
         /// Whether an id is that of the author's `--output`.
         is_output: &'a dyn Fn(&str) -> bool,
-        admit: Option<PathPolicy<'a>>,
+        policy: Option<PathPolicy<'a>>,
         /// The environment variable that an argument has its value from, by depth and id.
-        variable: &'a dyn Fn(usize, &str) -> Option<EnvValue>,
+        env_value: &'a dyn Fn(usize, &str) -> Option<EnvValue>,
     },
     /// A config file in `dir`.
     Config { dir: &'a Path },
@@ -34,7 +34,7 @@ impl PathSource<'_> {
     /// Checks `path` against the call's [`PathPolicy`]. A config file's paths are not limited.
     pub(super) fn check_allowed(&self, path: &Path) -> Result<(), PathFault> {
         match self {
-            Self::Arguments { admit: Some(policy), .. } => policy(path),
+            Self::Arguments { policy: Some(policy), .. } => policy(path),
             _ => Ok(()),
         }
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 /// The options of one `#[agent(..)]` on a type or a variant.
 #[doc(hidden)]
-pub struct Declared {
+pub struct AgentAttribute {
     /// `safe`, `mutating` or `destructive`.
     pub danger: Option<Danger>,
     /// `project_root = [..]`: the names that mark a project root.
@@ -24,7 +24,7 @@ pub struct Declared {
 /// What is known about the `run` that a route ends in.
 #[derive(Clone, Copy)]
 #[doc(hidden)]
-pub struct Runner {
+pub struct RunFacts {
     /// The type is `#[agent(raw)]`: it prints for itself, and returns no data.
     pub raw: bool,
     /// `run` takes `Items`.
@@ -34,7 +34,7 @@ pub struct Runner {
     pub output_schema: fn() -> Option<serde_json::Value>,
 }
 
-impl Runner {
+impl RunFacts {
     /// A `run` that is no list, and has no preview and no schema.
     pub fn plain(raw: bool) -> Self {
         Self { raw, is_list: false, has_preview: false, output_schema: || None }

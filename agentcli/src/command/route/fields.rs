@@ -3,23 +3,23 @@
 //! Each is known by clap's `id` for it, and by its `depth`: the number of subcommands between the
 //! root and the command that declares it.
 
-use crate::command::path_rules::Rules;
+use crate::command::path_rules::PathRules;
 
 /// An argument that holds a path.
 pub(crate) struct PathField {
     pub(crate) depth: usize,
     pub(crate) id: &'static str,
-    pub(crate) role: Role,
+    pub(crate) role: PathRole,
 }
 
 /// What the path in an argument is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[doc(hidden)]
-pub enum Role {
+pub enum PathRole {
     /// `#[rooted]`: any file or directory.
-    Rooted,
+    Plain,
     /// `#[rooted(stdin)]`: a file to read, or `-` for stdin.
-    Input,
+    FileOrStdin,
     /// `#[agent(cwd)]`: the base.
     Base,
 }
@@ -28,7 +28,7 @@ pub enum Role {
 pub(crate) struct OutputField {
     pub(crate) depth: usize,
     pub(crate) id: &'static str,
-    pub(crate) rules: Rules,
+    pub(crate) rules: PathRules,
 }
 
 /// An `#[agent(secret)]` argument.

@@ -3,13 +3,13 @@
 mod declared;
 mod fields;
 
-pub use declared::{Declared, Runner};
-pub use fields::Role;
+pub use declared::{AgentAttribute, RunFacts};
+pub use fields::PathRole;
 pub(crate) use fields::SecretField;
 
-use super::path_rules::Rules;
+use super::path_rules::PathRules;
 use crate::call::{Danger, Mode};
-use crate::error::{ATTESTATION_MISMATCH, ErrorCode, ErrorType, PERSON_REQUIRED};
+use crate::error::{ATTESTATION_MISMATCH, DeclaredCode, ErrorType, PERSON_REQUIRED};
 use fields::{OutputField, PathField, decode_secret_file};
 use std::time::Duration;
 
@@ -40,7 +40,7 @@ pub struct RouteFacts {
     pub(crate) markers: &'static [&'static str],
     pub(crate) timeout: Option<Duration>,
     /// `None` if the route ends in a group of commands, which has nothing to run.
-    pub(crate) run_facts: Option<Runner>,
+    pub(crate) run_facts: Option<RunFacts>,
     pub(crate) path_fields: Vec<PathField>,
     pub(crate) output_fields: Vec<OutputField>,
     pub(crate) secrets: Vec<SecretField>,
@@ -67,15 +67,13 @@ impl RouteFacts {
     }
 
     /// The facts of an adopted program's command, which is always raw since it prints for itself.
-    /// A command that is not offered to callers has nothing to run.
-    pub(crate) fn for_adopted_command(danger: Danger, is_offered: bool) -> Self {
-        let run = is_offered.then_some(Runner::plain(true));
-        Self { danger: Some(danger), run_facts: run, ..Self::default() }
+    pub(crate) fn for_adopted_command(danger: Danger) -> Self {
+        Self { danger: Some(danger), run_facts: Some(RunFacts::plain(true)), ..Self::default() }
     }
 
     /// The facts of a built-in command that follows the author's command on the line. Of the
     /// author's facts, only the path arguments and the secrets still hold.
-    pub(crate) fn into_builtin(self, danger: Danger, run: Runner, mode: Mode) -> Self {
+    pub(crate) fn into_builtin(self, danger: Danger, run: RunFacts, mode: Mode) -> Self {
         Self {
             danger: Some(danger),
             run_facts: Some(run),
@@ -95,7 +93,7 @@ impl RouteFacts {
 /// What generated code calls. `names_ahead` is the part of the route beneath the calling type.
 impl RouteFacts {
     /// Adds the options of an `#[agent(..)]`.
-    pub fn declare(&mut self, declared: &Declared) {
+    pub fn declare(&mut self, declared: &AgentAttribute) {
         self.danger = self.danger.max(declared.danger);
         self.timeout = self.timeout.or(declared.timeout);
         self.has_raw_variant |= declared.raw;
@@ -111,19 +109,24 @@ impl RouteFacts {
     }
 
     /// Adds a `#[rooted]` or `#[agent(cwd)]` argument.
-    pub fn field(&mut self, names_ahead: &[String], id: &'static str, role: Role) {
+    pub fn add_path_field(&mut self, names_ahead: &[String], id: &'static str, role: PathRole) {
         let depth = self.depth_before(names_ahead);
         self.path_fields.push(PathField { depth, id, role });
     }
 
     /// Adds a `#[rooted(stdout)]` argument, which has been added as a path argument too.
-    pub fn output(&mut self, names_ahead: &[String], id: &'static str, rules: Rules) {
+    pub fn add_output_field(&mut self, names_ahead: &[String], id: &'static str, rules: PathRules) {
         let depth = self.depth_before(names_ahead);
         self.output_fields.push(OutputField { depth, id, rules });
     }
 
     /// Adds an `#[agent(secret)]` argument.
-    pub fn secret(&mut self, names_ahead: &[String], id: &'static str, from_file: &'static str) {
+    pub fn add_secret_field(
+        &mut self,
+        names_ahead: &[String],
+        id: &'static str,
+        from_file: &'static str,
+    ) {
         let depth = self.depth_before(names_ahead);
         self.secrets.push(SecretField { depth, id, from_file, decode: decode_secret_file });
     }
@@ -132,7 +135,7 @@ impl RouteFacts {
     ///
     /// A leaf dispatches no further, so its `run` always wins. Any other type runs only if nothing
     /// beneath it does, as when an optional subcommand is left out.
-    pub fn runs(&mut self, run: Runner, is_leaf: bool) {
+    pub fn offer_run(&mut self, run: RunFacts, is_leaf: bool) {
         if is_leaf || self.run_facts.is_none() {
             self.run_facts = Some(run);
         }
@@ -193,7 +196,7 @@ impl RouteFacts {
     }
 
     /// The codes that `errors =` and `requires_person` declare, each once, sorted by exit code.
-    pub(crate) fn error_codes(&self) -> Vec<&'static ErrorCode> {
+    pub(crate) fn error_codes(&self) -> Vec<&'static DeclaredCode> {
         let mut codes = if self.requires_person {
             vec![&PERSON_REQUIRED, &ATTESTATION_MISMATCH]
         } else {
@@ -218,7 +221,7 @@ impl RouteFacts {
 
     /// The `#[agent(cwd)]` arguments, which are the author's spellings of `--cwd`.
     pub(crate) fn base_fields(&self) -> impl Iterator<Item = &PathField> {
-        self.path_fields.iter().filter(|field| field.role == Role::Base)
+        self.path_fields.iter().filter(|field| field.role == PathRole::Base)
     }
 
     /// Whether `arg` is one of the [`base_fields`](Self::base_fields).

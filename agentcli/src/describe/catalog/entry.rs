@@ -4,7 +4,7 @@ use super::data_schema;
 use super::values::ArgType;
 use crate::args::{CommandDeclarations, DeclaredOption, Program, tree};
 use crate::call::Danger;
-use crate::command::{Role, RouteFacts};
+use crate::command::{PathRole, RouteFacts};
 use clap::{Arg, Command};
 use serde_json::Value;
 
@@ -107,12 +107,11 @@ impl<'a> CatalogEntry<'a> {
     }
 
     fn with_switch(&self, switch: &DeclaredOption, danger: Danger) -> Self {
-        let is_offered = true;
         Self {
             name: self.name.clone(),
             route: self.route.clone(),
             levels: self.levels.clone(),
-            facts: RouteFacts::for_adopted_command(danger, is_offered),
+            facts: RouteFacts::for_adopted_command(danger),
             marks: self.marks.clone(),
             switch: Some(switch.clone()),
         }
@@ -154,7 +153,7 @@ impl<'a> CatalogEntry<'a> {
     }
 
     /// The kind of path that `arg` holds, if the author has marked it as a path.
-    pub(crate) fn path_role(&self, depth: usize, arg: &Arg) -> Option<Role> {
+    pub(crate) fn path_role(&self, depth: usize, arg: &Arg) -> Option<PathRole> {
         for field in &self.facts.path_fields {
             let is_inherited = field.depth < depth && arg.is_global_set();
             if arg.get_id() == field.id && (field.depth == depth || is_inherited) {

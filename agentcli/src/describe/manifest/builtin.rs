@@ -5,7 +5,7 @@ use super::document::Manifest;
 use crate::args::Program;
 use crate::args::builtin::{self, Builtin};
 use crate::call::{Danger, Mode};
-use crate::command::{Context, Hooks, ParsedCommand, Reply, Rooter, Step};
+use crate::command::{Context, Hooks, ParsedCommand, Reply, Rooter, RouteStep};
 use crate::describe::catalog;
 use crate::error::{Code, Error, Exit};
 use crate::text::json;
@@ -43,8 +43,8 @@ struct ManifestCall {
 impl ParsedCommand for ManifestCall {
     fn root_paths(&mut self, _: &mut Rooter<'_>) {}
 
-    fn steps(&self) -> Vec<Step<'_>> {
-        vec![Step { value: self, hooks: Some(self) }]
+    fn steps(&self) -> Vec<RouteStep<'_>> {
+        vec![RouteStep { value: self, hooks: Some(self) }]
     }
 }
 

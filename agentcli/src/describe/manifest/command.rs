@@ -6,7 +6,7 @@ use crate::args::Program;
 use crate::call::Danger;
 use crate::describe::catalog::CatalogEntry;
 use crate::describe::catalog::values::append_sentences;
-use crate::error::ErrorCode;
+use crate::error::DeclaredCode;
 use serde::Serialize;
 use std::ops::Not;
 
@@ -96,7 +96,7 @@ impl ManifestCommand {
         for (number, exit) in exit_codes::shared(program) {
             command.exit_codes.entry(number).or_insert(exit);
         }
-        for &ErrorCode { code, exit, description } in entry.facts.error_codes() {
+        for &DeclaredCode { code, exit, description } in entry.facts.error_codes() {
             command.errors.push(ManifestError { code, exit_code: exit.code(), description });
         }
         command
@@ -132,7 +132,7 @@ fn description(program: &Program, entry: &CatalogEntry<'_>) -> String {
     notes.extend(entry.marks.notes());
     // The root's `--schema` is the manifest, which has no `errors` to explain the root's codes.
     if entry.is_root() {
-        for ErrorCode { code, exit, description } in entry.facts.error_codes() {
+        for DeclaredCode { code, exit, description } in entry.facts.error_codes() {
             notes.push(format!("Error {code} (exit {}): {description}", exit.code()));
         }
     }

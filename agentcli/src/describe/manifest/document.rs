@@ -5,7 +5,7 @@ use super::command::ManifestCommand;
 use super::exit_codes::{self, ExitTable};
 use crate::args::Program;
 use crate::describe::catalog::{self, CatalogEntry};
-use crate::text::json;
+use crate::text::{self, json};
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -50,7 +50,7 @@ impl Manifest {
         Self {
             schema_version: SCHEMA_VERSION,
             framework_version: catalog::version(root).to_owned(),
-            etag: catalog::fingerprint(json::serialize(&body).get().as_bytes()),
+            etag: text::fingerprint(json::serialize(&body).get().as_bytes()),
             body,
         }
     }

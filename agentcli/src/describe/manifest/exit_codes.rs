@@ -4,7 +4,7 @@ use super::framework_codes;
 use crate::args::Program;
 use crate::call::Danger;
 use crate::command::RouteFacts;
-use crate::error::{Code, ErrorCode, Exit};
+use crate::error::{Code, DeclaredCode, Exit};
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -153,7 +153,7 @@ impl ManifestExit {
 
     /// An exit of the author's, from 79 to 125, for which `errors` are declared. A single error
     /// gives the exit its name and description.
-    fn custom(exit: Exit, errors: &[&ErrorCode]) -> Self {
+    fn custom(exit: Exit, errors: &[&DeclaredCode]) -> Self {
         let row = match errors {
             [error] => Self::new(exit, error.code, &short_description(error)),
             _ => Self::new(exit, &format!("EXIT_{}", exit.code()), GENERAL_FAILURE),
@@ -178,7 +178,7 @@ impl ManifestExit {
 }
 
 /// The description of `error`, cut to the spec's limit. `--schema` has the whole text in `errors`.
-fn short_description(error: &ErrorCode) -> String {
+fn short_description(error: &DeclaredCode) -> String {
     const ELLIPSIS: &str = "...";
 
     let description = error.description.trim_end_matches('.');

@@ -7,8 +7,8 @@ use super::permissions::{self, HostFormat, Permissions};
 use crate::args::builtin::{self, Builtin};
 use crate::args::{CommandLine, Program};
 use crate::call::{Danger, Mode};
-use crate::command::rooted::Rules;
-use crate::command::{Context, Hooks, ParsedCommand, Reply, Rooter, Step};
+use crate::command::rooted::PathRules;
+use crate::command::{Context, Hooks, ParsedCommand, Reply, Rooter, RouteStep};
 use crate::describe::catalog;
 use crate::error::{Error, report};
 use crate::output::Warning;
@@ -128,13 +128,13 @@ impl ParsedCommand for SkillCall {
         // `--to` is two subcommands down, as in `skill install`, and each `variant` descends one.
         rooter.root_variant(|rooter| {
             rooter.root_variant(|rooter| {
-                rooter.root_field(&mut self.named_dirs, TO_FLAG, Rules::default())
+                rooter.root_field(&mut self.named_dirs, TO_FLAG, PathRules::default())
             });
         });
     }
 
-    fn steps(&self) -> Vec<Step<'_>> {
-        vec![Step { value: self, hooks: Some(self) }]
+    fn steps(&self) -> Vec<RouteStep<'_>> {
+        vec![RouteStep { value: self, hooks: Some(self) }]
     }
 }
 

@@ -4,7 +4,7 @@
 //! subcommand. And the author may have taken the name of any of the framework's flags.
 
 use crate::args::{AgentFlag, CargoWord, Program, tree};
-use crate::command::Role;
+use crate::command::PathRole;
 use crate::describe::catalog::CatalogEntry;
 use crate::sys;
 use crate::text::push_shell_word;
@@ -215,7 +215,7 @@ fn accepts_flag(entry: &CatalogEntry<'_>, flag: AgentFlag, name: &str) -> bool {
     entry.command().get_arguments().any(|arg| {
         // An `#[agent(cwd)]` argument of the author's does what the framework's `--cwd` does.
         let is_authors_cwd =
-            flag == AgentFlag::Cwd && entry.path_role(entry.depth(), arg) == Some(Role::Base);
+            flag == AgentFlag::Cwd && entry.path_role(entry.depth(), arg) == Some(PathRole::Base);
         let means_flag = tree::framework_flag(arg) == Some(flag) || is_authors_cwd;
         means_flag && tree::longs(arg).any(|long| long == name)
     })

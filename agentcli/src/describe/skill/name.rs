@@ -1,6 +1,6 @@
 //! The skill's name, which also names its directory and its files of permission rules.
 
-use crate::describe::catalog::fingerprint;
+use crate::text::fingerprint;
 
 /// The format's limit.
 const MAX_LENGTH: usize = 64;

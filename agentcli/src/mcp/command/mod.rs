@@ -10,8 +10,8 @@ use super::tools::{Tool, names};
 use crate::args::builtin::{self, Builtin};
 use crate::args::{CargoWord, CommandLine, Program};
 use crate::call::{Danger, Mode};
-use crate::command::rooted::Rules;
-use crate::command::{Context, Hooks, ParsedCommand, Reply, Rooter, Step};
+use crate::command::rooted::PathRules;
+use crate::command::{Context, Hooks, ParsedCommand, Reply, Rooter, RouteStep};
 use crate::error::{Error, report};
 use crate::{output, paths, sys};
 use clap::ArgMatches;
@@ -57,15 +57,15 @@ fn parse(
 
 impl ParsedCommand for McpCommand {
     fn root_paths(&mut self, rooter: &mut Rooter<'_>) {
-        let rules = Rules { any_checkout: true, ..Rules::default() };
+        let rules = PathRules { any_checkout: true, ..PathRules::default() };
         rooter.root_variant(|rooter| {
             rooter.root_field(&mut self.options.allowed, ALLOW, rules);
             rooter.root_field(&mut self.options.writable, WRITABLE, rules);
         });
     }
 
-    fn steps(&self) -> Vec<Step<'_>> {
-        vec![Step { value: self, hooks: Some(self) }]
+    fn steps(&self) -> Vec<RouteStep<'_>> {
+        vec![RouteStep { value: self, hooks: Some(self) }]
     }
 }
 

@@ -4,6 +4,7 @@
 //! serialize even if it is not UTF-8.
 
 use crate::paths::{self, GitRoot, PathFault};
+use crate::run::worker::WriteScope;
 use crate::sys;
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
@@ -173,10 +174,10 @@ impl AllowedPaths {
     }
 
     /// Where a call in `base` may write: in the allowed directories, and in the git directories of
-    /// their repositories and the base's. `None` if it may write anywhere.
-    pub(super) fn writable_dirs(&self, base: &Path) -> Option<Vec<PathBuf>> {
+    /// their repositories and the base's.
+    pub(super) fn write_scope(&self, base: &Path) -> WriteScope {
         if self.allows_everything() {
-            return None;
+            return WriteScope::Anywhere;
         }
 
         let mut writable: Vec<_> = self.dirs.iter().map(PathBuf::from).collect();
@@ -197,7 +198,7 @@ impl AllowedPaths {
                 writable.push(checkout.repository);
             }
         }
-        Some(writable)
+        WriteScope::Within(writable)
     }
 }
 

@@ -118,7 +118,8 @@ impl ToolCall {
             worker
         };
         worker.stdin.clone_from(&invocation.stdin);
-        worker.protection = Protection::of(request, || server.allowed_paths.writable_dirs(base));
+        worker.protection =
+            Protection::for_request(request, || server.allowed_paths.write_scope(base));
 
         if server.program.adopted().is_some() {
             worker.capture(call, &|exit| adopted::rejected_value(self, exit))

@@ -7,7 +7,7 @@ use super::{FlagParam, NeedsCwd, RouteArg, RouteCommand, Tool};
 use crate::args::secrets::concealed;
 use crate::args::{AgentFlag, Program};
 use crate::call::Danger;
-use crate::command::Role;
+use crate::command::PathRole;
 use crate::describe::catalog::CatalogEntry;
 use crate::describe::catalog::values::append_sentences;
 use clap::Arg;
@@ -43,7 +43,7 @@ pub(super) fn tool(
     flags.retain(|FlagParam { flag, param }| {
         is_reserved(*flag, danger) || !taken.contains(param.name)
     });
-    let has_input = entry.facts.path_fields.iter().any(|field| field.role == Role::Input);
+    let has_input = entry.facts.path_fields.iter().any(|field| field.role == PathRole::FileOrStdin);
     let offers_stdin = is_adopted || (has_input && !taken.contains(STDIN));
 
     // These switches are named last, so that they take no name from an arg of the author's.
@@ -149,7 +149,7 @@ fn route_arg(
         name,
         param: if is_settable { arg_param(entry, depth, arg, name) } else { None },
         is_set_on_subcommand,
-        is_base: entry.path_role(depth, arg) == Some(Role::Base),
+        is_base: entry.path_role(depth, arg) == Some(PathRole::Base),
         is_always_passed: is_tools_switch && !is_set_on_subcommand,
         is_never_passed,
     }
@@ -165,7 +165,7 @@ fn arg_param(
     let command = entry.levels[depth];
     let is_of_parent = depth < entry.route.len();
     let role = entry.path_role(depth, arg);
-    let is_base = role == Some(Role::Base);
+    let is_base = role == Some(PathRole::Base);
     let is_secret = entry.facts.find_secret(depth, arg).is_some();
 
     if is_of_parent && command.is_args_conflicts_with_subcommands_set() {

@@ -1,6 +1,7 @@
 //! Names that every host accepts. Several hosts refuse the whole list of tools for one bad name.
 
-use crate::describe::catalog::{CatalogEntry, fingerprint};
+use crate::describe::catalog::CatalogEntry;
+use crate::text::fingerprint;
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 

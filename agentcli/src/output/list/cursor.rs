@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Cursor {
     /// A digest of the command, its arguments and its base.
-    pub(super) query: u64,
+    pub(super) call_digest: u64,
     /// How many items earlier calls have returned.
     pub(crate) offset: u64,
     /// The checksum of those items.
@@ -52,16 +52,16 @@ impl RunningChecksum {
 
 impl Cursor {
     /// The place before the first item.
-    pub(crate) fn start(query: u64) -> Self {
-        Self { query, offset: 0, checksum: Checksum::default() }
+    pub(crate) fn start(call_digest: u64) -> Self {
+        Self { call_digest, offset: 0, checksum: Checksum::default() }
     }
 
-    /// The place where `token` continues, if it was made for `query`.
-    pub(crate) fn from_token(token: &str, query: u64) -> Option<Self> {
+    /// The place where `token` continues, if it was made for `call_digest`.
+    pub(crate) fn from_token(token: &str, call_digest: u64) -> Option<Self> {
         let (_check, place) = token.split_once('x')?;
         let (offset, checksum) = place.split_once('m')?;
         let cursor = Self {
-            query,
+            call_digest,
             offset: u64::from_str_radix(offset, 16).ok()?,
             checksum: Checksum(u32::from_str_radix(checksum, 16).ok()?),
         };
@@ -71,8 +71,8 @@ impl Cursor {
     /// The token starts with a digest of the whole cursor, so that a mistyped one is refused. The
     /// letter in front keeps clients from taking it for a number.
     pub(super) fn token(self) -> String {
-        let Self { query, offset, checksum: Checksum(checksum) } = self;
-        let check = Digest::hash_numbers(&[query, offset, checksum.into()]) >> 16;
+        let Self { call_digest, offset, checksum: Checksum(checksum) } = self;
+        let check = Digest::hash_numbers(&[call_digest, offset, checksum.into()]) >> 16;
         format!("c{check:012x}x{offset:x}m{checksum:08x}")
     }
 }

@@ -19,7 +19,7 @@ pub(super) struct Confirmation<'a> {
     pub(super) hooks: &'a dyn Hooks,
     pub(super) cx: &'a Context,
     /// A digest of the command, its arguments and its base.
-    pub(super) query: u64,
+    pub(super) call_digest: u64,
     pub(super) input: InputKind,
 }
 
@@ -71,7 +71,8 @@ impl Confirmation<'_> {
         let mut preview = previewed?;
         if call.settings.danger == Danger::Destructive {
             let identity = self.line.facts.identity;
-            preview.token = Some(PreviewToken::new(self.query, preview.json.as_deref(), identity));
+            preview.token =
+                Some(PreviewToken::new(self.call_digest, preview.json.as_deref(), identity));
         }
         Ok(preview)
     }

@@ -27,9 +27,10 @@ struct Located {
 
 /// Puts the base and the project root in `settings`.
 pub(super) fn resolve(
-    line: &mut CommandLine<'_>,
+    line: &CommandLine<'_>,
     settings: &mut Settings,
-    admit: Option<PathPolicy<'_>>,
+    warnings: &mut Vec<Warning>,
+    policy: Option<PathPolicy<'_>>,
 ) -> Result<Admission, Error> {
     let arguments = line.base_arguments();
     let is_named = arguments.iter().any(|argument| argument.was_typed);
@@ -57,8 +58,8 @@ pub(super) fn resolve(
     settings.command = line.command_name();
     let wording = settings.mode.wording();
     let base = settings.base.insert(located.base);
-    if let Some(admit) = admit {
-        admit(&base.path).map_err(|fault| Error::bad_path(&fault, &wording.flag_name("cwd")))?;
+    if let Some(policy) = policy {
+        policy(&base.path).map_err(|fault| Error::bad_path(&fault, &wording.flag_name("cwd")))?;
     }
     if let Some(checkout) = located.around_stale_worktree
         && works_in_base(line)
@@ -66,7 +67,7 @@ pub(super) fn resolve(
         let cwd = if line.program.takes_cwd(&line.facts) { Some(wording) } else { None };
         return refuse(Error::stale_worktree(&base.path, &checkout, cwd));
     }
-    line.options.warnings.extend(Warning::of_skipped_match(&located.project_root));
+    warnings.extend(Warning::of_skipped_match(&located.project_root));
     settings.project_root = located.project_root.dir;
     Ok(Admission::Admitted)
 }

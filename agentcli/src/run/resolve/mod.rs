@@ -11,7 +11,7 @@ use crate::args::CommandLine;
 use crate::call::{Danger, Goal, Mode, Settings};
 use crate::command::rooted::PathPolicy;
 use crate::error::Error;
-use crate::output::{Format, ListForm};
+use crate::output::{Format, ListForm, Warning};
 
 /// Whether a resolved call may run its command.
 pub(super) enum Admission {
@@ -23,9 +23,10 @@ pub(super) enum Admission {
 /// Fills in `settings` as far as it can even when it fails, so that the error is answered in the
 /// right form and says where it happened.
 pub(super) fn resolve(
-    line: &mut CommandLine<'_>,
+    line: &CommandLine<'_>,
     settings: &mut Settings,
-    admit: Option<PathPolicy<'_>>,
+    warnings: &mut Vec<Warning>,
+    policy: Option<PathPolicy<'_>>,
 ) -> Result<Admission, Error> {
     settings.danger = line.facts.danger();
     settings.goal = goal(line, settings.mode);
@@ -39,7 +40,7 @@ pub(super) fn resolve(
     resolve_times(line, settings);
 
     // The budget is needed even to answer that the base is bad, so no error is returned before it.
-    let admission = base::resolve(line, settings, admit);
+    let admission = base::resolve(line, settings, warnings, policy);
     let budget = budget::resolve(line, settings);
     if let Ok(budget) = budget {
         settings.budget = budget;

@@ -27,11 +27,11 @@ impl Worker {
         let StartedWorker { child, message_pipe, mut state, resources } = started;
 
         let mut on_messages = |bytes: &[u8]| state.read_messages(bytes, call);
-        let mut follower = PipedChild::new(child);
+        let mut piped_child = PipedChild::new(child);
         if let Some(pipe) = message_pipe {
-            follower.add_message_pipe(pipe, &mut on_messages);
+            piped_child.add_message_pipe(pipe, &mut on_messages);
         }
-        let exit = follow_to_exit(follower, call)?;
+        let exit = follow_to_exit(piped_child, call)?;
         resources.release(&state);
 
         if let Some(answer) = state.answer {
@@ -46,26 +46,26 @@ impl Worker {
 
 /// Reads the worker's pipes until the worker has ended, and all that it wrote has been read.
 pub(super) fn follow_to_exit(
-    mut follower: PipedChild<'_>,
+    mut piped_child: PipedChild<'_>,
     call: &Call,
 ) -> Result<WorkerExit, Error> {
     let cannot_follow = |cause| errors::cannot_follow(&cause);
 
     let spawned = Instant::now();
     let is_startup_over = || !call.awaits_worker() || spawned.elapsed() >= STARTUP_TIMEOUT;
-    let early_status = follower.wait_unless(&is_startup_over).map_err(cannot_follow)?;
+    let early_status = piped_child.wait_unless(&is_startup_over).map_err(cannot_follow)?;
     let is_stuck = early_status.is_none() && call.awaits_worker();
     if is_stuck {
         call.children.stop(FirstSignal::Terminate, &mut |time| {
-            follower.pause(time);
+            piped_child.pause(time);
             true
         });
     }
 
-    let status = follower.wait().map_err(cannot_follow)?;
+    let status = piped_child.wait().map_err(cannot_follow)?;
     call.clock.start_answering();
-    call.children.forget_child(follower.child.id());
-    drain_output(&mut follower, call);
+    call.children.forget_child(piped_child.child.id());
+    drain_output(&mut piped_child, call);
 
     if !call.awaits_worker() {
         return Ok(WorkerExit { status, startup_error: None });
@@ -79,11 +79,11 @@ pub(super) fn follow_to_exit(
 }
 
 /// Reads what is left in the pipes of a worker that has ended. Its children may still hold them.
-fn drain_output(follower: &mut PipedChild<'_>, call: &Call) {
+fn drain_output(piped_child: &mut PipedChild<'_>, call: &Call) {
     let is_overdue =
         || call.settings.timeout.is_some_and(|timeout| call.clock.started.elapsed() >= timeout);
     let gives_up = || is_overdue() || call.stop_reason().is_some();
-    if follower.drain(&gives_up) == DrainOutcome::StillOpen {
+    if piped_child.drain(&gives_up) == DrainOutcome::StillOpen {
         call.warn(Warning::output_still_open("the command"));
     }
 }

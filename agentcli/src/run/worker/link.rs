@@ -7,7 +7,7 @@ use crate::call::{Call, ProgressReport, ProtectionState, Settings};
 use crate::child::environment::EnvVars;
 use crate::child::git_variables;
 use crate::output::{Envelope, Warning, saved, write_to_stderr};
-use crate::paths::exact;
+use crate::paths::as_os_string;
 use crate::sys;
 use crate::text::json::{self, Json};
 use serde::{Deserialize, Serialize};
@@ -32,13 +32,13 @@ pub(crate) struct WorkerCall {
     /// The name of the variable that marks the call's processes.
     pub(super) marker: String,
     /// Where the worker saves a long answer, if not in its `TMPDIR`.
-    #[serde(with = "exact::optional")]
+    #[serde(with = "as_os_string::optional")]
     pub(super) answer_dir: Option<PathBuf>,
     /// git's variables that the supervisor has removed from the worker's environment.
     pub(super) withheld_git_variables: EnvVars,
     pub(super) protection: Option<ProtectionState>,
     /// The launch directory. A suggested command repeats the program's name as it was typed there.
-    #[serde(with = "exact::optional")]
+    #[serde(with = "as_os_string::optional")]
     pub(crate) launch_dir: Option<PathBuf>,
     /// The words of an MCP call, which take the place of the command line.
     pub(crate) tool_call: Option<Json>,
@@ -108,14 +108,14 @@ impl Supervisor {
 ///
 /// A worker that cannot get its call has said why on stderr, and must exit with the returned code.
 pub(crate) fn connect_to_supervisor() -> Option<Result<(Supervisor, WorkerCall), ExitCode>> {
-    let birth = sys::launch_state().worker.as_ref()?;
-    let Some((call_pipe, message_pipe)) = birth.take_pipes() else {
+    let startup = sys::launch_state().worker.as_ref()?;
+    let Some((call_pipe, message_pipe)) = startup.take_pipes() else {
         write_to_stderr(
             "error: this process is a worker, but the pipes from its supervisor are closed\n",
         );
         return Some(Err(ExitCode::from(EXIT_LINK_CLOSED)));
     };
-    let supervisor = Supervisor { process_id: birth.supervisor_pid, message_pipe };
+    let supervisor = Supervisor { process_id: startup.supervisor_pid, message_pipe };
     match read_call(call_pipe) {
         Ok(call) => Some(Ok((supervisor, call))),
         Err(cause) => Some(Err(report_unreadable_call(&cause))),

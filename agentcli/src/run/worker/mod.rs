@@ -20,7 +20,7 @@ mod start;
 mod state;
 
 pub(crate) use link::{Supervisor, WorkerMessage, connect_to_supervisor, report_unreadable_call};
-pub(crate) use protection::Protection;
+pub(crate) use protection::{Protection, WriteScope};
 pub(crate) use relay::RelayOutcome;
 
 use crate::args::{CommandDeclarations, CommandLine};

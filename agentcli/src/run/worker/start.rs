@@ -30,7 +30,7 @@ pub(super) struct StartedWorker {
 /// What must not be dropped before the worker has ended.
 pub(super) struct WorkerResources {
     /// While this is kept, the worker dies if the supervisor does.
-    _tether: OrphanGuard,
+    _orphan_guard: OrphanGuard,
     protection: Option<ProtectionGuard>,
 }
 
@@ -76,7 +76,7 @@ impl Worker {
 
         let state = WorkerState::new(call);
         let mut message_pipe = None;
-        let mut link_ends = None;
+        let mut worker_pipes = None;
         if let WorkerProgram::Derived { launch_dir, tool_call } = self.program {
             set_marker(&mut command, call);
             let worker_call = WorkerCall {
@@ -87,7 +87,7 @@ impl Worker {
                 answer_dir: answer_dir(protection.as_ref()),
                 withheld_git_variables,
                 protection: call.protection.get().cloned(),
-                launch_dir: launch_dir,
+                launch_dir,
                 tool_call,
             };
             let (reader, mut ends) = open_link(&worker_call)?;
@@ -95,12 +95,12 @@ impl Worker {
                 ends.stdin_writer = replace_used_up_stdin(&mut command)?;
             }
             message_pipe = Some(reader);
-            link_ends = Some(ends);
+            worker_pipes = Some(ends);
         }
 
-        let mut tether = OrphanGuard::new()?;
-        let child = spawn(&mut command, call, link_ends, &mut tether)?;
-        let resources = WorkerResources { _tether: tether, protection };
+        let mut orphan_guard = OrphanGuard::new()?;
+        let child = spawn(&mut command, call, worker_pipes, &mut orphan_guard)?;
+        let resources = WorkerResources { _orphan_guard: orphan_guard, protection };
         Ok((StartedWorker { child, message_pipe, state, resources }, prepared))
     }
 }
@@ -213,17 +213,18 @@ fn filled_pipe(bytes: Vec<u8>) -> io::Result<PipeReader> {
 fn spawn(
     command: &mut Command,
     call: &Call,
-    link_ends: Option<WorkerPipes>,
-    tether: &mut OrphanGuard,
+    worker_pipes: Option<WorkerPipes>,
+    orphan_guard: &mut OrphanGuard,
 ) -> io::Result<Child> {
     let terminal = match call.settings.mode {
         // The terminal is the MCP client's, and nobody there would see a question.
         Mode::ToolCall => Terminal::Denied,
         _ => Terminal::Shared,
     };
-    let has_link = link_ends.is_some();
-    let child = call
-        .spawn(ReapedBy::Supervisor, || sys::spawn_worker(command, terminal, link_ends, tether))?;
+    let has_link = worker_pipes.is_some();
+    let child = call.spawn(ReapedBy::Supervisor, || {
+        sys::spawn_worker(command, terminal, worker_pipes, orphan_guard)
+    })?;
 
     // A worker without a link cannot report that it has reached the command, so assume that it has.
     if !has_link {

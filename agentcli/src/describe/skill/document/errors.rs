@@ -3,7 +3,7 @@
 use super::prose::{one_line, sentence};
 use crate::describe::catalog::CatalogEntry;
 use crate::describe::skill::call_syntax::CallSyntax;
-use crate::error::ErrorCode;
+use crate::error::DeclaredCode;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write as _;
 
@@ -12,7 +12,7 @@ const MAX_LINES: usize = 150;
 
 /// An error that the author has declared, and where.
 struct ListedError<'a> {
-    error: &'static ErrorCode,
+    error: &'static DeclaredCode,
     /// The outermost commands that have the error. Their descendants are not listed.
     commands: Vec<&'a CatalogEntry<'a>>,
 }
@@ -56,7 +56,7 @@ fn collect_errors<'a>(entries: &'a [CatalogEntry<'a>]) -> Vec<ListedError<'a>> {
 fn detailed_list(syntax: &CallSyntax, errors: &[ListedError<'_>]) -> String {
     let mut lines_by_commands: BTreeMap<String, String> = BTreeMap::new();
     for listed in errors {
-        let ErrorCode { code, exit, description } = listed.error;
+        let DeclaredCode { code, exit, description } = listed.error;
         let line = format!("- `{code}` (exit {}) {}", exit.code(), sentence(description));
         let names: Vec<_> =
             listed.commands.iter().map(|entry| command_name(syntax, entry)).collect();

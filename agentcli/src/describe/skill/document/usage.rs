@@ -1,7 +1,7 @@
 //! The usage line of a command, such as `tool add --title <TITLE> [PATH]`.
 
 use super::prose::one_line;
-use crate::command::Role;
+use crate::command::PathRole;
 use crate::describe::catalog::CatalogEntry;
 use crate::describe::skill::call_syntax::CallSyntax;
 use clap::Arg;
@@ -54,7 +54,7 @@ fn is_in_usage(entry: &CatalogEntry<'_>, depth: usize, arg: &Arg) -> bool {
 /// Whether `arg` is required, and has to come from the command's own part of the line.
 fn must_be_typed(entry: &CatalogEntry<'_>, depth: usize, arg: &Arg) -> bool {
     // The guide has already told the agent to pass the base.
-    if entry.path_role(depth, arg) == Some(Role::Base) {
+    if entry.path_role(depth, arg) == Some(PathRole::Base) {
         return false;
     }
     // A secret is better left in its environment variable.

@@ -6,7 +6,7 @@ mod schema;
 
 use super::names::TakenParamNames;
 use crate::args::{AgentFlag, FlagValueKind};
-use crate::command::Role;
+use crate::command::PathRole;
 use crate::describe::catalog::values::{ArgType, Arity, Scalar, help_with_notes};
 use crate::mcp::protocol::numbers;
 use crate::text::Wording;
@@ -69,7 +69,7 @@ impl ArgInput {
 
 impl Param {
     /// The parameter for a built `arg` of the author's. An arg that has a `role` is a rooted path.
-    pub(super) fn for_arg(name: &'static str, arg: &Arg, role: Option<Role>) -> Self {
+    pub(super) fn for_arg(name: &'static str, arg: &Arg, role: Option<PathRole>) -> Self {
         let is_rooted = role.is_some();
         let takes = ArgType::new(arg, is_rooted);
         let is_integer = takes.scalar == Scalar::Integer;

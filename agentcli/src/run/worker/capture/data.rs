@@ -60,7 +60,7 @@ impl CapturedData {
     /// to cut the answer, stdout is given as text all the same.
     pub(super) fn into_reply(self, json_form: Option<JsonForm>) -> Reply {
         let json = self.json_in_memory(json_form);
-        Reply { json, bulk: Some(Box::new(self)), ..Reply::default() }
+        Reply { json, cuttable: Some(Box::new(self)), ..Reply::default() }
     }
 
     /// All of `data` as JSON. `None` if a part of either stream is in a file.

@@ -49,13 +49,13 @@ impl Worker {
         let mut on_stderr = |bytes: &[u8]| stderr.push(&screen.write(bytes));
         let mut on_messages = |bytes: &[u8]| state.read_messages(bytes, call);
 
-        let mut follower = PipedChild::new(child);
-        follower.add_output_pipe(pipes.stdout, &mut on_stdout);
-        follower.add_output_pipe(pipes.stderr, &mut on_stderr);
+        let mut piped_child = PipedChild::new(child);
+        piped_child.add_output_pipe(pipes.stdout, &mut on_stdout);
+        piped_child.add_output_pipe(pipes.stderr, &mut on_stderr);
         if let Some(pipe) = message_pipe {
-            follower.add_message_pipe(pipe, &mut on_messages);
+            piped_child.add_message_pipe(pipe, &mut on_messages);
         }
-        let exit = follow_to_exit(follower, call)?;
+        let exit = follow_to_exit(piped_child, call)?;
         stderr.push(&screen.into_text());
 
         let caller_expects_all = call.settings.budget.answer_bytes().is_none();

@@ -51,14 +51,6 @@ pub(super) struct ProtectionGuard {
 }
 
 impl Protection {
-    /// As [`for_request`](Self::for_request), with `None` for [`WriteScope::Anywhere`].
-    pub(crate) fn of(
-        request: &Request<'_>,
-        allowed: impl FnOnce() -> Option<Vec<PathBuf>>,
-    ) -> Self {
-        Self::for_request(request, || allowed().map_or(WriteScope::Anywhere, WriteScope::Within))
-    }
-
     /// Decides how `request` is protected. `scope` is called only if the call may change things.
     pub(crate) fn for_request(request: &Request<'_>, scope: impl FnOnce() -> WriteScope) -> Self {
         // A refused request never gets a worker.
