@@ -1,19 +1,30 @@
 //! The agent hosts that the framework knows, and what it knows of each.
 //!
-//! A host has a row here. Two things are written in each host's own syntax, by a `match` that the
-//! compiler holds complete: its permission rules, in `describe/skill/permissions/`, and the command
-//! that registers a server with it, in `mcp/setup.rs`.
+//! # Adding a host
+//!
+//! 1. Add a variant to [`Host`], and its facts to [`Host::row`].
+//! 2. In `mcp/setup.rs`, write the command that registers a server with it.
+//! 3. In `describe/skill/permissions/host_support.rs`, say where its permission rules go. Write
+//!    their syntax in `formats.rs` beside that.
+//! 4. Add it to the table of hosts in `docs/agents.md`, and its variable to `docs/commands.md` and
+//!    to those that `tests/src/sandbox.rs` removes.
+//! 5. Have `.ci/hosts` install it, and add it to `tests/hosts/`, which checks the row against it.
+//!
+//! After step 1, a build with all features insists on steps 2 and 3. An agent that only needs to
+//! be told from a person takes just a line in [`OTHER_AGENT_VARIABLES`].
 
 use crate::sys;
 use std::ffi::OsStr;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Host {
-    Claude,
-    Codex,
-    Gemini,
-    Opencode,
-    Copilot,
+with_list_of_variants! {
+    #[derive(Clone, Copy, PartialEq, Eq)]
+    pub(crate) enum Host {
+        Claude,
+        Codex,
+        Gemini,
+        Opencode,
+        Copilot,
+    }
 }
 
 pub(crate) struct HostRow {
@@ -38,9 +49,6 @@ const OTHER_AGENT_VARIABLES: &[&str] =
     &["AI_AGENT", "ANTIGRAVITY_AGENT", "CLINE_ACTIVE", "CURSOR_AGENT", "ROO_ACTIVE"];
 
 impl Host {
-    pub(crate) const ALL: [Self; 5] =
-        [Self::Claude, Self::Codex, Self::Gemini, Self::Opencode, Self::Copilot];
-
     pub(crate) fn row(self) -> &'static HostRow {
         match self {
             Self::Claude => &HostRow {

@@ -4,6 +4,20 @@
 // The lower layers have parts that only a feature calls. The build with all features finds the rest.
 #![cfg_attr(not(all(feature = "mcp", feature = "check")), allow(dead_code, unused_imports))]
 
+/// Defines an enum together with `ALL`, the list of its variants, so that the list cannot lack one.
+macro_rules! with_list_of_variants {
+    ($(#[$attribute:meta])* $visibility:vis enum $name:ident { $($variant:ident,)+ }) => {
+        $(#[$attribute])*
+        $visibility enum $name {
+            $($variant,)+
+        }
+
+        impl $name {
+            $visibility const ALL: [Self; [$($name::$variant),+].len()] = [$(Self::$variant),+];
+        }
+    };
+}
+
 mod app;
 mod args;
 mod call;

@@ -100,8 +100,8 @@ fn resolve_paths(cx: &Context, path: &Path, config: &mut impl Rooted) -> Result<
     if rooter.faults.is_empty() {
         return Ok(());
     }
-    let label = |problem: &FieldFault| format!("`{}`", problem.field_ids.join("."));
-    Err(FieldFault::report(&rooter.faults, label, |fault| {
-        Error::invalid_config(path, None, &fault)
+    let label = |fault: &FieldFault| format!("`{}`", fault.field_ids.join("."));
+    Err(FieldFault::report(&rooter.faults, label, |explanation| {
+        Error::invalid_config(path, None, &explanation)
     }))
 }

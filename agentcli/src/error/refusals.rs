@@ -1,6 +1,18 @@
 //! The errors with which the framework refuses a call, before the command has changed anything.
 //!
-//! Each says how to get what was meant.
+//! # Adding a refusal
+//!
+//! 1. Word it here, in a constructor. Say what is wrong, and how to get what was meant.
+//! 2. If callers must tell it from `ARG_ERROR`, give it a code. `code.rs` says where to list that.
+//! 3. Return it from the earliest place that knows enough:
+//!
+//! | It depends on | Place |
+//! |---|---|
+//! | The value of one of the framework's flags | `args/flags/options.rs` |
+//! | The line, the command's attributes, the caller or the base | `run/resolve/checks.rs` |
+//! | A path argument | `paths/fault.rs`, which has its own steps |
+//! | The preview of a destructive command | `run/confirm/` |
+//! | The JSON of an MCP call, or the server's options | `mcp/tool_call/` |
 
 use super::{Code, DeclaredCode, Error, Exit};
 use crate::paths::{Explanation, PathFault};

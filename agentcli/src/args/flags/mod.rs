@@ -22,20 +22,6 @@ pub(crate) use options::Options;
 
 use std::ffi::OsStr;
 
-/// Defines the enum together with the list of its variants, so that the list cannot lack one.
-macro_rules! with_list_of_variants {
-    ($(#[$attribute:meta])* $visibility:vis enum $name:ident { $($variant:ident,)+ }) => {
-        $(#[$attribute])*
-        $visibility enum $name {
-            $($variant,)+
-        }
-
-        impl $name {
-            const ALL: &[Self] = &[$(Self::$variant,)+];
-        }
-    };
-}
-
 with_list_of_variants! {
     /// A flag of the framework's. The help lists the flags in this order.
     #[derive(Clone, Copy, PartialEq, Eq)]
@@ -296,7 +282,7 @@ impl AgentFlag {
     }
 
     pub(crate) fn all() -> impl Iterator<Item = Self> {
-        Self::ALL.iter().copied()
+        Self::ALL.into_iter()
     }
 
     /// The flag that has the long `name`, and that name as a `'static` string.

@@ -19,8 +19,8 @@ pub(crate) struct CatalogEntry<'a> {
     /// The root, then each subcommand on the route.
     pub(crate) levels: Vec<&'a Command>,
     pub(crate) facts: RouteFacts,
-    /// What the author of an adopted program has declared. A derived program has no marks.
-    pub(crate) marks: CommandDeclarations,
+    /// What the author of an adopted program has declared. A derived program has no declarations.
+    pub(crate) declarations: CommandDeclarations,
     /// Set if the entry stands for the command as called with this switch.
     pub(crate) switch: Option<DeclaredOption>,
 }
@@ -49,9 +49,9 @@ impl<'a> CatalogEntry<'a> {
     }
 
     fn new(program: &Program, name: String, route: Vec<String>, levels: Vec<&'a Command>) -> Self {
-        let marks = program.declarations(&route).cloned().unwrap_or_default();
+        let declarations = program.declarations(&route).cloned().unwrap_or_default();
         let facts = program.facts(&route);
-        Self { name, route, levels, facts, marks, switch: None }
+        Self { name, route, levels, facts, declarations, switch: None }
     }
 
     /// clap's definition of the command.
@@ -87,7 +87,7 @@ impl<'a> CatalogEntry<'a> {
 
     /// Whether the command, or a group above it, is hidden from agents.
     pub(crate) fn is_hidden(&self) -> bool {
-        self.marks.is_hidden || self.levels[1..].iter().any(|level| level.is_hide_set())
+        self.declarations.is_hidden || self.levels[1..].iter().any(|level| level.is_hide_set())
     }
 
     /// Whether the command does something without a further subcommand.
@@ -98,10 +98,10 @@ impl<'a> CatalogEntry<'a> {
     /// Each switch that changes the command's danger, and an entry for the command as called with
     /// that switch. A destructive switch that is hidden from agents is left out.
     pub(crate) fn entries_with_switch(&self) -> impl Iterator<Item = (&DeclaredOption, Self)> {
-        self.marks
+        self.declarations
             .switches()
             .filter(|(switch, danger)| {
-                *danger != Danger::Destructive || !self.marks.hidden_options.contains(switch)
+                *danger != Danger::Destructive || !self.declarations.hidden_options.contains(switch)
             })
             .map(|(switch, danger)| (switch, self.with_switch(switch, danger)))
     }
@@ -112,7 +112,7 @@ impl<'a> CatalogEntry<'a> {
             route: self.route.clone(),
             levels: self.levels.clone(),
             facts: RouteFacts::for_adopted_command(danger),
-            marks: self.marks.clone(),
+            declarations: self.declarations.clone(),
             switch: Some(switch.clone()),
         }
     }
@@ -129,8 +129,8 @@ impl<'a> CatalogEntry<'a> {
     /// destructive, or is the switch that this entry stands for.
     pub(crate) fn withholds_options(&self) -> bool {
         self.switch.is_some()
-            || !self.marks.destructive_switches.is_empty()
-            || !self.marks.hidden_options.is_empty()
+            || !self.declarations.destructive_switches.is_empty()
+            || !self.declarations.hidden_options.is_empty()
     }
 
     /// Whether a caller should be told about `arg`.
@@ -142,14 +142,18 @@ impl<'a> CatalogEntry<'a> {
         if arg.is_hide_set() && !arg.is_required_set() {
             return false;
         }
-        let mut withheld = self.marks.hidden_options.iter().chain(&self.switch);
+        let mut withheld = self.declarations.hidden_options.iter().chain(&self.switch);
         !withheld.any(|option| option.matches(depth, arg))
     }
 
     /// Whether passing `arg` makes the command destructive when it otherwise is not.
     pub(crate) fn is_made_destructive_by(&self, depth: usize, arg: &Arg) -> bool {
         self.facts.danger() != Danger::Destructive
-            && self.marks.destructive_switches.iter().any(|switch| switch.matches(depth, arg))
+            && self
+                .declarations
+                .destructive_switches
+                .iter()
+                .any(|switch| switch.matches(depth, arg))
     }
 
     /// The kind of path that `arg` holds, if the author has marked it as a path.

@@ -129,7 +129,7 @@ fn description(program: &Program, entry: &CatalogEntry<'_>) -> String {
     if entry.facts.is_raw() {
         notes.push(raw_output_note(program, entry).to_owned());
     }
-    notes.extend(entry.marks.notes());
+    notes.extend(entry.declarations.notes());
     // The root's `--schema` is the manifest, which has no `errors` to explain the root's codes.
     if entry.is_root() {
         for DeclaredCode { code, exit, description } in entry.facts.error_codes() {

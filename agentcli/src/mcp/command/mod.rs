@@ -73,7 +73,7 @@ impl Hooks for McpCommand {
     fn validate(&self, _: &Context) -> Result<(), Error> {
         let options = &self.options;
 
-        // A fault in the author's marks is not the operator's mistake, so `run` reports it.
+        // A fault in the author's declarations is not the operator's mistake, so `run` reports it.
         if options.tool_policy.filters_tools() && self.program.check_declarations().is_ok() {
             options.tool_policy.build_tools(&self.program)?;
         }

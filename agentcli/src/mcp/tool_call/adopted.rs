@@ -26,7 +26,7 @@ pub(super) fn route_only_grammar(tool: &Tool, argv: &mut Vec<OsString>) -> Comma
         argv.push(name.into());
         let mut command = Command::new(name);
         for arg in args.iter().filter(|arg| arg.is_always_passed) {
-            // The author's marks know the switch by its id, so its long name does not matter.
+            // The author's declarations know the switch by its id, so its long name does not matter.
             let id = arg.definition.get_id();
             let switch = Arg::new(id).long("switch").num_args(0).action(ArgAction::SetTrue);
             long_options::push_words(&switch, &ArgInput::Occurrences(1), argv);

@@ -42,7 +42,7 @@ pub(crate) struct Worker {
 }
 
 enum WorkerProgram {
-    /// An adopted worker has no link: its line simply lacks the framework's flags. The marks say
+    /// An adopted worker has no link: its line simply lacks the framework's flags. The declarations say
     /// what its exit codes mean.
     Adopted(CommandDeclarations),
     /// The fields are the parts of a [`link::WorkerCall`] that the [`Call`] does not hold.
@@ -56,8 +56,8 @@ impl Worker {
             Some(tool) => tool.restore_cargo_word(words),
             None => words,
         };
-        let marks = line.declarations().cloned().unwrap_or_default();
-        Self::new(argv, WorkerProgram::Adopted(marks))
+        let declarations = line.declarations().cloned().unwrap_or_default();
+        Self::new(argv, WorkerProgram::Adopted(declarations))
     }
 
     /// As [`adopted`](Self::adopted), for a worker whose output is to be captured. The worker also

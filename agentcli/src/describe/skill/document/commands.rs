@@ -55,7 +55,7 @@ fn description(syntax: &CallSyntax, entry: &CatalogEntry<'_>) -> String {
     if let Some(keys) = entry.result_keys_sentence() {
         parts.push(keys);
     }
-    parts.extend(entry.marks.notes());
+    parts.extend(entry.declarations.notes());
     one_line(&parts.join(" "))
 }
 
@@ -66,7 +66,7 @@ fn brief_list(syntax: &CallSyntax, entries: &[CatalogEntry<'_>]) -> String {
         let usage = usage_line(syntax, entry);
         let labels = labels(syntax, entry);
         let summary = summary(entry.command());
-        let notes = one_line(&entry.marks.notes().join(" "));
+        let notes = one_line(&entry.declarations.notes().join(" "));
         let line = format!("- `{usage}` ({labels}) {summary} {notes}");
         let _ = writeln!(text, "{}", line.trim_end());
     }

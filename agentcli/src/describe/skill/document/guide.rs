@@ -268,7 +268,7 @@ impl Guide<'_> {
                  done.",
             );
         }
-        if self.any_command(|entry| !entry.marks.normal_exits.is_empty()) {
+        if self.any_command(|entry| !entry.declarations.normal_exits.is_empty()) {
             self.bullet(
                 "After an exit that is **no failure**, `ok` is true. So check for `data.meaning`, \
                  which says what the program found.",
@@ -278,7 +278,7 @@ impl Guide<'_> {
 
     /// Says where to find the output of a command that prints instead of returning a result.
     fn write_printed_output(&mut self) {
-        if self.any_command(|entry| entry.marks.json_flags.is_some()) {
+        if self.any_command(|entry| entry.declarations.json_flags.is_some()) {
             self.bullet(
                 "Where a command gives `data.json`, pass no option for its format. Output that is \
                  not JSON, or had to be cut, is in `data.stdout` instead.",

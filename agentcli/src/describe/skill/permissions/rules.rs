@@ -125,7 +125,8 @@ fn is_safe_with_any_arguments(entry: &CatalogEntry<'_>) -> bool {
         return false;
     }
     // The author has not vouched for external subcommands, or for what is hidden from agents.
-    let hides_something = entry.marks.is_hidden || !entry.marks.hidden_options.is_empty();
+    let hides_something =
+        entry.declarations.is_hidden || !entry.declarations.hidden_options.is_empty();
     !takes_external_subcommands(entry) && !hides_something
 }
 

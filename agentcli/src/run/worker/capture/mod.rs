@@ -35,8 +35,8 @@ impl Worker {
         call: &Call,
         find_usage_error: FindUsageError<'_>,
     ) -> Result<Outcome, Error> {
-        let marks = match &self.program {
-            WorkerProgram::Adopted(marks) => marks.clone(),
+        let declarations = match &self.program {
+            WorkerProgram::Adopted(declarations) => declarations.clone(),
             WorkerProgram::Derived { .. } => CommandDeclarations::default(),
         };
         let (started, pipes) = self.start(call, |command| prepare_for_capture(command, call))?;
@@ -76,7 +76,7 @@ impl Worker {
             return Ok(Outcome::WorkerAnswer(answer));
         }
         let run = CapturedRun { exit, stdout, stderr, has_lost_output };
-        Ok(run.into_outcome(call, &marks, find_usage_error))
+        Ok(run.into_outcome(call, &declarations, find_usage_error))
     }
 }
 

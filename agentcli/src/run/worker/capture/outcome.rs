@@ -26,12 +26,12 @@ impl CapturedRun {
     pub(super) fn into_outcome(
         self,
         call: &Call,
-        marks: &CommandDeclarations,
+        declarations: &CommandDeclarations,
         find_usage_error: FindUsageError<'_>,
     ) -> Outcome {
         let exit_code = self.exit_code();
         let is_partial = exit_code.is_none() || call.stop_reason().is_some();
-        let declared_meaning = exit_code.and_then(|code| marks.normal_exits.get(&code));
+        let declared_meaning = exit_code.and_then(|code| declarations.normal_exits.get(&code));
 
         let stderr_reports_denial = reports_denied_write(&self.stderr, call);
         // After exit 0, stdout is a result, and may quote anything.
@@ -51,7 +51,7 @@ impl CapturedRun {
 
         let meaning = if error.is_some() || is_partial { None } else { declared_meaning.cloned() };
         let exit = ExitFields { is_partial, exit_code, meaning };
-        let json_form = marks.json_flags.as_ref().map(|flags| flags.form);
+        let json_form = declarations.json_flags.as_ref().map(|flags| flags.form);
         let reply = CapturedData::new(exit, self.stdout, self.stderr, call).into_reply(json_form);
         match error {
             Some(error) => Outcome::FailedWith(reply, error),
