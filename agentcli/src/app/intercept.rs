@@ -1,8 +1,7 @@
 //! What `Adoption::intercept` does with a line that may hold one of the framework's flags.
 
-use crate::args::builtin::Builtin;
 use crate::args::{
-    self, Adopted, AgentFlag, CargoWord, CommandLine, Declaration, Program, ProgramKind,
+    self, Adopted, AgentFlag, Builtin, CargoWord, CommandLine, Declaration, Program, ProgramKind,
     WriteProtection, tree,
 };
 use crate::call::{Audience, Settings};

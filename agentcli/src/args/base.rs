@@ -2,8 +2,7 @@
 
 use super::flags::AgentFlag;
 use super::line::CommandLine;
-use super::parse::grammar;
-use super::tree;
+use super::{grammar, tree};
 use crate::error::Error;
 use crate::paths::BaseArgument;
 use clap::{Arg, ArgMatches};

@@ -14,8 +14,8 @@
 //!
 //! - [`flags`] lists the framework's flags, and stores their values in [`Options`]. Start there to
 //!   add a flag.
-//! - [`program`] describes the author's program, and says which flags its commands have.
-//! - [`builtin`] adds the framework's commands, such as `manifest`, to the author's.
+//! - [`program`] describes the author's program, and says which flags its commands have. It
+//!   also adds the built-in commands, such as `manifest`, to the author's.
 //! - [`help`] adds the flags to clap's tree, only so that help and completions show them.
 //! - [`tree`] answers small questions about any clap tree.
 //!
@@ -23,26 +23,28 @@
 //!
 //! - [`scan`] works out what each word is: a subcommand, a flag of the framework's, or an option
 //!   or a value of the author's.
-//! - [`mod@line`] makes a [`CommandLine`] from the scan, and finds mistakes in the framework's flags.
+//! - [`read`] makes a [`CommandLine`] from the scan, and finds mistakes in the framework's flags.
 //!
 //! Using the line. These modules hold functions that borrow it, and the rest of the crate calls
 //! them through the methods in [`facade`]:
 //!
 //! - [`base`] finds the words that name the base.
 //! - [`secrets`] finds the values of `#[agent(secret)]` arguments.
+//! - [`grammar`] asks clap about the words, without running any of the author's value parsers.
 //! - [`parse`] has clap parse the author's words, and turns clap's refusals into errors.
 //! - [`adopted`] prepares the words for an adopted tool, which parses them itself.
 //! - [`suggest`] writes the lines that errors tell the caller to run.
 
 mod adopted;
 mod base;
-pub(crate) mod builtin;
 mod facade;
 mod flags;
+mod grammar;
 mod help;
 mod line;
 mod parse;
 mod program;
+mod read;
 mod scan;
 pub(crate) mod secrets;
 mod suggest;
@@ -55,7 +57,7 @@ pub(crate) use help::with_framework_flags;
 pub(crate) use line::CommandLine;
 pub(crate) use parse::{ParseError, ParsedLine, UsageError};
 pub(crate) use program::{
-    Adopted, CargoWord, CommandDeclarations, Declaration, DeclaredOption, Program, ProgramKind,
-    SetupGuard, Workers, WriteProtection, cargo_subcommand,
+    Adopted, Builtin, BuiltinLine, CargoWord, CommandDeclarations, Declaration, DeclaredOption,
+    Program, ProgramKind, SetupGuard, Workers, WriteProtection, cargo_subcommand,
 };
 pub(crate) use scan::abbreviations;

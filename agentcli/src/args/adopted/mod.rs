@@ -9,9 +9,9 @@ pub(crate) use rejection::FailedExit;
 pub(super) use rejection::usage_error;
 
 use super::flags::AgentFlag;
+use super::grammar;
 use super::help::with_framework_flags;
 use super::line::CommandLine;
-use super::parse::grammar;
 use super::program::{CommandDeclarations, DeclaredOption, Program};
 use super::scan::{Scan, scan_provisionally};
 use crate::call::Danger;

@@ -5,8 +5,8 @@
 //! only the worker may run them. Such a rejection is recognized in what clap printed there.
 
 use crate::args::line::CommandLine;
-use crate::args::parse::{UsageError, grammar};
-use crate::args::suggest;
+use crate::args::parse::UsageError;
+use crate::args::{grammar, suggest};
 use crate::error::Error;
 use clap::Arg;
 use clap::error::ErrorKind;

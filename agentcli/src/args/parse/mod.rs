@@ -4,25 +4,22 @@
 //! If that gives no command, the line is parsed again in a tree that has the flags, so that help
 //! and did-you-mean show them. That tree costs more, since all of it has to be built.
 //!
-//! - [`words`] makes the words that clap gets, and [`relax`] adjusts clap's tree to them.
-//! - [`grammar`] parses without running the author's value parsers.
 //! - [`usage`] turns a refusal of clap's into an error, once [`redact`] has removed any secret.
 //! - [`digest`] identifies a parsed call, for cursors and preview tokens.
 
 mod digest;
-pub(super) mod grammar;
 mod redact;
-mod relax;
 mod usage;
-mod words;
 
 pub(crate) use usage::UsageError;
 
 use super::flags::AgentFlag;
+use super::grammar::words::{self, ClapWords};
+use super::grammar::{self, relax};
 use super::help::with_flags_except;
 use super::line::{CommandLine, explain_misplaced};
-use super::program::{Program, ProgramKind};
-use super::{suggest, tree};
+use super::program::{BuiltinLine, Program, ProgramKind};
+use super::{base, suggest, tree};
 use crate::call::Danger;
 use crate::command::ParsedCommand;
 use crate::error::Error;
@@ -30,7 +27,6 @@ use clap::error::ErrorKind;
 use clap::{Arg, ArgMatches, Command};
 use std::ffi::OsString;
 use std::path::Path;
-use words::ClapWords;
 
 /// A line without any of these is assumed not to ask for help or the version.
 const HELP_WORDS: [&str; 5] = ["--help", "-h", "help", "--version", "-V"];
@@ -242,7 +238,15 @@ fn make_command(
     let digest = if needs_digest { digest::digest_call(line, &matches, base) } else { 0 };
 
     let cli = match (line.program.builtin(&line.scan.route), &line.program.kind) {
-        (Some(builtin), _) => (builtin.parse)(line, &matches)?,
+        (Some(builtin), _) => (builtin.parse)(&BuiltinLine {
+            program: line.program,
+            argv: line.argv,
+            root: &line.command,
+            facts: &line.facts,
+            options: &line.options,
+            names_base: base::is_named(line),
+            matches: &matches,
+        })?,
         (None, ProgramKind::Derived { parse, .. }) => parse(&mut matches)?,
         (None, _) => return Err(clap::Error::new(ErrorKind::InvalidSubcommand)),
     };

@@ -1,16 +1,17 @@
 //! The author's program, as plain data: its command tree, and the choices that apply to all of it.
 
 mod adopted;
+mod builtin;
 mod declarations;
 mod declare;
 mod flag_scope;
 
 pub(crate) use adopted::{Adopted, CargoWord, cargo_subcommand};
+pub(crate) use builtin::{Builtin, BuiltinLine};
 pub(crate) use declarations::{CommandDeclarations, DeclaredOption};
 pub(crate) use declare::Declaration;
 pub(super) use flag_scope::{TakenName, taken_names};
 
-use super::builtin::{self, Builtin};
 use crate::call::Settings;
 use crate::command::{DescribeRoute, ParsedCommand, Reply, RouteFacts, RunFacts};
 use crate::error::{Error, Failure};

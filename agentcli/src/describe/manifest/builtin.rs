@@ -2,8 +2,7 @@
 
 use super::command::ManifestCommand;
 use super::document::Manifest;
-use crate::args::Program;
-use crate::args::builtin::{self, Builtin};
+use crate::args::{Builtin, Program};
 use crate::call::{Danger, Mode};
 use crate::command::{Context, Hooks, ParsedCommand, Reply, Rooter, RouteStep};
 use crate::describe::catalog;
@@ -20,8 +19,8 @@ pub(crate) const BUILTIN: Builtin = Builtin {
     mode: Mode::Direct,
     options: &[etag_option],
     subcommands: &[],
-    parse: |line, matches| {
-        let cached_etag = builtin::values(line, matches, etag_option()).pop();
+    parse: |line| {
+        let cached_etag = line.values(etag_option()).pop();
         Ok(Box::new(ManifestCall { program: line.program.clone(), cached_etag }))
     },
 };

@@ -4,8 +4,7 @@ use super::call_syntax::{CallSyntax, SKILL_COMMAND, SKILL_FLAG};
 use super::document::SkillDocument;
 use super::install::{self, IfStale, Installation, RequiredCopies};
 use super::permissions::{self, HostFormat, Permissions};
-use crate::args::builtin::{self, Builtin};
-use crate::args::{CommandLine, Program};
+use crate::args::{Builtin, BuiltinLine, Program};
 use crate::call::{Danger, Mode};
 use crate::command::rooted::PathRules;
 use crate::command::{Context, Hooks, ParsedCommand, Reply, Rooter, RouteStep};
@@ -15,7 +14,7 @@ use crate::output::Warning;
 use crate::paths;
 use crate::text::push_shell_word;
 use clap::builder::ValueParser;
-use clap::{Arg, ArgAction, ArgMatches, ValueHint};
+use clap::{Arg, ArgAction, ValueHint};
 use std::ffi::{OsStr, OsString};
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -33,7 +32,7 @@ pub(crate) static BUILTIN: Builtin = Builtin {
     mode: Mode::Direct,
     options: &[],
     subcommands: &[INSTALL, CHECK, PERMISSIONS],
-    parse: |line, _| Ok(Box::new(SkillCall::new(line, SkillAction::Print))),
+    parse: |line| Ok(Box::new(SkillCall::new(line, SkillAction::Print))),
 };
 
 const INSTALL: Builtin = Builtin {
@@ -44,11 +43,11 @@ const INSTALL: Builtin = Builtin {
     mode: Mode::Direct,
     options: &[to_option, force_option],
     subcommands: &[],
-    parse: |line, matches| {
-        let is_forced = !builtin::values(line, matches, force_option()).is_empty();
+    parse: |line| {
+        let is_forced = !line.values(force_option()).is_empty();
         let if_stale = if is_forced { IfStale::Replace } else { IfStale::Refuse };
         let mut call = SkillCall::new(line, SkillAction::Install(if_stale));
-        call.named_dirs = named_dirs(line, matches);
+        call.named_dirs = named_dirs(line);
         Ok(Box::new(call))
     },
 };
@@ -61,9 +60,9 @@ const CHECK: Builtin = Builtin {
     mode: Mode::Direct,
     options: &[to_option],
     subcommands: &[],
-    parse: |line, matches| {
+    parse: |line| {
         let mut call = SkillCall::new(line, SkillAction::Check);
-        call.named_dirs = named_dirs(line, matches);
+        call.named_dirs = named_dirs(line);
         Ok(Box::new(call))
     },
 };
@@ -76,8 +75,8 @@ const PERMISSIONS: Builtin = Builtin {
     mode: Mode::Direct,
     options: &[host_argument],
     subcommands: &[],
-    parse: |line, matches| {
-        let host_name = builtin::values(line, matches, host_argument()).pop();
+    parse: |line| {
+        let host_name = line.values(host_argument()).pop();
         Ok(Box::new(SkillCall::new(line, SkillAction::Permissions { host_name })))
     },
 };
@@ -101,8 +100,8 @@ fn host_argument() -> Arg {
     Arg::new("<HOST>").value_name("HOST").value_parser(ValueParser::os_string()).help(help)
 }
 
-fn named_dirs(line: &CommandLine<'_>, matches: &ArgMatches) -> Vec<PathBuf> {
-    builtin::values(line, matches, to_option()).into_iter().map(PathBuf::from).collect()
+fn named_dirs(line: &BuiltinLine<'_>) -> Vec<PathBuf> {
+    line.values(to_option()).into_iter().map(PathBuf::from).collect()
 }
 
 /// A parsed call of `skill`, or of one of its subcommands.
@@ -157,8 +156,8 @@ impl Hooks for SkillCall {
 }
 
 impl SkillCall {
-    fn new(line: &CommandLine<'_>, action: SkillAction) -> Self {
-        let has_argv0 = !line.command.is_no_binary_name_set();
+    fn new(line: &BuiltinLine<'_>, action: SkillAction) -> Self {
+        let has_argv0 = !line.root.is_no_binary_name_set();
         let argv0 = if has_argv0 { line.argv.first().cloned() } else { None };
         Self { program: line.program.subject().clone(), argv0, action, named_dirs: Vec::new() }
     }

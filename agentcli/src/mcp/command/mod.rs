@@ -7,14 +7,12 @@ use super::server;
 use super::setup::{ServerLaunch, SetupFor};
 use super::tool_call::{AllowedPaths, ServerContext};
 use super::tools::{Tool, names};
-use crate::args::builtin::{self, Builtin};
-use crate::args::{CargoWord, CommandLine, Program};
+use crate::args::{Builtin, BuiltinLine, CargoWord, Program};
 use crate::call::{Danger, Mode};
 use crate::command::rooted::PathRules;
 use crate::command::{Context, Hooks, ParsedCommand, Reply, Rooter, RouteStep};
 use crate::error::{Error, report};
 use crate::{output, paths, sys};
-use clap::ArgMatches;
 use options::{ALLOW, ServerOptions, WRITABLE};
 use std::collections::BTreeSet;
 use std::env;
@@ -43,14 +41,11 @@ struct McpCommand {
     setup_for: Option<SetupFor>,
 }
 
-fn parse(
-    line: &CommandLine<'_>,
-    matches: &ArgMatches,
-) -> Result<Box<dyn ParsedCommand>, clap::Error> {
-    builtin::check_no_stray_option(line, matches, &BUILTIN)?;
+fn parse(line: &BuiltinLine<'_>) -> Result<Box<dyn ParsedCommand>, clap::Error> {
+    line.check_no_stray_option(&BUILTIN)?;
     Ok(Box::new(McpCommand {
-        setup_for: options::read_setup(line, matches)?,
-        options: ServerOptions::read(line, matches),
+        setup_for: options::read_setup(line)?,
+        options: ServerOptions::read(line),
         program: line.program.subject().clone(),
     }))
 }

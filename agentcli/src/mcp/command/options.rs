@@ -1,12 +1,12 @@
 //! The options of `mcp`: their definitions, reading them, and writing them again for a host.
 
-use crate::args::{CommandLine, builtin};
+use crate::args::BuiltinLine;
 use crate::hosts::Host;
 use crate::mcp::setup::SetupFor;
 use crate::mcp::tool_call::CallLimits;
 use crate::mcp::tools::ToolPolicy;
 use clap::builder::ValueParser;
-use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint};
+use clap::{Arg, ArgAction, Command, ValueHint};
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
@@ -33,8 +33,8 @@ pub(super) struct ServerOptions {
 }
 
 impl ServerOptions {
-    pub(super) fn read(line: &CommandLine<'_>, matches: &ArgMatches) -> Self {
-        let values = |option: Arg| builtin::values(line, matches, option);
+    pub(super) fn read(line: &BuiltinLine<'_>) -> Self {
+        let values = |option: Arg| line.values(option);
         let is_given = |switch: Arg| !values(switch).is_empty();
         let paths = |option: Arg| values(option).into_iter().map(PathBuf::from).collect();
         let trimmed = |name: OsString| name.to_string_lossy().trim().to_owned();
@@ -46,7 +46,7 @@ impl ServerOptions {
             tool_policy: ToolPolicy {
                 only: values(only()).into_iter().map(trimmed).collect(),
                 is_read_only: is_given(read_only()),
-                server_has_cwd: line.names_base(),
+                server_has_cwd: line.names_base,
                 requires_cwd: is_given(require_cwd()),
             },
             limits: CallLimits {
@@ -87,11 +87,8 @@ impl ServerOptions {
 }
 
 /// The value of `--setup`, if the line has that option.
-pub(super) fn read_setup(
-    line: &CommandLine<'_>,
-    matches: &ArgMatches,
-) -> Result<Option<SetupFor>, clap::Error> {
-    let Some(name) = builtin::values(line, matches, setup()).pop() else { return Ok(None) };
+pub(super) fn read_setup(line: &BuiltinLine<'_>) -> Result<Option<SetupFor>, clap::Error> {
+    let Some(name) = line.values(setup()).pop() else { return Ok(None) };
 
     // A supervisor's tree has no value parsers, so clap may not have checked the name yet.
     let words = [COMMAND_NAME.into(), joined(SETUP, &name)];

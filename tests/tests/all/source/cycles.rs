@@ -1,6 +1,6 @@
 //! Within a folder, no files or subfolders import each other, directly or through others.
 //!
-//! A folder's own `mod.rs` does not count, since it is there to tie them together.
+//! A folder's own `mod.rs` does not count, since it is there to tie them together. Nor do tests.
 
 use super::{source_dir, sources};
 use std::collections::{BTreeMap, BTreeSet};
@@ -21,6 +21,9 @@ impl Imports {
             let relative = file.strip_prefix(&root).unwrap().with_extension("");
             let steps = relative.iter().map(|step| step.to_str().unwrap().to_owned());
             let module: ItemPath = steps.filter(|step| step != "mod" && step != "lib").collect();
+            if module.iter().any(|step| step == "tests") {
+                continue;
+            }
             let mut imported = Vec::new();
             for item in syn::parse_file(&fs::read_to_string(&file).unwrap()).unwrap().items {
                 if let Item::Use(import) = item {

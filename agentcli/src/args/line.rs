@@ -1,12 +1,7 @@
 //! One command line, divided between the framework and the author.
 //!
-//! This file has the data, and simple questions about what the caller typed. [`read`] makes the
-//! data, and [`misread`] finds flags that stand where they would be misunderstood.
-
-mod misread;
-mod read;
-
-pub(super) use misread::explain_misplaced;
+//! This file has the data, and simple questions about what the caller typed. [`read`](super::read)
+//! makes the data.
 
 use super::flags::{AgentFlag, Options};
 use super::program::{CommandDeclarations, Program};
@@ -15,6 +10,7 @@ use super::tree;
 use crate::command::RouteFacts;
 use crate::command::rooted::EnvValue;
 use crate::error::Error;
+use crate::paths::Explanation;
 use crate::text::Wording;
 use clap::{Arg, ArgMatches, Command};
 use clap_lex::OsStrExt as _;
@@ -160,4 +156,18 @@ impl CommandLine<'_> {
     pub(crate) fn is_output_option(&self, id: &str) -> bool {
         self.scan.taken_names.iter().any(|taken| taken.name == "output" && taken.id == id)
     }
+}
+
+/// Says why the framework's flag `--name` has no effect where it stands.
+pub(super) fn explain_misplaced(line: &CommandLine<'_>, name: &str) -> Explanation {
+    let is_accepted = AgentFlag::from_name(name)
+        .is_some_and(|(flag, _)| flag.is_accepted(line.program, &line.facts));
+    if is_accepted || line.scan.is_taken(name) {
+        let message = format!("--{name} would be read as a value where it stands");
+        return Explanation::new(message, format!("Put --{name} before the values"));
+    }
+    Explanation::new(
+        format!("unexpected argument '--{name}': this command does not have that flag"),
+        format!("Leave out --{name} only if you mean the command to run"),
+    )
 }

@@ -1,12 +1,11 @@
 //! Refusing a line on which a flag of the framework's would be read as a value, or a value as a flag.
 
-use super::CommandLine;
 use crate::args::flags::AgentFlag;
+use crate::args::line::{CommandLine, explain_misplaced};
 use crate::args::scan::{FlagUse, PassedOn};
 use crate::args::{base, suggest, tree};
 use crate::error::Error;
 use crate::output::Format;
-use crate::paths::Explanation;
 use std::ops::Range;
 use std::slice;
 
@@ -18,20 +17,6 @@ pub(super) fn check(line: &CommandLine<'_>) -> Result<(), Error> {
         return Err(Error::refused(explain_misplaced(line, name)));
     }
     check_no_flag_is_passed_on(line)
-}
-
-/// Says why the framework's flag `--name` has no effect where it stands.
-pub(in crate::args) fn explain_misplaced(line: &CommandLine<'_>, name: &str) -> Explanation {
-    let is_accepted = AgentFlag::from_name(name)
-        .is_some_and(|(flag, _)| flag.is_accepted(line.program, &line.facts));
-    if is_accepted || line.scan.is_taken(name) {
-        let message = format!("--{name} would be read as a value where it stands");
-        return Explanation::new(message, format!("Put --{name} before the values"));
-    }
-    Explanation::new(
-        format!("unexpected argument '--{name}': this command does not have that flag"),
-        format!("Leave out --{name} only if you mean the command to run"),
-    )
 }
 
 /// Refuses a line such as `tool run yarn --cwd x`, whose flag may be meant for either program.

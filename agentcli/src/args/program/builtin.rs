@@ -3,16 +3,16 @@
 //! A built-in command's code is reached only through the function pointers that its `enable_`
 //! method stores. So a program that does not call that method links none of the code.
 
-use super::line::CommandLine;
-use super::tree;
+use super::Program;
+use crate::args::flags::Options;
+use crate::args::tree;
 use crate::call::{Danger, Mode};
-use crate::command::ParsedCommand;
+use crate::command::{ParsedCommand, RouteFacts};
 use clap::error::ErrorKind;
 use clap::{Arg, ArgMatches, Command};
 use std::ffi::OsString;
 
-type ParseBuiltin =
-    fn(&CommandLine<'_>, &ArgMatches) -> Result<Box<dyn ParsedCommand>, clap::Error>;
+type ParseBuiltin = fn(&BuiltinLine<'_>) -> Result<Box<dyn ParsedCommand>, clap::Error>;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Builtin {
@@ -26,6 +26,20 @@ pub(crate) struct Builtin {
     pub(crate) options: &'static [fn() -> Arg],
     pub(crate) subcommands: &'static [Builtin],
     pub(crate) parse: ParseBuiltin,
+}
+
+/// A parsed line that names a built-in command.
+pub(crate) struct BuiltinLine<'a> {
+    pub(crate) program: &'a Program,
+    pub(crate) argv: &'a [OsString],
+    /// The root of clap's tree.
+    pub(crate) root: &'a Command,
+    pub(crate) facts: &'a RouteFacts,
+    /// The values of the framework's flags.
+    pub(crate) options: &'a Options,
+    /// The caller has chosen the base.
+    pub(crate) names_base: bool,
+    pub(crate) matches: &'a ArgMatches,
 }
 
 impl Builtin {
@@ -84,40 +98,39 @@ fn avoid_clash(root: &Command, option: Arg) -> Arg {
     }
 }
 
-/// The values typed for an `option` of the built-in command that `line` names. A switch that was
-/// typed has one value.
-pub(crate) fn values(line: &CommandLine<'_>, matches: &ArgMatches, option: Arg) -> Vec<OsString> {
-    let option = avoid_clash(&line.command, option);
-    let innermost = tree::matched_levels(matches).last().unwrap_or(matches);
-    if !tree::is_typed(innermost, &option) {
-        return Vec::new();
-    }
-    innermost.get_raw(option.get_id().as_str()).into_iter().flatten().map(Into::into).collect()
-}
-
-/// Refuses an option of the author's before `server`, since it would not reach the server's calls.
-pub(crate) fn check_no_stray_option(
-    line: &CommandLine<'_>,
-    matches: &ArgMatches,
-    server: &Builtin,
-) -> Result<(), clap::Error> {
-    let root = &line.command;
-    let server_options: Vec<_> =
-        server.options.iter().map(|option| avoid_clash(root, option())).collect();
-
-    for arg in root.get_arguments() {
-        let is_server_option = server_options.iter().any(|option| option.get_id() == arg.get_id());
-        if is_server_option || line.facts.is_base_argument(arg) {
-            continue;
+impl BuiltinLine<'_> {
+    /// The values typed for an `option` of the built-in command. A switch that was
+    /// typed has one value.
+    pub(crate) fn values(&self, option: Arg) -> Vec<OsString> {
+        let option = avoid_clash(self.root, option);
+        let innermost = tree::matched_levels(self.matches).last().unwrap_or(self.matches);
+        if !tree::is_typed(innermost, &option) {
+            return Vec::new();
         }
-        if tree::is_typed(matches, arg) {
-            let message = format!(
-                "`{}` does not take {}: give it in each call instead\n",
-                server.name,
-                tree::label(arg)
-            );
-            return Err(clap::Error::raw(ErrorKind::ArgumentConflict, message));
-        }
+        innermost.get_raw(option.get_id().as_str()).into_iter().flatten().map(Into::into).collect()
     }
-    Ok(())
+
+    /// Refuses an option of the author's before `server`, since it would not reach the server's calls.
+    pub(crate) fn check_no_stray_option(&self, server: &Builtin) -> Result<(), clap::Error> {
+        let root = self.root;
+        let server_options: Vec<_> =
+            server.options.iter().map(|option| avoid_clash(root, option())).collect();
+
+        for arg in root.get_arguments() {
+            let is_server_option =
+                server_options.iter().any(|option| option.get_id() == arg.get_id());
+            if is_server_option || self.facts.is_base_argument(arg) {
+                continue;
+            }
+            if tree::is_typed(self.matches, arg) {
+                let message = format!(
+                    "`{}` does not take {}: give it in each call instead\n",
+                    server.name,
+                    tree::label(arg)
+                );
+                return Err(clap::Error::raw(ErrorKind::ArgumentConflict, message));
+            }
+        }
+        Ok(())
+    }
 }

@@ -1,6 +1,10 @@
 //! Making a [`CommandLine`] from words.
+//!
+//! [`misread`] finds flags that stand where they would be misunderstood.
 
-use super::{CommandLine, misread};
+mod misread;
+
+use super::line::CommandLine;
 use crate::args::adopted;
 use crate::args::flags::{AgentFlag, Options};
 use crate::args::program::Program;

@@ -11,7 +11,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 /// Lifts the requirements on `route` that do not apply to this call.
-pub(super) fn lift_requirements(
+pub(in crate::args) fn lift_requirements(
     root: &mut Command,
     route: &[String],
     facts: &RouteFacts,
@@ -50,7 +50,7 @@ fn is_path_with_empty_variable(arg: &Arg, facts: &RouteFacts) -> bool {
 ///
 /// A relative default such as `project` has been applied already, to find the base. The argument's
 /// value parser would otherwise look for `project/project`.
-pub(super) fn reset_base_default(
+pub(in crate::args) fn reset_base_default(
     root: &mut Command,
     route: &[String],
     facts: &RouteFacts,

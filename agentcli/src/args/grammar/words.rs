@@ -11,15 +11,15 @@ use std::path::Path;
 
 /// A line without the framework's flags, and with each `--NAME-from-file` replaced by its secret.
 #[derive(Clone)]
-pub(super) struct ClapWords<'a> {
+pub(in crate::args) struct ClapWords<'a> {
     words: Vec<Cow<'a, OsStr>>,
     /// A flag of the framework's had to stay, because it separates a list of values from a later
     /// word. Only a tree that has the framework's flags can parse these words.
-    pub(super) has_framework_flag: bool,
+    pub(in crate::args) has_framework_flag: bool,
 }
 
 /// A word that clap gets although nobody typed it.
-pub(super) struct AddedWord {
+pub(in crate::args) struct AddedWord {
     /// The index in `argv` of the word that this word goes before.
     index: usize,
     word: OsString,
@@ -27,7 +27,7 @@ pub(super) struct AddedWord {
 
 impl<'a> ClapWords<'a> {
     /// `secret_values` are the contents of the line's secret files, in their order.
-    pub(super) fn new(
+    pub(in crate::args) fn new(
         line: &CommandLine<'a>,
         secret_values: &[String],
         mut added: Option<AddedWord>,
@@ -70,25 +70,25 @@ impl<'a> ClapWords<'a> {
         Self { words, has_framework_flag }
     }
 
-    pub(super) fn followed_by(&self, word: &'static str) -> Self {
+    pub(in crate::args) fn followed_by(&self, word: &'static str) -> Self {
         let mut longer = self.clone();
         longer.words.push(OsStr::new(word).into());
         longer
     }
 
     /// The name in each word of the form `--name` or `--name=value`.
-    pub(super) fn long_names(&self) -> impl Iterator<Item = &str> {
+    pub(in crate::args) fn long_names(&self) -> impl Iterator<Item = &str> {
         self.words.iter().filter_map(|word| word.to_str()?.strip_prefix("--")?.split('=').next())
     }
 
-    pub(super) fn parse(&self, root: &mut Command) -> Result<ArgMatches, clap::Error> {
+    pub(in crate::args) fn parse(&self, root: &mut Command) -> Result<ArgMatches, clap::Error> {
         let words: Vec<&OsStr> = self.words.iter().map(AsRef::as_ref).collect();
         root.try_get_matches_from_mut(&words)
     }
 
     /// Parses the words, and fails unless clap arrives at the scanned `route`. The command's danger
     /// and its paths were looked up by that route, so no other command may run.
-    pub(super) fn parse_on_route(
+    pub(in crate::args) fn parse_on_route(
         &self,
         root: &mut Command,
         route: &[String],
@@ -114,7 +114,10 @@ fn secret_word(file: &SecretFile<'_>, value: &str) -> OsString {
 
 /// The author's `#[agent(cwd)]` flag with `base` as its value, if the caller typed `--cwd` in its
 /// place. A group or a `requires` is satisfied only by an argument that clap has read.
-pub(super) fn authors_base_flag(line: &CommandLine<'_>, base: Option<&Path>) -> Option<AddedWord> {
+pub(in crate::args) fn authors_base_flag(
+    line: &CommandLine<'_>,
+    base: Option<&Path>,
+) -> Option<AddedWord> {
     let base = base?;
     if line.options.cwd_dirs.is_empty() {
         return None;
