@@ -3,12 +3,12 @@
 //! # Adding a host
 //!
 //! 1. Add a variant to [`Host`], and its facts to [`Host::row`].
-//! 2. In `mcp/setup.rs`, write the command that registers a server with it.
-//! 3. In `describe/skill/permissions/host_support.rs`, say where its permission rules go. Write
-//!    their syntax in `formats.rs` beside that.
-//! 4. Add it to the table of hosts in `docs/agents.md`, and its variable to `docs/commands.md` and
-//!    to those that `tests/src/sandbox.rs` removes.
-//! 5. Have `.ci/hosts` install it, and add it to `tests/hosts/`, which checks the row against it.
+//! 2. In `mcp/setup.rs`, write the command that registers a server with it, and say whether it
+//!    passes its environment on to that server.
+//! 3. In `describe/skill/permissions/host_support.rs`, say where its permission rules go, or that it
+//!    has none. If it has some, write their syntax in `formats.rs` beside that.
+//! 4. Have `.ci/hosts` install it, and add it to `tests/hosts/`, which checks the row against it.
+//! 5. The docs and the black-box tests have their own lists. `git grep -i copilot docs tests` finds them.
 //!
 //! After step 1, a build with all features insists on steps 2 and 3. An agent that only needs to
 //! be told from a person takes just a line in [`OTHER_AGENT_VARIABLES`].
@@ -34,7 +34,7 @@ pub(crate) struct HostRow {
     variable: &'static str,
     /// What the host calls itself as an MCP client.
     client_name: &'static str,
-    /// How many bytes of an MCP answer the host shows the model whole, less a margin.
+    /// How many bytes of an MCP answer the host shows the model whole, less a margin of about a tenth.
     pub(crate) answer_bytes: usize,
     /// The same limit for an answer that is a failure.
     pub(crate) failure_bytes: usize,

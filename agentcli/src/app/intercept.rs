@@ -110,7 +110,7 @@ fn answer_with_envelope(mut request: Request<'_>) -> ExitCode {
     if let Err(refusal) = check_for_envelope(&request) {
         request.refuse(refusal);
     }
-    answer::supervise(request, capture)
+    answer::with_captured_output(request, capture)
 }
 
 fn capture(request: &Request<'_>) -> Result<Outcome, Error> {
@@ -130,7 +130,7 @@ fn check_for_envelope(request: &Request<'_>) -> Result<(), Error> {
     {
         return Err(fault.clone());
     }
-    let paths = AdoptedPathChecker::new(&request.call, request.base()?);
+    let paths = AdoptedPathChecker::new(&request.call, request.admitted_base()?);
     for (arg, value) in line.typed_values() {
         if Scalar::from_arg(arg) != Scalar::Path {
             continue;

@@ -44,7 +44,7 @@ fn run_as_launched(program: &Program, argv: &[OsString], fault: Option<Error>) -
             Relay::restore_handlers();
             code
         }
-        Mode::Captured => answer::supervise(request, |request| {
+        Mode::Captured => answer::with_captured_output(request, |request| {
             worker_for(request)?.capture(&request.call, &|_| None)
         }),
         Mode::Direct | Mode::Server | Mode::ToolCall | Mode::Library => answer::run(request, None),

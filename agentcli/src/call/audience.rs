@@ -10,7 +10,8 @@ use std::io::{self, IsTerminal};
 pub(crate) struct Audience {
     /// A person reads stdout.
     pub(crate) reads_stdout: bool,
-    /// That person can answer a question on stdin.
+    /// That person can answer a question on stdin. This is false once JSON is asked for, and for
+    /// the commands of an adopted tool.
     pub(crate) can_be_asked: bool,
     /// A person would see a progress bar on stderr.
     pub(crate) sees_bar: bool,

@@ -3,6 +3,7 @@
 use crate::text::Wording;
 use serde::{Deserialize, Serialize};
 
+/// A call on the command line starts as `Direct`, and `run::resolve` may then choose another mode.
 /// A supervisor and its worker see the same mode.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Mode {

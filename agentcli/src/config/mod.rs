@@ -5,10 +5,11 @@
 //!
 //! # Adding a format
 //!
-//! 1. In `agentcli/Cargo.toml`, add the parser as an optional dependency, and a feature for it.
+//! 1. In `agentcli/Cargo.toml`, add a feature, with any parser as its optional dependency.
 //! 2. Write `format/NAME.rs` with a function `parse`. `format/toml.rs` is the shortest model.
 //! 3. In `format/mod.rs`, declare that module under the feature, and add a variant to
-//!    `ConfigFormat`, with an arm in each of `from_extension`, `name` and `parse`.
+//!    `ConfigFormat`, with an arm in each of `from_extension`, `name` and `parse`. As for TOML,
+//!    `parse` needs a second arm for a build without the feature.
 //! 4. Name the format in the documentation of [`Context::config`], in the table of formats in
 //!    `docs/paths.md`, in the table of features in `agentcli/GUIDE.md`, and in `CHANGELOG.md`.
 //! 5. Add the feature to the lists in `tests/Cargo.toml` and `.ci/run`, and test the format.

@@ -3,13 +3,15 @@
 //! # Adding a refusal
 //!
 //! 1. Word it here, in a constructor. Say what is wrong, and how to get what was meant.
-//! 2. If callers must tell it from `ARG_ERROR`, give it a code. `code.rs` says where to list that.
+//! 2. If callers must tell it from `ARG_ERROR`, give it a code in `code.rs`. List that code in
+//!    `describe/manifest/framework_codes.rs` and in `docs/envelope.md`.
 //! 3. Return it from the earliest place that knows enough:
 //!
 //! | It depends on | Place |
 //! |---|---|
 //! | The value of one of the framework's flags | `args/flags/options.rs` |
-//! | The line, the command's attributes, the caller or the base | `run/resolve/checks.rs` |
+//! | Whether the base exists, and is a live checkout | `run/resolve/base.rs` |
+//! | Anything else in the line, the command's attributes or the settings | `run/resolve/checks.rs` |
 //! | A path argument | `paths/fault.rs`, which has its own steps |
 //! | The preview of a destructive command | `run/confirm/` |
 //! | The JSON of an MCP call, or the server's options | `mcp/tool_call/` |

@@ -1,8 +1,8 @@
 //! What the caller reads. Nothing here knows how a call runs.
 //!
 //! An [`Envelope`] is first made whole. [`Envelope::fit`] then brings it within its [`Budget`]:
-//! `paging` ends a list's page, and `cap` cuts what is still too long and saves it in a file. Last,
-//! the envelope is written as JSON, or for a person by `layout` and `diagnostics`.
+//! `fit` ends a list's page, and `cap` cuts what is still too long and saves it in a file, with a
+//! warning. Last, the envelope is written as JSON, or for a person by `layout` and `diagnostics`.
 
 mod budget;
 mod cap;

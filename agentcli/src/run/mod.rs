@@ -3,13 +3,13 @@
 //! The command line, `App::call` and the MCP server all make a [`Request`]. They differ only in the
 //! settings that they start it with, and in what they do with the envelope.
 //!
-//! 1. `resolve` turns the words into settings, and refuses a call that should not run. It runs none
-//!    of the author's code, and is all that a supervisor does.
-//! 2. If the call needs a second process, `worker` starts one, which goes on from here.
-//! 3. `stages` sets up, parses, roots, validates and runs. Before `run`, `confirm` decides whether a
-//!    destructive command may go ahead.
-//! 4. The [`Outcome`] becomes an envelope, and `answer` writes it. `library` returns it instead, for
-//!    `App::call`.
+//! 1. `resolve` turns the words into settings, and decides whether the call is refused.
+//! 2. If the call needs a second process, `worker` starts one, and sends it the settings.
+//! 3. In the process that runs the command, `answer` takes over stdout and the signals, and calls
+//!    the `stages`: set up, parse, root, validate, `confirm` and run.
+//! 4. The [`Outcome`] becomes an `envelope`, which `answer` writes or hands to the supervisor.
+//!
+//! For `App::call`, `library` takes the place of `answer`, and returns the envelope.
 
 pub(crate) mod answer;
 mod confirm;

@@ -78,8 +78,8 @@ impl<'a> Request<'a> {
     }
 
     /// The base, if the command may work there.
-    pub(crate) fn base(&self) -> Result<&Path, Error> {
-        self.stages()?.base(&self.call)
+    pub(crate) fn admitted_base(&self) -> Result<&Path, Error> {
+        self.stages()?.admitted_base(&self.call)
     }
 
     /// The files that the call names for the command's output.

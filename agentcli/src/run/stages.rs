@@ -30,7 +30,7 @@ impl Stages<'_> {
             return Ok(());
         }
         // A call that will be refused needs nothing.
-        let Ok(base) = self.base(call) else { return Ok(()) };
+        let Ok(base) = self.admitted_base(call) else { return Ok(()) };
         if self.line.asks_for_help() {
             // Should the real parse find no request for help, the command must not run unprepared.
             let refusal = Error::argument("this line may ask for help", "Ask for it alone");
@@ -92,7 +92,8 @@ impl Stages<'_> {
             Ok(parsed) => parsed,
             Err(unparsed) => return Ok(Outcome::Unparsed(unparsed)),
         };
-        let base = self.base(call)?;
+        // The line does not ask for help, so a refusal from `resolve` now takes effect.
+        let base = self.admitted_base(call)?;
         let mut listing = None;
         if self.line.facts.is_list() {
             listing = Some(list::open(settings, call_digest, self.line.facts.identity)?);
@@ -158,7 +159,7 @@ impl Stages<'_> {
             Ok(route) => route,
             Err(unparsed) => return Ok(Outcome::Unparsed(unparsed)),
         };
-        self.base(call)?;
+        self.admitted_base(call)?;
         call.past_validation.set();
         let program = self.line.program;
         let describe = program.describer.expect("only a program with a describer has `--schema`");
@@ -166,7 +167,7 @@ impl Stages<'_> {
     }
 
     /// The base, if the command may work there.
-    pub(super) fn base<'c>(&self, call: &'c Call) -> Result<&'c Path, Error> {
+    pub(super) fn admitted_base<'c>(&self, call: &'c Call) -> Result<&'c Path, Error> {
         if let Admission::HelpOnly(refusal) = &self.admission {
             return Err(refusal.clone());
         }
@@ -174,7 +175,7 @@ impl Stages<'_> {
     }
 
     pub(super) fn output_files(&self, call: &Call) -> Vec<PathBuf> {
-        match self.base(call) {
+        match self.admitted_base(call) {
             Ok(base) => self.rooter(call, base).output_files(),
             Err(_) => Vec::new(),
         }

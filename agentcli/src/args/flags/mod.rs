@@ -6,11 +6,14 @@
 //! # Adding a flag
 //!
 //! 1. Add a variant to [`AgentFlag`], at the place that the flag should have in the help.
-//! 2. Describe the flag in [`AgentFlag::spec`].
+//! 2. Describe the flag in [`AgentFlag::spec`]. With an `mcp_description`, MCP tools take it too.
+//!    If that is empty, explain the flag once for all tools, in `mcp/server/handler.rs`.
 //! 3. Add a field to [`Options`], and fill it in [`Options::set`].
 //! 4. In `run/resolve`, turn that field into a field of the call's `Settings`. A command may run in
 //!    a worker, which is sent the settings, so later stages read those and not the options.
-//! 5. Add the flag to the table in `docs/envelope.md`.
+//! 5. `--schema` ignores the flag, unless you add it to `matters_to_schema` in `args/read/mod.rs`.
+//! 6. Add the flag to the table in `docs/envelope.md`, and to the list in
+//!    `tests/tests/all/manifest.rs`.
 //!
 //! After step 1, the compiler insists on steps 2 and 3.
 

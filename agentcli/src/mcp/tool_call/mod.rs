@@ -108,7 +108,7 @@ impl ToolCall {
     ) -> Result<Outcome, Error> {
         let call = &request.call;
         let line = request.line()?;
-        let base = request.base()?;
+        let base = request.admitted_base()?;
 
         let mut worker = if let Some(grammar) = &invocation.long_option_grammar {
             derived::worker(line, call, grammar, &invocation.path_rules)

@@ -1,7 +1,7 @@
 //! A process that owns its stdout and its signals, and gives one answer there.
 //!
 //! It either runs the command itself ([`run`]), lets a worker answer in its place ([`relay`]), or
-//! answers with what a worker has printed ([`supervise`]).
+//! answers with what a worker has printed ([`with_captured_output`]).
 
 mod answerer;
 mod hooks;
@@ -43,7 +43,7 @@ pub(crate) fn with_outcome_of<'a>(
 }
 
 /// Answers with what a worker has printed. `capture` starts that worker, and follows it to its end.
-pub(crate) fn supervise<'a>(
+pub(crate) fn with_captured_output<'a>(
     request: Request<'a>,
     capture: impl FnOnce(&Request<'a>) -> Result<Outcome, Error>,
 ) -> ExitCode {

@@ -1,7 +1,13 @@
-//! The rules by which a call is refused from its words and settings alone, before any of the
-//! author's code runs. They hold for the command line, for MCP and for `App::call`.
+//! The rules by which a call is refused from its words and settings alone.
 //!
-//! Each rule is a function, which [`check`] calls. Its error is worded in `error/refusals.rs`.
+//! Each rule is a function, which [`check`] calls. Its error is worded in `error/refusals.rs`. The
+//! rules hold for the command line, for MCP and for `App::call`. When you write one, mind that:
+//!
+//! - The refusal waits until clap has parsed the line, so that `--help` still works. No `setup`
+//!   and no hook runs, but the author's value parsers do.
+//! - An adopted tool that is asked for no envelope ignores these rules, and runs as it always did.
+//! - The built-in commands are checked too, and `mcp` is not `safe`. See `line.facts.is_builtin()`.
+//! - "No person is there" is `!settings.audience.can_be_asked`.
 
 use crate::args::CommandLine;
 use crate::call::{Danger, Goal, Settings};
