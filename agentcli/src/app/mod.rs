@@ -273,7 +273,7 @@ impl App {
     /// timeout only sets [`cancelled`](crate::Context::cancelled) and stops children, and a `raw`
     /// command is refused with exit 2. There is no worker and no [`setup`](Self::setup), so `--cwd`
     /// holds only as it does [`in_process`](Self::in_process). To test the whole program, use
-    /// [`Binary`](crate::Binary).
+    /// [`Binary`].
     pub fn call(&self, args: impl IntoIterator<Item = impl Into<OsString>>) -> Response {
         run::call(&self.program, args.into_iter().map(Into::into).collect())
     }

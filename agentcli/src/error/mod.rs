@@ -1,7 +1,8 @@
 //! An error that an agent can act on.
 //!
-//! Each error of the framework's has a [`Code`], and a constructor that words it. Those that refuse
-//! a call before any change are in `refusals`, and the others in `run_failures`.
+//! Each error of the framework's has a [`Code`]. One with a code of its own has a constructor that
+//! words it: in `refusals` if it comes before any change, and otherwise in `run_failures`. A plain
+//! `Error::argument` or `Error::general`, and an error of a built-in command, is worded where it arises.
 
 mod causes;
 mod code;

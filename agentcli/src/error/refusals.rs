@@ -2,9 +2,9 @@
 //!
 //! # Adding a refusal
 //!
-//! 1. Word it here, in a constructor. Say what is wrong, and how to get what was meant.
-//! 2. If callers must tell it from `ARG_ERROR`, give it a code in `code.rs`. List that code in
-//!    `describe/manifest/framework_codes.rs` and in `docs/envelope.md`.
+//! 1. Word it. Say what is wrong, and how to get what was meant. [`Error::argument`] is often enough.
+//! 2. If callers must tell it from `ARG_ERROR`, give it a constructor here, and a code in `code.rs`.
+//!    List that code in `describe/manifest/framework_codes.rs` and in `docs/envelope.md`.
 //! 3. Return it from the earliest place that knows enough:
 //!
 //! | It depends on | Place |

@@ -39,7 +39,7 @@ pub struct RouteFacts {
     /// The names that mark a project root.
     pub(crate) markers: &'static [&'static str],
     pub(crate) timeout: Option<Duration>,
-    /// `None` if the route ends in a group of commands, which has nothing to run.
+    /// `None` if there is nothing to run: for a group of commands, or a hidden adopted command.
     pub(crate) run_facts: Option<RunFacts>,
     pub(crate) path_fields: Vec<PathField>,
     pub(crate) output_fields: Vec<OutputField>,

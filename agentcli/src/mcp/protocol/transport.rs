@@ -18,6 +18,7 @@ use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::Duration;
 use tokio::sync::mpsc as async_mpsc;
+use tokio::time::{self, Instant};
 
 /// How long an ending server waits for a client that reads nothing.
 const STALLED_CLIENT_TIMEOUT: Duration = Duration::from_secs(4);
@@ -30,8 +31,9 @@ pub(crate) struct StdioTransport {
     inbox: async_mpsc::Receiver<ClientJsonRpcMessage>,
     outbox: Outbox,
     shutdown: Arc<Shutdown>,
-    /// Stdin has ended, or the server has been told to stop.
-    has_input_ended: bool,
+    /// When stdin ended, or the server was told to stop. rmcp drops and restarts `receive` on every
+    /// event, so that future cannot hold this.
+    input_ended_at: Option<Instant>,
 }
 
 /// A handle on the thread that writes to the client, which outlives rmcp's session.
@@ -72,7 +74,7 @@ impl StdioTransport {
             inbox,
             outbox: outbox.clone(),
             shutdown: Arc::clone(shutdown),
-            has_input_ended: false,
+            input_ended_at: None,
         };
         Ok((transport, WriterThread { outbox, stdout, result }))
     }
@@ -90,20 +92,21 @@ impl Transport<RoleServer> for StdioTransport {
     }
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
-        if !self.has_input_ended {
+        if self.input_ended_at.is_none() {
             tokio::select! {
                 message = self.inbox.recv() => if message.is_some() {
                     return message;
                 },
                 _ = self.shutdown.requested() => {}
             }
-            self.has_input_ended = true;
         }
+        let deadline = *self.input_ended_at.get_or_insert_with(Instant::now) + STUCK_CALL_TIMEOUT;
+
         // Once rmcp learns of the end, it drops any answer that takes more than 5 s. Stopping a
         // call can take longer, so rmcp is told only when the calls have been answered. The yield
         // lets the handler of the last request start, and be counted.
         tokio::task::yield_now().await;
-        let _ = tokio::time::timeout(STUCK_CALL_TIMEOUT, self.shutdown.calls_answered()).await;
+        let _ = time::timeout_at(deadline, self.shutdown.calls_answered()).await;
         None
     }
 

@@ -1,7 +1,7 @@
 //! The rules by which a call is refused from its words and settings alone.
 //!
-//! Each rule is a function, which [`check`] calls. Its error is worded in `error/refusals.rs`. The
-//! rules hold for the command line, for MCP and for `App::call`. When you write one, mind that:
+//! Each rule is a function, which [`check`] calls. The rules hold for the command line, for MCP
+//! and for `App::call`. When you write one, mind that:
 //!
 //! - The refusal waits until clap has parsed the line, so that `--help` still works. No `setup`
 //!   and no hook runs, but the author's value parsers do.
