@@ -13,6 +13,8 @@
 //! 5. `graph` links the bodies into a call graph, and scans each body when it is first reached.
 //! 6. `checks` asks the graph the macros' questions, and words the errors and warnings.
 //!
+//! `hazard` lists what a command must not do, and any stage may use it.
+//!
 //! Two constraints shape all of this code:
 //!
 //! - It runs at every compile of an author's tool, and cargo does not optimise macros. So it reads

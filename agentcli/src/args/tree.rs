@@ -75,7 +75,7 @@ pub(crate) fn matched_levels(root: &ArgMatches) -> impl Iterator<Item = &ArgMatc
 }
 
 /// The subcommands of a built `level`, without the `help` that clap adds.
-pub(super) fn declared_subcommands(level: &Command) -> impl Iterator<Item = &Command> {
+pub(crate) fn declared_subcommands(level: &Command) -> impl Iterator<Item = &Command> {
     level.get_subcommands().filter(|subcommand| !is_automatic_help(level, subcommand.get_name()))
 }
 
@@ -95,7 +95,7 @@ pub(super) fn find_long<'a>(level: &'a Command, name: &str) -> Option<&'a Arg> {
 }
 
 /// Whether `arg` answers to `--name`.
-pub(super) fn has_long(arg: &Arg, name: &str) -> bool {
+pub(crate) fn has_long(arg: &Arg, name: &str) -> bool {
     longs(arg).any(|long| long == name)
 }
 
@@ -147,4 +147,14 @@ pub(crate) fn label(arg: &Arg) -> String {
         (.., Some([name, ..])) => format!("<{name}>"),
         _ => format!("<{}>", arg.get_id()),
     }
+}
+
+/// The fewest values that one occurrence of a built `arg` takes.
+pub(crate) fn fewest_values(arg: &Arg) -> usize {
+    arg.get_num_args().map_or(0, |range| range.min_values())
+}
+
+/// Every letter that `arg` answers to after `-`.
+pub(crate) fn shorts(arg: &Arg) -> impl Iterator<Item = char> {
+    arg.get_short().into_iter().chain(arg.get_all_short_aliases().into_iter().flatten())
 }

@@ -20,7 +20,6 @@ pub(crate) use protection::ProtectionState;
 pub use settings::Danger;
 pub(crate) use settings::{Goal, ListRequest, Settings};
 pub(crate) use stop_reason::StopReason;
-pub(crate) use stopping::sleep;
 
 use crate::output::Secrets;
 use crate::output::list::Listing;
@@ -62,7 +61,7 @@ pub(crate) struct Call {
 /// The caller's stdout.
 #[derive(Default)]
 pub(crate) struct Stdout {
-    /// A handle to it, set while descriptor 1 is diverted to stderr. Children do not inherit it.
+    /// A handle to it, set once descriptor 1 has been diverted to stderr. Children do not inherit it.
     pub(crate) real: OnceLock<OriginalStream>,
     /// The command prints for itself, so there will be no envelope.
     pub(crate) given_to_command: Latch,
@@ -100,10 +99,10 @@ impl Call {
     /// Has `start` start a child, which is then stopped with the call.
     pub(crate) fn spawn(
         &self,
-        waiter: ReapedBy,
+        reaped_by: ReapedBy,
         start: impl FnOnce() -> io::Result<Child>,
     ) -> io::Result<Child> {
-        self.children.spawn_member(waiter, || match self.stop_reason() {
+        self.children.spawn_member(reaped_by, || match self.stop_reason() {
             // Not `Interrupted`, which callers retry.
             Some(_) => Err(io::Error::other("the call has been cancelled")),
             None => start(),

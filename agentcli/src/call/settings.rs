@@ -1,10 +1,7 @@
 //! A resolved call: everything that is decided before the author's code runs.
 
 use super::{Audience, Mode};
-use crate::output::Budget;
-use crate::output::Cap;
-use crate::output::Format;
-use crate::output::ListForm;
+use crate::output::{Budget, Cap, Format, ListForm};
 use crate::paths::{Base, as_os_string};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};

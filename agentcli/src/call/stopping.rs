@@ -4,8 +4,10 @@ use super::Call;
 use super::stop_reason::StopReason;
 use crate::error::{Code, Error};
 use crate::output::Warning;
-use crate::sys::process_tree::{FirstSignal, GRACE_PERIOD, Pause, ProcessTree};
-use crate::sys::sync::{self, Latch};
+use crate::sys::process_tree::{
+    FirstSignal, GRACE_PERIOD, Pause, ProcessTree, uninterrupted_pause,
+};
+use crate::sys::sync::Latch;
 use crate::sys::{self, Signal, Signals};
 use crate::text::Wording;
 use std::sync::{Arc, OnceLock};
@@ -86,7 +88,9 @@ impl Call {
         wait_while(&mut pause, &|waited| is_running() && waited < self.grace());
         // What a worker has printed is always worth a brief wait.
         if self.has_worker.is_set() {
-            wait_while(&mut sleep, &|waited| is_running() && waited < BRIEF_GRACE * 2);
+            wait_while(&mut uninterrupted_pause, &|waited| {
+                is_running() && waited < BRIEF_GRACE * 2
+            });
         }
         // Meanwhile the command may have started more children, without `cx.command`.
         if self.children.owns_process() && sys::has_children() {
@@ -158,10 +162,4 @@ impl Call {
 fn wait_while(pause: Pause<'_>, is_pending: &dyn Fn(Duration) -> bool) {
     let since = Instant::now();
     while is_pending(since.elapsed()) && pause(POLL) {}
-}
-
-/// A pause that nothing cuts short.
-pub(crate) fn sleep(time: Duration) -> bool {
-    sync::sleep(time);
-    true
 }

@@ -6,6 +6,8 @@
 //!   launch/               the launch area
 //!     from/decoy/         the project's names, other files  <decoy>
 //!     from/empty/         nothing                           <empty>
+//!   above/DEPTH/          mirrors of what is above the project
+//!   strace.log            the trace of the last run
 //!   no-such-directory     never created                     <missing>
 //! ```
 

@@ -106,15 +106,14 @@ impl Command {
         }
     }
 
-    /// The child's `PATH`, with its relative entries taken from the base. `None` if it has none.
+    /// The child's `PATH`, with its relative entries taken from the base. `None` if there is no `PATH`,
+    /// or if it needs no change.
     fn absolute_search_path(&self) -> Option<OsString> {
         environment::absolute_path_list(&self.search_path()?, &self.base)
     }
 
     fn setting_of(&self, name: &OsStr) -> VariableSetting<'_> {
-        let is_same_name =
-            |key: &OsStr| if cfg!(windows) { key.eq_ignore_ascii_case(name) } else { key == name };
-        match self.inner.get_envs().find(|(key, _)| is_same_name(key)) {
+        match self.inner.get_envs().find(|(key, _)| sys::is_same_variable(key, name)) {
             Some((_, Some(value))) => VariableSetting::Set(value),
             Some((_, None)) => VariableSetting::Removed,
             None => VariableSetting::Untouched,

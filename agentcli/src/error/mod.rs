@@ -1,8 +1,9 @@
 //! An error that an agent can act on.
 //!
 //! Each error of the framework's has a [`Code`]. One with a code of its own has a constructor that
-//! words it: in `refusals` if it comes before any change, and otherwise in `run_failures`. A plain
-//! `Error::argument` or `Error::general`, and an error of a built-in command, is worded where it arises.
+//! words it: in `refusals` if the call is turned down, and in `run_failures` if the command could
+//! not start or did not end well. A plain `Error::argument` or `Error::general`, and an error of a
+//! built-in command, is worded where it arises.
 
 mod causes;
 mod code;

@@ -11,7 +11,7 @@
 //! | [`tools`] | Describes the commands as tools: their names, parameters and schemas |
 //! | [`protocol`] | Reads and writes JSON-RPC |
 //!
-//! The tools are built once, when the server starts. A `tools/call` request then takes this way:
+//! The tools are built when the server starts. A `tools/call` request then takes this way:
 //!
 //! 1. `protocol/transport.rs` reads the line, and rmcp passes the request to `server/handler.rs`,
 //!    which finds the tool.

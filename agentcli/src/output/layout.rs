@@ -66,7 +66,7 @@ fn write_block(out: &mut String, json: &RawValue, indent: usize) {
 fn write_items(out: &mut String, items: &[&RawValue], indent: usize) {
     for (index, item) in items.iter().enumerate() {
         if is_scalar(item) {
-            write_line(out, indent, &scalar_text(item));
+            write_line(out, indent, &cell_text(item));
             continue;
         }
         if index > 0 {
@@ -160,10 +160,11 @@ fn as_one_line(json: &RawValue) -> Option<String> {
     if text.contains('\n') && !Path::new(&text).is_absolute() {
         return None;
     }
-    Some(scalar_text(json))
+    Some(cell_text(json))
 }
 
-fn scalar_text(json: &RawValue) -> String {
+/// A value on one line, for a table or for a row of a stream.
+pub(crate) fn cell_text(json: &RawValue) -> String {
     if json.get() == "null" { "-".to_owned() } else { printable(&to_plain_text(json)) }
 }
 

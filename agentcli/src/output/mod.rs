@@ -23,7 +23,7 @@ pub(crate) use cap::smallest_cap;
 pub(crate) use diagnostics::{print_warning, write_to_stderr};
 pub(crate) use envelope::{Envelope, ErrorBody, Length, Meta, Phase, partial_data};
 pub(crate) use format::{Format, ListForm};
-pub(crate) use layout::data_as_text;
+pub(crate) use layout::{cell_text, data_as_text};
 pub(crate) use preview_token::PreviewToken;
 pub use response::Response;
 pub(crate) use secrets::Secrets;

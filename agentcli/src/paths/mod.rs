@@ -33,7 +33,7 @@ mod wrong_syntax;
 pub(crate) use absolute::{check_searchable, expand_tilde, make_absolute};
 pub(crate) use base::{Base, BaseArgument, is_current_dir};
 pub(crate) use checkout::{Checkout, PathInCheckout};
-pub(crate) use entry::{entry_exists, has_entry};
+pub(crate) use entry::{entry_exists, has_entry, sorted_names};
 pub(crate) use explanation::Explanation;
 pub(crate) use fault::{OtherCheckoutPath, PathFault};
 pub(crate) use git::GitRoot;

@@ -2,9 +2,10 @@
 
 use super::Request;
 use crate::args::Program;
-use crate::call::{self, Mode, Settings};
+use crate::call::{Mode, Settings};
 use crate::error::Error;
 use crate::output::Response;
+use crate::sys::process_tree::uninterrupted_pause;
 use std::ffi::OsString;
 use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -28,7 +29,7 @@ pub(crate) fn call(program: &Program, mut argv: Vec<OsString>) -> Response {
             let watcher = thread::Builder::new().spawn_scoped(scope, move || {
                 if finished.recv_timeout(time_left) == Err(RecvTimeoutError::Timeout) {
                     // The caller's thread waits for the command, however long it takes.
-                    call.stop_command(stop, &mut call::sleep, &|| false);
+                    call.stop_command(stop, &mut uninterrupted_pause, &|| false);
                 }
             });
             if let Err(cause) = watcher {

@@ -99,9 +99,10 @@ impl<'a> Request<'a> {
         }
     }
 
-    /// `restore_stdout` points descriptor 1 at the caller's stdout.
-    pub(crate) fn run(&mut self, restore_stdout: &dyn Fn()) -> Outcome {
-        self.outcome_of(|stages, call| stages.run(call, restore_stdout))
+    /// `hand_over_stdout` lets the command print for itself. It tells the supervisor, if there is one,
+    /// and points descriptor 1 at the caller's stdout.
+    pub(crate) fn run(&mut self, hand_over_stdout: &dyn Fn()) -> Outcome {
+        self.outcome_of(|stages, call| stages.run(call, hand_over_stdout))
     }
 
     /// Answers a line with `--schema`, without linking anything that runs a command.

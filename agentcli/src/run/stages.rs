@@ -61,11 +61,12 @@ impl Stages<'_> {
         if is_same { Ok(()) } else { Err(Error::commands_changed()) }
     }
 
-    /// `restore_stdout` points descriptor 1 at the caller's stdout.
+    /// `hand_over_stdout` lets the command print for itself. It tells the supervisor, if there is one,
+    /// and points descriptor 1 at the caller's stdout.
     pub(super) fn run(
         &mut self,
         call: &Arc<Call>,
-        restore_stdout: &dyn Fn(),
+        hand_over_stdout: &dyn Fn(),
     ) -> Result<Outcome, Error> {
         if self.line.asks_for_schema() {
             return self.describe(call);
@@ -75,7 +76,7 @@ impl Stages<'_> {
         // relies on one, the later the command gets stdout.
         let give_stdout = || {
             if !call.command_owns_stdout() {
-                restore_stdout();
+                hand_over_stdout();
                 call.stdout.given_to_command.set();
             }
         };

@@ -71,14 +71,16 @@ pub(crate) fn launch_variable(name: &str) -> Option<&'static OsStr> {
     find_variable(&LAUNCH_STATE.variables, name.as_ref())
 }
 
-/// Looks `name` up in `variables` as the system would. Windows ignores the case of the name.
+/// Windows ignores the case of a variable's name.
+pub(crate) fn is_same_variable(one: &OsStr, other: &OsStr) -> bool {
+    if cfg!(windows) { one.eq_ignore_ascii_case(other) } else { one == other }
+}
+
+/// Looks `name` up in `variables` as the system would.
 pub(crate) fn find_variable<'a>(
     variables: &'a [(OsString, OsString)],
     name: &OsStr,
 ) -> Option<&'a OsStr> {
-    let has_name = |key: &OsStr| {
-        if cfg!(windows) { key.eq_ignore_ascii_case(name) } else { key == name }
-    };
-    let (_, value) = variables.iter().find(|(key, _)| has_name(key))?;
+    let (_, value) = variables.iter().find(|(key, _)| is_same_variable(key, name))?;
     Some(value)
 }

@@ -34,7 +34,7 @@ mod worker;
 #[allow(unsafe_code)]
 mod write_rules;
 
-pub(crate) use launch::{find_variable, launch_state, launch_variable};
+pub(crate) use launch::{find_variable, is_same_variable, launch_state, launch_variable};
 pub(crate) use original_stream::OriginalStream;
 pub(crate) use platform::*;
 pub(crate) use signal::Signal;

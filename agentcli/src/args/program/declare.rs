@@ -59,7 +59,7 @@ impl<'a> DeclarationTable<'a> {
             }
             (Declaration::Danger(danger), Some(word)) => {
                 let (switch, arg) = find_option(levels, word)?;
-                if arg.get_num_args().is_some_and(|count| count.min_values() > 0) {
+                if tree::fewest_values(arg) > 0 {
                     return Err(mistake(target, "takes a value", "name a switch"));
                 }
                 declared.add_switch(switch, *danger);

@@ -67,10 +67,7 @@ impl<'c> ParserState<'c> {
 
     /// The option that `-letter` spells.
     pub(super) fn short_option(&self, letter: char) -> Option<&'c Arg> {
-        self.command.get_arguments().find(|arg| {
-            arg.get_short() == Some(letter)
-                || arg.get_all_short_aliases().is_some_and(|aliases| aliases.contains(&letter))
-        })
+        self.command.get_arguments().find(|arg| tree::shorts(arg).any(|short| short == letter))
     }
 
     /// The subcommand that `-letter` enters.

@@ -8,8 +8,8 @@ mod bar;
 
 use super::Settings;
 use crate::output::Secrets;
+use crate::sys;
 use crate::sys::sync::{self, lock};
-use crate::sys::{self};
 use crate::text::printable;
 use bar::Bar;
 use serde::{Deserialize, Serialize};

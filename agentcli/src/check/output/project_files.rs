@@ -1,6 +1,7 @@
 //! Whether a string from the output, taken as a relative path, names something in the project.
 
 use crate::check::dirs::{CheckDirs, LaunchFrom};
+use crate::paths::entry_exists;
 use crate::paths::normalize_lexically;
 use std::collections::HashSet;
 use std::fs;
@@ -28,7 +29,7 @@ impl<'a> ProjectFileLookup<'a> {
 
     pub(super) fn contains(&self, text: &str) -> bool {
         let path = Path::new(text);
-        let exists_in = |base: &Path| base.join(path).symlink_metadata().is_ok();
+        let exists_in = |base: &Path| entry_exists(&base.join(path));
         match path.components().find(|component| *component != Component::CurDir) {
             // The text is empty, or it is a `.` that names the project itself.
             None => !text.is_empty(),

@@ -1,6 +1,7 @@
 //! How paths are written inside other text: an option, a list, a URL or a shell script.
 
 use crate::check::os_bytes::os_string;
+use crate::paths::entry_exists;
 use percent_encoding::percent_decode;
 use std::env;
 use std::ffi::OsString;
@@ -213,7 +214,7 @@ pub(super) fn leading_name(text: &[u8], dir: &Path) -> (OsString, usize) {
             continue;
         }
         for name in decodings(&longest[..length]) {
-            if dir.join(&name).symlink_metadata().is_ok() {
+            if entry_exists(&dir.join(&name)) {
                 return (name, length);
             }
         }

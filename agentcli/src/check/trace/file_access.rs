@@ -80,7 +80,7 @@ fn path_argument(
     index: usize,
     mode: SyscallAccessMode,
 ) -> Option<SyscallAccess> {
-    let argument = call.string_arguments().into_iter().nth(index)?;
+    let argument = call.string_argument(index)?;
     if argument.text.is_empty() {
         return None;
     }

@@ -102,16 +102,21 @@ impl TracedSyscall {
         self.name.starts_with("open")
     }
 
-    pub(super) fn string_arguments(&self) -> Vec<SyscallString> {
-        let mut strings = Vec::new();
+    /// The string at `index`, counting only the arguments that are strings.
+    pub(super) fn string_argument(&self, index: usize) -> Option<SyscallString> {
+        let mut strings_seen = 0;
         let mut previous = "";
         for arg in self.args.split(", ") {
             if let Some(text) = leading_string(arg) {
-                strings.push(SyscallString { text, preceding_dir: path_of_descriptor(previous) });
+                if strings_seen == index {
+                    let preceding_dir = path_of_descriptor(previous);
+                    return Some(SyscallString { text, preceding_dir });
+                }
+                strings_seen += 1;
             }
             previous = arg;
         }
-        strings
+        None
     }
 
     /// The file that the first argument is a descriptor of.

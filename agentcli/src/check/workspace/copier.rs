@@ -6,6 +6,7 @@ use super::remove::remove_all;
 use super::size_limit::OmittedFromCopy;
 use super::symlink::{create_symlink, mirror_of_ancestor, stays_within};
 use crate::check::path_rewrite::{ProjectPathRewriter, join_relative, resolve_symlinks};
+use crate::paths::entry_exists;
 use std::collections::BTreeSet;
 use std::fs::{self, File, Metadata};
 use std::io::{self, Read, Write};
@@ -71,7 +72,7 @@ impl<'a> ProjectCopier<'a> {
             let from = join_relative(self.original(), path);
             let to = join_relative(self.copy_root(), path);
             remove_all(&to)?;
-            if from.symlink_metadata().is_ok() {
+            if entry_exists(&from) {
                 self.copy_entry(&from, &to)?;
             }
             last_copied = Some(path);

@@ -2,8 +2,8 @@
 //! program which uses it by mistake gives another result.
 
 use crate::check::dirs::{CheckDirs, LaunchFrom};
+use crate::paths::sorted_names;
 use std::collections::VecDeque;
-use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -62,14 +62,6 @@ pub(super) fn build(dirs: &CheckDirs) -> io::Result<()> {
 
     // This file makes a listing of the decoy differ from a listing of the project.
     write_backdated(&decoy.join("only-in-the-decoy.txt"), DECOY_TEXT)
-}
-
-/// A directory that cannot be read has no names.
-fn sorted_names(dir: &Path) -> Vec<OsString> {
-    let Ok(entries) = fs::read_dir(dir) else { return Vec::new() };
-    let mut names: Vec<OsString> = entries.flatten().map(|entry| entry.file_name()).collect();
-    names.sort();
-    names
 }
 
 fn imitate_file(real: &Path, fake: &Path) -> io::Result<()> {

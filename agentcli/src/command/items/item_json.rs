@@ -1,8 +1,8 @@
 //! Taking the JSON of one item apart.
 
+use crate::output::cell_text;
 use crate::sys::sync::Latch;
 use crate::text::json::{self, Node, OrderedObject};
-use crate::text::printable;
 use serde_json::value::RawValue;
 use std::borrow::Cow;
 
@@ -80,13 +80,6 @@ pub(super) fn to_text_row(item: &[u8]) -> String {
         Node::List(values) => values,
         Node::Scalar => vec![item],
     };
-    let cells: Vec<_> = values.into_iter().map(to_text_cell).collect();
+    let cells: Vec<_> = values.into_iter().map(cell_text).collect();
     cells.join("\t")
-}
-
-fn to_text_cell(value: &RawValue) -> String {
-    match value.get() {
-        "null" => "-".to_owned(),
-        _ => printable(&json::to_plain_text(value)),
-    }
 }

@@ -38,7 +38,7 @@ impl<'a> CatalogEntry<'a> {
     /// An entry for each direct subcommand, hidden or not.
     pub(super) fn children(&self, program: &Program) -> Vec<Self> {
         let mut children = Vec::new();
-        for subcommand in self.subcommands() {
+        for subcommand in tree::declared_subcommands(self.command()) {
             let mut route = self.route.clone();
             route.push(subcommand.get_name().to_owned());
             let mut levels = self.levels.clone();
@@ -74,15 +74,7 @@ impl<'a> CatalogEntry<'a> {
     }
 
     pub(crate) fn has_visible_subcommands(&self) -> bool {
-        self.subcommands().any(|subcommand| !subcommand.is_hide_set())
-    }
-
-    /// The direct subcommands, except for the `help` that clap adds.
-    fn subcommands(&self) -> impl Iterator<Item = &'a Command> + use<'a> {
-        let command = self.command();
-        command
-            .get_subcommands()
-            .filter(|subcommand| !tree::is_automatic_help(command, subcommand.get_name()))
+        tree::declared_subcommands(self.command()).any(|subcommand| !subcommand.is_hide_set())
     }
 
     /// Whether the command, or a group above it, is hidden from agents.

@@ -124,7 +124,7 @@ enum SkillAction {
 
 impl ParsedCommand for SkillCall {
     fn root_paths(&mut self, rooter: &mut Rooter<'_>) {
-        // `--to` is two subcommands down, as in `skill install`, and each `variant` descends one.
+        // `--to` is two subcommands down, as in `skill install`, and `root_variant` descends one.
         rooter.root_variant(|rooter| {
             rooter.root_variant(|rooter| {
                 rooter.root_field(&mut self.named_dirs, TO_FLAG, PathRules::default())

@@ -217,6 +217,6 @@ fn accepts_flag(entry: &CatalogEntry<'_>, flag: AgentFlag, name: &str) -> bool {
         let is_authors_cwd =
             flag == AgentFlag::Cwd && entry.path_role(entry.depth(), arg) == Some(PathRole::Base);
         let means_flag = tree::framework_flag(arg) == Some(flag) || is_authors_cwd;
-        means_flag && tree::longs(arg).any(|long| long == name)
+        means_flag && tree::has_long(arg, name)
     })
 }

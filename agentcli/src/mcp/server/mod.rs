@@ -9,8 +9,8 @@ use super::protocol::{Backlog, StdioTransport};
 use super::tool_call::ServerContext;
 use super::tools::Tool;
 use crate::error::Error;
-use crate::sys::process_tree::FirstSignal;
-use crate::{call, output};
+use crate::output;
+use crate::sys::process_tree::{FirstSignal, uninterrupted_pause};
 use handler::RequestHandler;
 use rmcp::service::ServerInitializeError;
 use std::fmt::Display;
@@ -50,7 +50,7 @@ fn run_on_this_thread(context: ServerContext, tools: Vec<Tool>) -> Result<(), Er
     let session_result = runtime.block_on(run_session(handler, transport));
 
     runtime.shutdown_background();
-    shutdown.server_call.children.stop(FirstSignal::Terminate, &mut call::sleep);
+    shutdown.server_call.children.stop(FirstSignal::Terminate, &mut uninterrupted_pause);
     writer.finish().map_err(server_failed)?;
     session_result
 }

@@ -1,11 +1,12 @@
 //! A call that runs on a thread of tokio's blocking pool, as the server's async code watches it.
 
-use crate::call::{self, Call, ProgressReport, StopReason};
+use crate::call::{Call, ProgressReport, StopReason};
 use crate::error::{Code, Error};
 use crate::mcp::tool_call::{ServerContext, ToolCall, tool_result};
 use crate::mcp::tools::Tool;
 use crate::output::Warning;
 use crate::run::Outcome;
+use crate::sys::process_tree::uninterrupted_pause;
 use rmcp::model::CallToolResult;
 use std::future::pending;
 use std::ops::ControlFlow;
@@ -82,7 +83,7 @@ impl RunningCall {
 
     /// Blocks while the command is given time to end.
     fn stop_and_answer(mut self, stop: StopReason) -> CallToolResult {
-        self.call.stop_command(stop, &mut call::sleep, &|| !self.thread.is_finished());
+        self.call.stop_command(stop, &mut uninterrupted_pause, &|| !self.thread.is_finished());
 
         let late_outcome = self.outcome.try_recv().ok();
         if late_outcome.is_none() {

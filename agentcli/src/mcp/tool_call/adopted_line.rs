@@ -7,7 +7,6 @@
 use crate::args::{CommandLine, Program, tree};
 use crate::error::Error;
 use crate::mcp::tools::ArgInput;
-use crate::mcp::tools::long_options::fewest_values;
 use crate::run::worker::Worker;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use std::env;
@@ -233,7 +232,7 @@ impl GivenArg<'_> {
 
     fn option_words(&self) -> Vec<String> {
         let flag = tree::label(self.definition);
-        let fewest = fewest_values(self.definition);
+        let fewest = tree::fewest_values(self.definition);
         let values = match &self.input {
             ArgInput::Occurrences(times) => return vec![flag; usize::from(*times)],
             ArgInput::Values(values) => values,
@@ -258,7 +257,7 @@ impl GivenArg<'_> {
     fn occurrence(&self, flag: &str, values: &[String]) -> Vec<String> {
         // A value that is joined to its flag can be anything.
         if let [value] = values
-            && fewest_values(self.definition) <= 1
+            && tree::fewest_values(self.definition) <= 1
         {
             return vec![format!("{flag}={value}")];
         }

@@ -163,7 +163,7 @@ fn arg_param(
     name: &'static str,
 ) -> Option<Param> {
     let command = entry.levels[depth];
-    let is_of_parent = depth < entry.route.len();
+    let is_of_parent = depth < entry.depth();
     let role = entry.path_role(depth, arg);
     let is_base = role == Some(PathRole::Base);
     let is_secret = entry.facts.find_secret(depth, arg).is_some();

@@ -99,7 +99,7 @@ impl LongOption {
         }
 
         if self.has_values && authors.get_value_delimiter().is_some() {
-            option = option.value_delimiter(Reset).num_args(fewest_values(authors)..);
+            option = option.value_delimiter(Reset).num_args(tree::fewest_values(authors)..);
         }
         option
             .require_equals(false)
@@ -115,11 +115,6 @@ fn to_static(name: &StaticName) -> &'static str {
         Cow::Borrowed(name) => name,
         Cow::Owned(name) => name.clone().leak(),
     }
-}
-
-/// The fewest values that one occurrence of a built `arg` takes.
-pub(crate) fn fewest_values(arg: &Arg) -> usize {
-    arg.get_num_args().map_or(0, |range| range.min_values())
 }
 
 /// Makes each of `commands` the subcommand of the one before it, and returns the first.
@@ -150,7 +145,7 @@ pub(crate) fn push_words(option: &Arg, input: &ArgInput, argv: &mut Vec<OsString
             }
         }
         ArgInput::Values(values) if values.is_empty() => {
-            if fewest_values(option) == 0 {
+            if tree::fewest_values(option) == 0 {
                 push_occurrence(&[]);
             }
         }

@@ -1,4 +1,4 @@
-//! The program's commands as MCP tools. They are built once, when the server starts.
+//! The program's commands as MCP tools. They are built when the server starts.
 //!
 //! [`policy`] chooses the commands, and [`build`] makes a [`Tool`] of each. An *arg* is an argument
 //! in clap's tree, a *parameter* is a property of a tool's input schema, and a call's *arguments*

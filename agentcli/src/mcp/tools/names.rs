@@ -72,7 +72,7 @@ impl TakenParamNames {
         while self.contains(&param_name(&wanted)) {
             wanted = format!("{prefix}_{wanted}");
         }
-        // clap wants `'static` names. The leak is bounded, since a server builds its tools once.
+        // clap wants `'static` names. The leak is bounded, as tools are built only at the start.
         let name = param_name(&wanted).into_owned().leak();
         self.reserve(name);
         name

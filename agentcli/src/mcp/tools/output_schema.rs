@@ -5,6 +5,7 @@
 //! simplified to keywords that are easy to check here, and a result that does not fit gets a
 //! warning, which lifts the constraint.
 
+use crate::text::percent_decode;
 use rmcp::model::{JsonObject, object};
 use serde_json::{Value, json};
 use std::slice;
@@ -96,19 +97,8 @@ impl OutputSchema {
     /// The schema that the value of a `$ref` points to.
     fn resolve(&self, reference: &Value) -> Option<&Value> {
         let fragment = reference.as_str()?.strip_prefix('#')?;
-        self.0.pointer(&percent_decode(fragment)?)
+        self.0.pointer(str::from_utf8(&percent_decode(fragment.as_bytes())).ok()?)
     }
-}
-
-fn percent_decode(text: &str) -> Option<String> {
-    let mut parts = text.split('%');
-    let mut decoded = parts.next()?.as_bytes().to_vec();
-    for part in parts {
-        let (hex, literal) = part.split_at_checked(2)?;
-        decoded.push(u8::from_str_radix(hex, 16).ok()?);
-        decoded.extend(literal.bytes());
-    }
-    String::from_utf8(decoded).ok()
 }
 
 /// The items of an array, or any other value as the only item.

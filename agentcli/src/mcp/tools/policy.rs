@@ -149,9 +149,9 @@ impl NameMatcher<'_> {
         if candidate.entry.name == wanted && comes_with_command {
             return true;
         }
-        self.entries.iter().any(|group| {
-            candidate.entry.route.starts_with(&group.route) && is_group_named(group, wanted)
-        })
+        self.entries
+            .iter()
+            .any(|group| candidate.entry.is_within(group) && is_group_named(group, wanted))
     }
 
     fn check_selects_any(&self, wanted: &str) -> Result<(), Error> {
@@ -168,7 +168,7 @@ impl NameMatcher<'_> {
 
 /// A group is a subcommand that does nothing by itself. Its name may have dots or underscores.
 fn is_group_named(entry: &CatalogEntry<'_>, name: &str) -> bool {
-    if entry.is_runnable() || entry.route.is_empty() {
+    if entry.is_runnable() || entry.is_root() {
         return false;
     }
     name == entry.name || name == entry.route.join("_")

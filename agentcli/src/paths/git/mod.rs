@@ -18,13 +18,12 @@ mod head;
 pub(super) use files::read_path;
 
 use super::entry::has_entry;
+use super::entry::sorted_names;
 use super::lexical::normalize_lexically;
 use crate::sys;
 use config::GitConfig;
 use files::read_line;
 use head::has_head;
-use std::ffi::OsString;
-use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
@@ -225,12 +224,4 @@ fn is_bare_repository(dir: &Path) -> bool {
 fn linked_root(git_dir: &Path) -> Option<PathBuf> {
     let dot_git = read_path(git_dir, "gitdir")?;
     Some(normalize_lexically(dot_git.parent()?))
-}
-
-/// The names in `dir`, or none if it cannot be read.
-fn sorted_names(dir: &Path) -> Vec<OsString> {
-    let Ok(entries) = fs::read_dir(dir) else { return Vec::new() };
-    let mut names: Vec<_> = entries.flatten().map(|entry| entry.file_name()).collect();
-    names.sort_unstable();
-    names
 }

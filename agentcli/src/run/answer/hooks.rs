@@ -25,7 +25,8 @@ fn installed_answerer() -> Option<Arc<Answerer>> {
     if process_id == process::id() { Some(answerer) } else { None }
 }
 
-/// Call this before any of the author's code runs, which includes building clap's tree.
+/// Call this as soon as it is known that the framework will answer. For a derived program, that is
+/// before clap's tree is built.
 pub(crate) fn hook_panics() {
     let earlier_hook = panic::take_hook();
     panic::set_hook(Box::new(move |info| {

@@ -41,9 +41,9 @@ impl AnswerWriter {
         }
     }
 
-    pub(super) fn tell_supervisor(&self, note: &WorkerMessage) {
+    pub(super) fn tell_supervisor(&self, message: &WorkerMessage) {
         if let Some(supervisor) = &self.supervisor {
-            supervisor.send(note);
+            supervisor.send(message);
         }
     }
 

@@ -1,7 +1,8 @@
 //! The link: the two inherited pipes between a supervisor and the worker of a derived program.
 //!
 //! The supervisor sends one [`WorkerCall`] down the first pipe. The worker sends [`WorkerMessage`]s
-//! up the second. Each is one line of JSON.
+//! up the second. Each is one line of JSON. A worker that exits before `App::run` sends the plain
+//! `sys::EARLY_EXIT_LINE` instead.
 
 use crate::call::{Call, ProgressReport, ProtectionState, Settings};
 use crate::child::environment::EnvVars;

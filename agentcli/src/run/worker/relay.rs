@@ -6,11 +6,11 @@
 use super::start::{StartedWorker, set_marker};
 use super::state::{STARTUP_TIMEOUT, WorkerState};
 use super::{Worker, errors};
-use crate::call::{self, Call, Goal, StopReason};
+use crate::call::{Call, Goal, StopReason};
 use crate::error::Error;
 use crate::output::Format;
 use crate::run::Outcome;
-use crate::sys::process_tree::{FirstSignal, GRACE_PERIOD};
+use crate::sys::process_tree::{FirstSignal, GRACE_PERIOD, uninterrupted_pause};
 use crate::sys::{self, Relay, Signals};
 use std::io::{PipeReader, Read};
 use std::process::{Child, ExitStatus};
@@ -65,7 +65,7 @@ impl RelayedWorker<'_> {
             let time_to_finish = self.time_left_to_finish();
 
             if time_to_start == Some(Duration::ZERO) {
-                self.call.children.stop(FirstSignal::Terminate, &mut call::sleep);
+                self.call.children.stop(FirstSignal::Terminate, &mut uninterrupted_pause);
                 self.read_messages();
                 if self.call.awaits_worker() {
                     return Err(errors::stuck_in_main());
@@ -129,7 +129,7 @@ impl RelayedWorker<'_> {
 
     /// Ends the worker and its descendants, and reads the worker's last messages.
     fn stop(&mut self, reason: StopReason) {
-        self.call.stop_command(reason, &mut call::sleep, &|| false);
+        self.call.stop_command(reason, &mut uninterrupted_pause, &|| false);
         self.read_messages();
     }
 

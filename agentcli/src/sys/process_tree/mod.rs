@@ -9,7 +9,7 @@ use super::platform::{self, JobObject};
 use super::process::{ListedProcess, ProcessId};
 use super::process_table::{ProcessTable, SystemProcessTable};
 use super::signal::Signal;
-use super::sync::{Latch, lock};
+use super::sync::{Latch, lock, sleep};
 use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::process::Child;
@@ -32,6 +32,12 @@ static MARKER_PREFIX: LazyLock<String> = LazyLock::new(|| {
 
 /// Waits for the given time and returns true, or returns false to cut a grace period short.
 pub(crate) type Pause<'a> = &'a mut dyn FnMut(Duration) -> bool;
+
+/// A [`Pause`] that nothing cuts short.
+pub(crate) fn uninterrupted_pause(time: Duration) -> bool {
+    sleep(time);
+    true
+}
 
 /// The signal that starts the stopping of a tree.
 ///

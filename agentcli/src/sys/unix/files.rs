@@ -36,7 +36,7 @@ pub(crate) fn home_dir() -> Option<PathBuf> {
     env::var_os("HOME").map(PathBuf::from)
 }
 
-/// Decodes a path that git has written in a file.
+/// Decodes a path from a file or a log. Any bytes can be a name here.
 pub(crate) fn path_from_bytes(bytes: &[u8]) -> PathBuf {
     OsStr::from_bytes(bytes).into()
 }

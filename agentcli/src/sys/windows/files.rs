@@ -40,7 +40,7 @@ pub(crate) fn home_dir() -> Option<PathBuf> {
     env::home_dir()
 }
 
-/// Decodes a path that git has written in a file.
+/// Decodes a path from a file or a log. Bytes that are not UTF-8 are replaced.
 pub(crate) fn path_from_bytes(bytes: &[u8]) -> PathBuf {
     String::from_utf8_lossy(bytes).into_owned().into()
 }

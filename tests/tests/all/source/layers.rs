@@ -24,6 +24,7 @@ fn names_at_root(tokens: TokenStream, depth: usize, found: &mut Vec<String>) {
     for (at, token) in tokens.iter().enumerate() {
         let is_at_root = match token {
             TokenTree::Group(group) => {
+                // The body of an inline `mod NAME { .. }` is one module deeper.
                 let is_module = at >= 2 && tokens[at - 2].to_string() == "mod";
                 names_at_root(group.stream(), depth + usize::from(is_module), found);
                 false
@@ -34,6 +35,7 @@ fn names_at_root(tokens: TokenStream, depth: usize, found: &mut Vec<String>) {
             }
             _ => false,
         };
+        // `::` is two tokens, so what follows `crate` or the last `super` is three further on.
         match tokens.get(at + 3).filter(|_| is_at_root) {
             Some(TokenTree::Group(list)) => {
                 let list = list.stream().to_string();

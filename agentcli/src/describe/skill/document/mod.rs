@@ -39,7 +39,7 @@ impl SkillDocument {
         entries.retain(|entry| !entry.facts.is_builtin());
         let syntax = CallSyntax::new(program, argv0, &entries);
         // The root stays, for its description and its global options.
-        entries.retain(|entry| entry.route.is_empty() || syntax.reaches(entry));
+        entries.retain(|entry| entry.is_root() || syntax.reaches(entry));
         let name = skill_name(&syntax.program_name);
 
         let mut text = front_matter::render(&name, &syntax, &entries);

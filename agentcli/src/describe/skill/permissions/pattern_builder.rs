@@ -111,9 +111,7 @@ impl PatternBuilder<'_> {
                 continue;
             }
             options.extend(tree::longs(arg).map(|long| format!("--{long}")));
-            let short_aliases = arg.get_all_short_aliases().unwrap_or_default();
-            let shorts = arg.get_short().into_iter().chain(short_aliases);
-            options.extend(shorts.map(|short| format!("-{short}")));
+            options.extend(tree::shorts(arg).map(|short| format!("-{short}")));
         }
         options.extend(parent.get_subcommands().flat_map(flag_forms));
         options

@@ -4,6 +4,7 @@ use super::{ArgInput, Param, STDIN, find_large_integer};
 use crate::describe::catalog::values::{Arity, Scalar};
 use crate::error::Error;
 use crate::mcp::protocol::{decode_json_string, numbers};
+use crate::text::excerpt;
 use clap::Arg;
 use rmcp::model::JsonObject;
 use serde_json::{Number, Value};
@@ -168,7 +169,11 @@ impl Param {
 
     fn wrong_value(&self, value: &Value) -> Error {
         let name = self.name;
-        let shown = if self.is_secret { "something else".to_owned() } else { quote(value) };
+        let shown = if self.is_secret {
+            "something else".to_owned()
+        } else {
+            excerpt(&value.to_string(), LONGEST_QUOTE)
+        };
         let message = format!("`{name}` must be {}, but is {shown}", self.expected());
         Error::argument(message, format!("Give `{name}` as the input schema says"))
     }
@@ -187,15 +192,6 @@ impl Param {
             _ => one,
         }
     }
-}
-
-/// The start of `value`, for a message.
-fn quote(value: &Value) -> String {
-    let mut text = value.to_string();
-    if let Some((end, _)) = text.char_indices().nth(LONGEST_QUOTE) {
-        text.replace_range(end.., "...");
-    }
-    text
 }
 
 /// To JSON Schema `3.0` is an integer, so it is written as `3`.
