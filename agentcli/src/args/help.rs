@@ -92,7 +92,8 @@ impl Decorator<'_> {
         let built = built_levels[self.route.len()];
         let mut unavailable = self.withheld.to_vec();
         unavailable.extend(taken_names(built_levels, facts).iter().map(|taken| taken.name));
-        let is_free = |name: &&str| !unavailable.contains(name) && !uses_long_name(built, name);
+        let is_free =
+            |name: &&str| !unavailable.contains(name) && !tree::uses_long_name(built, name);
 
         for flag in AgentFlag::all() {
             if !self.shows(flag, built, facts) {
@@ -155,12 +156,6 @@ impl Decorator<'_> {
         }
         arg
     }
-}
-
-/// Whether `--name` is an argument of the `built` level, or enters one of its subcommands.
-fn uses_long_name(built: &Command, name: &str) -> bool {
-    tree::find_long(built, name).is_some()
-        || built.get_subcommands().any(|subcommand| subcommand.get_long_flag() == Some(name))
 }
 
 /// Gives each secret argument of `level` its `--NAME-from-file`.

@@ -13,7 +13,6 @@ use crate::error::Error;
 use crate::paths::Explanation;
 use crate::text::Wording;
 use clap::{Arg, ArgMatches, Command};
-use clap_lex::OsStrExt as _;
 use std::cell::OnceCell;
 use std::env;
 use std::ffi::{OsStr, OsString};
@@ -122,16 +121,11 @@ impl CommandLine<'_> {
     /// variable, or else its defaults.
     pub(crate) fn raw_values(&self, depth: usize, id: &str) -> Vec<OsString> {
         let Some(arg) = self.arg(depth, id) else { return Vec::new() };
-        let values: Vec<OsString> = if self.scan.has_value_for(depth, id) {
-            self.scan.values_of(depth, id).map(OsString::from).collect()
-        } else if let Some(variable) = self.variable(depth, id) {
-            vec![variable.value]
-        } else {
-            arg.get_default_values().iter().map(OsString::from).collect()
+        let given = match self.variable(depth, id) {
+            Some(variable) => vec![variable.value],
+            None => self.scan.values_of(depth, id).map(OsString::from).collect(),
         };
-
-        let Some(delimiter) = arg.get_value_delimiter().map(String::from) else { return values };
-        values.iter().flat_map(|value| value.split(&delimiter)).map(OsString::from).collect()
+        tree::values_for_parser(arg, given)
     }
 
     /// Each value on the line, with the author's argument that it is for.

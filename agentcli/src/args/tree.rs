@@ -8,6 +8,8 @@ use super::flags::{AgentFlag, ID_PREFIX};
 use clap::builder::{Resettable, StyledStr, ValueParser};
 use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, Command};
+use clap_lex::OsStrExt as _;
+use std::ffi::OsString;
 use std::{iter, mem};
 
 /// Applies one of clap's by-value builder methods in place.
@@ -157,4 +159,26 @@ pub(crate) fn fewest_values(arg: &Arg) -> usize {
 /// Every letter that `arg` answers to after `-`.
 pub(crate) fn shorts(arg: &Arg) -> impl Iterator<Item = char> {
     arg.get_short().into_iter().chain(arg.get_all_short_aliases().into_iter().flatten())
+}
+
+/// What the parser of `arg` gets: the `given` values or else its defaults, split at any delimiter.
+pub(crate) fn values_for_parser(arg: &Arg, mut given: Vec<OsString>) -> Vec<OsString> {
+    if given.is_empty() {
+        given.extend(arg.get_default_values().iter().map(OsString::from));
+    }
+    let Some(delimiter) = arg.get_value_delimiter().map(String::from) else { return given };
+    given.iter().flat_map(|value| value.split(&delimiter)).map(OsString::from).collect()
+}
+
+/// The subcommand of `level` that `--name` enters.
+pub(super) fn long_flag_subcommand<'a>(level: &'a Command, name: &str) -> Option<&'a Command> {
+    level.get_subcommands().find(|subcommand| {
+        subcommand.get_long_flag() == Some(name)
+            || subcommand.get_all_long_flag_aliases().any(|alias| alias == name)
+    })
+}
+
+/// Whether `--name` is an argument of the built `level`, or enters one of its subcommands.
+pub(super) fn uses_long_name(level: &Command, name: &str) -> bool {
+    find_long(level, name).is_some() || long_flag_subcommand(level, name).is_some()
 }

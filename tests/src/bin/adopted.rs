@@ -30,6 +30,7 @@ fn command() -> Command {
             .subcommand_required(true)
             .subcommand(Command::new("x").arg(words("words"))),
         "replacing" => root.args([arg!(<find>), arg!(<replacement>), arg!([files] ...)]),
+        "bad-default" => root.arg(arg!([number]).default_value("300").value_parser(tracing_parser)),
         "cargo-dropping" => root.arg(arg!([file])),
         _ => root
             .arg(arg!(--files <FILE> ...).num_args(1..))

@@ -122,7 +122,7 @@ impl Edit {
 #[derive(Args, AgentCommand)]
 struct Login {
     #[agent(secret)]
-    #[arg(short, long = "api-key", env = "PEOPLE_KEY", value_parser = without_spaces)]
+    #[arg(short, short_alias = 'A', long = "api-key", env = "PEOPLE_KEY", value_parser = without_spaces)]
     key: String,
     #[agent(secret)]
     #[arg(long, default_value = "24681357")]

@@ -98,8 +98,8 @@ fn secret_meant_by<'l>(line: &'l CommandLine<'_>, culprit: &str) -> Option<&'l A
 
 /// Whether `word` is a flag of `arg`, such as `--key`, `-k` or `--key=`.
 fn is_flag_without_value(arg: &Arg, word: &OsStr) -> bool {
-    let short = arg.get_short().map(|letter| format!("-{letter}"));
-    let mut flags = tree::longs(arg).map(|long| format!("--{long}")).chain(short);
+    let shorts = tree::shorts(arg).map(|letter| format!("-{letter}"));
+    let mut flags = tree::longs(arg).map(|long| format!("--{long}")).chain(shorts);
     flags.any(|flag| *word == *flag || *word == *(flag + "="))
 }
 

@@ -46,7 +46,7 @@ impl<'a> Ownership<'_, 'a> {
     pub(super) fn claim(&self, index: usize) -> Option<FlagWord<'a>> {
         let (name, attached) = split_long(self.argv[index].strip_prefix("--")?);
         let (flag, name) = AgentFlag::from_name(name)?;
-        if !flag.is_known_to(self.program) || self.is_authors_name(name) {
+        if !flag.is_known_to(self.program) || tree::uses_long_name(self.state.command, name) {
             return None;
         }
 
@@ -105,11 +105,6 @@ impl<'a> Ownership<'_, 'a> {
             end_of_leading_flags = used.words.end;
         }
         index <= end_of_leading_flags
-    }
-
-    fn is_authors_name(&self, name: &str) -> bool {
-        tree::find_long(self.state.command, name).is_some()
-            || self.state.long_flag_subcommand(name).is_some()
     }
 
     /// Whether clap would read `--name` as short for a longer name of the author's.

@@ -181,7 +181,7 @@ impl<'a> Scanner<'a> {
             return WordKind::Flag;
         }
 
-        if let Some(subcommand) = state.long_flag_subcommand(name) {
+        if let Some(subcommand) = tree::long_flag_subcommand(command, name) {
             return WordKind::Subcommand(subcommand);
         }
         let flag = format!("--{name}");

@@ -77,14 +77,6 @@ impl<'c> ParserState<'c> {
                 || subcommand.get_all_short_flag_aliases().any(|alias| alias == letter)
         })
     }
-
-    /// The subcommand that `--name` enters.
-    pub(super) fn long_flag_subcommand(&self, name: &str) -> Option<&'c Command> {
-        self.command.get_subcommands().find(|subcommand| {
-            subcommand.get_long_flag() == Some(name)
-                || subcommand.get_all_long_flag_aliases().any(|alias| alias == name)
-        })
-    }
 }
 
 pub(super) fn takes_many_values(arg: &Arg) -> bool {

@@ -5,7 +5,7 @@
 
 use super::adopted_line::{self, GivenArg, GivenCommand};
 use super::{ServerContext, ToolCall, clap_rules};
-use crate::args::{FailedExit, Options};
+use crate::args::{FailedExit, Options, tree};
 use crate::call::{Call, Danger};
 use crate::command::rooted::AdoptedPathChecker;
 use crate::describe::catalog::values::Scalar;
@@ -112,6 +112,7 @@ pub(super) fn rejected_value(tool_call: &ToolCall, exit: &FailedExit<'_>) -> Opt
             Some(ArgInput::Values(values)) => values.into_iter().map(OsString::from).collect(),
             Some(ArgInput::Occurrences(_)) | None => Vec::from_iter(arg.variable_value()),
         };
+        let values = tree::values_for_parser(&arg.definition, values);
         exit.rejected_value(&arg.definition, param.name, &values)
     };
     tool_call.tool.args().find_map(rejection).map(clap_rules::reword_for_client)

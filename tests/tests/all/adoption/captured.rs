@@ -59,6 +59,16 @@ fn a_value_that_the_tools_parser_rejects_is_bad_input() {
 }
 
 #[test]
+fn a_default_that_the_tools_parser_rejects_is_bad_input() {
+    let w = Sandbox::new(&[]);
+    let answer = adopted(&w, &["--json"]).env("ADOPTED", "bad-default").answer();
+    answer.refused("invalid value '300'", "--help");
+
+    let mut client = Client::greet(adopted(&w, &["--mcp"]).env("ADOPTED", "bad-default"));
+    client.call("adopted", json!({})).refused("invalid value '300' for 'number'", "input schema");
+}
+
+#[test]
 #[cfg_attr(windows, ignore = "it needs a full shell")]
 fn a_complaint_of_another_program_is_no_bad_input() {
     let w = Sandbox::new(&[]);

@@ -155,3 +155,14 @@ fn a_cargo_subcommand_takes_the_flags_after_its_name() {
         );
     }
 }
+
+#[test]
+fn the_help_lists_no_name_that_enters_a_subcommand() {
+    let tool = || {
+        let dump = clap::Command::new("dump").long_flag("dump").long_flag_alias("json");
+        clap::Command::new("tool").subcommand(dump)
+    };
+    let shown = agentcli::adopt(tool).clap_command();
+    let names: Vec<_> = shown.get_arguments().filter_map(clap::Arg::get_long).collect();
+    assert!(names.contains(&"envelope") && !names.contains(&"json"), "{names:?}");
+}

@@ -44,6 +44,7 @@ fn a_refusal_still_says_what_is_wrong() {
         .answer()
         .refused("'--pin <PIN>', which is secret and so not shown: invalid digit", "--help");
     people(&w, "login --api-key --abc").answer().refused("write --api-key=VALUE", "--help");
+    people(&w, "login -A --abc").answer().refused("write --api-key=VALUE", "--help");
     people(&w, "login -k k --bogus").answer().refused("'--bogus'", "--help");
     assert!(
         people(&w, "remove f --token t")
