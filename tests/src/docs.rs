@@ -1,9 +1,9 @@
-//! Compiles the Rust examples of the README and the manual.
+//! Compiles the Rust examples of the manual.
+//!
+//! Those of the README and the tutorial span several files, so `ui-tests/tests/projects/pages.rs`
+//! builds them.
 
 #![cfg(doctest)]
-
-#[doc = include_str!("../../README.md")]
-mod readme {}
 
 #[doc = include_str!("../../examples/cwd-check/README.md")]
 mod cwd_check {}
@@ -32,17 +32,8 @@ mod lists {}
 #[doc = include_str!("../../docs/paths.md")]
 mod paths {}
 
-#[doc = include_str!("../../docs/recipes.md")]
-mod recipes {}
-
 #[doc = include_str!("../../docs/testing.md")]
 mod testing {}
 
-#[doc = include_str!("../../docs/tutorial.md")]
-mod tutorial {}
-
 #[doc = include_str!("../../docs/workers.md")]
 mod workers {}
-
-#[doc = include_str!("../../docs/worktrees.md")]
-mod worktrees {}

@@ -30,6 +30,51 @@ use std::{env, fmt, process};
 ///
 /// `command` builds the tool's [`clap::Command`]; with the builder API, pass the function that does.
 /// It is called only when the command line may hold one of the flags, or ask for help.
+///
+/// # Whose flag a word is
+///
+/// The line is read by your clap definition. What the tool would have taken for itself is left alone.
+///
+/// | Command line | Who gets the flag |
+/// |---|---|
+/// | `tool grep -e --json`, where `-e` has `allow_hyphen_values` | The tool, as the value of `-e` |
+/// | `tool run yarn --cwd x`, where `run` has `trailing_var_arg` | The tool. If JSON is asked for, it is exit 2 |
+/// | `tool --json`, where the tool has its own, or takes it as short for `--json-lines` | The tool |
+/// | `tool --cwd p run yarn` | agentcli, even if the tool would accept any word as a value |
+/// | `tool grep --schema`, where the first value may start with a hyphen | agentcli. Write `-- --schema` for the value. After another value, it may be the tool's |
+/// | `tool old --json a b`, or any of the flags twice | Nobody, since the values could shift. It is exit 2 |
+/// | `tool --files a b --cwd p sub` | Nobody, since `sub` would become a third file. It is exit 2 |
+///
+/// `--skill` must come before the tool's own arguments. `--max-output` is exit 2 unless JSON is asked
+/// for.
+///
+/// cargo chooses its toolchain before a subcommand sees `--cwd`. So a `rust-toolchain.toml` in the base
+/// does not apply. A program without `/proc`, or started through `ld.so`, cannot start itself again, and
+/// refuses the flags.
+///
+/// # Captured answers
+///
+/// Asked for JSON, the tool's output is collected and returned as `data`. The same holds for a `raw`
+/// command of an [`App`](crate::App).
+///
+/// - `data.stdout` is exact. `data.stderr` has what a terminal would leave of colours and redrawn lines.
+/// - Bytes that are not UTF-8 are shown with replacement characters. The warning `OUTPUT_NOT_UTF8` names
+///   a file that has the exact ones.
+/// - After a crash or a stop, `data` has the output so far, and `data.partial` is true.
+///   `data.exit_code` is null if a signal ended the tool.
+/// - Under `--max-output`, a long stream keeps its start and its end. Memory use then does not grow
+///   with the output.
+/// - Of a stream beyond 256 MiB, only the first and last MiB are kept. The code is `OUTPUT_LIMIT`. It is
+///   an error for a stdout that no cap would have cut, and otherwise a warning. `--max-output 0`, or a
+///   larger value, lifts that limit.
+/// - A process that the tool leaves behind is waited for as in [`tee`](crate::Command::tee). On Unix, a
+///   `cat` then stays to discard its output, so that a daemon does not die of a closed pipe. On Windows
+///   its write fails.
+/// - The tool gets `NO_COLOR=1`, no terminal as stdin, and no pager, editor or credential prompt. One
+///   that repeats its question at the end of stdin never ends, so give it a `--timeout`.
+/// - An argument that clap knows to be a path is checked, by its type or its value hint. It is exit 2 if
+///   it lies in another checkout, only looks like a name on the disk, or was meant for a shell. That
+///   includes `~`, which the tool may not expand.
 pub fn adopt<F: Fn() -> Command>(command: F) -> Adoption<F> {
     Adoption { command, options: AdoptionOptions::default() }
 }
@@ -47,6 +92,16 @@ pub struct Adoption<F> {
 
 impl<F: Fn() -> Command> Adoption<F> {
     /// Adds `--mcp`, which serves each command as a tool of an MCP server on stdio.
+    ///
+    /// It takes the options of [`App::enable_mcp`](crate::App::enable_mcp)'s server. Each tool has an
+    /// argument `stdin`, for the text of its standard input.
+    ///
+    /// The server turns each call into a command line. If the tool would misread a value there, the call
+    /// is exit 2. So a value never turns into a flag, and `["a,b"]` is refused for a list that clap splits
+    /// at commas.
+    ///
+    /// `--allow` checks `cwd`, and each argument that clap knows to be a path. At start-up the server
+    /// names the arguments that are plain text, and so are not checked.
     #[cfg(feature = "mcp")]
     #[cfg_attr(docsrs, doc(cfg(feature = "mcp")))]
     pub fn enable_mcp(mut self) -> Self {
@@ -109,7 +164,8 @@ impl<F: Fn() -> Command> Adoption<F> {
     /// commands in it.
     ///
     /// `"fmt --check"` declares a command safe with that switch, and `"--check"` the tool itself.
-    /// MCP then has a further tool, `fmt_check`, which always passes it.
+    /// MCP then has a further tool, `fmt_check`, which always passes it. That tool has no option that
+    /// conflicts with the switch, and `--read-only` offers it.
     pub fn safe(self, commands: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.declare(commands, &Declaration::Danger(Danger::Safe))
     }
@@ -119,7 +175,8 @@ impl<F: Fn() -> Command> Adoption<F> {
     /// asks for none runs as it always did.
     ///
     /// `"regex --force"` declares a command destructive with that switch. Over MCP the tool `regex`
-    /// then lacks the switch, and a further tool, `regex_force`, always passes it.
+    /// then lacks the switch, and a further tool, `regex_force`, always passes it. The switch's
+    /// variable counts as the switch. A call that also has a safe switch is still destructive.
     pub fn destructive(self, commands: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.declare(commands, &Declaration::Danger(Danger::Destructive))
     }

@@ -34,16 +34,20 @@ use tee::TeeStream;
 /// [`std::process::Command`]; the defaults differ:
 ///
 /// - The directory and `PWD` are the base, and a relative program or `PATH` entry is found from it.
-/// - `GIT_DIR` and git's other repository-local variables are dropped, and under a git hook so is
-///   what git said of that operation, such as the commit's author. Other settings from `git -c` stay.
+/// - `GIT_DIR` and git's other variables for one repository are dropped, since they override the
+///   directory. [`inherit_git_env`](Self::inherit_git_env) keeps them.
+/// - Under a git hook or alias, so is what git said of that operation, such as the commit's author.
+///   That includes an author which you exported yourself, and the `user`, `author` and `committer`
+///   settings from `git -c`. Other settings stay.
 /// - A variable that a `#[rooted]` field was read from holds the absolute path.
 /// - If its output is collected or redirected, variables that force colour are dropped.
-/// - stdin is null.
-/// - On Windows `PATHEXT` applies, so `npm` finds `npm.cmd`.
+/// - stdin is null, and the child of an MCP call cannot open `/dev/tty`.
 /// - When nobody is there to answer, pagers, editors and credential prompts are disabled.
-/// - When the call is cancelled or times out, the child and its descendants get SIGTERM, then
-///   SIGKILL two seconds later, and no new child starts. After SIGINT or SIGHUP they first get that
-///   signal, and two seconds to act on it.
+/// - When the call [is stopped](Context::cancelled), so are the child and its descendants. A variable
+///   `AGENTCLI_CALL_*` is set, by which they are found.
+/// - On Windows `PATHEXT` applies, so `npm` finds `npm.cmd`. A batch file cannot have a UNC path as
+///   its directory, so a drive that is mapped to the share is used. Without one it fails, unless the
+///   registry has `DisableUNCCheck`. [`into_std`](Self::into_std) gives no such help.
 ///
 /// It adds [`timeout`](Self::timeout) and [`tee`](Self::tee).
 ///
@@ -148,6 +152,13 @@ impl Command {
 
     /// Keeps `GIT_DIR`, `GIT_INDEX_FILE` and the like, as a program that runs as a git hook must.
     /// Relative paths in them are made absolute.
+    ///
+    /// ```no_run
+    /// # let cx = agentcli::Context::new("/project");
+    /// let mut git = cx.command("git");
+    /// let staged = git.args(["diff", "--cached", "--name-only"]).inherit_git_env().output()?;
+    /// # Ok::<(), std::io::Error>(())
+    /// ```
     pub fn inherit_git_env(&mut self) -> &mut Self {
         self.inherits_git_env = true;
         self

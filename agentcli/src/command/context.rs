@@ -95,6 +95,18 @@ impl Context {
 
     /// The nearest directory, at or above the base, that holds a marker named by
     /// `#[agent(project_root = [..])]`.
+    ///
+    /// This search, and that for [config](Self::config), skips what does not belong to the project:
+    ///
+    /// - From a git worktree or a jj workspace inside another checkout, it skips that checkout. So it
+    ///   does from a `.git` file that leads nowhere. The warning `OTHER_CHECKOUT` names a match there.
+    /// - Above the base, it skips another user's file in a directory that anyone may write to. The
+    ///   warning `OTHER_OWNER` names it. Windows has no such check.
+    /// - It skips an empty `.git` directory inside a real repository, or in a directory that anyone may
+    ///   write to. Some sandboxes leave them behind.
+    ///
+    /// If one of the first 256 absolute arguments lies under a different root, the answer warns
+    /// `OTHER_PROJECT`. The caller has probably named the wrong base.
     pub fn project_root(&self) -> Option<&Path> {
         self.call.settings.project_root.as_deref()
     }
@@ -115,6 +127,10 @@ impl Context {
     /// A terminal gets a bar under feature `indicatif`, an MCP client that asked gets notifications,
     /// and anyone else gets a line on stderr every five seconds at most. `message` is formatted only
     /// when it may be shown, so pass `format_args!(..)` or `path.display()` and not a `String`.
+    ///
+    /// An MCP client gets the first notification at once, and then up to ten a second. There is no bar
+    /// for a `raw` command, or while items go into a pipe. Your own `eprintln!` leaves a copy of the bar
+    /// on the screen, so put such news in `message`, or in a [warning](Self::warn).
     #[inline]
     pub fn progress(&self, done: u64, total: Option<u64>, message: impl fmt::Display) {
         self.call.progress.report(done, total, &message);
@@ -122,8 +138,16 @@ impl Context {
 
     /// Whether a person is there to answer a question.
     ///
-    /// It is false when stdin or stdout is no terminal, when JSON was asked for, and when the
-    /// environment shows CI or an agent.
+    /// It is false when stdin or stdout is no terminal, when JSON was asked for, and when `CI` is set.
+    /// Some agents give their commands a terminal, so it is also false for a **known agent**. That is
+    /// one that sets any of these variables:
+    ///
+    /// `AI_AGENT`, `ANTIGRAVITY_AGENT`, `CLAUDE_CODE_CHILD_SESSION`, `CLINE_ACTIVE`, `CODEX_THREAD_ID`,
+    /// `COPILOT_CLI`, `CURSOR_AGENT`, `GEMINI_CLI`, `ROO_ACTIVE`, or `OPENCODE` without
+    /// `OPENCODE_TERMINAL`. A variable that is empty, `0` or `false` does not count.
+    ///
+    /// The choice between text and JSON follows the same rule, but ignores stdin. So `cat list | tool`
+    /// on a terminal still shows text.
     pub fn is_interactive(&self) -> bool {
         self.call.settings.audience.can_be_asked
     }
@@ -145,7 +169,25 @@ impl Context {
 
     /// Whether a signal, a timeout or the client has asked the command to stop.
     ///
-    /// A command that asks gets two seconds to return, and its result is kept in the answer.
+    /// A stop goes like this:
+    ///
+    /// 1. This becomes true, and no new child starts.
+    /// 2. The call's children and their descendants get SIGTERM, and SIGKILL two seconds later. After
+    ///    SIGINT or SIGHUP, they first get that signal, and two seconds to act on it.
+    /// 3. A command that has ever called this method gets two seconds to return. Any other gets 200 ms.
+    ///    What it returns is kept as `data.result`, and its error as `error.cause`.
+    /// 4. The answer is written, with `data.partial`, and the process ends. This step has no time limit,
+    ///    as long as the caller keeps reading.
+    ///
+    /// A second signal skips the waiting. The same signal twice within 100 ms counts as one.
+    ///
+    /// The tool signals only processes that it started. As process 1 of a container, it stops only what
+    /// came from [`command`](Self::command). If it cannot see or stop them all, the answer warns
+    /// `STILL_RUNNING`. A signal to the whole process group may reach a child twice.
+    ///
+    /// On Unixes other than Linux, a descendant whose parent has exited is not stopped. Where the system
+    /// will not list processes, only direct children are. Except on macOS, a later process with a
+    /// child's id is taken for that child. On Windows, children are ended at once.
     pub fn cancelled(&self) -> bool {
         self.call.poll_stop_reason().is_some()
     }

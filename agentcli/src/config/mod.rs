@@ -10,8 +10,8 @@
 //! 3. In `format/mod.rs`, declare that module under the feature, and add a variant to
 //!    `ConfigFormat`, with an arm in each of `from_extension`, `name` and `parse`. As for TOML,
 //!    `parse` needs a second arm for a build without the feature.
-//! 4. Name the format in the documentation of [`Context::config`], in the table of formats in
-//!    `docs/paths.md`, in the table of features in `agentcli/GUIDE.md`, and in `CHANGELOG.md`.
+//! 4. Name the format in the documentation of [`Context::config`], in `docs/paths.md`, in the table
+//!    of features in `agentcli/GUIDE.md`, and in `CHANGELOG.md`.
 //! 5. Add the feature to the lists in `tests/Cargo.toml` and `.ci/run`, and test the format.
 
 mod error;
@@ -27,14 +27,11 @@ use serde::de::DeserializeOwned;
 use std::path::Path;
 
 impl Context {
-    /// Reads the nearest file called `file_name`, at or above the base. From a git worktree inside
-    /// another checkout, that checkout is skipped. So is another user's file in a directory above the
-    /// base that anyone may write to.
+    /// Reads the nearest file called `file_name`, at or above the base. The search skips what
+    /// [`project_root`](Self::project_root)'s does. A leading `~` is the home directory.
     ///
-    /// The extension picks the format: JSON, or TOML, YAML and JSON with comments under those
-    /// features. Any other file is JSON if it opens with `{` or a `//` comment, and TOML otherwise.
-    /// A leading `~` is the home directory. `#[rooted]` fields resolve against the
-    /// file's directory, and the file is listed in `meta.config_sources`.
+    /// `#[rooted]` fields start at the file's directory. The file is listed in
+    /// `meta.config_sources`.
     ///
     /// ```
     /// # use std::path::PathBuf;
@@ -49,10 +46,25 @@ impl Context {
     /// # Ok::<(), agentcli::Error>(())
     /// ```
     ///
+    /// | File | Format |
+    /// |---|---|
+    /// | `.json` | JSON |
+    /// | `.jsonc` | JSON with comments and trailing commas, under feature `jsonc` |
+    /// | `.toml` | TOML, under feature `toml` |
+    /// | `.yaml`, `.yml` | YAML, with `<<` merges, under feature `yaml` |
+    /// | Any other | As `.jsonc` if it opens with `{` or a comment of that kind, and otherwise TOML |
+    ///
+    /// A file may have a byte order mark or CRLF line endings, or be UTF-16 with a byte order mark.
+    /// An empty file sets nothing.
+    ///
     /// # Errors
     ///
-    /// `CONFIG_INVALID`, naming the file, the line and the cause. `NO_PROJECT_ROOT` if one of its paths
-    /// starts at a root that was not found. The search also fails if the base has been removed.
+    /// `CONFIG_INVALID`, naming the file, the line and the cause. A file also counts as broken if it
+    /// is over 16 MiB, is nested too deeply, or is a directory or a dangling link. The search never
+    /// skips a broken file to use one further up.
+    ///
+    /// `NO_PROJECT_ROOT` if one of its paths starts at a root that was not found. The search also
+    /// fails if the base has been removed.
     pub fn config<T>(&self, file_name: impl AsRef<Path>) -> Result<Option<T>, Error>
     where
         T: DeserializeOwned + Rooted,

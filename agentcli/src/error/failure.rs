@@ -24,6 +24,24 @@ pub type Result<T, E = Failure> = std::result::Result<T, E>;
 ///
 /// assert_eq!(caller().unwrap_err().to_string(), "invalid digit found in string");
 /// ```
+///
+/// # With anyhow
+///
+/// For `bail!` and `.context()`, let the hook return `anyhow::Result`. To choose the exit, put an
+/// [`Error`] anywhere in the chain. Import anyhow's `Context` without its name, since agentcli has one
+/// too.
+///
+/// ```
+/// use agentcli::{Context, Error, Exit};
+/// use anyhow::Context as _;
+///
+/// fn read_note(cx: &Context, name: &str) -> anyhow::Result<String> {
+///     std::fs::read_to_string(cx.resolve(name))
+///         .context(Error::new(Exit::NotFound, "NO_NOTE", "there is no such note"))
+/// }
+/// ```
+///
+/// `.context()` does not work on agentcli's [`Result`]. Call `.map_err(anyhow::Error::from)` first.
 pub struct Failure(AnyError);
 
 #[allow(unsafe_code)]

@@ -2,8 +2,9 @@
 
 mod dependencies;
 mod guard;
+mod pages;
 mod project;
+mod reader;
 #[path = "../../../tests/src/skip.rs"]
 mod skip;
 mod stdin;
-mod tutorial;

@@ -13,6 +13,19 @@ use serde::{Serialize, Serializer};
 ///     target: agentcli::Verbatim<PathBuf>,
 /// }
 /// ```
+///
+/// # Paths without it
+///
+/// Every other `Path` in a result is made absolute from the base, except an empty one and `-`.
+/// `#[rooted]` on a result's field has no effect.
+///
+/// In a few places serde turns a path into a string first: inside `json!`, `#[serde(transparent)]`,
+/// `serialize_with`, an untagged newtype variant, a `Cell` or a `RefCell`. There, pass the path through
+/// [`Context::resolve`](crate::Context::resolve) yourself.
+///
+/// If one of the first 32 relative paths exists only under the project root, the answer has
+/// `PATH_IN_PROJECT_ROOT`. That is an error from a `safe` command. From any other it is a warning,
+/// since that command may have removed the file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Verbatim<T>(pub T);
 
