@@ -23,7 +23,6 @@ Examples:
 /// command does, such as sending mail or pushing, really happens each time.
 #[derive(Parser, AgentCommand)]
 #[command(name = "cwd-check", version, after_help = EXAMPLES)]
-#[agent(mutating)]
 struct CwdCheck {
     /// The program's directory flag. End it with = to join it to its value, as in --flag=--dir=
     #[arg(long, default_value = "--cwd", allow_hyphen_values = true, value_parser = flag_name)]
@@ -60,7 +59,7 @@ struct CwdCheck {
     command: Vec<OsString>,
 }
 
-#[agentcli::command(strict)]
+#[agentcli::command]
 impl CwdCheck {
     fn run(&self, cx: &Context) -> Result<Report> {
         let report = Check::new(cx.cwd(), &self.command[0])
@@ -141,7 +140,5 @@ fn duration(text: &str) -> Result<Duration, &'static str> {
 }
 
 fn main() -> ExitCode {
-    let mut app = App::new::<CwdCheck>();
-    app.enable_cwd_flag();
-    app.run()
+    App::new::<CwdCheck>().enable_cwd_flag().run()
 }

@@ -44,7 +44,7 @@ enum Source {
     WorkTree { merge_base: String, dirty: bool, untracked_files: Vec<PathBuf> },
 }
 
-#[agentcli::command(strict)]
+#[agentcli::command]
 impl Diff {
     fn run(&self, cx: &Context) -> Result<Report> {
         let settings = Settings::load(cx, &self.config)?;

@@ -47,7 +47,7 @@ enum Outcome {
     Kept,
 }
 
-#[agentcli::command(strict)]
+#[agentcli::command]
 impl Install {
     fn run(&self, cx: &Context) -> Result<Installed> {
         let mut files = Vec::new();

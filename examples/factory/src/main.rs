@@ -39,7 +39,7 @@ enum Action {
 
 fn main() -> ExitCode {
     let mut app = App::new::<Factory>();
-    app.enable_cwd_flag().enable_manifest().enable_skill();
+    app.enable_manifest().enable_skill();
     app.skill_notes(include_str!("skill_notes.md"));
     app.run()
 }

@@ -58,7 +58,7 @@ struct Report {
     database: PathBuf,
 }
 
-#[agentcli::command(strict)]
+#[agentcli::command]
 impl Run {
     fn validate(&self, cx: &Context) -> Result<()> {
         ensure!(!self.prompt.is_empty(), "PROMPT is empty");

@@ -29,7 +29,7 @@ struct History {
     events: Option<Vec<Value>>,
 }
 
-#[agentcli::command(strict)]
+#[agentcli::command]
 impl Runs {
     fn run(&self, cx: &Context) -> Result<History> {
         let database = Database::read(&Settings::load(cx, &self.config)?)?;

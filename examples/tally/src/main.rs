@@ -30,7 +30,6 @@ fn main() -> ExitCode {
         .json_flags("", ["--json"])
         .enable_skill()
         .enable_mcp()
-        .enable_write_protection()
         .intercept();
     run(&command().get_matches()).unwrap_or_else(|message| {
         eprintln!("tally: {message}");

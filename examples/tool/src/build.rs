@@ -26,7 +26,7 @@ struct Inventory {
     inputs: Vec<PathBuf>,
 }
 
-#[agentcli::command(strict)]
+#[agentcli::command]
 impl Build {
     fn run(&self, cx: &Context) -> Result<Inventory> {
         let unreadable = Unreadable::default();

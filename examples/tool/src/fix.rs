@@ -15,7 +15,7 @@ use tempfile::NamedTempFile;
 
 /// Mend what `lint` reports, in place: remove trailing whitespace, and add a final newline.
 #[derive(Args, AgentCommand)]
-#[agent(destructive, require_cwd)]
+#[agent(destructive)]
 pub(crate) struct Fix {
     /// Files or directories to mend.
     #[rooted(exists, confined)]
@@ -30,7 +30,7 @@ struct Report {
     left: Vec<Issue>,
 }
 
-#[agentcli::command(strict)]
+#[agentcli::command]
 impl Fix {
     fn preview(&self, cx: &Context) -> Result<Report> {
         let settings = Settings::find(cx)?.unwrap_or_default();

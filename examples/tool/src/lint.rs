@@ -26,7 +26,7 @@ struct Report {
     checked_paths: Vec<PathBuf>,
 }
 
-#[agentcli::command(strict)]
+#[agentcli::command]
 impl Lint {
     fn run(&self, cx: &Context) -> Result<Report> {
         let settings = Settings::find(cx)?.unwrap_or_default();

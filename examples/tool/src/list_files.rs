@@ -23,7 +23,7 @@ struct Listing {
     files: Vec<PathBuf>,
 }
 
-#[agentcli::command(strict)]
+#[agentcli::command]
 impl ListFiles {
     fn run(&self, cx: &Context) -> Result<Listing> {
         let unreadable = Unreadable::default();

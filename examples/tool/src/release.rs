@@ -24,7 +24,7 @@ struct Published {
     remote: String,
 }
 
-#[agentcli::command(strict)]
+#[agentcli::command]
 impl Release {
     fn validate(&self, cx: &Context) -> Result<()> {
         if cx.command("git").args(["check-ref-format", &self.tag_ref()]).status()?.success() {

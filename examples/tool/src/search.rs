@@ -37,7 +37,7 @@ struct Hit {
     text: String,
 }
 
-#[agentcli::command(strict)]
+#[agentcli::command]
 impl Search {
     fn validate(&self, _: &Context) -> Result<(), Error> {
         self.matcher().map(drop)

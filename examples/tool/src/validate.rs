@@ -19,7 +19,7 @@ struct Verdict {
     settings: Settings,
 }
 
-#[agentcli::command(strict)]
+#[agentcli::command]
 impl Validate {
     fn run(&self, cx: &Context) -> Result<Verdict> {
         let settings = Settings::find(cx)?;

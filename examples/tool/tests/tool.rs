@@ -232,7 +232,9 @@ fn fix_mends_what_lint_reports_once_it_has_a_directory_and_a_yes() {
         .write("project/blank", "a\n ");
     w.write("project/conflict", "<<<<<<< ours\n").script("project/script", "true ");
     let before = w.snapshot("project");
-    tool(&w, &["fix", "--confirm-destructive"]).error(2, "CWD_REQUIRED");
+    let mut from_an_agent = w.command(TOOL);
+    from_an_agent.env("AI_AGENT", "1").args(["fix", "--confirm-destructive"]);
+    from_an_agent.answer().error(2, "CWD_REQUIRED");
     let refused = tool(&w, &["fix", "--cwd", "../project"]);
     refused.error(2, "CONFIRMATION_REQUIRED");
     assert_eq!(w.snapshot("project"), before);
