@@ -55,8 +55,13 @@ pub(crate) enum PathFault {
         /// The call could have supplied the text as its `stdin` argument.
         takes_text: bool,
     },
-    /// The caller wrote `--output json` to ask for JSON, but the author's `--output` takes a path.
-    MeantAsFormat(Wording),
+    /// The caller wrote `--output json` or the like, but the author's `--output` takes a path.
+    MeantAsFormat {
+        format: &'static str,
+        /// What asks for that format in place of `--output`.
+        flag: &'static str,
+        wording: Wording,
+    },
     /// The path is not UTF-8, and the field's type holds only text.
     NotUtf8(PathBuf),
     /// The path was written for a shell, or for another system.
@@ -137,8 +142,8 @@ impl PathFault {
             }
             Self::NotAllowed { path, .. } => about("is outside the allowed directories", path),
             Self::NoStdin { .. } => format!("{label} is `-`, but this call has no stdin"),
-            Self::MeantAsFormat(_) => {
-                format!("{label} takes a path here, so `json` would name a file")
+            Self::MeantAsFormat { format, .. } => {
+                format!("{label} takes a path here, so `{format}` would name a file")
             }
             Self::NotUtf8(path) => about("is not UTF-8", path),
             Self::WrongSyntax(wrong, _) => {
@@ -180,12 +185,14 @@ impl PathFault {
                 "Name a file instead, or pass the text as `stdin`"
             }
             Self::NoStdin { takes_text: false } => "Name a file instead",
-            Self::MeantAsFormat(Wording::Mcp) => "Write `./json` for that file",
-            Self::MeantAsFormat(Wording::CommandLine) => {
-                "Pass --json for JSON output, or write `./json` for that file"
-            }
             Self::NotUtf8(_) => "Use a directory whose path is UTF-8",
 
+            Self::MeantAsFormat { format, wording: Wording::Mcp, .. } => {
+                return format!("Write `./{format}` for that file");
+            }
+            Self::MeantAsFormat { format, flag, wording: Wording::CommandLine } => {
+                return format!("Pass {flag} for that format, or write `./{format}` for that file");
+            }
             Self::Url(url) => return suggest_plain_path(url),
             Self::NotConfined { confined_to, cwd_argument, .. } => {
                 return suggest_confined_path(confined_to, cwd_argument.as_deref());

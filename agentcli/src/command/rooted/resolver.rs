@@ -11,6 +11,10 @@ use crate::paths::{self, LookAlikeFinder, PathFault, WrongSyntax};
 use crate::text::Wording;
 use std::path::{Path, PathBuf};
 
+/// The values of the framework's `--output`, each with another flag that asks for the same.
+const OUTPUT_FORMATS: [(&str, &str); 3] =
+    [("json", "--json"), ("jsonl", "--stream"), ("text", "--format text")];
+
 /// Resolves the paths of one field.
 pub(super) struct PathResolver<'a> {
     pub(super) call: &'a Call,
@@ -31,13 +35,14 @@ impl PathResolver<'_> {
         self.check_syntax(given, start_dir)?;
 
         let mut path = paths::make_absolute(start_dir, given, &self.glob_dirs(given, start_dir))?;
-        let is_argument = matches!(self.source, PathSource::Arguments { .. });
-        let is_absolute_argument = is_argument && paths::is_absolute_or_tilde(given);
-        if is_absolute_argument {
+        let was_absolute = paths::is_absolute_or_tilde(given);
+        if was_absolute {
             path = self.respell_under_base(path);
         }
 
         self.source.check_allowed(&path)?;
+        let is_absolute_argument =
+            was_absolute && matches!(self.source, PathSource::Arguments { .. });
         if is_absolute_argument && !self.rules.any_checkout {
             self.check_location(&path, start_dir)?;
         } else if self.breaks_confinement(&path, start_dir) {
@@ -72,14 +77,15 @@ impl PathResolver<'_> {
         })
     }
 
-    /// Refuses `--output json` where the author's `--output` takes a path.
+    /// Refuses `--output json` and the like, where the author's `--output` takes a path.
     fn check_not_meant_as_format(&self, given: &Path) -> Result<(), PathFault> {
         let PathSource::Arguments { was_typed, is_output, .. } = self.source else {
             return Ok(());
         };
-        let is_output_json = given.as_os_str() == "json" && self.argument_id.is_some_and(is_output);
-        if is_output_json && was_typed(given) {
-            return Err(PathFault::MeantAsFormat(self.wording()));
+        let named = OUTPUT_FORMATS.into_iter().find(|(format, _)| given.as_os_str() == *format);
+        let Some((format, flag)) = named else { return Ok(()) };
+        if self.argument_id.is_some_and(is_output) && was_typed(given) {
+            return Err(PathFault::MeantAsFormat { format, flag, wording: self.wording() });
         }
         Ok(())
     }

@@ -65,19 +65,27 @@ fn a_name_that_the_author_claims_is_the_authors() {
     let w = Sandbox::new(&[]);
     let shown = ran::<OwnFlags>(
         &w,
-        "convert --output text --root r --timeout never --dry-run --format json",
+        "convert --output out --root r --timeout never --dry-run --format json",
     );
     assert_eq!(
         shown,
-        "Convert { output: Some(@/text), root: Some(r), timeout: Some(never), dry_run: true }"
+        "Convert { output: Some(@/out), root: Some(r), timeout: Some(never), dry_run: true }"
     );
     call::<OwnFlags>(&w, "--output json convert")
         .refused("unexpected argument '--output'", "--help");
-    call::<OwnFlags>(&w, "convert --output json")
-        .refused("--output takes a path", "--json")
-        .refused("would name a file", "./json");
-    assert!(ran::<OwnFlags>(&w, "convert -o ./json").contains("@/json"));
     call::<OwnFlags>(&w, "--output json nested deep_one f").data();
+}
+
+#[test]
+fn the_name_of_a_format_is_not_taken_for_the_authors_output_file() {
+    let w = Sandbox::new(&[]);
+    for (format, flag) in [("json", "--json"), ("jsonl", "--stream"), ("text", "--format text")] {
+        call::<OwnFlags>(&w, &format!("convert --output {format}"))
+            .refused("--output takes a path", flag)
+            .refused("would name a file", &format!("./{format}"));
+        let shown = ran::<OwnFlags>(&w, &format!("convert -o ./{format}"));
+        assert!(shown.contains(&format!("@/{format}")), "{shown}");
+    }
 }
 
 #[test]
