@@ -9,7 +9,8 @@ use crate::text::json::JsonForm;
 use clap::Command;
 use std::{env, fmt, process};
 
-/// Adopts a clap tool as it is. Make this the first line of `main`.
+/// Adopts a clap tool as it is. Make this the first line of `main`, since what comes before it
+/// can run twice. A read of stdin there would leave the tool no input, and nothing notices that.
 ///
 /// ```no_run
 /// use clap::{CommandFactory, Parser};
@@ -93,7 +94,7 @@ pub struct Adoption<F> {
 impl<F: Fn() -> Command> Adoption<F> {
     /// Adds `--mcp`, which serves each command as a tool of an MCP server on stdio.
     ///
-    /// It takes the options of [`App::enable_mcp`](crate::App::enable_mcp)'s server. Each tool has an
+    /// The server is that of [`App::enable_mcp`](crate::App::enable_mcp). Each tool has an
     /// argument `stdin`, for the text of its standard input.
     ///
     /// The server turns each call into a command line. If the tool would misread a value there, the call

@@ -201,6 +201,8 @@ impl App {
     /// This takes over the process: stdout, the stop signals and the panic hook. On a signal or a
     /// timeout, the process that runs the command answers and ends without returning.
     ///
+    /// A stdout that was closed from the start, as by `>&-`, acts like `/dev/null`.
+    ///
     /// # With a worker
     ///
     /// The worker has the same terminal, stdin and open descriptors. Its `PWD` is the base, and it

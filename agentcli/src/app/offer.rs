@@ -86,6 +86,8 @@ impl App {
     /// `missing`. A byte order mark or CRLF line endings do not make a copy stale. A new version of
     /// your program does, and so does a new name for its file.
     ///
+    /// `skill check` fails if a copy is stale, or if there is none. With `--to`, each place needs one.
+    ///
     /// # Permission rules
     ///
     /// Without a host, `skill permissions` prints the rules for all of them. With `--json`, each of
@@ -166,7 +168,9 @@ impl App {
     /// call works only without it. `"true"` and `"3"` work too, since models sometimes quote a value.
     ///
     /// Gemini CLI refuses a string for an integer. So for that host a `u64`, an `i64` or a longer type
-    /// is listed as a string. JSON cannot name a file whose name is not UTF-8.
+    /// is listed as a string. That host also refuses `null`, and a call without `cwd`, by itself.
+    ///
+    /// JSON cannot name a file whose name is not UTF-8.
     ///
     /// A command that takes no `--cwd` on the command line needs no `cwd`. Under `--require-cwd`, that
     /// holds only if it is `safe`.

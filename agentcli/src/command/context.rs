@@ -176,8 +176,8 @@ impl Context {
     ///    SIGINT or SIGHUP, they first get that signal, and two seconds to act on it.
     /// 3. A command that has ever called this method gets two seconds to return. Any other gets 200 ms.
     ///    What it returns is kept as `data.result`, and its error as `error.cause`.
-    /// 4. The answer is written, with `data.partial`, and the process ends. This step has no time limit,
-    ///    as long as the caller keeps reading.
+    /// 4. The answer is written, and the process ends. This step has no time limit, as long as the
+    ///    caller keeps reading. `data.partial` is true, unless `data` is a page of a list.
     ///
     /// A second signal skips the waiting. The same signal twice within 100 ms counts as one.
     ///

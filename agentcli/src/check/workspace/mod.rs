@@ -133,7 +133,7 @@ impl<'a> CheckWorkspace<'a> {
         if let Some(root) = self.uncopied_repository() {
             let root = root.display();
             notes.push(format!(
-                "the copy is not a part of the repository at {root}, as the project is"
+                "the copy lies outside the repository at {root}, which matters if the command runs git"
             ));
         }
         notes

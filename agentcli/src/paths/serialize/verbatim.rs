@@ -25,7 +25,7 @@ use serde::{Serialize, Serializer};
 ///
 /// If one of the first 32 relative paths exists only under the project root, the answer has
 /// `PATH_IN_PROJECT_ROOT`. That is an error from a `safe` command. From any other it is a warning,
-/// since that command may have removed the file.
+/// since that command may have removed the file. A path that is already absolute is never doubted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Verbatim<T>(pub T);
 
