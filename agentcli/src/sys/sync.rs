@@ -1,8 +1,16 @@
-//! Locking, sleeping, and a flag that threads share.
+//! Starting a thread, locking, sleeping, and a flag that threads share.
 
+use std::io;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, JoinHandle};
 use std::time::Duration;
+
+/// Runs `work` on a new thread. The closure is boxed, so that a program holds the code that starts
+/// a thread only once.
+pub(crate) fn spawn_thread(work: Box<dyn FnOnce() + Send>) -> io::Result<JoinHandle<()>> {
+    thread::Builder::new().spawn(work)
+}
 
 /// Locks `mutex` even if it is poisoned, because a call must be answered after its command panics.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

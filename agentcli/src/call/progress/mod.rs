@@ -18,7 +18,6 @@ use std::io::Write as _;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, Once, OnceLock, Weak};
-use std::thread;
 use std::time::{Duration, Instant};
 
 const TICK: Duration = Duration::from_millis(100);
@@ -159,7 +158,7 @@ impl Progress {
     fn start_ticking(self: &Arc<Self>) {
         self.ticker.call_once(|| {
             let progress = Arc::downgrade(self);
-            let _ = thread::Builder::new().spawn(move || tick_until_over(&progress));
+            let _ = sync::spawn_thread(Box::new(move || tick_until_over(&progress)));
         });
     }
 

@@ -15,7 +15,7 @@ use serde::Serialize;
 use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::{io, mem, thread};
+use std::{io, mem};
 
 /// How many paths that are not UTF-8 get a warning. It bounds the memory of an endless stream.
 const MOST_NON_UTF8_WARNINGS: usize = 1000;
@@ -205,12 +205,12 @@ fn as_json_line<'a>(json: &'a [u8], buffer: &'a mut Vec<u8>) -> &'a [u8] {
 
 /// Starts a thread that writes the waiting lines of a stream now and then, until the list is closed.
 fn spawn_flusher(call: Arc<Call>) -> io::Result<()> {
-    thread::Builder::new().spawn(move || {
+    sync::spawn_thread(Box::new(move || {
         let Some(listing) = call.list.get() else { return };
         while !listing.is_closed() {
             sync::sleep(FLUSH_EVERY);
             listing.flush(&|bytes| call.write_to_caller(bytes));
         }
-    })?;
+    }))?;
     Ok(())
 }

@@ -9,9 +9,9 @@ use crate::run::{Outcome, Request};
 use crate::sys;
 use crate::sys::process_tree::GRACE_PERIOD;
 use crate::sys::sync::{self, lock};
+use std::mem;
 use std::process::ExitCode;
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
-use std::{mem, thread};
 
 /// The command's thread, the watcher's thread, the panic hook and the exit hook all share this.
 pub(super) struct Answerer {
@@ -135,10 +135,10 @@ impl Answerer {
         if lock(&self.setup_guards).is_empty() {
             return;
         }
-        let _ = thread::Builder::new().spawn(move || {
+        let _ = sync::spawn_thread(Box::new(move || {
             sync::sleep(GRACE_PERIOD);
             sys::exit_now(code)
-        });
+        }));
         let _ = panics::catch(|| {
             self.drop_setup_guards();
             Ok(())

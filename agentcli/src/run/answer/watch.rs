@@ -5,10 +5,10 @@ use crate::call::{Call, StopReason};
 use crate::run::Outcome;
 use crate::run::worker::WorkerMessage;
 use crate::sys::process_tree::GRACE_PERIOD;
-use crate::sys::{self, OriginalStream, Signals};
+use crate::sys::{self, OriginalStream, Signals, sync};
+use std::io;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-use std::{io, thread};
 
 /// Whether a further signal has said to wait for nothing more.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,7 +21,7 @@ pub(super) fn start(answerer: &Arc<Answerer>) -> io::Result<()> {
     let supervisor = answerer.writer.supervisor.as_ref().map(|supervisor| supervisor.process_id);
     let signals = Signals::new(supervisor)?;
     let answerer = Arc::clone(answerer);
-    thread::Builder::new().spawn(move || watch(&answerer, &signals))?;
+    sync::spawn_thread(Box::new(move || watch(&answerer, &signals)))?;
     Signals::catch();
     Ok(())
 }
@@ -47,7 +47,7 @@ fn watch(answerer: &Arc<Answerer>, signals: &Signals) {
 
     // Writing may block, and this thread must stay free for signals.
     let for_thread = Arc::clone(answerer);
-    if thread::Builder::new().spawn(move || answer_stopped(&for_thread, reason)).is_err() {
+    if sync::spawn_thread(Box::new(move || answer_stopped(&for_thread, reason))).is_err() {
         answer_stopped(answerer, reason);
     }
     if call.command_owns_stdout() {

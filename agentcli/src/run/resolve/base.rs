@@ -8,10 +8,9 @@ use crate::error::Error;
 use crate::output::Warning;
 use crate::paths::{self, Base, BaseArgument, SearchResult};
 use crate::sys;
-use crate::sys::sync::lock;
+use crate::sys::sync::{self, lock};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
-use std::thread;
 use std::time::Duration;
 
 /// However short the timeout, a healthy disk gets this long to answer, so that `meta.cwd` is known.
@@ -100,12 +99,12 @@ fn within_timeout<T: Send + 'static>(
     // A channel would add 40 kB to every program.
     let shared = Arc::new((Mutex::new(None), Condvar::new()));
     let for_thread = Arc::clone(&shared);
-    let thread = thread::Builder::new().spawn(move || {
+    let thread = sync::spawn_thread(Box::new(move || {
         let (slot, filled) = &*for_thread;
         let found = look();
         *lock(slot) = Some(found);
         filled.notify_one();
-    });
+    }));
     let thread = thread.map_err(|cause| Error::not_watched(&cause))?;
 
     let (slot, filled) = &*shared;

@@ -10,13 +10,12 @@ use crate::child::git_variables;
 use crate::error::Error;
 use crate::output::saved;
 use crate::sys::process_tree::ReapedBy;
-use crate::sys::{self, OrphanGuard, Terminal, WorkerPipes};
+use crate::sys::{self, OrphanGuard, Terminal, WorkerPipes, sync};
 use crate::text::json;
 use std::ffi::OsString;
 use std::io::{self, PipeReader, PipeWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
-use std::thread;
 use std::time::SystemTime;
 
 pub(super) struct StartedWorker {
@@ -204,7 +203,7 @@ fn filled_pipe(bytes: Vec<u8>) -> io::Result<PipeReader> {
     if bytes.len() <= SMALLEST_PIPE_CAPACITY {
         writer.write_all(&bytes)?;
     } else {
-        thread::Builder::new().spawn(move || writer.write_all(&bytes))?;
+        sync::spawn_thread(Box::new(move || drop(writer.write_all(&bytes))))?;
     }
     Ok(reader)
 }

@@ -1,13 +1,14 @@
 //! The pipes between this process and its children, on Unix.
 
 use crate::sys::inherited_pipe::InheritedPipe;
+use crate::sys::sync;
 use libc::c_int;
 use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter};
+use std::mem;
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd, RawFd};
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
-use std::{mem, thread};
 
 /// Creates a pipe for a child's stdout or stderr.
 pub(crate) fn output_pipe() -> io::Result<(PipeReader, PipeWriter)> {
@@ -26,7 +27,7 @@ pub(crate) fn discard_in_background(pipe: PipeReader) {
     command.stdin(pipe).stdout(Stdio::null()).stderr(Stdio::null());
     command.current_dir("/").process_group(0);
     if let Ok(mut cat) = command.spawn() {
-        let _ = thread::Builder::new().spawn(move || cat.wait());
+        let _ = sync::spawn_thread(Box::new(move || drop(cat.wait())));
     }
 }
 
