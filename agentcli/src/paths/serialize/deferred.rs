@@ -10,6 +10,7 @@ use serde::{Serialize, Serializer};
 use std::cell::RefCell;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// The JSON that stands in a gap: an empty string.
 const PLACEHOLDER: &[u8] = b"\"\"";
@@ -17,11 +18,11 @@ const PLACEHOLDER: &[u8] = b"\"\"";
 /// A serialized value whose paths are still to be made absolute.
 #[derive(Clone)]
 pub(crate) struct DeferredJson {
-    /// The error says why the value could not be serialized.
-    template: Result<JsonTemplate, String>,
+    /// The error says why the value could not be serialized. It never changes, so clones share it.
+    template: Arc<Result<JsonTemplate, String>>,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct JsonTemplate {
     /// The JSON, with a [`PLACEHOLDER`] for each path.
     json: Vec<u8>,
@@ -29,7 +30,6 @@ struct JsonTemplate {
     notes: EncodingNotes,
 }
 
-#[derive(Clone)]
 struct PathGap {
     /// Where the placeholder starts in the JSON.
     offset: usize,
@@ -46,13 +46,13 @@ impl DeferredJson {
             Ok(()) => Ok(template.into_inner()),
             Err(cause) => Err(cause.to_string()),
         };
-        Self { template }
+        Self { template: Arc::new(template) }
     }
 
     /// Fills the gaps, or says why the value could not be serialized. Without a `base`, relative
     /// paths are written as they are.
     pub(crate) fn finish(&self, base: Option<&Path>) -> Result<(Json, EncodingNotes), String> {
-        let template = self.template.as_ref()?;
+        let template = (*self.template).as_ref()?;
         let mut notes = template.notes.clone();
 
         let mut out = Vec::new();
