@@ -2,7 +2,6 @@
 
 use super::line::CommandLine;
 use super::scan::SecretFile;
-use super::tree;
 use crate::error::Error;
 use crate::output::Secrets;
 use crate::paths::{self, PathFault};
@@ -82,7 +81,7 @@ fn read_secret(file: &SecretFile<'_>, base: &Path) -> Result<String, Error> {
         return Err(Error::argument(message, format!("Write {flag} PATH")));
     };
     if file.is_misplaced {
-        let secret = tree::label(&file.arg);
+        let secret = &file.label;
         let message = format!("{flag} stands for {secret}, which cannot come here");
         return Err(Error::argument(message, format!("Put {flag} where {secret} would go")));
     }
@@ -104,7 +103,7 @@ fn read_secret(file: &SecretFile<'_>, base: &Path) -> Result<String, Error> {
     if value.is_empty() {
         return refuse("is empty", "Write the secret into the file");
     }
-    if value.starts_with('-') && file.arg.is_positional() {
+    if value.starts_with('-') && file.is_positional {
         let problem = "starts with a hyphen, so it would be read as a flag";
         return refuse(problem, "Pass the value after `--`");
     }

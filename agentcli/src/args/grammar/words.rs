@@ -106,10 +106,10 @@ impl<'a> ClapWords<'a> {
 
 /// The one word that gives the secret argument of `file` its `value`.
 fn secret_word(file: &SecretFile<'_>, value: &str) -> OsString {
-    if file.arg.is_positional() {
+    if file.is_positional {
         return value.into();
     }
-    format!("{}={value}", tree::label(&file.arg)).into()
+    format!("{}={value}", file.label).into()
 }
 
 /// The author's `#[agent(cwd)]` flag with `base` as its value, if the caller typed `--cwd` in its

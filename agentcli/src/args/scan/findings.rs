@@ -3,7 +3,7 @@
 use crate::args::flags::AgentFlag;
 use crate::args::program::{Program, TakenName};
 use crate::command::SecretField;
-use clap::{Arg, Id};
+use clap::Id;
 use std::ffi::OsStr;
 use std::ops::Range;
 
@@ -129,8 +129,9 @@ pub(in crate::args) struct PassedOn {
 /// A `--NAME-from-file`, which stands for a secret argument and its value.
 pub(in crate::args) struct SecretFile<'a> {
     pub field: SecretField,
-    /// The author's secret argument.
-    pub arg: Arg,
+    /// How a message refers to the author's secret argument.
+    pub label: String,
+    pub is_positional: bool,
     /// `None` if the flag lacks its value.
     pub path: Option<&'a OsStr>,
     /// The flag's word, and the next word if that is the path.

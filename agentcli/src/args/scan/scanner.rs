@@ -315,8 +315,14 @@ impl<'a> Scanner<'a> {
         state.pending = PendingArg::None;
         state.has_args = true;
 
-        let file =
-            SecretFile { field, arg: arg.clone(), path, words: start..self.next, is_misplaced };
+        let file = SecretFile {
+            field,
+            label: tree::label(arg),
+            is_positional: arg.is_positional(),
+            path,
+            words: start..self.next,
+            is_misplaced,
+        };
         self.scan.secret_files.push(file);
     }
 
