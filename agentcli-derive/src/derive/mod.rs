@@ -42,13 +42,28 @@ fn try_expand(node: &DeriveInput, derive: Derive) -> darling::Result<TokenStream
         Derive::AgentCommand => Some(dispatch::expand(&input, &generics)),
         Derive::Rooted => None,
     };
+    let capture_registration = capture_registration(&input);
     Ok(quote! {
         const _: () = {
             use ::agentcli::__private::ProbeFallback as _;
             #rooted_impl
             #command_impl
+            #capture_registration
             #(#assertions)*
         };
+    })
+}
+
+/// Links the code that captures a command's output, if the type or one of its variants is `raw`.
+fn capture_registration(input: &Input<'_>) -> Option<TokenStream> {
+    let has_raw_variant = input.cases.iter().any(|case| case.options.raw.is_present());
+    if !input.options.raw.is_present() && !has_raw_variant {
+        return None;
+    }
+    Some(quote! {
+        ::agentcli::__private::inventory::submit! {
+            ::agentcli::__private::CaptureRegistration::FOR_RAW_COMMAND
+        }
     })
 }
 

@@ -45,7 +45,7 @@ fn run_as_launched(program: &Program, argv: &[OsString], fault: Option<Error>) -
             code
         }
         Mode::Captured => answer::with_captured_output(request, |request| {
-            worker_for(request)?.capture(&request.call, &|_| None)
+            worker_for(request)?.capture_raw_command(&request.call)
         }),
         Mode::Direct | Mode::Server | Mode::ToolCall | Mode::Library => answer::run(request, None),
     }

@@ -12,6 +12,7 @@ pub use crate::command::block_on;
 pub use crate::command::rooted::{Anchor, ExpectedEntry, HoldsBase, PathContent, PathRules};
 pub use crate::command::{AgentAttribute, Hooks, PathRole, Reply, RouteFacts, RouteStep, RunFacts};
 pub use crate::error::{Coded, DeclaredCode, ErrorType, Registration, convert};
+pub use crate::run::worker::CaptureRegistration;
 pub use probe::{DeclaredHooks, Probe, ProbeFallback};
 pub use returned::{
     AsData, AsDiscarded, AsExitCode, OtherThanResult, Previewed, Raw, ResultType, Returned,

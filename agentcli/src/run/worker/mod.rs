@@ -11,6 +11,7 @@
 //! All three begin in [`start`]. The two processes of a derived program talk over the [`link`].
 
 mod capture;
+mod capture_registration;
 mod errors;
 mod follow;
 mod link;
@@ -19,6 +20,7 @@ mod relay;
 mod start;
 mod state;
 
+pub use capture_registration::CaptureRegistration;
 pub(crate) use link::{Supervisor, WorkerMessage, connect_to_supervisor, report_unreadable_call};
 pub(crate) use protection::{Protection, WriteScope};
 pub(crate) use relay::RelayOutcome;

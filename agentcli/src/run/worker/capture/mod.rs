@@ -3,6 +3,8 @@
 //! While the worker runs, each of its streams goes through a [`recorder`] into a [`buffer`]. stderr
 //! passes through a [`screen`] first. When the worker has ended, [`outcome`] decides whether the
 //! command has failed, and [`data`] builds the answer's `data`, which [`excerpt`] cuts to a cap.
+//!
+//! A derived program links all this only if it has a raw command. See `capture_registration`.
 
 mod buffer;
 mod data;
