@@ -72,9 +72,10 @@ fn to_instant(time: SystemTime) -> Instant {
     }
 }
 
-/// What a worker tells its supervisor.
+/// What a worker tells its supervisor. A supervisor that expects no answer reads `Answer` as a type
+/// that ignores it.
 #[derive(Serialize, Deserialize)]
-pub(crate) enum WorkerMessage {
+pub(crate) enum WorkerMessage<Answer = Box<Envelope>> {
     /// The worker has reached `App::run`. This is always the first message.
     ReachedRun,
     /// From now on the worker handles signals and the timeout itself.
@@ -89,7 +90,7 @@ pub(crate) enum WorkerMessage {
     /// The worker is about to end by itself, so the supervisor need not stop it.
     Exiting,
     /// The answer, for a supervisor that writes it.
-    Answer(Box<Envelope>),
+    Answer(Answer),
 }
 
 /// The supervisor, as its worker sees it.

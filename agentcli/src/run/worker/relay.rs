@@ -174,7 +174,7 @@ impl RelayedWorker<'_> {
         let mut bytes = [0; 256];
         match pipe.read(&mut bytes) {
             Ok(0) | Err(_) => self.message_pipe = None,
-            Ok(length) => self.state.read_messages(&bytes[..length], self.call),
+            Ok(length) => self.state.read_relayed_messages(&bytes[..length], self.call),
         }
     }
 }

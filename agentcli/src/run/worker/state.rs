@@ -4,6 +4,7 @@ use super::link::WorkerMessage;
 use crate::call::Call;
 use crate::output::Envelope;
 use crate::sys;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use std::mem;
 use std::time::Duration;
 
@@ -35,6 +36,27 @@ impl WorkerState {
 
     /// Takes the next `bytes` from the message pipe, and acts on each message that they complete.
     pub(super) fn read_messages(&mut self, bytes: &[u8], call: &Call) {
+        if let Some(envelope) = self.handle_messages(bytes, call) {
+            // The warnings that were sent to the worker have come back in its answer.
+            let warnings = &mut call.notes().warnings;
+            warnings.drain(..self.warnings_sent.min(warnings.len()));
+            self.answer = Some(envelope);
+        }
+    }
+
+    /// As [`read_messages`](Self::read_messages), for a worker that answers the caller itself. A
+    /// program that has only such workers then links no code to deserialize an envelope.
+    pub(super) fn read_relayed_messages(&mut self, bytes: &[u8], call: &Call) {
+        self.handle_messages::<IgnoredAny>(bytes, call);
+    }
+
+    /// Returns the worker's answer, if that is among the messages.
+    fn handle_messages<Answer: DeserializeOwned>(
+        &mut self,
+        bytes: &[u8],
+        call: &Call,
+    ) -> Option<Answer> {
+        let mut answer = None;
         for piece in bytes.split_inclusive(|byte| *byte == b'\n') {
             self.unfinished_line.extend_from_slice(piece);
             if !piece.ends_with(b"\n") {
@@ -43,35 +65,28 @@ impl WorkerState {
             let line = mem::take(&mut self.unfinished_line);
             if line == sys::EARLY_EXIT_LINE {
                 self.has_exited_in_main = true;
-            } else if let Ok(message) = serde_json::from_slice(&line) {
-                self.handle_message(message, call);
+                continue;
+            }
+            let Ok(message) = serde_json::from_slice(&line) else { continue };
+            match message {
+                WorkerMessage::ReachedRun => call.past_validation.set(),
+                WorkerMessage::HandlingStops => self.handles_stops = true,
+                WorkerMessage::Progress(report) => {
+                    call.progress.report(report.done, report.total, &report.message);
+                }
+                WorkerMessage::Secrets(spellings) => call.secrets.add_spellings(spellings),
+                WorkerMessage::Answering => self.is_answering = true,
+                WorkerMessage::KeepTempDir => self.keeps_temp_dir = true,
+                WorkerMessage::Exiting => call.clock.start_answering(),
+                WorkerMessage::Answer(sent) => answer = Some(sent),
             }
         }
+        answer
     }
 
     /// Whether a worker that has ended before `App::run` had turned into another program. An `exec`
     /// skips the exit hook, which would otherwise have reported the exit.
     pub(super) fn has_called_exec(&self) -> bool {
         sys::HAS_EXIT_HOOK && !self.has_exited_in_main
-    }
-
-    fn handle_message(&mut self, message: WorkerMessage, call: &Call) {
-        match message {
-            WorkerMessage::ReachedRun => call.past_validation.set(),
-            WorkerMessage::HandlingStops => self.handles_stops = true,
-            WorkerMessage::Progress(report) => {
-                call.progress.report(report.done, report.total, &report.message);
-            }
-            WorkerMessage::Secrets(spellings) => call.secrets.add_spellings(spellings),
-            WorkerMessage::Answering => self.is_answering = true,
-            WorkerMessage::KeepTempDir => self.keeps_temp_dir = true,
-            WorkerMessage::Exiting => call.clock.start_answering(),
-            WorkerMessage::Answer(envelope) => {
-                // The warnings that were sent to the worker have come back in its answer.
-                let warnings = &mut call.notes().warnings;
-                warnings.drain(..self.warnings_sent.min(warnings.len()));
-                self.answer = Some(envelope);
-            }
-        }
     }
 }
