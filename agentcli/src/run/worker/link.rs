@@ -125,9 +125,9 @@ pub(crate) fn connect_to_supervisor() -> Option<Result<(Supervisor, WorkerCall),
 }
 
 fn read_call(mut pipe: File) -> io::Result<WorkerCall> {
-    let mut bytes = Vec::with_capacity(4096);
-    pipe.read_to_end(&mut bytes)?;
-    Ok(serde_json::from_slice(&bytes)?)
+    let mut line = String::with_capacity(4096);
+    pipe.read_to_string(&mut line)?;
+    Ok(serde_json::from_str(&line)?)
 }
 
 /// Says on stderr that the worker does not understand its call, and returns the code to exit with.

@@ -67,7 +67,8 @@ impl WorkerState {
                 self.has_exited_in_main = true;
                 continue;
             }
-            let Ok(message) = serde_json::from_slice(&line) else { continue };
+            let Ok(line) = str::from_utf8(&line) else { continue };
+            let Ok(message) = serde_json::from_str(line) else { continue };
             match message {
                 WorkerMessage::ReachedRun => call.past_validation.set(),
                 WorkerMessage::HandlingStops => self.handles_stops = true,
