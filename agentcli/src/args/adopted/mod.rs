@@ -17,10 +17,7 @@ use super::scan::{Scan, scan_provisionally};
 use crate::call::Danger;
 use crate::error::Error;
 use crate::text::Wording;
-use clap::Command;
-use clap::builder::{FalseyValueParser, TypedValueParser};
 use clap::error::ErrorKind;
-use std::env;
 use std::ffi::OsString;
 
 /// The danger that a call gets from a declared switch, if it has one. A destructive switch wins over
@@ -28,13 +25,12 @@ use std::ffi::OsString;
 pub(super) fn danger_by_switch(
     declared: &CommandDeclarations,
     scan: &Scan<'_>,
-    root: &Command,
     wording: Wording,
 ) -> Option<Danger> {
     // The worker of an MCP call is not given these variables.
     let reads_variables = wording == Wording::CommandLine;
     for switch in &declared.destructive_switches {
-        if is_used(switch, scan) || (reads_variables && is_set_by_variable(switch, root)) {
+        if is_used(switch, scan) || (reads_variables && switch.is_set_by_variable) {
             return Some(Danger::Destructive);
         }
     }
@@ -46,12 +42,6 @@ pub(super) fn danger_by_switch(
 
 fn is_used(option: &DeclaredOption, scan: &Scan<'_>) -> bool {
     scan.options.iter().any(|used| option.has_id(used.depth, &used.id))
-}
-
-fn is_set_by_variable(switch: &DeclaredOption, root: &Command) -> bool {
-    let Some(value) = switch.variable.as_ref().and_then(env::var_os) else { return false };
-    // A value that cannot be read counts as on, which is the careful choice.
-    FalseyValueParser::new().parse_ref(root, None, &value).unwrap_or(true)
 }
 
 /// The line without the framework's flags. Fails if removing them changes how the tool reads the rest.

@@ -3,9 +3,10 @@
 use crate::args::tree;
 use crate::call::Danger;
 use crate::text::json::JsonForm;
+use clap::builder::{FalseyValueParser, TypedValueParser};
 use clap::{Arg, Command, Id};
 use std::collections::BTreeMap;
-use std::ffi::OsString;
+use std::env;
 
 /// All that is declared for one command, including what it inherits from its parents.
 #[derive(Clone, Default)]
@@ -42,8 +43,8 @@ pub(crate) struct DeclaredOption {
     id: Id,
     /// The option as it is typed, such as `--force`.
     pub(crate) label: String,
-    /// The environment variable that can set the option.
-    pub(in crate::args) variable: Option<OsString>,
+    /// The option's environment variable turns it on, if it is a switch.
+    pub(in crate::args) is_set_by_variable: bool,
 }
 
 impl DeclaredOption {
@@ -53,7 +54,7 @@ impl DeclaredOption {
             depth: if arg.is_global_set() { None } else { Some(depth) },
             id: arg.get_id().clone(),
             label: tree::label(arg),
-            variable: arg.get_env().map(OsString::from),
+            is_set_by_variable: is_set_by_variable(arg),
         }
     }
 
@@ -65,6 +66,14 @@ impl DeclaredOption {
     pub(in crate::args) fn has_id(&self, depth: usize, id: &Id) -> bool {
         self.id == *id && self.depth.is_none_or(|declared_depth| declared_depth == depth)
     }
+}
+
+/// This is asked when the switch is declared, and not when a line is read, so that a derived program
+/// does not link the parser and its Unicode tables.
+fn is_set_by_variable(switch: &Arg) -> bool {
+    let Some(value) = switch.get_env().and_then(env::var_os) else { return false };
+    // A value that cannot be read counts as on, which is the careful choice.
+    FalseyValueParser::new().parse_ref(&Command::default(), None, &value).unwrap_or(true)
 }
 
 impl CommandDeclarations {

@@ -35,7 +35,7 @@ impl<'a> CommandLine<'a> {
         let (mut scan, mut facts) = scan::scan(program, &mut command, argv);
 
         if let Some(declared) = program.declarations(&scan.route)
-            && let Some(danger) = adopted::danger_by_switch(declared, &scan, &command, wording)
+            && let Some(danger) = adopted::danger_by_switch(declared, &scan, wording)
         {
             facts.set_danger(danger);
         }
