@@ -23,7 +23,7 @@ impl From<Failure> for Error {
     fn from(failure: Failure) -> Self {
         let mut error = summarize_failure(&failure, &[]);
         if error.0.code == Code::GeneralError {
-            error.0.uncoded_failure = Some(Arc::new(AssertUnwindSafe(failure)));
+            error.details_mut().uncoded_failure = Some(Arc::new(AssertUnwindSafe(failure)));
         }
         error
     }
@@ -51,7 +51,7 @@ pub(crate) fn report_among<E: Into<Box<dyn StdError>>>(error: E, declared: &[Err
 pub fn convert(declared: &dyn Coded) -> Error {
     let sources = chain_from(declared.source());
     let mut error = find_page_full(&sources).unwrap_or_else(|| declared.to_error());
-    error.0.is_broken_pipe |= has_broken_pipe(&sources);
+    error.details_mut().is_broken_pipe |= has_broken_pipe(&sources);
     with_text(error, declared, &sources)
 }
 
@@ -93,10 +93,10 @@ fn summarize(
     } else {
         Error::general("")
     };
-    if let Some(failure) = error.0.uncoded_failure.take() {
+    if let Some(failure) = error.details_mut().uncoded_failure.take() {
         take_code(&mut error, summarize_failure(&failure, declared));
     }
-    error.0.is_broken_pipe |= has_broken_pipe(&searched);
+    error.details_mut().is_broken_pipe |= has_broken_pipe(&searched);
     with_text(error, outermost, &chain[1..])
 }
 
@@ -142,8 +142,8 @@ fn has_broken_pipe(chain: &[Cause<'_>]) -> bool {
 
 /// Gives `error` the code and exit of `coded`, and any advice or context of it that `error` lacks.
 fn take_code(error: &mut Error, coded: Error) {
-    let details = &mut *error.0;
-    let coded = *coded.0;
+    let details = error.details_mut();
+    let coded = Arc::unwrap_or_clone(coded.0);
     details.code = coded.code;
     details.exit_code = coded.exit_code;
     if details.suggestion.is_none() {
@@ -158,7 +158,7 @@ fn take_code(error: &mut Error, coded: Error) {
 
 /// Gives `error` the message of `outermost`, and the text of its `sources` as the cause.
 fn with_text(mut error: Error, outermost: &dyn fmt::Display, sources: &[Cause<'_>]) -> Error {
-    error.0.message = outermost.to_string();
+    error.details_mut().message = outermost.to_string();
     let mut causes: Vec<String> = Vec::new();
     for source in sources {
         let text = source.to_string();
@@ -169,7 +169,7 @@ fn with_text(mut error: Error, outermost: &dyn fmt::Display, sources: &[Cause<'_
         }
     }
     // An `Error` that was made from a `Failure` has its causes as text already.
-    causes.extend(error.0.cause.take());
+    causes.extend(error.details_mut().cause.take());
     let cause = if causes.is_empty() { None } else { Some(causes.join(": ")) };
     error.with_cause(cause)
 }

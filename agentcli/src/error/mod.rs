@@ -43,7 +43,7 @@ use std::time::Duration;
 /// assert_eq!((error.exit_code(), error.code()), (5, "NO_SUCH_SESSION"));
 /// ```
 #[derive(Clone)]
-pub struct Error(Box<Details>);
+pub struct Error(Arc<Details>);
 
 #[derive(Clone)]
 struct Details {
@@ -78,7 +78,7 @@ impl Error {
     /// Says what to do next.
     #[must_use]
     pub fn with_suggestion(mut self, suggestion: impl Display) -> Self {
-        self.0.suggestion = Some(suggestion.to_string());
+        self.details_mut().suggestion = Some(suggestion.to_string());
         self
     }
 
@@ -86,8 +86,8 @@ impl Error {
     #[must_use]
     pub fn with_context(mut self, key: impl Into<String>, value: impl Serialize) -> Self {
         let key = key.into();
-        self.0.context.retain(|(earlier, _)| *earlier != key);
-        self.0.context.push((key, DeferredJson::new(&value)));
+        self.details_mut().context.retain(|(earlier, _)| *earlier != key);
+        self.details_mut().context.push((key, DeferredJson::new(&value)));
         self
     }
 
@@ -95,14 +95,14 @@ impl Error {
     /// Its paths are made absolute like those of any result.
     #[must_use]
     pub fn with_data(mut self, data: impl Serialize) -> Self {
-        self.0.data = Some(DeferredJson::new(&data));
+        self.details_mut().data = Some(DeferredJson::new(&data));
         self
     }
 
     /// Names the error that led to this one. It is shown as `error.cause`, with its own causes.
     #[must_use]
     pub fn with_source(mut self, source: impl Into<Failure>) -> Self {
-        self.0.source = Some(Arc::new(AssertUnwindSafe(source.into())));
+        self.details_mut().source = Some(Arc::new(AssertUnwindSafe(source.into())));
         self
     }
 
@@ -110,7 +110,7 @@ impl Error {
     /// `error.retryable`.
     #[must_use]
     pub fn with_retry_after(mut self, wait: Duration) -> Self {
-        self.0.retry_after = Some(wait);
+        self.details_mut().retry_after = Some(wait);
         self
     }
 
@@ -133,7 +133,7 @@ impl Error {
 /// What the framework reads and adjusts on the way to an envelope.
 impl Error {
     pub(crate) fn coded(exit: Exit, code: Code, message: &str) -> Self {
-        Self(Box::new(Details {
+        Self(Arc::new(Details {
             code,
             exit_code: exit.code(),
             message: message.to_owned(),
@@ -148,6 +148,11 @@ impl Error {
             is_abrupt_end: false,
             is_broken_pipe: false,
         }))
+    }
+
+    /// Clones share their details until one of them changes.
+    fn details_mut(&mut self) -> &mut Details {
+        Arc::make_mut(&mut self.0)
     }
 
     pub(crate) fn typed_code(&self) -> &Code {
@@ -196,8 +201,8 @@ impl Error {
 
     /// Replaces the source, if there is one, with text.
     pub(crate) fn with_cause(mut self, cause: Option<String>) -> Self {
-        self.0.cause = cause;
-        self.0.source = None;
+        self.details_mut().cause = cause;
+        self.details_mut().source = None;
         self
     }
 
@@ -210,8 +215,8 @@ impl Error {
 
     /// For the answer of a list command, whose `data` is needed for the items.
     pub(crate) fn with_data_in_context(mut self) -> Self {
-        if let Some(data) = self.0.data.take() {
-            self.0.context.push(("data".to_owned(), data));
+        if let Some(data) = self.details_mut().data.take() {
+            self.details_mut().context.push(("data".to_owned(), data));
         }
         self
     }
@@ -230,16 +235,16 @@ impl Error {
             return self;
         }
         if self.0.code == Code::GeneralError {
-            self.0.code = Code::ArgError;
+            self.details_mut().code = Code::ArgError;
         }
-        self.0.exit_code = Exit::ArgError.code();
+        self.details_mut().exit_code = Exit::ArgError.code();
         self
     }
 
     /// Exit 2 promises that nothing has started, which is no longer true.
     pub(crate) fn during_execution(mut self) -> Self {
         if self.has_exit(Exit::ArgError) {
-            self.0.exit_code = Exit::GeneralError.code();
+            self.details_mut().exit_code = Exit::GeneralError.code();
         }
         self
     }

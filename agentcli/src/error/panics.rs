@@ -38,7 +38,7 @@ pub(crate) fn to_error(payload: &(dyn Any + Send)) -> Error {
     let recent = lock(&RECENT);
     let location = recent.iter().find(|panic| panic.message == message);
     let mut error = Error::panicked(message, location.map(|panic| panic.location.as_str()));
-    error.0.is_broken_pipe = is_failed_print(payload);
+    error.details_mut().is_broken_pipe = is_failed_print(payload);
     error
 }
 

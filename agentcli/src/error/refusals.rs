@@ -88,8 +88,8 @@ impl Error {
     }
 
     fn refused_as(mut self, code: Code) -> Self {
-        self.0.code = code;
-        self.0.exit_code = Exit::ArgError.code();
+        self.details_mut().code = code;
+        self.details_mut().exit_code = Exit::ArgError.code();
         self
     }
 

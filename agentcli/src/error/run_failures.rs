@@ -74,7 +74,7 @@ impl Error {
     pub(crate) fn page_full() -> Self {
         let message = "the caller wants no more items";
         let mut error = Self::coded(Exit::GeneralError, Code::EnoughItems, message);
-        error.0.is_page_full = true;
+        error.details_mut().is_page_full = true;
         error
     }
 
@@ -227,12 +227,12 @@ impl Error {
     pub(crate) fn cancelled(by: &str, exit_code: u8) -> Self {
         let message = format!("the command was cancelled by {by}");
         let mut error = Self::coded(Exit::GeneralError, Code::Cancelled, &message);
-        error.0.exit_code = exit_code;
+        error.details_mut().exit_code = exit_code;
         error.with_suggestion("Check what was already done before running it again")
     }
 
     fn ended_abruptly(mut self) -> Self {
-        self.0.is_abrupt_end = true;
+        self.details_mut().is_abrupt_end = true;
         self
     }
 }
