@@ -85,9 +85,7 @@ impl Error {
     /// Adds a fact to `error.context`, so that callers need not parse the message.
     #[must_use]
     pub fn with_context(mut self, key: impl Into<String>, value: impl Serialize) -> Self {
-        let key = key.into();
-        self.details_mut().context.retain(|(earlier, _)| *earlier != key);
-        self.details_mut().context.push((key, DeferredJson::new(&value)));
+        self.set_context(key.into(), DeferredJson::new(&value));
         self
     }
 
@@ -153,6 +151,12 @@ impl Error {
     /// Clones share their details until one of them changes.
     fn details_mut(&mut self) -> &mut Details {
         Arc::make_mut(&mut self.0)
+    }
+
+    fn set_context(&mut self, key: String, value: DeferredJson) {
+        let context = &mut self.details_mut().context;
+        context.retain(|(earlier, _)| *earlier != key);
+        context.push((key, value));
     }
 
     pub(crate) fn typed_code(&self) -> &Code {

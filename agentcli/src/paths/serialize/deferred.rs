@@ -42,8 +42,14 @@ impl DeferredJson {
     pub(crate) fn new(value: &impl Serialize) -> Self {
         let template = RefCell::default();
         let writer = TemplateWriter { template: &template, is_verbatim: false };
-        let template = match serde_json::to_writer(writer, &WithPathWriter::new(value, writer)) {
-            Ok(()) => Ok(template.into_inner()),
+        let written = serde_json::to_writer(writer, &WithPathWriter::new(value, writer));
+        Self::from_written(written, template.into_inner())
+    }
+
+    /// This is apart from [`new`](Self::new), so that it is not compiled for each type of value.
+    fn from_written(written: serde_json::Result<()>, template: JsonTemplate) -> Self {
+        let template = match written {
+            Ok(()) => Ok(template),
             Err(cause) => Err(cause.to_string()),
         };
         Self { template: Arc::new(template) }
