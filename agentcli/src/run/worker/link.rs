@@ -37,6 +37,8 @@ pub(crate) struct WorkerCall {
     pub(super) answer_dir: Option<PathBuf>,
     /// git's variables that the supervisor has removed from the worker's environment.
     pub(super) withheld_git_variables: EnvVars,
+    /// Without the feature this is always `None`, and skipping it spares the code that reads it.
+    #[cfg_attr(not(feature = "write-protection"), serde(skip))]
     pub(super) protection: Option<ProtectionState>,
     /// The launch directory. A suggested command repeats the program's name as it was typed there.
     #[serde(with = "as_os_string::optional")]
