@@ -6,7 +6,7 @@
 
 use super::entry::entry_exists;
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
 use std::path::{self, Path, PathBuf};
 use unicode_normalization::char::{canonical_combining_class, decompose_canonical};
@@ -93,13 +93,13 @@ impl LookAlikeFinder {
 #[derive(Default)]
 struct DirIndex {
     dir: PathBuf,
-    names_by_appearance: BTreeMap<String, OsString>,
+    names_by_appearance: HashMap<String, OsString>,
 }
 
 impl DirIndex {
     /// A directory that cannot be read counts as empty.
     fn read(dir: &Path) -> Self {
-        let mut index = Self { dir: dir.to_owned(), names_by_appearance: BTreeMap::new() };
+        let mut index = Self { dir: dir.to_owned(), names_by_appearance: HashMap::new() };
         let Ok(entries) = dir.read_dir() else { return index };
         for entry in entries.flatten() {
             let name = entry.file_name();

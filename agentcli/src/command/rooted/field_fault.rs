@@ -2,7 +2,7 @@
 
 use crate::error::Error;
 use crate::paths::{Explanation, PathFault};
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 /// A path that rooting has refused, and the field that holds it.
 pub(crate) struct FieldFault {
@@ -25,7 +25,7 @@ impl FieldFault {
     ) -> Error {
         let mut messages = Vec::new();
         let mut suggestions = Vec::new();
-        let mut already_suggested = BTreeSet::new();
+        let mut already_suggested = HashSet::new();
         for field_fault in faults {
             let Explanation { message, suggestion } =
                 field_fault.fault.explain(&label(field_fault));
