@@ -10,16 +10,32 @@ import argparse
 import os
 import re
 import subprocess
+import sys
 from functools import partial
 
-from harness import BASE, Table, Tool, instructions, medians, peak_mib, program, start_and_wait, wall_ms
+from harness import BASE, REPOSITORY, Table, Tool, instructions, medians, peak_mib, program, start_and_wait, wall_ms
 
 PATHS = 1_000_000
 ROUNDS = 2_000
 # About what a shell has. A program notes its environment before `main`, so the size counts.
 SHELL_ENVIRONMENT = {f"VARIABLE_{number}": "x" * 40 for number in range(40)}
-# What the tool does not enable, by its place in agentcli.
-NOT_ENABLED = re.compile(r"agentcli::(adopt|catalog|check|manifest|mcp|skill|command::config)::")
+# The modules of agentcli that the tool has no use for.
+NOT_ENABLED = [
+    # Adoption.
+    "app::adopt",
+    "app::intercept",
+    "args::adopted",
+    "args::program::adopted",
+    "args::program::declarations",
+    "args::program::declare",
+    # The manifest and the skill.
+    "describe",
+    # The output of a raw command.
+    "run::worker::capture",
+    "check",
+    "config",
+    "mcp",
+]
 
 
 def with_100_more_commands(source):
@@ -30,12 +46,21 @@ def with_100_more_commands(source):
     return source + "".join(re.sub(r"\bList\b", f"Other{n}", command) for n in range(100))
 
 
+def check_modules_exist(modules):
+    """A module that has moved would match no symbol, and so would always pass."""
+    for module in modules:
+        path = REPOSITORY.joinpath("agentcli", "src", *module.split("::"))
+        if not path.with_suffix(".rs").is_file() and not (path / "mod.rs").is_file():
+            sys.exit(f"NOT_ENABLED names `{module}`, but agentcli has no such module")
+
+
 def bytes_not_enabled(tool):
+    not_enabled = re.compile(rf"agentcli::({'|'.join(NOT_ENABLED)})::")
     listing = [program("nm"), "--demangle", "--print-size", "--size-sort", tool.with_symbols]
     symbols = [line.split(maxsplit=3) for line in subprocess.check_output(listing, text=True).splitlines()]
     assert any("agentcli::" in name for *_, name in symbols), "the symbols were not demangled"
     # Identical functions are merged, and the one that is left has all their names.
-    needed = {address for address, _, _, name in symbols if not NOT_ENABLED.search(name)}
+    needed = {address for address, _, _, name in symbols if not not_enabled.search(name)}
     return sum({address: int(size, 16) for address, size, _, _ in symbols if address not in needed}.values())
 
 
@@ -45,6 +70,7 @@ def main():
     parser.add_argument("--lto", action="store_true", help="also compare sizes under link-time optimization")
     parser.add_argument("--cold", action="store_true", help="also time a build of each from nothing")
     options = parser.parse_args()
+    check_modules_exist(NOT_ENABLED)
     os.chdir("/")
 
     tools = [Tool(name) for name in ["by-hand", "agentcli", *(["agcli", "incurs"] if options.peers else [])]]
