@@ -20,6 +20,9 @@ fn the_readmes_whole_program_passes_its_tests() {
     let mut reader = Reader::new();
     reader.follow(section);
     assert_eq!(reader.steps, 5);
+
+    // The completions have agentcli's flags, and a raw command in a library can answer in JSON.
+    reader.run_all(r#"cargo run -q -- completions bash --json | grep -q '"ok":true.* --timeout'"#);
 }
 
 #[test]

@@ -67,7 +67,7 @@ impl Reader {
         fs::write(path, source).unwrap();
     }
 
-    fn run_all(&mut self, script: &str) {
+    pub(crate) fn run_all(&mut self, script: &str) {
         for line in script.lines() {
             if let Some(name) = line.strip_prefix("cd ") {
                 self.enter_crate(name);
