@@ -25,11 +25,15 @@ impl FieldFault {
     ) -> Error {
         let mut messages = Vec::new();
         let mut suggestions = Vec::new();
+        let mut already_said = HashSet::new();
         let mut already_suggested = HashSet::new();
         for field_fault in faults {
             let Explanation { message, suggestion } =
                 field_fault.fault.explain(&label(field_fault));
-            messages.push(message);
+            // A global option is in two fields if a subcommand reads it with `from_global`.
+            if already_said.insert(message.clone()) {
+                messages.push(message);
+            }
             if already_suggested.insert(suggestion.clone()) {
                 suggestions.push(suggestion);
             }

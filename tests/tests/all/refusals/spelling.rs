@@ -109,7 +109,7 @@ fn an_absolute_path_that_reaches_the_base_through_a_link_is_spelt_from_the_base(
 #[test]
 fn an_absolute_path_in_a_config_is_spelt_from_the_base_too() {
     let w = Sandbox::new(&["real/pkgs/", "link -> real"]);
-    w.write("real/t.toml", &format!("pkgs = '{}'", w.at("link/pkgs")));
+    w.write("real/t.toml", format!("pkgs = '{}'", w.at("link/pkgs")));
     let answer = launch(&w, PATHS, &["show", "--cwd", "link"]).answer();
     assert_eq!(answer.data()["pkgs"], w.at("real/pkgs"));
 }

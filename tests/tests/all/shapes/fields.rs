@@ -103,3 +103,30 @@ fn a_utf8_field_refuses_a_base_that_is_not_utf8() {
     Answer::of_call(&App::new::<Fields>().call(args))
         .refused("--utf8 path is not UTF-8", "whose path is UTF-8");
 }
+
+#[derive(Debug, Parser, AgentCommand)]
+struct WithGlobal {
+    #[rooted(file)]
+    #[arg(long, global = true)]
+    config: Option<PathBuf>,
+    #[command(subcommand)]
+    command: UsesGlobal,
+}
+
+#[derive(Debug, clap::Subcommand, AgentCommand)]
+enum UsesGlobal {
+    Load {
+        #[rooted(file)]
+        #[arg(from_global)]
+        config: Option<PathBuf>,
+    },
+}
+
+shows_itself!(UsesGlobal);
+
+#[test]
+fn a_bad_global_path_is_reported_once() {
+    let w = Sandbox::new(&[]);
+    let answer = call::<WithGlobal>(&w, "load --config gone");
+    assert_eq!(answer.message(), format!("--config path does not exist: {}", w.at("gone")));
+}
