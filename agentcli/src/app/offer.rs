@@ -14,7 +14,7 @@ impl App {
     ///
     /// # The manifest
     ///
-    /// Its `data` follows ManifestResponse 3.x of the
+    /// Its `data` follows `ManifestResponse` 3.x of the
     /// [CLI Agent Spec](https://github.com/cli-agent-spec/cli-agent-spec).
     ///
     /// | Key | Holds |

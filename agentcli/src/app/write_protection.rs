@@ -47,7 +47,7 @@ impl App {
     /// - It does not stop reading, the network, `chmod`, `chown`, or changes to a file's times or
     ///   extended attributes. Nor does it stop a daemon that writes on request.
     /// - Under `--allow` it does not stop a change to git's hooks or config, which run later without it.
-    /// - It breaks `sudo`, package managers whose caches are not `writable`, and SQLite in WAL mode.
+    /// - It breaks `sudo`, package managers whose caches are not `writable`, and `sqlite3` in WAL mode.
     ///   git's dry runs of `add`, `commit`, `mv` and `rm` fail too, since they lock the index.
     /// - git cannot refresh its index, so `git diff-index` calls a file changed that was only touched.
     ///   Use `git diff` or `git status`.
