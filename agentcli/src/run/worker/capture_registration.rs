@@ -7,7 +7,7 @@ use crate::run::Outcome;
 
 /// What the derive submits for each type that has an `#[agent(raw)]`.
 ///
-/// On the command line of a derived program, this pointer is the only way to [`Worker::capture`].
+/// On the command line of a derived program, this pointer is the only way to `Worker::capture`.
 /// So a program without a raw command links none of that code.
 pub struct CaptureRegistration(fn(Worker, &Call) -> Result<Outcome, Error>);
 
