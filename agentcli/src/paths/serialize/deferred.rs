@@ -10,7 +10,6 @@ use serde::{Serialize, Serializer};
 use std::cell::RefCell;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 /// The JSON that stands in a gap: an empty string.
 const PLACEHOLDER: &[u8] = b"\"\"";
@@ -18,11 +17,11 @@ const PLACEHOLDER: &[u8] = b"\"\"";
 /// A serialized value whose paths are still to be made absolute.
 #[derive(Clone)]
 pub(crate) struct DeferredJson {
-    /// The error says why the value could not be serialized. It never changes, so clones share it.
-    template: Arc<Result<JsonTemplate, String>>,
+    /// The error says why the value could not be serialized.
+    template: Result<JsonTemplate, String>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct JsonTemplate {
     /// The JSON, with a [`PLACEHOLDER`] for each path.
     json: Vec<u8>,
@@ -30,6 +29,7 @@ struct JsonTemplate {
     notes: EncodingNotes,
 }
 
+#[derive(Clone)]
 struct PathGap {
     /// Where the placeholder starts in the JSON.
     offset: usize,
@@ -42,23 +42,17 @@ impl DeferredJson {
     pub(crate) fn new(value: &impl Serialize) -> Self {
         let template = RefCell::default();
         let writer = TemplateWriter { template: &template, is_verbatim: false };
-        let written = serde_json::to_writer(writer, &WithPathWriter::new(value, writer));
-        Self::from_written(written, template.into_inner())
-    }
-
-    /// This is apart from [`new`](Self::new), so that it is not compiled for each type of value.
-    fn from_written(written: serde_json::Result<()>, template: JsonTemplate) -> Self {
-        let template = match written {
-            Ok(()) => Ok(template),
+        let template = match serde_json::to_writer(writer, &WithPathWriter::new(value, writer)) {
+            Ok(()) => Ok(template.into_inner()),
             Err(cause) => Err(cause.to_string()),
         };
-        Self { template: Arc::new(template) }
+        Self { template }
     }
 
     /// Fills the gaps, or says why the value could not be serialized. Without a `base`, relative
     /// paths are written as they are.
     pub(crate) fn finish(&self, base: Option<&Path>) -> Result<(Json, EncodingNotes), String> {
-        let template = (*self.template).as_ref()?;
+        let template = self.template.as_ref()?;
         let mut notes = template.notes.clone();
 
         let mut out = Vec::new();
