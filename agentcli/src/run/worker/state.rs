@@ -69,20 +69,32 @@ impl WorkerState {
             }
             let Ok(line) = str::from_utf8(&line) else { continue };
             let Ok(message) = serde_json::from_str(line) else { continue };
-            match message {
-                WorkerMessage::ReachedRun => call.past_validation.set(),
-                WorkerMessage::HandlingStops => self.handles_stops = true,
-                WorkerMessage::Progress(report) => {
-                    call.progress.report(report.done, report.total, &report.message);
-                }
-                WorkerMessage::Secrets(spellings) => call.secrets.add_spellings(spellings),
-                WorkerMessage::Answering => self.is_answering = true,
-                WorkerMessage::KeepTempDir => self.keeps_temp_dir = true,
-                WorkerMessage::Exiting => call.clock.start_answering(),
-                WorkerMessage::Answer(sent) => answer = Some(sent),
+            if let Some(sent) = self.handle_message(message, call) {
+                answer = Some(sent);
             }
         }
         answer
+    }
+
+    /// Returns the worker's answer, if that is what `message` is.
+    fn handle_message<Answer>(
+        &mut self,
+        message: WorkerMessage<Answer>,
+        call: &Call,
+    ) -> Option<Answer> {
+        match message {
+            WorkerMessage::ReachedRun => call.past_validation.set(),
+            WorkerMessage::HandlingStops => self.handles_stops = true,
+            WorkerMessage::Progress(report) => {
+                call.progress.report(report.done, report.total, &report.message);
+            }
+            WorkerMessage::Secrets(spellings) => call.secrets.add_spellings(spellings),
+            WorkerMessage::Answering => self.is_answering = true,
+            WorkerMessage::KeepTempDir => self.keeps_temp_dir = true,
+            WorkerMessage::Exiting => call.clock.start_answering(),
+            WorkerMessage::Answer(answer) => return Some(answer),
+        }
+        None
     }
 
     /// Whether a worker that has ended before `App::run` had turned into another program. An `exec`
