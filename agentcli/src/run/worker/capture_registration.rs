@@ -8,7 +8,7 @@ use crate::run::Outcome;
 /// What the derive submits for each type that has an `#[agent(raw)]`.
 ///
 /// On the command line of a derived program, this pointer is the only way to `Worker::capture`.
-/// So a program without a raw command links none of that code.
+/// So a program without a raw command links none of that code, unless its MCP server does.
 pub struct CaptureRegistration(fn(Worker, &Call) -> Result<Outcome, Error>);
 
 inventory::collect!(CaptureRegistration);

@@ -4,7 +4,8 @@
 //! passes through a [`screen`] first. When the worker has ended, [`outcome`] decides whether the
 //! command has failed, and [`data`] builds the answer's `data`, which [`excerpt`] cuts to a cap.
 //!
-//! A derived program links all this only if it has a raw command. See `capture_registration`.
+//! A derived program links all this only if it has a raw command or an MCP server. See
+//! `capture_registration`.
 
 mod buffer;
 mod data;
