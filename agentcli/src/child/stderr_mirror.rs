@@ -1,11 +1,11 @@
 //! Copying a child's output to stderr, without letting a slow reader defeat the child's timeout.
 
 use crate::call::Progress;
+use crate::sys::sync;
 use std::cell::Cell;
 use std::io::{self, Write};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::thread;
 use std::time::{Duration, Instant};
 
 /// How long, in all, writes may still take after the timeout. They show the child's last output.
@@ -60,7 +60,7 @@ impl TimedWriter {
     fn start(progress: Arc<Progress>, timeout: Duration) -> io::Result<Self> {
         let (chunk_sender, chunk_receiver) = mpsc::channel::<Vec<u8>>();
         let (written_sender, written_receiver) = mpsc::channel();
-        thread::Builder::new().spawn(move || {
+        sync::spawn_thread(move || {
             for chunk in chunk_receiver {
                 write_to_stderr(&progress, &chunk);
                 let _ = written_sender.send(());

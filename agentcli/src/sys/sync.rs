@@ -6,9 +6,13 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-/// Runs `work` on a new thread. The closure is boxed, so that a program holds the code that starts
-/// a thread only once.
-pub(crate) fn spawn_thread(work: Box<dyn FnOnce() + Send>) -> io::Result<JoinHandle<()>> {
+/// Runs `work` on a new thread.
+pub(crate) fn spawn_thread(work: impl FnOnce() + Send + 'static) -> io::Result<JoinHandle<()>> {
+    spawn_boxed(Box::new(work))
+}
+
+/// This is not generic, so that a program holds the code that starts a thread only once.
+fn spawn_boxed(work: Box<dyn FnOnce() + Send>) -> io::Result<JoinHandle<()>> {
     thread::Builder::new().spawn(work)
 }
 

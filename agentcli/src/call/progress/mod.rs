@@ -158,7 +158,7 @@ impl Progress {
     fn start_ticking(self: &Arc<Self>) {
         self.ticker.call_once(|| {
             let progress = Arc::downgrade(self);
-            let _ = sync::spawn_thread(Box::new(move || tick_until_over(&progress)));
+            let _ = sync::spawn_thread(move || tick_until_over(&progress));
         });
     }
 

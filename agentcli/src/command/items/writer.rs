@@ -205,12 +205,12 @@ fn as_json_line<'a>(json: &'a [u8], buffer: &'a mut Vec<u8>) -> &'a [u8] {
 
 /// Starts a thread that writes the waiting lines of a stream now and then, until the list is closed.
 fn spawn_flusher(call: Arc<Call>) -> io::Result<()> {
-    sync::spawn_thread(Box::new(move || {
+    sync::spawn_thread(move || {
         let Some(listing) = call.list.get() else { return };
         while !listing.is_closed() {
             sync::sleep(FLUSH_EVERY);
             listing.flush(&|bytes| call.write_to_caller(bytes));
         }
-    }))?;
+    })?;
     Ok(())
 }

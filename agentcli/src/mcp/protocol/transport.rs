@@ -15,7 +15,6 @@ use rmcp::transport::Transport;
 use std::future::ready;
 use std::io::{self, BufReader, Write};
 use std::sync::{Arc, mpsc};
-use std::thread;
 use std::time::Duration;
 use tokio::sync::mpsc as async_mpsc;
 use tokio::time::{self, Instant};
@@ -151,7 +150,7 @@ fn spawn_reader(
     shutdown: Arc<Shutdown>,
 ) -> io::Result<async_mpsc::Receiver<ClientJsonRpcMessage>> {
     let (message_sender, messages) = async_mpsc::channel(1);
-    thread::Builder::new().spawn(move || {
+    sync::spawn_thread(move || {
         read_messages(&stdin, &message_sender, &outbox);
         drop(message_sender);
         // A script may close stdin straight after its last request, and still want the answer.
@@ -188,7 +187,7 @@ fn spawn_writer(
     shutdown: Arc<Shutdown>,
 ) -> io::Result<mpsc::Receiver<io::Result<()>>> {
     let (result_sender, result_receiver) = mpsc::channel();
-    thread::Builder::new().spawn(move || {
+    sync::spawn_thread(move || {
         let result = write_lines(&stdout, &tasks, &backlog);
         if result.is_err() {
             shutdown.client_left();

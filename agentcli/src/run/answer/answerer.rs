@@ -135,10 +135,10 @@ impl Answerer {
         if lock(&self.setup_guards).is_empty() {
             return;
         }
-        let _ = sync::spawn_thread(Box::new(move || {
+        let _ = sync::spawn_thread(move || {
             sync::sleep(GRACE_PERIOD);
             sys::exit_now(code)
-        }));
+        });
         let _ = panics::catch(|| {
             self.drop_setup_guards();
             Ok(())

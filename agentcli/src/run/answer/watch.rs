@@ -21,7 +21,7 @@ pub(super) fn start(answerer: &Arc<Answerer>) -> io::Result<()> {
     let supervisor = answerer.writer.supervisor.as_ref().map(|supervisor| supervisor.process_id);
     let signals = Signals::new(supervisor)?;
     let answerer = Arc::clone(answerer);
-    sync::spawn_thread(Box::new(move || watch(&answerer, &signals)))?;
+    sync::spawn_thread(move || watch(&answerer, &signals))?;
     Signals::catch();
     Ok(())
 }
@@ -47,7 +47,7 @@ fn watch(answerer: &Arc<Answerer>, signals: &Signals) {
 
     // Writing may block, and this thread must stay free for signals.
     let for_thread = Arc::clone(answerer);
-    if sync::spawn_thread(Box::new(move || answer_stopped(&for_thread, reason))).is_err() {
+    if sync::spawn_thread(move || answer_stopped(&for_thread, reason)).is_err() {
         answer_stopped(answerer, reason);
     }
     if call.command_owns_stdout() {

@@ -99,12 +99,12 @@ fn within_timeout<T: Send + 'static>(
     // A channel would add 40 kB to every program.
     let shared = Arc::new((Mutex::new(None), Condvar::new()));
     let for_thread = Arc::clone(&shared);
-    let thread = sync::spawn_thread(Box::new(move || {
+    let thread = sync::spawn_thread(move || {
         let (slot, filled) = &*for_thread;
         let found = look();
         *lock(slot) = Some(found);
         filled.notify_one();
-    }));
+    });
     let thread = thread.map_err(|cause| Error::not_watched(&cause))?;
 
     let (slot, filled) = &*shared;

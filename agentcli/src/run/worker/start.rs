@@ -203,7 +203,7 @@ fn filled_pipe(bytes: Vec<u8>) -> io::Result<PipeReader> {
     if bytes.len() <= SMALLEST_PIPE_CAPACITY {
         writer.write_all(&bytes)?;
     } else {
-        sync::spawn_thread(Box::new(move || drop(writer.write_all(&bytes))))?;
+        sync::spawn_thread(move || drop(writer.write_all(&bytes)))?;
     }
     Ok(reader)
 }

@@ -27,7 +27,7 @@ pub(crate) fn discard_in_background(pipe: PipeReader) {
     command.stdin(pipe).stdout(Stdio::null()).stderr(Stdio::null());
     command.current_dir("/").process_group(0);
     if let Ok(mut cat) = command.spawn() {
-        let _ = sync::spawn_thread(Box::new(move || drop(cat.wait())));
+        let _ = sync::spawn_thread(move || drop(cat.wait()));
     }
 }
 

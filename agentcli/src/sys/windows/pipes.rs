@@ -3,6 +3,7 @@
 //! Windows cannot wait for an anonymous pipe to be ready, so waiting means checking and sleeping.
 
 use crate::sys::inherited_pipe::InheritedPipe;
+use crate::sys::sync;
 use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter};
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle, RawHandle};
@@ -36,7 +37,7 @@ pub(crate) fn into_pipe_reader(stream: impl Into<OwnedHandle>) -> PipeReader {
 
 /// Has `pipe` read and discarded for as long as this process lives.
 pub(crate) fn discard_in_background(mut pipe: PipeReader) {
-    let _ = thread::Builder::new().spawn(move || io::copy(&mut pipe, &mut io::sink()));
+    let _ = sync::spawn_thread(move || drop(io::copy(&mut pipe, &mut io::sink())));
 }
 
 /// Lets every new child inherit `pipe`, for as long as the pipe is open in this process.

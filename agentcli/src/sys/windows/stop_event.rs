@@ -3,8 +3,9 @@
 //! Windows cannot send a signal to a single process. So each worker waits on an event that is named
 //! after its pid.
 
+use crate::sys::sync;
 use std::os::windows::io::{AsRawHandle, HandleOrNull, OwnedHandle};
-use std::{io, mem, process, ptr, thread};
+use std::{io, mem, process, ptr};
 use windows_sys::Win32::Foundation::{FALSE, TRUE, WAIT_OBJECT_0};
 use windows_sys::Win32::System::Threading::{
     CreateEventW, EVENT_MODIFY_STATE, INFINITE, OpenEventW, SetEvent, WaitForSingleObject,
@@ -22,7 +23,7 @@ pub(super) fn listen(on_request: impl FnOnce() + Send + 'static) -> io::Result<(
     };
     let event = OwnedHandle::try_from(handle).map_err(|_| io::Error::last_os_error())?;
 
-    thread::Builder::new().spawn(move || {
+    sync::spawn_thread(move || {
         // SAFETY: the handle is open.
         let result = unsafe { WaitForSingleObject(event.as_raw_handle(), INFINITE) };
         if result == WAIT_OBJECT_0 {
