@@ -3,8 +3,10 @@
 use crate::{Sandbox, eventually};
 use rustix::fs::{Mode, OFlags};
 use rustix::pty::{self, OpenptFlags};
+use rustix::termios::{self, LocalModes, OptionalActions};
 use std::fs::File;
 use std::io::{Read, Write};
+use std::os::fd::OwnedFd;
 use std::process::{Child, ExitStatus};
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
@@ -26,6 +28,7 @@ impl Terminal {
         let name = pty::ptsname(&controller, Vec::new()).unwrap();
         let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
         let device = || rustix::fs::open(&*name, flags, Mode::empty()).unwrap();
+        keep_output_on_ctrl_c(&controller);
 
         // The tests may themselves be a background job, which ignores Ctrl-C.
         let mut command = w.command("env");
@@ -61,6 +64,14 @@ impl Terminal {
         eventually("the program ends", || self.reader.is_finished());
         (self.program.wait().unwrap(), as_text(&self.shown))
     }
+}
+
+/// By default Ctrl-C makes a terminal drop the output that has not been read yet. A test would then
+/// see a gap whenever its reader was behind.
+fn keep_output_on_ctrl_c(terminal: &OwnedFd) {
+    let mut settings = termios::tcgetattr(terminal).unwrap();
+    settings.local_modes.insert(LocalModes::NOFLSH);
+    termios::tcsetattr(terminal, OptionalActions::Now, &settings).unwrap();
 }
 
 fn as_text(shown: &Mutex<Vec<u8>>) -> String {
