@@ -191,7 +191,7 @@ impl PathFault {
                 return format!("Write `./{format}` for that file");
             }
             Self::MeantAsFormat { format, flag, wording: Wording::CommandLine } => {
-                return format!("Pass {flag} for that format, or write `./{format}` for that file");
+                return format!("For that format, pass {flag}. For that file, write `./{format}`");
             }
             Self::Url(url) => return suggest_plain_path(url),
             Self::NotConfined { confined_to, cwd_argument, .. } => {

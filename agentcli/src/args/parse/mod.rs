@@ -23,7 +23,7 @@ use super::{base, suggest, tree};
 use crate::call::Danger;
 use crate::command::ParsedCommand;
 use crate::error::Error;
-use clap::error::ErrorKind;
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Arg, ArgMatches, Command};
 use std::ffi::OsString;
 use std::path::Path;
@@ -163,8 +163,22 @@ fn parse_with_framework_flags(
 }
 
 fn refused(line: &CommandLine<'_>, refusal: clap::Error, base: Option<&Path>) -> ParseError {
-    let refusal = redact::without_secrets(line, refusal);
+    let mut refusal = redact::without_secrets(line, refusal);
+    suggest_format_for_taken_output(line, &mut refusal);
     ParseError::Refused(UsageError::new(refusal, suggest::help_command(line, base)))
+}
+
+/// In `tool --output text convert`, where `convert` has its own `--output`, the caller wants the
+/// framework's other name for that flag. clap would go by spelling, and suggest `--max-output`.
+fn suggest_format_for_taken_output(line: &CommandLine<'_>, refusal: &mut clap::Error) {
+    let word = refusal.get(ContextKind::InvalidArg).map(ToString::to_string);
+    if refusal.kind() != ErrorKind::UnknownArgument || word.as_deref() != Some("--output") {
+        return;
+    }
+    let has_only_format = line.scan.is_taken("output") && !line.scan.is_taken("format");
+    if has_only_format {
+        refusal.insert(ContextKind::SuggestedArg, ContextValue::String("--format".to_owned()));
+    }
 }
 
 /// The command tree of `program`, with those of the framework's flags that `line` may use.

@@ -11,9 +11,12 @@ use crate::paths::{self, LookAlikeFinder, PathFault, WrongSyntax};
 use crate::text::Wording;
 use std::path::{Path, PathBuf};
 
-/// The values of the framework's `--output`, each with another flag that asks for the same.
-const OUTPUT_FORMATS: [(&str, &str); 3] =
-    [("json", "--json"), ("jsonl", "--stream"), ("text", "--format text")];
+/// The values of the framework's `--output`, each with what to pass in its place.
+const OUTPUT_FORMATS: [(&str, &str); 3] = [
+    ("json", "--json"),
+    ("jsonl", "--stream if the command returns a list, or else --json"),
+    ("text", "--format text"),
+];
 
 /// Resolves the paths of one field.
 pub(super) struct PathResolver<'a> {

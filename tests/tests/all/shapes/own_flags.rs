@@ -72,14 +72,15 @@ fn a_name_that_the_author_claims_is_the_authors() {
         "Convert { output: Some(@/out), root: Some(r), timeout: Some(never), dry_run: true }"
     );
     call::<OwnFlags>(&w, "--output json convert")
-        .refused("unexpected argument '--output'", "--help");
+        .refused("unexpected argument '--output'", "Did you mean '--format'?");
     call::<OwnFlags>(&w, "--output json nested deep_one f").data();
 }
 
 #[test]
 fn the_name_of_a_format_is_not_taken_for_the_authors_output_file() {
     let w = Sandbox::new(&[]);
-    for (format, flag) in [("json", "--json"), ("jsonl", "--stream"), ("text", "--format text")] {
+    let for_lines = "--stream if the command returns a list, or else --json";
+    for (format, flag) in [("json", "--json"), ("jsonl", for_lines), ("text", "--format text")] {
         call::<OwnFlags>(&w, &format!("convert --output {format}"))
             .refused("--output takes a path", flag)
             .refused("would name a file", &format!("./{format}"));
