@@ -58,6 +58,7 @@ pub use verified_call::{call, verify_cwd};
 
 use crate::command::Context;
 use crate::error::{Error, Exit};
+use crate::sys::sync::lock;
 use crate::text::printable;
 use directory_flag::DirectoryFlag;
 use options::CheckOptions;
@@ -66,7 +67,7 @@ use std::ffi::OsStr;
 use std::fmt;
 use std::io::{self, Write as _};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 /// One command to examine.
@@ -219,8 +220,8 @@ impl Check {
     /// Asserts that the program is independent of its launch directory: that there is no finding.
     ///
     /// What could not be checked, as without `strace`, is said on stderr with the report's notes,
-    /// and does not fail the assertion. To insist on every check, assert that the returned report
-    /// scores 3.
+    /// and does not fail the assertion. A test program prints each such line once. To insist on
+    /// every check, assert that the returned report scores 3.
     ///
     /// ```no_run
     /// # let binary = "tool";
@@ -243,15 +244,24 @@ impl Check {
         };
         assert!(report.findings().is_empty(), "{program} is not independent:\n\n{report}");
 
-        // The test harness would hide the output of `eprintln!` when the test passes.
-        let mut stderr = io::stderr();
         for not_checked in report.not_checked() {
-            let _ = writeln!(stderr, "{program}: not checked: {not_checked}");
+            print_once(format!("{program}: not checked: {not_checked}"));
         }
         for note in report.notes() {
-            let _ = writeln!(stderr, "{program}: {}", printable(note));
+            print_once(format!("{program}: {}", printable(note)));
         }
         report
+    }
+}
+
+/// A test suite makes many checks of one sample, and most have the same notes.
+fn print_once(line: String) {
+    static PRINTED: Mutex<Vec<String>> = Mutex::new(Vec::new());
+    let mut printed = lock(&PRINTED);
+    if !printed.contains(&line) {
+        // The test harness would hide the output of `eprintln!` when the test passes.
+        let _ = writeln!(io::stderr(), "{line}");
+        printed.push(line);
     }
 }
 

@@ -11,6 +11,9 @@ fn the_tutorial_prints_what_it_says() {
     let mut reader = Reader::new();
     reader.follow(TUTORIAL);
     assert!(reader.steps > 20);
+
+    // Each of its checks has the same note, which is printed once.
+    reader.run_all(r#"test "$(cargo test 2>&1 | grep -c 'outside the repository')" = 1"#);
 }
 
 #[test]
